@@ -1,0 +1,6 @@
+add_subdirectory(model)
+add_subdirectory(frontend/library)
+add_subdirectory(frontend/clang)
+add_subdirectory(analysis)
+add_subdirectory(rules)
+add_subdirectory(engine)

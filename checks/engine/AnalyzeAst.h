@@ -1,0 +1,18 @@
+#pragma once
+
+#include "checks/model/Settings.h"
+
+namespace clang {
+class ASTContext;
+}
+
+namespace widthlint {
+
+/// Runs every check on the functions of the main file, and on what they reach in headers. The
+/// command, the plugin and the editor all come through here. The AST may contain errors.
+///
+/// The status covers only what the AST shows: a caller that knows of missing headers or of code
+/// that the parser dropped lowers it.
+UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings);
+
+}  // namespace widthlint

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "checks/model/Program.h"
+
+namespace widthlint {
+
+/// Builds a Program along one path at a time. Front ends walk both arms of a branch, one after
+/// the other, and move the current guard with assume(), setGuard() and join().
+class Builder {
+ public:
+  explicit Builder(OriginId entry) { program_.entry = entry; }
+
+  const Value& operator[](ValueId id) const { return program_[id]; }
+  const Program& program() const { return program_; }
+  IntType typeOf(ValueId id) const { return program_[id].type; }
+  std::optional<Int> constantOf(ValueId id) const;
+
+  ValueId constant(Int value, IntType type);
+  ValueId truth(bool value) { return constant(value, kBool); }
+  /// An input that may take any non-negative value of its type.
+  ValueId input(InputKind kind, std::string name, IntType type, OriginId origin);
+  ValueId input(InputKind kind, std::string name, IntType type, OriginId origin, Int low, Int high);
+  /// Gives `value` a name and a place in the source: a step of the trace.
+  ValueId copy(ValueId value, std::string name, OriginId origin);
+  /// To `u1`, this is a test against zero.
+  ValueId convert(ValueId value, IntType type, OriginId origin = kNoOrigin);
+  ValueId negate(ValueId value, OriginId origin);
+  /// Arithmetic or a comparison, after C's usual conversions.
+  ValueId binary(Op op, ValueId a, ValueId b, OriginId origin = kNoOrigin);
+  /// The same with both operands converted to `type`, for languages with other rules.
+  ValueId binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId origin = kNoOrigin);
+  ValueId select(ValueId condition, ValueId a, ValueId b, OriginId origin = kNoOrigin);
+  ValueId logicalNot(ValueId condition);
+  ValueId both(ValueId a, ValueId b);
+  ValueId either(ValueId a, ValueId b);
+
+  GuardId guard() const { return guard_; }
+  void setGuard(GuardId guard) { guard_ = guard; }
+  bool reachable() const { return guard_ != kUnreachable; }
+  /// Narrows the current path to where `condition` holds.
+  void assume(ValueId condition, OriginId origin);
+  /// The guard that holds where any of `paths` arrives.
+  GuardId join(std::span<const GuardId> paths);
+  /// What must hold, beyond the current guard, for `other` to have held as well.
+  ValueId conditionFor(GuardId other);
+
+  /// Records `sink` on the current path and in the current launch.
+  void addSink(Sink sink);
+  /// Records the comparisons in `condition` as sinks of `kind`, if they turn out to test a
+  /// coordinate. Tests that guard an access are found without this.
+  void addTests(SinkKind kind, ValueId condition, OriginId origin);
+
+  /// A kernel's view of its launch, all `u32`.
+  struct Coordinates {
+    std::array<ValueId, 3> gridSize, blockSize, blockIndex, threadIndex;
+  };
+  /// Starts device code. Sizes that `launch` leaves empty become inputs; the others become sinks.
+  /// The device's limits are assumed from here on, so restore the guard after leaveKernel().
+  Coordinates enterKernel(Launch launch);
+  void addKernelArgument(std::string name, ValueId value);
+  void leaveKernel() { launch_ = kOnHost; }
+  bool inKernel() const { return launch_ != kOnHost; }
+
+  Program finish() &&;
+
+ private:
+  friend class Variables;
+
+  ValueId add(Value value);
+  ValueId logic(Op op, ValueId a, ValueId b);
+  bool areOpposite(ValueId a, ValueId b) const;
+  GuardId commonAncestor(GuardId a, GuardId b) const;
+  ValueId conditionBetween(GuardId ancestor, GuardId descendant);
+  ValueId launchSize(ValueId given, InputKind kind, unsigned axis, OriginId origin);
+
+  Program program_;
+  GuardId guard_ = kAlways;
+  LaunchId launch_ = kOnHost;
+  std::map<std::tuple<Int, uint8_t, bool>, ValueId> constants_;
+  std::vector<LaunchId> launchOfGuard_{kOnHost};
+  std::vector<Sink> tests_;
+};
+
+}  // namespace widthlint

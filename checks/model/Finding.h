@@ -1,0 +1,73 @@
+#pragma once
+
+#include "checks/model/Chain.h"
+
+namespace widthlint {
+
+enum class Level { Low, Medium, High };
+
+enum class Stage { Shape, Stride, Counter, Offset, Guard, Launch, Access };
+
+struct TraceStep {
+  Stage stage = Stage::Offset;
+  Site site;
+  unsigned bits = 0;
+  bool narrow = false;  ///< This step must change.
+  std::string text;
+};
+
+struct Edit {
+  std::string file;
+  unsigned offset = 0;  ///< In bytes.
+  unsigned length = 0;
+  std::string replacement;
+
+  friend auto operator<=>(const Edit&, const Edit&) = default;
+};
+
+struct Fix {
+  std::vector<Edit> edits;
+  std::string unsafeBecause;  ///< Empty for a safe fix.
+};
+
+struct Finding {
+  std::string check;
+  Level level = Level::Low;
+  Site site;
+  std::string function;
+  std::string message;
+  /// Hashes the narrow steps' tokens and the function's name, so it survives moved lines and
+  /// renamed files. Two copies of one bug in one function may share it.
+  std::string fingerprint;
+  std::vector<TraceStep> trace;
+  std::optional<Chain> chain;
+  std::optional<Witness> witness;
+  /// Sentences for people: the breaking size, where the wrap lands, why the level is low.
+  std::vector<std::string> notes;
+  std::string guardHint;  ///< A host condition under which the narrow code is right, or empty.
+  std::optional<Fix> fix;
+  Site entry;  ///< The function from which the analysis started.
+};
+
+enum class Coverage { Complete, Partial, Failed };
+
+struct FileStatus {
+  std::string path;
+  Coverage status = Coverage::Complete;
+  std::string reason;
+  unsigned functionsSeen = 0;
+  unsigned functionsAnalyzed = 0;
+  unsigned kernelsSeen = 0;
+  unsigned kernelsAnalyzed = 0;
+};
+
+/// What the analysis of one source file gives.
+struct UnitReport {
+  FileStatus file;
+  std::vector<Finding> findings;
+  /// Functions of other files that were judged by their callers here. Findings whose `entry` is
+  /// one of them were made without that context, and give way.
+  std::vector<Site> judgedInContext;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+
+namespace widthlint {
+
+/// A piece of source. Lines and byte columns count from 1; the end is one past the last byte.
+struct Site {
+  std::string file;  ///< Absolute, until a report is written.
+  unsigned line = 0;
+  unsigned column = 0;
+  unsigned endLine = 0;
+  unsigned endColumn = 0;
+
+  friend auto operator<=>(const Site&, const Site&) = default;
+};
+
+/// A front end's handle for an expression or declaration. Equal handles mean the same piece of
+/// source, though one piece may have a handle per template instantiation.
+using OriginId = uint32_t;
+constexpr OriginId kNoOrigin = 0;
+
+struct Origin {
+  Site site;
+  std::string text;         ///< The source, on one line.
+  std::string function;     ///< The function that contains it, or empty.
+  bool thirdParty = false;  ///< In a system header or a stand-in, where users cannot change it.
+};
+
+/// Describes origins on demand: few of them ever reach a report.
+class OriginTable {
+ public:
+  virtual ~OriginTable() = default;
+  virtual Origin describe(OriginId origin) const = 0;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "checks/model/Operation.h"
+#include "checks/model/Origin.h"
+
+namespace widthlint {
+
+using ValueId = uint32_t;
+using GuardId = uint32_t;
+using LaunchId = uint32_t;
+
+constexpr ValueId kNoValue = UINT32_MAX;
+constexpr GuardId kAlways = 0;
+constexpr GuardId kUnreachable = UINT32_MAX;
+constexpr LaunchId kOnHost = UINT32_MAX;
+
+/// Where an input comes from, which decides what values are plausible for it.
+enum class InputKind {
+  Parameter,  ///< A parameter, field or global that nothing visible sets.
+  Dimension,  ///< One extent of a tensor.
+  Stride,
+  Count,     ///< An element or byte count.
+  Table,     ///< Loaded from memory.
+  Tunable,   ///< A compile-time constant whose value is not visible.
+  Resource,  ///< Shared memory, registers or occupancy as the driver reports them; may be 0.
+  Unknown,   ///< The result of code that could not be followed.
+  GridSize,
+  BlockSize,
+  Iteration,  ///< How many iterations a loop has completed.
+  BlockIndex,
+  ThreadIndex,
+};
+
+/// Whether the input picks one thread or iteration rather than describing the problem.
+constexpr bool isCoordinate(InputKind kind) { return kind >= InputKind::Iteration; }
+
+struct Value {
+  Op op = Op::Constant;
+  IntType type;
+  std::array<ValueId, 3> operands{kNoValue, kNoValue, kNoValue};
+  OriginId origin = kNoOrigin;
+  InputKind kind = InputKind::Unknown;  ///< Inputs only.
+  /// A comparison that has a sink of its own, so later code may rely on its ideal outcome.
+  bool isBoundsTest = false;
+  Int low = 0;  ///< An input's least value, or the constant.
+  Int high = 0;
+  std::string name;  ///< Inputs, copies and counters.
+};
+
+/// A path condition: `condition` and everything up the chain of parents hold.
+struct Guard {
+  GuardId parent = kAlways;
+  ValueId condition = kNoValue;
+  OriginId origin = kNoOrigin;
+  unsigned depth = 0;
+};
+
+enum class SinkKind {
+  Access,      ///< A subscript or pointer addition; the value counts elements.
+  BoundsTest,  ///< One side of a comparison that guards an access.
+  LoopStep,    ///< A counter after its step, as the loop's test sees it.
+  Launch,      ///< A grid, block or shared-memory size.
+  Allocation,  ///< An allocation, copy or fill size.
+  Size,        ///< A size or offset that leaves the visible code.
+  Divisor,     ///< A divisor in host code.
+};
+
+struct Sink {
+  SinkKind kind = SinkKind::Access;
+  ValueId value = kNoValue;
+  OriginId origin = kNoOrigin;
+  unsigned elementSize = 0;  ///< Bytes per unit of `value`; 0 if unknown.
+  std::string target;        ///< The buffer, launch dimension ("grid.y") or callee.
+  Int limit = 0;             ///< Launch: the most that a device accepts; 0 for no limit.
+  /// Access: the offset that the pointer already has. BoundsTest, LoopStep: the comparison, true
+  /// when in bounds. Divisor: the quotient or remainder.
+  ValueId context = kNoValue;
+  GuardId guard = kAlways;
+  LaunchId launch = kOnHost;
+};
+
+struct KernelArgument {
+  std::string name;  ///< "rows", or "params.stride" for a field.
+  ValueId value = kNoValue;
+};
+
+struct Launch {
+  std::string kernel;           ///< Qualified, with template arguments.
+  OriginId origin = kNoOrigin;  ///< The launch, or the kernel if no launch is visible.
+  bool visible = false;
+  std::array<ValueId, 3> grid{kNoValue, kNoValue, kNoValue};
+  std::array<ValueId, 3> block{kNoValue, kNoValue, kNoValue};
+  std::vector<KernelArgument> arguments;  ///< The integer ones.
+  OriginId kernelOrigin = kNoOrigin;
+};
+
+/// The integer behaviour of one entry function, with its calls and launches expanded in place.
+/// Values form an acyclic graph, but a counter may refer to a step with a higher id.
+struct Program {
+  OriginId entry = kNoOrigin;
+  std::vector<Value> values;
+  std::vector<Guard> guards{Guard{}};
+  std::vector<Sink> sinks;
+  std::vector<Launch> launches;
+
+  const Value& operator[](ValueId id) const { return values[id]; }
+};
+
+}  // namespace widthlint

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+
+#include "checks/model/Finding.h"
+
+namespace widthlint {
+
+/// An upper bound for every variable, parameter or field whose name matches a glob. Names are
+/// compared in lower case and without underscores, so `head_dim` also matches `kHeadDim`.
+struct NamedBound {
+  std::string pattern;
+  Int most = 0;
+};
+
+/// What a function, method or unexpanded macro means. In expressions, `$0` is the first argument
+/// and `$this` the object.
+struct KnownFunction {
+  std::string name;                 ///< Matches the end of the qualified name.
+  std::string ensures;              ///< A condition that holds once it returns.
+  std::string returns;              ///< Its result.
+  std::optional<InputKind> size;    ///< It reports a size: Dimension, Stride, Count or Resource.
+  std::vector<unsigned> allocates;  ///< Arguments that size an allocation, copy or fill.
+};
+
+/// Everything that changes which findings there are. Its lists add to the built-in data.
+struct Settings {
+  std::set<std::string> disabledChecks;
+  Level level = Level::Medium;
+  Int largestBuffer = 80 * powerOfTwo(30);  ///< In bytes.
+  std::vector<NamedBound> typicalBounds;    ///< These lower a level, and prove nothing.
+  std::vector<NamedBound> assumedBounds;    ///< These are facts.
+  std::vector<KnownFunction> functions;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "checks/model/Builder.h"
+
+namespace widthlint {
+
+using VariableId = uint32_t;
+
+/// Puts mutable integer variables into SSA form in one pass over the source.
+///
+/// Each write remembers its guard, so a read after a branch selects among the writes and no state
+/// is ever forked. A read in a loop gets a placeholder, which leaveLoop() turns into a counter, a
+/// plain copy or an unknown value once it has seen what the body did.
+class Variables {
+ public:
+  explicit Variables(Builder& builder) : builder_(builder) {}
+
+  /// A variable that starts its life here.
+  VariableId declare(ValueId initial);
+  /// One that existed before every open loop, such as a field first met inside one.
+  VariableId declareOutside(ValueId initial, unsigned loopDepth);
+  void write(VariableId variable, ValueId value);
+  ValueId read(VariableId variable);
+
+  /// The order is: enterLoop, lower the test, assumeLoopTest, lower the body and the step,
+  /// leaveLoop with the guard at the back edge. leaveLoop restores the guard from before the loop.
+  void enterLoop(OriginId origin);
+  void assumeLoopTest(ValueId condition, OriginId origin);
+  void leaveLoop();
+  unsigned loopDepth() const { return static_cast<unsigned>(loops_.size()); }
+
+ private:
+  struct Write {
+    GuardId guard;
+    ValueId value;
+  };
+  struct Variable {
+    std::vector<Write> writes;
+    unsigned loopDepth;  ///< The innermost open loop that knows of it.
+  };
+  struct Carried {
+    VariableId variable;
+    ValueId start, placeholder;
+    size_t firstWrite;
+    ValueId next = kNoValue;
+  };
+  struct Loop {
+    OriginId origin;
+    GuardId outside;
+    ValueId iteration;
+    ValueId test = kNoValue;
+    OriginId testOrigin = kNoOrigin;
+    std::vector<Carried> carried;
+  };
+
+  void carryIntoOpenLoops(VariableId variable);
+  ValueId merge(const Variable& variable);
+  Value recurrence(const Loop& loop, const Carried& carried);
+  void addLoopTests(const Loop& loop, GuardId backEdge);
+
+  Builder& builder_;
+  std::vector<Variable> variables_;
+  std::vector<Loop> loops_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,18 @@
+# Writes OUTPUT, a C++ file in which FUNCTION returns FILES, named relative to FOLDER.
+set(entries "")
+foreach(path IN LISTS FILES)
+  file(RELATIVE_PATH name "${FOLDER}" "${path}")
+  file(READ "${path}" hex HEX)
+  file(SIZE "${path}" size)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"checks/model/EmbeddedFile.h\"
+namespace widthlint {
+std::span<const EmbeddedFile> ${FUNCTION}() {
+  static constexpr EmbeddedFile files[] = {
+${entries}  };
+  return files;
+}
+}
+")

@@ -1,0 +1,27 @@
+# LLVM's headers without its libraries: the plugin must take LLVM from its host process.
+add_library(widthlint-base INTERFACE)
+target_include_directories(widthlint-base INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(widthlint-base SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_options(widthlint-base INTERFACE
+  -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers)
+
+# widthlint_library(NAME [DEPENDENCY...]): widthlint-NAME, from every .cpp file in this folder.
+function(widthlint_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(widthlint-${name} STATIC ${sources})
+  target_link_libraries(widthlint-${name} PUBLIC widthlint-base ${ARGN})
+endfunction()
+
+# widthlint_embed(TARGET FUNCTION FOLDER GLOB...): defines widthlint::FUNCTION(), which returns the
+# matching files (see checks/model/EmbeddedFile.h), so that the programs need no data folder.
+function(widthlint_embed target function folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE globs)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${globs})
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+  set(script "${PROJECT_SOURCE_DIR}/scripts/cmake/Embed.cmake")
+  add_custom_command(OUTPUT "${output}" DEPENDS ${files} "${script}" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFUNCTION=${function}" "-DFOLDER=${folder}"
+            "-DFILES=${files}" -P "${script}")
+  target_sources(${target} PRIVATE "${output}")
+endfunction()
