@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+
+#include "checks/model/Settings.h"
+#include "llvm/Support/Error.h"
+
+namespace widthlint {
+
+struct ParseOptions {
+  std::string root;                ///< The project's top folder, absolute.
+  std::string buildDir;            ///< Holds compile_commands.json, or is that file. May be empty.
+  std::vector<std::string> flags;  ///< Compiler flags for every file.
+  /// Keeps precompiled preambles, which are written atomically and may be deleted at any time.
+  /// If empty, they last only as long as the FileAnalyzer.
+  std::string cacheDir;
+};
+
+/// What a result depends on, besides the settings and FileAnalyzer::fingerprint().
+struct Dependencies {
+  std::vector<std::string> read;      ///< Absolute paths, the source file included.
+  std::vector<std::string> missed;    ///< Absolute paths that were tried and did not exist.
+  std::vector<std::string> searched;  ///< File names that were looked for all over the project.
+};
+
+struct AnalyzedFile {
+  UnitReport report;  ///< Its paths are absolute.
+  Dependencies dependencies;
+};
+
+/// Takes CUDA, HIP, OpenCL, C and C++ files from their names to their findings. Create it once,
+/// before forking; each process may then analyze any number of files, one at a time.
+class FileAnalyzer {
+ public:
+  /// Lists the project's headers and reads the compile database. Fails if that is unreadable.
+  static llvm::Expected<std::unique_ptr<FileAnalyzer>> create(ParseOptions options);
+  ~FileAnalyzer();
+
+  /// Changes whenever the flags of `path`, the installed toolkits, or the project files that bear
+  /// the `searched` names change. Parses nothing.
+  std::string fingerprint(const std::string& path, const std::vector<std::string>& searched) const;
+
+  /// `path` is absolute. `content`, if given, stands in for what is on disk.
+  AnalyzedFile analyze(const std::string& path, const Settings& settings,
+                       std::optional<std::string_view> content = std::nullopt);
+
+ private:
+  struct State;
+  explicit FileAnalyzer(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace widthlint
