@@ -1,0 +1,40 @@
+#pragma once
+
+#include "checks/model/Settings.h"
+#include "llvm/Support/Error.h"
+
+namespace widthlint {
+
+inline constexpr llvm::StringLiteral kConfigurationName = ".widthlint.yaml";
+
+/// One .widthlint.yaml, or the defaults.
+struct Configuration {
+  std::string path;  ///< Absolute; empty for the defaults.
+  std::string text;  ///< As read, for cache keys.
+  Settings settings;
+  std::vector<std::string> excludes;        ///< In .gitignore syntax, relative to the file.
+  std::vector<std::string> includeFolders;  ///< Absolute.
+  std::vector<std::string> defines;         ///< NAME or NAME=VALUE.
+
+  /// Whether an absolute path is excluded: it is not analyzed, and findings in it are not shown.
+  bool isExcluded(llvm::StringRef file) const;
+};
+
+/// Errors read "path:line:column: what is wrong".
+llvm::Expected<Configuration> parseConfiguration(llvm::StringRef text, llvm::StringRef path);
+llvm::Expected<Configuration> readConfiguration(llvm::StringRef path);
+
+/// Finds the nearest .widthlint.yaml at or above a file's folder, and reads each only once.
+class ConfigurationFinder {
+ public:
+  /// `file` is absolute. The result lives as long as the finder.
+  llvm::Expected<const Configuration&> forFile(llvm::StringRef file);
+
+ private:
+  llvm::Expected<const Configuration&> forFolder(llvm::StringRef folder);
+
+  std::map<std::string, Configuration> byPath_;
+  std::map<std::string, const Configuration*, std::less<>> byFolder_;
+};
+
+}  // namespace widthlint

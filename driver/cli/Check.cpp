@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include "driver/cli/Commands.h"
+#include "driver/cli/ReportOptions.h"
+#include "driver/project/AnalyzeProject.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+
+namespace widthlint {
+namespace {
+
+namespace cl = llvm::cl;
+
+constexpr unsigned kMebibyteBits = 20;
+
+struct CheckOptions {
+  ProjectOptions defaults;
+  cl::SubCommand command{"check", "Find integer-width bugs. Compiler flags follow `--`."};
+  cl::sub in{command};
+
+  cl::list<std::string> paths{cl::Positional, in, cl::desc("[PATH...] [-- COMPILER_FLAGS]")};
+  cl::opt<std::string> buildFolder{"p", in, cl::value_desc("folder"),
+                                   cl::desc("Take flags from this folder's compile_commands.json")};
+  cl::opt<std::string> configuration{"config", in, cl::value_desc("file"),
+                                     cl::desc("Use this file in place of .widthlint.yaml")};
+  cl::opt<Level> level{
+      "level", in, cl::desc("The lowest level to report"),
+      cl::values(clEnumValN(Level::High, "high", "the code itself expects large values"),
+                 clEnumValN(Level::Medium, "medium", "a plausible input breaks it (default)"),
+                 clEnumValN(Level::Low, "low", "also implausible and undecided cases"))};
+  cl::opt<bool> unusedNolint{"unused-nolint", in,
+                             cl::desc("Also report NOLINT comments that suppress nothing")};
+  cl::opt<std::string> shard{"shard", in, cl::value_desc("I/N"),
+                             cl::desc("Analyze only the I-th of N parts, counted from 1")};
+  cl::opt<unsigned> jobs{"jobs", in, cl::value_desc("count"),
+                         cl::desc("Files to analyze at once (default: one per processor)")};
+  cl::opt<unsigned> shortJobs{"j", in, cl::Prefix, cl::value_desc("count"),
+                              cl::desc("The same as --jobs")};
+  cl::opt<unsigned> timeout{"timeout", in, cl::value_desc("seconds"),
+                            cl::init(defaults.secondsPerFile),
+                            cl::desc("Give up on a file after this long (0: never)")};
+  cl::opt<unsigned> memoryLimit{"memory-limit", in, cl::value_desc("MiB"),
+                                cl::init(defaults.memoryBytesPerJob >> kMebibyteBits),
+                                cl::desc("Give up on a file that needs more memory (0: never)")};
+  cl::opt<bool> noCache{"no-cache", in, cl::desc("Neither read nor write the cache")};
+  cl::opt<std::string> cacheFolder{"cache-dir", in, cl::value_desc("folder"),
+                                   cl::desc("The cache's place (default: ~/.cache/widthlint)")};
+  cl::opt<unsigned> cacheSize{"cache-size", in, cl::value_desc("MiB"),
+                              cl::init(defaults.cacheBytes >> kMebibyteBits),
+                              cl::desc("Drop the oldest results beyond this size")};
+  ReportOptions report{command};
+};
+
+llvm::Expected<Shard> parseShard(llvm::StringRef text) {
+  const auto [index, count] = text.split('/');
+  Shard shard;
+  if (index.getAsInteger(10, shard.index) || count.getAsInteger(10, shard.count) ||
+      shard.index < 1 || shard.index > shard.count)
+    return llvm::createStringError("--shard takes I/N with I from 1 to N, not '" + text + "'");
+  return shard;
+}
+
+std::string cacheFolderOf(const CheckOptions& options) {
+  if (options.noCache) return "";
+  if (!options.cacheFolder.empty()) return absolutePath(options.cacheFolder, workingDirectory());
+  const std::string named = llvm::sys::Process::GetEnv("WIDTHLINT_CACHE_DIR").value_or("");
+  if (!named.empty()) return absolutePath(named, workingDirectory());
+  llvm::SmallString<256> folder;
+  if (!llvm::sys::path::cache_directory(folder)) return "";
+  llvm::sys::path::append(folder, "widthlint");
+  return std::string(folder);
+}
+
+llvm::Expected<ProjectOptions> projectOf(const CheckOptions& options, Arguments compilerFlags) {
+  ProjectOptions project;
+  project.root = workingDirectory();
+  project.paths.assign(options.paths.begin(), options.paths.end());
+  project.buildFolder = options.buildFolder;
+  project.compilerFlags.assign(compilerFlags.begin(), compilerFlags.end());
+  project.configuration = options.configuration;
+  if (options.level.getNumOccurrences()) project.level = options.level;
+  if (options.shard.getNumOccurrences())
+    if (auto error = parseShard(options.shard).moveInto(project.shard)) return error;
+  project.listUnusedSuppressions = options.unusedNolint;
+  project.cacheFolder = cacheFolderOf(options);
+  project.cacheBytes = uint64_t{options.cacheSize} << kMebibyteBits;
+  project.jobs = std::max<unsigned>(options.jobs, options.shortJobs);
+  if (project.jobs == 0) project.jobs = llvm::hardware_concurrency().compute_thread_count();
+  project.secondsPerFile = options.timeout;
+  project.memoryBytesPerJob = uint64_t{options.memoryLimit} << kMebibyteBits;
+  project.showProgress = llvm::sys::Process::StandardErrIsDisplayed();
+  return project;
+}
+
+}  // namespace
+
+int runCheck(Arguments arguments) {
+  static CheckOptions options;
+  const Arguments own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
+  if (!parseOptions(own)) return kExitTrouble;
+  auto project =
+      projectOf(options, arguments.drop_front(std::min(own.size() + 1, arguments.size())));
+  if (!project) return fail(project.takeError());
+
+  auto report = analyzeProject(*project);
+  if (!report) return fail(report.takeError());
+  return options.report.finish(*report);
+}
+
+}  // namespace widthlint

@@ -1,0 +1,18 @@
+#include "driver/cli/Commands.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/WithColor.h"
+
+namespace widthlint {
+
+bool parseOptions(Arguments arguments) {
+  return llvm::cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data(), "",
+                                           &llvm::errs());
+}
+
+int fail(llvm::Error error) {
+  llvm::WithColor::error(llvm::errs(), "widthlint") << llvm::toString(std::move(error)) << '\n';
+  return kExitTrouble;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,65 @@
+#include "checks/config/Suggestion.h"
+#include "driver/cli/Commands.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace widthlint {
+namespace {
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(Arguments arguments);
+};
+
+constexpr Command kCommands[] = {
+    {"check", "find integer-width bugs in files and folders", runCheck},
+    {"merge", "combine the JSON reports of several shards", runMerge},
+    {"explain", "describe a check, or list them all", runExplain},
+};
+
+void printUsage(llvm::raw_ostream& out) {
+  out << "widthlint finds index arithmetic that wraps in GPU kernel code.\n\n"
+      << "usage: widthlint COMMAND [OPTIONS]\n\n";
+  for (const Command& command : kCommands)
+    out << "  " << llvm::left_justify(command.name, 10) << command.summary << '\n';
+  out << "\nStart with `widthlint check .`; `widthlint COMMAND --help` lists the options.\n";
+}
+
+int dispatch(Arguments arguments) {
+  if (arguments.size() < 2) {
+    printUsage(llvm::errs());
+    return kExitTrouble;
+  }
+  const std::string_view name = arguments[1];
+  if (name == "--help" || name == "-h" || name == "help") {
+    printUsage(llvm::outs());
+    return kExitClean;
+  }
+  if (name == "--version") {
+    llvm::outs() << "widthlint " WIDTHLINT_VERSION "\n";
+    return kExitClean;
+  }
+  std::vector<std::string_view> names;
+  for (const Command& command : kCommands) {
+    if (command.name == name) return command.run(arguments);
+    names.push_back(command.name);
+  }
+  return fail(llvm::createStringError(describeUnknown("command", name, names)));
+}
+
+/// A report that was cut short, as on a full disk, must not pass for a whole one.
+int flushOutput(int status) {
+  llvm::outs().flush();
+  const std::error_code error = llvm::outs().error();
+  if (!error) return status;
+  llvm::outs().clear_error();
+  return fail(llvm::createStringError("cannot write to standard output: " + error.message()));
+}
+
+}  // namespace
+}  // namespace widthlint
+
+int main(int argc, const char** argv) {
+  return widthlint::flushOutput(widthlint::dispatch({argv, argv + argc}));
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "driver/report/Report.h"
+#include "llvm/Support/Error.h"
+
+namespace widthlint {
+
+struct ProjectOptions {
+  std::string root;                ///< Absolute. Other paths here, and the report's, start from it.
+  std::vector<std::string> paths;  ///< Files and folders; none means `root`.
+  std::string buildFolder;         ///< Holds a compile database; may be empty.
+  std::vector<std::string> compilerFlags;
+  std::string configuration;   ///< Replaces the search for .widthlint.yaml; may be empty.
+  std::optional<Level> level;  ///< Overrides the configuration's.
+  std::optional<Shard> shard;
+  bool listUnusedSuppressions = false;
+
+  std::string cacheFolder;  ///< Empty for no cache.
+  uint64_t cacheBytes = uint64_t{1} << 30;
+  unsigned jobs = 1;
+  unsigned secondsPerFile = 120;
+  uint64_t memoryBytesPerJob = uint64_t{4} << 30;
+  bool showProgress = false;
+};
+
+/// Finds the sources, analyzes them in worker processes and merges the results. A file that cannot
+/// be analyzed is `failed` in the report; an error means that the request itself is wrong.
+llvm::Expected<Report> analyzeProject(const ProjectOptions& options);
+
+}  // namespace widthlint
