@@ -10,6 +10,7 @@ function(widthlint_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(widthlint-${name} STATIC ${sources})
   target_link_libraries(widthlint-${name} PUBLIC widthlint-base ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY WIDTHLINT_LIBRARIES widthlint-${name})
 endfunction()
 
 # widthlint_embed(TARGET FUNCTION FOLDER GLOB...): defines widthlint::FUNCTION(), which returns the
