@@ -47,11 +47,9 @@ class Builder {
   /// What must hold, beyond the current guard, for `other` to have held as well.
   ValueId conditionFor(GuardId other);
 
-  /// Records `sink` on the current path and in the current launch.
+  /// Records `sink` on the current path and in the current launch. Bounds tests, loop steps and
+  /// divisors are found without this.
   void addSink(Sink sink);
-  /// Records the comparisons in `condition` as sinks of `kind`, if they turn out to test a
-  /// coordinate. Tests that guard an access are found without this.
-  void addTests(SinkKind kind, ValueId condition, OriginId origin);
 
   /// A kernel's view of its launch, all `u32`.
   struct Coordinates {
@@ -74,6 +72,7 @@ class Builder {
   bool areOpposite(ValueId a, ValueId b) const;
   GuardId commonAncestor(GuardId a, GuardId b) const;
   ValueId conditionBetween(GuardId ancestor, GuardId descendant);
+  void assumeOrder(Op op, ValueId a, ValueId b);
   ValueId launchSize(ValueId given, InputKind kind, unsigned axis, OriginId origin);
 
   Program program_;
@@ -81,7 +80,6 @@ class Builder {
   LaunchId launch_ = kOnHost;
   std::map<std::tuple<Int, uint8_t, bool>, ValueId> constants_;
   std::vector<LaunchId> launchOfGuard_{kOnHost};
-  std::vector<Sink> tests_;
 };
 
 }  // namespace widthlint

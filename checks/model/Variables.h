@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "checks/model/Builder.h"
+#include "checks/model/Recurrence.h"
 
 namespace widthlint {
 
@@ -35,30 +35,31 @@ class Variables {
   struct Write {
     GuardId guard;
     ValueId value;
+    bool isChange = true;
   };
   struct Variable {
     std::vector<Write> writes;
     unsigned loopDepth;  ///< The innermost open loop that knows of it.
   };
-  struct Carried {
+  struct Carried : LoopVariable {
     VariableId variable;
-    ValueId start, placeholder;
     size_t firstWrite;
-    ValueId next = kNoValue;
   };
   struct Loop {
-    OriginId origin;
     GuardId outside;
     ValueId iteration;
     ValueId test = kNoValue;
     OriginId testOrigin = kNoOrigin;
+    GuardId beforeTest = kAlways;
     std::vector<Carried> carried;
   };
 
-  void carryIntoOpenLoops(VariableId variable);
+  void carryIntoOpenLoops(VariableId id);
   ValueId merge(const Variable& variable);
-  Value recurrence(const Loop& loop, const Carried& carried);
-  void addLoopTests(const Loop& loop, GuardId backEdge);
+  void nameIteration(const Loop& loop, GuardId backEdge);
+  void addLoopTests(const Loop& loop, ValueId test, GuardId backEdge);
+  ValueId substitute(const Loop& loop, ValueId id, ValueId LoopVariable::* replacement,
+                     std::map<ValueId, ValueId>& done);
 
   Builder& builder_;
   std::vector<Variable> variables_;

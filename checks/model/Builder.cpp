@@ -1,0 +1,285 @@
+#include "checks/model/Builder.h"
+
+#include <algorithm>
+
+#include "checks/model/BoundsTests.h"
+
+namespace widthlint {
+namespace {
+
+constexpr std::array<Int, 3> kMostBlocks{kInt32.max(), 65535, 65535};
+constexpr std::array<Int, 3> kMostThreads{1024, 1024, 64};
+constexpr Int kMostThreadsPerBlock = 1024;
+constexpr std::array<const char*, 3> kAxes{".x", ".y", ".z"};
+
+/// Constants that overflow this way are mistakes; others, such as `0u - 1`, are idioms.
+bool keepsOverflow(Op op) { return op == Op::Mul || op == Op::Add; }
+
+}  // namespace
+
+std::optional<Int> Builder::constantOf(ValueId id) const {
+  while (program_[id].op == Op::Copy) id = program_[id].operands[0];
+  if (program_[id].op != Op::Constant) return std::nullopt;
+  return program_[id].low;
+}
+
+ValueId Builder::add(Value value) {
+  program_.values.push_back(std::move(value));
+  return static_cast<ValueId>(program_.values.size() - 1);
+}
+
+ValueId Builder::constant(Int value, IntType type) {
+  value = type.wrap(value);
+  const auto [entry, isNew] = constants_.try_emplace({value, type.bits, type.isSigned});
+  if (isNew) entry->second = add({.op = Op::Constant, .type = type, .low = value, .high = value});
+  return entry->second;
+}
+
+ValueId Builder::input(InputKind kind, std::string name, IntType type, OriginId origin) {
+  return input(kind, std::move(name), type, origin, 0, std::min(type.max(), kInt64.max()));
+}
+
+ValueId Builder::input(InputKind kind, std::string name, IntType type, OriginId origin, Int low,
+                       Int high) {
+  return add({.op = Op::Input,
+              .type = type,
+              .origin = origin,
+              .kind = kind,
+              .low = low,
+              .high = high,
+              .name = std::move(name)});
+}
+
+ValueId Builder::copy(ValueId value, std::string name, OriginId origin) {
+  return add({.op = Op::Copy,
+              .type = typeOf(value),
+              .operands = {value, kNoValue, kNoValue},
+              .origin = origin,
+              .name = std::move(name)});
+}
+
+ValueId Builder::convert(ValueId value, IntType type, OriginId origin) {
+  if (typeOf(value) == type) return value;
+  if (type.isBool()) return binary(Op::NotEqual, value, constant(0, typeOf(value)), origin);
+  if (const auto known = constantOf(value)) return constant(*known, type);
+  return add(
+      {.op = Op::Convert, .type = type, .operands = {value, kNoValue, kNoValue}, .origin = origin});
+}
+
+ValueId Builder::negate(ValueId value, OriginId origin) {
+  const IntType type = promoted(typeOf(value));
+  if (const auto known = constantOf(value)) return constant(-*known, type);
+  return add({.op = Op::Negate,
+              .type = type,
+              .operands = {convert(value, type), kNoValue, kNoValue},
+              .origin = origin});
+}
+
+ValueId Builder::binary(Op op, ValueId a, ValueId b, OriginId origin) {
+  const bool isShift = op == Op::Shl || op == Op::Shr;
+  return binaryIn(isShift ? promoted(typeOf(a)) : commonType(typeOf(a), typeOf(b)), op, a, b,
+                  origin);
+}
+
+ValueId Builder::binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId origin) {
+  if ((op == Op::And || op == Op::Or) && typeOf(a).isBool() && typeOf(b).isBool())
+    return logic(op, a, b);
+  if (op == Op::NotEqual && constantOf(b) == 0) {
+    if (typeOf(a).isBool()) return a;
+    const Value& tested = program_[a];
+    if (tested.op == Op::Convert && typeOf(tested.operands[0]).isBool()) return tested.operands[0];
+  }
+  a = convert(a, type);
+  if (op != Op::Shl && op != Op::Shr) b = convert(b, type);
+  const IntType resultType = isComparison(op) ? kBool : type;
+  if (const auto x = constantOf(a), y = constantOf(b); x && y) {
+    const auto result = applyMachine(op, resultType, *x, *y);
+    if (result && (!keepsOverflow(op) || result == applyIdeal(op, *x, *y)))
+      return constant(*result, resultType);
+  }
+  const ValueId result =
+      add({.op = op, .type = resultType, .operands = {a, b, kNoValue}, .origin = origin});
+  if ((op == Op::Div || op == Op::Rem) && !inKernel() && !constantOf(b))
+    addSink({.kind = SinkKind::Divisor, .value = b, .origin = origin, .context = result});
+  return result;
+}
+
+ValueId Builder::select(ValueId condition, ValueId a, ValueId b, OriginId origin) {
+  if (typeOf(a) != typeOf(b)) {
+    const IntType type = commonType(typeOf(a), typeOf(b));
+    a = convert(a, type);
+    b = convert(b, type);
+  }
+  condition = convert(condition, kBool);
+  if (const auto known = constantOf(condition)) return *known != 0 ? a : b;
+  if (a == b) return a;
+  if (typeOf(a).isBool()) {
+    if (const auto known = constantOf(a))
+      return *known != 0 ? either(condition, b) : both(logicalNot(condition), b);
+    if (const auto known = constantOf(b))
+      return *known != 0 ? either(logicalNot(condition), a) : both(condition, a);
+  }
+  return add(
+      {.op = Op::Select, .type = typeOf(a), .operands = {condition, a, b}, .origin = origin});
+}
+
+ValueId Builder::logicalNot(ValueId condition) {
+  condition = convert(condition, kBool);
+  if (const auto known = constantOf(condition)) return truth(*known == 0);
+  if (program_[condition].op == Op::Not) return program_[condition].operands[0];
+  return add({.op = Op::Not, .type = kBool, .operands = {condition, kNoValue, kNoValue}});
+}
+
+ValueId Builder::both(ValueId a, ValueId b) { return logic(Op::And, a, b); }
+ValueId Builder::either(ValueId a, ValueId b) { return logic(Op::Or, a, b); }
+
+ValueId Builder::logic(Op op, ValueId a, ValueId b) {
+  a = convert(a, kBool);
+  b = convert(b, kBool);
+  const bool decisive = op == Op::Or;
+  if (const auto known = constantOf(a)) return (*known != 0) == decisive ? truth(decisive) : b;
+  if (const auto known = constantOf(b)) return (*known != 0) == decisive ? truth(decisive) : a;
+  if (a == b) return a;
+  if (areOpposite(a, b)) return truth(decisive);
+  return add({.op = op, .type = kBool, .operands = {a, b, kNoValue}});
+}
+
+bool Builder::areOpposite(ValueId a, ValueId b) const {
+  const auto negates = [&](ValueId x, ValueId y) {
+    return program_[x].op == Op::Not && program_[x].operands[0] == y;
+  };
+  return negates(a, b) || negates(b, a);
+}
+
+void Builder::assume(ValueId condition, OriginId origin) {
+  if (!reachable()) return;
+  condition = convert(condition, kBool);
+  if (const auto known = constantOf(condition)) {
+    if (*known == 0) guard_ = kUnreachable;
+    return;
+  }
+  program_.guards.push_back({guard_, condition, origin, program_.guards[guard_].depth + 1});
+  guard_ = static_cast<GuardId>(program_.guards.size() - 1);
+  launchOfGuard_.push_back(launch_);
+}
+
+GuardId Builder::commonAncestor(GuardId a, GuardId b) const {
+  const std::vector<Guard>& guards = program_.guards;
+  while (a != b) {
+    if (guards[a].depth < guards[b].depth) std::swap(a, b);
+    a = guards[a].parent;
+  }
+  return a;
+}
+
+ValueId Builder::conditionBetween(GuardId ancestor, GuardId descendant) {
+  ValueId all = truth(true);
+  for (GuardId id = descendant; id != ancestor; id = program_.guards[id].parent)
+    all = both(program_.guards[id].condition, all);
+  return all;
+}
+
+GuardId Builder::join(std::span<const GuardId> paths) {
+  // Later paths lie deeper, so joining from the back lets opposite arms cancel.
+  const GuardId current = guard_;
+  GuardId joined = kUnreachable;
+  for (auto path = paths.rbegin(); path != paths.rend(); ++path) {
+    if (*path == kUnreachable) continue;
+    if (joined == kUnreachable) {
+      joined = *path;
+      continue;
+    }
+    const GuardId ancestor = commonAncestor(joined, *path);
+    const ValueId any =
+        either(conditionBetween(ancestor, *path), conditionBetween(ancestor, joined));
+    guard_ = ancestor;
+    assume(any, kNoOrigin);
+    joined = guard_;
+  }
+  guard_ = current;
+  return joined;
+}
+
+ValueId Builder::conditionFor(GuardId other) {
+  if (other == kUnreachable) return truth(false);
+  if (!reachable()) return truth(true);
+  const GuardId ancestor = commonAncestor(guard_, other);
+  if (ancestor == other) return truth(true);
+  const auto firstTurn = [&](GuardId id) {
+    while (program_.guards[id].parent != ancestor) id = program_.guards[id].parent;
+    return program_.guards[id].condition;
+  };
+  if (ancestor != guard_ && areOpposite(firstTurn(guard_), firstTurn(other))) return truth(false);
+  return conditionBetween(ancestor, other);
+}
+
+void Builder::addSink(Sink sink) {
+  if (!reachable()) return;
+  if (const auto known = constantOf(sink.value); known && (sink.limit == 0 || *known <= sink.limit))
+    return;
+  sink.guard = guard_;
+  sink.launch = launch_;
+  program_.sinks.push_back(std::move(sink));
+}
+
+void Builder::assumeOrder(Op op, ValueId a, ValueId b) {
+  const ValueId holds = binary(op, a, b);
+  if (program_[holds].op == op) program_.values[holds].isBoundsTest = true;
+  assume(holds, kNoOrigin);
+}
+
+ValueId Builder::launchSize(ValueId given, InputKind kind, unsigned axis, OriginId origin) {
+  const bool isGrid = kind == InputKind::GridSize;
+  const Int limit = (isGrid ? kMostBlocks : kMostThreads)[axis];
+  if (given == kNoValue)
+    return input(kind, std::string(isGrid ? "gridDim" : "blockDim") + kAxes[axis], kUInt32,
+                 kNoOrigin, 1, limit);
+  const ValueId size = convert(given, kUInt32, origin);
+  addSink({.kind = SinkKind::Launch,
+           .value = size,
+           .origin = origin,
+           .target = std::string(isGrid ? "grid" : "block") + kAxes[axis],
+           .limit = limit});
+  return size;
+}
+
+Builder::Coordinates Builder::enterKernel(Launch launch) {
+  Coordinates at;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    at.gridSize[axis] = launchSize(launch.grid[axis], InputKind::GridSize, axis, launch.origin);
+    at.blockSize[axis] = launchSize(launch.block[axis], InputKind::BlockSize, axis, launch.origin);
+  }
+  const auto indexBelow = [&](ValueId size, Int limit, InputKind kind, std::string name) {
+    if (constantOf(size) == 1) return constant(0, kUInt32);
+    const ValueId index = input(kind, std::move(name), kUInt32, kNoOrigin, 0, limit - 1);
+    assumeOrder(Op::LessEqual, size, constant(limit, kUInt32));
+    assumeOrder(Op::Less, index, size);
+    return index;
+  };
+  ValueId threads = constant(1, kInt64);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    at.blockIndex[axis] = indexBelow(at.gridSize[axis], kMostBlocks[axis], InputKind::BlockIndex,
+                                     std::string("blockIdx") + kAxes[axis]);
+    at.threadIndex[axis] =
+        indexBelow(at.blockSize[axis], kMostThreads[axis], InputKind::ThreadIndex,
+                   std::string("threadIdx") + kAxes[axis]);
+    threads = binary(Op::Mul, threads, at.blockSize[axis]);
+  }
+  assumeOrder(Op::LessEqual, threads, constant(kMostThreadsPerBlock, kInt64));
+  launch.grid = at.gridSize;
+  launch.block = at.blockSize;
+  launch_ = static_cast<LaunchId>(program_.launches.size());
+  program_.launches.push_back(std::move(launch));
+  return at;
+}
+
+void Builder::addKernelArgument(std::string name, ValueId value) {
+  program_.launches[launch_].arguments.push_back({std::move(name), value});
+}
+
+Program Builder::finish() && {
+  addBoundsTests(program_, launchOfGuard_);
+  return std::move(program_);
+}
+
+}  // namespace widthlint

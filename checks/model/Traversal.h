@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <unordered_set>
+
+#include "checks/model/Program.h"
+
+namespace widthlint {
+
+inline std::span<const ValueId> operandsOf(const Value& value) {
+  return std::span(value.operands).first(operandCount(value.op));
+}
+
+/// Visits each value once, operands first, across any number of roots. It keeps its own stack,
+/// since a chain can be deeper than a thread's.
+class Traversal {
+ public:
+  explicit Traversal(const std::vector<Value>& values) : values_(values) {}
+
+  /// Values for which `enter` is false are passed over, with all that only they lead to.
+  template <typename Enter, typename Leave>
+  void visit(ValueId root, Enter enter, Leave leave) {
+    std::vector<std::pair<ValueId, unsigned>> stack;
+    const auto push = [&](ValueId id) {
+      if (seen_.insert(id).second && enter(id)) stack.emplace_back(id, 0);
+    };
+    push(root);
+    while (!stack.empty()) {
+      const ValueId id = stack.back().first;
+      const unsigned next = stack.back().second++;
+      if (next < operandCount(values_[id].op)) {
+        push(values_[id].operands[next]);
+      } else {
+        stack.pop_back();
+        leave(id);
+      }
+    }
+  }
+
+  template <typename Leave>
+  void visit(ValueId root, Leave leave) {
+    visit(root, [](ValueId) { return true; }, leave);
+  }
+
+  bool saw(ValueId id) const { return seen_.contains(id); }
+
+ private:
+  const std::vector<Value>& values_;
+  std::unordered_set<ValueId> seen_;
+};
+
+/// Whether `root`, or any value that it is computed from, satisfies `test`.
+template <typename Test>
+bool dependsOn(const std::vector<Value>& values, ValueId root, Test test) {
+  bool found = false;
+  Traversal(values).visit(
+      root, [&](ValueId id) { return !(found = found || test(id)); }, [](ValueId) {});
+  return found;
+}
+
+}  // namespace widthlint
