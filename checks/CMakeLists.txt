@@ -1,6 +1,7 @@
 add_subdirectory(model)
 add_subdirectory(frontend/library)
 add_subdirectory(frontend/clang)
+add_subdirectory(frontend/abi)
 add_subdirectory(analysis)
 add_subdirectory(rules)
 add_subdirectory(engine)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/Chain.h"
+#include "checks/model/Layout.h"
 
 namespace widthlint {
 
@@ -47,6 +48,8 @@ struct Finding {
   std::string guardHint;  ///< A host condition under which the narrow code is right, or empty.
   std::optional<Fix> fix;
   Site entry;  ///< The function from which the analysis started.
+  /// Takes the place of `chain` in an ABI mismatch. The witness then fills the producer's leaves.
+  std::optional<LayoutPair> layouts;
 };
 
 enum class Coverage { Complete, Partial, Failed };
@@ -68,6 +71,7 @@ struct UnitReport {
   /// Functions of other files that were judged by their callers here. Findings whose `entry` is
   /// one of them were made without that context, and give way.
   std::vector<Site> judgedInContext;
+  Boundaries boundaries;  ///< To be compared with those of other files.
 };
 
 }  // namespace widthlint

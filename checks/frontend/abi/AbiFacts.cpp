@@ -1,0 +1,244 @@
+#include "checks/frontend/abi/AbiFacts.h"
+
+#include "checks/frontend/abi/PointerFlow.h"
+#include "checks/frontend/abi/TypeLayout.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace widthlint {
+namespace {
+
+using clang::Expr;
+using clang::FunctionDecl;
+using llvm::dyn_cast;
+
+struct LaunchFunction {
+  llvm::StringLiteral name;
+  unsigned kernel;  ///< The position of the kernel among its arguments.
+  unsigned list;    ///< The position of `void **args`.
+};
+
+constexpr LaunchFunction kLaunchFunctions[] = {
+    {"cudaLaunchKernel", 0, 3},           {"cudaLaunchCooperativeKernel", 0, 3},
+    {"cudaLaunchKernelExC", 1, 2},        {"hipLaunchKernel", 0, 3},
+    {"hipLaunchCooperativeKernel", 0, 3}, {"hipLaunchKernelExC", 1, 2},
+    {"hipExtLaunchKernel", 0, 3},
+};
+
+/// Also where errors or templates have left the call unresolved.
+std::string calleeName(const clang::CallExpr& call) {
+  if (const auto* overloads = dyn_cast<clang::OverloadExpr>(call.getCallee()->IgnoreParens()))
+    return overloads->getName().getAsString();
+  const FunctionDecl* callee = call.getDirectCallee();
+  return callee ? callee->getNameAsString() : "";
+}
+
+const Expr* operandOfAddress(const Expr* expression) {
+  const auto* address = dyn_cast<clang::UnaryOperator>(expression);
+  return address && address->getOpcode() == clang::UO_AddrOf ? address->getSubExpr()->IgnoreParens()
+                                                             : nullptr;
+}
+
+class FactFinder {
+ public:
+  explicit FactFinder(clang::ASTContext& context)
+      : context_(context), sources_(context.getSourceManager()), layouts_(context) {}
+
+  AbiFacts run() {
+    addDeclarationsIn(*context_.getTranslationUnitDecl());
+    // The list grows as bodies name other functions.
+    for (size_t index = 0; index < functions_.size(); ++index) {
+      const FunctionDecl* function = functions_[index];
+      addIfLinked(*function);
+      const clang::Stmt* body = function->getBody();
+      if (!body) continue;
+      PointerFlow::walk(context_, *body, [&](const clang::Stmt& part, const PointerFlow& flow) {
+        visit(part, *function, flow);
+      });
+    }
+    return std::move(facts_);
+  }
+
+ private:
+  void addDeclarationsIn(const clang::DeclContext& scope) {
+    // Loading all of a precompiled preamble would take longer than the analysis.
+    for (const clang::Decl* declaration : scope.noload_decls()) {
+      if (sources_.isInMainFile(declaration->getLocation())) addDeclaration(*declaration);
+    }
+  }
+
+  void addDeclaration(const clang::Decl& declaration) {
+    if (const auto* function = dyn_cast<FunctionDecl>(&declaration)) {
+      addFunction(*function);
+    } else if (const auto* pattern = dyn_cast<clang::FunctionTemplateDecl>(&declaration)) {
+      addFunction(*pattern->getTemplatedDecl());
+      for (const FunctionDecl* instance : pattern->specializations()) addFunction(*instance);
+    } else if (const auto* family = dyn_cast<clang::ClassTemplateDecl>(&declaration)) {
+      addDeclarationsIn(*family->getTemplatedDecl());
+      for (const auto* instance : family->specializations()) addDeclarationsIn(*instance);
+    } else if (const auto* scope = dyn_cast<clang::DeclContext>(&declaration)) {
+      addDeclarationsIn(*scope);
+    }
+  }
+
+  void addFunction(const FunctionDecl& function) {
+    const FunctionDecl* definition = function.getDefinition();
+    const FunctionDecl* best = definition ? definition : function.getMostRecentDecl();
+    if (!sources_.isInSystemHeader(best->getLocation())) functions_.insert(best);
+  }
+
+  void visit(const clang::Stmt& part, const FunctionDecl& function, const PointerFlow& flow) {
+    const clang::Decl* named = nullptr;
+    if (const auto* reference = dyn_cast<clang::DeclRefExpr>(&part)) named = reference->getDecl();
+    if (const auto* member = dyn_cast<clang::MemberExpr>(&part)) named = member->getMemberDecl();
+    if (const auto* used = llvm::dyn_cast_if_present<FunctionDecl>(named)) addFunction(*used);
+
+    const auto* call = dyn_cast<clang::CallExpr>(&part);
+    // A lambda's body is met where it is written, and again where it is called.
+    if (!call || call->getNumArgs() == 0 || !calls_.insert(call).second) return;
+    const std::string name = calleeName(*call);
+    if (llvm::StringRef(name).contains(kCInterfaceMarker)) addPackedCall(*call, function, flow);
+    for (const LaunchFunction& launch : kLaunchFunctions) {
+      if (name == launch.name && launch.list < call->getNumArgs())
+        addLaunch(*call, launch, function, flow);
+    }
+  }
+
+  void addPackedCall(const clang::CallExpr& call, const FunctionDecl& function,
+                     const PointerFlow& flow) {
+    std::optional<Signature> packed = packing(call, 0, function, flow);
+    if (!packed)
+      packed = {.name = function.getQualifiedNameAsString(),
+                .site = layouts_.siteOf(call.getSourceRange()),
+                .slotsUnknown = true};
+    packed->symbol = calleeName(call);
+    facts_.boundaries.packedCalls.push_back(std::move(*packed));
+  }
+
+  void addLaunch(const clang::CallExpr& call, const LaunchFunction& launch,
+                 const FunctionDecl& function, const PointerFlow& flow) {
+    const std::optional<Signature> packed = packing(call, launch.list, function, flow);
+    if (!packed) return;
+    std::vector<const Expr*> choices = {call.getArg(launch.kernel)};
+    while (!choices.empty()) {
+      const Expr* kernel = flow.originOf(choices.back());
+      choices.pop_back();
+      if (const auto* choice = dyn_cast<clang::ConditionalOperator>(kernel)) {
+        choices.insert(choices.end(), {choice->getFalseExpr(), choice->getTrueExpr()});
+      } else if (std::optional<Signature> signature = kernelSignature(kernel)) {
+        facts_.launches.push_back({*packed, std::move(*signature)});
+      }
+    }
+  }
+
+  std::optional<Signature> packing(const clang::CallExpr& call, unsigned list,
+                                   const FunctionDecl& function, const PointerFlow& flow) {
+    const auto slots = flow.slotsOf(call.getArg(list));
+    if (!slots) return std::nullopt;
+    Signature packed{.name = function.getQualifiedNameAsString(),
+                     .site = layouts_.siteOf(call.getArg(list)->getSourceRange())};
+    for (const Expr* slot : *slots) packed.slots.push_back(pointeeOf(slot));
+    return packed;
+  }
+
+  Layout pointeeOf(const Expr* pointer) {
+    Layout unknown{.unknownBecause = "the type behind this slot is not known"};
+    if (!pointer) return unknown;
+    const Expr* object = operandOfAddress(pointer);
+    if (!object && pointer->getType()->isArrayType()) object = pointer;
+    if (!object && !pointer->getType()->isPointerType()) return unknown;
+    const clang::QualType type = object ? object->getType() : pointer->getType()->getPointeeType();
+    const auto* variable = llvm::dyn_cast_if_present<clang::DeclRefExpr>(object);
+    // A character that is not a variable of its own is the start of a buffer.
+    if (!variable && (type->isCharType() || type->isStdByteType())) return unknown;
+
+    std::string name;
+    llvm::raw_string_ostream out(name);
+    (object ? object : pointer)->printPretty(out, nullptr, context_.getPrintingPolicy());
+    Layout layout = layouts_.layOut(type, name, pointer->getSourceRange());
+    layout.open = !variable;
+    if (variable && variable->getDecl()->isInvalidDecl()) return unknown;
+    for (Leaf& leaf : layout.leaves) {
+      if (variable && leaf.site.line == 0)
+        leaf.site = layouts_.siteOf(variable->getDecl()->getLocation());
+    }
+    return layout;
+  }
+
+  std::optional<Signature> kernelSignature(const Expr* kernel) {
+    if (const Expr* operand = operandOfAddress(kernel)) kernel = operand;
+    if (const auto* reference = dyn_cast<clang::DeclRefExpr>(kernel)) {
+      if (const auto* function = dyn_cast<FunctionDecl>(reference->getDecl()))
+        return function->isInvalidDecl() ? std::nullopt : std::optional(signatureOf(*function));
+    }
+    clang::QualType type = kernel->getType();
+    if (type->isPointerType()) type = type->getPointeeType();
+    const auto* prototype = type->getAs<clang::FunctionProtoType>();
+    if (!prototype || prototype->isDependentType()) return std::nullopt;
+    Signature signature{.name = type.getAsString(context_.getPrintingPolicy()),
+                        .site = layouts_.siteOf(kernel->getSourceRange())};
+    for (const clang::QualType parameter : prototype->param_types())
+      signature.slots.push_back(layouts_.layOut(parameter, "parameter", kernel->getSourceRange()));
+    return signature;
+  }
+
+  Signature signatureOf(const FunctionDecl& function) {
+    Signature signature{.name = function.getQualifiedNameAsString(),
+                        .site = layouts_.siteOf(function.getLocation()),
+                        .defined = function.isDefined()};
+    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+      const std::string name = parameter->getNameAsString();
+      signature.slots.push_back(layouts_.layOut(
+          parameter->getType(), name.empty() ? "parameter" : name, parameter->getSourceRange()));
+    }
+    signature.hasResult = !function.getReturnType()->isVoidType();
+    if (signature.hasResult)
+      signature.slots.push_back(
+          layouts_.layOut(function.getReturnType(), "result", function.getLocation()));
+    return signature;
+  }
+
+  bool isProjectRecord(clang::QualType type) const {
+    if (type->isPointerOrReferenceType()) type = type->getPointeeType();
+    const clang::RecordDecl* record = type->getAsRecordDecl();
+    return record && !sources_.isInSystemHeader(record->getLocation());
+  }
+
+  void addIfLinked(const FunctionDecl& function) {
+    if (function.isInvalidDecl() || function.isTemplated() || function.isInlined() ||
+        function.isMain() || function.isTemplateInstantiation() || !function.hasPrototype() ||
+        !function.isExternallyVisible())
+      return;
+    std::string symbol = function.getNameAsString();
+    if (!function.isExternC()) {
+      // The linker checks a C++ function's parameter types, but not what is inside a struct.
+      if (llvm::none_of(function.parameters(), [&](const clang::ParmVarDecl* parameter) {
+            return isProjectRecord(parameter->getType());
+          }))
+        return;
+      symbol = function.getQualifiedNameAsString() + " " +
+               function.getType().getCanonicalType().getAsString();
+    }
+    Signature signature = signatureOf(function);
+    signature.symbol = std::move(symbol);
+    for (const Layout& slot : signature.slots)
+      layouts_.addRecordsBehind(slot, facts_.boundaries.records);
+    facts_.boundaries.linked.push_back(std::move(signature));
+  }
+
+  clang::ASTContext& context_;
+  const clang::SourceManager& sources_;
+  TypeLayouts layouts_;
+  llvm::SetVector<const FunctionDecl*> functions_;
+  llvm::DenseSet<const clang::CallExpr*> calls_;
+  AbiFacts facts_;
+};
+
+}  // namespace
+
+AbiFacts findAbiFacts(clang::ASTContext& context) { return FactFinder(context).run(); }
+
+}  // namespace widthlint

@@ -1,0 +1,2 @@
+widthlint_library(abi widthlint-model)
+add_subdirectory(ir)
