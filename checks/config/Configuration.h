@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/config/IgnoreRules.h"
 #include "checks/model/Settings.h"
 #include "llvm/Support/Error.h"
 
@@ -12,7 +13,7 @@ struct Configuration {
   std::string path;  ///< Absolute; empty for the defaults.
   std::string text;  ///< As read, for cache keys.
   Settings settings;
-  std::vector<std::string> excludes;        ///< In .gitignore syntax, relative to the file.
+  IgnoreRules excludes;
   std::vector<std::string> includeFolders;  ///< Absolute.
   std::vector<std::string> defines;         ///< NAME or NAME=VALUE.
 
@@ -20,7 +21,7 @@ struct Configuration {
   bool isExcluded(llvm::StringRef file) const;
 };
 
-/// Errors read "path:line:column: what is wrong".
+/// `path` is absolute. Errors read "path:line:column: what is wrong".
 llvm::Expected<Configuration> parseConfiguration(llvm::StringRef text, llvm::StringRef path);
 llvm::Expected<Configuration> readConfiguration(llvm::StringRef path);
 

@@ -1,0 +1,44 @@
+#include "checks/config/Configuration.h"
+
+#include "checks/config/TextFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+
+bool Configuration::isExcluded(llvm::StringRef file) const {
+  const llvm::StringRef folder = llvm::sys::path::parent_path(path).rtrim('/');
+  return file.consume_front(folder) && file.consume_front("/") && excludes.ignoresFile(file);
+}
+
+llvm::Expected<Configuration> readConfiguration(llvm::StringRef path) {
+  auto bytes = readFile(path.str(), /*mostMebibytes=*/1);
+  if (!bytes) return inFile(path, bytes.takeError());
+  return parseConfiguration(*bytes, path);
+}
+
+llvm::Expected<const Configuration&> ConfigurationFinder::forFile(llvm::StringRef file) {
+  return forFolder(llvm::sys::path::parent_path(file));
+}
+
+llvm::Expected<const Configuration&> ConfigurationFinder::forFolder(llvm::StringRef folder) {
+  if (folder.empty()) return byPath_[""];
+  if (const auto known = byFolder_.find(folder); known != byFolder_.end()) return *known->second;
+
+  llvm::SmallString<256> path(folder);
+  llvm::sys::path::append(path, kConfigurationName);
+  if (llvm::sys::fs::exists(path)) {
+    auto read = readConfiguration(path);
+    if (!read) return read.takeError();
+    return *(byFolder_[folder.str()] = &(byPath_[read->path] = *read));
+  }
+  llvm::sys::path::replace_extension(path, "yml");
+  if (llvm::sys::fs::exists(path))
+    return llvm::createStringError(path + ": rename this file to " + kConfigurationName);
+
+  auto inherited = forFolder(llvm::sys::path::parent_path(folder));
+  if (inherited) byFolder_[folder.str()] = &*inherited;
+  return inherited;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,43 @@
+#include "checks/config/TextFile.h"
+
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace widthlint {
+
+llvm::Expected<std::string> readFile(const std::string& path, uint64_t mostMebibytes) {
+  llvm::sys::fs::file_status status;
+  if (const std::error_code error = llvm::sys::fs::status(path, status))
+    return llvm::errorCodeToError(error);
+  if (!llvm::sys::fs::is_regular_file(status)) return llvm::createStringError("not a regular file");
+  if (status.getSize() > mostMebibytes << 20)
+    return llvm::createStringError("larger than the limit of " + llvm::Twine(mostMebibytes) +
+                                   " MiB");
+  const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                                  /*RequiresNullTerminator=*/false,
+                                                  /*IsVolatile=*/true);
+  if (!buffer) return llvm::errorCodeToError(buffer.getError());
+  return (*buffer)->getBuffer().str();
+}
+
+llvm::Expected<std::string> decodeText(llvm::StringRef bytes) {
+  std::string text = bytes.str();
+  const llvm::ArrayRef<char> aligned(text.data(), text.size());
+  if (llvm::hasUTF16ByteOrderMark(aligned)) {
+    std::string converted;
+    if (!llvm::convertUTF16ToUTF8String(aligned, converted))
+      return llvm::createStringError("damaged UTF-16; save the file as UTF-8");
+    text = std::move(converted);
+  }
+  if (text.find('\0') != std::string::npos)
+    return llvm::createStringError("holds NUL bytes; save the file as UTF-8");
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+llvm::Error inFile(llvm::StringRef path, llvm::Error error) {
+  return llvm::createStringError(path + ": " + llvm::toString(std::move(error)));
+}
+
+}  // namespace widthlint

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+namespace widthlint {
+
+/// The bytes of a regular file. Errors say what is wrong, and leave naming the file to the caller.
+llvm::Expected<std::string> readFile(const std::string& path, uint64_t mostMebibytes);
+
+/// Drops a byte-order mark and converts UTF-16, which Windows editors and shells write, to UTF-8.
+llvm::Expected<std::string> decodeText(llvm::StringRef bytes);
+
+/// Prefixes the error's message with "path: ".
+llvm::Error inFile(llvm::StringRef path, llvm::Error error);
+
+}  // namespace widthlint
