@@ -1,5 +1,6 @@
 #include "driver/cli/Commands.h"
 
+#include "driver/report/Report.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
 
@@ -11,7 +12,7 @@ bool parseOptions(Arguments arguments) {
 }
 
 int fail(llvm::Error error) {
-  llvm::WithColor::error(llvm::errs(), "widthlint") << llvm::toString(std::move(error)) << '\n';
+  llvm::WithColor::error(llvm::errs(), "widthlint") << printable(llvm::toString(std::move(error))) << '\n';
   return kExitTrouble;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "driver/report/Report.h"
 #include "llvm/Support/Error.h"
 
@@ -12,6 +14,8 @@ struct ProjectOptions {
   std::vector<std::string> compilerFlags;
   std::string configuration;   ///< Replaces the search for .widthlint.yaml; may be empty.
   std::optional<Level> level;  ///< Overrides the configuration's.
+  /// If set, may erase from the absolute paths that were found, before they are sharded.
+  std::function<void(std::vector<std::string>& files)> select;
   std::optional<Shard> shard;
   bool listUnusedSuppressions = false;
 

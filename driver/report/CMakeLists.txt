@@ -1,1 +1,1 @@
-widthlint_library(report widthlint-model)
+widthlint_library(report widthlint-config)

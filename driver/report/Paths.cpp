@@ -3,11 +3,24 @@
 #include <filesystem>
 
 namespace widthlint {
+namespace {
+
+void dropRoot(std::string& sentence, std::string_view root) {
+  const std::string prefix = std::string(root) + "/";
+  for (size_t at = sentence.find(prefix); at != std::string::npos;
+       at = sentence.find(prefix, at + 1))
+    if (at == 0 || std::string_view(" '`(").find(sentence[at - 1]) != std::string_view::npos)
+      sentence.erase(at, prefix.size());
+}
+
+}  // namespace
 
 std::string relativePath(std::string_view path, std::string_view root) {
-  const std::filesystem::path full(path);
-  if (!full.is_absolute()) return std::string(path);
-  return full.lexically_normal().lexically_relative(root).string();
+  if (!path.starts_with('/')) return std::string(path);
+  const bool isPlain = path.find("/.") == std::string_view::npos;
+  if (isPlain && path.starts_with(root) && path.substr(root.size()).starts_with('/'))
+    return std::string(path.substr(root.size() + 1));
+  return std::filesystem::path(path).lexically_normal().lexically_relative(root).string();
 }
 
 std::string absolutePath(std::string_view path, std::string_view root) {
@@ -16,13 +29,23 @@ std::string absolutePath(std::string_view path, std::string_view root) {
   return full;
 }
 
-void makeRelative(Finding& finding, std::string_view root) {
-  const auto shorten = [root](std::string& path) { path = relativePath(path, root); };
-  shorten(finding.site.file);
-  shorten(finding.entry.file);
-  for (TraceStep& step : finding.trace) shorten(step.site.file);
+void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> visit) {
+  visit(finding.site.file);
+  visit(finding.entry.file);
+  for (TraceStep& step : finding.trace) visit(step.site.file);
   if (!finding.fix) return;
-  for (Edit& edit : finding.fix->edits) shorten(edit.file);
+  for (Edit& edit : finding.fix->edits) visit(edit.file);
+}
+
+void makeRelative(Finding& finding, std::string_view root) {
+  forEachPath(finding, [root](std::string& path) { path = relativePath(path, root); });
+  dropRoot(finding.message, root);
+  for (std::string& note : finding.notes) dropRoot(note, root);
+}
+
+void makeRelative(FileStatus& file, std::string_view root) {
+  file.path = relativePath(file.path, root);
+  dropRoot(file.reason, root);
 }
 
 }  // namespace widthlint

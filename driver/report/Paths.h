@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/Finding.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace widthlint {
 
@@ -10,7 +11,11 @@ std::string relativePath(std::string_view path, std::string_view root);
 /// The inverse of `relativePath`, without `.` and `..` parts.
 std::string absolutePath(std::string_view path, std::string_view root);
 
-/// Applies `relativePath` to every path in the finding.
+/// Visits every path in the finding.
+void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> visit);
+
+/// Applies `relativePath` to every path in the finding, those in its sentences included.
 void makeRelative(Finding& finding, std::string_view root);
+void makeRelative(FileStatus& file, std::string_view root);
 
 }  // namespace widthlint

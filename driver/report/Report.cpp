@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
 namespace widthlint {
 
 std::string_view toString(Level level) {
@@ -48,12 +51,32 @@ std::string describeCoverage(const Report& report) {
   return text;
 }
 
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
+    const unsigned size = llvm::getUTF8SequenceSize(bytes, bytes + text.size());
+    const bool isControl = (size == 1 && !llvm::isPrint(text.front())) ||
+                           (size == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0);
+    if (size == 0 || isControl) {
+      shown += "\\x" + llvm::toHex(text.substr(0, 1), /*LowerCase=*/true);
+      text.remove_prefix(1);
+    } else {
+      shown += text.substr(0, size);
+      text.remove_prefix(size);
+    }
+  }
+  return shown;
+}
+
+bool comesBefore(const ReportedFinding& a, const ReportedFinding& b) {
+  return std::tie(b.level, a.site, a.check, a.message, a.unit, a.entry, a.fingerprint) <
+         std::tie(a.level, b.site, b.check, b.message, b.unit, b.entry, b.fingerprint);
+}
+
 void sortReport(Report& report) {
-  std::ranges::stable_sort(report.files, {}, &FileStatus::path);
-  std::ranges::stable_sort(report.findings, [](const Finding& a, const Finding& b) {
-    return std::tie(b.level, a.site, a.check, a.message) <
-           std::tie(a.level, b.site, b.check, b.message);
-  });
+  std::ranges::sort(report.files, {}, &FileStatus::path);
+  std::ranges::sort(report.findings, comesBefore);
   std::ranges::sort(report.unusedSuppressions);
 }
 

@@ -12,7 +12,18 @@ struct ProbeOutcome {
 };
 
 struct ReportedFinding : Finding {
+  std::string unit;  ///< The file whose analysis gave this finding.
   std::optional<ProbeOutcome> probe;
+  /// In a shard: other units' views of this bug, one of which may stand in for it after the merge.
+  std::vector<ReportedFinding> duplicates;
+};
+
+/// A place and a sentence about it.
+struct Notice {
+  Site site;
+  std::string text;
+
+  friend auto operator<=>(const Notice&, const Notice&) = default;
 };
 
 /// One of the parts into which `--shard` splits a run, counted from 1.
@@ -26,12 +37,18 @@ struct Report {
   std::string root;                       ///< Absolute; the working directory, as a rule.
   std::vector<FileStatus> files;          ///< By path.
   std::vector<ReportedFinding> findings;  ///< The highest level first, then by place.
-  std::vector<Site> unusedSuppressions;   ///< Filled only on request.
+  std::vector<Notice> unusedSuppressions;  ///< Filled only on request.
+  /// The SHA-256 of each file that the findings name, so that a stale report can be recognized.
+  std::map<std::string, std::string> sources;
   /// Closing sentences for people, such as how many findings a baseline hid.
   std::vector<std::string> remarks;
+  /// The command that would accept these findings as a baseline; empty if one is in use.
+  std::string adoptCommand;
 
   std::optional<Shard> shard;
-  std::vector<Site> judgedInContext;  ///< Kept in a shard, for the merge.
+  // What other reports must know when they are merged with this one.
+  std::vector<Site> judgedInContext;
+  std::vector<Site> usedSuppressions;
 };
 
 std::string_view toString(Level level);
@@ -47,11 +64,18 @@ struct Totals {
 };
 Totals totalsOf(const Report& report);
 
-/// "analyzed 10 of 12 kernels in 3 files; 2 kernels were not analyzed (1 file partial)".
+/// "analyzed 10 of 12 kernels in 3 files; 2 kernels not analyzed; 1 file partial".
 std::string describeCoverage(const Report& report);
 
 /// "1 file", "2 files".
 std::string counted(size_t count, std::string_view noun);
+
+/// Text that is safe to show on one line of a terminal or a CI log: control characters and bytes
+/// that are not UTF-8 become escapes such as `\x1b`.
+std::string printable(std::string_view text);
+
+/// The order of a report: the highest level first, then by place.
+bool comesBefore(const ReportedFinding& a, const ReportedFinding& b);
 
 /// Puts files and findings in the order that `Report` promises.
 void sortReport(Report& report);

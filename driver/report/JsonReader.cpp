@@ -1,0 +1,240 @@
+#include "checks/model/ChainJson.h"
+#include "driver/report/Json.h"
+#include "driver/report/JsonText.h"
+
+namespace widthlint {
+namespace {
+
+namespace json = llvm::json;
+
+/// Reads the members of one object. After a failure it does nothing, and the path has the cause.
+class Members {
+ public:
+  Members(const json::Value& value, json::Path path) : object_(value.getAsObject()), path_(path) {
+    if (!object_) path.report("expected an object");
+  }
+
+  explicit operator bool() const { return object_ != nullptr; }
+
+  template <typename Target>
+  Members& need(llvm::StringLiteral key, Target& target) {
+    if (object_ && !find(key)) fail(key, "missing value");
+    return take(key, target);
+  }
+
+  template <typename Target>
+  Members& take(llvm::StringLiteral key, Target& target) {
+    const json::Value* value = find(key);
+    if (value && !read(*value, target, path_.field(key))) object_ = nullptr;
+    return *this;
+  }
+
+  Members& site(Site& site) {
+    return need("file", site.file)
+        .need("line", site.line)
+        .need("column", site.column)
+        .take("end_line", site.endLine)
+        .take("end_column", site.endColumn);
+  }
+
+ private:
+  const json::Value* find(llvm::StringRef key) const {
+    const json::Value* value = object_ ? object_->get(key) : nullptr;
+    return value && !value->getAsNull() ? value : nullptr;
+  }
+
+  void fail(llvm::StringLiteral key, llvm::StringLiteral problem) {
+    path_.field(key).report(problem);
+    object_ = nullptr;
+  }
+
+  static bool refuse(json::Path path, llvm::StringLiteral problem) {
+    path.report(problem);
+    return false;
+  }
+
+  static bool read(const json::Value& value, bool& flag, json::Path path) {
+    return fromJSON(value, flag, path);
+  }
+
+  static bool read(const json::Value& value, const json::Value*& raw, json::Path /*path*/) {
+    raw = &value;
+    return true;
+  }
+
+  static bool read(const json::Value& value, unsigned& number, json::Path path) {
+    const std::optional<int64_t> read = value.getAsInteger();
+    if (!read || !kUInt32.holds(*read)) return refuse(path, "expected a count");
+    number = static_cast<unsigned>(*read);
+    return true;
+  }
+
+  static bool read(const json::Value& value, std::string& text, json::Path path) {
+    const std::optional<llvm::StringRef> read = value.getAsString();
+    if (!read) return refuse(path, "expected a string");
+    text = fromJsonText(*read);
+    return true;
+  }
+
+  template <typename Enum>
+  static bool readName(const json::Value& value, Enum& target, Enum last) {
+    for (int i = 0; i <= static_cast<int>(last); ++i) {
+      target = static_cast<Enum>(i);
+      if (value.getAsString() == llvm::StringRef(toString(target))) return true;
+    }
+    return false;
+  }
+
+  static bool read(const json::Value& value, Level& level, json::Path path) {
+    return readName(value, level, Level::High) || refuse(path, "unknown level");
+  }
+
+  static bool read(const json::Value& value, Stage& stage, json::Path path) {
+    return readName(value, stage, Stage::Access) || refuse(path, "unknown stage");
+  }
+
+  static bool read(const json::Value& value, Coverage& status, json::Path path) {
+    return readName(value, status, Coverage::Failed) || refuse(path, "unknown status");
+  }
+
+  template <typename Item>
+  static bool read(const json::Value& value, std::vector<Item>& items, json::Path path) {
+    const json::Array* array = value.getAsArray();
+    if (!array) return refuse(path, "expected an array");
+    for (unsigned i = 0; i < array->size(); ++i)
+      if (!read((*array)[i], items.emplace_back(), path.index(i))) return false;
+    return true;
+  }
+
+  template <typename Item>
+  static bool read(const json::Value& value, std::optional<Item>& item, json::Path path) {
+    return read(value, item.emplace(), path);
+  }
+
+  static bool read(const json::Value& value, std::map<std::string, std::string>& texts,
+                   json::Path path) {
+    const json::Object* object = value.getAsObject();
+    if (!object) return refuse(path, "expected an object");
+    for (const auto& [key, text] : *object)
+      if (!read(text, texts[fromJsonText(key.str())], path.field(key))) return false;
+    return true;
+  }
+
+  static bool read(const json::Value& value, Site& site, json::Path path) {
+    return bool(Members(value, path).site(site));
+  }
+
+  static bool read(const json::Value& value, Notice& notice, json::Path path) {
+    return bool(Members(value, path).site(notice.site).need("text", notice.text));
+  }
+
+  static bool read(const json::Value& value, Shard& shard, json::Path path) {
+    if (!Members(value, path).need("index", shard.index).need("count", shard.count)) return false;
+    return (shard.index >= 1 && shard.index <= shard.count) || refuse(path, "no such shard");
+  }
+
+  static bool read(const json::Value& value, FileStatus& file, json::Path path) {
+    return bool(Members(value, path)
+                    .need("path", file.path)
+                    .need("status", file.status)
+                    .take("reason", file.reason)
+                    .need("functions_seen", file.functionsSeen)
+                    .need("functions_analyzed", file.functionsAnalyzed)
+                    .take("kernels_seen", file.kernelsSeen)
+                    .take("kernels_analyzed", file.kernelsAnalyzed));
+  }
+
+  static bool read(const json::Value& value, TraceStep& step, json::Path path) {
+    return bool(Members(value, path)
+                    .need("stage", step.stage)
+                    .site(step.site)
+                    .need("bits", step.bits)
+                    .take("narrow", step.narrow)
+                    .take("text", step.text));
+  }
+
+  static bool read(const json::Value& value, Edit& edit, json::Path path) {
+    return bool(Members(value, path)
+                    .need("file", edit.file)
+                    .need("offset", edit.offset)
+                    .need("length", edit.length)
+                    .need("replacement", edit.replacement));
+  }
+
+  static bool read(const json::Value& value, Fix& fix, json::Path path) {
+    return bool(
+        Members(value, path).need("edits", fix.edits).take("unsafe_because", fix.unsafeBecause));
+  }
+
+  static bool read(const json::Value& value, ProbeOutcome& probe, json::Path path) {
+    llvm::raw_string_ostream(probe.json) << value;
+    return bool(Members(value, path)
+                    .need("verdict", probe.verdict)
+                    .take("reason", probe.summary)
+                    .take("summary", probe.summary));
+  }
+
+  static bool read(const json::Value& value, ReportedFinding& finding, json::Path path) {
+    const json::Value* chain = nullptr;
+    const json::Value* witness = nullptr;
+    return Members(value, path)
+               .need("check", finding.check)
+               .need("level", finding.level)
+               .site(finding.site)
+               .take("function", finding.function)
+               .need("message", finding.message)
+               .need("fingerprint", finding.fingerprint)
+               .take("unit", finding.unit)
+               .take("entry", finding.entry)
+               .need("trace", finding.trace)
+               .take("notes", finding.notes)
+               .take("guard_hint", finding.guardHint)
+               .take("fix", finding.fix)
+               .take("chain", chain)
+               .take("witness", witness)
+               .take("probe", finding.probe)
+               .take("duplicates", finding.duplicates) &&
+           readEvidence(chain, witness, finding, path);
+  }
+
+  static bool readEvidence(const json::Value* chain, const json::Value* witness, Finding& finding,
+                           json::Path path) {
+    if (chain && llvm::errorToBool(chainFromJson(*chain).moveInto(finding.chain)))
+      return refuse(path.field("chain"), "damaged chain");
+    if (witness && llvm::errorToBool(witnessFromJson(*witness, finding.chain.value_or(Chain{}))
+                                         .moveInto(finding.witness)))
+      return refuse(path.field("witness"), "damaged witness");
+    return true;
+  }
+
+  const json::Object* object_;
+  json::Path path_;
+};
+
+}  // namespace
+
+llvm::Expected<Report> readJson(llvm::StringRef text) {
+  auto document = parseJsonFile(text);
+  if (!document) return document.takeError();
+  const json::Object* top = document->getAsObject();
+  const std::optional<int64_t> schema = top ? top->getInteger("schema") : std::nullopt;
+  if (!schema) return llvm::createStringError("not a widthlint report: it has no 'schema' number");
+  if (*schema != kReportSchema)
+    return llvm::createStringError("this widthlint reads schema " + llvm::Twine(kReportSchema) +
+                                   ", not " + llvm::Twine(*schema));
+  Report report;
+  json::Path::Root root("report");
+  if (!Members(*document, root)
+           .need("files", report.files)
+           .need("findings", report.findings)
+           .take("unused_suppressions", report.unusedSuppressions)
+           .take("remarks", report.remarks)
+           .take("sources", report.sources)
+           .take("shard", report.shard)
+           .take("judged_in_context", report.judgedInContext)
+           .take("used_suppressions", report.usedSuppressions))
+    return root.getError();
+  return report;
+}
+
+}  // namespace widthlint

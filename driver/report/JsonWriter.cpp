@@ -1,0 +1,142 @@
+#include "checks/model/ChainJson.h"
+#include "driver/report/Json.h"
+#include "driver/report/JsonText.h"
+#include "driver/report/Sources.h"
+
+namespace widthlint {
+namespace {
+
+class Writer {
+ public:
+  Writer(llvm::raw_ostream& out, unsigned indent) : out_(out, indent) {}
+
+  void write(const Report& report) {
+    out_.object([&] {
+      out_.attribute("schema", kReportSchema);
+      list("files", report.files);
+      list("findings", report.findings);
+      listUnlessEmpty("unused_suppressions", report.unusedSuppressions);
+      listUnlessEmpty("remarks", report.remarks);
+      out_.attributeObject("sources", [&] { writeSources(report); });
+      if (report.shard) {
+        out_.attributeObject("shard", [&] {
+          out_.attribute("index", report.shard->index);
+          out_.attribute("count", report.shard->count);
+        });
+      }
+      listUnlessEmpty("judged_in_context", report.judgedInContext);
+      listUnlessEmpty("used_suppressions", report.usedSuppressions);
+    });
+  }
+
+ private:
+  void text(llvm::StringRef key, std::string_view value) { out_.attribute(key, toJsonText(value)); }
+
+  void textUnlessEmpty(llvm::StringRef key, std::string_view value) {
+    if (!value.empty()) text(key, value);
+  }
+
+  template <typename Item>
+  void list(llvm::StringRef key, const std::vector<Item>& items) {
+    out_.attributeArray(key, [&] {
+      for (const Item& item : items) {
+        if constexpr (std::is_same_v<Item, std::string>)
+          out_.value(toJsonText(item));
+        else
+          out_.object([&] { fields(item); });
+      }
+    });
+  }
+
+  template <typename Item>
+  void listUnlessEmpty(llvm::StringRef key, const std::vector<Item>& items) {
+    if (!items.empty()) list(key, items);
+  }
+
+  void writeSources(const Report& report) {
+    for (const std::string& path : filesNamedByFindings(report))
+      if (const auto source = report.sources.find(path); source != report.sources.end())
+        text(toJsonText(path), source->second);
+  }
+
+  void fields(const Site& site) {
+    text("file", site.file);
+    out_.attribute("line", site.line);
+    out_.attribute("column", site.column);
+    out_.attribute("end_line", site.endLine);
+    out_.attribute("end_column", site.endColumn);
+  }
+
+  void fields(const Notice& notice) {
+    fields(notice.site);
+    text("text", notice.text);
+  }
+
+  void fields(const FileStatus& file) {
+    text("path", file.path);
+    text("status", toString(file.status));
+    textUnlessEmpty("reason", file.reason);
+    out_.attribute("functions_seen", file.functionsSeen);
+    out_.attribute("functions_analyzed", file.functionsAnalyzed);
+    out_.attribute("kernels_seen", file.kernelsSeen);
+    out_.attribute("kernels_analyzed", file.kernelsAnalyzed);
+  }
+
+  void fields(const TraceStep& step) {
+    text("stage", toString(step.stage));
+    fields(step.site);
+    out_.attribute("bits", step.bits);
+    out_.attribute("narrow", step.narrow);
+    text("text", step.text);
+  }
+
+  void fields(const Edit& edit) {
+    text("file", edit.file);
+    out_.attribute("offset", edit.offset);
+    out_.attribute("length", edit.length);
+    text("replacement", edit.replacement);
+  }
+
+  void fields(const ReportedFinding& finding) {
+    text("check", finding.check);
+    text("level", toString(finding.level));
+    fields(finding.site);
+    text("function", finding.function);
+    text("message", finding.message);
+    text("fingerprint", finding.fingerprint);
+    text("unit", finding.unit);
+    out_.attributeObject("entry", [&] { fields(finding.entry); });
+    list("trace", finding.trace);
+    listUnlessEmpty("notes", finding.notes);
+    textUnlessEmpty("guard_hint", finding.guardHint);
+    if (finding.fix) {
+      out_.attributeObject("fix", [&] {
+        list("edits", finding.fix->edits);
+        textUnlessEmpty("unsafe_because", finding.fix->unsafeBecause);
+      });
+    }
+    if (finding.chain) out_.attribute("chain", toJson(*finding.chain));
+    if (finding.witness) out_.attribute("witness", toJson(*finding.witness));
+    if (finding.probe)
+      out_.attribute("probe", llvm::cantFail(llvm::json::parse(finding.probe->json)));
+    listUnlessEmpty("duplicates", finding.duplicates);
+  }
+
+  llvm::json::OStream out_;
+};
+
+}  // namespace
+
+void writeJson(const Report& report, llvm::raw_ostream& out) {
+  Writer(out, 2).write(report);
+  out << '\n';
+}
+
+std::string toCompactJson(const Report& report) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  Writer(out, 0).write(report);
+  return text;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,37 @@
+#include "driver/report/Sources.h"
+
+#include "driver/report/Paths.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SHA256.h"
+
+namespace widthlint {
+namespace {
+
+void addFiles(const std::vector<ReportedFinding>& findings, std::set<std::string>& files) {
+  for (const ReportedFinding& finding : findings) {
+    files.insert({finding.site.file, finding.unit});
+    for (const TraceStep& step : finding.trace) files.insert(step.site.file);
+    addFiles(finding.duplicates, files);
+  }
+}
+
+}  // namespace
+
+std::set<std::string> filesNamedByFindings(const Report& report) {
+  std::set<std::string> files;
+  addFiles(report.findings, files);
+  files.erase("");
+  return files;
+}
+
+void recordSources(Report& report) {
+  for (const std::string& path : filesNamedByFindings(report)) {
+    const auto buffer = llvm::MemoryBuffer::getFile(absolutePath(path, report.root));
+    if (!buffer) continue;
+    const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef((*buffer)->getBuffer()));
+    report.sources[path] = llvm::toHex(hash, /*LowerCase=*/true);
+  }
+}
+
+}  // namespace widthlint

@@ -1,0 +1,167 @@
+#include "driver/report/Text.h"
+
+#include "driver/report/Snippet.h"
+#include "driver/report/SourceCache.h"
+#include "driver/report/Styled.h"
+#include "driver/report/TextSummary.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+namespace widthlint {
+namespace {
+
+using Colors = llvm::raw_ostream::Colors;
+
+constexpr unsigned kGutter = 5;
+constexpr unsigned kLabelWidth = 10;
+
+std::string placeOf(const Site& site) {
+  return printable(site.file) + ":" + std::to_string(site.line) + ":" + std::to_string(site.column);
+}
+
+/// "4294967297 (2^32+1)": large numbers are easier to recognize beside the nearest boundary.
+std::string describe(Int value) {
+  constexpr Int kNear = 4096;
+  for (unsigned exponent = 20; exponent <= 64; ++exponent) {
+    const Int rest = value < 0 ? value + powerOfTwo(exponent) : value - powerOfTwo(exponent);
+    if (rest <= -kNear || rest >= kNear) continue;
+    const std::string tail = rest == 0 ? "" : (rest > 0 ? "+" : "") + toString(rest);
+    return toString(value) + (value < 0 ? " (-2^" : " (2^") + std::to_string(exponent) + tail + ")";
+  }
+  return toString(value);
+}
+
+std::string_view nounFor(const Finding& finding) {
+  if (!finding.chain) return "value";
+  switch (finding.chain->sink.kind) {
+    case SinkKind::Access: return "offset";
+    case SinkKind::BoundsTest: return "tested value";
+    case SinkKind::LoopStep: return "counter";
+    case SinkKind::Divisor: return "divisor";
+    default: return "size";
+  }
+}
+
+bool isCoordinate(const Finding& finding, const std::string& input) {
+  return finding.chain && llvm::any_of(finding.chain->nodes, [&](const Value& node) {
+           return node.op == Op::Input && node.name == input && isCoordinate(node.kind);
+         });
+}
+
+class Printer {
+ public:
+  Printer(const std::string& root, llvm::raw_ostream& out) : sources_(root), out_(out) {}
+
+  void print(const ReportedFinding& finding) {
+    printHeading(finding.site,
+                 Styled{std::string(toString(finding.level)) + ": ", colorOf(finding.level)},
+                 finding.message + " [" + finding.check + "]");
+    printSource(finding.site);
+    printTrace(finding);
+    printWitness(finding);
+    for (const std::string& note : finding.notes) printItem("note", note);
+    printItem("guard", finding.guardHint.empty() ? "" : "safe as it is if " + finding.guardHint);
+    if (finding.probe) printItem("probe", finding.probe->verdict + ": " + finding.probe->summary);
+    out_ << '\n';
+  }
+
+  void print(const Notice& unused) {
+    printHeading(unused.site, {}, unused.text + " suppresses nothing");
+    printSource(unused.site);
+    out_ << '\n';
+  }
+
+ private:
+  void printHeading(const Site& site, const Styled& level, const std::string& message) {
+    out_ << Styled{placeOf(site) + ": "} << Styled{"warning: ", Colors::MAGENTA} << level
+         << Styled{printable(message)} << '\n';
+  }
+
+  void printSource(const Site& site) {
+    const std::optional<std::string_view> line = sources_.line(site.file, site.line);
+    if (!line || site.column == 0) return;
+    const size_t end = site.endLine > site.line ? line->size() : std::max(site.endColumn, 1U) - 1;
+    const Snippet snippet = makeSnippet(*line, site.column - 1, end);
+    const std::string number = std::to_string(site.line);
+    const unsigned gutter = std::max<unsigned>(kGutter, number.size());
+    out_ << llvm::right_justify(number, gutter) << " | " << snippet.text << '\n';
+    out_.indent(gutter) << " | " << Styled{snippet.marks, Colors::GREEN} << '\n';
+  }
+
+  void printTrace(const Finding& finding) {
+    if (finding.trace.empty()) return;
+    printLabel("chain");
+    out_ << (finding.function.empty() ? "" : "in " + printable(finding.function) + "; ")
+         << "! marks the steps that must change\n";
+    unsigned placeWidth = 0;
+    for (const TraceStep& step : finding.trace)
+      placeWidth = std::max<unsigned>(placeWidth, shortPlaceOf(step.site, finding).size());
+    for (const TraceStep& step : finding.trace) {
+      std::string width = step.bits > 1 ? std::to_string(step.bits) + "-bit" : "";
+      width.resize(std::max<size_t>(width.size(), 6), ' ');
+      out_.indent(2);
+      if (step.narrow)
+        out_ << Styled{"! ", Colors::RED};
+      else
+        out_.indent(2);
+      out_ << llvm::left_justify(toString(step.stage), kLabelWidth - 2);
+      if (step.narrow)
+        out_ << Styled{width, Colors::RED};
+      else
+        out_ << width;
+      out_ << "  " << llvm::left_justify(shortPlaceOf(step.site, finding), placeWidth) << "  "
+           << printable(step.text) << '\n';
+    }
+  }
+
+  static std::string shortPlaceOf(const Site& site, const Finding& finding) {
+    const std::string line = std::to_string(site.line);
+    return site.file == finding.site.file ? "line " + line : printable(site.file) + ":" + line;
+  }
+
+  void printWitness(const Finding& finding) {
+    if (!finding.witness) return;
+    std::vector<std::string> sizes;
+    std::vector<std::string> coordinates;
+    for (const auto& [name, value] : finding.witness->inputs)
+      (isCoordinate(finding, name) ? coordinates : sizes).push_back(name + " = " + describe(value));
+    printItem("input", llvm::join(sizes, ", "));
+    printItem("at", llvm::join(coordinates, ", "));
+    const Witness& witness = *finding.witness;
+    const std::string noun(nounFor(finding));
+    if (witness.intended == witness.actual)
+      printItem("result", noun + " " + describe(witness.actual));
+    else
+      printItem("result", "intended " + noun + " " + describe(witness.intended) + ", actual " +
+                              describe(witness.actual));
+  }
+
+  void printLabel(const std::string& label) {
+    out_ << "  " << Styled{label + ":"};
+    out_.indent(kLabelWidth - label.size() - 1);
+  }
+
+  void printItem(const std::string& label, const std::string& text) {
+    if (text.empty()) return;
+    printLabel(label);
+    // A note may be a table, as for two layouts side by side.
+    llvm::ListSeparator nextLine("\n            ");
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(text).rtrim('\n'), '\n'))
+      out_ << nextLine << printable(line);
+    out_ << '\n';
+  }
+
+  SourceCache sources_;
+  llvm::raw_ostream& out_;
+};
+
+}  // namespace
+
+void writeText(const Report& report, llvm::raw_ostream& out) {
+  Printer printer(report.root, out);
+  for (const ReportedFinding& finding : report.findings) printer.print(finding);
+  for (const Notice& unused : report.unusedSuppressions) printer.print(unused);
+  writeTextSummary(report, out);
+}
+
+}  // namespace widthlint

@@ -1,0 +1,106 @@
+#include "driver/report/TextSummary.h"
+
+#include <array>
+
+#include "driver/report/Styled.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace widthlint {
+namespace {
+
+constexpr size_t kMostFiles = 20;
+constexpr size_t kMostReasons = 10;
+constexpr size_t kFindingsWorthABaseline = 10;
+constexpr std::array kLevels{Level::High, Level::Medium, Level::Low};
+
+/// Findings per level, in the order of `kLevels`.
+using Counts = std::array<size_t, kLevels.size()>;
+
+void count(Counts& counts, Level level) { ++counts[llvm::find(kLevels, level) - kLevels.begin()]; }
+
+void writeRow(const Counts& counts, const std::string& label, llvm::raw_ostream& out) {
+  out << llvm::formatv("{0,6} {1,6} {2,6}  {3}\n", counts[0], counts[1], counts[2], label);
+}
+
+void writeFileTable(const Report& report, llvm::raw_ostream& out) {
+  std::map<std::string, Counts> byFile;
+  for (const Finding& finding : report.findings) count(byFile[finding.site.file], finding.level);
+  if (byFile.size() < 2) return;
+  std::vector<std::pair<std::string, Counts>> rows(byFile.begin(), byFile.end());
+  std::ranges::sort(rows, [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+
+  out << Styled{"  high medium    low  file"} << '\n';
+  for (const auto& [path, counts] : llvm::ArrayRef(rows).take_front(kMostFiles))
+    writeRow(counts, printable(path), out);
+  if (rows.size() > kMostFiles) {
+    Counts rest{};
+    for (const auto& row : llvm::drop_begin(rows, kMostFiles))
+      std::ranges::transform(rest, row.second, rest.begin(), std::plus{});
+    writeRow(rest, "in " + counted(rows.size() - kMostFiles, "more file"), out);
+  }
+  out << '\n';
+}
+
+/// Files with one cause share a line, and the causes that cost the most kernels come first.
+void writeGaps(const Report& report, llvm::raw_ostream& out) {
+  struct Gap {
+    const FileStatus* first = nullptr;
+    size_t files = 0;
+    int64_t kernels = 0;
+  };
+  std::map<std::pair<Coverage, std::string>, Gap> byCause;
+  for (const FileStatus& file : report.files) {
+    if (file.status == Coverage::Complete) continue;
+    Gap& gap = byCause.try_emplace({file.status, file.reason}, Gap{&file}).first->second;
+    ++gap.files;
+    gap.kernels += int64_t{file.kernelsSeen} - file.kernelsAnalyzed;
+  }
+  auto gaps = llvm::to_vector_of<Gap>(llvm::make_second_range(byCause));
+  std::ranges::sort(gaps, [](const Gap& a, const Gap& b) {
+    return std::tie(b.first->status, b.kernels, b.files, a.first->path) <
+           std::tie(a.first->status, a.kernels, a.files, b.first->path);
+  });
+
+  for (const Gap& gap : llvm::ArrayRef(gaps).take_front(kMostReasons)) {
+    out << Styled{std::string(toString(gap.first->status)) + ": "} << printable(gap.first->path);
+    if (gap.files > 1) out << " and " << counted(gap.files - 1, "more file");
+    out << ": " << printable(gap.first->reason) << '\n';
+  }
+  if (gaps.size() > kMostReasons)
+    out << "and " << counted(gaps.size() - kMostReasons, "more cause")
+        << "; --format json gives each file's status\n";
+}
+
+std::string describeFindings(const Report& report) {
+  if (report.findings.empty()) {
+    const Totals totals = totalsOf(report);
+    return totals.partialFiles + totals.failedFiles ? "no findings in the code that was analyzed"
+                                                    : "no findings";
+  }
+  Counts counts{};
+  for (const Finding& finding : report.findings) count(counts, finding.level);
+  std::vector<std::string> parts;
+  for (const auto [level, number] : llvm::zip(kLevels, counts))
+    if (number) parts.push_back(std::to_string(number).append(" ").append(toString(level)));
+  return counted(report.findings.size(), "finding") + " (" + llvm::join(parts, ", ") + ")";
+}
+
+}  // namespace
+
+void writeTextSummary(const Report& report, llvm::raw_ostream& out) {
+  writeFileTable(report, out);
+  writeGaps(report, out);
+  for (const std::string& remark : report.remarks) out << printable(remark) << '\n';
+  out << Styled{describeFindings(report)};
+  if (!report.unusedSuppressions.empty())
+    out << "; " << counted(report.unusedSuppressions.size(), "unused suppression");
+  out << "; " << describeCoverage(report) << '\n';
+  if (report.findings.size() >= kFindingsWorthABaseline && !report.adoptCommand.empty())
+    out << "\nTo accept these findings and see only new ones from now on:\n  "
+        << printable(report.adoptCommand) << '\n';
+}
+
+}  // namespace widthlint
