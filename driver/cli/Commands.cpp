@@ -12,7 +12,8 @@ bool parseOptions(Arguments arguments) {
 }
 
 int fail(llvm::Error error) {
-  llvm::WithColor::error(llvm::errs(), "widthlint") << printable(llvm::toString(std::move(error))) << '\n';
+  llvm::WithColor::error(llvm::errs(), "widthlint")
+      << printable(llvm::toString(std::move(error))) << '\n';
   return kExitTrouble;
 }
 

@@ -201,8 +201,9 @@ class Members {
                            json::Path path) {
     if (chain && llvm::errorToBool(chainFromJson(*chain).moveInto(finding.chain)))
       return refuse(path.field("chain"), "damaged chain");
-    if (witness && llvm::errorToBool(witnessFromJson(*witness, finding.chain.value_or(Chain{}))
-                                         .moveInto(finding.witness)))
+    if (witness &&
+        llvm::errorToBool(
+            witnessFromJson(*witness, finding.chain.value_or(Chain{})).moveInto(finding.witness)))
       return refuse(path.field("witness"), "damaged witness");
     return true;
   }

@@ -34,9 +34,9 @@ struct Shard {
 
 /// The result of a run. Every path in it is relative to `root`.
 struct Report {
-  std::string root;                       ///< Absolute; the working directory, as a rule.
-  std::vector<FileStatus> files;          ///< By path.
-  std::vector<ReportedFinding> findings;  ///< The highest level first, then by place.
+  std::string root;                        ///< Absolute; the working directory, as a rule.
+  std::vector<FileStatus> files;           ///< By path.
+  std::vector<ReportedFinding> findings;   ///< The highest level first, then by place.
   std::vector<Notice> unusedSuppressions;  ///< Filled only on request.
   /// The SHA-256 of each file that the findings name, so that a stale report can be recognized.
   std::map<std::string, std::string> sources;

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(widthlint ${sources})
+target_link_libraries(widthlint PRIVATE widthlint-project clang-cpp LLVM)
+# The cache tells builds apart by this id.
+target_link_options(widthlint PRIVATE LINKER:--build-id=sha1)
+set_source_files_properties(Main.cpp PROPERTIES
+  COMPILE_DEFINITIONS WIDTHLINT_VERSION="${PROJECT_VERSION}")
+widthlint_embed(widthlint checkPages "${PROJECT_SOURCE_DIR}/docs/checks" width-*.md)

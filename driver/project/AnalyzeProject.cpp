@@ -1,0 +1,206 @@
+#include "driver/project/AnalyzeProject.h"
+
+#include "driver/project/Cache.h"
+#include "driver/project/Digest.h"
+#include "driver/project/Discovery.h"
+#include "driver/project/Progress.h"
+#include "driver/project/Suppressor.h"
+#include "driver/project/Unit.h"
+#include "driver/project/Workers.h"
+#include "driver/report/Json.h"
+#include "driver/report/Merge.h"
+#include "driver/report/Paths.h"
+#include "driver/report/Sources.h"
+#include "llvm/Support/WithColor.h"
+
+namespace widthlint {
+namespace {
+
+class Run {
+ public:
+  explicit Run(const ProjectOptions& options) : options_(options) {}
+
+  llvm::Expected<Report> run() {
+    if (!options_.configuration.empty())
+      if (auto error = readConfiguration(absolute(options_.configuration)).moveInto(given_))
+        return error;
+    auto sources = discoverSources(options_.root, options_.paths,
+                                   [&](llvm::StringRef path) { return configurationOf(path); });
+    if (!sources) return sources.takeError();
+    const bool foundNothing = sources->empty();
+    narrow(*sources);
+
+    if (!options_.cacheFolder.empty())
+      if (auto error = Cache::open(options_.cacheFolder).moveInto(cache_))
+        warnAboutCache(std::move(error));
+    for (const SourceFile& source : *sources)
+      if (auto error = plan(source)) return error;
+    analyzePending();
+
+    Suppressor suppressor(options_.root, options_.listUnusedSuppressions);
+    for (Report& part : parts_)
+      if (auto error = filter(part, suppressor)) return error;
+    Report report = mergeReports(std::move(parts_), options_.shard);
+    report.root = options_.root;
+    if (foundNothing)
+      report.remarks.emplace_back("no source files found, besides ignored and excluded ones");
+    recordSources(report);
+    return report;
+  }
+
+ private:
+  struct Pending {
+    Unit unit;
+    std::string key;
+  };
+
+  std::string absolute(const std::string& path) const {
+    return withRealFolder(absolutePath(path, options_.root));
+  }
+
+  llvm::Expected<const Configuration&> configurationOf(llvm::StringRef path) {
+    if (given_) return *given_;
+    return finder_.forFile(path);
+  }
+
+  void warnAboutCache(llvm::Error error) {
+    const std::string problem = llvm::toString(std::move(error));
+    if (std::exchange(hasWarned_, true)) return;
+    llvm::WithColor::warning(llvm::errs(), "widthlint")
+        << printable("cannot write to the cache in " + options_.cacheFolder + ": " + problem)
+        << '\n';
+  }
+
+  void narrow(std::vector<SourceFile>& sources) const {
+    if (options_.select) {
+      std::vector<std::string> paths;
+      std::ranges::transform(sources, std::back_inserter(paths), &SourceFile::path);
+      options_.select(paths);
+      const std::set<std::string> kept(paths.begin(), paths.end());
+      std::erase_if(sources, [&](const SourceFile& source) { return !kept.contains(source.path); });
+    }
+    if (!options_.shard) return;
+    std::vector<SourceFile> own;
+    for (size_t i = options_.shard->index - 1; i < sources.size(); i += options_.shard->count)
+      own.push_back(std::move(sources[i]));
+    sources = std::move(own);
+  }
+
+  llvm::Expected<FileAnalyzer&> analyzerFor(const SourceFile& source,
+                                            const Configuration& configuration) {
+    ParseOptions parse{source.projectTop};
+    for (const std::string& folder : configuration.includeFolders)
+      parse.flags.push_back("-I" + folder);
+    for (const std::string& define : configuration.defines) parse.flags.push_back("-D" + define);
+    std::unique_ptr<FileAnalyzer>& analyzer = analyzers_[{parse.root, parse.flags}];
+    if (analyzer) return *analyzer;
+    llvm::append_range(parse.flags, options_.compilerFlags);
+    if (!options_.buildFolder.empty()) parse.buildDir = absolute(options_.buildFolder);
+    if (cache_) parse.cacheDir = cache_->folder();
+    if (auto error = FileAnalyzer::create(std::move(parse)).moveInto(analyzer)) return error;
+    return *analyzer;
+  }
+
+  /// Takes the file's result from the cache, or queues the file.
+  llvm::Error plan(const SourceFile& source) {
+    if (!source.problem.empty()) {
+      parts_.push_back(failedReport(source.path, source.problem));
+      return llvm::Error::success();
+    }
+    auto configuration = configurationOf(source.path);
+    if (!configuration) return configuration.takeError();
+    Pending pending{{source.path, configuration->settings}};
+    Unit& unit = pending.unit;
+    // A comment that hides only a lower finding is still in use.
+    unit.settings.level = options_.listUnusedSuppressions ? Level::Low : levelOf(*configuration);
+    if (!isPythonFile(source.path)) {
+      auto analyzer = analyzerFor(source, *configuration);
+      if (!analyzer) return analyzer.takeError();
+      unit.analyzer = &*analyzer;
+    }
+    if (cache_) {
+      pending.key = cache_->keyFor(
+          source.path, digestOf({source.projectTop, configuration->path, configuration->text,
+                                 toString(unit.settings.level)}));
+      if (const auto hit = cache_->find(pending.key, std::bind_front(&Unit::fingerprint, &unit))) {
+        accept(unit, *hit);
+        return llvm::Error::success();
+      }
+    }
+    pending_.push_back(std::move(pending));
+    return llvm::Error::success();
+  }
+
+  Level levelOf(const Configuration& configuration) const {
+    return options_.level.value_or(configuration.settings.level);
+  }
+
+  /// Runs in a worker process.
+  std::string analyzeAndStore(const Pending& pending) {
+    Dependencies dependencies;
+    const Report report = pending.unit.analyze(dependencies);
+    std::string result = toCompactJson(report);
+    // A failure may be the machine's, so it is tried again next time.
+    if (cache_ && report.files.front().status != Coverage::Failed)
+      if (auto error = cache_->store(pending.key, dependencies,
+                                     std::bind_front(&Unit::fingerprint, &pending.unit), result))
+        warnAboutCache(std::move(error));
+    return result;
+  }
+
+  void accept(const Unit& unit, llvm::Expected<std::string> result) {
+    auto report = result ? readJson(*result) : result.takeError();
+    parts_.push_back(report ? std::move(*report)
+                            : failedReport(unit.path, llvm::toString(report.takeError())));
+  }
+
+  void analyzePending() {
+    Progress progress(options_.showProgress, pending_.size());
+    runInWorkers(
+        pending_.size(), {options_.jobs, options_.secondsPerFile, options_.memoryBytesPerJob},
+        [&](size_t task) { return analyzeAndStore(pending_[task]); },
+        [&](size_t task, llvm::Expected<std::string> result) {
+          accept(pending_[task].unit, std::move(result));
+          progress.advance(relativePath(pending_[task].unit.path, options_.root));
+        });
+    if (cache_) cache_->shrinkTo(options_.cacheBytes);
+  }
+
+  /// Leaves what the user wants to see of one file's report, with paths relative to the root.
+  llvm::Error filter(Report& part, Suppressor& suppressor) {
+    auto own = configurationOf(part.files.front().path);
+    if (!own) return own.takeError();
+    for (ReportedFinding& finding : std::exchange(part.findings, {})) {
+      auto home = configurationOf(finding.site.file);
+      if (!home) return home.takeError();
+      if (own->isExcluded(finding.site.file) || home->isExcluded(finding.site.file) ||
+          own->settings.disabledChecks.contains(finding.check))
+        continue;
+      makeRelative(finding, options_.root);
+      finding.unit = relativePath(finding.unit, options_.root);
+      part.findings.push_back(std::move(finding));
+    }
+    makeRelative(part.files.front(), options_.root);
+    for (Site& site : part.judgedInContext) site.file = relativePath(site.file, options_.root);
+    suppressor.apply(part);
+    std::erase_if(part.findings,
+                  [&](const Finding& finding) { return finding.level < levelOf(*own); });
+    return llvm::Error::success();
+  }
+
+  const ProjectOptions& options_;
+  std::optional<Configuration> given_;
+  ConfigurationFinder finder_;
+  std::optional<Cache> cache_;
+  bool hasWarned_ = false;
+  std::map<std::pair<std::string, std::vector<std::string>>, std::unique_ptr<FileAnalyzer>>
+      analyzers_;
+  std::vector<Pending> pending_;
+  std::vector<Report> parts_;
+};
+
+}  // namespace
+
+llvm::Expected<Report> analyzeProject(const ProjectOptions& options) { return Run(options).run(); }
+
+}  // namespace widthlint

@@ -1,0 +1,1 @@
+widthlint_library(project widthlint-report widthlint-parse widthlint-engine)

@@ -1,0 +1,138 @@
+#include "driver/project/Cache.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "driver/project/Digest.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+// An entry is five fields with a NUL byte between them: the checksum of the rest, the state of the
+// dependencies, their paths and the searched names (one a line), and the result.
+
+namespace widthlint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+/// The version of the layout. Only files under this folder are ever deleted.
+constexpr llvm::StringLiteral kSubfolder = "/cache-v1";
+
+std::unique_ptr<llvm::MemoryBuffer> load(const llvm::Twine& path) {
+  // Not mapped: another process may truncate the file.
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  return buffer ? std::move(*buffer) : nullptr;
+}
+
+llvm::Error writeAtomically(const std::string& path, llvm::StringRef content) {
+  int descriptor = -1;
+  llvm::SmallString<256> temporary;
+  std::error_code error = fs::createUniqueFile(path + ".%%%%%%%%", descriptor, temporary);
+  if (error) return llvm::errorCodeToError(error);
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
+  out << content;
+  out.close();
+  error = out.has_error() ? out.error() : fs::rename(temporary, path);
+  out.clear_error();
+  if (error) std::ignore = fs::remove(temporary);
+  return llvm::errorCodeToError(error);
+}
+
+}  // namespace
+
+Cache::Cache(std::string folder) : folder_(std::move(folder)), program_(programIdentity()) {}
+
+llvm::Expected<Cache> Cache::open(const std::string& folder) {
+  Cache cache((folder + kSubfolder).str());
+  if (const std::error_code error = fs::create_directories(cache.folder_ + "/results"))
+    return llvm::errorCodeToError(error);
+  return cache;
+}
+
+llvm::StringRef Cache::stateOf(llvm::StringRef path) {
+  const auto [entry, isNew] = states_.try_emplace(path);
+  if (!isNew) return entry->second;
+  fs::file_status status;
+  if (fs::status(path, status)) return entry->second = "missing";
+  const auto buffer = fs::is_regular_file(status) ? load(path) : nullptr;
+  return entry->second = buffer ? digestOf(buffer->getBuffer()) : "unreadable";
+}
+
+std::string Cache::stateOfAll(llvm::StringRef paths, llvm::StringRef searched,
+                              Fingerprint fingerprint) {
+  std::vector<std::string> names;
+  for (const llvm::StringRef name : llvm::split(searched, '\n'))
+    if (!name.empty()) names.push_back(name.str());
+  std::string states;
+  for (const llvm::StringRef path : llvm::split(paths, '\n')) states += stateOf(path);
+  return digestOf({fingerprint(names), states});
+}
+
+std::string Cache::keyFor(const std::string& source, llvm::StringRef context) {
+  return digestOf({program_, source, stateOf(source), context});
+}
+
+std::optional<std::string> Cache::find(const std::string& key, Fingerprint fingerprint) {
+  const std::string path = pathOf(key);
+  const auto buffer = load(path);
+  if (!buffer) return std::nullopt;
+  const auto [checksum, body] = buffer->getBuffer().split('\0');
+  llvm::SmallVector<llvm::StringRef, 4> fields;
+  body.split(fields, '\0', /*MaxSplit=*/3);
+  if (fields.size() != 4 || checksum != digestOf({key, body}) ||
+      fields[0] != stateOfAll(fields[1], fields[2], fingerprint))
+    return std::nullopt;
+  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  return fields[3].str();
+}
+
+bool Cache::changedDuringRun(const std::string& path) const {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || S_ISDIR(status.st_mode)) return false;
+  const auto changed = std::chrono::system_clock::from_time_t(status.st_ctim.tv_sec) +
+                       std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+  return start_ <= changed && changed <= std::chrono::system_clock::now();
+}
+
+llvm::Error Cache::store(const std::string& key, const Dependencies& dependencies,
+                         Fingerprint fingerprint, llvm::StringRef result) {
+  std::vector<std::string> all = dependencies.read;
+  llvm::append_range(all, dependencies.missed);
+  const std::string paths = llvm::join(all, "\n");
+  const std::string searched = llvm::join(dependencies.searched, "\n");
+  const std::string state = stateOfAll(paths, searched, fingerprint);
+  // The analysis may have seen other bytes than those just hashed.
+  if (llvm::any_of(all, [&](const std::string& path) {
+        return llvm::is_contained(path, '\n') || changedDuringRun(path);
+      }))
+    return llvm::Error::success();
+  const std::string body = llvm::join_items('\0', state, paths, searched, result);
+  return writeAtomically(pathOf(key), llvm::join_items('\0', digestOf({key, body}), body));
+}
+
+void Cache::shrinkTo(uint64_t bytes) const {
+  struct Entry {
+    llvm::sys::TimePoint<> used;
+    uint64_t size;
+    std::string path;
+  };
+  std::vector<Entry> entries;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder_, error, /*follow_symlinks=*/false), end;
+       !error && entry != end; entry.increment(error)) {
+    const auto status = entry->status();
+    if (status && fs::is_regular_file(*status))
+      entries.push_back({status->getLastModificationTime(), status->getSize(), entry->path()});
+  }
+  std::ranges::sort(entries, std::greater{}, &Entry::used);
+  for (const Entry& entry : entries) {
+    if (entry.size <= bytes)
+      bytes -= entry.size;
+    else
+      std::ignore = fs::remove(entry.path);
+  }
+}
+
+}  // namespace widthlint

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+
+#include "checks/config/IgnoreRules.h"
+
+namespace widthlint {
+
+/// Git's view of the file system, read without running git. All paths are absolute.
+class Checkouts {
+ public:
+  /// The top of the checkout that holds `folder`, or "" if there is none or it ignores the folder.
+  const std::string& topOf(const std::string& folder);
+
+  /// Whether a pattern matches the path itself. Outside a checkout, the .gitignore files from
+  /// `fallbackTop` down are still honoured.
+  bool isIgnored(const std::string& path, bool isFolder, const std::string& fallbackTop);
+
+ private:
+  bool isIgnoredBelow(const std::string& top, llvm::StringRef path, bool isFolder);
+  const IgnoreRules& rulesOf(const std::string& folder);
+
+  std::map<std::string, std::string> tops_;
+  std::map<std::string, IgnoreRules> rules_;
+};
+
+bool isCheckout(const std::string& folder);
+
+}  // namespace widthlint

@@ -1,0 +1,155 @@
+#include "driver/project/Discovery.h"
+
+#include <set>
+
+#include "checks/config/TextFile.h"
+#include "checks/engine/AnalyzeTriton.h"
+#include "driver/parse/Language.h"
+#include "driver/project/Checkout.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::parent_path;
+
+constexpr uint64_t kMostSourceMebibytes = 32;
+
+std::string realPath(const llvm::Twine& path) {
+  llvm::SmallString<256> real;
+  return fs::real_path(path, real) ? path.str() : std::string(real);
+}
+
+bool isInside(llvm::StringRef path, llvm::StringRef folder) {
+  return path.consume_front(folder.rtrim('/')) && path.starts_with("/");
+}
+
+bool mayHoldKernels(const std::string& path) {
+  if (!isPythonFile(path)) return isCFamilyFile(path);
+  auto text = llvm::expectedToOptional(readFile(path, kMostSourceMebibytes));
+  if (!text) return true;
+  std::erase(*text, '\0');  // A kernel in UTF-16 is to be refused, not overlooked.
+  return mayUseTriton(*text);
+}
+
+class Walker {
+ public:
+  Walker(const std::string& root, ConfigurationOf configurationOf)
+      : root_(root), configurationOf_(configurationOf) {}
+
+  void addNamed(const std::string& name) {
+    const std::string given = name.starts_with('/') ? name : root_ + "/" + name;
+    if (fs::is_directory(given)) {
+      start_ = realPath(given);
+      return walk(start_);
+    }
+    const std::string path = absolutePath(withRealFolder(given), root_);
+    start_ = parent_path(path).str();
+    const bool isSource =
+        isCFamilyFile(path) || isPythonFile(path) || !llvm::sys::path::has_extension(path);
+    if (!fs::exists(path))
+      add(path, "no such file or folder");
+    else
+      add(path, isSource ? "" : "not a CUDA, HIP, OpenCL, C, C++ or Python file name");
+  }
+
+  llvm::Expected<std::vector<SourceFile>> finish() {
+    std::vector<SourceFile> sources;
+    for (auto& [path, source] : found_) {
+      auto configuration = configurationOf_(path);
+      if (!configuration) return configuration.takeError();
+      const bool isAlias = links_.contains(path) && found_.contains(realPath(path));
+      if (!isAlias && !configuration->isExcluded(path)) sources.push_back(std::move(source));
+    }
+    return sources;
+  }
+
+ private:
+  void add(const std::string& path, const std::string& problem) {
+    std::string top = checkouts_.topOf(parent_path(path).str());
+    if (top.empty()) top = isInside(path, root_) ? root_ : start_;
+    found_.try_emplace(path, SourceFile{path, std::move(top), problem});
+  }
+
+  void walk(const std::string& folder) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
+         !error && entry != end; entry.increment(error)) {
+      const std::string& path = entry->path();
+      if (llvm::sys::path::filename(path).starts_with(".")) continue;
+      if (entry->type() == fs::file_type::directory_file) {
+        if (shouldEnter(path)) walk(path);
+      } else if (shouldTake(path)) {
+        if (entry->type() == fs::file_type::symlink_file) links_.insert(path);
+        add(path, "");
+      }
+    }
+    if (error) add(folder, "cannot list this folder: " + error.message());
+  }
+
+  bool shouldEnter(const std::string& folder) {
+    if (checkouts_.isIgnored(folder, /*isFolder=*/true, start_)) return false;
+    const bool isSubmodule =
+        isCheckout(folder) && !checkouts_.topOf(parent_path(folder).str()).empty();
+    const bool isEnvironment =
+        fs::exists(folder + "/pyvenv.cfg") || fs::exists(folder + "/conda-meta");
+    const bool isCMakeScratch = llvm::sys::path::filename(folder) == "CMakeFiles";
+    return !isSubmodule && !isEnvironment && !isCMakeScratch;
+  }
+
+  bool shouldTake(const std::string& path) {
+    return (isCFamilyFile(path) || isPythonFile(path)) && fs::is_regular_file(path) &&
+           !checkouts_.isIgnored(path, /*isFolder=*/false, start_) && mayHoldKernels(path);
+  }
+
+  const std::string& root_;
+  ConfigurationOf configurationOf_;
+  Checkouts checkouts_;
+  std::string start_;
+  std::map<std::string, SourceFile> found_;
+  std::set<std::string> links_;
+};
+
+}  // namespace
+
+llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
+                                                        const std::vector<std::string>& paths,
+                                                        ConfigurationOf configurationOf) {
+  Walker walker(root, configurationOf);
+  if (paths.empty()) walker.addNamed(".");
+  for (const std::string& path : paths) {
+    if (path.empty()) return llvm::createStringError("an empty path was given");
+    walker.addNamed(path);
+  }
+  return walker.finish();
+}
+
+bool isPythonFile(llvm::StringRef path) { return path.ends_with(".py"); }
+
+std::string withRealFolder(const std::string& path) {
+  if (!path.starts_with('/')) return path;
+  llvm::SmallString<256> real(realPath(parent_path(path)));
+  llvm::sys::path::append(real, llvm::sys::path::filename(path));
+  return std::string(real);
+}
+
+llvm::Expected<std::string> readSource(const std::string& path) {
+  auto bytes = readFile(path, kMostSourceMebibytes);
+  if (!bytes) return bytes;
+  const llvm::StringRef start = llvm::StringRef(*bytes).take_front(4096);
+  const auto refuse = [](llvm::StringRef encoding) {
+    return llvm::createStringError("encoded as " + encoding + "; save it as UTF-8");
+  };
+  const size_t nuls = start.count('\0');
+  if (start.starts_with({"\xFF\xFE\0\0", 4}) || start.starts_with({"\0\0\xFE\xFF", 4}))
+    return refuse("UTF-32");
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) return refuse("UTF-16");
+  if (nuls * 3 > start.size() && !start.contains({"\0\0", 2})) return refuse("UTF-16");
+  if (nuls > 1) return llvm::createStringError("holds binary data, not source text");
+  return bytes;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "checks/config/Configuration.h"
+
+namespace widthlint {
+
+/// A file to analyze. Its paths are absolute.
+struct SourceFile {
+  std::string path;
+  std::string projectTop;  ///< Under which its headers are looked for.
+  std::string problem;     ///< Why it cannot be analyzed, if that is already known.
+};
+
+/// The configuration that governs an absolute path.
+using ConfigurationOf = llvm::function_ref<llvm::Expected<const Configuration&>(llvm::StringRef)>;
+
+/// The named files and the sources in the named folders, sorted, each once, less the excluded ones.
+llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
+                                                        const std::vector<std::string>& paths,
+                                                        ConfigurationOf configurationOf);
+
+bool isPythonFile(llvm::StringRef path);
+
+/// Resolves symbolic links in all but the last part, so that a file has one name however it was
+/// reached, and keeps its own extension.
+std::string withRealFolder(const std::string& path);
+
+/// The file's text, or why it is refused: unreadable, too large, UTF-16 or binary.
+llvm::Expected<std::string> readSource(const std::string& path);
+
+}  // namespace widthlint

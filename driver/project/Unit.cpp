@@ -1,0 +1,55 @@
+#include "driver/project/Unit.h"
+
+#include "checks/engine/AnalyzeTriton.h"
+#include "driver/project/Discovery.h"
+#include "driver/report/Paths.h"
+
+namespace widthlint {
+namespace {
+
+Report toReport(UnitReport unit, const std::string& path) {
+  std::map<std::string, std::string> realPaths;
+  const auto resolve = [&](std::string& file) {
+    const auto [entry, isNew] = realPaths.try_emplace(file);
+    if (isNew) entry->second = withRealFolder(file);
+    file = entry->second;
+  };
+  Report report;
+  report.files.push_back(std::move(unit.file));
+  report.files.front().path = path;
+  for (Finding& finding : unit.findings) {
+    forEachPath(finding, resolve);
+    report.findings.push_back({std::move(finding), path});
+  }
+  report.judgedInContext = std::move(unit.judgedInContext);
+  for (Site& site : report.judgedInContext) resolve(site.file);
+  return report;
+}
+
+}  // namespace
+
+Report Unit::analyze(Dependencies& dependencies) const {
+  if (auto source = readSource(path); !source)
+    return failedReport(path, llvm::toString(source.takeError()));
+  if (analyzer) {
+    AnalyzedFile result = analyzer->analyze(path, settings);
+    dependencies = std::move(result.dependencies);
+    return toReport(std::move(result.report), path);
+  }
+  TritonReport result = analyzeTriton(path, settings);
+  dependencies.read = std::move(result.dependencies);
+  dependencies.read.push_back(path);
+  return toReport(std::move(result.unit), path);
+}
+
+std::string Unit::fingerprint(const std::vector<std::string>& searched) const {
+  return analyzer ? analyzer->fingerprint(path, searched) : "";
+}
+
+Report failedReport(const std::string& path, const std::string& reason) {
+  Report report;
+  report.files.push_back({path, Coverage::Failed, reason});
+  return report;
+}
+
+}  // namespace widthlint

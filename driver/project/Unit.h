@@ -1,0 +1,24 @@
+#pragma once
+
+#include "driver/parse/FileAnalyzer.h"
+#include "driver/report/Report.h"
+
+namespace widthlint {
+
+/// One source file with all that its analysis needs.
+struct Unit {
+  std::string path;  ///< Absolute.
+  Settings settings;
+  FileAnalyzer* analyzer = nullptr;  ///< Null for Python.
+
+  /// Runs the front end for the file's language, in this process. The paths in the result are
+  /// absolute, so that it serves from any working directory.
+  Report analyze(Dependencies& dependencies) const;
+
+  /// See `Cache::Fingerprint`.
+  std::string fingerprint(const std::vector<std::string>& searched) const;
+};
+
+Report failedReport(const std::string& path, const std::string& reason);
+
+}  // namespace widthlint

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace widthlint {
+
+/// A forked copy of this process that answers task numbers with strings. It ends with this object,
+/// or with this process, however that ends.
+class WorkerProcess {
+ public:
+  static llvm::Expected<std::unique_ptr<WorkerProcess>> start(
+      llvm::function_ref<std::string(size_t task)> work);
+  WorkerProcess(pid_t pid, int socket) : pid_(pid), socket_(socket) {}
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();
+
+  /// Becomes readable when `receive` has something to do.
+  int socket() const { return socket_; }
+
+  void send(size_t task) const;
+
+  /// The answer, or nothing if more of it is to come. An error says how the process died.
+  llvm::Expected<std::optional<std::string>> receive();
+
+  uint64_t residentBytes() const;
+
+ private:
+  int stop();
+
+  pid_t pid_;
+  int socket_;
+  std::string received_;
+};
+
+}  // namespace widthlint
