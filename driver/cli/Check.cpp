@@ -4,6 +4,7 @@
 #include "driver/cli/ReportOptions.h"
 #include "driver/project/AnalyzeProject.h"
 #include "driver/report/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -94,6 +95,28 @@ llvm::Expected<ProjectOptions> projectOf(const CheckOptions& options, Arguments 
   return project;
 }
 
+std::string shellWord(llvm::StringRef word) {
+  const auto isPlain = [](char c) {
+    return llvm::isAlnum(c) || llvm::StringRef("+,-./:=@_").contains(c);
+  };
+  if (llvm::all_of(word, isPlain)) return word.str();
+  return "'" + llvm::join(llvm::split(word, '\''), "'\\''") + "'";
+}
+
+/// Repeats only the options that decide which findings there are, so that the report does not
+/// depend on the others.
+std::string adoptCommandFor(const ProjectOptions& project) {
+  std::vector<std::string> words{"widthlint", "check"};
+  llvm::append_range(words, project.paths);
+  if (!project.buildFolder.empty()) llvm::append_values(words, "-p", project.buildFolder);
+  if (!project.configuration.empty()) llvm::append_values(words, "--config", project.configuration);
+  if (project.level) llvm::append_values(words, "--level", std::string(toString(*project.level)));
+  llvm::append_values(words, "--write-baseline", ".widthlint-baseline.json");
+  if (!project.compilerFlags.empty()) words.emplace_back("--");
+  llvm::append_range(words, project.compilerFlags);
+  return llvm::join(llvm::map_range(words, shellWord), " ");
+}
+
 }  // namespace
 
 int runCheck(Arguments arguments) {
@@ -106,6 +129,7 @@ int runCheck(Arguments arguments) {
 
   auto report = analyzeProject(*project);
   if (!report) return fail(report.takeError());
+  if (!project->shard) report->adoptCommand = adoptCommandFor(*project);
   return options.report.finish(*report);
 }
 

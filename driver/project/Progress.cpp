@@ -1,6 +1,7 @@
 #include "driver/project/Progress.h"
 
 #include "driver/report/Report.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace widthlint {

@@ -99,7 +99,8 @@ void writeTextSummary(const Report& report, llvm::raw_ostream& out) {
     out << "; " << counted(report.unusedSuppressions.size(), "unused suppression");
   out << "; " << describeCoverage(report) << '\n';
   if (report.findings.size() >= kFindingsWorthABaseline && !report.adoptCommand.empty())
-    out << "\nTo accept these findings and see only new ones from now on:\n  "
+    out << "\nTo see only new findings, record these, and pass the file to --baseline from then "
+           "on:\n  "
         << printable(report.adoptCommand) << '\n';
 }
 
