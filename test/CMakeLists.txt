@@ -15,3 +15,5 @@ if(GTest_FOUND)
     ${libraries} GTest::gmock GTest::gtest_main clang-cpp LLVM)
   set_target_properties(widthlint-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit)
 endif()
+
+add_subdirectory(fuzz)

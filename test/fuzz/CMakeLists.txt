@@ -1,0 +1,14 @@
+# widthlint_fuzzer(NAME LIBRARY...): fuzz-NAME, from NAMEFuzzer.cpp. See scripts/fuzz.
+# Ordinary builds only compile it, so that it cannot rot.
+function(widthlint_fuzzer name)
+  if(WIDTHLINT_FUZZ)
+    add_executable(fuzz-${name} ${name}Fuzzer.cpp)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT ${name}Fuzzer.cpp)
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE ${ARGN} LLVM)
+endfunction()
+
+widthlint_fuzzer(Configuration widthlint-config)
+widthlint_fuzzer(Report widthlint-report)
