@@ -36,6 +36,21 @@ llvm::Expected<std::string> decodeText(llvm::StringRef bytes) {
   return text;
 }
 
+llvm::Error writeAtomically(const std::string& path, llvm::StringRef content) {
+  int descriptor = -1;
+  llvm::SmallString<256> temporary;
+  std::error_code error =
+      llvm::sys::fs::createUniqueFile(path + ".%%%%%%%%", descriptor, temporary);
+  if (error) return llvm::errorCodeToError(error);
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
+  out << content;
+  out.close();
+  error = out.has_error() ? out.error() : llvm::sys::fs::rename(temporary, path);
+  out.clear_error();
+  if (error) std::ignore = llvm::sys::fs::remove(temporary);
+  return llvm::errorCodeToError(error);
+}
+
 llvm::Error inFile(llvm::StringRef path, llvm::Error error) {
   return llvm::createStringError(path + ": " + llvm::toString(std::move(error)));
 }

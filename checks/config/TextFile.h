@@ -10,6 +10,9 @@ llvm::Expected<std::string> readFile(const std::string& path, uint64_t mostMebib
 /// Drops a byte-order mark and converts UTF-16, which Windows editors and shells write, to UTF-8.
 llvm::Expected<std::string> decodeText(llvm::StringRef bytes);
 
+/// Replaces the file whole or not at all, by renaming a new file over it.
+llvm::Error writeAtomically(const std::string& path, llvm::StringRef content);
+
 /// Prefixes the error's message with "path: ".
 llvm::Error inFile(llvm::StringRef path, llvm::Error error);
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "checks/config/TextFile.h"
 #include "driver/project/Digest.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -24,20 +25,6 @@ std::unique_ptr<llvm::MemoryBuffer> load(const llvm::Twine& path) {
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                             /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
   return buffer ? std::move(*buffer) : nullptr;
-}
-
-llvm::Error writeAtomically(const std::string& path, llvm::StringRef content) {
-  int descriptor = -1;
-  llvm::SmallString<256> temporary;
-  std::error_code error = fs::createUniqueFile(path + ".%%%%%%%%", descriptor, temporary);
-  if (error) return llvm::errorCodeToError(error);
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
-  out << content;
-  out.close();
-  error = out.has_error() ? out.error() : fs::rename(temporary, path);
-  out.clear_error();
-  if (error) std::ignore = fs::remove(temporary);
-  return llvm::errorCodeToError(error);
 }
 
 }  // namespace

@@ -18,15 +18,6 @@ using llvm::sys::path::parent_path;
 
 constexpr uint64_t kMostSourceMebibytes = 32;
 
-std::string realPath(const llvm::Twine& path) {
-  llvm::SmallString<256> real;
-  return fs::real_path(path, real) ? path.str() : std::string(real);
-}
-
-bool isInside(llvm::StringRef path, llvm::StringRef folder) {
-  return path.consume_front(folder.rtrim('/')) && path.starts_with("/");
-}
-
 bool mayHoldKernels(const std::string& path) {
   if (!isPythonFile(path)) return isCFamilyFile(path);
   auto text = llvm::expectedToOptional(readFile(path, kMostSourceMebibytes));
@@ -128,13 +119,6 @@ llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
 }
 
 bool isPythonFile(llvm::StringRef path) { return path.ends_with(".py"); }
-
-std::string withRealFolder(const std::string& path) {
-  if (!path.starts_with('/')) return path;
-  llvm::SmallString<256> real(realPath(parent_path(path)));
-  llvm::sys::path::append(real, llvm::sys::path::filename(path));
-  return std::string(real);
-}
 
 llvm::Expected<std::string> readSource(const std::string& path) {
   auto bytes = readFile(path, kMostSourceMebibytes);

@@ -21,10 +21,6 @@ llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
 
 bool isPythonFile(llvm::StringRef path);
 
-/// Resolves symbolic links in all but the last part, so that a file has one name however it was
-/// reached, and keeps its own extension.
-std::string withRealFolder(const std::string& path);
-
 /// The file's text, or why it is refused: unreadable, too large, UTF-16 or binary.
 llvm::Expected<std::string> readSource(const std::string& path);
 

@@ -29,6 +29,22 @@ std::string absolutePath(std::string_view path, std::string_view root) {
   return full;
 }
 
+std::string realPath(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path real = std::filesystem::canonical(path, error);
+  return error ? path : real.string();
+}
+
+std::string withRealFolder(const std::string& path) {
+  const std::filesystem::path given(path);
+  if (!given.is_absolute()) return path;
+  return realPath(given.parent_path()) / given.filename();
+}
+
+bool isInside(llvm::StringRef path, llvm::StringRef folder) {
+  return path.consume_front(folder.rtrim('/')) && path.starts_with("/");
+}
+
 void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> visit) {
   visit(finding.site.file);
   visit(finding.entry.file);

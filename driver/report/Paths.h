@@ -2,6 +2,7 @@
 
 #include "checks/model/Finding.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace widthlint {
 
@@ -10,6 +11,15 @@ std::string relativePath(std::string_view path, std::string_view root);
 
 /// The inverse of `relativePath`, without `.` and `..` parts.
 std::string absolutePath(std::string_view path, std::string_view root);
+
+/// Resolves symbolic links, if the path exists.
+std::string realPath(const std::string& path);
+
+/// Resolves symbolic links in all but the last part, so that a file has one name however it was
+/// reached, and keeps its own extension.
+std::string withRealFolder(const std::string& path);
+
+bool isInside(llvm::StringRef path, llvm::StringRef folder);
 
 /// Visits every path in the finding.
 void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> visit);

@@ -74,6 +74,8 @@ void writeGaps(const Report& report, llvm::raw_ostream& out) {
         << "; --format json gives each file's status\n";
 }
 
+}  // namespace
+
 std::string describeFindings(const Report& report) {
   if (report.findings.empty()) {
     const Totals totals = totalsOf(report);
@@ -87,8 +89,6 @@ std::string describeFindings(const Report& report) {
     if (number) parts.push_back(std::to_string(number).append(" ").append(toString(level)));
   return counted(report.findings.size(), "finding") + " (" + llvm::join(parts, ", ") + ")";
 }
-
-}  // namespace
 
 void writeTextSummary(const Report& report, llvm::raw_ostream& out) {
   writeFileTable(report, out);
