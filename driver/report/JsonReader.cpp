@@ -57,11 +57,6 @@ class Members {
     return fromJSON(value, flag, path);
   }
 
-  static bool read(const json::Value& value, const json::Value*& raw, json::Path /*path*/) {
-    raw = &value;
-    return true;
-  }
-
   static bool read(const json::Value& value, unsigned& number, json::Path path) {
     const std::optional<int64_t> read = value.getAsInteger();
     if (!read || !kUInt32.holds(*read)) return refuse(path, "expected a count");
@@ -175,42 +170,48 @@ class Members {
   }
 
   static bool read(const json::Value& value, ReportedFinding& finding, json::Path path) {
-    const json::Value* chain = nullptr;
-    const json::Value* witness = nullptr;
-    return Members(value, path)
-               .need("check", finding.check)
-               .need("level", finding.level)
-               .site(finding.site)
-               .take("function", finding.function)
-               .need("message", finding.message)
-               .need("fingerprint", finding.fingerprint)
-               .take("unit", finding.unit)
-               .take("entry", finding.entry)
-               .need("trace", finding.trace)
-               .take("notes", finding.notes)
-               .take("guard_hint", finding.guardHint)
-               .take("fix", finding.fix)
-               .take("chain", chain)
-               .take("witness", witness)
-               .take("probe", finding.probe)
-               .take("duplicates", finding.duplicates) &&
-           readEvidence(chain, witness, finding, path);
-  }
-
-  static bool readEvidence(const json::Value* chain, const json::Value* witness, Finding& finding,
-                           json::Path path) {
-    if (chain && llvm::errorToBool(chainFromJson(*chain).moveInto(finding.chain)))
-      return refuse(path.field("chain"), "damaged chain");
-    if (witness &&
-        llvm::errorToBool(
-            witnessFromJson(*witness, finding.chain.value_or(Chain{})).moveInto(finding.witness)))
-      return refuse(path.field("witness"), "damaged witness");
-    return true;
+    return bool(Members(value, path)
+                    .need("check", finding.check)
+                    .need("level", finding.level)
+                    .site(finding.site)
+                    .take("function", finding.function)
+                    .need("message", finding.message)
+                    .need("fingerprint", finding.fingerprint)
+                    .take("unit", finding.unit)
+                    .take("entry", finding.entry)
+                    .need("trace", finding.trace)
+                    .take("notes", finding.notes)
+                    .take("guard_hint", finding.guardHint)
+                    .take("fix", finding.fix)
+                    .take("probe", finding.probe)
+                    .take("duplicates", finding.duplicates));
   }
 
   const json::Object* object_;
   json::Path path_;
 };
+
+llvm::Error readEvidence(const json::Object& object, Finding& finding) {
+  if (const json::Value* chain = object.get("chain"))
+    if (auto error = chainFromJson(*chain).moveInto(finding.chain)) return error;
+  const json::Value* witness = object.get("witness");
+  if (!witness) return llvm::Error::success();
+  return witnessFromJson(*witness, finding.chain.value_or(Chain{})).moveInto(finding.witness);
+}
+
+/// Chains have their own reader, whose errors say more than a `json::Path` can hold. `Members` has
+/// already read `findings` from `array`.
+llvm::Error readEvidence(const json::Array* array, std::vector<ReportedFinding>& findings) {
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const json::Object& object = *(*array)[i].getAsObject();
+    llvm::Error error = readEvidence(object, findings[i]);
+    if (!error) error = readEvidence(object.getArray("duplicates"), findings[i].duplicates);
+    if (error)
+      return llvm::createStringError("findings[" + llvm::Twine(i) + "]." +
+                                     llvm::toString(std::move(error)));
+  }
+  return llvm::Error::success();
+}
 
 }  // namespace
 
@@ -235,6 +236,7 @@ llvm::Expected<Report> readJson(llvm::StringRef text) {
            .take("judged_in_context", report.judgedInContext)
            .take("used_suppressions", report.usedSuppressions))
     return root.getError();
+  if (auto error = readEvidence(top->getArray("findings"), report.findings)) return error;
   return report;
 }
 
