@@ -17,11 +17,7 @@ bool keepsOverflow(Op op) { return op == Op::Mul || op == Op::Add; }
 
 }  // namespace
 
-std::optional<Int> Builder::constantOf(ValueId id) const {
-  while (program_[id].op == Op::Copy) id = program_[id].operands[0];
-  if (program_[id].op != Op::Constant) return std::nullopt;
-  return program_[id].low;
-}
+std::optional<Int> Builder::constantOf(ValueId id) const { return program_.constantOf(id); }
 
 ValueId Builder::add(Value value) {
   program_.values.push_back(std::move(value));
@@ -89,8 +85,14 @@ ValueId Builder::binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId or
     const Value& tested = program_[a];
     if (tested.op == Op::Convert && typeOf(tested.operands[0]).isBool()) return tested.operands[0];
   }
-  a = convert(a, type);
-  if (op != Op::Shl && op != Op::Shr) b = convert(b, type);
+  const auto operand = [&](ValueId value) {
+    // In `u + -1` the constant means minus one, not the unsigned number that it converts to.
+    if (!keepsOverflow(op) || type.isSigned || constantOf(value).value_or(0) >= 0)
+      return convert(value, type);
+    return add({.op = Op::Convert, .type = type, .operands = {value, kNoValue, kNoValue}});
+  };
+  a = operand(a);
+  if (op != Op::Shl && op != Op::Shr) b = operand(b);
   const IntType resultType = isComparison(op) ? kBool : type;
   if (const auto x = constantOf(a), y = constantOf(b); x && y) {
     const auto result = applyMachine(op, resultType, *x, *y);
@@ -161,6 +163,12 @@ void Builder::assume(ValueId condition, OriginId origin) {
   program_.guards.push_back({guard_, condition, origin, program_.guards[guard_].depth + 1});
   guard_ = static_cast<GuardId>(program_.guards.size() - 1);
   launchOfGuard_.push_back(launch_);
+}
+
+void Builder::assumeNot(ValueId condition, OriginId origin) {
+  const GuardId before = guard_;
+  assume(logicalNot(condition), origin);
+  if (reachable() && guard_ != before) program_.guards[guard_].negated = true;
 }
 
 GuardId Builder::commonAncestor(GuardId a, GuardId b) const {

@@ -42,6 +42,8 @@ class Builder {
   bool reachable() const { return guard_ != kUnreachable; }
   /// Narrows the current path to where `condition` holds.
   void assume(ValueId condition, OriginId origin);
+  /// The same for the other arm; reports then say that the source at `origin` is false.
+  void assumeNot(ValueId condition, OriginId origin);
   /// The guard that holds where any of `paths` arrives.
   GuardId join(std::span<const GuardId> paths);
   /// What must hold, beyond the current guard, for `other` to have held as well.

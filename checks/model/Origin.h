@@ -27,6 +27,9 @@ struct Origin {
   std::string text;         ///< The source, on one line.
   std::string function;     ///< The function that contains it, or empty.
   bool thirdParty = false;  ///< In a system header or a stand-in, where users cannot change it.
+  /// The project's macro or type alias that spells it, if one does, and that definition's text.
+  Site definition;
+  std::string definitionText;
 };
 
 /// Describes origins on demand: few of them ever reach a report.

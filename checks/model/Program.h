@@ -57,6 +57,7 @@ struct Guard {
   ValueId condition = kNoValue;
   OriginId origin = kNoOrigin;
   unsigned depth = 0;
+  bool negated = false;  ///< The source at `origin` is false here.
 };
 
 enum class SinkKind {
@@ -108,6 +109,22 @@ struct Program {
   std::vector<Launch> launches;
 
   const Value& operator[](ValueId id) const { return values[id]; }
+
+  ValueId skipCopies(ValueId id) const {
+    while (values[id].op == Op::Copy) id = values[id].operands[0];
+    return id;
+  }
+
+  std::optional<Int> constantOf(ValueId id) const {
+    const Value& value = values[skipCopies(id)];
+    return value.op == Op::Constant ? std::optional(value.low) : std::nullopt;
+  }
+
+  /// A conversion to fewer bits.
+  bool isCut(ValueId id) const {
+    const Value& value = values[id];
+    return value.op == Op::Convert && value.type.bits < values[value.operands[0]].type.bits;
+  }
 };
 
 }  // namespace widthlint

@@ -17,6 +17,7 @@ class Checker {
   Checker(const Settings& settings, const OriginTable& origins, Repairer repairer = {});
   ~Checker();
 
+  /// Source that already has a plausible finding is not examined again.
   void check(const Program& program);
 
   /// One finding per root cause, at the settings' level or above, in source order.

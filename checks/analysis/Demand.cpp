@@ -1,0 +1,166 @@
+#include "checks/analysis/Demand.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "checks/analysis/Names.h"
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+namespace {
+
+constexpr unsigned kWholeNumber = 128;
+/// Sizes are round or small; multipliers of hashes and generators are neither.
+constexpr Int kLeastHashMultiplier = 1 << 16;
+
+unsigned bitLength(Int value) {
+  unsigned length = 0;
+  for (; value > 0; value >>= 1) ++length;
+  return length;
+}
+
+class DemandWalk {
+ public:
+  explicit DemandWalk(const Program& program) : program_(program) {}
+
+  /// `bits` of the value's low bits matter; `masked` if a mask discards the rest on purpose.
+  void need(ValueId id, unsigned bits, bool masked) {
+    const Value& value = program_[id];
+    if (value.op <= Op::Input || value.isBoundsTest || mixesBits(program_, id)) return;
+    // Past a few routes to one value, it is examined once more with no condition at all.
+    constexpr unsigned kMostRoutes = 3;
+    unsigned& routes = routes_[uint64_t{id} << 9 | bits << 1 | unsigned{masked}];
+    if (routes > kMostRoutes) return;
+    std::vector<Condition> saved;
+    const bool forget = ++routes > kMostRoutes;
+    if (forget) saved.swap(conditions_);
+    if (conditions_.empty()) routes = kMostRoutes + 1;
+
+    const bool needsWhole = bits > value.type.bits || (program_.isCut(id) && !masked);
+    needOperands(id, std::min<unsigned>(bits, value.type.bits), masked && !needsWhole, bits);
+    if (needsWhole && canWrap(program_, id) && !isHash(id)) found_.push_back({id, conditions_});
+    if (forget) conditions_ = std::move(saved);
+  }
+
+  std::vector<Obligation> take() { return std::move(found_); }
+
+ private:
+  void needOperands(ValueId id, unsigned lowBits, bool masked, unsigned bits) {
+    const Value& value = program_[id];
+    const auto [a, b, c] = value.operands;
+    if (value.op == Op::Copy) return need(a, bits, masked);
+    if (value.op == Op::Select) {
+      need(a, kWholeNumber, false);
+      for (const bool holds : {true, false}) {
+        conditions_.push_back({a, holds});
+        need(holds ? b : c, masked ? lowBits : kWholeNumber, masked);
+        conditions_.pop_back();
+      }
+      return;
+    }
+    const std::optional<unsigned> reduced = maskedOperand(program_, id);
+    for (unsigned index = 0; index < operandCount(value.op); ++index) {
+      const ValueId operand = value.operands[index];
+      const bool isLowBitsOnly = masked
+                                     ? value.op == Op::Convert || passesLowBits(program_, id, index)
+                                     : value.type.isNarrow() && passesLowBits(program_, id, index);
+      const bool shortCircuits = index == 1 && value.type.isBool() && !isComparison(value.op);
+      if (shortCircuits) conditions_.push_back({a, value.op == Op::And});
+      if (index == reduced)
+        need(operand, maskBits(id, value.operands[1 - index]), true);
+      else
+        need(operand, isLowBitsOnly ? lowBits : kWholeNumber, masked && isLowBitsOnly);
+      if (shortCircuits) conditions_.pop_back();
+    }
+  }
+
+  unsigned maskBits(ValueId id, ValueId mask) const {
+    const std::optional<Int> known = program_.constantOf(mask);
+    if (!known) return program_[id].type.bits;
+    return bitLength(program_[id].op == Op::Rem ? *known - 1 : *known);
+  }
+
+  bool isHash(ValueId id) const {
+    return std::ranges::any_of(arithmeticOf(program_, id), [&](ValueId part) {
+      return mixesBits(program_, part) && program_[part].op != Op::Xor;
+    });
+  }
+
+  const Program& program_;
+  std::unordered_map<uint64_t, unsigned> routes_;
+  std::vector<Condition> conditions_;
+  std::vector<Obligation> found_;
+};
+
+}  // namespace
+
+bool canWrap(const Program& program, ValueId id) {
+  const Value& value = program[id];
+  if (!value.type.isNarrow()) return false;
+  if (value.op == Op::Convert) return !value.type.holds(program[value.operands[0]].type);
+  return value.op != Op::Copy && passesLowBits(program, id, 0);
+}
+
+bool passesLowBits(const Program& program, ValueId id, unsigned index) {
+  const Value& value = program[id];
+  switch (value.op) {
+    case Op::Copy:
+    case Op::Negate:
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul: return true;
+    case Op::Shl: return index == 0;
+    case Op::Counter:
+      return index == 0 || (index == 1 && program[value.operands[1]].type.bits == value.type.bits);
+    case Op::Convert: return program[value.operands[0]].type.bits == value.type.bits;
+    default: return false;
+  }
+}
+
+bool mixesBits(const Program& program, ValueId id) {
+  const Value& value = program[id];
+  if (value.op == Op::Xor) return !value.type.isBool();
+  if (value.op != Op::Mul) return !value.name.empty() && namesRandomBits(value.name);
+  return std::ranges::any_of(operandsOf(value), [&](ValueId operand) {
+    const Int factor = program.constantOf(operand).value_or(0);
+    return factor % 2 != 0 && (factor > kLeastHashMultiplier || factor < -kLeastHashMultiplier);
+  });
+}
+
+std::optional<unsigned> maskedOperand(const Program& program, ValueId id) {
+  const Value& value = program[id];
+  if (value.type.isBool() || (value.op != Op::And && value.op != Op::Rem)) return std::nullopt;
+  const std::optional<Int> left = program.constantOf(value.operands[0]);
+  const std::optional<Int> right = program.constantOf(value.operands[1]);
+  if (value.op == Op::Rem) {
+    const bool isPowerOfTwo = right > 0 && (*right & (*right - 1)) == 0;
+    return isPowerOfTwo && !value.type.isSigned ? std::optional(0U) : std::nullopt;
+  }
+  if (left.value_or(0) < 0 || right.value_or(0) < 0) return std::nullopt;
+  return left ? 1 : 0;
+}
+
+std::vector<ValueId> arithmeticOf(const Program& program, ValueId id) {
+  std::vector<ValueId> parts;
+  std::unordered_set<ValueId> reached{id};
+  Traversal(program.values)
+      .visit(
+          id,
+          [&](ValueId part) {
+            if (!reached.contains(part)) return false;
+            for (unsigned index = 0; index < operandCount(program[part].op); ++index)
+              if (passesLowBits(program, part, index))
+                reached.insert(program[part].operands[index]);
+            return true;
+          },
+          [&](ValueId part) { parts.push_back(part); });
+  return parts;
+}
+
+std::vector<Obligation> obligationsOf(const Program& program, ValueId root) {
+  DemandWalk walk(program);
+  walk.need(root, kWholeNumber, false);
+  return walk.take();
+}
+
+}  // namespace widthlint

@@ -1,0 +1,274 @@
+#include "checks/analysis/Examiner.h"
+
+#include "checks/analysis/Guards.h"
+#include "checks/analysis/Plausibility.h"
+#include "checks/analysis/Prover.h"
+#include "checks/analysis/Search.h"
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+namespace {
+
+/// A grid that is not sized from the bound is taken to be this modest.
+constexpr Int kTypicalUnrelatedSize = 4096;
+constexpr int kMostProofsPerTrace = 12;
+
+bool isTest(const Sink& sink) {
+  return sink.kind == SinkKind::BoundsTest || sink.kind == SinkKind::LoopStep;
+}
+
+/// A sign that the code means a value to be negative. A difference is none: sizes are assumed to
+/// be such that an unsigned difference, or an index, does not drop below zero.
+bool isNegated(const Program& program, ValueId root) {
+  return dependsOn(program.values, root, [&](ValueId id) {
+    const Value& value = program[id];
+    if (value.op == Op::Negate) return value.origin != kNoOrigin;
+    return value.op == Op::Mul && std::ranges::any_of(operandsOf(value), [&](ValueId factor) {
+             if (program[factor].op == Op::Convert) factor = program[factor].operands[0];
+             return program.constantOf(factor).value_or(0) < 0;
+           });
+  });
+}
+
+/// The values of the subject that would be a fault.
+std::vector<Interval> faultyValues(Question question, const Program& program, const Sink& sink,
+                                   ValueId subject, Interval possible) {
+  const IntType type = program[subject].type;
+  std::vector<Interval> windows;
+  if (question == Question::IsZero) windows = {Interval::atMost(0)};
+  if (question == Question::PassesLimit) windows = {Interval::atLeast(sink.limit + 1)};
+  if (question == Question::Wraps) {
+    windows = {Interval::atLeast(type.max() + 1)};
+    if (possible.low < type.min() && isNegated(program, subject))
+      windows.push_back(Interval::atMost(type.min() - 1));
+  }
+  std::erase_if(windows, [&](Interval window) { return window.meet(possible).empty(); });
+  return windows;
+}
+
+class Examination {
+ public:
+  Examination(const Program& program, Question question, const Sink& sink,
+              const Obligation& subject)
+      : program_(program),
+        question_(question),
+        sink_(sink),
+        subject_(subject.value),
+        guards_(guardsOf(program, sink)),
+        problem_(program, subject.value) {
+    for (const ValueId guard : guards_) problem_.require({guard});
+    for (const Condition& condition : subject.conditions) problem_.require(condition);
+    sinkTerm_ = problem_.ideal(sink.value);
+    if (isTest(sink)) inBounds_ = problem_.ideal(sink.context);
+    ranges_.emplace(problem_);
+  }
+
+  Answer decide(std::vector<Interval> windows, const Settings& settings, NameTable& names) {
+    for (const auto& [value, term] : problem_.named())
+      if (const std::optional<Int> most = names[program_[value].name].assumed)
+        if (!ranges_->tryNarrow(term, Interval::atMost(*most))) return {};
+    const TermId subject = problem_.subject();
+    std::erase_if(windows, [&](Interval window) { return !ranges_->allows(subject, window); });
+    if (windows.empty()) return {};
+
+    const Ranges::Mark untypical = ranges_->mark();
+    const bool wantsLow = settings.level == Level::Low;
+    const auto eraseProved = [&] {
+      std::erase_if(windows, [&](Interval window) {
+        return provesOutside(problem_, *ranges_, subject, window);
+      });
+    };
+    if (wantsLow) eraseProved();
+    if (windows.empty()) return {};
+    const std::vector<Interval> unproved = windows;
+
+    limits_ = typicalLimits(problem_, *ranges_, names, settings.largestBuffer);
+    if (question_ == Question::Wraps)
+      limits_.push_back({sinkTerm_, settings.largestBuffer / std::max(sink_.elementSize, 1U),
+                         TypicalLimit::Cause::Memory});
+    std::erase_if(limits_, [&](const TypicalLimit& limit) {
+      return !ranges_->tryNarrow(limit.term, Interval::atMost(limit.most));
+    });
+    eraseProved();
+    if (findWitness(windows, true)) return conclude(Verdict::Plausible);
+    if (!wantsLow) return {.verdict = Verdict::Implausible};
+
+    ranges_->undo(untypical);
+    return conclude(findWitness(unproved, false) ? Verdict::Implausible : Verdict::Undecided);
+  }
+
+ private:
+  bool findWitness(const std::vector<Interval>& windows, bool plausible) {
+    const Int period = powerOfTwo(program_[subject_].type.bits);
+    for (const Interval window : windows) {
+      if (searchIn(window, plausible)) return true;
+      // A guard may reject the negative value just past the limit, and let a full turn through.
+      const bool canTurn = question_ == Question::Wraps && window.high == kInfinity;
+      if (canTurn && searchIn({period + 1, period + period / 4}, plausible)) return true;
+    }
+    return false;
+  }
+
+  bool searchIn(Interval window, bool plausible) {
+    const Ranges::Mark before = ranges_->mark();
+    const auto search = [&] { return searchInputs(problem_, *ranges_, [&] { return replay(); }); };
+    bool found = false;
+    if (ranges_->tryNarrow(problem_.subject(), window)) {
+      const Ranges::Mark inWindow = ranges_->mark();
+      found = (!inBounds_ || ranges_->tryNarrow(*inBounds_, Interval::point(1))) && search();
+      ranges_->undo(inWindow);
+      // The other way for a test to fail: it lets in a thread that lies past the end.
+      if (!found && inBounds_ && ranges_->tryNarrow(*inBounds_, Interval::point(0)))
+        found = (!plausible || limitUnrelatedSizes()) && search();
+    }
+    ranges_->undo(before);
+    return found;
+  }
+
+  bool limitUnrelatedSizes() {
+    TermId test = *inBounds_;
+    while (problem_[test].op == Op::Not) test = problem_[test].operands[0];
+    if (!isOrdering(problem_[test].op)) return false;
+    const auto [left, right, unused] = problem_[test].operands;
+    const bool subjectIsLeft = problem_.coneOf(left)[problem_.subject()];
+    const std::vector<bool> bound = problem_.coneOf(subjectIsLeft ? right : left);
+    for (TermId id = 0; id < bound.size(); ++id) {
+      const Term& term = problem_[id];
+      if (term.op != Op::Input || bound[id] || isCoordinate(program_[term.input].kind)) continue;
+      if (!ranges_->tryNarrow(id, Interval::atMost(kTypicalUnrelatedSize))) return false;
+    }
+    return true;
+  }
+
+  bool replay() {
+    if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
+    const Chain& chain = excerpt_.chain;
+    Witness witness;
+    for (const Value& node : chain.nodes)
+      if (node.op == Op::Input) witness.inputs[node.name] = std::clamp<Int>(1, node.low, node.high);
+    for (TermId id = 0; id < problem_.terms().size(); ++id)
+      if (const auto node = excerpt_.nodeOf.find(problem_[id].input); node != excerpt_.nodeOf.end())
+        witness.inputs[chain.nodes[node->second].name] = (*ranges_)[id].low;
+
+    const std::vector<Evaluation> values = evaluate(chain, witness.inputs);
+    const Evaluation& result = values[chain.sink.value];
+    const auto isMet = [&](ValueId guard) {
+      return values[guard].machine == 1 && values[guard].ideal;
+    };
+    if (!result.ideal || !result.machine || !std::ranges::all_of(chain.guards, isMet)) return false;
+    if (!isFault(values)) return false;
+
+    witness.intended = *result.ideal;
+    witness.actual = *result.machine;
+    witness_ = std::move(witness);
+    for (const TypicalLimit& limit : limits_)
+      if (!passedLimit_ && (*ranges_)[limit.term].low > limit.most) passedLimit_ = limit;
+    if (std::optional<Launch>& launch = excerpt_.chain.launch)
+      std::erase_if(launch->arguments, [&](const KernelArgument& argument) {
+        return !values[argument.value].machine || !values[argument.value].ideal;
+      });
+    return true;
+  }
+
+  bool isFault(const std::vector<Evaluation>& values) const {
+    const Sink& sink = excerpt_.chain.sink;
+    const Evaluation& result = values[sink.value];
+    if (question_ == Question::IsZero) return result.machine == 0;
+    if (question_ == Question::PassesLimit)
+      return result.machine == result.ideal && result.machine > sink.limit;
+    const Evaluation& subject = values[excerpt_.nodeOf.at(subject_)];
+    if (result.machine == result.ideal || subject.machine == subject.ideal) return false;
+    return !isTest(sink) || values[sink.context].machine == 1 || values[sink.context].ideal == 1;
+  }
+
+  Answer conclude(Verdict verdict) {
+    Answer answer{.verdict = verdict, .witness = std::move(witness_)};
+    if (verdict == Verdict::Implausible)
+      answer.whyImplausible = passedLimit_ ? explain(*passedLimit_, program_)
+                                           : "it needs a grid or step far larger than the work";
+    answer.isNearLimit = !passedLimit_ || passedLimit_->cause == TypicalLimit::Cause::NearLimit;
+    if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
+    answer.excerpt = std::move(excerpt_);
+    if (question_ == Question::Wraps) answer.narrow = narrowValues();
+    return answer;
+  }
+
+  /// The subject's arithmetic, and what carries its result on, where these can overflow.
+  std::vector<ValueId> narrowValues() {
+    std::vector<ValueId> candidates = arithmeticOf(program_, subject_);
+    std::unordered_set<ValueId> carriers{subject_};
+    Traversal(program_.values).visit(sink_.value, [&](ValueId id) {
+      const auto carries = [&](ValueId operand) { return carriers.contains(operand); };
+      if (program_[id].type.isBool() || !std::ranges::any_of(operandsOf(program_[id]), carries))
+        return;
+      carriers.insert(id);
+      candidates.push_back(id);
+    });
+    int proofsLeft = kMostProofsPerTrace;
+    std::map<std::pair<TermId, Int>, bool> overflows;
+    std::erase_if(candidates, [&](ValueId id) {
+      const Value& value = program_[id];
+      if (program_.skipCopies(id) == subject_) return false;
+      if (!value.type.isNarrow() || value.op <= Op::Input) return true;
+      // Cuts under the subject are taken to be right here, and examined by themselves.
+      if (program_.isCut(program_.skipCopies(id)) && !carriers.contains(id)) return true;
+      const TermId term = problem_.ideal(id);
+      if (term >= ranges_->size()) return true;
+      const auto [entry, isNew] = overflows.try_emplace({term, value.type.max()});
+      const Interval beyond = Interval::atLeast(value.type.max() + 1);
+      if (isNew)
+        entry->second = ranges_->allows(term, beyond) &&
+                        (proofsLeft-- <= 0 || !provesOutside(problem_, *ranges_, term, beyond));
+      return !entry->second;
+    });
+    return candidates;
+  }
+
+  const Program& program_;
+  Question question_;
+  const Sink& sink_;
+  ValueId subject_;
+  std::vector<ValueId> guards_;
+  Problem problem_;
+  TermId sinkTerm_ = 0;
+  std::optional<TermId> inBounds_;
+  std::optional<Ranges> ranges_;
+  std::vector<TypicalLimit> limits_;
+  std::optional<TypicalLimit> passedLimit_;
+  Excerpt excerpt_;
+  std::optional<Witness> witness_;
+};
+
+}  // namespace
+
+Examiner::Examiner(const Program& program, const Settings& settings, NameTable& names)
+    : program_(program), settings_(settings), names_(names), unguarded_(program.values.size()) {
+  Traversal traversal(program.values);
+  const auto compute = [&](ValueId id) {
+    const Value& value = program[id];
+    std::array<Interval, 3> operands{Interval{value.low, value.high}};
+    for (unsigned index = 0; index < operandCount(value.op); ++index) {
+      operands[index] = unguarded_[value.operands[index]];
+      const Interval ofType = Interval::of(program[value.operands[index]].type);
+      if (!passesLowBits(program, id, index) && !operands[index].within(ofType))
+        operands[index] = ofType;
+    }
+    unguarded_[id] = resultRange(value.op == Op::Convert ? Op::Copy : value.op, value.type,
+                                 operands[0], operands[1], operands[2]);
+  };
+  for (const Sink& sink : program.sinks) traversal.visit(sink.value, compute);
+}
+
+bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) const {
+  return !faultyValues(question, program_, sink, subject, unguarded_[subject]).empty();
+}
+
+Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject) const {
+  std::vector<Interval> windows =
+      faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
+  if (windows.empty()) return {};
+  return Examination(program_, question, sink, subject)
+      .decide(std::move(windows), settings_, names_);
+}
+
+}  // namespace widthlint

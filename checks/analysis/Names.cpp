@@ -1,0 +1,64 @@
+#include "checks/analysis/Names.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace widthlint {
+namespace {
+
+std::string folded(std::string_view name) {
+  std::string result;
+  for (const char letter : name)
+    if (letter != '_')
+      result += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return result;
+}
+
+std::string_view lastPart(std::string_view name) {
+  if (name.ends_with(']') || name.ends_with(')')) name = name.substr(0, name.find_last_of("[("));
+  name.remove_prefix(name.find_last_of(".>:") + 1);
+  const auto isUpper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  if (name.starts_with("m_") || (name.size() > 1 && name[0] == 'k' && isUpper(name[1])))
+    name.remove_prefix(1);
+  return name;
+}
+
+std::vector<NamedBound> withFoldedPatterns(std::vector<NamedBound> bounds) {
+  for (NamedBound& bound : bounds) bound.pattern = folded(bound.pattern);
+  return bounds;
+}
+
+std::optional<Int> firstMatch(const std::vector<NamedBound>& bounds, const std::string& name) {
+  for (const NamedBound& bound : bounds)
+    if (fnmatch(bound.pattern.c_str(), name.c_str(), 0) == 0) return bound.most;
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool namesRandomBits(std::string_view name) {
+  const std::string word = folded(lastPart(name));
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"hash", "hashed", "seed", "rng", "random", "crc"},
+      [&](std::string_view mark) { return word.ends_with(mark); });
+}
+
+NameTable::NameTable(const Settings& settings)
+    : typical_(withFoldedPatterns(settings.typicalBounds)),
+      assumed_(withFoldedPatterns(settings.assumedBounds)) {}
+
+const NameFacts& NameTable::operator[](const std::string& name) {
+  const auto [entry, isNew] = known_.try_emplace(name);
+  if (isNew) {
+    const std::string word = folded(lastPart(name));
+    NameFacts& facts = entry->second;
+    facts.typical = firstMatch(typical_, word);
+    facts.assumed = firstMatch(assumed_, word);
+    facts.mayBeLarge = facts.typical > kInt32.max();
+  }
+  return entry->second;
+}
+
+}  // namespace widthlint

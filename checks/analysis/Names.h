@@ -1,0 +1,32 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "checks/model/Settings.h"
+
+namespace widthlint {
+
+/// Whether a variable's name says that it holds a hash, a seed or a random number.
+bool namesRandomBits(std::string_view name);
+
+/// What the settings say about the variables of one name.
+struct NameFacts {
+  std::optional<Int> typical;
+  std::optional<Int> assumed;
+  bool mayBeLarge = false;  ///< It names a count, a stride or an offset, not one dimension.
+};
+
+class NameTable {
+ public:
+  explicit NameTable(const Settings& settings);
+
+  /// Only the last part of a path such as `params.dims[0]` counts.
+  const NameFacts& operator[](const std::string& name);
+
+ private:
+  std::vector<NamedBound> typical_;
+  std::vector<NamedBound> assumed_;
+  std::unordered_map<std::string, NameFacts> known_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "checks/analysis/Names.h"
+#include "checks/analysis/Ranges.h"
+
+namespace widthlint {
+
+/// A limit that real inputs keep, although nothing in the code enforces it.
+struct TypicalLimit {
+  enum class Cause { Name, NearLimit, Memory, Unfollowed };
+
+  TermId term = 0;
+  Int most = 0;
+  Cause cause = Cause::Name;
+  ValueId value = kNoValue;  ///< What is limited, if it has a name.
+};
+
+std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ranges,
+                                        NameTable& names, Int largestBuffer);
+
+/// Why an input that passes this limit is implausible.
+std::string explain(const TypicalLimit& limit, const Program& program);
+
+}  // namespace widthlint

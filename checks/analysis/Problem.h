@@ -1,0 +1,85 @@
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "checks/analysis/Demand.h"
+#include "checks/analysis/Interval.h"
+
+namespace widthlint {
+
+using TermId = uint32_t;
+
+/// An operation in ideal integers; only Convert wraps. Min and Max carry `a <= b` as a third
+/// operand, so that a proof can take the two cases apart.
+struct Term {
+  Op op = Op::Constant;
+  IntType type;
+  std::array<TermId, 3> operands{};
+  Interval range;            ///< What is known of it before any reasoning.
+  ValueId input = kNoValue;  ///< The program's input, for Op::Input.
+
+  unsigned arity() const { return op == Op::Min || op == Op::Max ? 3 : operandCount(op); }
+};
+
+/// One question about a program, as terms in which equal expressions are one. Operands come first.
+///
+/// It looks for the first divergence: whatever the subject is computed from is taken to be right,
+/// since each such value is a subject in its turn. Guards see wrapped values, except for bounds
+/// tests, which are sinks of their own.
+class Problem {
+ public:
+  Problem(const Program& program, ValueId subject);
+
+  const Program& program() const { return program_; }
+  const std::vector<Term>& terms() const { return terms_; }
+  const Term& operator[](TermId id) const { return terms_[id]; }
+  TermId subject() const { return subject_; }
+
+  void require(Condition condition);
+  /// The ideal value, with nothing assumed of it.
+  TermId ideal(ValueId id) { return termFor(id, {Reading::Ideal, false}); }
+
+  /// Every variable and input that was met, with its term.
+  const std::vector<std::pair<ValueId, TermId>>& named() const { return named_; }
+
+  /// Marks the terms that `root` is computed from, and itself.
+  std::vector<bool> coneOf(TermId root) const;
+
+ private:
+  enum class Reading { Subject, Ideal, Machine };
+  struct Context {
+    Reading reading;
+    bool certain;  ///< It is computed whatever the inputs, so assumptions about it hold.
+  };
+  struct Key {
+    Op op;
+    uint8_t bits;
+    std::array<TermId, 3> operands;
+    Int constant;
+    friend bool operator==(const Key&, const Key&) = default;
+  };
+  struct KeyHash {
+    size_t operator()(const Key& key) const;
+  };
+
+  TermId termFor(ValueId id, Context context);
+  TermId build(ValueId id, Context context);
+  TermId operandTerm(ValueId id, unsigned index, Context context);
+  TermId whole(ValueId id, TermId term, Context context);
+  TermId make(Op op, IntType type, TermId a, TermId b = 0, TermId c = 0);
+  TermId constant(Int value);
+  TermId intern(Term term, Int constant);
+  void restrict(TermId id, Interval range) { terms_[id].range = terms_[id].range.meet(range); }
+
+  const Program& program_;
+  ValueId subjectValue_;
+  TermId subject_ = 0;
+  std::vector<Term> terms_;
+  std::unordered_map<Key, TermId, KeyHash> interned_;
+  std::unordered_map<uint64_t, TermId> built_;
+  std::unordered_set<ValueId> trusted_;
+  std::vector<std::pair<ValueId, TermId>> named_;
+};
+
+}  // namespace widthlint

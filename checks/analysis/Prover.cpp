@@ -1,0 +1,184 @@
+#include "checks/analysis/Prover.h"
+
+#include <utility>
+
+#include "checks/analysis/Facts.h"
+
+namespace widthlint {
+namespace {
+
+constexpr int kStepsPerCase = 250;
+constexpr int kMostDepth = 9;
+constexpr int kMostSplits = 3;
+
+Int greatestCommonDivisor(Int a, Int b) { return b == 0 ? a : greatestCommonDivisor(b, a % b); }
+
+/// Shows a polynomial positive by subtracting multiples of facts until its ranges do.
+class Elimination {
+ public:
+  Elimination(const Facts& facts, const Ranges& ranges) : facts_(facts), ranges_(ranges) {}
+
+  bool provePositive(const Polynomial& goal) {
+    for (const int depth : {3, 5, kMostDepth}) {
+      steps_ = kStepsPerCase;
+      cutShort_ = false;
+      if (search(goal, depth)) return true;
+      if (!cutShort_) break;
+    }
+    return false;
+  }
+
+ private:
+  struct Use {
+    const Polynomial* fact;
+    const Polynomial::Part* part;
+    Monomial cofactor;
+  };
+
+  Interval rangeOf(const Monomial& monomial) const {
+    Interval range = Interval::point(1);
+    for (const TermId atom : monomial) range = range * ranges_[atom];
+    return range;
+  }
+
+  bool search(const Polynomial& goal, int depth) {
+    Interval total = Interval::point(0);
+    const Polynomial::Part* worst = nullptr;
+    Int worstValue = 0;
+    for (const Polynomial::Part& part : goal.parts()) {
+      const Interval range = rangeOf(part.monomial) * Interval::point(part.coefficient);
+      total = total + range;
+      if (part.coefficient < 0 && part.monomial.degree() > 0 && range.low < worstValue) {
+        worst = &part;
+        worstValue = range.low;
+      }
+    }
+    if (total.low > 0) return true;
+    if (!worst || total.high <= 0 || --steps_ < 0) return false;
+    if (depth == 0) {
+      cutShort_ = true;
+      return false;
+    }
+    for (const Use& use : usesAgainst(worst->monomial)) {
+      path_.push_back(use);
+      const bool proved = cancel(goal, *worst, use, depth);
+      path_.pop_back();
+      if (proved) return true;
+    }
+    return std::ranges::any_of(worst->monomial, [&](TermId atom) {
+      const Monomial cofactor = *worst->monomial.over(Monomial(atom));
+      if (ranges_[atom].high == kInfinity || rangeOf(cofactor).low < 0) return false;
+      const Polynomial bound = *Polynomial(ranges_[atom].high).plus(Polynomial(-1, Monomial(atom)));
+      return cancel(goal, *worst, {&bound, &bound.parts().back(), cofactor}, depth);
+    });
+  }
+
+  /// The facts that bound a factor of `monomial` from above, those that cover most of it first.
+  std::vector<Use> usesAgainst(const Monomial& monomial) const {
+    std::vector<Use> uses;
+    for (const Polynomial& fact : facts_.all()) {
+      for (const Polynomial::Part& part : fact.parts()) {
+        if (part.coefficient > 0 || part.monomial.degree() == 0) continue;
+        const std::optional<Monomial> cofactor = monomial.over(part.monomial);
+        if (!cofactor || rangeOf(*cofactor).low < 0) continue;
+        const bool repeats = std::ranges::any_of(
+            path_, [&](const Use& use) { return use.fact == &fact && use.cofactor == *cofactor; });
+        if (!repeats) uses.push_back({&fact, &part, *cofactor});
+      }
+    }
+    std::ranges::sort(uses, {}, [](const Use& use) {
+      return std::tuple(use.cofactor.degree(), use.fact, use.part);
+    });
+    return uses;
+  }
+
+  bool cancel(const Polynomial& goal, const Polynomial::Part& part, const Use& use, int depth) {
+    if (steps_ < 0) return false;
+    const Int common = greatestCommonDivisor(-part.coefficient, -use.part->coefficient);
+    std::optional<Polynomial> rest = goal;
+    if (common != -use.part->coefficient)
+      rest = Polynomial().plus(goal, -use.part->coefficient / common);
+    if (rest) rest = rest->plus(*use.fact, part.coefficient / common, use.cofactor);
+    return rest && search(*rest, depth - 1);
+  }
+
+  const Facts& facts_;
+  const Ranges& ranges_;
+  std::vector<Use> path_;
+  int steps_ = 0;
+  bool cutShort_ = false;
+};
+
+class CaseAnalysis {
+ public:
+  CaseAnalysis(const Problem& problem, Ranges& ranges, TermId term, Interval window)
+      : problem_(problem), ranges_(ranges), term_(term), window_(window) {}
+
+  bool refute(TermId assumed, Interval range, int splitsLeft) {
+    const Ranges::Mark before = ranges_.mark();
+    bool refuted = !ranges_.tryNarrow(assumed, range) || refuteByFacts();
+    if (!refuted && splitsLeft > 0)
+      if (const std::optional<TermId> condition = openCondition())
+        refuted = refute(*condition, Interval::point(1), splitsLeft - 1) &&
+                  refute(*condition, Interval::point(0), splitsLeft - 1);
+    ranges_.undo(before);
+    return refuted;
+  }
+
+ private:
+  bool refuteByFacts() const {
+    const Facts facts(problem_, ranges_);
+    const Polynomial& value = facts.polynomialOf(term_);
+    const std::optional<Polynomial> distance = window_.high == kInfinity
+                                                   ? Polynomial(window_.low).plus(value, -1)
+                                                   : value.plus(Polynomial(-window_.high));
+    return distance && Elimination(facts, ranges_).provePositive(*distance);
+  }
+
+  /// An undecided choice: in the term if it has one, else in a guard that shares an input with it.
+  std::optional<TermId> openCondition() const {
+    const std::vector<bool> cone = problem_.coneOf(term_);
+    std::vector<bool> related = cone;
+    const auto count = static_cast<TermId>(ranges_.size());
+    for (TermId id = 0; id < count; ++id) {
+      const Term& term = problem_[id];
+      if (term.op == Op::Constant) related[id] = false;
+      for (unsigned index = 0; index < term.arity(); ++index)
+        related[id] = related[id] || related[term.operands[index]];
+    }
+    for (TermId id = count; id-- > 0;) {
+      const bool isDecidedTest = isComparison(problem_[id].op) && ranges_[id].isPoint();
+      if (!related[id] || (problem_[id].type.isBool() && !isDecidedTest)) continue;
+      for (unsigned index = 0; index < problem_[id].arity(); ++index)
+        related[problem_[id].operands[index]] = true;
+    }
+    for (const std::vector<bool>* among : {&cone, &std::as_const(related)})
+      for (TermId id = count; id-- > 0;)
+        if (const auto condition = conditionOf(id); condition && (*among)[id]) return condition;
+    return std::nullopt;
+  }
+
+  std::optional<TermId> conditionOf(TermId id) const {
+    const Term& term = problem_[id];
+    const bool isOpenDisjunction = term.type.isBool() && ranges_[id].isPoint() &&
+                                   term.op == (ranges_[id].low != 0 ? Op::Or : Op::And) &&
+                                   !ranges_[term.operands[1]].isPoint();
+    const bool isExtremum = term.op == Op::Min || term.op == Op::Max;
+    if (term.op != Op::Select && !isExtremum && !isOpenDisjunction) return std::nullopt;
+    const TermId condition = term.operands[isExtremum ? 2 : 0];
+    return ranges_[condition].isPoint() ? std::nullopt : std::optional(condition);
+  }
+
+  const Problem& problem_;
+  Ranges& ranges_;
+  TermId term_;
+  Interval window_;
+};
+
+}  // namespace
+
+bool provesOutside(const Problem& problem, Ranges& ranges, TermId term, Interval window) {
+  return CaseAnalysis(problem, ranges, term, window).refute(term, window, kMostSplits);
+}
+
+}  // namespace widthlint

@@ -1,0 +1,215 @@
+#include "checks/analysis/Ranges.h"
+
+namespace widthlint {
+namespace {
+
+constexpr Interval kOne = Interval::point(1);
+
+Int roundUpQuotient(Int a, Int b) { return (a + b - 1) / b; }
+
+}  // namespace
+
+Ranges::Ranges(const Problem& problem)
+    : problem_(problem), users_(problem.terms().size()), queued_(problem.terms().size()) {
+  for (TermId id = 0; id < users_.size(); ++id) {
+    const Term& term = problem[id];
+    Interval range = term.range;
+    if (term.arity() > 0) {
+      const auto [a, b, c] = term.operands;
+      range = range.meet(resultRange(term.op, term.type, ranges_[a], ranges_[b], ranges_[c]));
+    }
+    ranges_.push_back(range);
+    if (range.empty()) {
+      feasible_ = false;
+      ranges_.resize(users_.size());
+      return;
+    }
+    for (unsigned index = 0; index < term.arity(); ++index)
+      users_[term.operands[index]].push_back(id);
+  }
+  for (auto id = static_cast<TermId>(users_.size()); id-- > 0;) enqueue(id);
+  propagate();
+}
+
+bool Ranges::tryNarrow(TermId id, Interval range) {
+  if (!feasible_) return false;
+  const Mark before = mark();
+  narrow(id, range);
+  if (propagate()) return true;
+  undo(before);
+  feasible_ = true;
+  return false;
+}
+
+bool Ranges::allows(TermId id, Interval range) {
+  const Mark before = mark();
+  const bool allowed = tryNarrow(id, range);
+  undo(before);
+  return allowed;
+}
+
+void Ranges::undo(Mark mark) {
+  for (; trail_.size() > mark; trail_.pop_back())
+    ranges_[trail_.back().first] = trail_.back().second;
+}
+
+void Ranges::narrow(TermId id, Interval range) {
+  const Interval narrowed = ranges_[id].meet(range);
+  if (narrowed == ranges_[id]) return;
+  if (narrowed.empty()) {
+    feasible_ = false;
+    return;
+  }
+  trail_.emplace_back(id, ranges_[id]);
+  ranges_[id] = narrowed;
+  enqueue(id);
+  for (const TermId user : users_[id]) enqueue(user);
+}
+
+void Ranges::enqueue(TermId id) {
+  if (queued_[id] || problem_[id].arity() == 0) return;
+  queued_[id] = true;
+  queue_.push_back(id);
+}
+
+bool Ranges::propagate() {
+  // Cyclic constraints can shave one unit per round for ever. Stopping early only loses precision.
+  const size_t mostSteps = 200 + 8 * ranges_.size();
+  size_t head = 0;
+  for (; head < queue_.size() && head < mostSteps && feasible_; ++head) {
+    const TermId id = queue_[head];
+    const Term& term = problem_[id];
+    const auto [a, b, c] = term.operands;
+    const Interval forward = resultRange(term.op, term.type, ranges_[a], ranges_[b], ranges_[c]);
+    narrow(id, forward);
+    queued_[id] = false;
+    if (feasible_ && ranges_[id] != forward) narrowOperands(term, ranges_[id]);
+  }
+  work_ += head + 1;
+  for (; head < queue_.size(); ++head) queued_[queue_[head]] = false;
+  queue_.clear();
+  return feasible_;
+}
+
+void Ranges::narrowOperands(const Term& term, Interval result) {
+  const auto [a, b, c] = term.operands;
+  const Interval x = ranges_[a];
+  const Interval y = ranges_[b];
+  switch (term.op) {
+    case Op::Negate: return narrow(a, -result);
+    case Op::Not: return narrow(a, kOne - result);
+    case Op::Convert:
+      if (x.low > -kInfinity) {
+        // Move the low end up to the first value that wraps into the result.
+        const Int wrapped = term.type.wrap(x.low);
+        const Int period = wrapped > result.high ? powerOfTwo(term.type.bits) : 0;
+        if (!result.contains(wrapped))
+          narrow(a, Interval::atLeast(x.low + result.low - wrapped + period));
+      }
+      if (x.high < kInfinity) {
+        const Int wrapped = term.type.wrap(x.high);
+        const Int period = wrapped < result.low ? powerOfTwo(term.type.bits) : 0;
+        if (!result.contains(wrapped))
+          narrow(a, Interval::atMost(x.high + result.high - wrapped - period));
+      }
+      return;
+    case Op::Add: narrow(a, result - y); return narrow(b, result - x);
+    case Op::Sub: narrow(a, result + y); return narrow(b, x - result);
+    case Op::Mul: narrowFactor(a, y, result); return narrowFactor(b, ranges_[a], result);
+    case Op::Div: return narrowDivision(a, b, y, result);
+    case Op::Shr:
+      return narrowDivision(a, std::nullopt, resultRange(Op::Shl, term.type, kOne, y, {}), result);
+    case Op::Rem: return narrowRemainder(a, b, result);
+    case Op::Shl: {  // Always of the constant 1.
+      Int least = 0;
+      while (least < 63 && powerOfTwo(least) < result.low) ++least;
+      Int most = 63;
+      while (most > 0 && powerOfTwo(most) > result.high) --most;
+      return narrow(b, {least > 0 ? least : -kInfinity, most < 63 ? most : kInfinity});
+    }
+    case Op::And:
+    case Op::Or: {
+      if (!term.type.isBool()) {
+        if (term.op == Op::And && x.low >= 0) narrow(a, Interval::atLeast(result.low));
+        return;
+      }
+      const bool decidesBoth = (result.low == 1) == (term.op == Op::And);
+      if (decidesBoth || y == kOne - result) narrow(a, result);
+      if (decidesBoth || x == kOne - result) narrow(b, result);
+      return;
+    }
+    case Op::Min:
+      narrow(a, {result.low, y.low > result.high ? result.high : kInfinity});
+      return narrow(b, {result.low, x.low > result.high ? result.high : kInfinity});
+    case Op::Max:
+      narrow(a, {y.high < result.low ? result.low : -kInfinity, result.high});
+      return narrow(b, {x.high < result.low ? result.low : -kInfinity, result.high});
+    case Op::Select:
+      if (y.meet(result).empty()) narrow(a, Interval::point(0));
+      if (ranges_[c].meet(result).empty()) narrow(a, kOne);
+      if (ranges_[a].isPoint()) narrow(ranges_[a].low != 0 ? b : c, result);
+      return;
+    default:
+      if (isComparison(term.op)) narrowComparison(term.op, a, b, result.low != 0);
+  }
+}
+
+void Ranges::narrowFactor(TermId factor, Interval other, Interval product) {
+  if (other.high <= 0) {
+    other = -other;
+    product = -product;
+  }
+  if (other.low < 0 || other.high == 0) return;
+  const auto highest = [&](Interval result) {
+    if (result.high < 0) return -roundUpQuotient(-result.high, other.high);
+    return other.low == 0 || result.high == kInfinity ? kInfinity : result.high / other.low;
+  };
+  narrow(factor, {-highest(-product), highest(product)});
+}
+
+void Ranges::narrowDivision(TermId dividend, std::optional<TermId> divisor, Interval by,
+                            Interval result) {
+  if (by.low < 0) return;
+  by = {std::max<Int>(by.low, 1), std::max<Int>(by.high, 1)};
+  if (result.low > 0) narrow(dividend, Interval::atLeast(saturatingProduct(result.low, by.low)));
+  if (result.high >= 0) narrow(dividend, Interval::atMost(((result + kOne) * by - kOne).high));
+  const Interval known = ranges_[dividend];
+  if (!divisor || known.low < 0) return;
+  if (result.low > 0 && known.high < kInfinity)
+    narrow(*divisor, Interval::atMost(known.high / result.low));
+  if (result.high >= 0 && known.low > result.high)
+    narrow(*divisor, Interval::atLeast(known.low / (result.high + 1) + 1));
+}
+
+void Ranges::narrowRemainder(TermId dividend, TermId divisor, Interval result) {
+  const Interval x = ranges_[dividend];
+  const Interval by = ranges_[divisor];
+  if (x.low < 0 || by.low < 1) return;
+  narrow(dividend, Interval::atLeast(result.low));
+  narrow(divisor, Interval::atLeast(result.low + 1));
+  if (!by.isPoint() || x.high == kInfinity) return;
+  const Int first = x.low % by.low;
+  const Int last = x.high % by.low;
+  narrow(dividend,
+         {result.contains(first) ? x.low : x.low + (result.low - first + by.low) % by.low,
+          result.contains(last) ? x.high : x.high - (last - result.high + by.low) % by.low});
+}
+
+void Ranges::narrowComparison(Op op, TermId a, TermId b, bool holds) {
+  if (isOrdering(op)) {
+    if (!holds) std::swap(a, b);
+    const Interval gap = Interval::atLeast((op == Op::Less) == holds ? 1 : 0);
+    narrow(a, ranges_[b] - gap);
+    return narrow(b, ranges_[a] + gap);
+  }
+  for (const auto& [side, other] : {std::pair(a, ranges_[b]), std::pair(b, ranges_[a])}) {
+    if ((op == Op::Equal) == holds)
+      narrow(side, other);
+    else if (other.isPoint() && ranges_[side].low == other.low)
+      narrow(side, Interval::atLeast(other.low + 1));
+    else if (other.isPoint() && ranges_[side].high == other.low)
+      narrow(side, Interval::atMost(other.low - 1));
+  }
+}
+
+}  // namespace widthlint

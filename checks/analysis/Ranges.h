@@ -1,0 +1,50 @@
+#pragma once
+
+#include "checks/analysis/Problem.h"
+
+namespace widthlint {
+
+/// An interval for every term, narrowed from operands to results and back. If it runs empty, no
+/// input meets the constraints; the reverse does not hold.
+class Ranges {
+ public:
+  /// Covers the terms that the problem has now.
+  explicit Ranges(const Problem& problem);
+
+  bool feasible() const { return feasible_; }
+  size_t size() const { return ranges_.size(); }
+  Interval operator[](TermId id) const { return ranges_[id]; }
+
+  /// Narrows one term and all that follows. If that is contradictory, nothing changes.
+  bool tryNarrow(TermId id, Interval range);
+  /// Whether tryNarrow() would succeed.
+  bool allows(TermId id, Interval range);
+
+  using Mark = size_t;
+  Mark mark() const { return trail_.size(); }
+  void undo(Mark mark);
+
+  /// The steps taken so far. Budgets count these and not time, so that results repeat.
+  size_t work() const { return work_; }
+
+ private:
+  void narrow(TermId id, Interval range);
+  void enqueue(TermId id);
+  bool propagate();
+  void narrowOperands(const Term& term, Interval result);
+  void narrowFactor(TermId factor, Interval other, Interval product);
+  void narrowDivision(TermId dividend, std::optional<TermId> divisor, Interval by, Interval result);
+  void narrowRemainder(TermId dividend, TermId divisor, Interval result);
+  void narrowComparison(Op op, TermId a, TermId b, bool holds);
+
+  const Problem& problem_;
+  std::vector<Interval> ranges_;
+  std::vector<std::vector<TermId>> users_;
+  std::vector<std::pair<TermId, Interval>> trail_;
+  std::vector<TermId> queue_;
+  std::vector<bool> queued_;
+  size_t work_ = 0;
+  bool feasible_ = true;
+};
+
+}  // namespace widthlint

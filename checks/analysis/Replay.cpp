@@ -1,0 +1,99 @@
+#include "checks/analysis/Replay.h"
+
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+namespace {
+
+using Side = std::optional<Int> Evaluation::*;
+
+std::optional<Int> evaluateSide(const Value& node, const std::vector<Evaluation>& known,
+                                Side side) {
+  std::array<std::optional<Int>, 3> operands{0, 0, 0};
+  for (unsigned index = 0; index < operandCount(node.op); ++index)
+    operands[index] = known[node.operands[index]].*side;
+  const auto [a, b, c] = operands;
+  if (node.op == Op::Select) return a ? (*a != 0 ? b : c) : std::nullopt;
+  if (node.type.isBool() && (node.op == Op::And || node.op == Op::Or))
+    if (const Int decisive = node.op == Op::Or; a == decisive || b == decisive) return decisive;
+  if (!a || !b || !c) return std::nullopt;
+  if (side == &Evaluation::machine) return applyMachine(node.op, node.type, *a, *b, *c);
+  const std::optional<Int> ideal = applyIdeal(node.op, *a, *b, *c);
+  return ideal && node.type.isWide() && !node.type.holds(*ideal) ? std::nullopt : ideal;
+}
+
+class ExcerptWriter {
+ public:
+  explicit ExcerptWriter(const Program& program) : program_(program), traversal_(program.values) {}
+
+  ValueId node(ValueId root) {
+    if (root == kNoValue) return root;
+    traversal_.visit(root, [&](ValueId id) { write(id); });
+    return excerpt.nodeOf[root];
+  }
+
+  Excerpt excerpt;
+
+ private:
+  void write(ValueId id) {
+    Value value = program_[id];
+    for (unsigned index = 0; index < operandCount(value.op); ++index)
+      value.operands[index] = excerpt.nodeOf[value.operands[index]];
+    if (value.op == Op::Copy && value.name.empty()) {
+      excerpt.nodeOf[id] = value.operands[0];
+      return;
+    }
+    value.origin = kNoOrigin;
+    value.isBoundsTest = false;
+    if (value.op == Op::Input) {
+      if (value.name.empty()) value.name = "unknown";
+      if (const unsigned uses = ++nameUses_[value.name]; uses > 1)
+        value.name += "#" + std::to_string(uses);
+    }
+    excerpt.nodeOf[id] = static_cast<ValueId>(excerpt.chain.nodes.size());
+    excerpt.chain.nodes.push_back(std::move(value));
+  }
+
+  const Program& program_;
+  Traversal traversal_;
+  std::unordered_map<std::string, unsigned> nameUses_;
+};
+
+}  // namespace
+
+std::vector<Evaluation> evaluate(const Chain& chain, const std::map<std::string, Int>& inputs) {
+  std::vector<Evaluation> values;
+  values.reserve(chain.nodes.size());
+  for (const Value& node : chain.nodes) {
+    if (node.op == Op::Constant)
+      values.push_back({node.low, node.low});
+    else if (node.op != Op::Input)
+      values.push_back({evaluateSide(node, values, &Evaluation::ideal),
+                        evaluateSide(node, values, &Evaluation::machine)});
+    else if (const auto given = inputs.find(node.name); given != inputs.end())
+      values.push_back({given->second, given->second});
+    else
+      values.emplace_back();
+  }
+  return values;
+}
+
+Excerpt excerptOf(const Program& program, const Sink& sink, std::span<const ValueId> guards) {
+  ExcerptWriter writer(program);
+  Chain& chain = writer.excerpt.chain;
+  chain.sink = {sink.kind, writer.node(sink.value), kNoOrigin, sink.elementSize, sink.target,
+                sink.limit};
+  if (sink.kind != SinkKind::Access) chain.sink.context = writer.node(sink.context);
+  for (const ValueId guard : guards) chain.guards.push_back(writer.node(guard));
+  if (sink.launch != kOnHost) {
+    Launch launch = program.launches[sink.launch];
+    launch.origin = launch.kernelOrigin = kNoOrigin;
+    for (ValueId& size : launch.grid) size = writer.node(size);
+    for (ValueId& size : launch.block) size = writer.node(size);
+    for (KernelArgument& argument : launch.arguments) argument.value = writer.node(argument.value);
+    chain.launch = std::move(launch);
+  }
+  return std::move(writer.excerpt);
+}
+
+}  // namespace widthlint

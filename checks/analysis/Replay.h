@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "checks/analysis/Demand.h"
+#include "checks/model/Chain.h"
+
+namespace widthlint {
+
+/// A value in both arithmetics. Either is absent after a division by zero, and the ideal one also
+/// after a 64-bit overflow, which is assumed not to happen.
+struct Evaluation {
+  std::optional<Int> ideal;
+  std::optional<Int> machine;
+};
+
+std::vector<Evaluation> evaluate(const Chain& chain, const std::map<std::string, Int>& inputs);
+
+/// The part of a program that leads to one sink.
+struct Excerpt {
+  Chain chain;
+  std::unordered_map<ValueId, ValueId> nodeOf;  ///< From the program's values to the chain's.
+};
+
+Excerpt excerptOf(const Program& program, const Sink& sink, std::span<const ValueId> guards);
+
+}  // namespace widthlint

@@ -1,0 +1,175 @@
+#include "checks/analysis/Search.h"
+
+#include <random>
+
+namespace widthlint {
+namespace {
+
+constexpr size_t kMostWork = 150'000;
+constexpr unsigned kMostAttempts = 20;
+constexpr Int kUsualBlockSize = 256;
+
+/// Ranges overestimate what small sizes can reach, so later attempts leave more room.
+struct Strategy {
+  unsigned room;         ///< Doublings added to each size that must be large.
+  bool lastCoordinates;  ///< Take the last thread and iteration rather than the first that fails.
+  bool shuffled;
+};
+
+Strategy strategyFor(unsigned attempt) {
+  constexpr std::array<Strategy, 6> kPlanned{{{0, false, false},
+                                              {1, false, false},
+                                              {0, true, false},
+                                              {1, true, false},
+                                              {3, true, false},
+                                              {8, true, false}}};
+  if (attempt < kPlanned.size()) return kPlanned[attempt];
+  return {attempt % 5, attempt % 3 != 0, true};
+}
+
+/// The order in which inputs are fixed: what is best kept small, then sizes, then coordinates.
+int rankOf(InputKind kind) {
+  switch (kind) {
+    case InputKind::BlockSize: return 0;
+    case InputKind::Tunable:
+    case InputKind::Resource:
+    case InputKind::Unknown: return 1;
+    case InputKind::Table: return 3;
+    case InputKind::GridSize: return 4;
+    case InputKind::Iteration: return 5;
+    case InputKind::BlockIndex: return 6;
+    case InputKind::ThreadIndex: return 7;
+    default: return 2;
+  }
+}
+
+class Search {
+ public:
+  Search(const Problem& problem, Ranges& ranges)
+      : problem_(problem), ranges_(ranges), cone_(problem.coneOf(problem.subject())) {
+    for (TermId id = 0; id < problem.terms().size(); ++id)
+      if (problem[id].op == Op::Input) inputs_.push_back(id);
+  }
+
+  bool attempt(Strategy strategy) {
+    strategy_ = strategy;
+    std::unordered_map<TermId, unsigned> draw;
+    for (const TermId id : inputs_) draw[id] = strategy.shuffled ? random_() : 0;
+    std::ranges::sort(inputs_, {},
+                      [&](TermId id) { return std::tuple(rankOf(kindOf(id)), draw[id], id); });
+    if (!strategy.shuffled || random_() % 2 == 0) capSizes();
+    return std::ranges::all_of(inputs_, [&](TermId id) { return fix(id); });
+  }
+
+ private:
+  InputKind kindOf(TermId id) const { return problem_.program()[problem_[id].input].kind; }
+
+  /// The least exponent in [0, 64] that passes a monotonic test.
+  template <typename Test>
+  static unsigned leastExponent(Test test) {
+    if (test(0)) return 0;
+    unsigned low = 1;
+    unsigned high = 64;
+    while (low < high) {
+      const unsigned middle = (low + high) / 2;
+      if (test(middle))
+        high = middle;
+      else
+        low = middle + 1;
+    }
+    return low;
+  }
+
+  bool capAll(unsigned exponent) {
+    return std::ranges::all_of(inputs_, [&](TermId id) {
+      const int rank = rankOf(kindOf(id));
+      if (rank < 1 || rank > 4) return true;
+      return ranges_.tryNarrow(
+          id, Interval::atMost(std::max(powerOfTwo(exponent), 2 * leastBeforeCap_[id])));
+    });
+  }
+
+  /// One cap for all sizes gives a balanced shape: 65536 x 65536 rather than 2 x 2^31.
+  void capSizes() {
+    for (const TermId id : inputs_) leastBeforeCap_[id] = ranges_[id].low;
+    const Ranges::Mark before = ranges_.mark();
+    const unsigned least = leastExponent([&](unsigned exponent) {
+      const bool fits = capAll(exponent);
+      ranges_.undo(before);
+      return fits;
+    });
+    if (!capAll(least + strategy_.room)) ranges_.undo(before);
+  }
+
+  bool take(TermId id, Int value) { return ranges_.tryNarrow(id, Interval::point(value)); }
+
+  bool fix(TermId id) {
+    const Interval range = ranges_[id];
+    if (range.isPoint()) return true;
+    const InputKind kind = kindOf(id);
+    const bool isPosition = isCoordinate(kind) || kind == InputKind::Table;
+    if (isPosition) {
+      const bool fromTop = strategy_.lastCoordinates && cone_[id];
+      return take(id, fromTop ? range.high : std::max<Int>(range.low, 0)) || fixAtEnd(id, fromTop);
+    }
+    if (range.high <= 1 && strategy_.shuffled && take(id, random_() % 2)) return true;
+    if (kind == InputKind::BlockSize &&
+        problem_.program()[problem_[id].input].name.ends_with('x') && take(id, kUsualBlockSize))
+      return true;
+    return fixSize(id) || fixAtEnd(id, false) || fixAtEnd(id, true);
+  }
+
+  /// Powers of two are easy to picture, and meet most divisibility guards.
+  bool fixSize(TermId id) {
+    unsigned exponent = leastExponent([&](unsigned candidate) {
+      return powerOfTwo(candidate) >= ranges_[id].high ||
+             ranges_.allows(id, Interval::atMost(powerOfTwo(candidate)));
+    });
+    if (exponent > 0 || (cone_[id] && strategy_.room > 1)) exponent += strategy_.room;
+    if (strategy_.shuffled && random_() % 3 == 0) exponent += random_() % 12;
+    while (exponent > 0 && powerOfTwo(exponent) > ranges_[id].high) --exponent;
+    return take(id, powerOfTwo(exponent)) || take(id, powerOfTwo(exponent + 1));
+  }
+
+  /// Bisects for the least or greatest value that the ranges allow.
+  bool fixAtEnd(TermId id, bool fromTop) {
+    const Ranges::Mark before = ranges_.mark();
+    while (!ranges_[id].isPoint()) {
+      const Interval range = ranges_[id];
+      if (take(id, fromTop ? range.high : range.low)) return true;
+      const Int middle = range.low + (range.high - range.low) / 2;
+      const Interval lower{range.low, middle};
+      const Interval upper{middle + 1, range.high};
+      if (!ranges_.tryNarrow(id, fromTop ? upper : lower) &&
+          !ranges_.tryNarrow(id, fromTop ? lower : upper)) {
+        ranges_.undo(before);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  const Problem& problem_;
+  Ranges& ranges_;
+  std::vector<bool> cone_;
+  std::vector<TermId> inputs_;
+  std::unordered_map<TermId, Int> leastBeforeCap_;
+  Strategy strategy_{};
+  std::minstd_rand random_{1};  // NOLINT(bugprone-random-generator-seed): results must repeat.
+};
+
+}  // namespace
+
+bool searchInputs(const Problem& problem, Ranges& ranges, const std::function<bool()>& accept) {
+  Search search(problem, ranges);
+  const Ranges::Mark before = ranges.mark();
+  const size_t lastStep = ranges.work() + kMostWork;
+  for (unsigned attempt = 0; attempt < kMostAttempts && ranges.work() < lastStep; ++attempt) {
+    const bool found = search.attempt(strategyFor(attempt)) && accept();
+    ranges.undo(before);
+    if (found) return true;
+  }
+  return false;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,77 @@
+#include "checks/rules/AsymmetricPaths.h"
+
+#include <algorithm>
+
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+namespace {
+
+std::string withoutTemplateArguments(const std::string& kernel) {
+  return kernel.substr(0, kernel.find('<'));
+}
+
+/// What is left of a name without the words that tell siblings apart.
+std::string familyOf(std::string name) {
+  std::erase(name, '_');
+  std::ranges::transform(name, name.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  for (const std::string_view word : {"forward", "backward", "fwd", "bwd", "fprop", "bprop",
+                                      "gradient", "grad", "inverse", "gather", "scatter"})
+    if (const size_t at = name.find(word); at != std::string::npos) name.erase(at, word.size());
+  return name;
+}
+
+}  // namespace
+
+void AsymmetricPaths::observe(const Program& program) {
+  Traversal traversal(program.values);
+  for (const Sink& sink : program.sinks) {
+    if (sink.kind != SinkKind::Access || sink.launch == kOnHost) continue;
+    const Launch& launch = program.launches[sink.launch];
+    Kernel& kernel = kernels_[withoutTemplateArguments(launch.kernel)];
+    std::unordered_set<ValueId> arguments;
+    for (const KernelArgument& argument : launch.arguments) {
+      kernel.sizes.insert(argument.name);
+      arguments.insert(argument.value);
+    }
+    if (kernel.wideOffset != kNoOrigin) continue;
+    traversal.visit(
+        sink.value, [&](ValueId id) { return !arguments.contains(id); },
+        [&](ValueId id) {
+          const Value& value = program[id];
+          if (value.op == Op::Mul && value.type.isWide() && value.origin != kNoOrigin)
+            kernel.wideOffset = value.origin;
+        });
+  }
+}
+
+void AsymmetricPaths::enrich(Finding& finding, const std::string& kernel,
+                             bool lowByTypicalBound) const {
+  const auto narrow = kernels_.find(withoutTemplateArguments(kernel));
+  if (narrow == kernels_.end() || narrow->second.wideOffset != kNoOrigin) return;
+  if (finding.level == Level::Low && !lowByTypicalBound) return;
+  const auto sibling = std::ranges::find_if(kernels_, [&](const auto& other) {
+    return other.second.wideOffset != kNoOrigin &&
+           familyOf(other.first) == familyOf(narrow->first) &&
+           std::ranges::any_of(other.second.sizes, [&](const std::string& size) {
+             return narrow->second.sizes.contains(size);
+           });
+  });
+  if (sibling == kernels_.end()) return;
+
+  const std::string difference = "'" + sibling->first +
+                                 "' indexes the same sizes in 64 bits, and '" + narrow->first +
+                                 "' does not";
+  const Origin wide = origins_.describe(sibling->second.wideOffset);
+  finding.trace.insert(finding.trace.begin(), {Stage::Offset, wide.site, 64, false, wide.text});
+  if (finding.level == Level::Low) {
+    finding.check = "width-asymmetric-paths";
+    finding.message = difference + ": " + finding.message;
+  } else {
+    finding.notes.push_back(difference);
+    finding.level = Level::High;
+  }
+}
+
+}  // namespace widthlint

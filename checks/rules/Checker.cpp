@@ -1,0 +1,182 @@
+#include "checks/rules/Checker.h"
+
+#include "checks/rules/AsymmetricPaths.h"
+#include "checks/rules/Levels.h"
+#include "checks/rules/Notes.h"
+#include "checks/rules/RootCauses.h"
+#include "checks/rules/Trace.h"
+
+namespace widthlint {
+namespace {
+
+/// After this many answers short of a plausible witness, a step is known to be at least low.
+constexpr unsigned kMostLowAnswersPerValue = 4;
+
+std::string keyOf(const Site& site) {
+  return site.file + ":" + std::to_string(site.line) + ":" + std::to_string(site.column) + ":" +
+         std::to_string(site.endColumn);
+}
+
+/// An access that goes wrong says more than the test before it.
+int evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
+  const bool isAccess = fault.sink.kind == SinkKind::Access;
+  return (diagnosis.weakGuard ? 8 : 0) + (fault.program.isCut(fault.subject) ? 4 : 0) +
+         (isAccess ? 2 : 0) + (fault.sink.kind == SinkKind::BoundsTest ? 0 : 1);
+}
+
+}  // namespace
+
+struct Checker::State {
+  State(const Settings& settings, const OriginTable& origins, Repairer repairer)
+      : settings(settings),
+        origins(origins),
+        repairer(std::move(repairer)),
+        names(settings),
+        siblings(origins) {}
+
+  struct History {
+    std::vector<GuardId> safeUnder;
+    std::vector<GuardId> lowUnder;
+  };
+
+  void examine(const Program& program, const Examiner& examiner, Question question,
+               const Sink& sink, const Obligation& subject);
+  void report(const Fault& fault, Question question, std::string lowBecause);
+
+  const Settings& settings;
+  const OriginTable& origins;
+  Repairer repairer;
+  NameTable names;
+  AsymmetricPaths siblings;
+  std::vector<Candidate> candidates;
+  /// By the subject's source, the sink's kind and the question.
+  std::set<std::tuple<std::string, SinkKind, Question>> settled;
+  std::map<std::pair<ValueId, Question>, History> history;
+};
+
+void Checker::State::examine(const Program& program, const Examiner& examiner, Question question,
+                             const Sink& sink, const Obligation& subject) {
+  if (!examiner.isOpen(question, sink, subject.value)) return;
+  if (sink.kind == SinkKind::Size && !leavesAsSize(program, sink, subject.value, names)) return;
+  History& past = history[{subject.value, question}];
+  const auto covers = [&](GuardId outer) {
+    GuardId inner = sink.guard;
+    while (program.guards[inner].depth > program.guards[outer].depth)
+      inner = program.guards[inner].parent;
+    return inner == outer;
+  };
+  if (std::ranges::any_of(past.safeUnder, covers)) return;
+  if (past.lowUnder.size() >= kMostLowAnswersPerValue) return;
+
+  const std::string harmless =
+      question == Question::Wraps ? whyShapeIsHarmless(program, sink, subject.value) : "";
+  if (!harmless.empty() && settings.level != Level::Low) return;
+  const OriginId origin = question == Question::Wraps ? program[subject.value].origin : kNoOrigin;
+  const std::tuple key{keyOf(origins.describe(origin != kNoOrigin ? origin : sink.origin).site) +
+                           (question == Question::Wraps ? "" : sink.target),
+                       sink.kind, question};
+  if (settled.contains(key)) return;
+
+  const Answer answer = examiner.ask(question, sink, subject);
+  if (answer.verdict == Verdict::Safe) {
+    if (subject.conditions.empty() && question == Question::Wraps)
+      past.safeUnder.push_back(sink.guard);
+    return;
+  }
+  if (answer.verdict == Verdict::Plausible && harmless.empty())
+    settled.insert(key);
+  else if (harmless.empty())
+    past.lowUnder.push_back(sink.guard);
+  if (answer.verdict == Verdict::Plausible || settings.level == Level::Low)
+    report({program, origins, sink, subject.value, answer}, question, harmless);
+}
+
+void Checker::State::report(const Fault& fault, Question question, std::string lowBecause) {
+  const Rule* taker = nullptr;
+  std::optional<Diagnosis> diagnosis;
+  for (const Rule* rule : allRules()) {
+    if (rule->question != question || !rule->concerns(fault.program, fault.sink)) continue;
+    taker = rule;
+    if ((diagnosis = rule->diagnose(fault))) break;
+  }
+  if (!diagnosis) return;
+
+  const Answer& answer = fault.answer;
+  if (lowBecause.empty()) lowBecause = diagnosis->lowBecause;
+  if (answer.verdict == Verdict::Implausible) lowBecause = answer.whyImplausible;
+  if (answer.verdict == Verdict::Undecided)
+    lowBecause = "it is undecided, with neither a proof nor a breaking input";
+  const Origin culprit =
+      origins.describe(question == Question::Wraps ? fault.culprit() : fault.sink.origin);
+  if (culprit.thirdParty) return;
+
+  Candidate candidate{
+      .evidence = evidenceOf(fault, *diagnosis),
+      .lowByTypicalBound = answer.verdict == Verdict::Implausible && !answer.isNearLimit};
+  Finding& finding = candidate.finding;
+  finding = {.check = std::string(taker->check),
+             .level = diagnosis->expectsLargeValues ? Level::High : Level::Medium,
+             .site = culprit.site,
+             .function = culprit.function,
+             .message = diagnosis->message,
+             .trace = traceOf(fault, *diagnosis),
+             .chain = answer.excerpt.chain,
+             .witness = answer.witness,
+             .notes = notesOn(fault),
+             .entry = origins.describe(fault.program.entry).site};
+  if (!lowBecause.empty()) {
+    finding.level = Level::Low;
+    finding.notes.push_back("low: " + lowBecause);
+  }
+  if (repairer && !answer.narrow.empty()) finding.fix = repairer(fault.program, answer.narrow);
+  if (fault.sink.launch != kOnHost)
+    candidate.kernel = fault.program.launches[fault.sink.launch].kernel;
+
+  const std::string tag = question == Question::Wraps ? "" : finding.check;
+  candidate.causes = {tag + keyOf(finding.site), tag + finding.function + " " + culprit.text};
+  for (const ValueId id : answer.narrow)
+    if (const OriginId origin = fault.program[id].origin; origin != kNoOrigin)
+      candidate.causes.push_back(keyOf(origins.describe(origin).site));
+  candidates.push_back(std::move(candidate));
+}
+
+Checker::Checker(const Settings& settings, const OriginTable& origins, Repairer repairer)
+    : state_(std::make_unique<State>(settings, origins, std::move(repairer))) {}
+
+Checker::~Checker() = default;
+
+void Checker::check(const Program& program) {
+  state_->siblings.observe(program);
+  state_->history.clear();
+  const Examiner examiner(program, state_->settings, state_->names);
+  for (const Sink& sink : program.sinks) {
+    for (const Question question : {Question::Wraps, Question::PassesLimit, Question::IsZero}) {
+      const bool isAsked = std::ranges::any_of(allRules(), [&](const Rule* rule) {
+        return rule->question == question && rule->concerns(program, sink);
+      });
+      if (!isAsked) continue;
+      const std::vector<Obligation> subjects = question == Question::Wraps
+                                                   ? obligationsOf(program, sink.value)
+                                                   : std::vector<Obligation>{{sink.value}};
+      for (const Obligation& subject : subjects)
+        state_->examine(program, examiner, question, sink, subject);
+    }
+  }
+}
+
+std::vector<Finding> Checker::finish() {
+  std::vector<Finding> findings;
+  for (Candidate& candidate : mergeByRootCause(std::move(state_->candidates))) {
+    Finding& finding = candidate.finding;
+    state_->siblings.enrich(finding, candidate.kernel, candidate.lowByTypicalBound);
+    if (finding.level >= state_->settings.level &&
+        !state_->settings.disabledChecks.contains(finding.check))
+      findings.push_back(std::move(finding));
+  }
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    return std::tie(finding.site, finding.check, finding.message);
+  });
+  return findings;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,36 @@
+#include "checks/rules/Rule.h"
+
+namespace widthlint {
+namespace {
+
+std::optional<Diagnosis> diagnoseWrap(const Fault& fault) {
+  if (fault.sink.kind != SinkKind::Launch) return std::nullopt;
+  const Program& program = fault.program;
+  const bool isCut = program.isCut(fault.subject);
+  // A size that is cut on its own, before any launch arithmetic, is a truncated size.
+  if (isCut && program[program.skipCopies(program[fault.subject].operands[0])].op == Op::Input &&
+      program.skipCopies(fault.sink.value) != fault.subject)
+    return std::nullopt;
+  return Diagnosis{fault.quoted() + (isCut ? " is cut to " : " wraps in ") + fault.typeName() +
+                       " before it sizes the launch's " + fault.sink.target,
+                   isCut || fault.widening() || fault.comesFromWideSize()};
+}
+
+bool hasLimit(const Program& /*program*/, const Sink& sink) { return sink.limit != 0; }
+
+std::optional<Diagnosis> diagnoseLimit(const Fault& fault) {
+  const Sink& sink = fault.sink;
+  // Block sizes and grid.x are chosen with the limit in mind, or reach it only past any memory.
+  const bool isEasyToReach = sink.target == "grid.y" || sink.target == "grid.z";
+  return Diagnosis{
+      .message = sink.target + " can pass the device's limit of " + toString(sink.limit) +
+                 ", and the launch is then rejected",
+      .lowBecause = isEasyToReach ? "" : "this size is rarely left to follow the input"};
+}
+
+}  // namespace
+
+extern const Rule kLaunchSize{"width-launch-size", Question::Wraps, anySink, diagnoseWrap};
+extern const Rule kLaunchLimit{"width-launch-size", Question::PassesLimit, hasLimit, diagnoseLimit};
+
+}  // namespace widthlint

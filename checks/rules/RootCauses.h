@@ -1,0 +1,19 @@
+#pragma once
+
+#include "checks/model/Finding.h"
+
+namespace widthlint {
+
+/// A finding before those with the same cause are merged.
+struct Candidate {
+  Finding finding;
+  std::vector<std::string> causes;  ///< Candidates that share one are one finding.
+  int evidence = 0;                 ///< Of one level, the highest speaks for the group.
+  std::string kernel;
+  bool lowByTypicalBound = false;
+};
+
+/// One candidate per root cause, holding every narrow step of its group and a fingerprint.
+std::vector<Candidate> mergeByRootCause(std::vector<Candidate> candidates);
+
+}  // namespace widthlint

@@ -1,0 +1,76 @@
+#include "checks/rules/Rule.h"
+
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+
+extern const Rule kAllocSize;
+extern const Rule kLateWidening;
+extern const Rule kLaunchLimit;
+extern const Rule kLaunchSize;
+extern const Rule kLoopCounter;
+extern const Rule kNarrowOffset;
+extern const Rule kTruncatedSize;
+extern const Rule kWeakGuard;
+extern const Rule kZeroDivisor;
+
+std::span<const Rule* const> allRules() {
+  static constexpr std::array kRules{
+      &kLaunchLimit,    //
+      &kZeroDivisor,    //
+      &kWeakGuard,      //
+      &kAllocSize,      //
+      &kLaunchSize,     //
+      &kTruncatedSize,  //
+      &kLoopCounter,    //
+      &kLateWidening,   //
+      &kNarrowOffset,   //
+  };
+  return kRules;
+}
+
+bool anySink(const Program& /*program*/, const Sink& sink) {
+  return sink.kind != SinkKind::Divisor;
+}
+
+std::string quote(std::string text) {
+  constexpr size_t kMostLetters = 60;
+  if (text.size() > kMostLetters) {
+    size_t end = kMostLetters - 3;
+    while ((text[end] & 0xC0) == 0x80) --end;  // Never split a UTF-8 sequence.
+    text = text.substr(0, end) + "...";
+  }
+  return "'" + text + "'";
+}
+
+OriginId Fault::culprit() const {
+  for (const ValueId id : answer.narrow)
+    if (program[id].origin != kNoOrigin && program[id].op != Op::Counter) return program[id].origin;
+  return program[subject].origin != kNoOrigin ? program[subject].origin : sink.origin;
+}
+
+std::string Fault::quoted() const { return quote(origins.describe(culprit()).text); }
+
+std::string Fault::typeName() const { return displayName(program[subject].type); }
+
+std::optional<ValueId> Fault::widening() const {
+  std::optional<ValueId> found;
+  Traversal(program.values).visit(sink.value, [&](ValueId id) {
+    const Value& value = program[id];
+    if (found || !value.type.isWide() || (value.op != Op::Convert && value.op != Op::Counter))
+      return;
+    const ValueId operand = program.skipCopies(value.operands[value.op == Op::Counter ? 1 : 0]);
+    if (operand == subject) found = id;
+  });
+  return found;
+}
+
+bool Fault::comesFromWideSize() const {
+  return dependsOn(program.values, subject, [&](ValueId id) {
+    const Value& value = program[id];
+    return value.op == Op::Input && value.type.isWide() &&
+           (value.kind == InputKind::Count || value.kind == InputKind::Stride);
+  });
+}
+
+}  // namespace widthlint

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "checks/analysis/Examiner.h"
+
+namespace widthlint {
+
+/// A question about a value that the analysis could not answer with "safe".
+struct Fault {
+  const Program& program;
+  const OriginTable& origins;
+  const Sink& sink;
+  ValueId subject;
+  const Answer& answer;
+
+  /// The step that a finding points at: the first that overflows.
+  OriginId culprit() const;
+  /// The culprit's source, in quotes.
+  std::string quoted() const;
+  /// "int32", for the subject.
+  std::string typeName() const;
+  /// The conversion that takes the wrapped result to 64 bits, if there is one.
+  std::optional<ValueId> widening() const;
+  /// Whether the subject is computed from a 64-bit count or stride.
+  bool comesFromWideSize() const;
+};
+
+struct Diagnosis {
+  std::string message;
+  bool expectsLargeValues = false;  ///< The code itself does, which makes a plausible fault high.
+  std::string lowBecause;
+  std::optional<GuardId> weakGuard;
+};
+
+struct Rule {
+  std::string_view check;
+  Question question;
+  /// Whether to ask the question of a sink at all. Rules that ask about wraps share one answer.
+  bool (*concerns)(const Program&, const Sink&);
+  /// Nothing if the fault is not this rule's.
+  std::optional<Diagnosis> (*diagnose)(const Fault&);
+};
+
+/// In order of precedence: a fault goes to the first rule that takes it.
+std::span<const Rule* const> allRules();
+
+bool anySink(const Program& program, const Sink& sink);
+
+/// Source text in quotes, shortened if it is long.
+std::string quote(std::string text);
+
+}  // namespace widthlint

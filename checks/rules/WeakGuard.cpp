@@ -1,0 +1,42 @@
+#include "checks/rules/Rule.h"
+
+namespace widthlint {
+namespace {
+
+/// Authors write such a constant only to keep 32-bit arithmetic safe.
+bool isWidthLimit(const Program& program, ValueId id) {
+  const Int limit = program.constantOf(id).value_or(0);
+  return limit >= powerOfTwo(30) - 1 && limit <= powerOfTwo(32);
+}
+
+/// Whether the condition keeps a size below a 32-bit limit. A count of blocks is no such size.
+bool limitsWidth(const Program& program, ValueId condition, bool holds) {
+  const Value& test = program[program.skipCopies(condition)];
+  const auto [a, b, unused] = test.operands;
+  if (test.op == Op::Not) return limitsWidth(program, a, !holds);
+  if (test.type.isBool() && (test.op == Op::And || test.op == Op::Or))
+    return limitsWidth(program, a, holds) || limitsWidth(program, b, holds);
+  if (!isOrdering(test.op) || !isWidthLimit(program, holds ? b : a)) return false;
+  return program[program.skipCopies(holds ? a : b)].op != Op::Div;
+}
+
+std::optional<Diagnosis> diagnose(const Fault& fault) {
+  const Program& program = fault.program;
+  if (!fault.answer.witness) return std::nullopt;
+  for (GuardId id = fault.sink.guard; id != kAlways; id = program.guards[id].parent) {
+    const Guard& guard = program.guards[id];
+    if (guard.origin == kNoOrigin || !limitsWidth(program, guard.condition, true)) continue;
+    return Diagnosis{.message = "the guard " + quote(fault.origins.describe(guard.origin).text) +
+                                " lets through an input for which " + fault.quoted() +
+                                " does not fit in " + fault.typeName(),
+                     .expectsLargeValues = true,
+                     .weakGuard = id};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+extern const Rule kWeakGuard{"width-weak-guard", Question::Wraps, anySink, diagnose};
+
+}  // namespace widthlint
