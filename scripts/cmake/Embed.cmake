@@ -7,11 +7,13 @@ foreach(path IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
   string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"checks/model/EmbeddedFile.h\"
+list(LENGTH FILES count)
+file(WRITE "${OUTPUT}" "#include <array>
+#include \"checks/model/EmbeddedFile.h\"
 namespace widthlint {
 std::span<const EmbeddedFile> ${FUNCTION}() {
-  static constexpr EmbeddedFile files[] = {
-${entries}  };
+  static constexpr std::array<EmbeddedFile, ${count}> files{{
+${entries}  }};
   return files;
 }
 }

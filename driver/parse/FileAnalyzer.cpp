@@ -1,0 +1,93 @@
+#include "driver/parse/FileAnalyzer.h"
+
+#include "checks/config/TextFile.h"
+#include "checks/engine/AnalyzeAst.h"
+#include "driver/parse/CompileDatabase.h"
+#include "driver/parse/Parse.h"
+#include "driver/parse/PathNames.h"
+#include "driver/parse/SourceView.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace widthlint {
+namespace {
+
+constexpr uint64_t kLargestFileMebibytes = 64;
+
+void lowerStatus(FileStatus& file, const Gaps& gaps) {
+  if (gaps.errors == 0 || file.status == Coverage::Failed) return;
+  file.status = Coverage::Partial;
+  file.reason = gaps.missingHeaders.empty()
+                    ? gaps.firstError
+                    : gaps.missingHeaders.front() + " was not found; name its folder with -I";
+}
+
+}  // namespace
+
+struct FileAnalyzer::State {
+  ParseOptions options;
+  ProjectIndex project;
+  Installation installation;
+  std::optional<CompileDatabase> database;
+
+  Setup setupFor(const std::string& path) const {
+    Setup setup{.mainFile = path, .installation = installation};
+    if (database) setup.flags = database->flagsFor(path);
+    llvm::SmallString<256> here;
+    std::ignore = llvm::sys::fs::current_path(here);
+    setup.flags.read(options.flags, here);
+    setup.installation.adopt(setup.flags, options.root);
+    return setup;
+  }
+};
+
+FileAnalyzer::FileAnalyzer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+FileAnalyzer::~FileAnalyzer() = default;
+
+llvm::Expected<std::unique_ptr<FileAnalyzer>> FileAnalyzer::create(ParseOptions options) {
+  auto state = std::make_unique<State>(
+      State{options, ProjectIndex(options.root), Installation::find(options.root)});
+  if (!options.buildDir.empty()) {
+    auto database = CompileDatabase::load(options.buildDir);
+    if (!database) return database.takeError();
+    state->database = std::move(*database);
+  }
+  return std::unique_ptr<FileAnalyzer>(new FileAnalyzer(std::move(state)));
+}
+
+std::string FileAnalyzer::fingerprint(const std::string& path,
+                                      const std::vector<std::string>& searched) const {
+  const Setup setup = state_->setupFor(path);
+  std::string text =
+      setup.flags.describe() + llvm::join(setup.installation.includeDirs(Language::Cxx), "\n");
+  for (const std::string& name : searched)
+    text += "\n" + llvm::join(state_->project.filesNamed(name), "\n");
+  return text;
+}
+
+AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& settings,
+                                   std::optional<std::string_view> content) {
+  AnalyzedFile result;
+  result.dependencies.read = {path};
+  llvm::Expected<std::string> text =
+      content ? std::string(*content) : readFile(path, kLargestFileMebibytes);
+  if (!text) {
+    result.report.file = {path, Coverage::Failed, llvm::toString(text.takeError())};
+    return result;
+  }
+  Setup setup = state_->setupFor(path);
+  setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
+  Accesses accesses{.read = {path}};
+  auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, state_->project, accesses);
+  view->addFile(path, *text);
+  const Gaps gaps = parse(setup, *view, [&](clang::ASTContext& context) {
+    result.report = analyzeAst(context, settings);
+  });
+  result.report.file.path = path;
+  lowerStatus(result.report.file, gaps);
+  result.dependencies = {{accesses.read.begin(), accesses.read.end()},
+                         {accesses.missed.begin(), accesses.missed.end()},
+                         {accesses.searched.begin(), accesses.searched.end()}};
+  return result;
+}
+
+}  // namespace widthlint

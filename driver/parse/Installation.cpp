@@ -1,0 +1,136 @@
+#include "driver/parse/Installation.h"
+
+#include "driver/parse/Compiler.h"
+#include "driver/parse/PathNames.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+using llvm::sys::Process;
+using Folders = std::vector<std::string>;
+
+bool holds(StringRef folder, StringRef name) {
+  return llvm::sys::fs::exists(joinPath(folder, name));
+}
+
+bool isToolkitInclude(StringRef folder) { return holds(folder, "cuda_runtime_api.h"); }
+bool isTorchInclude(StringRef folder) { return holds(folder, "ATen/ATen.h"); }
+
+/// The folder above the `bin` that holds `program`, or nothing.
+std::string prefixOf(StringRef program, bool followLinks) {
+  auto found = llvm::sys::findProgramByName(program);
+  if (!found) return "";
+  llvm::SmallString<256> path(*found);
+  if (followLinks && llvm::sys::fs::real_path(*found, path)) return "";
+  return joinPath(path, "../..");
+}
+
+/// The entries of `folder` named like a Python 3 version, newest name first.
+Folders pythonFolders(StringRef folder) {
+  Folders found;
+  std::error_code error;
+  for (llvm::sys::fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error))
+    if (llvm::sys::path::filename(entry->path()).starts_with("python3"))
+      found.push_back(entry->path());
+  std::ranges::sort(found, std::greater());
+  return found;
+}
+
+std::string findResourceDir() {
+  static int anchor = 0;
+  std::string program = llvm::sys::fs::getMainExecutable("widthlint", &anchor);
+  std::string bundled = joinPath(program, "../../lib/widthlint/clang");
+  return holds(bundled, "include") ? bundled : WIDTHLINT_RESOURCE_DIR;
+}
+
+std::string toolkitIncludeIn(StringRef prefix) {
+  if (prefix.empty()) return "";
+  for (StringRef folder : {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include"})
+    if (isToolkitInclude(joinPath(prefix, folder))) return joinPath(prefix, folder);
+  return "";
+}
+
+std::string findToolkit() {
+  for (StringRef variable : {"CUDA_HOME", "CUDA_PATH"})
+    if (auto prefix = Process::GetEnv(variable)) return toolkitIncludeIn(*prefix);
+  for (const std::string& prefix : Folders{prefixOf("nvcc", true), "/usr/local/cuda", "/opt/cuda"})
+    if (std::string folder = toolkitIncludeIn(prefix); !folder.empty()) return folder;
+  return "";
+}
+
+Folders torchDirsAt(StringRef include) {
+  return {include.str(), joinPath(include, "torch/csrc/api/include")};
+}
+
+Folders torchDirsIn(StringRef prefix) {
+  if (prefix.empty()) return {};
+  Folders candidates{joinPath(prefix, "include")};
+  for (const std::string& python : pythonFolders(joinPath(prefix, "lib")))
+    for (StringRef packages : {"site-packages", "dist-packages"})
+      candidates.push_back(joinPath(joinPath(python, packages), "torch/include"));
+  auto include = llvm::find_if(candidates, isTorchInclude);
+  if (include == candidates.end()) return {};
+
+  Folders folders = torchDirsAt(*include);
+  // torch/extension.h needs Python.h, which a virtual environment leaves with its interpreter.
+  llvm::SmallString<256> python;
+  if (!llvm::sys::fs::real_path(joinPath(prefix, "bin/python3"), python))
+    llvm::append_range(folders, pythonFolders(joinPath(python, "../../include")));
+  return folders;
+}
+
+Folders findTorch(StringRef projectRoot) {
+  if (auto prefix = Process::GetEnv("LIBTORCH")) return torchDirsIn(*prefix);
+  auto home = Process::GetEnv("HOME");
+  for (const std::string& prefix :
+       Folders{Process::GetEnv("VIRTUAL_ENV").value_or(""),
+               Process::GetEnv("CONDA_PREFIX").value_or(""), joinPath(projectRoot, ".venv"),
+               joinPath(projectRoot, "venv"), prefixOf("python3", false),
+               home ? joinPath(*home, ".local") : "", "/usr/local"})
+    if (Folders folders = torchDirsIn(prefix); !folders.empty()) return folders;
+  return {};
+}
+
+}  // namespace
+
+Installation Installation::find(StringRef projectRoot) {
+  Installation found{findResourceDir(), findToolkit(), findTorch(projectRoot)};
+  found.systemDirs = findSystemIncludeDirs(found.resourceDir);
+  // When the project is PyTorch's include folder, its headers are the code under analysis.
+  if (isTorchInclude(projectRoot)) found.torchDirs.clear();
+  return found;
+}
+
+void Installation::adopt(Flags& flags, StringRef projectRoot) {
+  if (!flags.toolkit.empty()) toolkitInclude = toolkitIncludeIn(flags.toolkit);
+  auto adopted = [&](const std::string& folder) {
+    if (llvm::is_contained(systemDirs, folder)) return true;
+    if (folder == projectRoot) return false;
+    if (isToolkitInclude(folder) && holds(folder, "crt")) toolkitInclude = folder;
+    if (isTorchInclude(folder) && !llvm::is_contained(torchDirs, folder))
+      torchDirs = torchDirsAt(folder);
+    return (!toolkitInclude.empty() && isWithin(folder, toolkitInclude)) ||
+           llvm::is_contained(torchDirs, folder);
+  };
+  std::erase_if(flags.includeDirs, adopted);
+  std::erase_if(flags.systemDirs, adopted);
+}
+
+Folders Installation::includeDirs(Language language) const {
+  if (language == Language::OpenCl) return {joinPath(resourceDir, "include")};
+  Folders folders = torchDirs;
+  if (!toolkitInclude.empty()) folders.push_back(toolkitInclude);
+  // A toolkit from a distribution lies in /usr/include, which must come after the C++ library.
+  std::erase_if(folders, [&](StringRef folder) { return llvm::is_contained(systemDirs, folder); });
+  for (const std::string& folder : systemDirs)
+    if (language != Language::C || !StringRef(folder).contains("/c++/")) folders.push_back(folder);
+  return folders;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "driver/parse/Flags.h"
+
+namespace widthlint {
+
+/// The third-party headers on this machine. They are found by looking, never by running anything.
+struct Installation {
+  std::string resourceDir;              ///< Clang's own headers are in its `include`.
+  std::string toolkitInclude;           ///< Empty without a CUDA toolkit.
+  std::vector<std::string> torchDirs;   ///< Empty without PyTorch.
+  std::vector<std::string> systemDirs;  ///< Those of a C++ compiler, in order.
+
+  static Installation find(llvm::StringRef projectRoot);
+
+  /// Takes over the toolkit and PyTorch folders that `flags` name, so that they count as
+  /// third-party however they were named.
+  void adopt(Flags& flags, llvm::StringRef projectRoot);
+
+  /// Every include folder, in search order.
+  std::vector<std::string> includeDirs(Language language) const;
+};
+
+}  // namespace widthlint

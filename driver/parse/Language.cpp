@@ -1,0 +1,55 @@
+#include "driver/parse/Language.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+namespace {
+
+using Words = std::initializer_list<llvm::StringRef>;
+
+bool hasExtension(llvm::StringRef path, Words extensions) {
+  return llvm::is_contained(extensions, llvm::sys::path::extension(path));
+}
+
+bool mentions(llvm::StringRef text, Words words) {
+  return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
+}
+
+bool usesOnlyHip(llvm::StringRef text) {
+  return mentions(text, {"<hip/", "\"hip/", "hipLaunchKernelGGL", "hipThreadIdx_"}) &&
+         !mentions(text, {"<cuda", "\"cuda", "cudaStream_t"});
+}
+
+bool hasGpuSyntax(llvm::StringRef text) {
+  return mentions(text, {"__global__", "__device__", "__shared__", "__CUDACC__", "__CUDA_ARCH__",
+                         "threadIdx", "blockIdx", ">>>("});
+}
+
+bool hasOpenClSyntax(llvm::StringRef text) {
+  return mentions(text, {"__kernel ", "__global ", "get_global_id("}) &&
+         !mentions(text, {"::", "template"});
+}
+
+}  // namespace
+
+bool isHeaderFile(llvm::StringRef path) {
+  return hasExtension(path, {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".clh"});
+}
+
+bool isCFamilyFile(llvm::StringRef path) {
+  return isHeaderFile(path) ||
+         hasExtension(path, {".cu", ".hip", ".cl", ".c", ".cc", ".cpp", ".cxx"});
+}
+
+Language detectLanguage(llvm::StringRef path, llvm::StringRef text) {
+  if (hasExtension(path, {".cl", ".clh"})) return Language::OpenCl;
+  if (hasExtension(path, {".hip"})) return Language::Hip;
+  if (hasExtension(path, {".c"})) return Language::C;
+  if (usesOnlyHip(text)) return Language::Hip;
+  if (hasExtension(path, {".cu", ".cuh"}) || hasGpuSyntax(text)) return Language::Cuda;
+  if (hasExtension(path, {".h"}) && hasOpenClSyntax(text)) return Language::OpenCl;
+  return Language::Cxx;
+}
+
+}  // namespace widthlint

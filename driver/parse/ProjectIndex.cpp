@@ -1,0 +1,82 @@
+#include "driver/parse/ProjectIndex.h"
+
+#include <deque>
+
+#include "driver/parse/PathNames.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+namespace paths = llvm::sys::path;
+
+/// Bounds the listing when the root is no project at all, such as a home folder.
+constexpr size_t kMostEntries = 500'000;
+
+bool holdsNoHeaders(StringRef folder) {
+  StringRef name = paths::filename(folder);
+  return name.starts_with(".") ||
+         llvm::is_contained({"node_modules", "site-packages", "__pycache__"}, name);
+}
+
+bool isVendorFolder(StringRef name) {
+  std::string lower = name.lower();
+  return llvm::is_contained({"third_party", "third-party", "thirdparty", "3rdparty", "3rd_party",
+                             "external", "extern", "_deps", "vendor", "cutlass"},
+                            lower);
+}
+
+}  // namespace
+
+bool isLikelyIncludeDir(StringRef folder, StringRef includer) {
+  return isWithin(includer, folder) || paths::filename(folder).starts_with("inc");
+}
+
+void ProjectIndex::list() const {
+  files_.emplace();
+  size_t entries = 0;
+  for (std::deque<std::string> folders{root_}; !folders.empty() && entries < kMostEntries;
+       folders.pop_front()) {
+    std::error_code error;
+    for (llvm::sys::fs::directory_iterator entry(folders.front(), error, false), end;
+         !error && entry != end; entry.increment(error), ++entries) {
+      if (entry->type() != llvm::sys::fs::file_type::directory_file)
+        (*files_)[paths::filename(entry->path())].push_back(entry->path());
+      else if (!holdsNoHeaders(entry->path()))
+        folders.push_back(entry->path());
+    }
+  }
+  for (auto& named : *files_) llvm::sort(named.second);
+}
+
+const std::vector<std::string>& ProjectIndex::filesNamed(StringRef name) const {
+  if (!files_) list();
+  return (*files_)[name];
+}
+
+std::string ProjectIndex::resolve(StringRef spelling, StringRef includer) const {
+  std::string suffix = joinPath("/", spelling.ltrim("./"));
+  std::string best;
+  std::tuple<unsigned, bool, bool, int> bestRank;
+  for (StringRef path : filesNamed(paths::filename(suffix))) {
+    StringRef folder = path;
+    if (!folder.consume_back(suffix) || path == includer) continue;
+    std::tuple rank(sharedSteps(folder, includer), !isVendored(path, includer),
+                    isLikelyIncludeDir(folder, includer), -static_cast<int>(folder.count('/')));
+    if (best.empty() || rank > bestRank) std::tie(best, bestRank) = std::tuple(path.str(), rank);
+  }
+  return best;
+}
+
+bool ProjectIndex::isVendored(StringRef path, StringRef mainFile) const {
+  for (StringRef folder = paths::parent_path(path);
+       folder.size() > root_.size() && !isWithin(mainFile, folder);
+       folder = paths::parent_path(folder))
+    if (isVendorFolder(paths::filename(folder))) return true;
+  return false;
+}
+
+}  // namespace widthlint

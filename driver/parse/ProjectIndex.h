@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/StringMap.h"
+
+namespace widthlint {
+
+/// The project's files by name, which stands in for the include folders that a build would give.
+class ProjectIndex {
+ public:
+  explicit ProjectIndex(std::string root) : root_(std::move(root)) {}
+
+  const std::string& root() const { return root_; }
+
+  /// Absolute paths, sorted. The first call lists the project.
+  const std::vector<std::string>& filesNamed(llvm::StringRef name) const;
+
+  /// The file that `#include "spelling"` most likely means in `includer`, or nothing.
+  std::string resolve(llvm::StringRef spelling, llvm::StringRef includer) const;
+
+  /// Whether `path` is in a copy of another project, and `mainFile` is not in that copy.
+  bool isVendored(llvm::StringRef path, llvm::StringRef mainFile) const;
+
+ private:
+  void list() const;
+
+  std::string root_;
+  mutable std::optional<llvm::StringMap<std::vector<std::string>>> files_;
+};
+
+/// Whether a build would plausibly put `folder` on the include path of `includer`.
+bool isLikelyIncludeDir(llvm::StringRef folder, llvm::StringRef includer);
+
+}  // namespace widthlint

@@ -1,0 +1,125 @@
+#include "driver/parse/SourceView.h"
+
+#include "driver/parse/PathNames.h"
+#include "driver/parse/StandIns.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+
+std::string includeLine(StringRef path) { return ("#include \"" + path + "\"\n").str(); }
+
+/// Headers of the C library and the kernel, which some projects imitate for other platforms.
+bool isPlatformHeader(StringRef spelling) {
+  return llvm::is_contained({"sys", "bits", "linux", "asm", "gnu"}, spelling.split('/').first);
+}
+
+}  // namespace
+
+SourceView::SourceView(const Setup& setup, const ProjectIndex& project, Accesses& accesses)
+    : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
+      setup_(setup),
+      project_(project),
+      accesses_(accesses),
+      includer_(setup.mainFile) {
+  for (const EmbeddedFile& file : standInFiles())
+    addFile(joinPath(folders::kBuiltIn, file.name), file.content);
+}
+
+void SourceView::addFile(StringRef path, StringRef content) {
+  memory_.addFileNoOwn(path, 0, llvm::MemoryBufferRef(content, path));
+  inMemory_.insert(path.str());
+}
+
+bool SourceView::isInAny(llvm::ArrayRef<std::string> dirs, StringRef spelling) {
+  return llvm::any_of(dirs, [&](StringRef dir) {
+    auto found = status(joinPath(dir, spelling));
+    return found && found->isRegularFile();
+  });
+}
+
+bool SourceView::isThirdParty(StringRef spelling) {
+  return !forwardToStandIn(spelling, true).empty() || !forwardToStandIn(spelling, false).empty() ||
+         isInAny(setup_.flags.systemDirs, spelling) ||
+         isInAny(setup_.installation.includeDirs(setup_.language), spelling);
+}
+
+std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
+  bool fromProject = isWithin(includer_, project_.root()) || includer_ == setup_.mainFile;
+  if (!fromProject || isInAny(setup_.flags.includeDirs, spelling) ||
+      isInAny(setup_.flags.systemDirs, spelling))
+    return "";
+  const StandIn* standIn = findStandIn(spelling);
+  if (standIn && standIn->use == StandIn::Use::Always) return "";
+
+  // A bare name that a library has too, such as "error.h", is the project's only if all else fits.
+  bool contested = !spelling.contains('/') && isThirdParty(spelling);
+  if ((contested && !quoted) || isPlatformHeader(spelling)) return "";
+  accesses_.searched.insert(llvm::sys::path::filename(spelling).str());
+  std::string path = project_.resolve(spelling, includer_);
+  if (path.empty() ||
+      (contested && !isLikelyIncludeDir(llvm::sys::path::parent_path(path), includer_)))
+    return "";
+  return (project_.isVendored(path, setup_.mainFile) ? "#pragma GCC system_header\n" : "") +
+         includeLine(path);
+}
+
+std::string SourceView::forwardToStandIn(StringRef spelling, bool preferred) const {
+  const StandIn* standIn = findStandIn(spelling);
+  if (!standIn || setup_.language == Language::OpenCl ||
+      preferred == (standIn->use == StandIn::Use::AsLastResort) ||
+      (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty()))
+    return "";
+  return includeLine(joinPath(folders::kBuiltIn, standIn->file));
+}
+
+/// The text of the virtual file at `path`, or nothing.
+std::string SourceView::forwarder(StringRef path) {
+  auto within = [&](StringRef folder) {
+    return path.consume_front(folder) && path.consume_front("/");
+  };
+  if (within(folders::kQuoted)) return forwardToProject(path, true);
+  if (within(folders::kAngled)) return forwardToProject(path, false);
+  if (within(folders::kPreferred)) return forwardToStandIn(path, true);
+  if (within(folders::kFallback)) return forwardToStandIn(path, false);
+  const std::string& toolkit = setup_.installation.toolkitInclude;
+  if (within(folders::kToolkit) && !toolkit.empty()) return includeLine(joinPath(toolkit, path));
+  return "";
+}
+
+llvm::ErrorOr<llvm::vfs::Status> SourceView::status(const llvm::Twine& path) {
+  std::string name = path.str();
+  if (inMemory_.contains(name)) return memory_.status(name);
+  if (!isWithin(name, folders::kVirtual)) {
+    auto found = ProxyFileSystem::status(name);
+    if (!found) accesses_.missed.insert(joinPath("/", name));
+    return found;
+  }
+  // Clang opens files and asks only about folders, and any virtual name may be a folder.
+  return llvm::vfs::Status(name, {0, llvm::hash_value(name)}, {}, 0, 0, 0,
+                           llvm::sys::fs::file_type::directory_file, llvm::sys::fs::all_read);
+}
+
+llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> SourceView::openFileForRead(
+    const llvm::Twine& path) {
+  std::string name = path.str();
+  if (inMemory_.contains(name)) return memory_.openFileForRead(name);
+  if (isWithin(name, folders::kVirtual)) {
+    std::string text = forwarder(name);
+    if (text.empty()) return std::make_error_code(std::errc::no_such_file_or_directory);
+    // Stored by content, since the name may step out of its folder with `..`.
+    std::string stored = joinPath(folders::kVirtual, std::to_string(llvm::hash_value(text)));
+    memory_.addFile(stored, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
+    return llvm::vfs::File::getWithPath(memory_.openFileForRead(stored), name);
+  }
+  // Reading a device or a pipe might never end.
+  auto found = status(name);
+  if (!found || !found->isRegularFile())
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  accesses_.read.insert(joinPath("/", name));
+  return ProxyFileSystem::openFileForRead(name);
+}
+
+}  // namespace widthlint

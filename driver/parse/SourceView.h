@@ -1,0 +1,69 @@
+#pragma once
+
+#include <set>
+
+#include "driver/parse/Installation.h"
+#include "driver/parse/ProjectIndex.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace widthlint {
+
+/// Include folders that exist only in a SourceView.
+namespace folders {
+constexpr llvm::StringLiteral kVirtual = "/<widthlint>";
+constexpr llvm::StringLiteral kBuiltIn = "/<widthlint>/built-in";     ///< The stand-ins themselves.
+constexpr llvm::StringLiteral kQuoted = "/<widthlint>/quoted";        ///< Project files, for "x.h".
+constexpr llvm::StringLiteral kAngled = "/<widthlint>/angled";        ///< Project files, for <x.h>.
+constexpr llvm::StringLiteral kPreferred = "/<widthlint>/preferred";  ///< Before real headers.
+constexpr llvm::StringLiteral kFallback = "/<widthlint>/fallback";    ///< After real headers.
+constexpr llvm::StringLiteral kToolkit = "/<widthlint>/toolkit";      ///< The real CUDA headers.
+}  // namespace folders
+
+/// How one file is to be read.
+struct Setup {
+  std::string mainFile;
+  Language language = Language::Cxx;
+  Flags flags;
+  Installation installation;
+};
+
+/// What was asked of the disk.
+struct Accesses {
+  std::set<std::string> read;
+  std::set<std::string> missed;
+  std::set<std::string> searched;
+};
+
+/// The files as Clang sees them: the disk, and virtual include folders whose one-line files
+/// forward to a stand-in or to the project file that fits the name best.
+class SourceView : public llvm::vfs::ProxyFileSystem {
+ public:
+  SourceView(const Setup& setup, const ProjectIndex& project, Accesses& accesses);
+
+  /// `content` must outlive the view and end before a NUL byte.
+  void addFile(llvm::StringRef path, llvm::StringRef content);
+
+  /// Names the file whose includes are being looked up.
+  void setIncluder(llvm::StringRef path) { includer_ = path; }
+
+  /// Whether a stand-in or a third-party folder has this header.
+  bool isThirdParty(llvm::StringRef spelling);
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+
+ private:
+  bool isInAny(llvm::ArrayRef<std::string> dirs, llvm::StringRef spelling);
+  std::string forwardToProject(llvm::StringRef spelling, bool quoted);
+  std::string forwardToStandIn(llvm::StringRef spelling, bool preferred) const;
+  std::string forwarder(llvm::StringRef path);
+
+  const Setup& setup_;
+  const ProjectIndex& project_;
+  Accesses& accesses_;
+  std::string includer_;
+  llvm::vfs::InMemoryFileSystem memory_;
+  std::set<std::string> inMemory_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "checks/model/EmbeddedFile.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace widthlint {
+
+/// The headers in standins/.
+std::span<const EmbeddedFile> standInFiles();
+
+struct StandIn {
+  enum class Use {
+    Always,        ///< The real header needs its own compiler.
+    UnlessCopied,  ///< The real one is slow and tells no more, but a project's copy wins.
+    WithoutTorch,  ///< Only where PyTorch is not installed.
+    AsLastResort,  ///< Only where the real one is absent.
+  };
+  llvm::StringRef file;
+  Use use = Use::Always;
+};
+
+/// What stands in for `#include <spelling>`, if anything does.
+const StandIn* findStandIn(llvm::StringRef spelling);
+
+/// Whether `name` belongs to an API of which the stand-ins declare only the part that bears on
+/// sizes. Not knowing such a name loses nothing.
+bool belongsToStandIn(llvm::StringRef name);
+
+}  // namespace widthlint

@@ -1,0 +1,45 @@
+// What nvcc and hipcc declare before the first line of a file.
+#pragma once
+#pragma GCC system_header
+
+// Host and device code are read in one pass, so each side may call the other.
+#pragma clang force_cuda_host_device begin
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__CUDA__) || defined(__HIP__)
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __host__ __attribute__((host))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#else
+#define __global__
+#define __device__
+#define __host__
+#define __shared__
+#define __constant__
+#endif
+#define __managed__ __device__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define __cluster_dims__(...)
+#define __maxnreg__(...)
+#define __grid_constant__
+#define __align__(n) __attribute__((aligned(n)))
+#define __builtin_align__(n) __align__(n)
+#define CUDARTAPI
+#define CUDART_CB
+
+#include "vector_types.h"
+#include "runtime_api.h"
+#ifdef __cplusplus
+#include "device_functions.h"
+#endif

@@ -1,0 +1,128 @@
+// The calls of the CUDA and HIP runtimes that take or give a size. Both APIs have one shape.
+#pragma once
+
+#ifdef __cplusplus
+#define __WL_OR(value) = value
+#else
+#define __WL_OR(value)
+#endif
+
+#define __WL_RUNTIME(api)                                                                         \
+  typedef enum api##Error {                                                                       \
+    api##Success,                                                                                 \
+    api##ErrorInvalidValue,                                                                       \
+    api##ErrorMemoryAllocation,                                                                   \
+    api##ErrorInvalidConfiguration = 9                                                            \
+  } api##Error_t;                                                                                 \
+  typedef enum api##MemcpyKind {                                                                  \
+    api##MemcpyHostToHost,                                                                        \
+    api##MemcpyHostToDevice,                                                                      \
+    api##MemcpyDeviceToHost,                                                                      \
+    api##MemcpyDeviceToDevice,                                                                    \
+    api##MemcpyDefault                                                                            \
+  } api##MemcpyKind;                                                                              \
+  typedef struct CUstream_st* api##Stream_t;                                                      \
+  typedef struct CUevent_st* api##Event_t;                                                        \
+  typedef unsigned long long api##TextureObject_t, api##SurfaceObject_t;                          \
+  typedef struct api##FuncAttributes {                                                            \
+    size_t sharedSizeBytes, constSizeBytes, localSizeBytes;                                       \
+    int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes;        \
+  } api##FuncAttributes;                                                                          \
+  api##Error_t api##Malloc(void* pointer, size_t size);                                           \
+  api##Error_t api##MallocAsync(void* pointer, size_t size, api##Stream_t stream);                \
+  api##Error_t api##MallocHost(void* pointer, size_t size, unsigned flags __WL_OR(0));            \
+  api##Error_t api##HostAlloc(void* pointer, size_t size, unsigned flags __WL_OR(0));             \
+  api##Error_t api##HostMalloc(void* pointer, size_t size, unsigned flags __WL_OR(0));            \
+  api##Error_t api##HostRegister(void* pointer, size_t size, unsigned flags);                     \
+  api##Error_t api##MallocManaged(void* pointer, size_t size, unsigned flags __WL_OR(1));         \
+  api##Error_t api##MallocPitch(void* pointer, size_t* pitch, size_t width, size_t height);       \
+  api##Error_t api##Free(void* pointer);                                                          \
+  api##Error_t api##FreeHost(void* pointer);                                                      \
+  api##Error_t api##FreeAsync(void* pointer, api##Stream_t stream);                               \
+  api##Error_t api##Memcpy(void* to, const void* from, size_t count, api##MemcpyKind kind);       \
+  api##Error_t api##MemcpyAsync(void* to, const void* from, size_t count, api##MemcpyKind kind,   \
+                                api##Stream_t stream __WL_OR(0));                                 \
+  api##Error_t api##MemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice,     \
+                                    size_t count, api##Stream_t stream __WL_OR(0));               \
+  api##Error_t api##Memcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch,        \
+                             size_t width, size_t height, api##MemcpyKind kind);                  \
+  api##Error_t api##Memcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch,   \
+                                  size_t width, size_t height, api##MemcpyKind kind,              \
+                                  api##Stream_t stream __WL_OR(0));                               \
+  api##Error_t api##Memset(void* pointer, int value, size_t count);                               \
+  api##Error_t api##MemsetAsync(void* pointer, int value, size_t count,                           \
+                                api##Stream_t stream __WL_OR(0));                                 \
+  api##Error_t api##MemGetInfo(size_t* free, size_t* total);                                      \
+  api##Error_t api##GetDevice(int* device);                                                       \
+  api##Error_t api##SetDevice(int device);                                                        \
+  api##Error_t api##GetDeviceCount(int* count);                                                   \
+  api##Error_t api##GetDeviceProperties(struct cudaDeviceProp* properties, int device);           \
+  api##Error_t api##DeviceGetAttribute(int* value, int attribute, int device);                    \
+  api##Error_t api##DeviceSynchronize(void);                                                      \
+  api##Error_t api##StreamSynchronize(api##Stream_t stream);                                      \
+  api##Error_t api##GetLastError(void);                                                           \
+  api##Error_t api##PeekAtLastError(void);                                                        \
+  const char* api##GetErrorString(api##Error_t error);                                            \
+  api##Error_t api##ConfigureCall(dim3 grid, dim3 block, size_t sharedMemory __WL_OR(0),          \
+                                  api##Stream_t stream __WL_OR(0));                               \
+  api##Error_t api##LaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,     \
+                                 size_t sharedMemory __WL_OR(0), api##Stream_t stream __WL_OR(0));
+
+#define __WL_RUNTIME_TEMPLATES(api)                                                               \
+  template <class Kernel>                                                                         \
+  api##Error_t api##LaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,         \
+                                 size_t sharedMemory = 0, api##Stream_t stream = 0);              \
+  template <class Kernel>                                                                         \
+  api##Error_t api##LaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block,                \
+                                            void** arguments, size_t sharedMemory = 0,            \
+                                            api##Stream_t stream = 0);                            \
+  template <class Kernel>                                                                         \
+  api##Error_t api##FuncGetAttributes(api##FuncAttributes* attributes, Kernel kernel);            \
+  template <class Kernel>                                                                         \
+  api##Error_t api##OccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel kernel,         \
+                                                              int blockSize, size_t sharedMemory); \
+  template <class Kernel>                                                                         \
+  api##Error_t api##OccupancyMaxPotentialBlockSize(int* gridSize, int* blockSize, Kernel kernel,  \
+                                                   size_t sharedMemory = 0, int limit = 0);
+
+typedef struct cudaDeviceProp {
+  char name[256], gcnArchName[256];
+  size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, sharedMemPerBlock,
+      sharedMemPerBlockOptin, sharedMemPerMultiprocessor, reservedSharedMemPerBlock;
+  int major, minor, warpSize, multiProcessorCount, regsPerBlock, regsPerMultiprocessor,
+      maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
+      maxThreadsDim[3], maxGridSize[3], l2CacheSize, clockRate, memoryClockRate, memoryBusWidth,
+      integrated, cooperativeLaunch, managedMemory, concurrentManagedAccess, unifiedAddressing,
+      canMapHostMemory, computeMode, ECCEnabled, pciBusID, pciDeviceID, pciDomainID;
+} cudaDeviceProp, hipDeviceProp_t;
+
+enum cudaDeviceAttr {
+  cudaDevAttrMaxThreadsPerBlock = 1,
+  cudaDevAttrMaxGridDimX = 5,
+  cudaDevAttrMaxGridDimY,
+  cudaDevAttrMaxGridDimZ,
+  cudaDevAttrMaxSharedMemoryPerBlock,
+  cudaDevAttrWarpSize = 10,
+  cudaDevAttrMultiProcessorCount = 16,
+  cudaDevAttrMaxThreadsPerMultiProcessor = 39,
+  cudaDevAttrComputeCapabilityMajor = 75,
+  cudaDevAttrComputeCapabilityMinor,
+  cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin = 97
+};
+
+__WL_RUNTIME(cuda)
+__WL_RUNTIME(hip)
+#ifdef __cplusplus
+__WL_RUNTIME_TEMPLATES(cuda)
+__WL_RUNTIME_TEMPLATES(hip)
+#endif
+
+#ifndef __HIP__
+#define CUDART_VERSION 12080
+#define CUDA_VERSION 12080
+#endif
+#ifdef __CUDACC__
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 8
+#endif
