@@ -30,9 +30,18 @@ std::vector<NamedBound> withFoldedPatterns(std::vector<NamedBound> bounds) {
   return bounds;
 }
 
-std::optional<Int> firstMatch(const std::vector<NamedBound>& bounds, const std::string& name) {
+/// "2" for `dims[2]`.
+std::string subscriptOf(std::string_view name) {
+  const size_t open = name.rfind('[');
+  if (!name.ends_with(']') || open == std::string_view::npos) return {};
+  return std::string(name.substr(open + 1, name.size() - open - 2));
+}
+
+std::optional<Int> firstMatch(const std::vector<NamedBound>& bounds, const std::string& name,
+                              const std::string& subscript) {
   for (const NamedBound& bound : bounds)
-    if (fnmatch(bound.pattern.c_str(), name.c_str(), 0) == 0) return bound.most;
+    if (bound.pattern == name + subscript || fnmatch(bound.pattern.c_str(), name.c_str(), 0) == 0)
+      return bound.most;
   return std::nullopt;
 }
 
@@ -54,8 +63,8 @@ const NameFacts& NameTable::operator[](const std::string& name) {
   if (isNew) {
     const std::string word = folded(lastPart(name));
     NameFacts& facts = entry->second;
-    facts.typical = firstMatch(typical_, word);
-    facts.assumed = firstMatch(assumed_, word);
+    facts.typical = firstMatch(typical_, word, subscriptOf(name));
+    facts.assumed = firstMatch(assumed_, word, subscriptOf(name));
     facts.mayBeLarge = facts.typical > kInt32.max();
   }
   return entry->second;

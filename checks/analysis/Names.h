@@ -20,7 +20,7 @@ class NameTable {
  public:
   explicit NameTable(const Settings& settings);
 
-  /// Only the last part of a path such as `params.dims[0]` counts.
+  /// Only the last part of a path such as `params.dims[0]` counts; it matches `dims` and `dims0`.
   const NameFacts& operator[](const std::string& name);
 
  private:

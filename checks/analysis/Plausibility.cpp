@@ -17,7 +17,7 @@ Int lessOnePercent(Int limit) { return limit - limit / 100; }
 TypicalLimit limitOfKind(const Value& input, bool mayBeLarge, Int largestBuffer) {
   switch (input.kind) {
     case InputKind::Tunable: return {.most = kTypicalTunable};
-    case InputKind::Resource: return {.most = kTypicalResource};
+    case InputKind::Resource: return {.most = mayBeLarge ? largestBuffer : kTypicalResource};
     case InputKind::Unknown:
       if (!mayBeLarge) return {.most = kTypicalUnknown, .cause = Cause::Unfollowed};
       [[fallthrough]];

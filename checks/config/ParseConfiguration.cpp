@@ -1,5 +1,6 @@
 #include "checks/config/CheckNames.h"
 #include "checks/config/Configuration.h"
+#include "checks/config/Formula.h"
 #include "checks/config/Quantity.h"
 #include "checks/config/Suggestion.h"
 #include "checks/config/TextFile.h"
@@ -198,10 +199,16 @@ Error readAllocates(const YamlNode& list, KnownFunction& function) {
   });
 }
 
+Error readFormula(const YamlNode& node, std::string& text) {
+  if (Error error = readText(node, text)) return error;
+  llvm::Expected<Formula> formula = parseFormula(text);
+  return formula ? Error::success() : node.error(llvm::toString(formula.takeError()));
+}
+
 constexpr Key<KnownFunction> kFunctionKeys[] = {
     {"name", [](const YamlNode& node, KnownFunction& to) { return readText(node, to.name); }},
-    {"ensures", [](const YamlNode& node, KnownFunction& to) { return readText(node, to.ensures); }},
-    {"returns", [](const YamlNode& node, KnownFunction& to) { return readText(node, to.returns); }},
+    {"ensures", [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.ensures); }},
+    {"returns", [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.returns); }},
     {"size", readSizeKind},
     {"allocates", readAllocates},
 };

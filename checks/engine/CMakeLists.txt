@@ -1,0 +1,1 @@
+widthlint_library(engine widthlint-clang widthlint-abi widthlint-rules)

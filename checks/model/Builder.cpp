@@ -54,6 +54,12 @@ ValueId Builder::copy(ValueId value, std::string name, OriginId origin) {
               .name = std::move(name)});
 }
 
+void Builder::define(ValueId input, ValueId value) {
+  value = convert(value, typeOf(input));
+  program_.values[input].op = Op::Copy;
+  program_.values[input].operands[0] = value;
+}
+
 ValueId Builder::convert(ValueId value, IntType type, OriginId origin) {
   if (typeOf(value) == type) return value;
   if (type.isBool()) return binary(Op::NotEqual, value, constant(0, typeOf(value)), origin);

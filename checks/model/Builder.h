@@ -25,6 +25,8 @@ class Builder {
   ValueId input(InputKind kind, std::string name, IntType type, OriginId origin, Int low, Int high);
   /// Gives `value` a name and a place in the source: a step of the trace.
   ValueId copy(ValueId value, std::string name, OriginId origin);
+  /// Turns an input into a name for `value`, for a size whose parts are met only after it.
+  void define(ValueId input, ValueId value);
   /// To `u1`, this is a test against zero.
   ValueId convert(ValueId value, IntType type, OriginId origin = kNoOrigin);
   ValueId negate(ValueId value, OriginId origin);

@@ -76,7 +76,7 @@ struct Sink {
   OriginId origin = kNoOrigin;
   unsigned elementSize = 0;  ///< Bytes per unit of `value`; 0 if unknown.
   std::string target;        ///< The buffer, launch dimension ("grid.y") or callee.
-  Int limit = 0;             ///< Launch: the most that a device accepts; 0 for no limit.
+  Int limit = 0;             ///< The most that a device or a contract accepts; 0 for no limit.
   /// Access: the offset that the pointer already has. BoundsTest, LoopStep: the comparison, true
   /// when in bounds. Divisor: the quotient or remainder.
   ValueId context = kNoValue;

@@ -5,6 +5,7 @@
 namespace widthlint {
 
 extern const Rule kAllocSize;
+extern const Rule kBrokenContract;
 extern const Rule kLateWidening;
 extern const Rule kLaunchLimit;
 extern const Rule kLaunchSize;
@@ -16,6 +17,7 @@ extern const Rule kZeroDivisor;
 
 std::span<const Rule* const> allRules() {
   static constexpr std::array kRules{
+      &kBrokenContract, //
       &kLaunchLimit,    //
       &kZeroDivisor,    //
       &kWeakGuard,      //

@@ -1,0 +1,2 @@
+widthlint_library(library widthlint-config)
+widthlint_embed(widthlint-library libraryFiles data *.yaml)

@@ -1,0 +1,64 @@
+#include "checks/engine/AnalyzeAst.h"
+
+#include "checks/frontend/abi/AbiFacts.h"
+#include "checks/frontend/clang/Entries.h"
+#include "checks/frontend/clang/Lowering.h"
+#include "checks/rules/AbiMismatch.h"
+#include "checks/rules/Checker.h"
+#include "llvm/Support/thread.h"
+
+namespace widthlint {
+namespace {
+
+/// Lowering and reasoning recurse along expressions and chains. Only the pages used are committed.
+constexpr unsigned kStackBytes = 512 << 20;
+
+void checkIndices(const clang::ASTContext& context, const Settings& settings, UnitReport& report) {
+  Unit unit(context, settings);
+  Checker checker(settings, unit.origins);
+  for (const clang::FunctionDecl* instance : explicitInstantiations(unit))
+    checker.check(Lowering(unit, instance).run());
+
+  FileStatus& file = report.file;
+  const std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
+  for (const clang::FunctionDecl* function : functions) {
+    if (!unit.lowered.contains(patternOf(function)))
+      for (const clang::FunctionDecl* form : formsOf(function)) checker.check(Lowering(unit, form).run());
+    const bool isAnalyzed = unit.lowered.contains(patternOf(function)) && function->getBody();
+    ++file.functionsSeen;
+    file.functionsAnalyzed += isAnalyzed;
+    file.kernelsSeen += isKernel(function);
+    file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
+  }
+  file.reason = unit.contracts.firstError();
+  if (file.functionsAnalyzed < file.functionsSeen) file.reason = "the bodies of some functions could not be read";
+  if (!file.reason.empty()) file.status = Coverage::Partial;
+
+  report.findings = checker.finish();
+  const clang::SourceManager& sources = context.getSourceManager();
+  for (const clang::FunctionDecl* function : unit.lowered)
+    if (function->hasBody(function) && !function->getParentFunctionOrMethod() &&
+        !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))
+      report.judgedInContext.push_back(unit.origins.describe(unit.origins.of(function)).site);
+}
+
+void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitReport& report) {
+  if (settings.disabledChecks.contains(std::string(kAbiMismatch))) return;
+  AbiFacts facts = findAbiFacts(context);
+  for (const PackedLaunch& launch : facts.launches)
+    llvm::append_range(report.findings, compareCall(launch.call, launch.kernel, Crossing::Launch).findings);
+  report.boundaries = std::move(facts.boundaries);
+}
+
+}  // namespace
+
+UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings) {
+  UnitReport report;
+  llvm::thread(std::optional(kStackBytes), [&] {
+    checkIndices(context, withBuiltInBounds(settings), report);
+    checkBoundaries(context, settings, report);
+  }).join();
+  return report;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,124 @@
+#include "checks/frontend/clang/Lowering.h"
+
+namespace widthlint {
+
+using namespace clang;
+
+namespace {
+
+/// `if (done) break;` or `if (done) return;`.
+const IfStmt* asExitTest(const Stmt* statement) {
+  const auto* test = dyn_cast<IfStmt>(statement);
+  if (!test || test->getElse() || test->hasInitStorage() || test->hasVarStorage() || !test->getCond())
+    return nullptr;
+  const Stmt* exit = test->getThen();
+  if (const auto* block = dyn_cast<CompoundStmt>(exit); block && block->size() == 1)
+    exit = block->body_front();
+  const auto* leaves = dyn_cast<ReturnStmt>(exit);
+  return isa<BreakStmt>(exit) || (leaves && !leaves->getRetValue()) ? test : nullptr;
+}
+
+}  // namespace
+
+/// `i != n` ends a loop that counts up, so inside it `i < n`.
+ValueId Lowering::loopTest(const Expr* test) {
+  const ValueId holds = truthOf(test);
+  const Value value = builder_[holds];
+  if (value.op != Op::NotEqual || builder_.constantOf(value.operands[1]).value_or(1) <= 0) return holds;
+  return builder_.binary(Op::Less, value.operands[0], value.operands[1], value.origin);
+}
+
+void Lowering::executeLoop(const Stmt* loop, const Expr* test, const Stmt* body,
+                           llvm::function_ref<void()> step, llvm::function_ref<void()> start) {
+  if (!builder_.reachable()) return;
+  variables_.enterLoop(originOf(loop));
+  frame_->exits.push_back({.isLoop = true});
+  const ValueId holds = test ? loopTest(test) : builder_.truth(true);
+  bool needsTest = builder_.constantOf(holds) == 1;
+  if (!needsTest) variables_.assumeLoopTest(holds, originOf(test));
+  if (start) start();
+  if (const auto* block = dyn_cast_or_null<CompoundStmt>(body); block && needsTest) {
+    for (const Stmt* part : block->body()) {
+      const IfStmt* exit = needsTest && builder_.reachable() ? asExitTest(part) : nullptr;
+      needsTest &= !exit;
+      if (exit)
+        variables_.assumeLoopTest(builder_.logicalNot(truthOf(exit->getCond())), originOf(exit->getCond()));
+      else
+        execute(part);
+    }
+  } else {
+    execute(body);
+  }
+  arrive(std::move(frame_->exits.back().continues));
+  frame_->exits.pop_back();
+  step();
+  variables_.leaveLoop();
+}
+
+void Lowering::executeDo(const DoStmt* loop) {
+  const Expr* test = loop->getCond();
+  const std::optional<Datum> known = constantOf(test);
+  if (known && builder_.constantOf(known->value) == 0) {
+    frame_->exits.push_back({.isLoop = true});
+    execute(loop->getBody());
+    Frame::Exits exits = std::move(frame_->exits.back());
+    frame_->exits.pop_back();
+    llvm::append_range(exits.breaks, exits.continues);
+    return arrive(std::move(exits.breaks));
+  }
+  // Read as a `while` loop, it misses only a first pass that the test would not have allowed.
+  if (!test->HasSideEffects(unit_.context, /*IncludePossibleEffects=*/false))
+    return executeLoop(loop, test, loop->getBody(), [] {});
+  executeLoop(loop, nullptr, loop->getBody(), [&] { execute(test); });
+}
+
+/// `c10::irange(n)`, `irange(a, b)` and `views::iota(a, b)`.
+bool Lowering::executeCountedRange(const CXXForRangeStmt* loop) {
+  const auto* call = dyn_cast<CallExpr>(loop->getRangeInit()->IgnoreImplicit());
+  if (!call || call->getNumArgs() == 0 || call->getNumArgs() > 2) return false;
+  const std::string callee = unit_.origins.textOf(call->getCallee()->getSourceRange());
+  if (!callee.ends_with("irange") && !callee.ends_with("views::iota")) return false;
+  const ValueId end = memory_.integerOf(evaluate(call->getArg(call->getNumArgs() - 1)));
+  const IntType type = builder_.typeOf(end);
+  const VarDecl* variable = loop->getLoopVariable();
+  const OriginId origin = originOf(call);
+  Cell* counter = memory_.local(Sort::of(type), variable->getNameAsString(), origin);
+  memory_.store(counter, call->getNumArgs() == 2 ? evaluate(call->getArg(0)) : Datum::integer(builder_.constant(0, type)), origin);
+  const auto current = [&] { return memory_.integerOf(Datum::place(counter)); };
+  executeLoop(
+      loop, nullptr, loop->getBody(),
+      [&] { memory_.store(counter, Datum::integer(builder_.binary(Op::Add, current(), builder_.constant(1, type))), origin); },
+      [&] {
+        builder_.assume(builder_.binary(Op::Less, current(), end), origin);
+        Cell* cell = memory_.local(types_.sortOf(variable, frame_->bindings), counter->name, originOf(variable));
+        memory_.store(cell, Datum::place(counter), originOf(variable));
+        frame_->variables[variable] = cell;
+      });
+  return true;
+}
+
+void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
+  execute(loop->getInit());
+  if (!loop->getRangeInit() || !loop->getLoopVariable()) return execute(loop->getBody());
+  if (executeCountedRange(loop)) return;
+  const CXXRecordDecl* range = sortOf(loop->getRangeInit()->getType()).record;
+  if (range && loop->getCond() && !unit_.origins.isThirdParty(range->getLocation())) {
+    for (const Stmt* part : {loop->getRangeStmt(), loop->getBeginStmt(), loop->getEndStmt()}) execute(part);
+    return executeLoop(
+        loop, loop->getCond(), loop->getBody(), [&] { execute(loop->getInc()); },
+        [&] { execute(loop->getLoopVarStmt()); });
+  }
+  const Datum items = memory_.pointerOf(evaluate(loop->getRangeInit()));
+  executeLoop(
+      loop, nullptr, loop->getBody(), [] {},
+      [&] {
+        const VarDecl* variable = loop->getLoopVariable();
+        const std::string name = variable->getNameAsString();
+        Cell* item = memory_.element(items.cell, builder_.input(InputKind::Unknown, "position of " + name, kInt64, kNoOrigin));
+        Cell* cell = memory_.local(types_.sortOf(variable, frame_->bindings), name, originOf(variable));
+        memory_.store(cell, Datum::place(item), originOf(variable));
+        frame_->variables[variable] = cell;
+      });
+}
+
+}  // namespace widthlint

@@ -1,0 +1,90 @@
+#include "checks/frontend/clang/Lowering.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace widthlint {
+
+using namespace clang;
+
+Lowering::Lowering(Unit& unit, const FunctionDecl* entry)
+    : unit_(unit), entry_(entry), builder_(unit.origins.of(entry)), types_(unit.context, unit.names) {}
+
+Program Lowering::run() && {
+  frame_ = &frames_.emplace_back();
+  lowerWithFreeParameters(entry_, nullptr);
+  // A lambda that was stored or handed on runs somewhere. The list grows as these are lowered.
+  for (size_t next = 0; next < closures_.size();) {
+    const Closure closure = closures_[next++];
+    if (calledLambdas_.contains(closure.lambda->getLambdaClass())) continue;
+    builder_.setGuard(closure.guard);
+    lowerWithFreeParameters(closure.lambda->getCallOperator(), closure.frame);
+  }
+  tensors_.finish();
+  return std::move(builder_).finish();
+}
+
+void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* closure) {
+  if (!function->hasBody(function)) return;
+  const GuardId before = builder_.guard();
+  const llvm::SaveAndRestore coordinates(coordinates_);
+  const bool wasInKernel = builder_.inKernel();
+  Frame& frame = openFrame({function}, {.closure = closure}, {});
+  for (const ParmVarDecl* parameter : function->parameters()) {
+    Cell* cell = memory_.given(types_.sortOf(parameter, frame.bindings), parameter->getNameAsString(),
+                               unit_.origins.of(parameter), InputKind::Parameter);
+    cell->isShared = parameter->getType()->isReferenceType();
+    cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
+    frame.variables[parameter] = cell;
+  }
+  if (function->hasAttr<CUDAGlobalAttr>()) {
+    const OriginId origin = unit_.origins.of(function);
+    enterKernel({.origin = origin}, function);
+    executeKernel(frame);
+  } else {
+    const Datum result = memory_.load(executeFrame(frame));
+    if (result.is(Datum::Kind::Integer))
+      escape(result.value, function->getNameAsString(), unit_.origins.of(function));
+  }
+  if (!wasInKernel) builder_.leaveKernel();
+  builder_.setGuard(before);
+}
+
+OriginId Lowering::originOf(const Stmt* statement) {
+  if (frame_->standsAt != kNoOrigin) return frame_->standsAt;
+  return unit_.origins.of(statement, frame_->function);
+}
+
+OriginId Lowering::originOf(const Decl* declaration) {
+  if (!declaration || unit_.origins.isThirdParty(declaration->getLocation())) return kNoOrigin;
+  return unit_.origins.of(declaration);
+}
+
+Datum Lowering::unknown(const Sort& sort, const Expr* source, InputKind kind) {
+  if (sort.is(Sort::Kind::Void) || sort.is(Sort::Kind::Real)) return {};
+  constexpr size_t kMostLetters = 48;
+  std::string name = source ? unit_.origins.textOf(source->getSourceRange()) : "";
+  if (name.size() > kMostLetters) name = name.substr(0, name.find_first_of("(<[ ")) + "(...)";
+  return Datum::place(memory_.given(sort, std::move(name), source ? originOf(source) : kNoOrigin, kind));
+}
+
+void Lowering::branch(ValueId condition, OriginId origin, llvm::function_ref<void(bool)> lowerArm) {
+  const GuardId before = builder_.guard();
+  std::array<GuardId, 2> ends{};
+  for (const bool holds : {true, false}) {
+    builder_.setGuard(before);
+    if (holds)
+      builder_.assume(condition, origin);
+    else
+      builder_.assumeNot(condition, origin);
+    if (builder_.reachable()) lowerArm(holds);
+    ends[holds ? 0 : 1] = builder_.guard();
+  }
+  builder_.setGuard(builder_.join(ends));
+}
+
+void Lowering::escape(ValueId value, std::string target, OriginId origin) {
+  if (!builder_.typeOf(value).isBool() && origin != kNoOrigin)
+    builder_.addSink({.kind = SinkKind::Size, .value = value, .origin = origin, .target = std::move(target)});
+}
+
+}  // namespace widthlint

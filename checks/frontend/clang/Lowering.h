@@ -1,0 +1,207 @@
+#pragma once
+
+#include "checks/frontend/clang/Memory.h"
+#include "checks/frontend/clang/Tensors.h"
+#include "checks/frontend/clang/Unit.h"
+
+namespace widthlint {
+
+/// One expansion of a function's body.
+struct Frame {
+  /// Where `break` and `continue` lead.
+  struct Exits {
+    bool isLoop = false;
+    std::vector<GuardId> breaks;
+    std::vector<GuardId> continues;
+  };
+
+  const clang::FunctionDecl* function = nullptr;
+  Frame* caller = nullptr;
+  Frame* closure = nullptr;
+  const Bindings* bindings = nullptr;
+  Cell* self = nullptr;
+  OriginId call = kNoOrigin;
+  /// In third-party code, the project's call that led here. Findings point there.
+  OriginId standsAt = kNoOrigin;
+  unsigned depth = 0;
+  llvm::DenseMap<const clang::ValueDecl*, Cell*> variables{0};
+  Cell* result = nullptr;
+  std::vector<GuardId> returns;
+  std::vector<Exits> exits;
+  llvm::DenseMap<const clang::LabelDecl*, std::vector<GuardId>> gotos{0};
+  llvm::ArrayRef<Contract> pendingContracts;
+};
+
+struct Argument {
+  Datum datum;
+  OriginId origin = kNoOrigin;
+};
+
+struct Call {
+  const clang::Expr* expression = nullptr;  ///< None for a call in a formula.
+  std::string name;                         ///< Qualified, as far as that is known.
+  Cell* object = nullptr;
+  std::vector<Argument> arguments;
+  Sort result;
+
+  llvm::StringRef lastName() const { return llvm::StringRef(name).substr(name.rfind(':') + 1); }
+};
+
+/// Runs one entry function symbolically, with its calls and launches expanded in place. It types
+/// integer expressions itself, so templates as written and code with errors take the same path as
+/// the rest. Each group of methods has its own file.
+class Lowering {
+ public:
+  Lowering(Unit& unit, const clang::FunctionDecl* entry);
+  Program run() &&;
+
+ private:
+  using Arguments = llvm::ArrayRef<Argument>;
+
+  // Lowering.cpp
+  OriginId originOf(const clang::Stmt* statement);
+  OriginId originOf(const clang::Decl* declaration);
+  Sort sortOf(clang::QualType type) { return types_.sortOf(type, frame_->bindings); }
+  Datum unknown(const Sort& sort, const clang::Expr* source, InputKind kind = InputKind::Unknown);
+  void lowerWithFreeParameters(const clang::FunctionDecl* function, Frame* closure);
+  /// Lowers both arms, each under its half of `condition`, and joins them.
+  void branch(ValueId condition, OriginId origin, llvm::function_ref<void(bool)> lowerArm);
+  void escape(ValueId value, std::string target, OriginId origin);
+
+  // Statements.cpp
+  void execute(const clang::Stmt* statement);
+  void executeIf(const clang::IfStmt* statement);
+  void executeSwitch(const clang::SwitchStmt* statement);
+  void executeReturn(const clang::ReturnStmt* statement);
+  void jump(std::vector<GuardId>& target);
+  void arrive(std::vector<GuardId> paths);
+
+  // Loops.cpp
+  void executeLoop(const clang::Stmt* loop, const clang::Expr* test, const clang::Stmt* body,
+                   llvm::function_ref<void()> step, llvm::function_ref<void()> start = {});
+  void executeDo(const clang::DoStmt* loop);
+  void executeRangeFor(const clang::CXXForRangeStmt* loop);
+  bool executeCountedRange(const clang::CXXForRangeStmt* loop);
+  ValueId loopTest(const clang::Expr* test);
+
+  // Expressions.cpp
+  Datum evaluate(const clang::Expr* expression);
+  Datum evaluateCast(const clang::CastExpr* cast);
+  Datum evaluateChoice(const clang::AbstractConditionalOperator* choice);
+  Datum evaluateLambda(const clang::LambdaExpr* lambda);
+  Datum evaluateSizeOf(const clang::UnaryExprOrTypeTraitExpr* trait);
+  Datum evaluateOther(const clang::Expr* expression);
+  Datum convert(Datum datum, const Sort& sort, OriginId origin);
+  std::optional<Datum> constantOf(const clang::Expr* expression);
+  ValueId truthOf(const clang::Expr* expression) { return memory_.truthOf(evaluate(expression)); }
+
+  // Operators.cpp
+  Datum evaluateUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand, const clang::Expr* whole);
+  Datum evaluateBinary(clang::BinaryOperatorKind kind, const clang::Expr* left,
+                       const clang::Expr* right, const clang::Expr* whole);
+  Datum evaluateOperand(const clang::Expr* operand);
+  Datum combine(clang::BinaryOperatorKind kind, Datum left, Datum right, const clang::Expr* whole);
+  Datum combinePointers(clang::BinaryOperatorKind kind, Datum left, Datum right, const clang::Expr* whole);
+  Datum combineRatios(clang::BinaryOperatorKind kind, Datum left, Datum right);
+  Datum advance(Datum pointer, ValueId amount, bool backwards, OriginId origin);
+  Cell* dereference(Datum pointer, OriginId origin);
+  Datum subscript(Datum base, Datum index, OriginId origin);
+  void assign(Datum target, Datum value, OriginId valueOrigin, OriginId origin);
+
+  // References.cpp
+  Datum refer(const clang::ValueDecl* declaration, const clang::Expr* source);
+  Cell* variableNamed(llvm::function_ref<bool(const clang::ValueDecl*)> matches);
+  Cell* global(const clang::VarDecl* variable, const Bindings* bindings);
+  bool isInvented(const clang::Stmt* statement);
+  Datum templateValue(const clang::NonTypeTemplateParmDecl* parameter);
+  Datum nestedName(const clang::DependentScopeDeclRefExpr* reference);
+  Datum tunable(const std::string& name, IntType type, OriginId origin);
+  Cell* objectOf(const clang::Expr* base, bool isArrow);
+  Datum member(Cell* object, llvm::StringRef name, Member declared = {});
+  Cell* self();
+  Datum callableOf(Callable callable);
+
+  // Objects.cpp
+  void declare(const clang::VarDecl* variable);
+  void initialize(Cell* cell, const clang::Expr* initializer);
+  void construct(Cell* cell, Arguments arguments, const clang::Expr* source);
+  void constructWith(Cell* cell, const clang::CXXConstructExpr* construction);
+  void fillAggregate(Cell* cell, Arguments arguments);
+  Datum temporary(const Sort& sort, const clang::Expr* initializer);
+  std::vector<Argument> argumentsOf(llvm::ArrayRef<const clang::Expr*> expressions);
+
+  // Calls.cpp
+  Datum evaluateCall(const clang::Expr* whole, const clang::Expr* callee,
+                     llvm::ArrayRef<const clang::Expr*> arguments);
+  Datum evaluateOperatorCall(const clang::CXXOperatorCallExpr* call);
+  std::vector<Callable> resolve(const clang::Expr* callee, Call& call);
+  Member choose(const Callable& callable, const Call& call);
+  void forEachCallable(const std::vector<Callable>& callables, llvm::function_ref<void(const Callable&)> visit);
+  Datum dispatch(Call& call, const Callable& callable);
+
+  // Expansion.cpp
+  bool canExpand(const clang::FunctionDecl* function, const Call& call);
+  Frame& openFrame(Member function, const Callable& callable, const Call& call);
+  void bindTemplateArguments(Frame& frame, const Callable& callable, const Call& call);
+  void bindParameters(Frame& frame, const Call& call);
+  Datum executeFrame(Frame& frame);
+
+  // KnownCalls.cpp
+  Datum callKnown(const LibraryFunction& function, Call& call);
+  Datum reportedSize(InputKind kind, const Call& call);
+  Datum callUnknown(const Call& call, const clang::FunctionDecl* declaration);
+  void handOver(const Argument& argument, const clang::ParmVarDecl* parameter, const Call& call);
+  Datum rememberedResult(const Call& call);
+
+  // Formulas.cpp
+  Datum evaluateFormula(const Formula& formula, const Call* call, Datum result, bool wide);
+  Datum nameInFormula(const std::string& name, const Call* call, Datum result);
+  void applyContractsBefore(clang::SourceLocation location);
+  void checkCaller(const Formula& condition, const Contract& contract);
+
+  // Intrinsics.cpp
+  std::optional<Datum> callIntrinsic(Call& call, const Callable& callable);
+  std::optional<Datum> callContainerMethod(const Call& call);
+  Datum accumulate(const Call& call);
+
+  // Launches.cpp
+  Datum evaluateLaunch(const clang::CUDAKernelCallExpr* launch);
+  bool launchThroughApi(const Call& call);
+  void launch(const std::vector<Callable>& kernels, Arguments configuration, const Call& call);
+  void launchOne(const Callable& kernel, Launch launch, const Call& call);
+  void enterKernel(Launch launch, const clang::FunctionDecl* kernel);
+  void executeKernel(Frame& frame);
+  std::optional<Datum> builtInCoordinate(llvm::StringRef variable, llvm::StringRef axis);
+  std::optional<Datum> workItemFunction(const Call& call);
+
+  // Recovery.cpp
+  Datum evaluateRecovered(const clang::RecoveryExpr* broken);
+  /// The member that `broken` names after a `.` or `->`, or empty.
+  llvm::StringRef recoveredMember(const clang::RecoveryExpr* broken, bool& isArrow);
+
+  struct Closure {
+    const clang::LambdaExpr* lambda;
+    Frame* frame;
+    GuardId guard;
+  };
+
+  Unit& unit_;
+  const clang::FunctionDecl* entry_;
+  Builder builder_;
+  Variables variables_{builder_};
+  Types types_;
+  Memory memory_{builder_, variables_, types_};
+  Tensors tensors_{builder_};
+  std::deque<Frame> frames_;
+  Frame* frame_ = nullptr;
+  std::optional<Builder::Coordinates> coordinates_;
+  llvm::DenseMap<const clang::Decl*, Cell*> globals_;
+  llvm::StringMap<Datum> remembered_;
+  std::vector<Closure> closures_;
+  llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;
+  llvm::DenseMap<const clang::OpaqueValueExpr*, Datum> opaqueValues_;
+  const Contract* contract_ = nullptr;  ///< The one being read.
+  size_t steps_ = 0;
+};
+
+}  // namespace widthlint

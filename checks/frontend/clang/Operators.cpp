@@ -1,0 +1,183 @@
+#include "checks/frontend/clang/Lowering.h"
+
+namespace widthlint {
+
+using namespace clang;
+using Is = Datum::Kind;
+
+namespace {
+
+std::optional<Op> operationOf(BinaryOperatorKind kind) {
+  switch (kind) {
+    case BO_Add: return Op::Add;
+    case BO_Sub: return Op::Sub;
+    case BO_Mul: return Op::Mul;
+    case BO_Div: return Op::Div;
+    case BO_Rem: return Op::Rem;
+    case BO_Shl: return Op::Shl;
+    case BO_Shr: return Op::Shr;
+    case BO_And: return Op::And;
+    case BO_Or: return Op::Or;
+    case BO_Xor: return Op::Xor;
+    case BO_LT:
+    case BO_GT: return Op::Less;
+    case BO_LE:
+    case BO_GE: return Op::LessEqual;
+    case BO_EQ: return Op::Equal;
+    case BO_NE: return Op::NotEqual;
+    default: return std::nullopt;
+  }
+}
+
+bool mayBeInteger(Datum datum) {
+  return datum.is(Is::Integer) || (datum.is(Is::Place) && datum.cell->sort.isOpen());
+}
+
+}  // namespace
+
+Datum Lowering::evaluateUnary(UnaryOperatorKind kind, const Expr* operand, const Expr* whole) {
+  const Datum datum = evaluate(operand);
+  const OriginId origin = originOf(whole);
+  if (UnaryOperator::isIncrementDecrementOp(kind)) {
+    const Datum before = memory_.load(datum);
+    const Datum one = Datum::integer(builder_.constant(1, kInt32));
+    assign(datum, combine(UnaryOperator::isIncrementOp(kind) ? BO_Add : BO_Sub, before, one, whole), origin, origin);
+    return UnaryOperator::isPostfix(kind) ? before : datum;
+  }
+  if (kind == UO_Deref || kind == UO_AddrOf) {
+    if (datum.is(Is::Place) && !datum.cell->callables.empty()) return datum;
+    if (kind == UO_Deref) return Datum::place(dereference(datum, origin));
+    return datum.is(Is::Place) ? memory_.addressOf(datum.cell) : memory_.pointerOf({});
+  }
+  if (kind == UO_LNot) return Datum::integer(builder_.logicalNot(memory_.truthOf(datum)));
+  if (kind != UO_Minus && kind != UO_Not) return datum;
+  if (!mayBeInteger(memory_.load(datum))) return {};
+  const ValueId value = memory_.integerOf(datum);
+  if (kind == UO_Minus) return Datum::integer(builder_.negate(value, origin));
+  return Datum::integer(builder_.binary(Op::Xor, value, builder_.constant(-1, promoted(builder_.typeOf(value))), origin));
+}
+
+/// Without the usual conversions, which the builder applies itself.
+Datum Lowering::evaluateOperand(const Expr* operand) {
+  while (const auto* cast = dyn_cast<ImplicitCastExpr>(operand)) {
+    if (cast->getCastKind() != CK_IntegralCast) break;
+    operand = cast->getSubExpr();
+  }
+  return memory_.load(evaluate(operand));
+}
+
+Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const Expr* right, const Expr* whole) {
+  if (kind == BO_LAnd || kind == BO_LOr) {
+    const bool isAnd = kind == BO_LAnd;
+    const ValueId first = truthOf(left);
+    ValueId second = builder_.truth(isAnd);
+    branch(first, originOf(left), [&](bool holds) {
+      if (holds != isAnd) return;
+      // `ok && "message"`, as assertions are written.
+      second = isa<StringLiteral>(right->IgnoreParenImpCasts()) ? builder_.truth(true) : truthOf(right);
+    });
+    return Datum::integer(isAnd ? builder_.both(first, second) : builder_.either(first, second));
+  }
+  if (kind == BO_Comma) {
+    evaluate(left);
+    return evaluate(right);
+  }
+  if (!BinaryOperator::isAssignmentOp(kind)) {
+    const Datum first = evaluateOperand(left);
+    return combine(kind, first, evaluateOperand(right), whole);
+  }
+  Datum value = kind == BO_Assign ? evaluate(right) : evaluateOperand(right);
+  const Datum target = evaluate(left);
+  if (kind != BO_Assign)
+    value = combine(BinaryOperator::getOpForCompoundAssignment(kind), memory_.load(target), value, whole);
+  assign(target, value, originOf(kind == BO_Assign ? right : whole), originOf(whole));
+  return target;
+}
+
+void Lowering::assign(Datum target, Datum value, OriginId valueOrigin, OriginId origin) {
+  if (!target.is(Is::Place)) return;
+  Cell* cell = target.cell;
+  // std::tie(a, b) = pair
+  for (size_t index = 0; index < cell->pack.size() && value.is(Is::Place); ++index)
+    assign(cell->pack[index], member(value.cell, index == 0 ? "first" : index == 1 ? "second" : std::to_string(index)), valueOrigin, origin);
+  if (!cell->pack.empty()) return;
+  memory_.store(cell, value, valueOrigin);
+  if (!cell->isShared || !cell->sort.is(Sort::Kind::Integer) || !builder_.reachable()) return;
+  // What a kernel writes to a buffer is its data, not a size.
+  const bool isData = cell->array && !builder_.constantOf(cell->index);
+  if (!isData) escape(memory_.integerOf(target), cell->name, origin);
+}
+
+Datum Lowering::combine(BinaryOperatorKind kind, Datum left, Datum right, const Expr* whole) {
+  const std::optional<Op> op = operationOf(kind);
+  if (!op) return {};
+  if (kind == BO_GT || kind == BO_GE) std::swap(left, right);
+  if (left.is(Is::Pointer) || right.is(Is::Pointer)) return combinePointers(kind, left, right, whole);
+  if (!mayBeInteger(left) || !mayBeInteger(right))
+    return isComparison(*op) ? Datum::integer(memory_.truthOf({})) : combineRatios(kind, left, right);
+  if (*op == Op::Sub && left.is(Is::Place) && right.is(Is::Place) && left.cell->past->pointee)
+    return unknown(Sort::of(kInt64), whole, InputKind::Count);
+  const ValueId a = memory_.integerOf(left);
+  return Datum::integer(builder_.binary(*op, a, memory_.integerOf(right), originOf(whole)));
+}
+
+Datum Lowering::combinePointers(BinaryOperatorKind kind, Datum left, Datum right, const Expr* whole) {
+  const Op op = *operationOf(kind);
+  if (op == Op::Add && !left.is(Is::Pointer)) std::swap(left, right);
+  if ((op == Op::Add || op == Op::Sub) && !right.is(Is::Pointer))
+    return advance(memory_.pointerOf(left), memory_.integerOf(right), op == Op::Sub, originOf(whole));
+  if (left.is(Is::Pointer) && left.cell && left.cell == right.cell)
+    return Datum::integer(builder_.binaryIn(kInt64, op, left.value, right.value, originOf(whole)));
+  if (op == Op::Sub) {
+    const bool isSmall = left.cell && left.cell->isSmall;
+    return unknown(Sort::of(kInt64), whole, isSmall ? InputKind::Unknown : InputKind::Count);
+  }
+  if (isOrdering(op) || (left.cell && right.cell)) return Datum::integer(memory_.truthOf({}));
+  const ValueId isSet = memory_.truthOf(left.cell ? left : right);
+  return Datum::integer(op == Op::Equal ? builder_.logicalNot(isSet) : isSet);
+}
+
+Datum Lowering::combineRatios(BinaryOperatorKind kind, Datum left, Datum right) {
+  const auto isWhole = [](Datum datum) {
+    return (datum.is(Is::Integer) || datum.is(Is::Ratio)) && datum.divisor == kNoValue;
+  };
+  if (!isWhole(left) || !isWhole(right)) return {};
+  if (kind == BO_Div) return {Is::Ratio, left.value, nullptr, right.value};
+  return {Is::Ratio, builder_.binaryIn(kInt64, *operationOf(kind), left.value, right.value)};
+}
+
+Datum Lowering::advance(Datum pointer, ValueId amount, bool backwards, OriginId origin) {
+  const Cell* array = pointer.cell;
+  if (!array->isSmall)
+    builder_.addSink({.kind = SinkKind::Access,
+                      .value = amount,
+                      .origin = origin,
+                      .elementSize = static_cast<unsigned>(array->sort.element->bytes),
+                      .target = array->name,
+                      .context = pointer.value});
+  pointer.value = builder_.constantOf(pointer.value) == 0 && !backwards
+                      ? builder_.convert(amount, kInt64)
+                      : builder_.binaryIn(kInt64, backwards ? Op::Sub : Op::Add, pointer.value, amount);
+  return pointer;
+}
+
+Cell* Lowering::dereference(Datum pointer, OriginId origin) {
+  pointer = memory_.load(pointer);
+  // What was taken for an integer of unresolved type was a pointer, and the sum an address.
+  if (pointer.is(Is::Integer)) pointer = advance(memory_.pointerOf({}), pointer.value, false, origin);
+  pointer = memory_.pointerOf(pointer);
+  return memory_.element(pointer.cell, pointer.value);
+}
+
+Datum Lowering::subscript(Datum base, Datum index, OriginId origin) {
+  base = memory_.load(base);
+  if (base.is(Is::Place) && base.cell->past->listedTensor) {
+    const Past& list = *base.cell->past;
+    return Datum::integer(tensors_.alongAxis(list.listedTensor, list.kind, memory_.integerOf(index), kInt64, origin));
+  }
+  if (base.is(Is::Integer)) dereference(base, origin);
+  const Datum pointer = advance(memory_.pointerOf(base), memory_.integerOf(index), false, origin);
+  return Datum::place(memory_.element(pointer.cell, pointer.value));
+}
+
+}  // namespace widthlint

@@ -1,0 +1,174 @@
+#include "checks/frontend/clang/Lowering.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace widthlint {
+
+using namespace clang;
+using Kind = Sort::Kind;
+
+namespace {
+
+bool isMarkedInvented(const Decl* declaration) {
+  return llvm::any_of(declaration->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* mark) {
+    return mark->getAnnotation() == "widthlint.invented";
+  });
+}
+
+bool isCoordinateVariable(llvm::StringRef name) {
+  return name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
+}
+
+}  // namespace
+
+Datum Lowering::callableOf(Callable callable) {
+  Cell* cell = memory_.given({Kind::Object}, "", kNoOrigin, InputKind::Unknown);
+  callable.namedIn = frame_;
+  cell->callables.push_back(std::move(callable));
+  return Datum::place(cell);
+}
+
+Datum Lowering::tunable(const std::string& name, IntType type, OriginId origin) {
+  const auto [entry, isNew] = remembered_.try_emplace(name);
+  if (isNew) entry->second = Datum::integer(builder_.input(InputKind::Tunable, name, type, origin));
+  return entry->second;
+}
+
+Cell* Lowering::variableNamed(llvm::function_ref<bool(const ValueDecl*)> matches) {
+  const ValueDecl* latest = nullptr;
+  for (const Frame* scope = frame_; scope; scope = scope->closure) {
+    for (const auto& [declaration, cell] : scope->variables)
+      if (matches(declaration) && (!latest || latest->getLocation() < declaration->getLocation()))
+        latest = declaration;
+    if (latest) return scope->variables.lookup(latest);
+  }
+  return nullptr;
+}
+
+Datum Lowering::refer(const ValueDecl* declaration, const Expr* source) {
+  for (const Frame* scope = frame_; scope; scope = scope->closure)
+    if (Cell* cell = scope->variables.lookup(declaration)) return Datum::place(cell);
+  if (const auto* function = dyn_cast<FunctionDecl>(declaration))
+    return callableOf({.overloads = {{function}}});
+  if (const auto* parameter = dyn_cast<NonTypeTemplateParmDecl>(declaration)) return templateValue(parameter);
+  if (const auto* binding = dyn_cast<BindingDecl>(declaration); binding && binding->getBinding())
+    return evaluate(binding->getBinding());
+  if (const auto* enumerator = dyn_cast<EnumConstantDecl>(declaration)) {
+    if (const std::optional<Datum> known = constantOf(source)) return *known;
+    if (enumerator->getInitExpr() && !isMarkedInvented(enumerator)) return evaluate(enumerator->getInitExpr());
+    return tunable(enumerator->getNameAsString(), kInt32, originOf(enumerator));
+  }
+  if (const auto* variable = dyn_cast<VarDecl>(declaration))
+    return Datum::place(global(variable, frame_->bindings));
+  Cell* cell = memory_.given(types_.sortOf(declaration, frame_->bindings), declaration->getNameAsString(),
+                             originOf(declaration), InputKind::Parameter);
+  return Datum::place(frame_->variables[declaration] = cell);
+}
+
+bool Lowering::isInvented(const Stmt* statement) {
+  if (!statement) return false;
+  const auto* reference = dyn_cast<DeclRefExpr>(statement);
+  if (!reference) return llvm::any_of(statement->children(), [&](const Stmt* child) { return isInvented(child); });
+  if (isMarkedInvented(reference->getDecl())) return true;
+  const auto* variable = dyn_cast<VarDecl>(reference->getDecl());
+  if (!variable || unit_.origins.isThirdParty(variable->getLocation())) return false;
+  if (unit_.isInvented.try_emplace(variable, false).second && isInvented(variable->getAnyInitializer()))
+    unit_.isInvented[variable] = true;
+  return unit_.isInvented[variable];
+}
+
+Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
+  if (Cell* known = globals_.lookup(variable->getCanonicalDecl())) return known;
+  const bool isConstant = variable->getType().isConstQualified() || isMarkedInvented(variable);
+  const std::string name = variable->getNameAsString();
+  Cell* cell = memory_.given(types_.sortOf(variable, bindings), name, originOf(variable),
+                             isConstant && !isa<ParmVarDecl>(variable) ? InputKind::Tunable : InputKind::Parameter);
+  globals_[variable->getCanonicalDecl()] = cell;
+  cell->loopDepth = 0;
+  cell->isConstant = isConstant;
+  cell->isShared = true;
+  cell->isSmall = variable->hasAttr<CUDASharedAttr>() || variable->hasAttr<CUDAConstantAttr>() ||
+                  (cell->isSmall && cell->sort.bytes != 0);
+  const Expr* initializer = variable->getAnyInitializer(variable);
+  if (name == "warpSize" && !initializer) cell->fixed = builder_.constant(32, kInt32);
+  if (!isConstant || !initializer || isMarkedInvented(variable)) return cell;
+  if (!cell->sort.is(Kind::Integer) && !cell->sort.isOpen()) return cell;
+
+  std::optional<Datum> value = constantOf(initializer);
+  if (!value && !unit_.origins.isThirdParty(variable->getLocation())) {
+    Frame& scope = frames_.emplace_back(Frame{.caller = frame_, .bindings = bindings, .depth = frame_->depth + 1});
+    const llvm::SaveAndRestore frame(frame_, &scope);
+    value = memory_.load(evaluate(initializer));
+  }
+  if (!value || !value->is(Datum::Kind::Integer)) return cell;
+  if (cell->sort.isOpen()) cell->sort = Sort::of(builder_.typeOf(value->value));
+  cell->fixed = builder_.copy(builder_.convert(value->value, cell->sort.integer), name, cell->origin);
+  return cell;
+}
+
+Datum Lowering::templateValue(const NonTypeTemplateParmDecl* parameter) {
+  const Sort sort = sortOf(parameter->getType());
+  if (!sort.is(Kind::Integer) && !sort.isOpen()) return unknown(sort, nullptr);
+  const IntType type = sort.is(Kind::Integer) ? sort.integer : kInt64;
+  for (const Bindings* scope = frame_->bindings; scope; scope = scope->outer)
+    if (const auto bound = scope->values.find(parameter->getName()); bound != scope->values.end())
+      return Datum::integer(builder_.convert(bound->second, type));
+  const Datum value = tunable(parameter->getNameAsString(), type, originOf(parameter));
+  return Datum::integer(builder_.convert(value.value, type));
+}
+
+/// `Traits::kBlockSize`.
+Datum Lowering::nestedName(const DependentScopeDeclRefExpr* reference) {
+  const NestedNameSpecifier qualifier = reference->getQualifier();
+  Sort owner;
+  if (qualifier.getKind() == NestedNameSpecifier::Kind::Type) owner = sortOf(QualType(qualifier.getAsType(), 0));
+  const Member found = types_.fieldOf(owner, reference->getDeclName().getAsString());
+  const auto* variable = dyn_cast_or_null<VarDecl>(found.declaration);
+  const Sort sort = variable ? types_.sortOf(variable, found.bindings) : Sort{};
+  // A template's constant may differ in each specialization, so only its type is taken.
+  if (variable && owner.record && !owner.record->isDependentContext())
+    return Datum::place(global(variable, found.bindings));
+  return tunable(unit_.origins.textOf(reference->getSourceRange()),
+                 sort.is(Kind::Integer) ? sort.integer : kInt32, originOf(reference));
+}
+
+Cell* Lowering::self() {
+  Frame* owner = frame_;
+  while (!owner->self && owner->closure) owner = owner->closure;
+  if (!owner->self) {
+    const auto* method = dyn_cast_or_null<CXXMethodDecl>(owner->function);
+    owner->self = memory_.given({.kind = Kind::Object, .record = method ? method->getParent() : nullptr,
+                                 .bindings = owner->bindings},
+                                "", kNoOrigin, InputKind::Parameter);
+    owner->self->loopDepth = 0;
+    owner->self->isShared = true;
+  }
+  return owner->self;
+}
+
+Cell* Lowering::objectOf(const Expr* base, bool isArrow) {
+  if (!base || isa<CXXThisExpr>(base->IgnoreParenImpCasts())) return self();
+  const Datum datum = evaluate(base);
+  if (isArrow) return dereference(datum, originOf(base));
+  if (datum.is(Datum::Kind::Place)) return datum.cell;
+  return unknown({}, base).cell;
+}
+
+Datum Lowering::member(Cell* object, llvm::StringRef name, Member declared) {
+  if (isCoordinateVariable(object->past->name))
+    if (const std::optional<Datum> coordinate = builtInCoordinate(object->past->name, name)) return *coordinate;
+  if (const auto known = object->fields.find(name); known != object->fields.end())
+    return Datum::place(known->second);
+  if (!declared.declaration) declared = types_.fieldOf(object->sort, name);
+  if (const auto* constant = dyn_cast_or_null<VarDecl>(declared.declaration))
+    return Datum::place(global(constant, declared.bindings));
+  const auto* field = cast_or_null<ValueDecl>(declared.declaration);
+  if (!declared.bindings && object == frame_->self) declared.bindings = frame_->bindings;
+  Cell* cell = memory_.field(object, name, field ? types_.sortOf(field, declared.bindings) : Sort{}, originOf(field));
+  if (object->sort.isRecord("cudaDeviceProp") || object->sort.isRecord("hipDeviceProp_t")) {
+    cell->past->kind = InputKind::Resource;
+    cell->past->least = 1;
+  }
+  return Datum::place(cell);
+}
+
+}  // namespace widthlint

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <deque>
+
+#include "checks/frontend/clang/ProjectNames.h"
+#include "checks/model/Program.h"
+
+namespace widthlint {
+
+struct Bindings;
+
+/// What the lowering needs to know of a type, which may depend on template parameters.
+struct Sort {
+  enum class Kind {
+    Unknown,  ///< Unresolved. Used as an integer it has 64 bits, so that it never causes a finding.
+    Deduced,  ///< `auto`: it takes the sort of its first value.
+    Integer,
+    Real,
+    Pointer,
+    Array,
+    Object,
+    Void,
+  };
+
+  Kind kind = Kind::Unknown;
+  IntType integer;
+  const Sort* element = nullptr;                 ///< Pointers and arrays.
+  const clang::CXXRecordDecl* record = nullptr;  ///< Objects, if known.
+  const Bindings* bindings = nullptr;            ///< The template arguments of `record`.
+  uint64_t bytes = 0;                            ///< 0 if unknown.
+
+  bool is(Kind other) const { return kind == other; }
+  bool isOpen() const { return kind == Kind::Unknown || kind == Kind::Deduced; }
+  bool isRecord(llvm::StringRef name) const {
+    return record && record->getIdentifier() && record->getName() == name;
+  }
+  static Sort of(IntType type) { return {Kind::Integer, type, {}, {}, {}, (type.bits + 7U) / 8U}; }
+};
+
+/// Template arguments by parameter name, for a template that is lowered as written.
+struct Bindings {
+  const Bindings* outer = nullptr;
+  llvm::StringMap<Sort> types;
+  llvm::StringMap<ValueId> values;
+};
+
+/// A member, and the template arguments under which to read its declaration.
+struct Member {
+  const clang::NamedDecl* declaration = nullptr;
+  const Bindings* bindings = nullptr;
+};
+
+class Types {
+ public:
+  Types(const clang::ASTContext& context, ProjectNames& names) : context_(context), names_(names) {}
+
+  /// References are read as what they refer to.
+  Sort sortOf(clang::QualType type, const Bindings* bindings);
+  /// Clang gives an invalid declaration the type `int`, which this does not believe.
+  Sort sortOf(const clang::ValueDecl* declaration, const Bindings* bindings);
+  Sort pointerTo(const Sort& element);
+
+  /// Every member of that name in the class or its bases. If the class is unknown, the project's.
+  std::vector<Member> membersOf(const Sort& object, clang::DeclarationName name);
+  /// The field of that name, if all candidates agree on its sort.
+  Member fieldOf(const Sort& object, llvm::StringRef name);
+
+  Bindings& newBindings(const Bindings* outer) { return bindings_.emplace_back(outer); }
+
+ private:
+  Sort concreteSort(clang::QualType type);
+  Sort dependentSort(clang::QualType type, const Bindings* bindings);
+  Sort parameterSort(const clang::TemplateTypeParmType* parameter, const Bindings* bindings);
+  Sort nestedSort(const clang::DependentNameType* nested, const Bindings* bindings);
+  Sort specializationSort(const clang::TemplateSpecializationType* type, const Bindings* bindings);
+
+  const clang::ASTContext& context_;
+  ProjectNames& names_;
+  std::deque<Sort> elements_;
+  std::deque<Bindings> bindings_;
+  llvm::DenseMap<const clang::Type*, Sort> concrete_;
+  unsigned depth_ = 0;
+};
+
+}  // namespace widthlint

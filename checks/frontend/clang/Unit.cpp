@@ -1,0 +1,43 @@
+#include "checks/frontend/clang/Unit.h"
+
+namespace widthlint {
+
+using namespace clang;
+
+namespace {
+
+void addWidths(llvm::ArrayRef<TemplateArgument> arguments, const ASTContext& context, std::string& text,
+               int depth) {
+  for (const TemplateArgument& argument : arguments) {
+    if (argument.getKind() != TemplateArgument::Type) continue;
+    const QualType type = argument.getAsType();
+    // Narrower integers are element types, not index types.
+    if (type->isIntegerType() && !type->isDependentType() && context.getIntWidth(type) >= 32)
+      text += (type->isSignedIntegerType() ? "i" : "u") + std::to_string(context.getIntWidth(type));
+    const auto* nested = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+    if (nested && depth > 0) addWidths(nested->getTemplateArgs().asArray(), context, text, depth - 1);
+    text += ',';
+  }
+}
+
+}  // namespace
+
+const FunctionDecl* patternOf(const FunctionDecl* function) {
+  if (const FunctionDecl* pattern = function->getTemplateInstantiationPattern()) function = pattern;
+  return function->getCanonicalDecl();
+}
+
+bool isKernel(const FunctionDecl* function) {
+  return function->hasAttr<CUDAGlobalAttr>() || function->hasAttr<DeviceKernelAttr>();
+}
+
+std::string widthSignature(const FunctionDecl* function) {
+  std::string text;
+  if (const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs())
+    addWidths(arguments->asArray(), function->getASTContext(), text, 1);
+  if (const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(function->getDeclContext()))
+    addWidths(owner->getTemplateArgs().asArray(), function->getASTContext(), text, 1);
+  return text;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "checks/frontend/clang/Contracts.h"
+#include "checks/frontend/clang/ProjectNames.h"
+#include "checks/frontend/library/Library.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace widthlint {
+
+/// What the programs of one translation unit share.
+struct Unit {
+  Unit(const clang::ASTContext& context, const Settings& settings)
+      : context(context), origins(context), names(context, origins), library(settings), contracts(context) {}
+
+  const clang::ASTContext& context;
+  AstOrigins origins;
+  ProjectNames names;
+  Library library;
+  Contracts contracts;
+  /// The functions, as written, whose bodies some program holds.
+  llvm::SetVector<const clang::FunctionDecl*> lowered;
+  /// How often each kernel was expanded, by its source and the widths of its template arguments.
+  std::map<std::pair<const void*, std::string>, unsigned> expansions;
+  llvm::DenseMap<const clang::VarDecl*, bool> isInvented;
+};
+
+/// The function as written: an instantiation's template, and else itself.
+const clang::FunctionDecl* patternOf(const clang::FunctionDecl* function);
+bool isKernel(const clang::FunctionDecl* function);
+/// The widths of the integer types that an instantiation was made for, as a short text.
+std::string widthSignature(const clang::FunctionDecl* function);
+
+}  // namespace widthlint

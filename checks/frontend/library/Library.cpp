@@ -1,0 +1,72 @@
+#include "checks/frontend/library/Library.h"
+
+#include "checks/config/Configuration.h"
+#include "checks/model/EmbeddedFile.h"
+
+namespace widthlint {
+
+std::span<const EmbeddedFile> libraryFiles();
+
+namespace {
+
+template <typename Item>
+void append(std::vector<Item>& to, const std::vector<Item>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+const Settings& builtIn() {
+  static const Settings kAll = [] {
+    Settings all;
+    for (const EmbeddedFile& file : libraryFiles()) {
+      llvm::Expected<Configuration> part =
+          parseConfiguration(file.content, "/" + std::string(file.name));
+      if (!part) llvm::reportFatalInternalError(part.takeError());
+      append(all.typicalBounds, part->settings.typicalBounds);
+      append(all.assumedBounds, part->settings.assumedBounds);
+      append(all.functions, part->settings.functions);
+    }
+    return all;
+  }();
+  return kAll;
+}
+
+llvm::StringRef lastName(llvm::StringRef name) { return name.substr(name.rfind(':') + 1); }
+
+std::optional<Formula> formulaOf(const std::string& text) {
+  return text.empty() ? std::nullopt : llvm::expectedToOptional(parseFormula(text));
+}
+
+}  // namespace
+
+Settings withBuiltInBounds(Settings settings) {
+  append(settings.typicalBounds, builtIn().typicalBounds);
+  append(settings.assumedBounds, builtIn().assumedBounds);
+  return settings;
+}
+
+Library::Library(const Settings& settings) {
+  for (const Settings* source : {&settings, &builtIn()}) {
+    for (const KnownFunction& known : source->functions) {
+      const llvm::StringRef last = lastName(known.name);
+      byLastName_[last].push_back({known, formulaOf(known.ensures), formulaOf(known.returns),
+                                   source != &settings && last == known.name});
+    }
+  }
+}
+
+const LibraryFunction* Library::find(llvm::StringRef qualifiedName) const {
+  const auto entries = byLastName_.find(lastName(qualifiedName));
+  if (entries == byLastName_.end()) return nullptr;
+  const LibraryFunction* guess = nullptr;
+  for (const LibraryFunction& entry : entries->second) {
+    llvm::StringRef scope = qualifiedName;
+    if (!scope.consume_back(entry.known.name) || !(scope.empty() || scope.ends_with(':'))) continue;
+    if (!entry.isGuess) return &entry;
+    if (!guess) guess = &entry;
+  }
+  if (!guess && !qualifiedName.contains(':') && entries->second.size() == 1)
+    return &entries->second.front();
+  return guess;
+}
+
+}  // namespace widthlint

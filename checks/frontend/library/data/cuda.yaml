@@ -1,0 +1,66 @@
+# The CUDA and HIP runtimes, their device functions, OpenCL, and Thrust.
+version: 1
+assumed-bounds:
+  maxGridSize1: 65535
+  maxGridSize2: 65535
+  maxThreadsPerBlock: 1024
+  maxThreadsDim: 1024
+typical-bounds:
+  maxGridSize0: 2^31
+functions:
+  - {name: __trap, ensures: "0"}
+  - {name: __ldg, returns: "$0[0]"}
+  - {name: __ldca, returns: "$0[0]"}
+  - {name: __ldcg, returns: "$0[0]"}
+  - {name: __ldcs, returns: "$0[0]"}
+  - {name: __shfl_sync, returns: $1}
+  - {name: __shfl, returns: $0}
+  - {name: __builtin_amdgcn_readfirstlane, returns: $0}
+  - {name: __mul24, returns: $0 * $1}
+  - {name: __umul24, returns: $0 * $1}
+  - {name: mul24, returns: $0 * $1}
+  - {name: mad24, returns: $0 * $1 + $2}
+  - {name: umin, returns: "min($0, $1)"}
+  - {name: umax, returns: "max($0, $1)"}
+  - {name: __popc, ensures: $result <= 32}
+  - {name: __popcll, ensures: $result <= 64}
+  - {name: __clz, ensures: $result <= 32}
+  - {name: __clzll, ensures: $result <= 64}
+  - {name: __ffs, ensures: $result <= 32}
+  - {name: __ffsll, ensures: $result <= 64}
+  - {name: cudaMalloc, allocates: [1]}
+  - {name: cudaMallocAsync, allocates: [1]}
+  - {name: cudaMallocHost, allocates: [1]}
+  - {name: cudaMallocManaged, allocates: [1]}
+  - {name: cudaMallocPitch, allocates: [2, 3]}
+  - {name: cudaHostAlloc, allocates: [1]}
+  - {name: cudaMemcpy, allocates: [2]}
+  - {name: cudaMemcpyAsync, allocates: [2]}
+  - {name: cudaMemcpy2D, allocates: [1, 3, 4, 5]}
+  - {name: cudaMemcpy2DAsync, allocates: [1, 3, 4, 5]}
+  - {name: cudaMemcpyPeerAsync, allocates: [4]}
+  - {name: cudaMemset, allocates: [2]}
+  - {name: cudaMemsetAsync, allocates: [2]}
+  - {name: cudaMemPrefetchAsync, allocates: [1]}
+  - {name: cudaOccupancyMaxActiveBlocksPerMultiprocessor, size: resource}
+  - {name: cudaFuncGetAttributes, size: resource}
+  - {name: cudaDeviceGetAttribute, size: resource, ensures: "$0[0] >= 1"}
+  - {name: hipMalloc, allocates: [1]}
+  - {name: hipMallocAsync, allocates: [1]}
+  - {name: hipMallocManaged, allocates: [1]}
+  - {name: hipHostMalloc, allocates: [1]}
+  - {name: hipMemcpy, allocates: [2]}
+  - {name: hipMemcpyAsync, allocates: [2]}
+  - {name: hipMemset, allocates: [2]}
+  - {name: hipMemsetAsync, allocates: [2]}
+  - {name: hipOccupancyMaxActiveBlocksPerMultiprocessor, size: resource}
+  - {name: hipFuncGetAttributes, size: resource}
+  - {name: hipDeviceGetAttribute, size: resource, ensures: "$0[0] >= 1"}
+  - {name: clCreateBuffer, allocates: [2]}
+  - {name: raw_pointer_cast, returns: $0}
+  - {name: device_pointer_cast, returns: $0}
+  - {name: device_vector::device_vector, allocates: [0]}
+  - {name: device_vector::size, size: count}
+  - {name: device_uvector::device_uvector, allocates: [0]}
+  - {name: device_uvector::size, size: count}
+  - {name: device_buffer::device_buffer, allocates: [0]}

@@ -1,0 +1,16 @@
+version: 1
+typical-bounds:
+  nb0: 256
+  nb00: 256
+  nb10: 256
+  "nb[0-9]*": 2^40
+  nb: 2^40
+  ne: 2^28
+functions:
+  - {name: GGML_ASSERT, ensures: $0}
+  - {name: ggml_nelements, returns: "$0.ne[0] * $0.ne[1] * $0.ne[2] * $0.ne[3]"}
+  - {name: ggml_nrows, returns: "$0.ne[1] * $0.ne[2] * $0.ne[3]"}
+  - {name: ggml_nbytes, size: count}
+  - {name: ggml_element_size, ensures: $result >= 1 && $result <= 1024}
+  - {name: ggml_type_size, ensures: $result >= 1 && $result <= 1024}
+  - {name: ggml_blck_size, ensures: $result >= 1 && $result <= 256}

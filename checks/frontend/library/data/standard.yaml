@@ -1,0 +1,51 @@
+# The C and C++ libraries, compiler built-ins, and names that mean the same in most libraries.
+version: 1
+functions:
+  - {name: min, returns: "min($0, $1)"}
+  - {name: max, returns: "max($0, $1)"}
+  - {name: MIN, returns: "min($0, $1)"}
+  - {name: MAX, returns: "max($0, $1)"}
+  - {name: clamp, returns: "min(max($0, $1), $2)"}
+  - {name: abs, returns: "max($0, 0 - $0)"}
+  - {name: std::move, returns: $0}
+  - {name: std::forward, returns: $0}
+  - {name: std::as_const, returns: $0}
+  - {name: std::ref, returns: $0}
+  - {name: std::cref, returns: $0}
+  - {name: __builtin_expect, returns: $0}
+  - {name: __builtin_assume_aligned, returns: $0}
+  - {name: __builtin_assume, ensures: $0}
+  - {name: __assume, ensures: $0}
+  - {name: assert, ensures: $0}
+  - {name: abort, ensures: "0"}
+  - {name: exit, ensures: "0"}
+  - {name: __builtin_popcount, ensures: $result <= 32}
+  - {name: __builtin_clz, ensures: $result <= 32}
+  - {name: __builtin_ctz, ensures: $result <= 32}
+  - {name: malloc, allocates: [0]}
+  - {name: calloc, allocates: [0, 1]}
+  - {name: realloc, allocates: [1]}
+  - {name: aligned_alloc, allocates: [1]}
+  - {name: posix_memalign, allocates: [2]}
+  - {name: memcpy, allocates: [2]}
+  - {name: memmove, allocates: [2]}
+  - {name: memset, allocates: [2]}
+  - {name: copy_n, allocates: [1]}
+  - {name: fill_n, allocates: [1]}
+  - {name: make_unique, allocates: [0]}
+  - {name: vector::vector, allocates: [0]}
+  - {name: resize, allocates: [0]}
+  - {name: reserve, allocates: [0]}
+  - {name: allocate, allocates: [0]}
+  - {name: std::vector::size, size: dimension}
+  - {name: std::basic_string::size, size: dimension}
+  - {name: distance, size: count}
+  - {name: size, size: dimension}
+  - {name: shape, size: dimension}
+  - {name: extent, size: dimension}
+  - {name: stride, size: stride}
+  - {name: strides, size: stride}
+  - {name: numel, size: count}
+  - {name: omp_get_thread_num, ensures: $result < 2^16}
+  - {name: omp_get_num_threads, ensures: $result >= 1 && $result <= 2^16}
+  - {name: omp_get_max_threads, ensures: $result >= 1 && $result <= 2^16}
