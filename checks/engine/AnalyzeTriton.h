@@ -10,7 +10,7 @@ bool mayUseTriton(std::string_view source);
 
 struct TritonReport {
   UnitReport unit;
-  /// The other files whose content decided the result, as absolute paths.
+  /// The other files whose content, or absence, decided the result, as absolute paths.
   std::vector<std::string> dependencies;
 };
 

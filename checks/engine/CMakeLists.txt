@@ -1,1 +1,1 @@
-widthlint_library(engine widthlint-clang widthlint-abi widthlint-rules)
+widthlint_library(engine widthlint-clang widthlint-triton widthlint-abi widthlint-rules)

@@ -1,0 +1,123 @@
+#include "checks/engine/AnalyzeTriton.h"
+
+#include "checks/frontend/library/Library.h"
+#include "checks/frontend/triton/Entries.h"
+#include "checks/rules/Checker.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace widthlint {
+namespace {
+
+using triton::Node;
+
+Settings withTritonBounds(Settings settings) {
+  settings.typicalBounds.push_back(triton::Tensors::typicalGap());
+  return settings;
+}
+
+/// The usual repair, `max(1, shared)`, lets the estimate pass what a device can hold.
+void adviseOnOccupancy(Finding& finding) {
+  const auto isSharedSize = [](const Value& value) {
+    return value.op == Op::Input && value.kind == InputKind::Resource &&
+           value.name.ends_with(".shared");
+  };
+  if (finding.check == "width-zero-divisor" && finding.chain &&
+      std::ranges::any_of(finding.chain->nodes, isSharedSize))
+    finding.notes.emplace_back(
+        "a kernel compiled for very short rows uses no shared memory: skip only this term when it "
+        "is 0, keep the register limit, and cap the resident programs by the device's thread "
+        "limit");
+}
+
+class FileAnalysis {
+ public:
+  FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
+      : unit_{module, loader},
+        settings_(withTritonBounds(settings)),
+        checker_(settings_, unit_.origins,
+                 [this](const Program& program, std::span<const ValueId> narrow) {
+                   return triton::repair(program, narrow, rules_.at(program.entry), unit_.origins);
+                 }) {}
+
+  UnitReport run() {
+    const triton::Entries entries = triton::findEntries(unit_);
+    for (const Node* wrapper : entries.wrappers) analyze(wrapper, false);
+    for (const Node* kernel : entries.kernels) analyze(kernel, true);
+
+    UnitReport report{.findings = checker_.finish()};
+    for (Finding& finding : report.findings) {
+      adviseOnOccupancy(finding);
+      if (!helpers_.contains(finding.entry)) continue;
+      finding.level = Level::Low;
+      finding.notes.emplace_back(
+          "low because no caller is visible: its arguments may already be 64-bit");
+    }
+    std::erase_if(report.findings,
+                  [&](const Finding& finding) { return finding.level < settings_.level; });
+    for (const auto& [function, module] : expanded_)
+      if (module != &unit_.module) report.judgedInContext.push_back(siteOf(*module, *function));
+    std::ranges::sort(report.judgedInContext);
+
+    const auto kernels = static_cast<unsigned>(entries.kernels.size());
+    const auto functions = kernels + static_cast<unsigned>(entries.wrappers.size());
+    report.file = {unit_.module.path(),
+                   gaps_.empty() ? Coverage::Complete : Coverage::Partial,
+                   llvm::join(gaps_, "; "),
+                   functions,
+                   functions,
+                   kernels,
+                   kernels};
+    return report;
+  }
+
+ private:
+  Site siteOf(const python::Module& module, const Node& function) {
+    return unit_.origins.describe(unit_.origins.intern(module, function, &function)).site;
+  }
+
+  /// A function that a caller has already expanded is judged by that caller alone.
+  void analyze(const Node* entry, bool isKernel) {
+    if (expanded_.contains(entry)) return;
+    triton::Lowered lowered = triton::lowerEntry(unit_, entry);
+    expanded_.merge(lowered.expanded);
+    gaps_.merge(lowered.gaps);
+    if (isKernel && !lowered.readsProgramId) helpers_.insert(siteOf(unit_.module, *entry));
+    rules_[lowered.program.entry] = std::move(lowered.rules);
+    checker_.check(lowered.program);
+  }
+
+  triton::Unit unit_;
+  Settings settings_;
+  std::map<OriginId, triton::WidthRules> rules_;
+  Checker checker_;
+  std::map<const Node*, const python::Module*> expanded_;
+  std::set<Site> helpers_;
+  std::set<std::string> gaps_;
+};
+
+TritonReport failure(const std::string& path, std::string reason) {
+  return {.unit = {.file = {path, Coverage::Failed, std::move(reason)}}};
+}
+
+}  // namespace
+
+bool mayUseTriton(std::string_view source) {
+  const llvm::StringRef text = source;
+  return text.contains("triton") && (text.contains("jit") || text.contains("]("));
+}
+
+TritonReport analyzeTriton(const std::string& path, const Settings& settings) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  if (!buffer) return failure(path, "cannot read it: " + buffer.getError().message());
+  if (!mayUseTriton((*buffer)->getBuffer())) return {.unit = {.file = {path}}};
+
+  thread_local python::Loader::Cache cache;
+  python::Loader loader(cache);
+  llvm::Expected<const python::Module*> module = loader.load(path, (*buffer)->getBuffer());
+  if (!module) return failure(path, llvm::toString(module.takeError()));
+  UnitReport unit = FileAnalysis(**module, loader, withBuiltInBounds(settings)).run();
+  return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()}};
+}
+
+}  // namespace widthlint

@@ -1,0 +1,160 @@
+// Both arms of a branch are walked, and their variables merged.
+
+#include <utility>
+
+#include "checks/frontend/triton/Interpreter.h"
+
+namespace widthlint::triton {
+namespace {
+
+constexpr size_t kMostDecisions = 3;
+constexpr unsigned kDeepestChoice = 3;
+
+unsigned depthOf(const Object& object) {
+  return object.as<Choice>() ? object.as<Choice>()->depth : 0;
+}
+
+}  // namespace
+
+/// Fixes a compile-time condition for this expansion of the kernel; another takes the other side.
+std::optional<bool> Interpreter::decide(ValueId condition) {
+  if (const std::optional<bool> known = arithmetic_.outcome(condition)) return known;
+  if (decisions_.used == kMostDecisions) return std::nullopt;
+  if (decisions_.used == decisions_.taken.size()) decisions_.taken.push_back(true);
+  const bool side = decisions_.taken[decisions_.used++];
+  arithmetic_.require(side ? condition : builder_.logicalNot(condition));
+  return side;
+}
+
+Object Interpreter::branch(const Node* where, Integer condition, OriginId origin, Action ifTrue,
+                           Action ifFalse) {
+  const bool onDevice = arithmetic_.onDevice();
+  std::optional<bool> side = arithmetic_.outcome(condition.id);
+  if (!side && onDevice && lessons_.specializations.contains(where)) {
+    side = decide(condition.id);
+    // Once more with its origin, so that a finding can point at the dispatch.
+    if (side) builder_.assume(*side ? condition.id : builder_.logicalNot(condition.id), origin);
+  }
+  if (side) return *side ? ifTrue() : ifFalse();
+
+  const GuardId before = builder_.guard();
+  const size_t requirements = arithmetic_.requirementCount();
+  const unsigned jumps = jumps_;
+  Names otherNames = names();
+  builder_.assume(condition.id, origin);
+  const Object trueValue = ifTrue();
+  const GuardId trueEnd = builder_.guard();
+  std::swap(names(), otherNames);
+  builder_.setGuard(before);
+  builder_.assume(builder_.logicalNot(condition.id), origin);
+  const Object falseValue = ifFalse();
+  const GuardId falseEnd = builder_.guard();
+
+  if (trueEnd == kUnreachable) return falseValue;
+  if (falseEnd == kUnreachable) {
+    names() = std::move(otherNames);
+    builder_.setGuard(trueEnd);
+    return trueValue;
+  }
+  // Only on the host can an arm assert something that later code relies on.
+  builder_.setGuard(onDevice && jumps == jumps_ ? before
+                                                : builder_.join(std::array{trueEnd, falseEnd}));
+  arithmetic_.requireAgain(requirements);
+  mixedWidths_ = false;
+  mergeNames(condition, otherNames);
+  Object value = merge(condition, trueValue, falseValue);
+  // One lesson a pass: it may settle the later branches too.
+  if (mixedWidths_ && onDevice && condition.isPython && where && !lessons_.changed)
+    lessons_.changed = lessons_.specializations.insert(where).second;
+  return value;
+}
+
+void Interpreter::mergeNames(Integer condition, const Names& ifTrue) {
+  for (const auto& [name, value] : ifTrue) {
+    const auto [entry, isNew] = names().try_emplace(name, value);
+    if (!isNew) entry->second = merge(condition, value, entry->second);
+  }
+}
+
+Object Interpreter::mergeIntegers(Integer condition, Integer ifTrue, Integer ifFalse) {
+  const auto isWide = [&](Integer value) {
+    return !value.isPython && builder_.typeOf(value.id).isWide();
+  };
+  mixedWidths_ |= isWide(ifTrue) != isWide(ifFalse) && !ifTrue.isPython && !ifFalse.isPython;
+  if (!condition.isPython) result_.rules.same.emplace_back(ifTrue.id, ifFalse.id);
+  return arithmetic_.select(condition, ifTrue, ifFalse, kNoOrigin);
+}
+
+Object Interpreter::merge(Integer condition, const Object& ifTrue, const Object& ifFalse) {
+  if (identical(ifTrue, ifFalse)) return ifTrue;
+  if (const auto known = builder_.constantOf(condition.id)) return *known != 0 ? ifTrue : ifFalse;
+  if (ifTrue.as<Integer>() && ifFalse.as<Integer>())
+    return mergeIntegers(condition, *ifTrue.as<Integer>(), *ifFalse.as<Integer>());
+  if (ifTrue.as<Pointer>() && ifFalse.as<Pointer>())
+    return share(memory_.merge(condition.id, *ifTrue.as<Pointer>(), *ifFalse.as<Pointer>()));
+  if ((ifTrue.as<Real>() || ifFalse.as<Real>()) && !ifTrue.as<None>() && !ifFalse.as<None>())
+    return Real{};
+  if (const auto *a = ifTrue.as<Tuple>(), *b = ifFalse.as<Tuple>();
+      a && b && a->size() == b->size()) {
+    Tuple merged;
+    for (size_t index = 0; index < a->size(); ++index)
+      merged.push_back(merge(condition, (*a)[index], (*b)[index]));
+    return share(std::move(merged));
+  }
+  if (const auto *a = ifTrue.as<Dict>(), *b = ifFalse.as<Dict>(); a && b) {
+    Dict merged = *b;
+    for (const auto& [key, value] : *a)
+      merged.insert_or_assign(key, b->contains(key) ? merge(condition, value, b->at(key)) : value);
+    return share(std::move(merged));
+  }
+  if (const auto *a = ifTrue.as<DataType>(), *b = ifFalse.as<DataType>(); a && b)
+    mixedWidths_ |= a->integer && b->integer;
+  const unsigned depth = std::max(depthOf(ifTrue), depthOf(ifFalse)) + 1;
+  if (depth > kDeepestChoice)
+    return makeUnknown("one of many values", builder_[condition.id].origin);
+  return share(Choice{condition.id, ifTrue, ifFalse, depth});
+}
+
+/// Applies `use` to each alternative of `object` on its own path. None would raise, so it has none.
+Object Interpreter::onEach(const Object& object, Use use) {
+  const auto* choice = object.as<Choice>();
+  if (!choice) return use(object);
+  if (choice->ifTrue.as<None>()) return onEach(choice->ifFalse, use);
+  if (choice->ifFalse.as<None>()) return onEach(choice->ifTrue, use);
+  return branch(
+      nullptr, {choice->condition}, kNoOrigin, [&] { return onEach(choice->ifTrue, use); },
+      [&] { return onEach(choice->ifFalse, use); });
+}
+
+/// Picks between element types, or between tensors of different integer types, by specializing.
+Object Interpreter::settle(const Object& object) {
+  const auto* choice = object.as<Choice>();
+  if (!choice) return object;
+  const auto integerType = [&](const Object& arm) {
+    return arm.unknown()        ? tensors_.typeOf(*arm.unknown()).integer
+           : arm.as<DataType>() ? arm.as<DataType>()->integer
+                                : std::nullopt;
+  };
+  const auto a = integerType(choice->ifTrue);
+  const auto b = integerType(choice->ifFalse);
+  const std::optional<bool> side =
+      a && b && a != b ? decide(choice->condition) : arithmetic_.outcome(choice->condition);
+  return side ? settle(*side ? choice->ifTrue : choice->ifFalse) : object;
+}
+
+/// Joins the paths that leave the current function, and gives its result.
+Object Interpreter::finishCall() {
+  auto returns = std::move(frame().returns);
+  returns.emplace_back(builder_.guard(), None{});
+  std::erase_if(returns, [](const auto& exit) { return exit.first == kUnreachable; });
+  std::vector<GuardId> paths(returns.size());
+  std::ranges::transform(returns, paths.begin(), [](const auto& exit) { return exit.first; });
+  builder_.setGuard(builder_.join(paths));
+  if (returns.empty()) return None{};
+  Object result = returns.back().second;
+  for (size_t index = returns.size() - 1; index-- > 0;)
+    result = merge({builder_.conditionFor(returns[index].first)}, returns[index].second, result);
+  return result;
+}
+
+}  // namespace widthlint::triton

@@ -1,0 +1,2 @@
+add_subdirectory(python)
+widthlint_library(triton widthlint-model widthlint-python)

@@ -1,0 +1,196 @@
+#include <utility>
+
+#include "checks/frontend/triton/Interpreter.h"
+
+namespace widthlint::triton {
+namespace {
+
+constexpr size_t kDeepestCall = 12;
+
+bool hasYield(const Module& module, const Node& function) {
+  return module.textOf(function).find("yield ") != std::string_view::npos;
+}
+
+}  // namespace
+
+Arguments Interpreter::evaluateArguments(const Node& positional, const Node* keywords) {
+  Arguments arguments;
+  for (const Node& node : positional.children) {
+    const bool isSpread = node.is(Syntax::Starred);
+    Object value = evaluate(isSpread ? node[0] : node);
+    const auto* property = value.as<Property>();
+    const bool isSized = isSpread && (!property || tensors_.knownRank(*property->tensor));
+    if (const std::optional<Tuple> all = isSized ? elements(value, SIZE_MAX) : std::nullopt) {
+      arguments.positional.insert(arguments.positional.end(), all->begin(), all->end());
+      continue;
+    }
+    if (isSpread) arguments.spreads.push_back(arguments.positional.size());
+    arguments.positional.push_back(std::move(value));
+  }
+  if (!keywords) return arguments;
+  for (const Node& keyword : keywords->children) {
+    Object value = evaluate(keyword[0]);
+    if (!keyword.text.empty())
+      arguments.keywords[keyword.text] = std::move(value);
+    else if (const auto* dict = value.as<Dict>())
+      arguments.keywords.insert(dict->begin(), dict->end());
+    else
+      arguments.keywords[Arguments::kUnknownKeywords] = None{};
+  }
+  return arguments;
+}
+
+Object Interpreter::evaluateCall(const Node& node) {
+  const bool isMethod = node[0].is(Syntax::Attribute);
+  const Object target = evaluate(isMethod ? node[0][0] : node[0]);
+  const Call made{node, at(node), evaluateArguments(node[1], &node[2])};
+  return onEach(target, [&](const Object& one) {
+    return isMethod ? callMethod(one, made) : call(one, made);
+  });
+}
+
+Object Interpreter::callMethod(const Object& object, const Call& made) {
+  const std::string& name = made.node[0].text;
+  if (object.as<Symbol>() || object.as<Package>())
+    return onEach(attribute(object, made.node[0]),
+                  [&](const Object& callee) { return call(callee, made); });
+  if (const auto* function = object.as<Function>(); function && isOneOf(name, {"warmup", "run"})) {
+    Function kernel = *function;
+    const Object* grid = made.arguments.find(SIZE_MAX, "grid");
+    if (name == "run" && grid) kernel.grid = *grid;
+    if (kernel.grid) launch(kernel, made);
+    kernel.isCompiled = true;
+    kernel.grid.reset();
+    // A compiled kernel keeps its constexprs, and takes the other arguments anew.
+    kernel.bound.keywords = match(kernel, made.arguments, made.origin);
+    return share(std::move(kernel));
+  }
+  if (arithmetic_.onDevice() && !object.as<Tuple>()) {
+    // Triton's tensor methods are its functions, with the tensor first.
+    Call asFunction = made;
+    asFunction.arguments.positional.insert(asFunction.arguments.positional.begin(), object);
+    const bool isDescriptor = !object.as<Pointer>() && isOneOf(name, {"load", "store"});
+    return isDescriptor ? callUnknown(made) : callLanguage(name, asFunction);
+  }
+  if (const auto* tensor = object.as<UnknownRef>()) return callOnTensor(*tensor, name, made);
+  return callOnContainer(object, made);
+}
+
+Object Interpreter::call(const Object& callee, const Call& made) {
+  if (const auto* symbol = callee.as<Symbol>()) return callLibrary(symbol->name, made);
+  if (const auto* function = callee.as<Function>()) {
+    if (!function->grid) return expand(*function, made);
+    launch(*function, made);
+    Function compiled = *function;
+    compiled.isCompiled = true;
+    compiled.grid.reset();
+    return share(std::move(compiled));
+  }
+  const Object* first = made.arguments.find(0);
+  if (const auto* tuner = callee.as<Tuner>(); tuner && first && first->as<Function>()) {
+    Function tuned = *first->as<Function>();
+    tuned.tuners.insert(tuned.tuners.begin(), *tuner);
+    return share(std::move(tuned));
+  }
+  return callUnknown(made);
+}
+
+/// Code that cannot be seen may access a pointer, and may need an integer to keep its type.
+void Interpreter::escape(const Object& object) {
+  if (const auto* pointer = object.as<Pointer>())
+    memory_.access(*pointer, builder_.truth(true), kNoOrigin);
+  if (const auto* integer = object.as<Integer>()) result_.rules.pinned.push_back(integer->id);
+  if (const auto* tuple = object.as<Tuple>())
+    for (const Object& element : *tuple) escape(element);
+}
+
+Object Interpreter::callUnknown(const Call& made) {
+  if (arithmetic_.onDevice()) {
+    for (const Object& argument : made.arguments.positional) escape(argument);
+    for (const auto& [name, argument] : made.arguments.keywords) escape(argument);
+    return unknownAt(made.node);
+  }
+  // Wrappers of kernels, such as `wrap_triton`, give back something that launches the same.
+  const Object* first = made.arguments.find(0);
+  if (first && first->as<Function>() && first->as<Function>()->isJit) return *first;
+  return unknownAt(made.node);
+}
+
+/// The arguments by parameter name. Those that are left to their defaults are missing.
+Dict Interpreter::match(const Function& function, Arguments arguments, OriginId origin) {
+  const std::vector<Node>& parameters = (*function.node)[0].children;
+  Tuple positional = function.bound.positional;
+  Dict matched = std::move(arguments.keywords);
+  // Sequences of unknown length, such as `*x.stride()`, share the parameters that nothing else
+  // fills.
+  const auto open = std::ranges::count_if(parameters, [&](const Node& parameter) {
+    const bool isTuned =
+        !function.tuners.empty() && function.module->textOf(parameter[0]).ends_with("constexpr");
+    return parameter.is(Syntax::Parameter) && !parameter[1].present() &&
+           !matched.contains(parameter.text) && !isTuned;
+  });
+  const auto spreads = std::ssize(arguments.spreads);
+  const auto spare = open - std::ssize(positional) - std::ssize(arguments.positional) + spreads;
+  for (size_t index = 0; index < arguments.positional.size(); ++index) {
+    if (std::ranges::find(arguments.spreads, index) == arguments.spreads.end()) {
+      positional.push_back(arguments.positional[index]);
+    } else if (spare > 0 && spare % spreads == 0) {
+      const Tuple spread = unpack(arguments.positional[index], spare / spreads, origin);
+      positional.insert(positional.end(), spread.begin(), spread.end());
+    } else {
+      matched[Arguments::kUnknownKeywords] = None{};
+      break;
+    }
+  }
+  auto next = positional.begin();
+  for (const Node& parameter : parameters) {
+    if (parameter.is(Syntax::RestParameter))
+      matched[parameter.text] =
+          share(Tuple(std::exchange(next, positional.end()), positional.end()));
+    else if (next != positional.end() && !matched.contains(parameter.text))
+      matched[parameter.text] = *next++;
+  }
+  matched.insert(function.bound.keywords.begin(), function.bound.keywords.end());
+  return matched;
+}
+
+Object Interpreter::expand(const Function& function, const Call& made) {
+  const Node& node = *function.node;
+  const bool isRecursive = std::ranges::count(frames_, &node, &Frame::function) > 1;
+  if (isRecursive || frames_.size() > kDeepestCall || hasYield(*function.module, node))
+    return callUnknown(made);
+  Dict arguments = match(function, made.arguments, made.origin);
+  const bool usesDefaults = !arguments.contains(Arguments::kUnknownKeywords);
+  const size_t requirements = arithmetic_.requirementCount();
+  const unsigned jumps = jumps_;
+  const bool isLambda = node.is(Syntax::Lambda);
+  result_.expanded[&node] = function.module;
+  const GuardId before = builder_.guard();
+  Object result =
+      inFrame(*function.module, isLambda ? frame().function : &node, function.closure, [&] {
+        for (const Node& parameter : node[0].children) {
+          auto given = arguments.extract(parameter.text);
+          Object value = given                                     ? std::move(given.mapped())
+                         : parameter.is(Syntax::KeywordsParameter) ? share(arguments)
+                         : parameter[1].present() && usesDefaults  ? evaluate(parameter[1])
+                                                                   : freeParameter(parameter);
+          if (const auto* integer = value.as<Integer>())
+            value = Integer{builder_.copy(integer->id, parameter.text, at(parameter)),
+                            integer->isPython, integer->base};
+          names()[parameter.text] = std::move(value);
+        }
+        if (isLambda) return evaluate(node[1]);
+        execute(node[1]);
+        return finishCall();
+      });
+  jumps_ = jumps;
+  // A helper that cannot return is a stub that something else replaces.
+  if (!builder_.reachable() && before != kUnreachable && function.module != &unit_.module) {
+    builder_.setGuard(before);
+    return unknownAt(made.node);
+  }
+  arithmetic_.requireAgain(requirements);
+  return result;
+}
+
+}  // namespace widthlint::triton

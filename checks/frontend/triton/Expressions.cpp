@@ -1,0 +1,200 @@
+#include "checks/frontend/triton/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace widthlint::triton {
+
+Object Interpreter::evaluate(const Node& node) {
+  switch (node.kind) {
+    case Syntax::Absent:
+    case Syntax::None: return None{};
+    case Syntax::Name: return lookUp(node);
+    case Syntax::Bool: return arithmetic_.boolean(node.text == "1");
+    case Syntax::String: return Text{node.text};
+    case Syntax::Integer: {
+      const Int value = parseInt(node.text).value_or(0);
+      return Integer{builder_.constant(value, kInt64.holds(value) ? kInt64 : kUInt64),
+                     kInt64.holds(value)};
+    }
+    case Syntax::Real: {
+      const std::optional<Int> value = node.text.empty() ? std::nullopt : parseInt(node.text);
+      return value && !arithmetic_.onDevice()
+                 ? Real{arithmetic_.literal(*value).id, arithmetic_.literal(1).id}
+                 : Real{};
+    }
+    default: {
+      const llvm::SaveAndRestore nested(nesting_, nesting_ + 1);
+      return spendStep() ? evaluateCompound(node) : Real{};
+    }
+  }
+}
+
+Object Interpreter::evaluateCompound(const Node& node) {
+  switch (node.kind) {
+    case Syntax::Attribute:
+      if (const auto stored = names().find(frame().module->textOf(node)); stored != names().end())
+        return stored->second;
+      return onEach(evaluate(node[0]),
+                    [&](const Object& object) { return attribute(object, node); });
+    case Syntax::Subscript:
+      return onEach(evaluate(node[0]),
+                    [&](const Object& object) { return subscript(object, node); });
+    case Syntax::Binary: {
+      const Object left = evaluate(node[0]);
+      return binary(node.text, left, evaluate(node[1]), node);
+    }
+    case Syntax::Unary: return unary(node);
+    case Syntax::Logic: return arithmetic_.onDevice() ? condition(node) : logic(node, 0);
+    case Syntax::Compare: return comparison(node);
+    case Syntax::Call: return evaluateCall(node);
+    case Syntax::Conditional:
+      return branch(
+          &node, condition(node[0]), at(node[0]), [&] { return evaluate(node[1]); },
+          [&] { return evaluate(node[2]); });
+    case Syntax::Tuple: {
+      Arguments parts = evaluateArguments(node[0], nullptr);
+      for (auto spread = parts.spreads.rbegin(); spread != parts.spreads.rend(); ++spread) {
+        const auto position = parts.positional.begin() + static_cast<ptrdiff_t>(*spread);
+        const std::optional<Tuple> all = elements(*position, SIZE_MAX);
+        if (!all) return unknownAt(node);
+        parts.positional.insert(parts.positional.erase(position), all->begin(), all->end());
+      }
+      return share(std::move(parts.positional));
+    }
+    case Syntax::Dict: return evaluateDict(node);
+    case Syntax::Comprehension: return comprehension(node);
+    case Syntax::Lambda: return share(Function{frame().module, &node, frame().scope});
+    case Syntax::Walrus: assign(node[0], evaluate(node[1]), at(node)); return evaluate(node[0]);
+    default: return unknownAt(node);
+  }
+}
+
+Object Interpreter::evaluateDict(const Node& node) {
+  Dict dict;
+  for (size_t index = 0; index < node[0].children.size(); ++index) {
+    const Object key = evaluate(node[0][index]);
+    const Object value = evaluate(node[1][index]);
+    if (const auto* text = key.as<Text>())
+      dict[text->value] = value;
+    else if (const auto* spread = value.as<Dict>(); spread && !node[0][index].present())
+      for (const auto& [name, entry] : *spread) dict[name] = entry;
+  }
+  return share(std::move(dict));
+}
+
+Object Interpreter::member(Unknown& owner, const std::string& suffix, const Node& node) {
+  const auto [entry, isNew] = owner.members.try_emplace(suffix);
+  const InputKind byName = kindOfName(suffix);
+  if (isNew)
+    entry->second = makeUnknown(owner.name + suffix, at(node),
+                                byName == InputKind::Parameter ? owner.kind : byName);
+  return entry->second;
+}
+
+Object Interpreter::attribute(const Object& object, const Node& node) {
+  const std::string& name = node.text;
+  if (const auto* symbol = object.as<Symbol>()) {
+    if (isOneOf(symbol->name, {"torch", "triton.language", "triton.language.core", "numpy"}))
+      if (const std::optional<DataType> type = dataTypeNamed(name)) return *type;
+    return Symbol{symbol->name + "." + name};
+  }
+  if (const auto* package = object.as<Package>()) {
+    const std::optional<Object> value = memberOf(*package, name);
+    return value ? *value : Symbol{spell(node)};
+  }
+  if (const auto* integer = object.as<Integer>()) {
+    const IntType type = builder_.typeOf(integer->id);
+    if (name == "value" || name == "T") return object;
+    // A guess stays a guess: the integer may have been loaded from a tensor of unknown type.
+    if (isOneOf(name, {"dtype", "type"}) && type.isWide() && !integer->isPython)
+      return DataType{8, type};
+  }
+  if (const auto* pointer = object.as<Pointer>(); pointer && isOneOf(name, {"dtype", "type"}))
+    return pointer->type;
+  if (const auto* type = object.as<DataType>()) {
+    if (isOneOf(name, {"element_ty", "scalar"})) return object;
+    if (name == "max" && type->integer && kInt64.holds(*type->integer))
+      return arithmetic_.literal(type->integer->max());
+  }
+  if (arithmetic_.onDevice() && isOneOf(name, {"dtype", "type"})) return DataType{};
+  if (const auto* function = object.as<Function>()) {
+    if (name == "fn" || (name == "metadata" && function->isCompiled)) return object;
+  }
+  if (std::optional<Object> value = resource(name, node)) return std::move(*value);
+  if (const auto* unknown = object.as<UnknownRef>()) {
+    if (std::optional<Object> value = tensorAttribute(*unknown, node)) return std::move(*value);
+    return member(**unknown, "." + name, node);
+  }
+  return object.as<Real>() && name == "T" ? object : unknownAt(node);
+}
+
+Object Interpreter::subscript(const Object& object, const Node& node) {
+  // `x[:, None]` broadcasts, and the lane stays the same.
+  if (arithmetic_.onDevice() &&
+      (object.as<Integer>() || object.as<Pointer>() || object.as<Real>() ||
+       (object.unknown() && node[1].is(Syntax::Tuple))))
+    return object;
+  if (const auto* function = object.as<Function>()) {
+    Function launcher = *function;
+    launcher.grid = evaluate(node[1]);
+    return share(std::move(launcher));
+  }
+  if (Unknown* tensor = object.unknown();
+      tensor && (tensor->isTensor || node[1].is(Syntax::Tuple) || node[1].is(Syntax::Slice))) {
+    Object view = unknownAt(node);
+    view.unknown()->type = tensors_.typeOf(*tensor);
+    view.unknown()->valuesBelow = tensor->valuesBelow;
+    return view;
+  }
+  return node[1].is(Syntax::Slice) ? slice(object, node) : item(object, evaluate(node[1]), node);
+}
+
+Object Interpreter::slice(const Object& object, const Node& node) {
+  const Node& bounds = node[1];
+  const std::optional<Int> lower =
+      bounds[0].present() ? arithmetic_.constant(evaluate(bounds[0])) : 0;
+  const std::optional<Int> upper =
+      bounds[1].present() ? arithmetic_.constant(evaluate(bounds[1])) : kMostElements;
+  if (!lower || !upper || bounds[2].present()) return unknownAt(node);
+  std::optional<Tuple> all;
+  if (const auto* property = object.as<Property>()) {
+    const auto count = [](Int index) {
+      return index > 0 && index <= 8 ? static_cast<unsigned>(index) : 0;
+    };
+    all = tensors_.elements(*property, std::max(count(*lower), count(*upper)),
+                            std::max(count(-*lower), count(-*upper)));
+  } else {
+    all = elements(object, SIZE_MAX);
+  }
+  if (!all) return unknownAt(node);
+  const auto position = [&, size = static_cast<Int>(all->size())](Int index) {
+    return all->begin() +
+           static_cast<ptrdiff_t>(std::clamp<Int>(index < 0 ? size + index : index, 0, size));
+  };
+  return share(Tuple(position(*lower), std::max(position(*lower), position(*upper))));
+}
+
+Object Interpreter::item(const Object& object, const Object& key, const Node& node) {
+  const std::optional<Int> index = arithmetic_.constant(key);
+  if (const auto* property = object.as<Property>()) {
+    if (index) return tensors_.element(*property, *index, at(node));
+    return makeUnknown(
+        spell(node), at(node),
+        property->kind == Property::Kind::Shape ? InputKind::Dimension : InputKind::Stride);
+  }
+  if (const auto* tuple = object.as<Tuple>(); tuple && index) {
+    const auto size = static_cast<Int>(tuple->size());
+    if (*index >= -size && *index < size) return (*tuple)[(*index + size) % size];
+  }
+  if (const auto* text = key.as<Text>()) {
+    if (const auto* dict = object.as<Dict>(); dict && dict->contains(text->value))
+      return dict->at(text->value);
+    if (std::optional<Object> value = resource(text->value, node)) return std::move(*value);
+    if (object.unknown())
+      return member(*object.unknown(), "[" + std::string(text->value) + "]", node);
+  }
+  if (object.unknown() && index)
+    return member(*object.unknown(), "[" + toString(*index) + "]", node);
+  return unknownAt(node);
+}
+
+}  // namespace widthlint::triton

@@ -1,0 +1,189 @@
+// A short loop over known elements is unrolled. Any other is walked once, for any iteration.
+
+#include "checks/frontend/triton/Interpreter.h"
+
+namespace widthlint::triton {
+namespace {
+
+constexpr size_t kMostUnrolled = 16;
+constexpr size_t kMostGenerated = 512;
+
+bool hasJump(const Node& body) {
+  bool found = false;
+  walk(body, [&](const Node& node) {
+    found |= node.is(Syntax::Jump);
+    return !found;
+  });
+  return found;
+}
+
+}  // namespace
+
+std::optional<Tuple> Interpreter::elements(const Object& iterable, size_t most) {
+  Tuple all;
+  if (const auto* tuple = iterable.as<Tuple>()) {
+    all = *tuple;
+  } else if (const auto* dict = iterable.as<Dict>()) {
+    for (const auto& [key, value] : *dict) all.emplace_back(Text{key});
+  } else if (const auto* property = iterable.as<Property>();
+             property && property->kind != Property::Kind::Type) {
+    all = tensors_.elements(*property);
+  } else if (const auto* range = iterable.as<Range>()) {
+    const auto start = arithmetic_.constant(range->start);
+    const auto stop = arithmetic_.constant(range->stop);
+    const Int step = arithmetic_.constant(range->step).value_or(0);
+    if (!start || !stop || step == 0 || (*stop - *start) / step > std::min(most, kMostGenerated))
+      return std::nullopt;
+    for (Int value = *start; step > 0 ? value < *stop : value > *stop; value += step)
+      all.emplace_back(arithmetic_.literal(value));
+  } else {
+    return std::nullopt;
+  }
+  return all.size() <= most ? std::optional(std::move(all)) : std::nullopt;
+}
+
+/// Exactly `count` elements, unknown ones if `sequence` does not show them.
+Tuple Interpreter::unpack(const Object& sequence, size_t count, OriginId origin) {
+  const Object tuple = onEach(sequence, [&](const Object& one) {
+    const auto* property = one.as<Property>();
+    if (property) tensors_.learnRank(*property->tensor, count);
+    if (std::optional<Tuple> all = elements(one, count); all && all->size() == count)
+      return share(std::move(*all));
+    const InputKind kind = !property                                 ? InputKind::Unknown
+                           : property->kind == Property::Kind::Shape ? InputKind::Dimension
+                                                                     : InputKind::Stride;
+    Tuple unknowns;
+    for (size_t index = 0; index < count; ++index)
+      unknowns.push_back(makeUnknown("element " + std::to_string(index), origin,
+                                     one.unknown() ? one.unknown()->kind : kind));
+    return share(std::move(unknowns));
+  });
+  return *tuple.as<Tuple>();
+}
+
+void Interpreter::executeFor(const Node& loop) {
+  const Object iterable = evaluate(loop[1]);
+  const auto* range = iterable.as<Range>();
+  if (!(range && arithmetic_.onDevice()) && !hasJump(loop[2]))
+    if (const std::optional<Tuple> all =
+            elements(iterable, range ? kMostUnrolled / 4 : kMostUnrolled)) {
+      for (const Object& element : *all) {
+        assign(loop[0], element, at(loop[0]));
+        execute(loop[2]);
+      }
+      return;
+    }
+  if (range && loop[0].is(Syntax::Name))
+    countedLoop(loop, *range);
+  else
+    repeat(loop[2], at(loop[1]), [&] { assign(loop[0], unknownAt(loop[0]), at(loop[0])); }, [] {});
+}
+
+void Interpreter::countedLoop(const Node& loop, Range range) {
+  const OriginId origin = at(loop[1]);
+  const bool isPython = !arithmetic_.onDevice() || range.isUnrolled;
+  const bool descends = builder_.constantOf(range.step.id).value_or(0) < 0;
+  // The counter has the widest type among the start, the bound and the step.
+  IntType type = isPython ? kInt64 : kInt32;
+  for (const Integer& part : {range.start, range.stop, range.step})
+    if (!isPython && builder_.typeOf(arithmetic_.toTensor(part).id).isWide()) type = kInt64;
+  const Integer stop{arithmetic_.fit(range.stop, type), isPython};
+  const Integer step{arithmetic_.fit(range.step, type), isPython};
+  const VariableId variable =
+      variables_.declare(builder_.copy(arithmetic_.fit(range.start, type), loop[0].text, origin));
+  Integer counter{kNoValue, isPython};
+  repeat(
+      loop[2], origin,
+      [&] {
+        counter.id = variables_.read(variable);
+        for (const Integer& part : {range.start, range.stop, range.step})
+          result_.rules.follows.emplace_back(part.id, counter.id);
+        names()[loop[0].text] = counter;
+        const Integer test = descends ? arithmetic_.compare(Op::Less, stop, counter, origin)
+                                      : arithmetic_.compare(Op::Less, counter, stop, origin);
+        variables_.assumeLoopTest(test.id, origin);
+      },
+      [&] { variables_.write(variable, arithmetic_.binary(Op::Add, counter, step, origin).id); });
+  names()[loop[0].text] = unknownAt(loop[0]);
+}
+
+void Interpreter::carryOver(const Carried& carried) {
+  const IntType type = builder_.typeOf(carried.start.id);
+  const std::optional<Integer> next = arithmetic_.integer(names()[carried.name]);
+  if (next && builder_.typeOf(next->id) == type) {
+    result_.rules.same.emplace_back(carried.start.id, next->id);
+    variables_.write(carried.variable, next->id);
+  } else {
+    variables_.write(carried.variable, builder_.input(InputKind::Unknown, std::string(carried.name),
+                                                      type, builder_[carried.start.id].origin));
+  }
+}
+
+void Interpreter::repeat(const Node& body, OriginId origin, llvm::function_ref<void()> head,
+                         llvm::function_ref<void()> step) {
+  const std::vector<std::string_view> assigned = python::assignedNames(body);
+  std::vector<Carried> integers;
+  for (const std::string_view name : assigned) {
+    const auto found = names().find(name);
+    if (found == names().end()) continue;
+    if (const auto* start = found->second.as<Integer>())
+      integers.push_back({name, *start, variables_.declare(start->id)});
+    else if (!arithmetic_.onDevice())
+      found->second = makeUnknown(std::string(name), origin);
+  }
+  const Names before = names();
+  const size_t requirements = arithmetic_.requirementCount();
+  const auto readAll = [&] {
+    for (const Carried& carried : integers) {
+      Integer value = carried.start;
+      value.id = variables_.read(carried.variable);
+      result_.rules.follows.emplace_back(carried.start.id, value.id);
+      names()[carried.name] = value;
+    }
+  };
+
+  variables_.enterLoop(origin);
+  readAll();
+  head();
+  execute(body);
+  for (const Carried& carried : integers) carryOver(carried);
+  // The next iteration uses what this one added to a pointer.
+  for (const std::string_view name : assigned)
+    if (const auto start = before.find(name); start != before.end() && start->second.as<Pointer>())
+      if (const auto* pointer = names()[name].as<Pointer>())
+        memory_.accessSince(*start->second.as<Pointer>(), *pointer);
+  step();
+  variables_.leaveLoop();
+
+  arithmetic_.requireAgain(requirements);
+  for (const std::string_view name : assigned)
+    names()[name] =
+        before.contains(name) ? before.at(name) : makeUnknown(std::string(name), origin);
+  readAll();
+}
+
+bool Interpreter::generate(const Node& node, size_t generator, Tuple& results) {
+  if (generator == node[1].children.size()) {
+    results.push_back(evaluate(node[0]));
+    return results.size() <= kMostGenerated;
+  }
+  const Node& clause = node[1][generator];
+  const std::optional<Tuple> all = elements(evaluate(clause[1]), kMostGenerated);
+  return all && std::ranges::all_of(*all, [&](const Object& element) {
+           assign(clause[0], element, at(clause[0]));
+           for (const Node& test : clause[2].children) {
+             const std::optional<Int> passes = builder_.constantOf(condition(test).id);
+             if (passes != 1) return passes.has_value();
+           }
+           return generate(node, generator + 1, results);
+         });
+}
+
+Object Interpreter::comprehension(const Node& node) {
+  return inFrame(*frame().module, frame().function, frame().scope, [&] {
+    Tuple results;
+    return generate(node, 0, results) ? share(std::move(results)) : unknownAt(node);
+  });
+}
+
+}  // namespace widthlint::triton

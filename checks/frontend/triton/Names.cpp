@@ -1,0 +1,153 @@
+// Variables, globals and imports. A global is evaluated only when it is used.
+
+#include "checks/frontend/triton/Interpreter.h"
+
+namespace widthlint::triton {
+namespace {
+
+/// These are modelled, even in a project that has them as source.
+bool isLibrary(std::string_view module) {
+  return isOneOf(module.substr(0, module.find('.')),
+                 {"triton", "torch", "math", "functools", "itertools", "numpy"});
+}
+
+/// Projects hide optional imports of Triton in modules of their own, under the usual names.
+std::optional<Object> byConvention(std::string_view name) {
+  if (name == "tl") return Symbol{"triton.language"};
+  if (name == "triton") return Symbol{"triton"};
+  return std::nullopt;
+}
+
+}  // namespace
+
+Object Interpreter::lookUp(const Node& name) {
+  for (const Scope* scope = frame().scope; scope; scope = scope->parent)
+    if (const auto found = scope->names.find(name.text); found != scope->names.end())
+      return found->second;
+  if (std::optional<Object> value = global(*frame().module, name.text)) return std::move(*value);
+  if (std::optional<Object> value = byConvention(name.text)) return std::move(*value);
+  if (isOneOf(name.text,
+              {"abs", "all", "any", "bool", "dict", "divmod", "enumerate", "float", "int", "len",
+               "list", "max", "min", "print", "range", "reversed", "sum", "tuple", "zip"}))
+    return Symbol{"builtins." + name.text};
+  // A variable of an enclosing function that is not being followed.
+  return names()[name.text] = makeUnknown(name.text, at(name), kindOfName(name.text));
+}
+
+std::optional<Object> Interpreter::global(const Module& module, std::string_view name) {
+  // The empty entry also ends a cycle of imports.
+  const auto [entry, isNew] = globals_.try_emplace({&module, name});
+  if (!isNew) return entry->second;
+  std::optional<Object> value = globalBefore(module, name, nullptr);
+  for (const Module::Binding& star : module.bindingsOf("*")) {
+    if (value) break;
+    const std::string& source = (*star.statement)[0].text;
+    if (isLibrary(source)) continue;
+    if (const auto location = unit_.loader.locate(module, source))
+      value = memberOf({*location}, name);
+  }
+  return entry->second = value;
+}
+
+/// The value that the bindings ahead of `limit` leave.
+std::optional<Object> Interpreter::globalBefore(const Module& module, std::string_view name,
+                                                const Node* limit) {
+  const std::vector<Module::Binding>& all = module.bindingsOf(name);
+  std::span bindings(all.begin(), std::ranges::find(all, limit, &Module::Binding::statement));
+  for (size_t index = bindings.size(); index-- > 0;)
+    if (!bindings[index].conditional) {
+      bindings = bindings.subspan(index);
+      break;
+    }
+  // An import outranks the stand-in that takes its place when the library is missing.
+  for (const Module::Binding& binding : bindings)
+    if (binding.statement->is(Syntax::Import)) return import(module, *binding.statement);
+  std::optional<Object> value;
+  for (const Module::Binding& binding : bindings) {
+    const Object next = bindGlobal(module, name, *binding.statement);
+    value =
+        value ? merge({arithmetic_.flag("choice of " + std::string(name), kNoOrigin)}, next, *value)
+              : next;
+  }
+  return value;
+}
+
+Object Interpreter::bindGlobal(const Module& module, std::string_view name, const Node& statement) {
+  const GuardId guard = builder_.guard();
+  const bool onDevice = arithmetic_.onDevice();
+  builder_.setGuard(kAlways);
+  arithmetic_.setOnDevice(false);
+  const Object value = inFrame(module, nullptr, nullptr, [&] {
+    bool readsItself = statement.is(Syntax::AugAssign);
+    if (statement.is(Syntax::Assign))
+      walk(statement[1], [&](const Node& node) {
+        readsItself |= node.is(Syntax::Name) && node.text == name;
+        return true;
+      });
+    if (readsItself)
+      if (const auto earlier = globalBefore(module, name, &statement)) names()[name] = *earlier;
+    execute(statement);
+    const auto found = names().find(name);
+    return found != names().end() ? found->second : makeUnknown(std::string(name), at(statement));
+  });
+  builder_.setGuard(guard);
+  arithmetic_.setOnDevice(onDevice);
+  // A kernel can read only the globals that are compile-time constants.
+  if (Unknown* unknown = value.unknown(); unknown && unknown->kind == InputKind::Unknown)
+    unknown->kind = InputKind::Tunable;
+  return value;
+}
+
+Object Interpreter::import(const Module& importer, const Node& binding) {
+  const std::string& source = binding[0].text;
+  const std::string& name = binding[1].text;
+  const std::string dotted = name.empty() ? source : source + "." + name;
+  if (dotted.starts_with("triton.experimental.gluon"))
+    return Symbol{"triton" + dotted.substr(std::string_view("triton.experimental.gluon").size())};
+  if (isLibrary(source)) {
+    const std::optional<DataType> type = dataTypeNamed(name);
+    return type ? Object(*type) : Symbol{dotted};
+  }
+  if (name == binding.text)
+    if (std::optional<Object> value = byConvention(name)) return std::move(*value);
+  const std::optional<std::string> location = unit_.loader.locate(importer, source);
+  if (!location) return Symbol{dotted};
+  if (name.empty()) return Package{*location};
+  return memberOf({*location}, name).value_or(Symbol{dotted});
+}
+
+std::optional<Object> Interpreter::memberOf(const Package& package, std::string_view name) {
+  if (const Module* module = unit_.loader.moduleAt(package.location))
+    if (std::optional<Object> value = global(*module, name); value && !value->as<Symbol>())
+      return value;
+  const std::string inside = package.location + "/" + std::string(name);
+  if (unit_.loader.exists(inside)) return Package{inside};
+  const Module* module = unit_.loader.moduleAt(package.location);
+  return module ? global(*module, name) : std::nullopt;
+}
+
+/// Applies Triton's decorators. Any other is taken to pass the call on.
+Object Interpreter::define(const Node& definition) {
+  Object function =
+      share(Function{frame().module, &definition, frame().function ? frame().scope : nullptr});
+  for (auto decorator = definition[2].children.rbegin(); decorator != definition[2].children.rend();
+       ++decorator) {
+    const Node& callee = decorator->is(Syntax::Call) ? (*decorator)[0] : *decorator;
+    const bool isTuner = callee.text.ends_with("tune") || callee.text.ends_with("tuner");
+    const Object resolved = evaluate(callee);
+    const auto* symbol = resolved.as<Symbol>();
+    const Call application{*decorator, at(*decorator), {{function}}};
+    if (symbol && symbol->name == "triton.jit") {
+      function = call(resolved, application);
+    } else if ((isTuner || (symbol && symbol->name.starts_with("triton."))) &&
+               decorator->is(Syntax::Call)) {
+      const Call tuning{*decorator, at(*decorator),
+                        evaluateArguments((*decorator)[1], &(*decorator)[2])};
+      const Object tuner = isTuner ? callTriton("autotune", tuning) : call(resolved, tuning);
+      if (tuner.as<Tuner>()) function = call(tuner, application);
+    }
+  }
+  return function;
+}
+
+}  // namespace widthlint::triton

@@ -1,0 +1,62 @@
+#include "checks/frontend/triton/Object.h"
+
+namespace widthlint::triton {
+
+std::optional<DataType> dataTypeNamed(std::string_view name) {
+  static const std::map<std::string_view, DataType> kTypes = {
+      {"int1", {1, kBool}},
+      {"bool", {1, kBool}},
+      {"int8", {1, IntType{8, true}}},
+      {"uint8", {1, IntType{8, false}}},
+      {"int16", {2, IntType{16, true}}},
+      {"short", {2, IntType{16, true}}},
+      {"uint16", {2, IntType{16, false}}},
+      {"int32", {4, kInt32}},
+      {"int", {4, kInt32}},
+      {"uint32", {4, kUInt32}},
+      {"int64", {8, kInt64}},
+      {"long", {8, kInt64}},
+      {"uint64", {8, kUInt64}},
+      {"float16", {2}},
+      {"half", {2}},
+      {"bfloat16", {2}},
+      {"float32", {4}},
+      {"float", {4}},
+      {"float64", {8}},
+      {"double", {8}},
+  };
+  if (name.starts_with("float8")) return DataType{1};
+  const auto found = kTypes.find(name);
+  return found == kTypes.end() ? std::nullopt : std::optional(found->second);
+}
+
+Object makeUnknown(std::string name, OriginId origin, InputKind kind) {
+  return std::make_shared<Unknown>(Unknown{std::move(name), origin, kind});
+}
+
+bool identical(const Object& a, const Object& b) {
+  if (a.index() != b.index()) return false;
+  return std::visit(
+      [&]<typename T>(const T& left) {
+        const T& right = std::get<T>(b);
+        if constexpr (std::equality_comparable<T>) return left == right;
+        if constexpr (std::is_same_v<T, Integer>) return left.id == right.id;
+        if constexpr (std::is_same_v<T, Real>)
+          return left.numerator == right.numerator && left.denominator == right.denominator;
+        if constexpr (std::is_same_v<T, Text>) return left.value == right.value;
+        if constexpr (std::is_same_v<T, Symbol>) return left.name == right.name;
+        if constexpr (std::is_same_v<T, Package>) return left.location == right.location;
+        if constexpr (std::is_same_v<T, Property>)
+          return left.kind == right.kind && left.tensor == right.tensor;
+        return std::is_same_v<T, None>;
+      },
+      static_cast<const ObjectVariant&>(a));
+}
+
+const Object* Arguments::find(size_t index, std::string_view name) const {
+  if (index < positional.size()) return &positional[index];
+  const auto found = keywords.find(name);
+  return found == keywords.end() ? nullptr : &found->second;
+}
+
+}  // namespace widthlint::triton

@@ -1,0 +1,196 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <variant>
+
+#include "checks/frontend/triton/Origins.h"
+#include "checks/model/Program.h"
+
+namespace widthlint::triton {
+
+class Object;
+template <typename T>
+using Shared = std::shared_ptr<const T>;
+
+/// A Python integer or truth value, or one lane of an integer tensor in a kernel.
+struct Integer {
+  ValueId id = kNoValue;
+  /// A host value or a constexpr: it never wraps, and takes the type of a tensor that it meets.
+  bool isPython = true;
+  /// The kernel parameter that this sum began with, while that may yet prove to be a pointer.
+  const Node* base = nullptr;
+};
+
+/// Anything but an integer, as a number. A quotient of two integers is remembered.
+struct Real {
+  ValueId numerator = kNoValue;
+  ValueId denominator = kNoValue;
+};
+
+struct None {};
+
+struct Text {
+  std::string_view value;
+};
+
+/// A name in a library whose source is not read: "triton.language.load", "builtins.min".
+struct Symbol {
+  std::string name;
+};
+
+/// A module or package of the project.
+struct Package {
+  std::string location;
+};
+
+/// An element type.
+struct DataType {
+  unsigned bytes = 0;  ///< 0 if the type is not visible.
+  std::optional<IntType> integer;
+
+  bool isKnown() const { return bytes != 0; }
+  friend bool operator==(const DataType&, const DataType&) = default;
+};
+
+/// The type called `name` by Triton or PyTorch, without the module: "int64", "long", "bfloat16".
+std::optional<DataType> dataTypeNamed(std::string_view name);
+
+struct Extents;
+
+/// Something that no visible code defines. Its uses show whether it is a number, a flag, a record
+/// or a tensor, and each view of it is made once, on demand.
+struct Unknown {
+  std::string name;
+  OriginId origin = kNoOrigin;
+  InputKind kind = InputKind::Parameter;
+  ValueId integer = kNoValue;
+  std::map<std::string, ValueId, std::less<>> tests;  ///< Such as "is None".
+  std::map<std::string, Object, std::less<>> members;
+
+  bool isTensor = false;
+  DataType type;
+  std::shared_ptr<Extents> extents;
+  std::vector<ValueId> strides;
+  ValueId contiguous = kNoValue;
+  ValueId valuesBelow = kNoValue;  ///< A bound on the elements of an index tensor.
+};
+using UnknownRef = std::shared_ptr<Unknown>;
+
+/// `tensor.shape`, `tensor.stride()` or `tensor.dtype`.
+struct Property {
+  enum class Kind { Shape, Strides, Type };
+  Kind kind;
+  UnknownRef tensor;
+};
+
+/// Tuples, lists and dictionaries are values: a change gives the variable a new one.
+using Tuple = std::vector<Object>;
+using Dict = std::map<std::string_view, Object>;
+
+struct Range {
+  Integer start, stop, step;
+  bool isUnrolled = false;
+};
+
+/// One of two objects that cannot be merged into one.
+struct Choice;
+struct Function;
+struct Tuner;
+
+/// A pointer keeps each offset that was added to it until an access shows which mask applies.
+struct Pointer {
+  struct Step {
+    ValueId offset;
+    ValueId before;
+    ValueId taken;  ///< The condition under which this step was added.
+    OriginId origin;
+
+    friend bool operator==(const Step&, const Step&) = default;
+  };
+  std::string name;
+  DataType type;
+  ValueId valuesBelow = kNoValue;
+  ValueId total = kNoValue;
+  std::vector<Step> steps;
+};
+
+using ObjectVariant =
+    std::variant<Real, None, Integer, Text, Symbol, Package, DataType, Range, Property, UnknownRef,
+                 Shared<Tuple>, Shared<Dict>, Shared<Choice>, Shared<Function>, Shared<Tuner>,
+                 Shared<Pointer>>;
+
+/// What a Python expression evaluates to. Copies are cheap.
+class Object : public ObjectVariant {
+ public:
+  using ObjectVariant::ObjectVariant;
+
+  template <typename T>
+  const T* as() const {
+    if constexpr (std::is_constructible_v<ObjectVariant, Shared<T>>) {
+      const Shared<T>* shared = std::get_if<Shared<T>>(this);
+      return shared ? shared->get() : nullptr;
+    } else {
+      return std::get_if<T>(this);
+    }
+  }
+  Unknown* unknown() const { return as<UnknownRef>() ? as<UnknownRef>()->get() : nullptr; }
+};
+
+template <typename T>
+Object share(T value) {
+  return std::make_shared<const T>(std::move(value));
+}
+
+Object makeUnknown(std::string name, OriginId origin, InputKind kind = InputKind::Unknown);
+
+/// Whether the two are certainly the same object.
+bool identical(const Object& a, const Object& b);
+
+struct Choice {
+  ValueId condition;
+  Object ifTrue, ifFalse;
+  unsigned depth;
+};
+
+struct Arguments {
+  /// The key that marks `**options` whose content is not visible.
+  static constexpr std::string_view kUnknownKeywords = "**";
+
+  Tuple positional;
+  Dict keywords;
+  /// The indices of positional entries that stand for a sequence of unknown length.
+  std::vector<size_t> spreads;
+
+  /// The argument at `index` or called `name`, or null.
+  const Object* find(size_t index, std::string_view name = {}) const;
+};
+
+struct Scope {
+  std::map<std::string_view, Object> names;
+  const Scope* parent = nullptr;
+};
+
+/// `triton.autotune(configs)` or `triton.heuristics(values)`.
+struct Tuner {
+  bool isHeuristic;
+  Object values;
+};
+
+struct Function {
+  const Module* module;
+  const Node* node;
+  const Scope* closure = nullptr;
+  bool isJit = false;
+  bool isCompiled = false;    ///< The result of `warmup`.
+  std::vector<Tuner> tuners;  ///< Outermost first.
+  Arguments bound;            ///< By `functools.partial` or `warmup`.
+  std::optional<Object> grid;
+};
+
+/// Whether `word` is one of `words`.
+inline bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+}  // namespace widthlint::triton

@@ -1,0 +1,160 @@
+#include "checks/frontend/triton/Interpreter.h"
+
+namespace widthlint::triton {
+
+void Interpreter::execute(const Node& statement) {
+  if (!builder_.reachable() || !spendStep()) return;
+  const auto run = [&](const Node& block) -> Object {
+    execute(block);
+    return None{};
+  };
+  switch (statement.kind) {
+    case Syntax::List:
+    case Syntax::Block:
+      for (const Node& child : statement.children) execute(child);
+      break;
+    case Syntax::Assign:
+    case Syntax::AnnAssign:
+    case Syntax::AugAssign: executeAssignment(statement); break;
+    case Syntax::Assert:
+      // In a kernel it runs only in debug builds.
+      if (!arithmetic_.onDevice()) builder_.assume(condition(statement[0]).id, at(statement[0]));
+      break;
+    case Syntax::If:
+      branch(
+          &statement, condition(statement[0]), at(statement[0]), [&] { return run(statement[1]); },
+          [&] { return run(statement[2]); });
+      break;
+    case Syntax::Match: executeMatch(statement[0].children); break;
+    case Syntax::For: executeFor(statement); break;
+    case Syntax::While:
+      repeat(
+          statement[1], at(statement[0]),
+          [&] { variables_.assumeLoopTest(condition(statement[0]).id, at(statement[0])); }, [] {});
+      break;
+    case Syntax::Try:
+      for (const size_t part : {0, 2, 3}) execute(statement[part]);
+      break;
+    case Syntax::Return: {
+      Object value = statement[0].present() ? evaluate(statement[0]) : None{};
+      frame().returns.emplace_back(builder_.guard(), std::move(value));
+    }
+      [[fallthrough]];
+    case Syntax::Jump:
+    case Syntax::Raise:
+      ++jumps_;
+      builder_.setGuard(kUnreachable);
+      break;
+    case Syntax::Function: names()[statement.text] = define(statement); break;
+    case Syntax::Class: names()[statement.text] = makeUnknown(statement.text, at(statement)); break;
+    case Syntax::Import: names()[statement.text] = import(*frame().module, statement); break;
+    default: evaluate(statement);
+  }
+}
+
+void Interpreter::executeMatch(std::span<const Node> cases) {
+  if (cases.empty()) return;
+  branch(
+      nullptr, {arithmetic_.flag("case matches", kNoOrigin)}, kNoOrigin,
+      [&]() -> Object {
+        execute(cases.front());
+        return None{};
+      },
+      [&]() -> Object {
+        executeMatch(cases.subspan(1));
+        return None{};
+      });
+}
+
+void Interpreter::executeAssignment(const Node& statement) {
+  const Node& source = statement.children.back();
+  if (!source.present()) return;
+  Object value = evaluate(source);
+  if (statement.is(Syntax::AugAssign))
+    value = binary(statement.text, evaluate(statement[0]), value, statement);
+  if (statement.is(Syntax::AnnAssign) && statement[0].is(Syntax::Name) &&
+      isConstexpr(statement[1])) {
+    if (const auto* integer = value.as<Integer>())
+      value =
+          Integer{builder_.copy(integer->id, statement[0].text, at(statement)), integer->isPython};
+    names()[statement[0].text] = value;
+    return;
+  }
+  if (statement.is(Syntax::Assign))
+    for (const Node& target : statement[0].children) assign(target, value, at(statement));
+  else
+    assign(statement[0], value, at(statement));
+}
+
+/// The value as a variable holds it: a step of the trace, and in a kernel always a tensor.
+Object Interpreter::named(const Object& value, std::string_view name, OriginId origin) {
+  if (Unknown* unknown = value.unknown(); unknown && !isOneOf(name, {"_", unknown->name}) &&
+                                          unknown->name.find_first_of("( ") != std::string::npos &&
+                                          unknown->integer == kNoValue && !unknown->extents)
+    unknown->name = name;
+  const auto* integer = value.as<Integer>();
+  if (!integer) return value;
+  Integer held = arithmetic_.onDevice() ? arithmetic_.toTensor(*integer) : *integer;
+  held.id = builder_.copy(held.id, std::string(name), origin);
+  // Triton still resolves a branch on a variable that holds a constexpr flag to one arm's types.
+  held.isPython |= integer->isPython && builder_.typeOf(held.id).isBool();
+  return held;
+}
+
+void Interpreter::assign(const Node& target, const Object& value, OriginId origin) {
+  if (target.is(Syntax::Name)) {
+    names()[target.text] = named(value, target.text, origin);
+  } else if (target.is(Syntax::Attribute)) {
+    // As a variable of its own, so that branches merge it.
+    names()[frame().module->textOf(target)] = named(value, target.text, origin);
+  } else if (target.is(Syntax::Tuple)) {
+    assignElements(target[0], value, origin);
+  } else if (target.is(Syntax::Subscript) && target[0].is(Syntax::Name)) {
+    const Object owner = evaluate(target[0]);
+    const Object key = evaluate(target[1]);
+    if (const auto* dict = owner.as<Dict>(); dict && key.as<Text>()) {
+      Dict changed = *dict;
+      changed[key.as<Text>()->value] = value;
+      names()[target[0].text] = share(std::move(changed));
+    } else if (const auto* tuple = owner.as<Tuple>()) {
+      const auto size = static_cast<Int>(tuple->size());
+      const Int index = arithmetic_.constant(key).value_or(size);
+      Tuple changed = *tuple;
+      const bool isKnown = index >= -size && index < size;
+      if (isKnown) changed[(index + size) % size] = value;
+      names()[target[0].text] = isKnown ? share(std::move(changed)) : unknownAt(target[0]);
+    } else if (dict) {
+      names()[target[0].text] = unknownAt(target[0]);
+    }
+  }
+}
+
+void Interpreter::assignElements(const Node& targets, const Object& value, OriginId origin) {
+  const std::vector<Node>& all = targets.children;
+  const size_t before = std::ranges::find(all, Syntax::Starred, &Node::kind) - all.begin();
+  if (before == all.size()) {
+    const Tuple values = unpack(value, all.size(), origin);
+    for (size_t index = 0; index < all.size(); ++index) assign(all[index], values[index], origin);
+    return;
+  }
+  const size_t after = all.size() - before - 1;
+  const auto* property = value.as<Property>();
+  const std::optional<Tuple> values =
+      property ? tensors_.elements(*property, before, after) : elements(value, SIZE_MAX);
+  const bool isKnown = values && values->size() >= before + after;
+  for (size_t index = 0; index < all.size(); ++index) {
+    const Node& target = index == before ? all[index][0] : all[index];
+    if (!isKnown)
+      assign(target, unknownAt(target), origin);
+    else if (index == before)
+      assign(target,
+             share(Tuple(values->begin() + static_cast<ptrdiff_t>(before),
+                         values->end() - static_cast<ptrdiff_t>(after))),
+             origin);
+    else
+      assign(target, (*values)[index < before ? index : values->size() - (all.size() - index)],
+             origin);
+  }
+}
+
+}  // namespace widthlint::triton

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "checks/frontend/triton/Arithmetic.h"
+#include "checks/frontend/triton/Lessons.h"
+#include "checks/model/Settings.h"
+
+namespace widthlint::triton {
+
+/// A tensor's sizes. If its rank is not visible, one entry stands for the product of all the
+/// dimensions that the code never names.
+struct Extents {
+  std::string name;
+  Lessons::Axes* axes = nullptr;  ///< Null if the code gave the sizes.
+  std::vector<ValueId> sizes;
+  std::optional<size_t> rest;
+  ValueId count = kNoValue;
+  ValueId rank = kNoValue;
+};
+
+/// The shapes and strides of host tensors.
+///
+/// A stride that nothing fixes is the row-major stride plus an input, its gap. The typical gap
+/// is 0, so a fault that only a view with gaps can show is of low level.
+class Tensors {
+ public:
+  static NamedBound typicalGap() { return {"stride_gap", 0}; }
+
+  Tensors(Builder& builder, Arithmetic& arithmetic, Lessons& lessons)
+      : builder_(builder), arithmetic_(arithmetic), lessons_(lessons) {}
+
+  /// A contiguous tensor. A size of -1 is what remains of `viewed`, if that is given.
+  UnknownRef make(std::string name, OriginId origin, const Tuple& sizes, Unknown* viewed = nullptr);
+  /// A tensor of the same shape and type. Its strides are those of `model`, unless `contiguous`.
+  UnknownRef like(Unknown& model, bool contiguous);
+  /// A view that swaps or reorders the dimensions; `order` is empty if it is not known.
+  UnknownRef permute(Unknown& tensor, const std::vector<Int>& order, std::string name,
+                     OriginId origin);
+
+  /// The size or stride at `index`, which counts from the back if it is negative.
+  Object element(const Property& property, Int index, OriginId origin);
+  /// All sizes or strides, once at least `leading` and `trailing` of them stand alone.
+  Tuple elements(const Property& property, unsigned leading = 0, unsigned trailing = 0);
+  std::optional<size_t> knownRank(Unknown& tensor);
+  void learnRank(Unknown& tensor, unsigned rank);
+
+  Integer count(Unknown& tensor, OriginId origin);
+  Integer rank(Unknown& tensor, OriginId origin);
+  Integer isContiguous(Unknown& tensor);
+  /// The element type, which an assertion on the current path may have fixed.
+  DataType typeOf(const Unknown& tensor) const;
+  /// Whether `id` counts all the elements of some tensor.
+  bool isCount(ValueId id) const;
+
+  /// Learns from the current path's assertions about ranks and strides.
+  void learnFromPath();
+  /// Assumes that the element counts from which `value` derives can be allocated.
+  void boundCountsIn(ValueId value);
+
+ private:
+  Extents& extentsOf(Unknown& tensor);
+  void learn(Extents& extents, const Lessons::Axes& seen);
+  ValueId product(std::span<const ValueId> factors, OriginId origin);
+  ValueId remainingSize(Unknown& viewed, std::vector<ValueId> others, OriginId origin);
+  ValueId denseStride(Extents& extents, size_t index);
+  ValueId stride(Unknown& tensor, size_t index);
+
+  Builder& builder_;
+  Arithmetic& arithmetic_;
+  Lessons& lessons_;
+  std::set<ValueId> counts_;
+  std::map<std::pair<ValueId, ValueId>, ValueId> products_;
+  std::map<ValueId, std::shared_ptr<Extents>> ranks_;
+  std::map<ValueId, std::shared_ptr<Extents>> outerStrides_;
+};
+
+}  // namespace widthlint::triton

@@ -1,0 +1,2 @@
+widthlint_library(python widthlint-model)
+widthlint_embed(widthlint-python pythonScripts . dump_syntax.py)
