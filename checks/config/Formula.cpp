@@ -55,7 +55,8 @@ class Parser {
   void fail(const std::string& expected) {
     rest_ = rest_.trim();
     if (error_.empty())
-      error_ = "expected " + expected + (rest_.empty() ? " at the end" : " at '" + rest_.str() + "'");
+      error_ =
+          "expected " + expected + (rest_.empty() ? " at the end" : " at '" + rest_.str() + "'");
     rest_ = "";
   }
 

@@ -207,8 +207,10 @@ Error readFormula(const YamlNode& node, std::string& text) {
 
 constexpr Key<KnownFunction> kFunctionKeys[] = {
     {"name", [](const YamlNode& node, KnownFunction& to) { return readText(node, to.name); }},
-    {"ensures", [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.ensures); }},
-    {"returns", [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.returns); }},
+    {"ensures",
+     [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.ensures); }},
+    {"returns",
+     [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.returns); }},
     {"size", readSizeKind},
     {"allocates", readAllocates},
 };

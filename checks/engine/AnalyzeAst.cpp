@@ -23,7 +23,8 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings, Un
   const std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
   for (const clang::FunctionDecl* function : functions) {
     if (!unit.lowered.contains(patternOf(function)))
-      for (const clang::FunctionDecl* form : formsOf(function)) checker.check(Lowering(unit, form).run());
+      for (const clang::FunctionDecl* form : formsOf(function))
+        checker.check(Lowering(unit, form).run());
     const bool isAnalyzed = unit.lowered.contains(patternOf(function)) && function->getBody();
     ++file.functionsSeen;
     file.functionsAnalyzed += isAnalyzed;
@@ -31,7 +32,8 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings, Un
     file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
   }
   file.reason = unit.contracts.firstError();
-  if (file.functionsAnalyzed < file.functionsSeen) file.reason = "the bodies of some functions could not be read";
+  if (file.functionsAnalyzed < file.functionsSeen)
+    file.reason = "the bodies of some functions could not be read";
   if (!file.reason.empty()) file.status = Coverage::Partial;
 
   report.findings = checker.finish();
@@ -46,7 +48,8 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
   if (settings.disabledChecks.contains(std::string(kAbiMismatch))) return;
   AbiFacts facts = findAbiFacts(context);
   for (const PackedLaunch& launch : facts.launches)
-    llvm::append_range(report.findings, compareCall(launch.call, launch.kernel, Crossing::Launch).findings);
+    llvm::append_range(report.findings,
+                       compareCall(launch.call, launch.kernel, Crossing::Launch).findings);
   report.boundaries = std::move(facts.boundaries);
 }
 

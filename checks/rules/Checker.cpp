@@ -57,7 +57,9 @@ struct Checker::State {
 void Checker::State::examine(const Program& program, const Examiner& examiner, Question question,
                              const Sink& sink, const Obligation& subject) {
   if (!examiner.isOpen(question, sink, subject.value)) return;
-  if (sink.kind == SinkKind::Size && sink.limit == 0 && !leavesAsSize(program, sink, subject.value, names)) return;
+  if (sink.kind == SinkKind::Size && sink.limit == 0 &&
+      !leavesAsSize(program, sink, subject.value, names))
+    return;
   History& past = history[{subject.value, question}];
   const auto covers = [&](GuardId outer) {
     GuardId inner = sink.guard;

@@ -16,7 +16,9 @@ std::optional<Diagnosis> diagnoseWrap(const Fault& fault) {
                    isCut || fault.widening() || fault.comesFromWideSize()};
 }
 
-bool hasLimit(const Program& /*program*/, const Sink& sink) { return sink.kind == SinkKind::Launch && sink.limit != 0; }
+bool hasLimit(const Program& /*program*/, const Sink& sink) {
+  return sink.kind == SinkKind::Launch && sink.limit != 0;
+}
 
 std::optional<Diagnosis> diagnoseLimit(const Fault& fault) {
   const Sink& sink = fault.sink;

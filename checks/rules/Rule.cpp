@@ -17,16 +17,16 @@ extern const Rule kZeroDivisor;
 
 std::span<const Rule* const> allRules() {
   static constexpr std::array kRules{
-      &kBrokenContract, //
-      &kLaunchLimit,    //
-      &kZeroDivisor,    //
-      &kWeakGuard,      //
-      &kAllocSize,      //
-      &kLaunchSize,     //
-      &kTruncatedSize,  //
-      &kLoopCounter,    //
-      &kLateWidening,   //
-      &kNarrowOffset,   //
+      &kBrokenContract,  //
+      &kLaunchLimit,     //
+      &kZeroDivisor,     //
+      &kWeakGuard,       //
+      &kAllocSize,       //
+      &kLaunchSize,      //
+      &kTruncatedSize,   //
+      &kLoopCounter,     //
+      &kLateWidening,    //
+      &kNarrowOffset,    //
   };
   return kRules;
 }

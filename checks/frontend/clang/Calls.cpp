@@ -14,10 +14,12 @@ const FunctionDecl* functionOf(const NamedDecl* declaration) {
 }
 
 bool accepts(const FunctionDecl* function, size_t count) {
-  const bool takesAny = function->isVariadic() || llvm::any_of(function->parameters(), [](const ParmVarDecl* each) {
-    return each->isParameterPack();
-  });
-  return count >= function->getMinRequiredArguments() && (takesAny || count <= function->getNumParams());
+  const bool takesAny =
+      function->isVariadic() || llvm::any_of(function->parameters(), [](const ParmVarDecl* each) {
+        return each->isParameterPack();
+      });
+  return count >= function->getMinRequiredArguments() &&
+         (takesAny || count <= function->getNumParams());
 }
 
 /// 0 for an argument that suits its parameter; more for a worse match.
@@ -51,16 +53,21 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
     callable.overloads = {{access->getMemberDecl(), call.object->sort.bindings}};
   } else if (const auto* overloads = dyn_cast<OverloadExpr>(callee)) {
     if (const auto* method = dyn_cast<UnresolvedMemberExpr>(callee))
-      call.object = objectOf(method->isImplicitAccess() ? nullptr : method->getBase(), method->isArrow());
+      call.object =
+          objectOf(method->isImplicitAccess() ? nullptr : method->getBase(), method->isArrow());
     call.name = overloads->getName().getAsString();
     for (const NamedDecl* candidate : overloads->decls())
-      if (functionOf(candidate)) callable.overloads.push_back({candidate, call.object ? call.object->sort.bindings : nullptr});
+      if (functionOf(candidate))
+        callable.overloads.push_back(
+            {candidate, call.object ? call.object->sort.bindings : nullptr});
     if (callable.overloads.empty() && !unit_.library.find(call.name))
       for (const NamedDecl* candidate : unit_.names[call.name])
-        if (functionOf(candidate) && !candidate->isCXXClassMember()) callable.overloads.push_back({candidate});
+        if (functionOf(candidate) && !candidate->isCXXClassMember())
+          callable.overloads.push_back({candidate});
     callable.templateArguments = overloads->template_arguments();
   } else if (const auto* method = dyn_cast<CXXDependentScopeMemberExpr>(callee)) {
-    call.object = objectOf(method->isImplicitAccess() ? nullptr : method->getBase(), method->isArrow());
+    call.object =
+        objectOf(method->isImplicitAccess() ? nullptr : method->getBase(), method->isArrow());
     byName(call.object->sort, method->getMember());
     callable.templateArguments = method->template_arguments();
   } else if (const auto* nested = dyn_cast<DependentScopeDeclRefExpr>(callee)) {
@@ -71,11 +78,13 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
       call.result = owner.bindings->types.begin()->second;
     byName(owner, nested->getDeclName());
     callable.templateArguments = nested->template_arguments();
-  } else if (const llvm::StringRef name = broken ? recoveredMember(broken, isArrow) : ""; !name.empty()) {
+  } else if (const llvm::StringRef name = broken ? recoveredMember(broken, isArrow) : "";
+             !name.empty()) {
     call.object = objectOf(broken->subExpressions()[0], isArrow);
     byName(call.object->sort, &unit_.context.Idents.get(name));
   } else if (broken && broken->subExpressions().empty()) {
-    call.name = llvm::StringRef(unit_.origins.textOf(broken->getSourceRange())).split('<').first.str();
+    call.name =
+        llvm::StringRef(unit_.origins.textOf(broken->getSourceRange())).split('<').first.str();
   } else if (const Datum datum = evaluate(callee); datum.is(Datum::Kind::Place)) {
     if (!datum.cell->callables.empty()) return datum.cell->callables;
     call.object = datum.cell;
@@ -96,7 +105,8 @@ Member Lowering::choose(const Callable& callable, const Call& call) {
     if (!accepts(function, call.arguments.size())) continue;
     int cost = function->hasBody() ? 0 : 1;
     for (const auto [parameter, argument] : llvm::zip(function->parameters(), call.arguments))
-      cost += mismatch(types_.sortOf(parameter, candidate.bindings), memory_.sortOf(argument.datum));
+      cost +=
+          mismatch(types_.sortOf(parameter, candidate.bindings), memory_.sortOf(argument.datum));
     if (cost >= leastCost) continue;
     leastCost = cost;
     best = {function, candidate.bindings};
@@ -110,7 +120,8 @@ void Lowering::forEachCallable(const std::vector<Callable>& callables,
   std::vector<GuardId> ends;
   for (const Callable& callable : std::views::reverse(callables)) {
     const GuardId remaining = builder_.guard();
-    const ValueId applies = &callable == &callables.front() ? builder_.truth(true) : builder_.conditionFor(callable.guard);
+    const ValueId applies = &callable == &callables.front() ? builder_.truth(true)
+                                                            : builder_.conditionFor(callable.guard);
     builder_.assume(applies, kNoOrigin);
     if (builder_.reachable()) visit(callable);
     ends.push_back(builder_.guard());
@@ -120,20 +131,25 @@ void Lowering::forEachCallable(const std::vector<Callable>& callables,
   builder_.setGuard(builder_.join(ends));
 }
 
-Datum Lowering::evaluateCall(const Expr* whole, const Expr* callee, llvm::ArrayRef<const Expr*> arguments) {
+Datum Lowering::evaluateCall(const Expr* whole, const Expr* callee,
+                             llvm::ArrayRef<const Expr*> arguments) {
   if (const auto* plain = dyn_cast<CallExpr>(whole); plain && plain->getDirectCallee()) {
     const FunctionDecl* function = plain->getDirectCallee();
-    const bool mayFold = function->getBuiltinID() != 0 ||
-                         (function->isConstexpr() && (arguments.empty() || function->isConsteval() ||
-                                                      unit_.origins.isThirdParty(function->getLocation())));
-    if (const std::optional<Datum> known = mayFold ? constantOf(whole) : std::nullopt) return *known;
+    const bool mayFold =
+        function->getBuiltinID() != 0 ||
+        (function->isConstexpr() && (arguments.empty() || function->isConsteval() ||
+                                     unit_.origins.isThirdParty(function->getLocation())));
+    if (const std::optional<Datum> known = mayFold ? constantOf(whole) : std::nullopt)
+      return *known;
   }
   Call call{.expression = whole, .result = sortOf(whole->getType())};
   const std::vector<Callable> callables = resolve(callee, call);
   call.arguments = argumentsOf(arguments);
   if (callables.size() == 1) return dispatch(call, callables.front());
   Cell* merged = memory_.local({Kind::Deduced}, "", kNoOrigin);
-  forEachCallable(callables, [&](const Callable& callable) { memory_.store(merged, dispatch(call, callable), kNoOrigin); });
+  forEachCallable(callables, [&](const Callable& callable) {
+    memory_.store(merged, dispatch(call, callable), kNoOrigin);
+  });
   return Datum::place(merged);
 }
 
@@ -141,29 +157,38 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
   const OverloadedOperatorKind kind = expression->getOperator();
   const llvm::ArrayRef<const Expr*> operands{expression->getArgs(), expression->getNumArgs()};
   const FunctionDecl* function = expression->getDirectCallee();
-  const bool isOwn = function && function->isUserProvided() && !unit_.origins.isThirdParty(function->getLocation());
+  const bool isOwn = function && function->isUserProvided() &&
+                     !unit_.origins.isThirdParty(function->getLocation());
   if (kind == OO_Call || (isOwn && function->hasBody())) {
     if (!function) return evaluateCall(expression, operands[0], operands.drop_front());
     const bool isMethod = isa<CXXMethodDecl>(function);
-    Call call{expression, "", isMethod ? objectOf(operands[0], false) : nullptr, {}, sortOf(expression->getType())};
+    Call call{expression,
+              "",
+              isMethod ? objectOf(operands[0], false) : nullptr,
+              {},
+              sortOf(expression->getType())};
     call.arguments = argumentsOf(operands.drop_front(isMethod));
     Callable callable{.overloads = {{function}}};
-    if (call.object && !call.object->callables.empty()) callable.closure = call.object->callables.back().closure;
+    if (call.object && !call.object->callables.empty())
+      callable.closure = call.object->callables.back().closure;
     return dispatch(call, callable);
   }
   // Containers, iterators and smart pointers mean by an operator what the built-in types do.
   if (kind == OO_Subscript && operands.size() == 2) {
     const Datum base = evaluate(operands[0]);
     const Datum item = subscript(base, evaluate(operands[1]), originOf(expression));
-    if (item.is(Datum::Kind::Place) && item.cell->sort.isOpen()) item.cell->sort = sortOf(expression->getType());
+    if (item.is(Datum::Kind::Place) && item.cell->sort.isOpen())
+      item.cell->sort = sortOf(expression->getType());
     return item;
   }
   if (kind == OO_Arrow) return memory_.pointerOf(evaluate(operands[0]));
   const bool steps = kind == OO_PlusPlus || kind == OO_MinusMinus;
   if (steps || (operands.size() == 1 && kind != OO_Coawait))
-    return evaluateUnary(UnaryOperator::getOverloadedOpcode(kind, operands.size() == 2), operands[0], expression);
+    return evaluateUnary(UnaryOperator::getOverloadedOpcode(kind, operands.size() == 2),
+                         operands[0], expression);
   if (!expression->isInfixBinaryOp() || kind == OO_ArrowStar) return evaluateOther(expression);
-  return evaluateBinary(BinaryOperator::getOverloadedOpcode(kind), operands[0], operands[1], expression);
+  return evaluateBinary(BinaryOperator::getOverloadedOpcode(kind), operands[0], operands[1],
+                        expression);
 }
 
 Datum Lowering::dispatch(Call& call, const Callable& callable) {
@@ -171,13 +196,15 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   const Member chosen = choose(callable, call);
   const auto* function = cast_or_null<FunctionDecl>(chosen.declaration);
   if (function) call.name = qualifiedNameOf(function);
-  const bool isOwn = function && function->hasBody() && !unit_.origins.isThirdParty(function->getLocation());
+  const bool isOwn =
+      function && function->hasBody() && !unit_.origins.isThirdParty(function->getLocation());
   if (function && call.result.isOpen() && !function->isTemplated())
     call.result = types_.sortOf(function->getReturnType(), chosen.bindings);
   if (launchThroughApi(call)) return {};
   if (!isOwn)
     if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
-  if (const LibraryFunction* known = unit_.library.find(call.name); known && !(known->isGuess && isOwn))
+  if (const LibraryFunction* known = unit_.library.find(call.name);
+      known && !(known->isGuess && isOwn))
     return callKnown(*known, call);
   if (!function || !canExpand(function, call)) return callUnknown(call, function);
   Frame& frame = openFrame(chosen, callable, call);

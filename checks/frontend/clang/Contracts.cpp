@@ -26,7 +26,8 @@ size_t startOfLeadingComments(llvm::StringRef source, size_t offset) {
 
 void Contracts::reject(SourceLocation location, const std::string& why) {
   if (!firstError_.empty()) return;
-  firstError_ = "the contract at " + llvm::sys::path::filename(sources_.getFilename(location)).str() + ":" +
+  firstError_ = "the contract at " +
+                llvm::sys::path::filename(sources_.getFilename(location)).str() + ":" +
                 std::to_string(sources_.getSpellingLineNumber(location)) + " was not used: " + why;
 }
 
@@ -34,11 +35,15 @@ const std::vector<Contract>& Contracts::inFile(FileID file) {
   const auto [entry, isNew] = byFile_.try_emplace(file);
   if (!isNew) return entry->second;
   const llvm::StringRef source = sources_.getBufferData(file);
-  for (size_t at = source.find(kMarker); at != llvm::StringRef::npos; at = source.find(kMarker, at + 1)) {
+  for (size_t at = source.find(kMarker); at != llvm::StringRef::npos;
+       at = source.find(kMarker, at + 1)) {
     const llvm::StringRef before = source.take_front(at).rtrim(" \t");
     if (!before.ends_with("//") && !before.ends_with("/*")) continue;
-    const llvm::StringRef text =
-        source.drop_front(at + kMarker.size()).split('\n').first.split("*/").first.split("//").first.trim();
+    const llvm::StringRef text = source.drop_front(at + kMarker.size())
+                                     .split('\n')
+                                     .first.split("*/")
+                                     .first.split("//")
+                                     .first.trim();
     const SourceLocation location = sources_.getComposedLoc(file, at);
     if (llvm::Expected<Formula> condition = parseFormula(text))
       entry->second.push_back({location, text.str(), std::move(*condition)});

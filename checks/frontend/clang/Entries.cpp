@@ -15,11 +15,15 @@ using Functions = std::vector<const FunctionDecl*>;
 /// The names that a body mentions. Names serve where a template as written has no declarations.
 void collectNames(const Stmt* statement, llvm::DenseSet<DeclarationName>& names) {
   if (!statement) return;
-  if (const auto* reference = dyn_cast<DeclRefExpr>(statement)) names.insert(reference->getDecl()->getDeclName());
-  if (const auto* access = dyn_cast<MemberExpr>(statement)) names.insert(access->getMemberDecl()->getDeclName());
+  if (const auto* reference = dyn_cast<DeclRefExpr>(statement))
+    names.insert(reference->getDecl()->getDeclName());
+  if (const auto* access = dyn_cast<MemberExpr>(statement))
+    names.insert(access->getMemberDecl()->getDeclName());
   if (const auto* overloads = dyn_cast<OverloadExpr>(statement)) names.insert(overloads->getName());
-  if (const auto* access = dyn_cast<CXXDependentScopeMemberExpr>(statement)) names.insert(access->getMember());
-  if (const auto* nested = dyn_cast<DependentScopeDeclRefExpr>(statement)) names.insert(nested->getDeclName());
+  if (const auto* access = dyn_cast<CXXDependentScopeMemberExpr>(statement))
+    names.insert(access->getMember());
+  if (const auto* nested = dyn_cast<DependentScopeDeclRefExpr>(statement))
+    names.insert(nested->getDeclName());
   for (const Stmt* child : statement->children()) collectNames(child, names);
 }
 
@@ -42,7 +46,8 @@ Functions callersFirst(const Functions& functions) {
   // Constructors and operators are called without their names, and are defined before their users.
   for (const bool named : {true, false})
     for (size_t index = functions.size(); index-- > 0;)
-      if (named == (functions[index]->getIdentifier() && !isa<CXXMethodDecl>(functions[index]))) place(index);
+      if (named == (functions[index]->getIdentifier() && !isa<CXXMethodDecl>(functions[index])))
+        place(index);
   return ordered;
 }
 
@@ -51,7 +56,8 @@ void addMembers(const ClassTemplateDecl* owner, llvm::function_ref<void(const Fu
     if (instance->isExplicitSpecialization()) continue;
     for (const Decl* member : instance->decls()) {
       if (const auto* method = dyn_cast<FunctionDecl>(member)) add(method);
-      if (const auto* generic = dyn_cast<FunctionTemplateDecl>(member)) llvm::for_each(generic->specializations(), add);
+      if (const auto* generic = dyn_cast<FunctionTemplateDecl>(member))
+        llvm::for_each(generic->specializations(), add);
     }
   }
 }
@@ -64,7 +70,8 @@ Functions functionsOfMainFile(const ASTContext& context) {
   forEachDeclaration(
       context.getTranslationUnitDecl(),
       [&](const Decl* declaration) {
-        return declaration->getLocation().isValid() && sources.isWrittenInMainFile(sources.getExpansionLoc(declaration->getLocation()));
+        return declaration->getLocation().isValid() &&
+               sources.isWrittenInMainFile(sources.getExpansionLoc(declaration->getLocation()));
       },
       [&](const Decl* declaration) {
         const FunctionDecl* function = declaration->getAsFunction();
@@ -79,13 +86,15 @@ Functions formsOf(const FunctionDecl* function) {
   Functions forms;
   llvm::StringSet<> widths;
   const auto add = [&](const FunctionDecl* instance) {
-    if (instance->hasBody(instance) && !instance->isInvalidDecl() && patternOf(instance) == patternOf(function) &&
+    if (instance->hasBody(instance) && !instance->isInvalidDecl() &&
+        patternOf(instance) == patternOf(function) &&
         widths.insert(widthSignature(instance)).second)
       forms.push_back(instance);
   };
   if (const FunctionTemplateDecl* generic = function->getDescribedFunctionTemplate())
     llvm::for_each(generic->specializations(), add);
-  if (const auto* owner = dyn_cast<CXXRecordDecl>(function->getDeclContext()); owner && owner->getDescribedClassTemplate())
+  if (const auto* owner = dyn_cast<CXXRecordDecl>(function->getDeclContext());
+      owner && owner->getDescribedClassTemplate())
     addMembers(owner->getDescribedClassTemplate(), add);
   if (forms.empty()) forms.push_back(function);
   return forms;
@@ -96,17 +105,22 @@ Functions explicitInstantiations(Unit& unit) {
   Functions found;
   std::set<std::pair<const FunctionDecl*, std::string>> seen;
   const auto add = [&](const FunctionDecl* instance) {
-    if (instance->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition && instance->hasBody(instance) &&
+    if (instance->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition &&
+        instance->hasBody(instance) &&
         !sources.isWrittenInMainFile(sources.getExpansionLoc(instance->getBody()->getBeginLoc())) &&
         seen.emplace(patternOf(instance), widthSignature(instance)).second)
       found.push_back(instance);
   };
   forEachDeclaration(
       unit.context.getTranslationUnitDecl(),
-      [&](const Decl* declaration) { return !unit.origins.isThirdParty(declaration->getLocation()); },
       [&](const Decl* declaration) {
-        if (const auto* generic = dyn_cast<FunctionTemplateDecl>(declaration)) llvm::for_each(generic->specializations(), add);
-        if (const auto* generic = dyn_cast<ClassTemplateDecl>(declaration)) addMembers(generic, add);
+        return !unit.origins.isThirdParty(declaration->getLocation());
+      },
+      [&](const Decl* declaration) {
+        if (const auto* generic = dyn_cast<FunctionTemplateDecl>(declaration))
+          llvm::for_each(generic->specializations(), add);
+        if (const auto* generic = dyn_cast<ClassTemplateDecl>(declaration))
+          addMembers(generic, add);
       });
   return found;
 }

@@ -30,7 +30,8 @@ bool isInStandardLibrary(const DeclContext* context) {
 }  // namespace
 
 bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
-  if (!function->hasBody(function) || !function->getBody() || frame_->depth >= kMostDepth) return false;
+  if (!function->hasBody(function) || !function->getBody() || frame_->depth >= kMostDepth)
+    return false;
   if (steps_ > kMostSteps && !isLambda(function)) return false;
   unsigned thirdPartyDepth = 0;
   for (const Frame* active = frame_; active; active = active->caller) {
@@ -40,9 +41,10 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   if (!unit_.origins.isThirdParty(function->getLocation())) return true;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
-  const bool handlesIntegers = call.result.is(Kind::Integer) || llvm::any_of(call.arguments, [&](const Argument& argument) {
-    return memory_.sortOf(argument.datum).is(Kind::Integer);
-  });
+  const bool handlesIntegers =
+      call.result.is(Kind::Integer) || llvm::any_of(call.arguments, [&](const Argument& argument) {
+        return memory_.sortOf(argument.datum).is(Kind::Integer);
+      });
   return body && body->size() <= kMostAccessorStatements && handlesIntegers &&
          thirdPartyDepth < kMostThirdPartyDepth && !isInStandardLibrary(function);
 }
@@ -51,17 +53,20 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
   const auto* function = cast<FunctionDecl>(callee.declaration);
   function->hasBody(function);
   const OriginId callOrigin = call.expression ? originOf(call.expression) : kNoOrigin;
-  Frame& frame = frames_.emplace_back(Frame{.function = function,
-                                            .caller = frame_,
-                                            .closure = callable.closure,
-                                            .bindings = callable.closure ? callable.closure->bindings : callee.bindings,
-                                            .call = callOrigin,
-                                            .depth = frame_->depth + 1});
+  Frame& frame = frames_.emplace_back(
+      Frame{.function = function,
+            .caller = frame_,
+            .closure = callable.closure,
+            .bindings = callable.closure ? callable.closure->bindings : callee.bindings,
+            .call = callOrigin,
+            .depth = frame_->depth + 1});
   if (isLambda(function)) {
     calledLambdas_.insert(cast<CXXMethodDecl>(function)->getParent());
   } else if (isa<CXXMethodDecl>(function)) {
     frame.self = call.object ? call.object : frame_->self;
-    if (!frame.bindings) frame.bindings = frame.self && frame.self->sort.bindings ? frame.self->sort.bindings : nullptr;
+    if (!frame.bindings)
+      frame.bindings =
+          frame.self && frame.self->sort.bindings ? frame.self->sort.bindings : nullptr;
   }
   if (unit_.origins.isThirdParty(function->getLocation())) {
     frame.standsAt = callOrigin;
@@ -77,7 +82,8 @@ void Lowering::bindTemplateArguments(Frame& frame, const Callable& callable, con
   Bindings& bindings = types_.newBindings(frame.bindings);
   frame.bindings = &bindings;
   const llvm::SaveAndRestore scope(frame_, callable.namedIn ? callable.namedIn : frame_);
-  const TemplateParameterList& parameters = *frame.function->getDescribedFunctionTemplate()->getTemplateParameters();
+  const TemplateParameterList& parameters =
+      *frame.function->getDescribedFunctionTemplate()->getTemplateParameters();
   for (const auto [parameter, written] : llvm::zip(parameters, callable.templateArguments)) {
     const TemplateArgument& argument = written.getArgument();
     if (argument.getKind() == TemplateArgument::Type) {
@@ -106,20 +112,26 @@ void Lowering::bindParameters(Frame& frame, const Call& call) {
     Cell* cell = memory_.local(sort, parameter->getNameAsString(), originOf(parameter));
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     if (parameter->isParameterPack()) {
-      for (const Argument& argument : llvm::drop_begin(call.arguments, std::min(index, call.arguments.size())))
+      for (const Argument& argument :
+           llvm::drop_begin(call.arguments, std::min(index, call.arguments.size())))
         cell->pack.push_back(argument.datum);
     } else if (index < call.arguments.size()) {
       const auto [datum, origin] = call.arguments[index];
-      const bool isAlias = parameter->getType()->isReferenceType() && datum.is(Datum::Kind::Place) &&
-                           (!sort.is(Kind::Integer) || datum.cell->sort.isOpen() || datum.cell->sort.integer == sort.integer);
-      if (isAlias && datum.cell->sort.isOpen() && !sort.isOpen() && datum.cell->past->number == kNoValue) datum.cell->sort = sort;
+      const bool isAlias = parameter->getType()->isReferenceType() &&
+                           datum.is(Datum::Kind::Place) &&
+                           (!sort.is(Kind::Integer) || datum.cell->sort.isOpen() ||
+                            datum.cell->sort.integer == sort.integer);
+      if (isAlias && datum.cell->sort.isOpen() && !sort.isOpen() &&
+          datum.cell->past->number == kNoValue)
+        datum.cell->sort = sort;
       if (isAlias)
         cell = datum.cell;
       else if (sort.isRecord("dim3"))
         construct(cell, call.arguments[index], nullptr);
       else
         memory_.store(cell, datum, origin);
-    } else if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() && !parameter->hasUninstantiatedDefaultArg()) {
+    } else if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() &&
+               !parameter->hasUninstantiatedDefaultArg()) {
       initialize(cell, parameter->getDefaultArg());
     }
     frame.variables[parameter] = cell;
@@ -130,16 +142,20 @@ Datum Lowering::executeFrame(Frame& frame) {
   const FunctionDecl* function = frame.function;
   const llvm::SaveAndRestore scope(frame_, &frame);
   const QualType result = function->getReturnType();
-  const bool isDeduced = function->getDeclaredReturnType()->getContainedAutoType() && result->isDependentType();
+  const bool isDeduced =
+      function->getDeclaredReturnType()->getContainedAutoType() && result->isDependentType();
   Sort sort = isDeduced ? Sort{Kind::Deduced} : sortOf(result);
   if (function->isInvalidDecl() && function->getReturnTypeSourceRange().isInvalid()) sort = {};
-  frame.result = memory_.local(sort, isLambda(function) ? "" : function->getNameAsString() + "()",
-                               isLambda(function) && function->getReturnTypeSourceRange().isInvalid() ? kNoOrigin : originOf(function));
+  frame.result = memory_.local(
+      sort, isLambda(function) ? "" : function->getNameAsString() + "()",
+      isLambda(function) && function->getReturnTypeSourceRange().isInvalid() ? kNoOrigin
+                                                                             : originOf(function));
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
     for (const CXXCtorInitializer* initializer : constructor->inits()) {
       const FieldDecl* field = initializer->getAnyMember();
       if (field && field->getIdentifier()) {
-        if (Cell* cell = member(self(), field->getName(), {field, frame.bindings}).cell) initialize(cell, initializer->getInit());
+        if (Cell* cell = member(self(), field->getName(), {field, frame.bindings}).cell)
+          initialize(cell, initializer->getInit());
       } else if (isa<CXXConstructExpr>(initializer->getInit()->IgnoreImplicit())) {
         initialize(self(), initializer->getInit());
       } else {

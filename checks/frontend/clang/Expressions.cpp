@@ -13,11 +13,13 @@ const Expr* unwrap(const Expr* expression) {
   if (const auto* node = dyn_cast<FullExpr>(expression)) return node->getSubExpr();
   if (const auto* node = dyn_cast<MaterializeTemporaryExpr>(expression)) return node->getSubExpr();
   if (const auto* node = dyn_cast<CXXBindTemporaryExpr>(expression)) return node->getSubExpr();
-  if (const auto* node = dyn_cast<SubstNonTypeTemplateParmExpr>(expression)) return node->getReplacement();
+  if (const auto* node = dyn_cast<SubstNonTypeTemplateParmExpr>(expression))
+    return node->getReplacement();
   if (const auto* node = dyn_cast<CXXDefaultArgExpr>(expression)) return node->getExpr();
   if (const auto* node = dyn_cast<CXXDefaultInitExpr>(expression)) return node->getExpr();
   if (const auto* node = dyn_cast<CXXStdInitializerListExpr>(expression)) return node->getSubExpr();
-  if (const auto* node = dyn_cast<CXXRewrittenBinaryOperator>(expression)) return node->getSemanticForm();
+  if (const auto* node = dyn_cast<CXXRewrittenBinaryOperator>(expression))
+    return node->getSemanticForm();
   if (const auto* node = dyn_cast<PseudoObjectExpr>(expression)) return node->getSyntacticForm();
   if (const auto* node = dyn_cast<PackExpansionExpr>(expression)) return node->getPattern();
   if (const auto* node = dyn_cast<DesignatedInitExpr>(expression)) return node->getInit();
@@ -52,15 +54,19 @@ Datum Lowering::evaluate(const Expr* expression) {
     return member(objectOf(node->isImplicitAccess() ? nullptr : node->getBase(), node->isArrow()),
                   node->getMember().getAsString());
   if (const auto* node = dyn_cast<MSPropertyRefExpr>(expression))
-    return member(objectOf(node->getBaseExpr(), node->isArrow()), node->getPropertyDecl()->getName());
+    return member(objectOf(node->getBaseExpr(), node->isArrow()),
+                  node->getPropertyDecl()->getName());
   if (const auto* node = dyn_cast<CUDAKernelCallExpr>(expression)) return evaluateLaunch(node);
-  if (const auto* node = dyn_cast<CXXOperatorCallExpr>(expression)) return evaluateOperatorCall(node);
+  if (const auto* node = dyn_cast<CXXOperatorCallExpr>(expression))
+    return evaluateOperatorCall(node);
   if (const auto* node = dyn_cast<CallExpr>(expression))
     return evaluateCall(node, node->getCallee(), {node->getArgs(), node->getNumArgs()});
-  if (const auto* node = dyn_cast<AbstractConditionalOperator>(expression)) return evaluateChoice(node);
+  if (const auto* node = dyn_cast<AbstractConditionalOperator>(expression))
+    return evaluateChoice(node);
   if (const auto* node = dyn_cast<LambdaExpr>(expression)) return evaluateLambda(node);
   if (const auto* node = dyn_cast<RecoveryExpr>(expression)) return evaluateRecovered(node);
-  if (const auto* node = dyn_cast<UnaryExprOrTypeTraitExpr>(expression)) return evaluateSizeOf(node);
+  if (const auto* node = dyn_cast<UnaryExprOrTypeTraitExpr>(expression))
+    return evaluateSizeOf(node);
   if (const auto* node = dyn_cast<DependentScopeDeclRefExpr>(expression)) return nestedName(node);
   if (isa<CXXConstructExpr, InitListExpr, CXXUnresolvedConstructExpr, CXXParenListInitExpr,
           ImplicitValueInitExpr, CXXScalarValueInitExpr>(expression))
@@ -87,7 +93,8 @@ Datum Lowering::evaluateOther(const Expr* expression) {
     std::vector<Callable> callables = resolve(overloads, unused);
     const bool isFunction = !callables.front().overloads.empty();
     if (isFunction) return callableOf(callables.front());
-    return tunable(unit_.origins.textOf(expression->getSourceRange()), kInt32, originOf(expression));
+    return tunable(unit_.origins.textOf(expression->getSourceRange()), kInt32,
+                   originOf(expression));
   }
   if (const auto* block = dyn_cast<StmtExpr>(expression)) {
     const CompoundStmt* body = block->getSubStmt();
@@ -103,8 +110,8 @@ Datum Lowering::evaluateOther(const Expr* expression) {
       const Datum object = temporary(sort, creation->getInitializer());
       if (object.is(Datum::Kind::Place)) return memory_.addressOf(object.cell);
     } else if (const auto count = creation->getArraySize()) {
-      builder_.addSink({SinkKind::Allocation, memory_.integerOf(evaluate(*count)), originOf(creation),
-                        static_cast<unsigned>(sort.bytes), "new"});
+      builder_.addSink({SinkKind::Allocation, memory_.integerOf(evaluate(*count)),
+                        originOf(creation), static_cast<unsigned>(sort.bytes), "new"});
     }
     return unknown(types_.pointerTo(sort), creation);
   }
@@ -117,14 +124,16 @@ Datum Lowering::evaluateOther(const Expr* expression) {
 }
 
 std::optional<Datum> Lowering::constantOf(const Expr* expression) {
-  if (expression->isValueDependent() || expression->containsErrors() || expression->getType().isNull())
+  if (expression->isValueDependent() || expression->containsErrors() ||
+      expression->getType().isNull())
     return std::nullopt;
   const Sort sort = sortOf(expression->getType());
   Expr::EvalResult result;
   if (!sort.is(Kind::Integer) || !expression->EvaluateAsInt(result, unit_.context) ||
       isInvented(expression))
     return std::nullopt;
-  return Datum::integer(builder_.constant(result.Val.getInt().extOrTrunc(64).getExtValue(), sort.integer));
+  return Datum::integer(
+      builder_.constant(result.Val.getInt().extOrTrunc(64).getExtValue(), sort.integer));
 }
 
 Datum Lowering::convert(Datum datum, const Sort& sort, OriginId origin) {
@@ -132,7 +141,8 @@ Datum Lowering::convert(Datum datum, const Sort& sort, OriginId origin) {
   if (sort.is(Kind::Pointer)) return memory_.viewAs(datum, *sort.element);
   if (sort.is(Kind::Integer)) {
     if (sort.integer.isBool()) return Datum::integer(memory_.truthOf(datum));
-    return Datum::integer(builder_.convert(memory_.integerOf(datum, sort.integer), sort.integer, origin));
+    return Datum::integer(
+        builder_.convert(memory_.integerOf(datum, sort.integer), sort.integer, origin));
   }
   datum = memory_.load(datum);
   if (!datum.is(Datum::Kind::Integer)) return datum;
@@ -168,7 +178,8 @@ Datum Lowering::evaluateCast(const CastExpr* cast) {
   // Clang spells `(int)x` as a cast that does nothing, around an implicit one.
   const auto* implicit = dyn_cast<ImplicitCastExpr>(cast);
   if (implicit && implicit->isPartOfExplicitCast()) return operand;
-  return convert(operand, sortOf(written ? written->getTypeAsWritten() : cast->getType()), originOf(cast));
+  return convert(operand, sortOf(written ? written->getTypeAsWritten() : cast->getType()),
+                 originOf(cast));
 }
 
 Datum Lowering::evaluateChoice(const AbstractConditionalOperator* choice) {
@@ -179,16 +190,19 @@ Datum Lowering::evaluateChoice(const AbstractConditionalOperator* choice) {
   const ValueId condition = truthOf(choice->getCond());
   std::vector<std::pair<GuardId, Datum>> arms;
   branch(condition, originOf(choice->getCond()), [&](bool holds) {
-    const Datum arm = memory_.load(evaluate(holds ? choice->getTrueExpr() : choice->getFalseExpr()));
+    const Datum arm =
+        memory_.load(evaluate(holds ? choice->getTrueExpr() : choice->getFalseExpr()));
     if (builder_.reachable()) arms.emplace_back(builder_.guard(), arm);
   });
   if (arms.size() < 2) return arms.empty() ? Datum{} : arms[0].second;
   const Datum first = arms[0].second;
   const Datum second = arms[1].second;
   const auto either = [&](Datum::Kind kind) { return first.is(kind) || second.is(kind); };
-  if (either(Datum::Kind::Integer) && !either(Datum::Kind::Pointer) && !either(Datum::Kind::Ratio)) {
+  if (either(Datum::Kind::Integer) && !either(Datum::Kind::Pointer) &&
+      !either(Datum::Kind::Ratio)) {
     const ValueId a = memory_.integerOf(first);
-    return Datum::integer(builder_.select(condition, a, memory_.integerOf(second), originOf(choice)));
+    return Datum::integer(
+        builder_.select(condition, a, memory_.integerOf(second), originOf(choice)));
   }
   if (!either(Datum::Kind::Place)) return first.cell ? first : second.cell ? second : Datum{};
   const GuardId after = builder_.guard();
@@ -206,18 +220,21 @@ Datum Lowering::evaluateLambda(const LambdaExpr* lambda) {
     if (lambda->isInitCapture(&capture))
       if (const auto* variable = dyn_cast<VarDecl>(capture.getCapturedVar())) declare(variable);
   if (frame_->standsAt == kNoOrigin) closures_.push_back({lambda, frame_, builder_.guard()});
-  return callableOf({.overloads = {{lambda->getCallOperator(), frame_->bindings}}, .closure = frame_});
+  return callableOf(
+      {.overloads = {{lambda->getCallOperator(), frame_->bindings}}, .closure = frame_});
 }
 
 Datum Lowering::evaluateSizeOf(const UnaryExprOrTypeTraitExpr* trait) {
   if (const std::optional<Datum> known = constantOf(trait)) return *known;
   const Sort sort = sortOf(trait->getTypeOfArgument());
-  if (sort.bytes != 0 && !sort.is(Kind::Array)) return Datum::integer(builder_.constant(sort.bytes, kUInt64));
+  if (sort.bytes != 0 && !sort.is(Kind::Array))
+    return Datum::integer(builder_.constant(sort.bytes, kUInt64));
   constexpr Int kLargestElement = 16;
   const std::string name = unit_.origins.textOf(trait->getSourceRange());
   const auto [entry, isNew] = remembered_.try_emplace(name);
   if (isNew)
-    entry->second = Datum::integer(builder_.input(InputKind::Tunable, name, kUInt64, originOf(trait), 1, kLargestElement));
+    entry->second = Datum::integer(
+        builder_.input(InputKind::Tunable, name, kUInt64, originOf(trait), 1, kLargestElement));
   return entry->second;
 }
 

@@ -30,13 +30,17 @@ Datum Lowering::reportedSize(InputKind kind, const Call& call) {
   Past* owner = call.object ? call.object->past : nullptr;
   if (!owner && !rest.empty()) {
     const Datum first = memory_.load(rest.consume_front().datum);
-    if (first.cell) owner = first.is(Datum::Kind::Pointer) ? dereference(first, origin)->past : first.cell->past;
+    if (first.cell)
+      owner = first.is(Datum::Kind::Pointer) ? dereference(first, origin)->past : first.cell->past;
   }
   if (!owner || (!call.object && kind == InputKind::Dimension && rest.empty()))
     return unknown(call.result, call.expression, call.object ? kind : InputKind::Unknown);
   if (kind != InputKind::Count && !rest.empty())
-    return Datum::integer(tensors_.alongAxis(owner, kind, memory_.integerOf(rest[0].datum), type, origin));
-  const bool isList = kind != InputKind::Count && (call.result.is(Kind::Object) || (call.result.isOpen() && call.lastName() != "size"));
+    return Datum::integer(
+        tensors_.alongAxis(owner, kind, memory_.integerOf(rest[0].datum), type, origin));
+  const bool isList =
+      kind != InputKind::Count &&
+      (call.result.is(Kind::Object) || (call.result.isOpen() && call.lastName() != "size"));
   if (isList) {
     const Datum list = rememberedResult(call);
     if (list.cell) list.cell->past->listedTensor = owner;
@@ -54,7 +58,8 @@ Datum Lowering::reportedSize(InputKind kind, const Call& call) {
 Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
   const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
   for (const unsigned position : function.known.allocates) {
-    const Datum size = position < call.arguments.size() ? memory_.load(call.arguments[position].datum) : Datum{};
+    const Datum size =
+        position < call.arguments.size() ? memory_.load(call.arguments[position].datum) : Datum{};
     if (size.is(Datum::Kind::Integer))
       builder_.addSink({SinkKind::Allocation, size.value, origin, 0, call.lastName().str()});
   }
@@ -62,19 +67,23 @@ Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
   if (function.returns) {
     result = evaluateFormula(*function.returns, &call, {}, false);
     if (result.is(Datum::Kind::Nothing)) result = unknown(call.result, call.expression);
-    if (result.is(Datum::Kind::Integer) && call.result.is(Kind::Integer)) result = convert(result, call.result, origin);
+    if (result.is(Datum::Kind::Integer) && call.result.is(Kind::Integer))
+      result = convert(result, call.result, origin);
   } else if (function.known.size) {
     result = reportedSize(*function.known.size, call);
   } else if (function.known.allocates.empty()) {
     result = rememberedResult(call);
   } else {
     // Its first argument receives the buffer or the bytes.
-    if (!call.arguments.empty() && !call.object && memory_.sortOf(call.arguments[0].datum).is(Kind::Pointer))
+    if (!call.arguments.empty() && !call.object &&
+        memory_.sortOf(call.arguments[0].datum).is(Kind::Pointer))
       handOver(call.arguments[0], nullptr, call);
     if (call.object) memory_.forget(call.object);
     result = unknown(call.result, call.expression);
   }
-  if (function.ensures) builder_.assume(memory_.truthOf(evaluateFormula(*function.ensures, &call, result, true)), origin);
+  if (function.ensures)
+    builder_.assume(memory_.truthOf(evaluateFormula(*function.ensures, &call, result, true)),
+                    origin);
   return result;
 }
 
@@ -85,7 +94,8 @@ Datum Lowering::rememberedResult(const Call& call) {
   const auto addKey = [&](Datum datum) {
     datum = memory_.load(datum);
     if (datum.cell) key += std::to_string(reinterpret_cast<uintptr_t>(datum.cell->past));
-    if (datum.value != kNoValue) key += ":" + std::to_string(builder_.program().skipCopies(datum.value));
+    if (datum.value != kNoValue)
+      key += ":" + std::to_string(builder_.program().skipCopies(datum.value));
     key += ',';
     return !datum.is(Datum::Kind::Nothing);
   };
@@ -98,7 +108,10 @@ Datum Lowering::rememberedResult(const Call& call) {
   }
   // What an object says of itself is as free as its fields.
   isGetter &= call.object && call.object->past->kind != InputKind::Tunable;
-  const auto create = [&] { return unknown(call.result, call.expression, isGetter ? InputKind::Parameter : InputKind::Unknown); };
+  const auto create = [&] {
+    return unknown(call.result, call.expression,
+                   isGetter ? InputKind::Parameter : InputKind::Unknown);
+  };
   if (!isRepeatable || takesNoSizes(call.lastName())) return create();
   if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   const Datum result = create();
@@ -109,25 +122,32 @@ Datum Lowering::rememberedResult(const Call& call) {
 /// The callee may read the argument as a size, run it, or write through it.
 void Lowering::handOver(const Argument& argument, const ParmVarDecl* parameter, const Call& call) {
   const Datum datum = argument.datum;
-  const std::string target = parameter && parameter->getIdentifier() ? parameter->getNameAsString() : call.lastName().str();
+  const std::string target = parameter && parameter->getIdentifier() ? parameter->getNameAsString()
+                                                                     : call.lastName().str();
   const bool readsSizes = !takesNoSizes(call.lastName());
   const QualType type = parameter ? parameter->getType() : QualType();
-  const bool isReadOnly = parameter && (type->getPointeeType().isNull() || type->getPointeeType().isConstQualified());
+  const bool isReadOnly =
+      parameter && (type->getPointeeType().isNull() || type->getPointeeType().isConstQualified());
   const Datum value = memory_.load(datum);
   if (value.is(Datum::Kind::Integer)) {
     if (readsSizes) escape(value.value, target, argument.origin);
-    const bool mayBeResult = parameter ? !isReadOnly : builder_.constantOf(value.value).value_or(1) <= 0;
-    if (datum.is(Datum::Kind::Place) && !datum.cell->isConstant && mayBeResult) memory_.forget(datum.cell);
+    const bool mayBeResult =
+        parameter ? !isReadOnly : builder_.constantOf(value.value).value_or(1) <= 0;
+    if (datum.is(Datum::Kind::Place) && !datum.cell->isConstant && mayBeResult)
+      memory_.forget(datum.cell);
     return;
   }
   if (!value.cell) return;
   for (const Callable& callable : std::vector(value.cell->callables))
     if (callable.closure && canExpand(cast<FunctionDecl>(callable.overloads[0].declaration), call))
-      lowerWithFreeParameters(cast<FunctionDecl>(callable.overloads[0].declaration), callable.closure);
+      lowerWithFreeParameters(cast<FunctionDecl>(callable.overloads[0].declaration),
+                              callable.closure);
   const bool isPointer = value.is(Datum::Kind::Pointer);
   if (isPointer && !value.cell->isSmall) return;
   if (readsSizes)
-    memory_.forEachWritten(value.cell, [&](Cell& part, ValueId number) { escape(number, part.name, argument.origin); });
+    memory_.forEachWritten(value.cell, [&](Cell& part, ValueId number) {
+      escape(number, part.name, argument.origin);
+    });
   if (isReadOnly || value.cell->isConstant) return;
   if (isPointer && value.cell->elements.size() == 1 && value.cell->isShared)
     memory_.forget(value.cell->elements.front());
@@ -138,9 +158,13 @@ void Lowering::handOver(const Argument& argument, const ParmVarDecl* parameter, 
 Datum Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
   const Datum result = rememberedResult(call);
   for (const auto [index, argument] : llvm::enumerate(call.arguments))
-    handOver(argument, declaration && index < declaration->getNumParams() ? declaration->getParamDecl(index) : nullptr, call);
+    handOver(argument,
+             declaration && index < declaration->getNumParams() ? declaration->getParamDecl(index)
+                                                                : nullptr,
+             call);
   const auto* method = dyn_cast_or_null<CXXMethodDecl>(declaration);
-  if (call.object && !call.object->isConstant && (call.result.is(Kind::Void) || !method) && !(method && method->isConst()))
+  if (call.object && !call.object->isConstant && (call.result.is(Kind::Void) || !method) &&
+      !(method && method->isConst()))
     if (method || call.object->past->content != Past::Content::Given) memory_.forget(call.object);
   if (declaration && declaration->isNoReturn()) builder_.setGuard(kUnreachable);
   return result;

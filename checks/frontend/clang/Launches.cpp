@@ -16,7 +16,8 @@ constexpr unsigned kMostExpansionsPerKernel = 24;
 constexpr Int kMostWorkItemsPerGroup = 1024;
 
 std::vector<Callable> callablesOf(Datum datum) {
-  return datum.cell && !datum.cell->callables.empty() ? datum.cell->callables : std::vector<Callable>(1);
+  return datum.cell && !datum.cell->callables.empty() ? datum.cell->callables
+                                                      : std::vector<Callable>(1);
 }
 
 }  // namespace
@@ -28,7 +29,8 @@ Datum Lowering::evaluateLaunch(const CUDAKernelCallExpr* expression) {
   const Stmt* written = *std::next(expression->child_begin());
   if (const auto* sizes = dyn_cast_or_null<CallExpr>(written))
     configuration = argumentsOf({sizes->getArgs(), sizes->getNumArgs()});
-  else if (const auto* broken = dyn_cast_or_null<RecoveryExpr>(written); broken && !broken->subExpressions().empty())
+  else if (const auto* broken = dyn_cast_or_null<RecoveryExpr>(written);
+           broken && !broken->subExpressions().empty())
     configuration = argumentsOf(broken->subExpressions().drop_front());
   call.arguments = argumentsOf({expression->getArgs(), expression->getNumArgs()});
   launch(kernels, configuration, call);
@@ -52,31 +54,37 @@ bool Lowering::launchThroughApi(const Call& api) {
     launch(callablesOf(arguments[1].datum), configuration, call);
   } else if ((name == "Kernel" || name == "CooperativeKernel") && arguments.size() >= 4) {
     for (Cell* slot : std::vector(memory_.pointerOf(arguments[3].datum).cell->elements))
-      call.arguments.push_back({Datum::place(dereference(Datum::place(slot), kNoOrigin)), arguments[3].origin});
-    launch(callablesOf(arguments[0].datum), {arguments[1], arguments[2], arguments.size() > 4 ? arguments[4] : Argument{}}, call);
+      call.arguments.push_back(
+          {Datum::place(dereference(Datum::place(slot), kNoOrigin)), arguments[3].origin});
+    launch(callablesOf(arguments[0].datum),
+           {arguments[1], arguments[2], arguments.size() > 4 ? arguments[4] : Argument{}}, call);
   } else {
     return false;
   }
   return true;
 }
 
-void Lowering::launch(const std::vector<Callable>& kernels, Arguments configuration, const Call& call) {
+void Lowering::launch(const std::vector<Callable>& kernels, Arguments configuration,
+                      const Call& call) {
   if (!builder_.reachable()) return;
   Launch sizes{.origin = originOf(call.expression), .visible = true};
   for (const auto [given, axes] : llvm::zip(configuration, std::array{&sizes.grid, &sizes.block})) {
     const Datum size = memory_.load(given.datum);
-    const bool isTriple = size.is(Datum::Kind::Place) && (size.cell->sort.record || !size.cell->fields.empty());
+    const bool isTriple =
+        size.is(Datum::Kind::Place) && (size.cell->sort.record || !size.cell->fields.empty());
     for (const auto [axis, name] : llvm::enumerate(std::array{"x", "y", "z"})) {
       if (isTriple) {
         Cell* part = memory_.field(size.cell, name, Sort::of(kUInt32), kNoOrigin);
         // A size that is a bare input is as free as that of a launch out of sight.
         if (part->isWritten) (*axes)[axis] = memory_.integerOf(Datum::place(part));
       } else if (size.is(Datum::Kind::Integer) || size.is(Datum::Kind::Ratio)) {
-        (*axes)[axis] = axis == 0 ? builder_.convert(memory_.integerOf(size), kUInt32, given.origin) : builder_.constant(1, kUInt32);
+        (*axes)[axis] = axis == 0 ? builder_.convert(memory_.integerOf(size), kUInt32, given.origin)
+                                  : builder_.constant(1, kUInt32);
       }
     }
   }
-  if (const Datum bytes = configuration.size() > 2 ? memory_.load(configuration[2].datum) : Datum{}; bytes.is(Datum::Kind::Integer))
+  if (const Datum bytes = configuration.size() > 2 ? memory_.load(configuration[2].datum) : Datum{};
+      bytes.is(Datum::Kind::Integer))
     builder_.addSink({SinkKind::Launch, bytes.value, sizes.origin, 0, "shared memory"});
   forEachCallable(kernels, [&](const Callable& kernel) { launchOne(kernel, sizes, call); });
 }
@@ -90,8 +98,10 @@ void Lowering::launchOne(const Callable& callable, Launch sizes, const Call& cal
   if (isVisible) {
     std::string widths = widthSignature(kernel);
     for (const TemplateArgumentLoc& written : callable.templateArguments)
-      if (written.getArgument().getKind() == TemplateArgument::Type) widths += toString(sortOf(written.getArgument().getAsType()).integer);
-    const SourceLocation site = unit_.context.getSourceManager().getSpellingLoc(call.expression->getBeginLoc());
+      if (written.getArgument().getKind() == TemplateArgument::Type)
+        widths += toString(sortOf(written.getArgument().getAsType()).integer);
+    const SourceLocation site =
+        unit_.context.getSourceManager().getSpellingLoc(call.expression->getBeginLoc());
     const std::string context = widths + "@" + std::to_string(site.getRawEncoding()) + "@" +
                                 std::to_string(patternOf(entry_)->getLocation().getRawEncoding());
     if (++unit_.expansions[{patternOf(kernel), context}] > kMostExpansionsPerLaunch ||
@@ -106,7 +116,9 @@ void Lowering::launchOne(const Callable& callable, Launch sizes, const Call& cal
     builder_.leaveKernel();
     builder_.setGuard(before);
     for (const auto [index, argument] : llvm::enumerate(call.arguments))
-      handOver(argument, kernel && index < kernel->getNumParams() ? kernel->getParamDecl(index) : nullptr, call);
+      handOver(argument,
+               kernel && index < kernel->getNumParams() ? kernel->getParamDecl(index) : nullptr,
+               call);
   }
   builder_.leaveKernel();
   builder_.setGuard(before);
@@ -128,8 +140,11 @@ void Lowering::executeKernel(Frame& frame) {
   if (const auto* bounds = frame.function->getAttr<CUDALaunchBoundsAttr>()) {
     const llvm::SaveAndRestore scope(frame_, &frame);
     const auto [x, y, z] = coordinates_->blockSize;
-    const ValueId threads = builder_.binaryIn(kInt64, Op::Mul, builder_.binaryIn(kInt64, Op::Mul, x, y), z);
-    builder_.assume(builder_.binaryIn(kInt64, Op::LessEqual, threads, memory_.integerOf(evaluate(bounds->getMaxThreads()))), kNoOrigin);
+    const ValueId threads =
+        builder_.binaryIn(kInt64, Op::Mul, builder_.binaryIn(kInt64, Op::Mul, x, y), z);
+    builder_.assume(builder_.binaryIn(kInt64, Op::LessEqual, threads,
+                                      memory_.integerOf(evaluate(bounds->getMaxThreads()))),
+                    kNoOrigin);
   }
   llvm::StringSet<> named;
   const auto addArgument = [&](const std::string& name, ValueId value) {
@@ -137,17 +152,20 @@ void Lowering::executeKernel(Frame& frame) {
   };
   for (const ParmVarDecl* parameter : frame.function->parameters()) {
     Cell* cell = frame.variables[parameter];
-    if (cell->sort.is(Sort::Kind::Integer)) addArgument(cell->name, memory_.integerOf(Datum::place(cell)));
+    if (cell->sort.is(Sort::Kind::Integer))
+      addArgument(cell->name, memory_.integerOf(Datum::place(cell)));
     memory_.forEachWritten(cell, [&](Cell& part, ValueId value) { addArgument(part.name, value); });
   }
   executeFrame(frame);
   if (!builder_.inKernel()) return;
   // Fields that the host never wrote became inputs as the kernel read them.
-  const std::function<void(const std::string&, const Past&)> addInputs = [&](const std::string& name, const Past& past) {
-    if (past.number != kNoValue) addArgument(name, past.number);
-    for (const auto& [key, part] : past.parts)
-      if (!key.starts_with('#')) addInputs(llvm::isDigit(key[0]) ? name + "[" + key + "]" : name + "." + key, *part);
-  };
+  const std::function<void(const std::string&, const Past&)> addInputs =
+      [&](const std::string& name, const Past& past) {
+        if (past.number != kNoValue) addArgument(name, past.number);
+        for (const auto& [key, part] : past.parts)
+          if (!key.starts_with('#'))
+            addInputs(llvm::isDigit(key[0]) ? name + "[" + key + "]" : name + "." + key, *part);
+      };
   for (const ParmVarDecl* parameter : frame.function->parameters())
     addInputs(parameter->getNameAsString(), *frame.variables[parameter]->past);
 }
@@ -157,7 +175,9 @@ std::optional<Datum> Lowering::builtInCoordinate(llvm::StringRef variable, llvm:
   if (axis.size() != 1 || index == llvm::StringRef::npos) return std::nullopt;
   if (!coordinates_) {
     // Host code has variables of these names too.
-    const auto isNamed = [&](const ValueDecl* each) { return each->getIdentifier() && each->getName() == variable; };
+    const auto isNamed = [&](const ValueDecl* each) {
+      return each->getIdentifier() && each->getName() == variable;
+    };
     if (variableNamed(isNamed)) return std::nullopt;
     enterKernel({.origin = unit_.origins.of(entry_)}, entry_);
   }
@@ -175,16 +195,23 @@ std::optional<Datum> Lowering::workItemFunction(const Call& call) {
     InputKind indexKind, sizeKind;
     Int most;
   };
-  static constexpr Pair kPairs[] = {
-      {"get_global_id", "get_global_size", InputKind::BlockIndex, InputKind::GridSize, powerOfTwo(40)},
-      {"get_group_id", "get_num_groups", InputKind::BlockIndex, InputKind::GridSize, powerOfTwo(40)},
-      {"get_local_id", "get_local_size", InputKind::ThreadIndex, InputKind::BlockSize, kMostWorkItemsPerGroup}};
-  const Pair* pair = llvm::find_if(kPairs, [&](const Pair& each) { return call.name == each.index || call.name == each.size; });
+  static constexpr Pair kPairs[] = {{"get_global_id", "get_global_size", InputKind::BlockIndex,
+                                     InputKind::GridSize, powerOfTwo(40)},
+                                    {"get_group_id", "get_num_groups", InputKind::BlockIndex,
+                                     InputKind::GridSize, powerOfTwo(40)},
+                                    {"get_local_id", "get_local_size", InputKind::ThreadIndex,
+                                     InputKind::BlockSize, kMostWorkItemsPerGroup}};
+  const Pair* pair = llvm::find_if(
+      kPairs, [&](const Pair& each) { return call.name == each.index || call.name == each.size; });
   if (pair == std::end(kPairs) || call.arguments.size() != 1) return std::nullopt;
-  const std::string axis = "(" + toString(builder_.constantOf(memory_.integerOf(call.arguments[0].datum)).value_or(0)) + ")";
+  const std::string axis =
+      "(" + toString(builder_.constantOf(memory_.integerOf(call.arguments[0].datum)).value_or(0)) +
+      ")";
   const auto input = [&](llvm::StringRef name, InputKind kind, Int low, Int high) {
     const auto [entry, isNew] = remembered_.try_emplace(name.str() + axis);
-    if (isNew) entry->second = Datum::integer(builder_.input(kind, name.str() + axis, kUInt64, kNoOrigin, low, high));
+    if (isNew)
+      entry->second =
+          Datum::integer(builder_.input(kind, name.str() + axis, kUInt64, kNoOrigin, low, high));
     return entry->second;
   };
   const Datum size = input(pair->size, pair->sizeKind, 1, pair->most);

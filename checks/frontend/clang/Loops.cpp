@@ -9,7 +9,8 @@ namespace {
 /// `if (done) break;` or `if (done) return;`.
 const IfStmt* asExitTest(const Stmt* statement) {
   const auto* test = dyn_cast<IfStmt>(statement);
-  if (!test || test->getElse() || test->hasInitStorage() || test->hasVarStorage() || !test->getCond())
+  if (!test || test->getElse() || test->hasInitStorage() || test->hasVarStorage() ||
+      !test->getCond())
     return nullptr;
   const Stmt* exit = test->getThen();
   if (const auto* block = dyn_cast<CompoundStmt>(exit); block && block->size() == 1)
@@ -24,7 +25,8 @@ const IfStmt* asExitTest(const Stmt* statement) {
 ValueId Lowering::loopTest(const Expr* test) {
   const ValueId holds = truthOf(test);
   const Value value = builder_[holds];
-  if (value.op != Op::NotEqual || builder_.constantOf(value.operands[1]).value_or(1) <= 0) return holds;
+  if (value.op != Op::NotEqual || builder_.constantOf(value.operands[1]).value_or(1) <= 0)
+    return holds;
   return builder_.binary(Op::Less, value.operands[0], value.operands[1], value.origin);
 }
 
@@ -42,7 +44,8 @@ void Lowering::executeLoop(const Stmt* loop, const Expr* test, const Stmt* body,
       const IfStmt* exit = needsTest && builder_.reachable() ? asExitTest(part) : nullptr;
       needsTest &= !exit;
       if (exit)
-        variables_.assumeLoopTest(builder_.logicalNot(truthOf(exit->getCond())), originOf(exit->getCond()));
+        variables_.assumeLoopTest(builder_.logicalNot(truthOf(exit->getCond())),
+                                  originOf(exit->getCond()));
       else
         execute(part);
     }
@@ -83,14 +86,23 @@ bool Lowering::executeCountedRange(const CXXForRangeStmt* loop) {
   const VarDecl* variable = loop->getLoopVariable();
   const OriginId origin = originOf(call);
   Cell* counter = memory_.local(Sort::of(type), variable->getNameAsString(), origin);
-  memory_.store(counter, call->getNumArgs() == 2 ? evaluate(call->getArg(0)) : Datum::integer(builder_.constant(0, type)), origin);
+  memory_.store(counter,
+                call->getNumArgs() == 2 ? evaluate(call->getArg(0))
+                                        : Datum::integer(builder_.constant(0, type)),
+                origin);
   const auto current = [&] { return memory_.integerOf(Datum::place(counter)); };
   executeLoop(
       loop, nullptr, loop->getBody(),
-      [&] { memory_.store(counter, Datum::integer(builder_.binary(Op::Add, current(), builder_.constant(1, type))), origin); },
+      [&] {
+        memory_.store(
+            counter,
+            Datum::integer(builder_.binary(Op::Add, current(), builder_.constant(1, type))),
+            origin);
+      },
       [&] {
         builder_.assume(builder_.binary(Op::Less, current(), end), origin);
-        Cell* cell = memory_.local(types_.sortOf(variable, frame_->bindings), counter->name, originOf(variable));
+        Cell* cell = memory_.local(types_.sortOf(variable, frame_->bindings), counter->name,
+                                   originOf(variable));
         memory_.store(cell, Datum::place(counter), originOf(variable));
         frame_->variables[variable] = cell;
       });
@@ -103,7 +115,8 @@ void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
   if (executeCountedRange(loop)) return;
   const CXXRecordDecl* range = sortOf(loop->getRangeInit()->getType()).record;
   if (range && loop->getCond() && !unit_.origins.isThirdParty(range->getLocation())) {
-    for (const Stmt* part : {loop->getRangeStmt(), loop->getBeginStmt(), loop->getEndStmt()}) execute(part);
+    for (const Stmt* part : {loop->getRangeStmt(), loop->getBeginStmt(), loop->getEndStmt()})
+      execute(part);
     return executeLoop(
         loop, loop->getCond(), loop->getBody(), [&] { execute(loop->getInc()); },
         [&] { execute(loop->getLoopVarStmt()); });
@@ -114,8 +127,11 @@ void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
       [&] {
         const VarDecl* variable = loop->getLoopVariable();
         const std::string name = variable->getNameAsString();
-        Cell* item = memory_.element(items.cell, builder_.input(InputKind::Unknown, "position of " + name, kInt64, kNoOrigin));
-        Cell* cell = memory_.local(types_.sortOf(variable, frame_->bindings), name, originOf(variable));
+        Cell* item = memory_.element(
+            items.cell,
+            builder_.input(InputKind::Unknown, "position of " + name, kInt64, kNoOrigin));
+        Cell* cell =
+            memory_.local(types_.sortOf(variable, frame_->bindings), name, originOf(variable));
         memory_.store(cell, Datum::place(item), originOf(variable));
         frame_->variables[variable] = cell;
       });

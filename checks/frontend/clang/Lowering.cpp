@@ -7,7 +7,10 @@ namespace widthlint {
 using namespace clang;
 
 Lowering::Lowering(Unit& unit, const FunctionDecl* entry)
-    : unit_(unit), entry_(entry), builder_(unit.origins.of(entry)), types_(unit.context, unit.names) {}
+    : unit_(unit),
+      entry_(entry),
+      builder_(unit.origins.of(entry)),
+      types_(unit.context, unit.names) {}
 
 Program Lowering::run() && {
   frame_ = &frames_.emplace_back();
@@ -30,8 +33,9 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   const bool wasInKernel = builder_.inKernel();
   Frame& frame = openFrame({function}, {.closure = closure}, {});
   for (const ParmVarDecl* parameter : function->parameters()) {
-    Cell* cell = memory_.given(types_.sortOf(parameter, frame.bindings), parameter->getNameAsString(),
-                               unit_.origins.of(parameter), InputKind::Parameter);
+    Cell* cell =
+        memory_.given(types_.sortOf(parameter, frame.bindings), parameter->getNameAsString(),
+                      unit_.origins.of(parameter), InputKind::Parameter);
     cell->isShared = parameter->getType()->isReferenceType();
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     frame.variables[parameter] = cell;
@@ -64,7 +68,8 @@ Datum Lowering::unknown(const Sort& sort, const Expr* source, InputKind kind) {
   constexpr size_t kMostLetters = 48;
   std::string name = source ? unit_.origins.textOf(source->getSourceRange()) : "";
   if (name.size() > kMostLetters) name = name.substr(0, name.find_first_of("(<[ ")) + "(...)";
-  return Datum::place(memory_.given(sort, std::move(name), source ? originOf(source) : kNoOrigin, kind));
+  return Datum::place(
+      memory_.given(sort, std::move(name), source ? originOf(source) : kNoOrigin, kind));
 }
 
 void Lowering::branch(ValueId condition, OriginId origin, llvm::function_ref<void(bool)> lowerArm) {
@@ -84,7 +89,8 @@ void Lowering::branch(ValueId condition, OriginId origin, llvm::function_ref<voi
 
 void Lowering::escape(ValueId value, std::string target, OriginId origin) {
   if (!builder_.typeOf(value).isBool() && origin != kNoOrigin)
-    builder_.addSink({.kind = SinkKind::Size, .value = value, .origin = origin, .target = std::move(target)});
+    builder_.addSink(
+        {.kind = SinkKind::Size, .value = value, .origin = origin, .target = std::move(target)});
 }
 
 }  // namespace widthlint

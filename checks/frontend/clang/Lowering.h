@@ -96,12 +96,14 @@ class Lowering {
   ValueId truthOf(const clang::Expr* expression) { return memory_.truthOf(evaluate(expression)); }
 
   // Operators.cpp
-  Datum evaluateUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand, const clang::Expr* whole);
+  Datum evaluateUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand,
+                      const clang::Expr* whole);
   Datum evaluateBinary(clang::BinaryOperatorKind kind, const clang::Expr* left,
                        const clang::Expr* right, const clang::Expr* whole);
   Datum evaluateOperand(const clang::Expr* operand);
   Datum combine(clang::BinaryOperatorKind kind, Datum left, Datum right, const clang::Expr* whole);
-  Datum combinePointers(clang::BinaryOperatorKind kind, Datum left, Datum right, const clang::Expr* whole);
+  Datum combinePointers(clang::BinaryOperatorKind kind, Datum left, Datum right,
+                        const clang::Expr* whole);
   Datum combineRatios(clang::BinaryOperatorKind kind, Datum left, Datum right);
   Datum advance(Datum pointer, ValueId amount, bool backwards, OriginId origin);
   Cell* dereference(Datum pointer, OriginId origin);
@@ -136,7 +138,8 @@ class Lowering {
   Datum evaluateOperatorCall(const clang::CXXOperatorCallExpr* call);
   std::vector<Callable> resolve(const clang::Expr* callee, Call& call);
   Member choose(const Callable& callable, const Call& call);
-  void forEachCallable(const std::vector<Callable>& callables, llvm::function_ref<void(const Callable&)> visit);
+  void forEachCallable(const std::vector<Callable>& callables,
+                       llvm::function_ref<void(const Callable&)> visit);
   Datum dispatch(Call& call, const Callable& callable);
 
   // Expansion.cpp

@@ -41,15 +41,15 @@ Past* Memory::pastOf(Past* whole, llvm::StringRef key, std::string name) {
 }
 
 Cell* Memory::partOf(Cell* whole, const Sort& sort, std::string name, OriginId origin, Past* past) {
-  return &cells_.emplace_back(
-      Cell{.sort = sort,
-           .name = std::move(name),
-           .origin = origin,
-           .past = past,
-           .loopDepth = whole->loopDepth,
-           .isShared = whole->isShared,
-           .isSmall = sort.is(Kind::Array) && sort.bytes > whole->isShared * sort.element->bytes &&
-                      sort.bytes < kSmallArrayBytes});
+  return &cells_.emplace_back(Cell{.sort = sort,
+                                   .name = std::move(name),
+                                   .origin = origin,
+                                   .past = past,
+                                   .loopDepth = whole->loopDepth,
+                                   .isShared = whole->isShared,
+                                   .isSmall = sort.is(Kind::Array) &&
+                                              sort.bytes > whole->isShared * sort.element->bytes &&
+                                              sort.bytes < kSmallArrayBytes});
 }
 
 Cell* Memory::field(Cell* object, llvm::StringRef name, const Sort& sort, OriginId origin) {
@@ -79,7 +79,9 @@ Cell* Memory::element(Cell* array, ValueId index) {
 
   const bool isPointee = position == 0 && sort.is(Kind::Object) && !array->isSmall;
   std::string subscript = position ? toString(*position) : "";
-  if (!position) subscript = builder_[index].op == Op::Convert ? builder_[builder_[index].operands[0]].name : builder_[index].name;
+  if (!position)
+    subscript = builder_[index].op == Op::Convert ? builder_[builder_[index].operands[0]].name
+                                                  : builder_[index].name;
   subscript = isPointee ? "" : "[" + subscript + "]";
   Past* past = pastOf(array->past, position ? toString(*position) : "#" + std::to_string(index),
                       array->past->name + subscript);
@@ -131,8 +133,9 @@ ValueId Memory::initialNumber(Cell* cell) {
     if (builder_.constantOf(isThisOne) == 0) continue;
     const ValueId written = builder_.convert(read(other), type);
     number = isUnset ? written
-                     : builder_.select(builder_.both(isThisOne, builder_.conditionFor(other->writtenUnder)),
-                                       written, number);
+                     : builder_.select(
+                           builder_.both(isThisOne, builder_.conditionFor(other->writtenUnder)),
+                           written, number);
     isUnset = false;
   }
   return number;
@@ -158,7 +161,9 @@ void Memory::write(Cell* cell, ValueId value) {
   }
   if (!cell->variable) {
     const ValueId before = cell->fixed != kNoValue ? cell->fixed
-                           : isFirst || (cell->array && !builder_.constantOf(cell->index)) ? value : initialNumber(cell);
+                           : isFirst || (cell->array && !builder_.constantOf(cell->index))
+                               ? value
+                               : initialNumber(cell);
     cell->variable = variables_.declareOutside(before, cell->loopDepth);
     if (before == value && cell->loopDepth == variables_.loopDepth()) return;
   }
@@ -204,8 +209,9 @@ ValueId Memory::integerOf(Datum datum, IntType preferred) {
   datum = load(datum);
   if (datum.is(Datum::Kind::Integer)) return datum.value;
   if (datum.is(Datum::Kind::Ratio))
-    return datum.divisor == kNoValue ? datum.value
-                                     : builder_.binaryIn(kInt64, Op::Div, datum.value, datum.divisor);
+    return datum.divisor == kNoValue
+               ? datum.value
+               : builder_.binaryIn(kInt64, Op::Div, datum.value, datum.divisor);
   if (!datum.is(Datum::Kind::Place))
     return builder_.input(InputKind::Unknown, "unknown", preferred, kNoOrigin);
   Past& past = *datum.cell->past;
@@ -219,7 +225,8 @@ ValueId Memory::truthOf(Datum datum) {
   if (datum.is(Datum::Kind::Integer)) return builder_.convert(datum.value, kBool);
   if (!datum.cell) return builder_.input(InputKind::Unknown, "condition", kBool, kNoOrigin);
   Past& past = *datum.cell->past;
-  if (past.isSet == kNoValue) past.isSet = builder_.input(InputKind::Unknown, past.name, kBool, kNoOrigin);
+  if (past.isSet == kNoValue)
+    past.isSet = builder_.input(InputKind::Unknown, past.name, kBool, kNoOrigin);
   return past.isSet;
 }
 
@@ -282,7 +289,8 @@ Sort Memory::sortOf(Datum datum) {
 
 void Memory::store(Cell* cell, Datum value, OriginId origin) {
   if (!builder_.reachable()) return;
-  if (cell->sort.is(Kind::Array) && value.is(Datum::Kind::Place)) return copyObject(cell, value.cell, 0);
+  if (cell->sort.is(Kind::Array) && value.is(Datum::Kind::Place))
+    return copyObject(cell, value.cell, 0);
   value = load(value);
   if (cell->sort.isOpen()) {
     Sort sort = sortOf(value);
@@ -323,14 +331,16 @@ void Memory::copyObject(Cell* to, Cell* from, unsigned depth) {
     for (const auto& [name, part] : from->fields) {
       // A part that was never written is the shared past, unless `to` has a history of its own.
       const bool isPristine = !part->isWritten && part->fields.empty() && part->elements.empty();
-      if (!isPristine || to->fields.contains(name)) copyPart(field(to, name, part->sort, part->origin), part);
+      if (!isPristine || to->fields.contains(name))
+        copyPart(field(to, name, part->sort, part->origin), part);
     }
   to->past = from->past;
   to->pack = from->pack;
   to->elements.clear();
   for (Cell* part : std::vector(from->elements)) {
     if (!part->isWritten && part->fields.empty() && part->callables.empty()) continue;
-    Cell* copy = partOf(to, part->sort, to->name + "[]", part->origin, &pasts_.emplace_back(Past{part->name, Content::Unset, InputKind::Unknown}));
+    Cell* copy = partOf(to, part->sort, to->name + "[]", part->origin,
+                        &pasts_.emplace_back(Past{part->name, Content::Unset, InputKind::Unknown}));
     copyPart(copy, part);
     copy->array = to;
     copy->index = part->index;
@@ -338,7 +348,8 @@ void Memory::copyObject(Cell* to, Cell* from, unsigned depth) {
     to->elements.push_back(copy);
   }
   for (Callable callable : from->callables) {
-    if (builder_.constantOf(builder_.conditionFor(callable.guard)) == 1) callable.guard = builder_.guard();
+    if (builder_.constantOf(builder_.conditionFor(callable.guard)) == 1)
+      callable.guard = builder_.guard();
     to->callables.push_back(callable);
   }
   to->isWritten = true;

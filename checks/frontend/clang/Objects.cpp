@@ -10,10 +10,12 @@ namespace {
 /// The parts of a braced or parenthesized initializer.
 std::optional<llvm::ArrayRef<const Expr*>> partsOf(const Expr* initializer) {
   using Parts = llvm::ArrayRef<const Expr*>;
-  if (const auto* list = dyn_cast<InitListExpr>(initializer)) return Parts(list->getInits(), list->getNumInits());
+  if (const auto* list = dyn_cast<InitListExpr>(initializer))
+    return Parts(list->getInits(), list->getNumInits());
   if (const auto* list = dyn_cast<ParenListExpr>(initializer))
     return Parts(const_cast<ParenListExpr*>(list)->exprs());
-  if (const auto* list = dyn_cast<CXXParenListInitExpr>(initializer)) return Parts(list->getInitExprs());
+  if (const auto* list = dyn_cast<CXXParenListInitExpr>(initializer))
+    return Parts(list->getInitExprs());
   if (const auto* list = dyn_cast<CXXUnresolvedConstructExpr>(initializer))
     return Parts(list->arg_begin(), list->getNumArgs());
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(initializer)) return Parts();
@@ -36,7 +38,8 @@ std::vector<Argument> Lowering::argumentsOf(llvm::ArrayRef<const Expr*> expressi
 
 void Lowering::declare(const VarDecl* variable) {
   const Expr* initializer = variable->getInit();
-  if (variable->isStaticLocal() && !variable->getType().isConstQualified() && !variable->hasAttr<CUDASharedAttr>())
+  if (variable->isStaticLocal() && !variable->getType().isConstQualified() &&
+      !variable->hasAttr<CUDASharedAttr>())
     return;
   Sort sort = types_.sortOf(variable, frame_->bindings);
   Cell* cell = memory_.local(sort, variable->getNameAsString(), originOf(variable));
@@ -49,7 +52,8 @@ void Lowering::declare(const VarDecl* variable) {
       memory_.store(cell, referred, originOf(initializer));
   } else if (initializer) {
     // Clang's own value serves for what cannot be followed, such as a trait or a recursion.
-    const std::optional<Datum> known = variable->isConstexpr() ? constantOf(initializer) : std::nullopt;
+    const std::optional<Datum> known =
+        variable->isConstexpr() ? constantOf(initializer) : std::nullopt;
     if (known)
       memory_.store(cell, *known, kNoOrigin);
     else
@@ -77,7 +81,8 @@ Datum Lowering::temporary(const Sort& sort, const Expr* initializer) {
   const auto parts = initializer ? partsOf(initializer) : std::nullopt;
   const bool isScalar = !sort.is(Kind::Object) && !sort.is(Kind::Array);
   if (parts && parts->size() == 1 && isScalar)
-    return sort.is(Kind::Void) ? evaluate(parts->front()) : convert(evaluate(parts->front()), sort, originOf(initializer));
+    return sort.is(Kind::Void) ? evaluate(parts->front())
+                               : convert(evaluate(parts->front()), sort, originOf(initializer));
   Cell* cell = memory_.local(sort.is(Kind::Void) ? Sort{} : sort, "", kNoOrigin);
   if (parts)
     construct(cell, argumentsOf(*parts), initializer);
@@ -89,10 +94,11 @@ Datum Lowering::temporary(const Sort& sort, const Expr* initializer) {
 void Lowering::initialize(Cell* cell, const Expr* initializer) {
   const Expr* inner = initializer;
   if (const auto* full = dyn_cast<FullExpr>(inner)) inner = full->getSubExpr();
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(inner)) return constructWith(cell, construction);
-  if (const auto* broken = dyn_cast<RecoveryExpr>(inner); broken && cell->sort.isRecord("dim3") &&
-                                                          !broken->subExpressions().empty() &&
-                                                          broken->getBeginLoc() != broken->subExpressions()[0]->getBeginLoc())
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(inner))
+    return constructWith(cell, construction);
+  if (const auto* broken = dyn_cast<RecoveryExpr>(inner);
+      broken && cell->sort.isRecord("dim3") && !broken->subExpressions().empty() &&
+      broken->getBeginLoc() != broken->subExpressions()[0]->getBeginLoc())
     return construct(cell, argumentsOf(broken->subExpressions()), inner);
   if (const auto parts = partsOf(inner); parts && !isa<CXXUnresolvedConstructExpr>(inner))
     return construct(cell, argumentsOf(*parts), inner);
@@ -105,11 +111,15 @@ void Lowering::constructWith(Cell* cell, const CXXConstructExpr* construction) {
   const CXXConstructorDecl* constructor = construction->getConstructor();
   const Sort sort = sortOf(construction->getType());
   if (cell->sort.isOpen()) cell->sort = sort;
-  Call call{construction, qualifiedNameOf(constructor), cell,
-            argumentsOf({construction->getArgs(), construction->getNumArgs()}), {Kind::Void}};
+  Call call{construction,
+            qualifiedNameOf(constructor),
+            cell,
+            argumentsOf({construction->getArgs(), construction->getNumArgs()}),
+            {Kind::Void}};
   if (constructor->isCopyOrMoveConstructor() || sort.isRecord("dim3"))
     return construct(cell, call.arguments, construction);
-  if (construction->requiresZeroInitialization() && !cell->isWritten) cell->past->content = Past::Content::Zero;
+  if (construction->requiresZeroInitialization() && !cell->isWritten)
+    cell->past->content = Past::Content::Zero;
   if (constructor->isTrivial() || cell->sort.is(Kind::Array)) return;
   if (sort.isRecord("pair") || sort.isRecord("tuple")) return fillAggregate(cell, call.arguments);
   dispatch(call, {.overloads = {{constructor}}});
@@ -121,28 +131,39 @@ void Lowering::construct(Cell* cell, Arguments arguments, const Expr* source) {
   if (arguments.size() == 1) {
     const Datum only = arguments[0].datum;
     const bool isCopy = only.is(Datum::Kind::Place) && only.cell->sort.is(Kind::Object) &&
-                        (only.cell->sort.record == sort.record || isa_and_nonnull<CXXConstructExpr>(source) ||
-                         sort.isRecord("dim3"));
-    if (!isCompound || (isCopy && !sort.is(Kind::Array))) return memory_.store(cell, only, arguments[0].origin);
+                        (only.cell->sort.record == sort.record ||
+                         isa_and_nonnull<CXXConstructExpr>(source) || sort.isRecord("dim3"));
+    if (!isCompound || (isCopy && !sort.is(Kind::Array)))
+      return memory_.store(cell, only, arguments[0].origin);
   }
   if (sort.isRecord("dim3")) {
     for (const auto [index, axis] : llvm::enumerate(std::array{"x", "y", "z"})) {
-      const Argument size = index < arguments.size() ? arguments[index] : Argument{Datum::integer(builder_.constant(1, kUInt32))};
-      memory_.store(memory_.field(cell, axis, Sort::of(kUInt32), kNoOrigin), size.datum, size.origin);
+      const Argument size = index < arguments.size()
+                                ? arguments[index]
+                                : Argument{Datum::integer(builder_.constant(1, kUInt32))};
+      memory_.store(memory_.field(cell, axis, Sort::of(kUInt32), kNoOrigin), size.datum,
+                    size.origin);
     }
     return;
   }
   if (sort.is(Kind::Integer) && arguments.empty())
     return memory_.store(cell, Datum::integer(builder_.constant(0, sort.integer)), kNoOrigin);
-  const bool hasConstructor = sort.record && sort.record->hasDefinition() && sort.record->hasUserDeclaredConstructor() &&
+  const bool hasConstructor = sort.record && sort.record->hasDefinition() &&
+                              sort.record->hasUserDeclaredConstructor() &&
                               !sort.record->isAggregate();
-  if (!hasConstructor || sort.isRecord("pair") || sort.isRecord("tuple")) return fillAggregate(cell, arguments);
+  if (!hasConstructor || sort.isRecord("pair") || sort.isRecord("tuple"))
+    return fillAggregate(cell, arguments);
   Callable constructors{.namedIn = frame_};
   for (const Decl* declaration : sort.record->getDefinition()->decls())
-    if (const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(declaration->getAsFunction());
+    if (const auto* constructor =
+            dyn_cast_or_null<CXXConstructorDecl>(declaration->getAsFunction());
         constructor && !constructor->isCopyOrMoveConstructor())
       constructors.overloads.push_back({constructor, sort.bindings});
-  Call call{source, qualifiedNameOf(sort.record) + "::" + sort.record->getNameAsString(), cell, arguments, {Kind::Void}};
+  Call call{source,
+            qualifiedNameOf(sort.record) + "::" + sort.record->getNameAsString(),
+            cell,
+            arguments,
+            {Kind::Void}};
   dispatch(call, constructors);
 }
 
@@ -160,10 +181,15 @@ void Lowering::fillAggregate(Cell* cell, Arguments arguments) {
     parts.assign(sort.record->getNumBases() * sort.record->isAggregate(), cell);
     for (const FieldDecl* field : sort.record->getDefinition()->fields())
       if (parts.size() < arguments.size() && !field->isUnnamedBitField())
-        parts.push_back(field->getIdentifier() ? member(cell, field->getName(), {field, sort.bindings}).cell : cell);
+        parts.push_back(field->getIdentifier()
+                            ? member(cell, field->getName(), {field, sort.bindings}).cell
+                            : cell);
   } else {
     for (size_t index = 0; index < arguments.size(); ++index)
-      parts.push_back(memory_.field(cell, index == 0 ? "first" : index == 1 ? "second" : std::to_string(index),
+      parts.push_back(memory_.field(cell,
+                                    index == 0   ? "first"
+                                    : index == 1 ? "second"
+                                                 : std::to_string(index),
                                     {Kind::Deduced}, kNoOrigin));
   }
   for (const auto [part, argument] : llvm::zip(parts, arguments)) {

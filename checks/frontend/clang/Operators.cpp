@@ -41,7 +41,8 @@ Datum Lowering::evaluateUnary(UnaryOperatorKind kind, const Expr* operand, const
   if (UnaryOperator::isIncrementDecrementOp(kind)) {
     const Datum before = memory_.load(datum);
     const Datum one = Datum::integer(builder_.constant(1, kInt32));
-    assign(datum, combine(UnaryOperator::isIncrementOp(kind) ? BO_Add : BO_Sub, before, one, whole), origin, origin);
+    assign(datum, combine(UnaryOperator::isIncrementOp(kind) ? BO_Add : BO_Sub, before, one, whole),
+           origin, origin);
     return UnaryOperator::isPostfix(kind) ? before : datum;
   }
   if (kind == UO_Deref || kind == UO_AddrOf) {
@@ -54,7 +55,8 @@ Datum Lowering::evaluateUnary(UnaryOperatorKind kind, const Expr* operand, const
   if (!mayBeInteger(memory_.load(datum))) return {};
   const ValueId value = memory_.integerOf(datum);
   if (kind == UO_Minus) return Datum::integer(builder_.negate(value, origin));
-  return Datum::integer(builder_.binary(Op::Xor, value, builder_.constant(-1, promoted(builder_.typeOf(value))), origin));
+  return Datum::integer(builder_.binary(
+      Op::Xor, value, builder_.constant(-1, promoted(builder_.typeOf(value))), origin));
 }
 
 /// Without the usual conversions, which the builder applies itself.
@@ -66,7 +68,8 @@ Datum Lowering::evaluateOperand(const Expr* operand) {
   return memory_.load(evaluate(operand));
 }
 
-Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const Expr* right, const Expr* whole) {
+Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const Expr* right,
+                               const Expr* whole) {
   if (kind == BO_LAnd || kind == BO_LOr) {
     const bool isAnd = kind == BO_LAnd;
     const ValueId first = truthOf(left);
@@ -74,7 +77,8 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
     branch(first, originOf(left), [&](bool holds) {
       if (holds != isAnd) return;
       // `ok && "message"`, as assertions are written.
-      second = isa<StringLiteral>(right->IgnoreParenImpCasts()) ? builder_.truth(true) : truthOf(right);
+      second =
+          isa<StringLiteral>(right->IgnoreParenImpCasts()) ? builder_.truth(true) : truthOf(right);
     });
     return Datum::integer(isAnd ? builder_.both(first, second) : builder_.either(first, second));
   }
@@ -89,7 +93,8 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
   Datum value = kind == BO_Assign ? evaluate(right) : evaluateOperand(right);
   const Datum target = evaluate(left);
   if (kind != BO_Assign)
-    value = combine(BinaryOperator::getOpForCompoundAssignment(kind), memory_.load(target), value, whole);
+    value = combine(BinaryOperator::getOpForCompoundAssignment(kind), memory_.load(target), value,
+                    whole);
   assign(target, value, originOf(kind == BO_Assign ? right : whole), originOf(whole));
   return target;
 }
@@ -99,7 +104,11 @@ void Lowering::assign(Datum target, Datum value, OriginId valueOrigin, OriginId 
   Cell* cell = target.cell;
   // std::tie(a, b) = pair
   for (size_t index = 0; index < cell->pack.size() && value.is(Is::Place); ++index)
-    assign(cell->pack[index], member(value.cell, index == 0 ? "first" : index == 1 ? "second" : std::to_string(index)), valueOrigin, origin);
+    assign(cell->pack[index],
+           member(value.cell, index == 0   ? "first"
+                              : index == 1 ? "second"
+                                           : std::to_string(index)),
+           valueOrigin, origin);
   if (!cell->pack.empty()) return;
   memory_.store(cell, value, valueOrigin);
   if (!cell->isShared || !cell->sort.is(Sort::Kind::Integer) || !builder_.reachable()) return;
@@ -112,20 +121,24 @@ Datum Lowering::combine(BinaryOperatorKind kind, Datum left, Datum right, const 
   const std::optional<Op> op = operationOf(kind);
   if (!op) return {};
   if (kind == BO_GT || kind == BO_GE) std::swap(left, right);
-  if (left.is(Is::Pointer) || right.is(Is::Pointer)) return combinePointers(kind, left, right, whole);
+  if (left.is(Is::Pointer) || right.is(Is::Pointer))
+    return combinePointers(kind, left, right, whole);
   if (!mayBeInteger(left) || !mayBeInteger(right))
-    return isComparison(*op) ? Datum::integer(memory_.truthOf({})) : combineRatios(kind, left, right);
+    return isComparison(*op) ? Datum::integer(memory_.truthOf({}))
+                             : combineRatios(kind, left, right);
   if (*op == Op::Sub && left.is(Is::Place) && right.is(Is::Place) && left.cell->past->pointee)
     return unknown(Sort::of(kInt64), whole, InputKind::Count);
   const ValueId a = memory_.integerOf(left);
   return Datum::integer(builder_.binary(*op, a, memory_.integerOf(right), originOf(whole)));
 }
 
-Datum Lowering::combinePointers(BinaryOperatorKind kind, Datum left, Datum right, const Expr* whole) {
+Datum Lowering::combinePointers(BinaryOperatorKind kind, Datum left, Datum right,
+                                const Expr* whole) {
   const Op op = *operationOf(kind);
   if (op == Op::Add && !left.is(Is::Pointer)) std::swap(left, right);
   if ((op == Op::Add || op == Op::Sub) && !right.is(Is::Pointer))
-    return advance(memory_.pointerOf(left), memory_.integerOf(right), op == Op::Sub, originOf(whole));
+    return advance(memory_.pointerOf(left), memory_.integerOf(right), op == Op::Sub,
+                   originOf(whole));
   if (left.is(Is::Pointer) && left.cell && left.cell == right.cell)
     return Datum::integer(builder_.binaryIn(kInt64, op, left.value, right.value, originOf(whole)));
   if (op == Op::Sub) {
@@ -155,16 +168,18 @@ Datum Lowering::advance(Datum pointer, ValueId amount, bool backwards, OriginId 
                       .elementSize = static_cast<unsigned>(array->sort.element->bytes),
                       .target = array->name,
                       .context = pointer.value});
-  pointer.value = builder_.constantOf(pointer.value) == 0 && !backwards
-                      ? builder_.convert(amount, kInt64)
-                      : builder_.binaryIn(kInt64, backwards ? Op::Sub : Op::Add, pointer.value, amount);
+  pointer.value =
+      builder_.constantOf(pointer.value) == 0 && !backwards
+          ? builder_.convert(amount, kInt64)
+          : builder_.binaryIn(kInt64, backwards ? Op::Sub : Op::Add, pointer.value, amount);
   return pointer;
 }
 
 Cell* Lowering::dereference(Datum pointer, OriginId origin) {
   pointer = memory_.load(pointer);
   // What was taken for an integer of unresolved type was a pointer, and the sum an address.
-  if (pointer.is(Is::Integer)) pointer = advance(memory_.pointerOf({}), pointer.value, false, origin);
+  if (pointer.is(Is::Integer))
+    pointer = advance(memory_.pointerOf({}), pointer.value, false, origin);
   pointer = memory_.pointerOf(pointer);
   return memory_.element(pointer.cell, pointer.value);
 }
@@ -173,7 +188,8 @@ Datum Lowering::subscript(Datum base, Datum index, OriginId origin) {
   base = memory_.load(base);
   if (base.is(Is::Place) && base.cell->past->listedTensor) {
     const Past& list = *base.cell->past;
-    return Datum::integer(tensors_.alongAxis(list.listedTensor, list.kind, memory_.integerOf(index), kInt64, origin));
+    return Datum::integer(
+        tensors_.alongAxis(list.listedTensor, list.kind, memory_.integerOf(index), kInt64, origin));
   }
   if (base.is(Is::Integer)) dereference(base, origin);
   const Datum pointer = advance(memory_.pointerOf(base), memory_.integerOf(index), false, origin);

@@ -19,7 +19,8 @@ SourceRange rangeOf(const Decl* declaration) {
     return {precedesName ? result : function->getLocation(), function->getLocation()};
   }
   SourceRange range = declaration->getSourceRange();
-  if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && variable->isCXXForRangeDecl())
+  if (const auto* variable = dyn_cast<VarDecl>(declaration);
+      variable && variable->isCXXForRangeDecl())
     range.setEnd(variable->getLocation());
   return range;
 }
@@ -50,7 +51,8 @@ const FunctionDecl* namedFunction(const DeclContext* context) {
 
 std::string qualifiedNameOf(const NamedDecl* declaration) {
   const auto plainName = [](const NamedDecl* named) {
-    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(named)) named = constructor->getParent();
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(named))
+      named = constructor->getParent();
     return named->getNameAsString();
   };
   std::string name = plainName(declaration);
@@ -89,13 +91,15 @@ bool AstOrigins::isThirdParty(SourceLocation location) const {
 CharSourceRange AstOrigins::inFile(SourceRange range) const {
   if (range.getEnd().isInvalid()) range.setEnd(range.getBegin());
   // Text inside a macro's argument, such as a dispatched lambda, is where it was written.
-  while (sources_.isMacroArgExpansion(range.getBegin()) && sources_.isMacroArgExpansion(range.getEnd()) &&
+  while (sources_.isMacroArgExpansion(range.getBegin()) &&
+         sources_.isMacroArgExpansion(range.getEnd()) &&
          sources_.getImmediateExpansionRange(range.getBegin()).getBegin() ==
              sources_.getImmediateExpansionRange(range.getEnd()).getBegin())
     range = {sources_.getImmediateSpellingLoc(range.getBegin()),
              sources_.getImmediateSpellingLoc(range.getEnd())};
   const auto tokens = CharSourceRange::getTokenRange(range);
-  if (const auto exact = Lexer::makeFileCharRange(tokens, sources_, context_.getLangOpts()); exact.isValid())
+  if (const auto exact = Lexer::makeFileCharRange(tokens, sources_, context_.getLangOpts());
+      exact.isValid())
     return exact;
   const auto leave = [&](SourceLocation location, bool atEnd) {
     while (location.isMacroID()) {
@@ -115,13 +119,12 @@ CharSourceRange AstOrigins::inFile(SourceRange range) const {
 
 /// Invalid unless the range starts and ends in the body of one of the project's macros.
 CharSourceRange AstOrigins::inMacroBody(SourceRange range) const {
-  const auto spelling = [&](SourceLocation location) {
-    return sources_.getSpellingLoc(location);
-  };
+  const auto spelling = [&](SourceLocation location) { return sources_.getSpellingLoc(location); };
   for (int level = 0; level < 2; ++level) {
     const SourceLocation begin = spelling(range.getBegin());
     const SourceLocation end = spelling(range.getEnd());
-    const bool inBody = range.getBegin().isMacroID() && begin != sources_.getFileLoc(range.getBegin());
+    const bool inBody =
+        range.getBegin().isMacroID() && begin != sources_.getFileLoc(range.getBegin());
     constexpr unsigned kMostLines = 3;
     if (inBody && sources_.getFileID(range.getBegin()) == sources_.getFileID(range.getEnd()) &&
         !isThirdParty(begin) && sources_.isWrittenInSameFile(begin, end) && !(end < begin) &&
@@ -146,7 +149,8 @@ std::string AstOrigins::textOf(CharSourceRange range) const {
   for (size_t at = 0; at < source.size(); ++at) {
     const char letter = source[at];
     if (text.size() >= kMostLetters && (letter & 0xC0) != 0x80) return text + "...";
-    const bool continuesLine = letter == '\\' && source.substr(at + 1).ltrim('\r').starts_with('\n');
+    const bool continuesLine =
+        letter == '\\' && source.substr(at + 1).ltrim('\r').starts_with('\n');
     if (!llvm::isSpace(letter) && !continuesLine)
       text += letter;
     else if (!text.ends_with(' '))

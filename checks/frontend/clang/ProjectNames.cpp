@@ -7,7 +7,8 @@ using namespace clang;
 void forEachDeclaration(const DeclContext* scope, llvm::function_ref<bool(const Decl*)> isWanted,
                         llvm::function_ref<void(const Decl*)> visit) {
   // Loading a precompiled header's top level would cost more than the whole analysis.
-  for (const Decl* declaration : scope->isTranslationUnit() ? scope->noload_decls() : scope->decls()) {
+  for (const Decl* declaration :
+       scope->isTranslationUnit() ? scope->noload_decls() : scope->decls()) {
     if (declaration->isImplicit() || !isWanted(declaration)) continue;
     if (const auto* befriended = dyn_cast<FriendDecl>(declaration)) {
       if (isa_and_nonnull<FunctionDecl, FunctionTemplateDecl>(befriended->getFriendDecl()))

@@ -14,9 +14,11 @@ llvm::StringRef textAfter(SourceLocation location, const ASTContext& context) {
   if (location.isInvalid()) return {};
   // The last token of a macro or of its argument is followed by what follows the use.
   while (location.isMacroID()) {
-    const unsigned length = Lexer::MeasureTokenLength(sources.getSpellingLoc(location), sources, context.getLangOpts());
+    const unsigned length =
+        Lexer::MeasureTokenLength(sources.getSpellingLoc(location), sources, context.getLangOpts());
     SourceLocation use;
-    if (!sources.isAtEndOfImmediateMacroExpansion(location.getLocWithOffset(static_cast<int>(length)), &use))
+    if (!sources.isAtEndOfImmediateMacroExpansion(
+            location.getLocWithOffset(static_cast<int>(length)), &use))
       use = sources.getImmediateSpellingLoc(location);
     location = use;
   }
@@ -31,7 +33,8 @@ std::optional<BinaryOperatorKind> operatorAt(llvm::StringRef text) {
   for (int code = BO_Mul; code < BO_Comma; ++code) {
     const auto kind = static_cast<BinaryOperatorKind>(code);
     const llvm::StringRef spelling = BinaryOperator::getOpcodeStr(kind);
-    if (text.starts_with(spelling) && (!longest || spelling.size() > BinaryOperator::getOpcodeStr(*longest).size()))
+    if (text.starts_with(spelling) &&
+        (!longest || spelling.size() > BinaryOperator::getOpcodeStr(*longest).size()))
       longest = kind;
   }
   return longest;
@@ -55,17 +58,20 @@ Datum Lowering::evaluateRecovered(const RecoveryExpr* broken) {
   const Sort sort = sortOf(broken->getType());
   if (parts.empty()) {
     const std::string name = unit_.origins.textOf(broken->getSourceRange());
-    const bool looksConstant = llvm::none_of(name, llvm::isLower) || (name.size() > 1 && name[0] == 'k' && llvm::isUpper(name[1]));
+    const bool looksConstant = llvm::none_of(name, llvm::isLower) ||
+                               (name.size() > 1 && name[0] == 'k' && llvm::isUpper(name[1]));
     if (looksConstant) return tunable(name, kInt32, originOf(broken));
     if (const auto known = remembered_.find(name); known != remembered_.end()) return known->second;
     const Datum value = unknown({}, broken, InputKind::Parameter);
     return remembered_[name] = value;
   }
   const bool startsWithOperand = parts[0]->getBeginLoc() == broken->getBeginLoc();
-  if (parts.size() == 1 && startsWithOperand && parts[0]->getEndLoc() == broken->getEndLoc() && !isa<OverloadExpr>(parts[0]))
+  if (parts.size() == 1 && startsWithOperand && parts[0]->getEndLoc() == broken->getEndLoc() &&
+      !isa<OverloadExpr>(parts[0]))
     return evaluate(parts[0]);
   bool isArrow = false;
-  if (const llvm::StringRef name = recoveredMember(broken, isArrow); !name.empty() && startsWithOperand)
+  if (const llvm::StringRef name = recoveredMember(broken, isArrow);
+      !name.empty() && startsWithOperand)
     return member(objectOf(parts[0], isArrow), name);
   if (startsWithOperand) {
     const llvm::StringRef next = textAfter(parts[0]->getEndLoc(), unit_.context);
@@ -76,12 +82,14 @@ Datum Lowering::evaluateRecovered(const RecoveryExpr* broken) {
       launch(kernels, {}, call);
       return {};
     }
-    if (next.starts_with('(') || isa<OverloadExpr>(parts[0])) return evaluateCall(broken, parts[0], parts.drop_front());
+    if (next.starts_with('(') || isa<OverloadExpr>(parts[0]))
+      return evaluateCall(broken, parts[0], parts.drop_front());
     if (next.starts_with('[') && parts.size() == 2) {
       const Datum base = evaluate(parts[0]);
       return subscript(base, evaluate(parts[1]), originOf(broken));
     }
-    if (const auto kind = operatorAt(next); kind && parts.size() == 2) return evaluateBinary(*kind, parts[0], parts[1], broken);
+    if (const auto kind = operatorAt(next); kind && parts.size() == 2)
+      return evaluateBinary(*kind, parts[0], parts[1], broken);
   }
   return callUnknown({broken, "", nullptr, argumentsOf(parts), sort}, nullptr);
 }

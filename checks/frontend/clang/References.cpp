@@ -49,29 +49,35 @@ Datum Lowering::refer(const ValueDecl* declaration, const Expr* source) {
     if (Cell* cell = scope->variables.lookup(declaration)) return Datum::place(cell);
   if (const auto* function = dyn_cast<FunctionDecl>(declaration))
     return callableOf({.overloads = {{function}}});
-  if (const auto* parameter = dyn_cast<NonTypeTemplateParmDecl>(declaration)) return templateValue(parameter);
+  if (const auto* parameter = dyn_cast<NonTypeTemplateParmDecl>(declaration))
+    return templateValue(parameter);
   if (const auto* binding = dyn_cast<BindingDecl>(declaration); binding && binding->getBinding())
     return evaluate(binding->getBinding());
   if (const auto* enumerator = dyn_cast<EnumConstantDecl>(declaration)) {
     if (const std::optional<Datum> known = constantOf(source)) return *known;
-    if (enumerator->getInitExpr() && !isMarkedInvented(enumerator)) return evaluate(enumerator->getInitExpr());
+    if (enumerator->getInitExpr() && !isMarkedInvented(enumerator))
+      return evaluate(enumerator->getInitExpr());
     return tunable(enumerator->getNameAsString(), kInt32, originOf(enumerator));
   }
   if (const auto* variable = dyn_cast<VarDecl>(declaration))
     return Datum::place(global(variable, frame_->bindings));
-  Cell* cell = memory_.given(types_.sortOf(declaration, frame_->bindings), declaration->getNameAsString(),
-                             originOf(declaration), InputKind::Parameter);
+  Cell* cell =
+      memory_.given(types_.sortOf(declaration, frame_->bindings), declaration->getNameAsString(),
+                    originOf(declaration), InputKind::Parameter);
   return Datum::place(frame_->variables[declaration] = cell);
 }
 
 bool Lowering::isInvented(const Stmt* statement) {
   if (!statement) return false;
   const auto* reference = dyn_cast<DeclRefExpr>(statement);
-  if (!reference) return llvm::any_of(statement->children(), [&](const Stmt* child) { return isInvented(child); });
+  if (!reference)
+    return llvm::any_of(statement->children(),
+                        [&](const Stmt* child) { return isInvented(child); });
   if (isMarkedInvented(reference->getDecl())) return true;
   const auto* variable = dyn_cast<VarDecl>(reference->getDecl());
   if (!variable || unit_.origins.isThirdParty(variable->getLocation())) return false;
-  if (unit_.isInvented.try_emplace(variable, false).second && isInvented(variable->getAnyInitializer()))
+  if (unit_.isInvented.try_emplace(variable, false).second &&
+      isInvented(variable->getAnyInitializer()))
     unit_.isInvented[variable] = true;
   return unit_.isInvented[variable];
 }
@@ -80,8 +86,9 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
   if (Cell* known = globals_.lookup(variable->getCanonicalDecl())) return known;
   const bool isConstant = variable->getType().isConstQualified() || isMarkedInvented(variable);
   const std::string name = variable->getNameAsString();
-  Cell* cell = memory_.given(types_.sortOf(variable, bindings), name, originOf(variable),
-                             isConstant && !isa<ParmVarDecl>(variable) ? InputKind::Tunable : InputKind::Parameter);
+  Cell* cell = memory_.given(
+      types_.sortOf(variable, bindings), name, originOf(variable),
+      isConstant && !isa<ParmVarDecl>(variable) ? InputKind::Tunable : InputKind::Parameter);
   globals_[variable->getCanonicalDecl()] = cell;
   cell->loopDepth = 0;
   cell->isConstant = isConstant;
@@ -95,13 +102,15 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
 
   std::optional<Datum> value = constantOf(initializer);
   if (!value && !unit_.origins.isThirdParty(variable->getLocation())) {
-    Frame& scope = frames_.emplace_back(Frame{.caller = frame_, .bindings = bindings, .depth = frame_->depth + 1});
+    Frame& scope = frames_.emplace_back(
+        Frame{.caller = frame_, .bindings = bindings, .depth = frame_->depth + 1});
     const llvm::SaveAndRestore frame(frame_, &scope);
     value = memory_.load(evaluate(initializer));
   }
   if (!value || !value->is(Datum::Kind::Integer)) return cell;
   if (cell->sort.isOpen()) cell->sort = Sort::of(builder_.typeOf(value->value));
-  cell->fixed = builder_.copy(builder_.convert(value->value, cell->sort.integer), name, cell->origin);
+  cell->fixed =
+      builder_.copy(builder_.convert(value->value, cell->sort.integer), name, cell->origin);
   return cell;
 }
 
@@ -120,7 +129,8 @@ Datum Lowering::templateValue(const NonTypeTemplateParmDecl* parameter) {
 Datum Lowering::nestedName(const DependentScopeDeclRefExpr* reference) {
   const NestedNameSpecifier qualifier = reference->getQualifier();
   Sort owner;
-  if (qualifier.getKind() == NestedNameSpecifier::Kind::Type) owner = sortOf(QualType(qualifier.getAsType(), 0));
+  if (qualifier.getKind() == NestedNameSpecifier::Kind::Type)
+    owner = sortOf(QualType(qualifier.getAsType(), 0));
   const Member found = types_.fieldOf(owner, reference->getDeclName().getAsString());
   const auto* variable = dyn_cast_or_null<VarDecl>(found.declaration);
   const Sort sort = variable ? types_.sortOf(variable, found.bindings) : Sort{};
@@ -136,7 +146,8 @@ Cell* Lowering::self() {
   while (!owner->self && owner->closure) owner = owner->closure;
   if (!owner->self) {
     const auto* method = dyn_cast_or_null<CXXMethodDecl>(owner->function);
-    owner->self = memory_.given({.kind = Kind::Object, .record = method ? method->getParent() : nullptr,
+    owner->self = memory_.given({.kind = Kind::Object,
+                                 .record = method ? method->getParent() : nullptr,
                                  .bindings = owner->bindings},
                                 "", kNoOrigin, InputKind::Parameter);
     owner->self->loopDepth = 0;
@@ -155,7 +166,8 @@ Cell* Lowering::objectOf(const Expr* base, bool isArrow) {
 
 Datum Lowering::member(Cell* object, llvm::StringRef name, Member declared) {
   if (isCoordinateVariable(object->past->name))
-    if (const std::optional<Datum> coordinate = builtInCoordinate(object->past->name, name)) return *coordinate;
+    if (const std::optional<Datum> coordinate = builtInCoordinate(object->past->name, name))
+      return *coordinate;
   if (const auto known = object->fields.find(name); known != object->fields.end())
     return Datum::place(known->second);
   if (!declared.declaration) declared = types_.fieldOf(object->sort, name);
@@ -163,7 +175,8 @@ Datum Lowering::member(Cell* object, llvm::StringRef name, Member declared) {
     return Datum::place(global(constant, declared.bindings));
   const auto* field = cast_or_null<ValueDecl>(declared.declaration);
   if (!declared.bindings && object == frame_->self) declared.bindings = frame_->bindings;
-  Cell* cell = memory_.field(object, name, field ? types_.sortOf(field, declared.bindings) : Sort{}, originOf(field));
+  Cell* cell = memory_.field(object, name, field ? types_.sortOf(field, declared.bindings) : Sort{},
+                             originOf(field));
   if (object->sort.isRecord("cudaDeviceProp") || object->sort.isRecord("hipDeviceProp_t")) {
     cell->past->kind = InputKind::Resource;
     cell->past->least = 1;

@@ -96,7 +96,8 @@ void Lowering::executeSwitch(const SwitchStmt* statement) {
   llvm::DenseMap<const SwitchCase*, ValueId> conditions;
   ValueId anyCase = builder_.truth(false);
   bool hasDefault = false;
-  for (const SwitchCase* label = statement->getSwitchCaseList(); label; label = label->getNextSwitchCase()) {
+  for (const SwitchCase* label = statement->getSwitchCaseList(); label;
+       label = label->getNextSwitchCase()) {
     const auto* valued = dyn_cast<CaseStmt>(label);
     hasDefault |= !valued;
     if (!valued) continue;
@@ -140,7 +141,8 @@ void Lowering::executeReturn(const ReturnStmt* statement) {
       const Datum referred = evaluate(value);
       if (referred.is(Datum::Kind::Place) && frame_->returns.empty())
         frame_->result = referred.cell;
-      else if (!referred.is(Datum::Kind::Place) && frame_->result->past->content == Past::Content::Unset)
+      else if (!referred.is(Datum::Kind::Place) &&
+               frame_->result->past->content == Past::Content::Unset)
         memory_.store(frame_->result, referred, originOf(value));
     } else {
       initialize(frame_->result, value);

@@ -8,7 +8,8 @@ Tensors::Shape& Tensors::shapeOf(Past* tensor) {
   return *shape;
 }
 
-ValueId Tensors::alongAxis(Past* tensor, InputKind kind, ValueId axis, IntType type, OriginId origin) {
+ValueId Tensors::alongAxis(Past* tensor, InputKind kind, ValueId axis, IntType type,
+                           OriginId origin) {
   Shape& shape = shapeOf(tensor);
   const bool isStride = kind == InputKind::Stride;
   while (builder_[axis].op == Op::Convert) axis = builder_[axis].operands[0];
@@ -33,7 +34,8 @@ ValueId Tensors::count(Past* tensor, llvm::StringRef accessor, InputKind kind, I
 ValueId Tensors::lastOffset(Past* tensor) {
   Shape& shape = shapeOf(tensor);
   if (shape.lastOffset == kNoValue)
-    shape.lastOffset = builder_.input(InputKind::Count, shape.name + "last_offset", kInt64, kNoOrigin);
+    shape.lastOffset =
+        builder_.input(InputKind::Count, shape.name + "last_offset", kInt64, kNoOrigin);
   return shape.lastOffset;
 }
 
@@ -43,17 +45,20 @@ void Tensors::defineCount(const Shape& shape) {
   for (const auto& [axis, dimension] : shape.dimensions) {
     // An axis that is picked at run time may be one of the others.
     if (axis.first && product != kNoValue) break;
-    product = product == kNoValue ? dimension : builder_.binaryIn(kInt64, Op::Mul, product, dimension);
+    product =
+        product == kNoValue ? dimension : builder_.binaryIn(kInt64, Op::Mul, product, dimension);
   }
   if (product == kNoValue) return;
-  const ValueId rest =
-      builder_.input(InputKind::Count, shape.name + "other_sizes", kInt64, kNoOrigin, 1, kInt64.max());
+  const ValueId rest = builder_.input(InputKind::Count, shape.name + "other_sizes", kInt64,
+                                      kNoOrigin, 1, kInt64.max());
   builder_.define(shape.count, builder_.binaryIn(kInt64, Op::Mul, product, rest));
 }
 
 void Tensors::defineLastOffset(const Shape& shape) {
   if (shape.strides.empty()) return;
-  const auto wide = [&](Op op, ValueId a, ValueId b) { return builder_.binaryIn(kInt64, op, a, b); };
+  const auto wide = [&](Op op, ValueId a, ValueId b) {
+    return builder_.binaryIn(kInt64, op, a, b);
+  };
   ValueId last = builder_.constant(0, kInt64);
   for (const auto& [axis, stride] : shape.strides)
     if (const auto size = shape.dimensions.find(axis); size != shape.dimensions.end())

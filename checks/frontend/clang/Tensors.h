@@ -14,7 +14,8 @@ class Tensors {
   /// `kind` is Dimension or Stride.
   ValueId alongAxis(Past* tensor, InputKind kind, ValueId axis, IntType type, OriginId origin);
   /// `accessor` names the input, as in "numel".
-  ValueId count(Past* tensor, llvm::StringRef accessor, InputKind kind, IntType type, OriginId origin);
+  ValueId count(Past* tensor, llvm::StringRef accessor, InputKind kind, IntType type,
+                OriginId origin);
   /// The offset of the last element.
   ValueId lastOffset(Past* tensor);
 

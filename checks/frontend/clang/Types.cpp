@@ -47,7 +47,8 @@ Sort Types::sortOf(QualType type, const Bindings* bindings) {
 }
 
 Sort Types::concreteSort(QualType type) {
-  for (const auto* alias = type->getAs<TypedefType>(); alias; alias = alias->desugar()->getAs<TypedefType>())
+  for (const auto* alias = type->getAs<TypedefType>(); alias;
+       alias = alias->desugar()->getAs<TypedefType>())
     if (alias->getDecl()->isInvalidDecl()) return {};
   if (type->isPlaceholderType()) return {};
   if (type->isVoidType()) return {Kind::Void};
@@ -69,8 +70,9 @@ Sort Types::concreteSort(QualType type) {
   const RecordDecl* record = type->getAsRecordDecl();
   sort.record = dyn_cast_or_null<CXXRecordDecl>(record);
   if (sort.record && sort.record->hasDefinition()) sort.record = sort.record->getDefinition();
-  const bool hasLayout = record ? record->getDefinition() && !record->getDefinition()->isInvalidDecl()
-                                : sort.is(Kind::Real) || type->isVectorType();
+  const bool hasLayout = record
+                             ? record->getDefinition() && !record->getDefinition()->isInvalidDecl()
+                             : sort.is(Kind::Real) || type->isVectorType();
   if (hasLayout) sort.bytes = context_.getTypeSizeInChars(type).getQuantity();
   return sort;
 }
@@ -89,7 +91,8 @@ Sort Types::dependentSort(QualType type, const Bindings* bindings) {
     sort.bytes = isa<IncompleteArrayType>(array) ? 0 : 1;
     return sort;
   }
-  if (const auto* pack = dyn_cast<PackExpansionType>(node)) return sortOf(pack->getPattern(), bindings);
+  if (const auto* pack = dyn_cast<PackExpansionType>(node))
+    return sortOf(pack->getPattern(), bindings);
   if (isa<TagType>(node) && node->getAsCXXRecordDecl())
     return {.kind = Kind::Object, .record = node->getAsCXXRecordDecl(), .bindings = bindings};
   if (const auto* declared = dyn_cast<DecltypeType>(node)) {
@@ -126,7 +129,8 @@ Sort Types::nestedSort(const DependentNameType* nested, const Bindings* bindings
     if (const auto* alias = dyn_cast<TypedefNameDecl>(member.declaration)) {
       // An alias that only forwards the same name leaves the answer to the others.
       const auto* forwarded = alias->getUnderlyingType()->getAs<DependentNameType>();
-      if (!owner.record && forwarded && forwarded->getIdentifier() == nested->getIdentifier()) continue;
+      if (!owner.record && forwarded && forwarded->getIdentifier() == nested->getIdentifier())
+        continue;
       if (!alias->isInvalidDecl()) sort = sortOf(alias->getUnderlyingType(), member.bindings);
     } else if (const auto* record = dyn_cast<CXXRecordDecl>(member.declaration)) {
       sort = {.kind = Kind::Object, .record = record->getDefinition(), .bindings = member.bindings};
@@ -141,13 +145,15 @@ Sort Types::nestedSort(const DependentNameType* nested, const Bindings* bindings
 
 Sort Types::specializationSort(const TemplateSpecializationType* type, const Bindings* bindings) {
   if (type->isTypeAlias()) return sortOf(type->getAliasedType(), bindings);
-  const auto* generic = dyn_cast_or_null<ClassTemplateDecl>(type->getTemplateName().getAsTemplateDecl());
+  const auto* generic =
+      dyn_cast_or_null<ClassTemplateDecl>(type->getTemplateName().getAsTemplateDecl());
   if (!generic) return {};
   const CXXRecordDecl* record = generic->getTemplatedDecl();
   if (record->hasDefinition()) record = record->getDefinition();
   if (record->getDescribedClassTemplate()) generic = record->getDescribedClassTemplate();
   Bindings& own = newBindings(nullptr);
-  for (const auto [parameter, argument] : llvm::zip(*generic->getTemplateParameters(), type->template_arguments()))
+  for (const auto [parameter, argument] :
+       llvm::zip(*generic->getTemplateParameters(), type->template_arguments()))
     if (argument.getKind() == TemplateArgument::Type && parameter->getIdentifier())
       own.types[parameter->getName()] = sortOf(argument.getAsType(), bindings);
   return {.kind = Kind::Object, .record = record, .bindings = &own};

@@ -6,16 +6,18 @@ using namespace clang;
 
 namespace {
 
-void addWidths(llvm::ArrayRef<TemplateArgument> arguments, const ASTContext& context, std::string& text,
-               int depth) {
+void addWidths(llvm::ArrayRef<TemplateArgument> arguments, const ASTContext& context,
+               std::string& text, int depth) {
   for (const TemplateArgument& argument : arguments) {
     if (argument.getKind() != TemplateArgument::Type) continue;
     const QualType type = argument.getAsType();
     // Narrower integers are element types, not index types.
     if (type->isIntegerType() && !type->isDependentType() && context.getIntWidth(type) >= 32)
       text += (type->isSignedIntegerType() ? "i" : "u") + std::to_string(context.getIntWidth(type));
-    const auto* nested = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-    if (nested && depth > 0) addWidths(nested->getTemplateArgs().asArray(), context, text, depth - 1);
+    const auto* nested =
+        dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+    if (nested && depth > 0)
+      addWidths(nested->getTemplateArgs().asArray(), context, text, depth - 1);
     text += ',';
   }
 }

@@ -12,7 +12,11 @@ namespace widthlint {
 /// What the programs of one translation unit share.
 struct Unit {
   Unit(const clang::ASTContext& context, const Settings& settings)
-      : context(context), origins(context), names(context, origins), library(settings), contracts(context) {}
+      : context(context),
+        origins(context),
+        names(context, origins),
+        library(settings),
+        contracts(context) {}
 
   const clang::ASTContext& context;
   AstOrigins origins;

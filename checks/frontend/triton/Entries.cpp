@@ -44,14 +44,14 @@ std::vector<const Node*> callersFirst(std::vector<const Node*> pending,
         const bool encloses =
             caller->begin.line < callee->begin.line && callee->end.line <= caller->end.line;
         if (isDemonstration(*caller) != isDemonstration(*callee)) return isDemonstration(*callee);
-return caller != callee && (encloses || calls.at(caller).names.contains(callee->text));
+        return caller != callee && (encloses || calls.at(caller).names.contains(callee->text));
       });
     });
     if (next == pending.end()) next = pending.begin();
     ordered.push_back(*next);
     pending.erase(next);
   }
-  
+
   return ordered;
 }
 
