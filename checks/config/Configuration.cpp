@@ -6,6 +6,14 @@
 
 namespace widthlint {
 
+std::vector<std::string> Configuration::compilerFlags() const {
+  std::vector<std::string> flags;
+  flags.reserve(includeFolders.size() + defines.size());
+  for (const std::string& folder : includeFolders) flags.push_back("-I" + folder);
+  for (const std::string& define : defines) flags.push_back("-D" + define);
+  return flags;
+}
+
 bool Configuration::isExcluded(llvm::StringRef file) const {
   const llvm::StringRef folder = llvm::sys::path::parent_path(path).rtrim('/');
   return file.consume_front(folder) && file.consume_front("/") && excludes.ignoresFile(file);

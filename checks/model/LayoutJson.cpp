@@ -142,6 +142,19 @@ bool fromJSON(const json::Value& value, LayoutPair& pair, json::Path path) {
   return true;
 }
 
+bool readLeafValues(const json::Value& witness, const LayoutPair& pair,
+                    std::map<std::string, Int>& values, json::Path path) {
+  std::map<std::string, std::string> inputs;
+  json::ObjectMapper object(witness, path);
+  if (!object || !object.map("inputs", inputs)) return false;
+  for (const Leaf& leaf : pair.producer.leaves) {
+    const std::optional<Int> value = parseInt(inputs[leaf.name]);
+    if (!value) return reject(path.field("inputs"), "expected a number for each leaf");
+    values[leaf.name] = *value;
+  }
+  return true;
+}
+
 json::Value toJSON(const Boundaries& boundaries) {
   json::Object records;
   for (const auto& [name, layout] : boundaries.records) records[name] = write(layout, Sites::Keep);

@@ -3,6 +3,7 @@
 #include "driver/cli/Commands.h"
 #include "driver/cli/ReportOptions.h"
 #include "driver/project/AnalyzeProject.h"
+#include "driver/project/Cache.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -66,12 +67,7 @@ llvm::Expected<Shard> parseShard(llvm::StringRef text) {
 std::string cacheFolderOf(const CheckOptions& options) {
   if (options.noCache) return "";
   if (!options.cacheFolder.empty()) return absolutePath(options.cacheFolder, workingDirectory());
-  const std::string named = llvm::sys::Process::GetEnv("WIDTHLINT_CACHE_DIR").value_or("");
-  if (!named.empty()) return absolutePath(named, workingDirectory());
-  llvm::SmallString<256> folder;
-  if (!llvm::sys::path::cache_directory(folder)) return "";
-  llvm::sys::path::append(folder, "widthlint");
-  return std::string(folder);
+  return defaultCacheFolder();
 }
 
 llvm::Expected<ProjectOptions> projectOf(const CheckOptions& options, Arguments compilerFlags) {

@@ -19,6 +19,7 @@ bool parseOptions(Arguments arguments);
 /// Prints the error on standard error, and returns `kExitTrouble`.
 int fail(llvm::Error error);
 
+int runAbi(Arguments arguments);
 int runCheck(Arguments arguments);
 int runExplain(Arguments arguments);
 int runMerge(Arguments arguments);

@@ -3,6 +3,7 @@
 #include "checks/config/TextFile.h"
 #include "driver/cli/Commands.h"
 #include "driver/cli/ReportOptions.h"
+#include "driver/project/CrossFile.h"
 #include "driver/report/Json.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -35,6 +36,8 @@ int runMerge(Arguments arguments) {
       return fail(inFile(path, std::move(error)));
   if (auto error = checkMergeable(parts)) return fail(std::move(error));
 
+  Suppressor suppressor(workingDirectory(), /*listsUnused=*/true);
+  addCrossFileFindings(parts, suppressor);
   Report report = mergeReports(std::move(parts));
   report.root = workingDirectory();
   return options.report.finish(report);

@@ -1,6 +1,7 @@
 #include "driver/project/AnalyzeProject.h"
 
 #include "driver/project/Cache.h"
+#include "driver/project/CrossFile.h"
 #include "driver/project/Digest.h"
 #include "driver/project/Discovery.h"
 #include "driver/project/Progress.h"
@@ -40,6 +41,7 @@ class Run {
     Suppressor suppressor(options_.root, options_.listUnusedSuppressions);
     for (Report& part : parts_)
       if (auto error = filter(part, suppressor)) return error;
+    if (!options_.shard) addCrossFileFindings(parts_, suppressor);
     Report report = mergeReports(std::move(parts_), options_.shard);
     report.root = options_.root;
     if (foundNothing)
@@ -88,10 +90,7 @@ class Run {
 
   llvm::Expected<FileAnalyzer&> analyzerFor(const SourceFile& source,
                                             const Configuration& configuration) {
-    ParseOptions parse{source.projectTop};
-    for (const std::string& folder : configuration.includeFolders)
-      parse.flags.push_back("-I" + folder);
-    for (const std::string& define : configuration.defines) parse.flags.push_back("-D" + define);
+    ParseOptions parse{.root = source.projectTop, .flags = configuration.compilerFlags()};
     std::unique_ptr<FileAnalyzer>& analyzer = analyzers_[{parse.root, parse.flags}];
     if (analyzer) return *analyzer;
     llvm::append_range(parse.flags, options_.compilerFlags);
@@ -182,6 +181,12 @@ class Run {
     }
     makeRelative(part.files.front(), options_.root);
     for (Site& site : part.judgedInContext) site.file = relativePath(site.file, options_.root);
+    for (auto& [unit, boundaries] : std::exchange(part.boundaries, {})) {
+      std::erase_if(boundaries.linked,
+                    [&](const Signature& function) { return own->isExcluded(function.site.file); });
+      forEachPath(boundaries, [&](std::string& path) { path = relativePath(path, options_.root); });
+      part.boundaries[relativePath(unit, options_.root)] = std::move(boundaries);
+    }
     suppressor.apply(part);
     std::erase_if(part.findings,
                   [&](const Finding& finding) { return finding.level < levelOf(*own); });

@@ -1,1 +1,1 @@
-widthlint_library(project widthlint-report widthlint-parse widthlint-engine)
+widthlint_library(project widthlint-report widthlint-parse widthlint-engine widthlint-abi-ir)

@@ -8,6 +8,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 // An entry is five fields with a NUL byte between them: the checksum of the rest, the state of the
 // dependencies, their paths and the searched names (one a line), and the result.
@@ -30,6 +32,15 @@ std::unique_ptr<llvm::MemoryBuffer> load(const llvm::Twine& path) {
 }  // namespace
 
 Cache::Cache(std::string folder) : folder_(std::move(folder)), program_(programIdentity()) {}
+
+std::string defaultCacheFolder() {
+  llvm::SmallString<256> folder(llvm::sys::Process::GetEnv("WIDTHLINT_CACHE_DIR").value_or(""));
+  if (folder.empty()) {
+    if (!llvm::sys::path::cache_directory(folder)) return "";
+    llvm::sys::path::append(folder, "widthlint");
+  }
+  return llvm::sys::fs::make_absolute(folder) ? "" : std::string(folder);
+}
 
 llvm::Expected<Cache> Cache::open(const std::string& folder) {
   Cache cache((folder + kSubfolder).str());

@@ -7,6 +7,9 @@
 
 namespace widthlint {
 
+/// $WIDTHLINT_CACHE_DIR, or a folder in the user's cache; absolute, or empty if there is neither.
+std::string defaultCacheFolder();
+
 /// Results by content. An entry counts only while every file that it depends on has the same bytes,
 /// or is still missing. Entries are checksummed and renamed into place, so damage, an interrupted
 /// run or a second run at once can only cause a miss.

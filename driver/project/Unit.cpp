@@ -23,6 +23,9 @@ Report toReport(UnitReport unit, const std::string& path) {
   }
   report.judgedInContext = std::move(unit.judgedInContext);
   for (Site& site : report.judgedInContext) resolve(site.file);
+  unit.boundaries.packedCalls.clear();
+  forEachPath(unit.boundaries, resolve);
+  if (!unit.boundaries.linked.empty()) report.boundaries[path] = std::move(unit.boundaries);
   return report;
 }
 

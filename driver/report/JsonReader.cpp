@@ -1,4 +1,5 @@
 #include "checks/model/ChainJson.h"
+#include "checks/model/LayoutJson.h"
 #include "driver/report/Json.h"
 #include "driver/report/JsonText.h"
 
@@ -115,6 +116,15 @@ class Members {
     return true;
   }
 
+  static bool read(const json::Value& value, LayoutPair& pair, json::Path path) {
+    return fromJSON(value, pair, path);
+  }
+
+  static bool read(const json::Value& value, std::map<std::string, Boundaries>& byUnit,
+                   json::Path path) {
+    return fromJSON(value, byUnit, path);
+  }
+
   static bool read(const json::Value& value, Site& site, json::Path path) {
     return bool(Members(value, path).site(site));
   }
@@ -183,6 +193,7 @@ class Members {
                     .take("notes", finding.notes)
                     .take("guard_hint", finding.guardHint)
                     .take("fix", finding.fix)
+                    .take("abi", finding.layouts)
                     .take("probe", finding.probe)
                     .take("duplicates", finding.duplicates));
   }
@@ -196,7 +207,13 @@ llvm::Error readEvidence(const json::Object& object, Finding& finding) {
     if (auto error = chainFromJson(*chain).moveInto(finding.chain)) return error;
   const json::Value* witness = object.get("witness");
   if (!witness) return llvm::Error::success();
-  return witnessFromJson(*witness, finding.chain.value_or(Chain{})).moveInto(finding.witness);
+  if (auto error =
+          witnessFromJson(*witness, finding.chain.value_or(Chain{})).moveInto(finding.witness))
+    return error;
+  json::Path::Root root("witness");
+  if (finding.layouts && !readLeafValues(*witness, *finding.layouts, finding.witness->inputs, root))
+    return llvm::createStringError("witness: " + llvm::toString(root.getError()));
+  return llvm::Error::success();
 }
 
 /// Chains have their own reader, whose errors say more than a `json::Path` can hold. `Members` has
@@ -234,6 +251,7 @@ llvm::Expected<Report> readJson(llvm::StringRef text) {
            .take("sources", report.sources)
            .take("shard", report.shard)
            .take("judged_in_context", report.judgedInContext)
+           .take("boundaries", report.boundaries)
            .take("used_suppressions", report.usedSuppressions))
     return root.getError();
   if (auto error = readEvidence(top->getArray("findings"), report.findings)) return error;

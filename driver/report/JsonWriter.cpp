@@ -1,4 +1,5 @@
 #include "checks/model/ChainJson.h"
+#include "checks/model/LayoutJson.h"
 #include "driver/report/Json.h"
 #include "driver/report/JsonText.h"
 #include "driver/report/Sources.h"
@@ -26,6 +27,12 @@ class Writer {
       }
       listUnlessEmpty("judged_in_context", report.judgedInContext);
       listUnlessEmpty("used_suppressions", report.usedSuppressions);
+      if (!report.boundaries.empty()) {
+        out_.attributeObject("boundaries", [&] {
+          for (const auto& [unit, boundaries] : report.boundaries)
+            out_.attribute(toJsonText(unit), boundaries);
+        });
+      }
     });
   }
 
@@ -116,6 +123,7 @@ class Writer {
       });
     }
     if (finding.chain) out_.attribute("chain", toJson(*finding.chain));
+    if (finding.layouts) out_.attribute("abi", *finding.layouts);
     if (finding.witness) out_.attribute("witness", toJson(*finding.witness));
     if (finding.probe)
       out_.attribute("probe", llvm::cantFail(llvm::json::parse(finding.probe->json)));

@@ -109,6 +109,7 @@ void append(Report& part, Report& report) {
   moveAll(part.judgedInContext, report.judgedInContext);
   moveAll(part.usedSuppressions, report.usedSuppressions);
   report.sources.merge(part.sources);
+  report.boundaries.merge(part.boundaries);
 }
 
 llvm::Error checkShards(const std::vector<Report>& parts) {

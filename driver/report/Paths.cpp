@@ -53,6 +53,18 @@ void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> v
   for (Edit& edit : finding.fix->edits) visit(edit.file);
 }
 
+void forEachPath(Boundaries& boundaries, llvm::function_ref<void(std::string& path)> visit) {
+  const auto visitLayout = [&](Layout& layout) {
+    visit(layout.site.file);
+    for (Leaf& leaf : layout.leaves) visit(leaf.site.file);
+  };
+  for (Signature& function : boundaries.linked) {
+    visit(function.site.file);
+    for (Layout& slot : function.slots) visitLayout(slot);
+  }
+  for (auto& [name, record] : boundaries.records) visitLayout(record);
+}
+
 void makeRelative(Finding& finding, std::string_view root) {
   forEachPath(finding, [root](std::string& path) { path = relativePath(path, root); });
   dropRoot(finding.message, root);

@@ -8,22 +8,6 @@
 
 namespace widthlint {
 
-std::string_view toString(Level level) {
-  constexpr std::string_view kNames[] = {"low", "medium", "high"};
-  return kNames[static_cast<size_t>(level)];
-}
-
-std::string_view toString(Stage stage) {
-  constexpr std::string_view kNames[] = {"shape", "stride", "counter", "offset",
-                                         "guard", "launch", "access"};
-  return kNames[static_cast<size_t>(stage)];
-}
-
-std::string_view toString(Coverage coverage) {
-  constexpr std::string_view kNames[] = {"complete", "partial", "failed"};
-  return kNames[static_cast<size_t>(coverage)];
-}
-
 Totals totalsOf(const Report& report) {
   Totals totals;
   for (const FileStatus& file : report.files) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/Finding.h"
+#include "checks/model/Wording.h"
 
 namespace widthlint {
 
@@ -49,11 +49,8 @@ struct Report {
   // What other reports must know when they are merged with this one.
   std::vector<Site> judgedInContext;
   std::vector<Site> usedSuppressions;
+  std::map<std::string, Boundaries> boundaries;  ///< By file.
 };
-
-std::string_view toString(Level level);
-std::string_view toString(Stage stage);
-std::string_view toString(Coverage coverage);
 
 /// Totals over a report's files.
 struct Totals {

@@ -1,5 +1,6 @@
 #include "driver/report/Text.h"
 
+#include "driver/report/ByteMap.h"
 #include "driver/report/Snippet.h"
 #include "driver/report/SourceCache.h"
 #include "driver/report/Styled.h"
@@ -58,6 +59,7 @@ class Printer {
                  finding.message + " [" + finding.check + "]");
     printSource(finding.site);
     printTrace(finding);
+    if (finding.layouts) printItem("layout", byteMap(*finding.layouts));
     printWitness(finding);
     for (const std::string& note : finding.notes) printItem("note", note);
     printItem("guard", finding.guardHint.empty() ? "" : "safe as it is if " + finding.guardHint);

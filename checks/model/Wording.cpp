@@ -1,0 +1,49 @@
+#include "checks/model/Wording.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace widthlint {
+
+std::string_view toString(Level level) {
+  constexpr std::string_view kNames[] = {"low", "medium", "high"};
+  return kNames[static_cast<size_t>(level)];
+}
+
+std::string_view toString(Stage stage) {
+  constexpr std::string_view kNames[] = {"shape", "stride", "counter", "offset",
+                                         "guard", "launch", "access"};
+  return kNames[static_cast<size_t>(stage)];
+}
+
+std::string_view toString(Coverage coverage) {
+  constexpr std::string_view kNames[] = {"complete", "partial", "failed"};
+  return kNames[static_cast<size_t>(coverage)];
+}
+
+std::string describeHeadline(const Finding& finding) {
+  return std::string(toString(finding.level)) + ": " + finding.message;
+}
+
+std::string describeStep(const TraceStep& step) {
+  std::string text(toString(step.stage));
+  if (step.bits > 1) text += ", " + std::to_string(step.bits) + " bits";
+  if (step.narrow) text += ", must widen";
+  return text + ": " + step.text;
+}
+
+std::vector<std::string> describeDetails(const Finding& finding) {
+  std::vector<std::string> details = finding.notes;
+  if (!finding.guardHint.empty())
+    details.push_back("the narrow code is right if the host checks " + finding.guardHint);
+  return details;
+}
+
+std::string describeGap(const FileStatus& file) {
+  return (file.status == Coverage::Failed ? "not analyzed: " : "partly analyzed: ") + file.reason;
+}
+
+std::string validUtf8(std::string_view bytes) {
+  return llvm::json::isUTF8(bytes) ? std::string(bytes) : llvm::json::fixUTF8(bytes);
+}
+
+}  // namespace widthlint

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "checks/model/Finding.h"
+
+// The words that reports, the plugin and the editor share.
+namespace widthlint {
+
+/// Stands where a check's name would, on a message about code that no check could look at.
+inline constexpr std::string_view kNotAnalyzed = "width-not-analyzed";
+
+std::string_view toString(Level level);
+std::string_view toString(Stage stage);
+std::string_view toString(Coverage coverage);
+
+/// "high: MESSAGE".
+std::string describeHeadline(const Finding& finding);
+
+/// "stride, 32 bits, must widen: rows * cols".
+std::string describeStep(const TraceStep& step);
+
+/// The sentences that follow the message: the notes, and the guard that would do without widening.
+std::vector<std::string> describeDetails(const Finding& finding);
+
+/// "partly analyzed: REASON" or "not analyzed: REASON", for a file that is not complete.
+std::string describeGap(const FileStatus& file);
+
+/// `bytes` with U+FFFD for whatever is not UTF-8.
+std::string validUtf8(std::string_view bytes);
+
+}  // namespace widthlint
