@@ -1,0 +1,22 @@
+#include "checks/config/Hiding.h"
+
+#include "checks/config/Suppressions.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace widthlint {
+
+void dropHiddenFindings(std::vector<Finding>& findings, const Configuration& configuration,
+                        llvm::function_ref<std::string_view(const std::string&)> sourceOf) {
+  std::map<std::string, std::vector<Suppression>> byFile;
+  std::erase_if(findings, [&](const Finding& finding) {
+    const Site& site = finding.site;
+    if (configuration.isExcluded(site.file)) return true;
+    const auto [comments, isNew] = byFile.try_emplace(site.file);
+    if (isNew) comments->second = findSuppressions(sourceOf(site.file));
+    return llvm::any_of(comments->second, [&](const Suppression& comment) {
+      return comment.covers(finding.check, site.line);
+    });
+  });
+}
+
+}  // namespace widthlint
