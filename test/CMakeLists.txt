@@ -11,6 +11,7 @@ if(GTest_FOUND)
   file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
   get_property(libraries GLOBAL PROPERTY WIDTHLINT_LIBRARIES)
   add_executable(widthlint-unit-tests EXCLUDE_FROM_ALL ${sources})
+  widthlint_precompile(widthlint-unit-tests)
   target_link_libraries(widthlint-unit-tests PRIVATE
     ${libraries} GTest::gmock GTest::gtest_main clang-cpp LLVM)
   set_target_properties(widthlint-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit)

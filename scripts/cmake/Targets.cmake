@@ -2,14 +2,18 @@
 add_library(widthlint-base INTERFACE)
 target_include_directories(widthlint-base INTERFACE "${PROJECT_SOURCE_DIR}")
 target_include_directories(widthlint-base SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+# -fPIC for the programs too, because a precompiled header serves only one code model.
 target_compile_options(widthlint-base INTERFACE
-  -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers)
+  -fPIC -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers)
+
+include("${CMAKE_CURRENT_LIST_DIR}/Precompiled.cmake")
 
 # widthlint_library(NAME [DEPENDENCY...]): widthlint-NAME, from every .cpp file in this folder.
 function(widthlint_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(widthlint-${name} STATIC ${sources})
   target_link_libraries(widthlint-${name} PUBLIC widthlint-base ${ARGN})
+  widthlint_precompile(widthlint-${name})
   set_property(GLOBAL APPEND PROPERTY WIDTHLINT_LIBRARIES widthlint-${name})
 endfunction()
 
@@ -25,4 +29,5 @@ function(widthlint_embed target function folder)
     COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFUNCTION=${function}" "-DFOLDER=${folder}"
             "-DFILES=${files}" -P "${script}")
   target_sources(${target} PRIVATE "${output}")
+  set_source_files_properties("${output}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()

@@ -1,2 +1,3 @@
 widthlint_library(abi widthlint-model)
+widthlint_precompile(widthlint-abi clang)
 add_subdirectory(ir)

@@ -1,2 +1,2 @@
 widthlint_library(clang widthlint-library)
-target_precompile_headers(widthlint-clang PRIVATE ClangAst.h)
+widthlint_precompile(widthlint-clang clang)

@@ -1,6 +1,6 @@
 #pragma once
 
-// The Clang headers that this folder uses, which are precompiled once.
+// The Clang headers that this folder uses.
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
