@@ -266,16 +266,10 @@ llvm::Expected<Chain> chainFromJson(const json::Value& json) {
 llvm::Expected<Witness> witnessFromJson(const json::Value& json, const Chain& chain) {
   std::string failure;
   const Field root(&json, "witness", failure);
-  Witness witness{readInputs(root["inputs"], chain), root["intended"].integer(),
-                  root["actual"].integer()};
+  Witness witness{readInputs(root["inputs"], chain)};
+  if (root["intended"].present()) witness.intended = root["intended"].integer();
+  if (root["actual"].present()) witness.actual = root["actual"].integer();
   return unlessFailed(std::move(witness), failure);
-}
-
-llvm::Expected<std::map<std::string, Int>> witnessInputsFromJson(const json::Value& json,
-                                                                 const Chain& chain) {
-  std::string failure;
-  auto inputs = readInputs(Field(&json, "witness", failure)["inputs"], chain);
-  return unlessFailed(std::move(inputs), failure);
 }
 
 }  // namespace widthlint

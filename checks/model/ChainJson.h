@@ -15,11 +15,7 @@ llvm::json::Value toJson(const Witness& witness);
 /// A chain that is read without error is safe to evaluate: every reference is to an earlier node.
 llvm::Expected<Chain> chainFromJson(const llvm::json::Value& json);
 
-/// Requires a value of the right type for each input of `chain`.
+/// Requires a value of the right type for each input of `chain`. The claimed outcome may be absent.
 llvm::Expected<Witness> witnessFromJson(const llvm::json::Value& json, const Chain& chain);
-
-/// Reads `inputs` alone, for a reader that must not depend on the claimed outcome.
-llvm::Expected<std::map<std::string, Int>> witnessInputsFromJson(const llvm::json::Value& json,
-                                                                 const Chain& chain);
 
 }  // namespace widthlint

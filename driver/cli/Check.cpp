@@ -2,6 +2,7 @@
 
 #include "driver/cli/Commands.h"
 #include "driver/cli/ReportOptions.h"
+#include "driver/probe/Probe.h"
 #include "driver/project/AnalyzeProject.h"
 #include "driver/project/Cache.h"
 #include "driver/report/Paths.h"
@@ -34,6 +35,7 @@ struct CheckOptions {
                  clEnumValN(Level::Low, "low", "also implausible and undecided cases"))};
   cl::opt<bool> unusedNolint{"unused-nolint", in,
                              cl::desc("Also report NOLINT comments that suppress nothing")};
+  cl::opt<bool> probe{"probe", in, cl::desc("Run each finding, on the GPU if there is one")};
   cl::opt<std::string> shard{"shard", in, cl::value_desc("I/N"),
                              cl::desc("Analyze only the I-th of N parts, counted from 1")};
   cl::opt<unsigned> jobs{"jobs", in, cl::value_desc("count"),
@@ -126,7 +128,9 @@ int runCheck(Arguments arguments) {
   auto report = analyzeProject(*project);
   if (!report) return fail(report.takeError());
   if (!project->shard) report->adoptCommand = adoptCommandFor(*project);
-  return options.report.finish(*report);
+  llvm::Error probeError = options.probe ? probeFindings(*report, {}, {}) : llvm::Error::success();
+  const int status = options.report.finish(*report);
+  return probeError ? fail(std::move(probeError)) : status;
 }
 
 }  // namespace widthlint

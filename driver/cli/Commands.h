@@ -23,5 +23,6 @@ int runAbi(Arguments arguments);
 int runCheck(Arguments arguments);
 int runExplain(Arguments arguments);
 int runMerge(Arguments arguments);
+int runProbe(Arguments arguments);
 
 }  // namespace widthlint

@@ -1,0 +1,13 @@
+# Nothing here but prepare/ needs Clang, and nothing needs a CUDA toolkit to build.
+add_subdirectory(chain)
+add_subdirectory(device)
+add_subdirectory(generated)
+add_subdirectory(kernel)
+widthlint_library(probing widthlint-probe-generated widthlint-probe-kernel)
+
+# It is copied to GPU machines, so it takes LLVM's support library and the C++ runtime along.
+add_executable(widthlint-probe standalone/Main.cpp)
+target_compile_definitions(widthlint-probe PRIVATE WIDTHLINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(widthlint-probe PRIVATE widthlint-probing LLVMSupport)
+target_link_options(widthlint-probe PRIVATE
+  -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)

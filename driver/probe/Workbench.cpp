@@ -1,0 +1,57 @@
+#include "driver/probe/Workbench.h"
+
+#include "driver/probe/generated/Runner.h"
+#include "llvm/Support/ThreadPool.h"
+
+namespace widthlint {
+
+Workbench::Workbench(DeviceChoice choice) {
+  noGpuBecause_ = choice == DeviceChoice::Cpu ? "--device is cpu" : llvm::toString(openGpu());
+  if (!gpu_)
+    facts_ =
+        llvm::json::Object{{"device_name", "cpu"}, {"compiler", "none: the chain is interpreted"}};
+}
+
+llvm::Error Workbench::openGpu() {
+  std::unique_ptr<Gpu> gpu;
+  if (auto error = Gpu::open().moveInto(gpu)) return error;
+  if (auto error = Nvrtc::load().moveInto(nvrtc_)) return error;
+  gpu_ = std::move(gpu);
+  architecture_ = gpu_->architecture();
+  facts_ = llvm::json::Object{{"device_name", gpu_->name()},
+                              {"architecture", "sm_" + std::to_string(architecture_)},
+                              {"driver", gpu_->driverVersion()},
+                              {"compiler", nvrtc_->version()}};
+  return llvm::Error::success();
+}
+
+llvm::json::Object Workbench::provenance() {
+  llvm::json::Object facts = facts_;
+  facts["bytes_mapped"] = memory().bytesCreated();
+  return facts;
+}
+
+SparseBuffer& Workbench::sparseBuffer() {
+  return sparseBuffer_ ? *sparseBuffer_ : sparseBuffer_.emplace(memory());
+}
+
+uint64_t Workbench::scratch() {
+  return scratch_ ? *scratch_ : scratch_.emplace(gpu_->allocate(GpuRunner::kScratchBytes));
+}
+
+ChainCost& Workbench::chainCost() { return chainCost_ ? *chainCost_ : chainCost_.emplace(*gpu_); }
+
+KernelMemory& Workbench::kernelMemory() {
+  return kernelMemory_ ? *kernelMemory_ : kernelMemory_.emplace(*gpu_);
+}
+
+void Workbench::compile(std::span<const CudaSource> sources) {
+  compiled_.clear();
+  for (const CudaSource& source : sources) compiled_[source];
+  llvm::DefaultThreadPool pool;
+  for (auto& entry : compiled_)
+    pool.async([this, &entry] { entry.second = nvrtc_->compile(entry.first, architecture_); });
+  pool.wait();
+}
+
+}  // namespace widthlint

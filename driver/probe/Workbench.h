@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "driver/probe/Options.h"
+#include "driver/probe/device/HostMemory.h"
+#include "driver/probe/device/SparseBuffer.h"
+#include "driver/probe/generated/ChainCost.h"
+#include "driver/probe/kernel/KernelMemory.h"
+
+namespace widthlint {
+
+/// The device of one worker process, and what the probes on it share.
+class Workbench {
+ public:
+  /// Uses the CPU if the GPU is not wanted, or cannot be used.
+  explicit Workbench(DeviceChoice choice);
+
+  Gpu* gpu() const { return gpu_.get(); }
+  const std::string& noGpuBecause() const { return noGpuBecause_; }
+  Memory& memory() { return gpu_ ? static_cast<Memory&>(*gpu_) : host_; }
+  /// The device, its software, and the memory taken so far.
+  llvm::json::Object provenance();
+
+  SparseBuffer& sparseBuffer();
+  // These need the GPU.
+  uint64_t scratch();
+  ChainCost& chainCost();
+  KernelMemory& kernelMemory();
+
+  bool hasCompiled(const CudaSource& source) const { return compiled_.contains(source); }
+  /// Compiles on every processor, and forgets what was compiled before.
+  void compile(std::span<const CudaSource> sources);
+  const Compiled& compiled(const CudaSource& source) const { return compiled_.at(source); }
+
+ private:
+  llvm::Error openGpu();
+
+  HostMemory host_;
+  std::unique_ptr<Gpu> gpu_;
+  std::optional<Nvrtc> nvrtc_;
+  std::string noGpuBecause_;
+  llvm::json::Object facts_;
+  int architecture_ = 0;
+  std::map<CudaSource, Compiled> compiled_;
+  std::optional<SparseBuffer> sparseBuffer_;
+  std::optional<uint64_t> scratch_;
+  std::optional<ChainCost> chainCost_;
+  std::optional<KernelMemory> kernelMemory_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "driver/probe/chain/Controls.h"
+#include "llvm/Support/JSON.h"
+
+namespace widthlint {
+
+/// How often each observation is made. All of them must match bit for bit.
+constexpr int kRepeats = 3;
+
+/// These start a finding's `probe` object.
+llvm::json::Object confirmedBy(const std::string& summary);
+llvm::json::Object refutedBy(const std::string& summary);
+llvm::json::Object skippedFor(const std::string& reason);
+
+/// The string at `key`, or an empty one.
+std::string textAt(const llvm::json::Object& object, llvm::StringRef key);
+/// Adds a sentence for people, after the summary.
+void addNote(llvm::json::Object& evidence, const std::string& note);
+
+llvm::json::Object namedInputs(const Replay& replay, const Inputs& inputs);
+/// Why the witness is no input of the chain at all, or nothing.
+std::string describeOutOfRange(const Replay& replay, const Inputs& witness);
+
+/// Keeps the outcomes of a probe's controls.
+class ControlLog {
+ public:
+  void agreed(const Control& control, Int value);
+  void disagreed(const Control& control, const std::string& how);
+  void notRun(const Control& control, const std::string& reason);
+
+  /// Adds them to `evidence`, whose verdict does not stand if one of them disagreed.
+  void addTo(llvm::json::Object& evidence) &&;
+
+ private:
+  llvm::json::Array entries_;
+  std::string agreed_;
+  std::string disagreement_;
+};
+
+}  // namespace widthlint

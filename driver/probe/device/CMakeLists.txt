@@ -1,0 +1,1 @@
+widthlint_library(probe-device ${CMAKE_DL_LIBS})

@@ -1,0 +1,1 @@
+widthlint_library(probe-generated widthlint-probe-chain widthlint-probe-device)

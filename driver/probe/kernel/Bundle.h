@@ -1,0 +1,38 @@
+#pragma once
+
+#include "driver/probe/device/Nvrtc.h"
+#include "driver/report/Report.h"
+
+namespace widthlint {
+
+/// A user's kernel, cut out of its project and instrumented. Besides the kernel, it defines
+/// `widthlint_pack`, which builds the arguments (see runtime/Arguments.cuh).
+struct KernelSource {
+  CudaSource code;
+  std::vector<std::string> slots;     ///< The scalars and pointers among its arguments, by path.
+  std::vector<std::string> counters;  ///< The loop counters that it reports, by name.
+  std::string unavailableBecause;     ///< If not empty, there is nothing else.
+};
+
+/// What `--kernel` runs for one finding.
+struct KernelPlan {
+  KernelSource original;
+  KernelSource repaired;
+};
+
+/// Everything that a run needs, on any machine.
+struct Bundle {
+  Report report;
+  std::vector<KernelPlan> kernels;  ///< One for each finding, or none without `--kernel`.
+};
+
+/// Reads a report file, or a folder that `writeBundle` filled.
+llvm::Expected<Bundle> readBundle(const std::string& path);
+llvm::Error writeBundle(const Bundle& bundle, const std::string& folder);
+
+/// Writes `name` in `folder` atomically, and creates the folder if it is missing.
+llvm::Error writeFile(const std::string& folder, const std::string& name, std::string_view text);
+
+std::string sha256Of(std::string_view bytes);
+
+}  // namespace widthlint

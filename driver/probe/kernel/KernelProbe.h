@@ -1,0 +1,27 @@
+#pragma once
+
+#include "driver/probe/device/Isolation.h"
+#include "driver/probe/kernel/LoadedKernel.h"
+
+namespace widthlint {
+
+struct KernelRun {
+  const Replay& replay;
+  const Inputs& witness;
+  double seconds;  ///< The limit for one launch.
+  Watchdog& watchdog;
+};
+
+/// Launches a real kernel at the controls and at the witness. The verdict is "confirmed" if it used
+/// the wrapped offset, "refuted" if it used the intended one, and "skipped" if it used neither.
+llvm::json::Object probeKernel(const KernelRun& run, const KernelSource& source,
+                               LoadedKernel& kernel, Width hostWidth);
+
+/// The source with its hooks turned off.
+CudaSource unwatched(const KernelSource& source);
+
+/// Times two kernels that were compiled `unwatched`, on the whole of a small shape.
+llvm::json::Object measureKernelCost(const KernelRun& run, const KernelPlan& plan,
+                                     LoadedKernel& original, LoadedKernel& repaired);
+
+}  // namespace widthlint

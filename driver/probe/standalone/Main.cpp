@@ -1,0 +1,43 @@
+#include "driver/probe/Command.h"
+#include "llvm/Support/WithColor.h"
+
+namespace widthlint {
+namespace {
+
+namespace cl = llvm::cl;
+
+constexpr int kExitTrouble = 2;
+
+llvm::Expected<bool> run(const ProbeCommand& command) {
+  llvm::Expected<Bundle> bundle = command.load();
+  if (!bundle) return bundle.takeError();
+  if (command.wantsKernels() && bundle->kernels.size() != bundle->report.findings.size())
+    return llvm::createStringError(
+        "preparing kernels needs Clang: run `widthlint probe REPORT.json --kernel --prepare DIR`, "
+        "and give DIR to this program");
+  llvm::Expected<bool> confirmed = command.run(*bundle);
+  const std::error_code lost = llvm::outs().error();
+  llvm::outs().clear_error();
+  if (confirmed && lost)
+    return llvm::createStringError("cannot write to standard output: " + lost.message());
+  return confirmed;
+}
+
+}  // namespace
+}  // namespace widthlint
+
+int main(int argc, const char** argv) {
+  using namespace widthlint;
+  static const ProbeCommand command(cl::SubCommand::getTopLevel());
+  cl::HideUnrelatedOptions(cl::getGeneralCategory());
+  cl::SetVersionPrinter(
+      [](llvm::raw_ostream& out) { out << "widthlint-probe " WIDTHLINT_VERSION "\n"; });
+  if (!cl::ParseCommandLineOptions(argc, argv, "Runs the findings of a widthlint report.\n",
+                                   &llvm::errs()))
+    return kExitTrouble;
+  llvm::Expected<bool> confirmed = run(command);
+  if (confirmed) return *confirmed ? 1 : 0;
+  llvm::WithColor::error(llvm::errs(), "widthlint-probe")
+      << llvm::toString(confirmed.takeError()) << '\n';
+  return kExitTrouble;
+}
