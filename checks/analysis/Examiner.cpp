@@ -114,6 +114,7 @@ class Examination {
     const auto search = [&] { return searchInputs(problem_, *ranges_, [&] { return replay(); }); };
     bool found = false;
     if (ranges_->tryNarrow(problem_.subject(), window)) {
+      keepWrapVisible();
       const Ranges::Mark inWindow = ranges_->mark();
       found = (!inBounds_ || ranges_->tryNarrow(*inBounds_, Interval::point(1))) && search();
       ranges_->undo(inWindow);
@@ -123,6 +124,24 @@ class Examination {
     }
     ranges_->undo(before);
     return found;
+  }
+
+  /// The search likes small values, but a factor of 0 or a modulus of 2 would hide the wrap.
+  void keepWrapVisible() {
+    const std::vector<bool> cone = problem_.coneOf(sinkTerm_);
+    std::vector<bool> carries(cone.size());
+    carries[problem_.subject()] = true;
+    for (TermId id = problem_.subject() + 1; id <= sinkTerm_; ++id) {
+      const Term& term = problem_[id];
+      for (unsigned index = 0; index < term.arity(); ++index)
+        carries[id] = carries[id] || carries[term.operands[index]];
+      if (!cone[id] || !carries[id] || term.arity() != 2) continue;
+      const bool leftCarries = carries[term.operands[0]];
+      const TermId other = term.operands[leftCarries ? 1 : 0];
+      if (carries[other] || (*ranges_)[other].low < 0) continue;
+      if (term.op == Op::Mul || term.op == Op::Div) ranges_->tryNarrow(other, Interval::atLeast(1));
+      if (term.op == Op::Rem) ranges_->tryNarrow(other, leftCarries ? Interval::point(3) : Interval::atLeast(1));
+    }
   }
 
   bool limitUnrelatedSizes() {

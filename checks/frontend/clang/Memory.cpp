@@ -134,7 +134,7 @@ ValueId Memory::initialNumber(Cell* cell) {
     const ValueId written = builder_.convert(read(other), type);
     number = isUnset ? written
                      : builder_.select(
-                           builder_.both(isThisOne, builder_.conditionFor(other->writtenUnder)),
+                           builder_.both(builder_.conditionFor(other->writtenUnder), isThisOne),
                            written, number);
     isUnset = false;
   }
