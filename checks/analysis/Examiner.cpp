@@ -1,6 +1,6 @@
 #include "checks/analysis/Examiner.h"
 
-#include "checks/analysis/Guards.h"
+
 #include "checks/analysis/Plausibility.h"
 #include "checks/analysis/Prover.h"
 #include "checks/analysis/Search.h"
@@ -49,12 +49,12 @@ std::vector<Interval> faultyValues(Question question, const Program& program, co
 class Examination {
  public:
   Examination(const Program& program, Question question, const Sink& sink,
-              const Obligation& subject)
-      : program_(program),
+              const Obligation& subject, std::vector<ValueId> guards)
+ : program_(program),
         question_(question),
         sink_(sink),
         subject_(subject.value),
-        guards_(guardsOf(program, sink)),
+        guards_(std::move(guards)),
         problem_(program, subject.value) {
     for (const ValueId guard : guards_) problem_.require({guard});
     for (const Condition& condition : subject.conditions) problem_.require(condition);
@@ -180,6 +180,7 @@ class Examination {
     witness.intended = *result.ideal;
     witness.actual = *result.machine;
     witness_ = std::move(witness);
+    replayed_ = values;
     for (const TypicalLimit& limit : limits_)
       if (!passedLimit_ && (*ranges_)[limit.term].low > limit.most) passedLimit_ = limit;
     if (std::optional<Launch>& launch = excerpt_.chain.launch)
@@ -209,6 +210,12 @@ class Examination {
     if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
     answer.excerpt = std::move(excerpt_);
     if (question_ == Question::Wraps) answer.narrow = narrowValues();
+    const auto wrapped = std::ranges::find_if(answer.narrow, [&](ValueId id) {
+      if (replayed_.empty() || program_[id].origin == kNoOrigin || program_[id].op == Op::Counter) return false;
+      const Evaluation& value = replayed_[answer.excerpt.nodeOf.at(id)];
+      return value.machine != value.ideal;
+    });
+    if (wrapped != answer.narrow.end()) answer.firstWrapped = *wrapped;
     return answer;
   }
 
@@ -256,12 +263,13 @@ class Examination {
   std::optional<TypicalLimit> passedLimit_;
   Excerpt excerpt_;
   std::optional<Witness> witness_;
+  std::vector<Evaluation> replayed_;
 };
 
 }  // namespace
 
 Examiner::Examiner(const Program& program, const Settings& settings, NameTable& names)
-    : program_(program), settings_(settings), names_(names), unguarded_(program.values.size()) {
+    : program_(program), settings_(settings), names_(names), unguarded_(program.values.size()), mayGoWrong_(program.values.size()), guards_(program) {
   Traversal traversal(program.values);
   const auto compute = [&](ValueId id) {
     const Value& value = program[id];
@@ -274,6 +282,8 @@ Examiner::Examiner(const Program& program, const Settings& settings, NameTable& 
     }
     unguarded_[id] = resultRange(value.op == Op::Convert ? Op::Copy : value.op, value.type,
                                  operands[0], operands[1], operands[2]);
+    mayGoWrong_[id] = (canWrap(program, id) && !unguarded_[id].within(Interval::of(value.type))) ||
+                      std::ranges::any_of(operandsOf(value), [&](ValueId used) { return mayGoWrong_[used]; });
   };
   for (const Sink& sink : program.sinks) traversal.visit(sink.value, compute);
 }
@@ -282,11 +292,11 @@ bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) cons
   return !faultyValues(question, program_, sink, subject, unguarded_[subject]).empty();
 }
 
-Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject) const {
-  std::vector<Interval> windows =
+Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject) {
+ std::vector<Interval> windows =
       faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
   if (windows.empty()) return {};
-  return Examination(program_, question, sink, subject)
+  return Examination(program_, question, sink, subject, guards_.guardsOf(sink))
       .decide(std::move(windows), settings_, names_);
 }
 

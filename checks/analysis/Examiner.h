@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/analysis/Guards.h"
 #include "checks/analysis/Interval.h"
 #include "checks/analysis/Names.h"
 #include "checks/analysis/Replay.h"
@@ -28,6 +29,7 @@ struct Answer {
   std::optional<Witness> witness;
   /// The values between the subject's operands and the sink that can leave their types.
   std::vector<ValueId> narrow;
+  ValueId firstWrapped = kNoValue;  ///< The first of those that does at the witness.
 };
 
 /// Decides questions about one program: by ranges, then symbolic bounds, then a witness search.
@@ -38,13 +40,17 @@ class Examiner {
 
   /// A quick test: false if the subject is safe whatever the guards.
   bool isOpen(Question question, const Sink& sink, ValueId subject) const;
-  Answer ask(Question question, const Sink& sink, const Obligation& subject) const;
+  /// False if nothing that `value` is computed from can wrap.
+  bool mayGoWrong(ValueId value) const { return mayGoWrong_[value]; }
+  Answer ask(Question question, const Sink& sink, const Obligation& subject);
 
  private:
   const Program& program_;
   const Settings& settings_;
   NameTable& names_;
   std::vector<Interval> unguarded_;  ///< Each value's range, whatever the path.
+  std::vector<bool> mayGoWrong_;
+  GuardPicker guards_;
 };
 
 }  // namespace widthlint

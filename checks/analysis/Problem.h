@@ -1,10 +1,11 @@
 #pragma once
 
 #include <unordered_map>
-#include <unordered_set>
+
 
 #include "checks/analysis/Demand.h"
 #include "checks/analysis/Interval.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace widthlint {
 
@@ -77,8 +78,8 @@ class Problem {
   TermId subject_ = 0;
   std::vector<Term> terms_;
   std::unordered_map<Key, TermId, KeyHash> interned_;
-  std::unordered_map<uint64_t, TermId> built_;
-  std::unordered_set<ValueId> trusted_;
+  llvm::DenseMap<uint64_t, TermId> built_;
+  llvm::DenseSet<ValueId> trusted_;
   std::vector<std::pair<ValueId, TermId>> named_;
 };
 

@@ -135,7 +135,13 @@ ValueId Builder::logicalNot(ValueId condition) {
   condition = convert(condition, kBool);
   if (const auto known = constantOf(condition)) return truth(*known == 0);
   if (program_[condition].op == Op::Not) return program_[condition].operands[0];
-  return add({.op = Op::Not, .type = kBool, .operands = {condition, kNoValue, kNoValue}});
+  return addLogic(Op::Not, condition, kNoValue);
+}
+
+ValueId Builder::addLogic(Op op, ValueId a, ValueId b) {
+  const auto [entry, isNew] = logic_.try_emplace({op, a, b});
+  if (isNew) entry->second = add({.op = op, .type = kBool, .operands = {a, b, kNoValue}});
+  return entry->second;
 }
 
 ValueId Builder::both(ValueId a, ValueId b) { return logic(Op::And, a, b); }
@@ -149,7 +155,7 @@ ValueId Builder::logic(Op op, ValueId a, ValueId b) {
   if (const auto known = constantOf(b)) return (*known != 0) == decisive ? truth(decisive) : a;
   if (a == b) return a;
   if (areOpposite(a, b)) return truth(decisive);
-  return add({.op = op, .type = kBool, .operands = {a, b, kNoValue}});
+  return addLogic(op, a, b);
 }
 
 bool Builder::areOpposite(ValueId a, ValueId b) const {
@@ -187,10 +193,12 @@ GuardId Builder::commonAncestor(GuardId a, GuardId b) const {
 }
 
 ValueId Builder::conditionBetween(GuardId ancestor, GuardId descendant) {
-  ValueId all = truth(true);
-  for (GuardId id = descendant; id != ancestor; id = program_.guards[id].parent)
-    all = both(program_.guards[id].condition, all);
-  return all;
+  if (ancestor == descendant) return truth(true);
+  if (const auto known = paths_.find({ancestor, descendant}); known != paths_.end())
+    return known->second;
+  const Guard last = program_.guards[descendant];
+  const ValueId all = both(conditionBetween(ancestor, last.parent), last.condition);
+  return paths_[{ancestor, descendant}] = all;
 }
 
 GuardId Builder::join(std::span<const GuardId> paths) {

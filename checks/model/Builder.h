@@ -4,6 +4,7 @@
 #include <span>
 
 #include "checks/model/Program.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace widthlint {
 
@@ -73,6 +74,7 @@ class Builder {
 
   ValueId add(Value value);
   ValueId logic(Op op, ValueId a, ValueId b);
+  ValueId addLogic(Op op, ValueId a, ValueId b);
   bool areOpposite(ValueId a, ValueId b) const;
   GuardId commonAncestor(GuardId a, GuardId b) const;
   ValueId conditionBetween(GuardId ancestor, GuardId descendant);
@@ -83,6 +85,9 @@ class Builder {
   GuardId guard_ = kAlways;
   LaunchId launch_ = kOnHost;
   std::map<std::tuple<Int, uint8_t, bool>, ValueId> constants_;
+  /// Path conditions are asked for again and again, so each is built once.
+  llvm::DenseMap<std::tuple<Op, ValueId, ValueId>, ValueId> logic_;
+  llvm::DenseMap<std::pair<GuardId, GuardId>, ValueId> paths_;
   std::vector<LaunchId> launchOfGuard_{kOnHost};
 };
 

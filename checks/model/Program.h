@@ -82,6 +82,7 @@ struct Sink {
   ValueId context = kNoValue;
   GuardId guard = kAlways;
   LaunchId launch = kOnHost;
+  bool isArgument = false;  ///< Size: it goes to a function whose body is not visible.
 };
 
 struct KernelArgument {

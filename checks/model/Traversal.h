@@ -4,6 +4,8 @@
 #include <unordered_set>
 
 #include "checks/model/Program.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace widthlint {
 
@@ -20,7 +22,7 @@ class Traversal {
   /// Values for which `enter` is false are passed over, with all that only they lead to.
   template <typename Enter, typename Leave>
   void visit(ValueId root, Enter enter, Leave leave) {
-    std::vector<std::pair<ValueId, unsigned>> stack;
+    llvm::SmallVector<std::pair<ValueId, unsigned>, 32> stack;
     const auto push = [&](ValueId id) {
       if (seen_.insert(id).second && enter(id)) stack.emplace_back(id, 0);
     };
@@ -46,7 +48,7 @@ class Traversal {
 
  private:
   const std::vector<Value>& values_;
-  std::unordered_set<ValueId> seen_;
+  llvm::DenseSet<ValueId> seen_;
 };
 
 /// Whether `root`, or any value that it is computed from, satisfies `test`.

@@ -10,7 +10,9 @@ namespace widthlint {
 namespace {
 
 /// After this many answers short of a plausible witness, a step is known to be at least low.
-constexpr unsigned kMostLowAnswersPerValue = 4;
+constexpr unsigned kMostLowAnswersPerStep = 3;
+/// A step that was safe in this many instantiations and calls is taken to be safe in the rest.
+constexpr unsigned kMostSafeAnswersPerStep = 64;
 
 std::string keyOf(const Site& site) {
   return site.file + ":" + std::to_string(site.line) + ":" + std::to_string(site.column) + ":" +
@@ -34,12 +36,13 @@ struct Checker::State {
         names(settings),
         siblings(origins) {}
 
-  struct History {
-    std::vector<GuardId> safeUnder;
-    std::vector<GuardId> lowUnder;
+  struct Tally {
+    unsigned safe = 0;
+    unsigned low = 0;
+    bool isHarmlessShown = false;
   };
 
-  void examine(const Program& program, const Examiner& examiner, Question question,
+  void examine(const Program& program, Examiner& examiner, Question question,
                const Sink& sink, const Obligation& subject);
   void report(const Fault& fault, Question question, std::string lowBecause);
 
@@ -49,46 +52,46 @@ struct Checker::State {
   NameTable names;
   AsymmetricPaths siblings;
   std::vector<Candidate> candidates;
-  /// By the subject's source, the sink's kind and the question.
-  std::set<std::tuple<std::string, SinkKind, Question>> settled;
-  std::map<std::pair<ValueId, Question>, History> history;
+  /// By the subject's source and width, the sink's kind and the question.
+  std::map<std::tuple<std::string, SinkKind, Question>, Tally> tallies;
+  std::map<ValueId, std::vector<GuardId>> safeUnder;
 };
 
-void Checker::State::examine(const Program& program, const Examiner& examiner, Question question,
+void Checker::State::examine(const Program& program, Examiner& examiner, Question question,
                              const Sink& sink, const Obligation& subject) {
   if (!examiner.isOpen(question, sink, subject.value)) return;
-  if (sink.kind == SinkKind::Size && sink.limit == 0 &&
-      !leavesAsSize(program, sink, subject.value, names))
-    return;
-  History& past = history[{subject.value, question}];
+  const bool wraps = question == Question::Wraps;
   const auto covers = [&](GuardId outer) {
     GuardId inner = sink.guard;
     while (program.guards[inner].depth > program.guards[outer].depth)
       inner = program.guards[inner].parent;
     return inner == outer;
   };
-  if (std::ranges::any_of(past.safeUnder, covers)) return;
-  if (past.lowUnder.size() >= kMostLowAnswersPerValue) return;
+  if (wraps && std::ranges::any_of(safeUnder[subject.value], covers)) return;
 
-  const std::string harmless =
-      question == Question::Wraps ? whyShapeIsHarmless(program, sink, subject.value) : "";
-  if (!harmless.empty() && settings.level != Level::Low) return;
-  const OriginId origin = question == Question::Wraps ? program[subject.value].origin : kNoOrigin;
-  const std::tuple key{keyOf(origins.describe(origin != kNoOrigin ? origin : sink.origin).site) +
-                           (question == Question::Wraps ? "" : sink.target),
+  const Value& value = program[subject.value];
+  const OriginId origin = wraps && value.origin != kNoOrigin ? value.origin : sink.origin;
+  const std::tuple key{keyOf(origins.describe(origin).site) + (wraps ? toString(value.type) : sink.target),
                        sink.kind, question};
-  if (settled.contains(key)) return;
+  Tally& tally = tallies[key];
+  if (tally.low >= kMostLowAnswersPerStep || tally.safe >= kMostSafeAnswersPerStep) return;
+  if (sink.kind == SinkKind::Size && sink.limit == 0 && !leavesAsSize(program, sink, subject.value, names))
+    return;
+  const std::string harmless = wraps ? whyShapeIsHarmless(program, sink, subject.value) : "";
+  if (!harmless.empty() && (settings.level != Level::Low || tally.isHarmlessShown)) return;
 
+  const clock_t t0 = clock();  // DEBUG
   const Answer answer = examiner.ask(question, sink, subject);
+  if (getenv("WLD")) fprintf(stderr, "ASK %d %.1f %zu %u %s\n", (int)answer.verdict, (clock() - t0) / 1000.0, program.values.size(), program.guards[sink.guard].depth, std::get<0>(key).c_str());  // DEBUG
   if (answer.verdict == Verdict::Safe) {
-    if (subject.conditions.empty() && question == Question::Wraps)
-      past.safeUnder.push_back(sink.guard);
+    if (subject.conditions.empty() && wraps) safeUnder[subject.value].push_back(sink.guard);
+    tally.safe += harmless.empty();
     return;
   }
-  if (answer.verdict == Verdict::Plausible && harmless.empty())
-    settled.insert(key);
-  else if (harmless.empty())
-    past.lowUnder.push_back(sink.guard);
+  if (harmless.empty())
+    tally.low += answer.verdict == Verdict::Plausible ? kMostLowAnswersPerStep : 1;
+  else
+    tally.isHarmlessShown = true;
   if (answer.verdict == Verdict::Plausible || settings.level == Level::Low)
     report({program, origins, sink, subject.value, answer}, question, harmless);
 }
@@ -149,14 +152,14 @@ Checker::~Checker() = default;
 
 void Checker::check(const Program& program) {
   state_->siblings.observe(program);
-  state_->history.clear();
-  const Examiner examiner(program, state_->settings, state_->names);
+  state_->safeUnder.clear();
+  Examiner examiner(program, state_->settings, state_->names);
   for (const Sink& sink : program.sinks) {
     for (const Question question : {Question::Wraps, Question::PassesLimit, Question::IsZero}) {
       const bool isAsked = std::ranges::any_of(allRules(), [&](const Rule* rule) {
         return rule->question == question && rule->concerns(program, sink);
       });
-      if (!isAsked) continue;
+      if (!isAsked || (question == Question::Wraps && !examiner.mayGoWrong(sink.value))) continue;
       const std::vector<Obligation> subjects = question == Question::Wraps
                                                    ? obligationsOf(program, sink.value)
                                                    : std::vector<Obligation>{{sink.value}};

@@ -46,7 +46,14 @@ bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, Nam
   if (names[sink.target].mayBeLarge) return true;
   if (program.isCut(subject))
     return usesInput(program, subject, {InputKind::Count, InputKind::Stride});
-  return program[sink.value].type.isWide() && scales(program, subject);
+  if (!scales(program, subject)) return false;
+  const auto multipliesSizes = [&](ValueId id) {
+    const Value& value = program[id];
+    return value.op == Op::Mul && std::ranges::none_of(operandsOf(value), [&](ValueId factor) { return program.constantOf(factor).has_value(); });
+  };
+  return program[sink.value].type.isWide() ||
+         ((sink.isArgument || usesInput(program, subject, {InputKind::BlockIndex})) &&
+          std::ranges::any_of(arithmeticOf(program, subject), multipliesSizes));
 }
 
 }  // namespace widthlint

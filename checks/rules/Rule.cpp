@@ -46,6 +46,7 @@ std::string quote(std::string text) {
 }
 
 OriginId Fault::culprit() const {
+  if (answer.firstWrapped != kNoValue) return program[answer.firstWrapped].origin;
   for (const ValueId id : answer.narrow)
     if (program[id].origin != kNoOrigin && program[id].op != Op::Counter) return program[id].origin;
   return program[subject].origin != kNoOrigin ? program[subject].origin : sink.origin;

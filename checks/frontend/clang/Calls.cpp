@@ -207,6 +207,7 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
       known && !(known->isGuess && isOwn))
     return callKnown(*known, call);
   if (!function || !canExpand(function, call)) return callUnknown(call, function);
+  if (isExhausted(function, callable)) return {};
   Frame& frame = openFrame(chosen, callable, call);
   bindParameters(frame, call);
   return executeFrame(frame);

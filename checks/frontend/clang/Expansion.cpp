@@ -12,6 +12,10 @@ constexpr unsigned kMostDepth = 20;
 /// Past this many expressions in one program, calls are no longer expanded. Their callees are
 /// then analyzed by themselves.
 constexpr size_t kMostSteps = 250'000;
+/// Dispatch on element types and tile sizes repeats one function hundreds of times, with the same
+/// index arithmetic. Instantiations for other integer widths are counted apart.
+constexpr unsigned kLeastExpansions = 3;
+constexpr size_t kMostStepsPerFunction = 5000;
 constexpr unsigned kMostAccessorStatements = 4;
 constexpr unsigned kMostThirdPartyDepth = 3;
 
@@ -49,6 +53,26 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
          thirdPartyDepth < kMostThirdPartyDepth && !isInStandardLibrary(function);
 }
 
+std::string Lowering::widthsOf(const FunctionDecl* function, const Callable& callable) {
+  std::string widths = widthSignature(function);
+  for (const TemplateArgumentLoc& written : callable.templateArguments)
+    if (written.getArgument().getKind() == TemplateArgument::Type)
+      widths += toString(sortOf(written.getArgument().getAsType()).integer);
+  return widths;
+}
+
+bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callable) {
+  if (!function->getReturnType()->isVoidType()) return false;
+  // What it writes through a reference or into its object is needed by each caller.
+  const bool givesIntegers = llvm::any_of(function->parameters(), [&](const ParmVarDecl* each) {
+    const QualType type = each->getType();
+    return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified() && sortOf(type).is(Kind::Integer);
+  });
+  if (givesIntegers || isa<CXXConstructorDecl>(function)) return false;
+  const Unit::Effort effort = unit_.efforts[{patternOf(function), widthsOf(function, callable)}];
+  return effort.expansions >= kLeastExpansions && effort.steps > kMostStepsPerFunction;
+}
+
 Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& call) {
   const auto* function = cast<FunctionDecl>(callee.declaration);
   function->hasBody(function);
@@ -74,6 +98,8 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
     unit_.lowered.insert(patternOf(function));
     if (!isLambda(function)) frame.pendingContracts = unit_.contracts.of(function);
   }
+  frame.effort = &unit_.efforts[{patternOf(function), widthsOf(function, callable)}];
+  ++frame.effort->expansions;
   if (function->getDescribedFunctionTemplate()) bindTemplateArguments(frame, callable, call);
   return frame;
 }

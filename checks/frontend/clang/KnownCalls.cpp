@@ -130,7 +130,7 @@ void Lowering::handOver(const Argument& argument, const ParmVarDecl* parameter, 
       parameter && (type->getPointeeType().isNull() || type->getPointeeType().isConstQualified());
   const Datum value = memory_.load(datum);
   if (value.is(Datum::Kind::Integer)) {
-    if (readsSizes) escape(value.value, target, argument.origin);
+    if (readsSizes) escape(value.value, target, argument.origin, /*isArgument=*/true);
     const bool mayBeResult =
         parameter ? !isReadOnly : builder_.constantOf(value.value).value_or(1) <= 0;
     if (datum.is(Datum::Kind::Place) && !datum.cell->isConstant && mayBeResult)

@@ -9,10 +9,6 @@ using namespace clang;
 
 namespace {
 
-/// Dispatch on element types and tile sizes repeats one kernel hundreds of times, with the same
-/// index arithmetic. Instantiations for other integer widths are counted apart.
-constexpr unsigned kMostExpansionsPerLaunch = 4;
-constexpr unsigned kMostExpansionsPerKernel = 24;
 constexpr Int kMostWorkItemsPerGroup = 1024;
 
 std::vector<Callable> callablesOf(Datum datum) {
@@ -96,17 +92,7 @@ void Lowering::launchOne(const Callable& callable, Launch sizes, const Call& cal
   const auto* kernel = cast_or_null<FunctionDecl>(chosen.declaration);
   const bool isVisible = kernel && canExpand(kernel, call);
   if (isVisible) {
-    std::string widths = widthSignature(kernel);
-    for (const TemplateArgumentLoc& written : callable.templateArguments)
-      if (written.getArgument().getKind() == TemplateArgument::Type)
-        widths += toString(sortOf(written.getArgument().getAsType()).integer);
-    const SourceLocation site =
-        unit_.context.getSourceManager().getSpellingLoc(call.expression->getBeginLoc());
-    const std::string context = widths + "@" + std::to_string(site.getRawEncoding()) + "@" +
-                                std::to_string(patternOf(entry_)->getLocation().getRawEncoding());
-    if (++unit_.expansions[{patternOf(kernel), context}] > kMostExpansionsPerLaunch ||
-        ++unit_.expansions[{patternOf(kernel), widths}] > kMostExpansionsPerKernel)
-      return;
+    if (isExhausted(kernel, callable)) return;
     Frame& frame = openFrame(chosen, callable, call);
     bindParameters(frame, call);
     enterKernel(std::move(sizes), kernel);

@@ -87,10 +87,10 @@ void Lowering::branch(ValueId condition, OriginId origin, llvm::function_ref<voi
   builder_.setGuard(builder_.join(ends));
 }
 
-void Lowering::escape(ValueId value, std::string target, OriginId origin) {
+void Lowering::escape(ValueId value, std::string target, OriginId origin, bool isArgument) {
   if (!builder_.typeOf(value).isBool() && origin != kNoOrigin)
     builder_.addSink(
-        {.kind = SinkKind::Size, .value = value, .origin = origin, .target = std::move(target)});
+        {.kind = SinkKind::Size, .value = value, .origin = origin, .target = std::move(target), .isArgument = isArgument});
 }
 
 }  // namespace widthlint

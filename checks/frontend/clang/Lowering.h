@@ -24,6 +24,7 @@ struct Frame {
   /// In third-party code, the project's call that led here. Findings point there.
   OriginId standsAt = kNoOrigin;
   unsigned depth = 0;
+  Unit::Effort* effort = nullptr;
   llvm::DenseMap<const clang::ValueDecl*, Cell*> variables{0};
   Cell* result = nullptr;
   std::vector<GuardId> returns;
@@ -66,7 +67,7 @@ class Lowering {
   void lowerWithFreeParameters(const clang::FunctionDecl* function, Frame* closure);
   /// Lowers both arms, each under its half of `condition`, and joins them.
   void branch(ValueId condition, OriginId origin, llvm::function_ref<void(bool)> lowerArm);
-  void escape(ValueId value, std::string target, OriginId origin);
+  void escape(ValueId value, std::string target, OriginId origin, bool isArgument = false);
 
   // Statements.cpp
   void execute(const clang::Stmt* statement);
@@ -144,6 +145,8 @@ class Lowering {
 
   // Expansion.cpp
   bool canExpand(const clang::FunctionDecl* function, const Call& call);
+  bool isExhausted(const clang::FunctionDecl* function, const Callable& callable);
+  std::string widthsOf(const clang::FunctionDecl* function, const Callable& callable);
   Frame& openFrame(Member function, const Callable& callable, const Call& call);
   void bindTemplateArguments(Frame& frame, const Callable& callable, const Call& call);
   void bindParameters(Frame& frame, const Call& call);

@@ -25,8 +25,12 @@ struct Unit {
   Contracts contracts;
   /// The functions, as written, whose bodies some program holds.
   llvm::SetVector<const clang::FunctionDecl*> lowered;
-  /// How often each kernel was expanded, by its source and the widths of its template arguments.
-  std::map<std::pair<const void*, std::string>, unsigned> expansions;
+  struct Effort {
+    unsigned expansions = 0;
+    size_t steps = 0;
+  };
+  /// By a function's source and the widths of its template arguments.
+  std::map<std::pair<const clang::FunctionDecl*, std::string>, Effort> efforts;
   llvm::DenseMap<const clang::VarDecl*, bool> isInvented;
 };
 

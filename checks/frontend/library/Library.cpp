@@ -59,6 +59,7 @@ const LibraryFunction* Library::find(llvm::StringRef qualifiedName) const {
   if (entries == byLastName_.end()) return nullptr;
   const LibraryFunction* guess = nullptr;
   for (const LibraryFunction& entry : entries->second) {
+    if (entry.known.name == "::" + qualifiedName.str()) return &entry;
     llvm::StringRef scope = qualifiedName;
     if (!scope.consume_back(entry.known.name) || !(scope.empty() || scope.ends_with(':'))) continue;
     if (!entry.isGuess) return &entry;

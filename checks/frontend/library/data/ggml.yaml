@@ -14,3 +14,6 @@ functions:
   - {name: ggml_element_size, ensures: $result >= 1 && $result <= 1024}
   - {name: ggml_type_size, ensures: $result >= 1 && $result <= 1024}
   - {name: ggml_blck_size, ensures: $result >= 1 && $result <= 256}
+  # Division by multiplication: the third field of the divisor is the divisor itself.
+  - {name: "::fastdiv", returns: $0 / $1.z}
+  - {name: "::fastmodulo", returns: $0 % $1.z}

@@ -3,6 +3,9 @@
 # Any other size is taken to stay under 2^28.
 version: 1
 typical-bounds:
+  "*stride*": 2^40
+  "*offset*": 2^40
+  "*pitch": 2^40
   # Hardware
   "*warpsize": 64
   "*warps*": 1024
@@ -31,7 +34,7 @@ typical-bounds:
   "itemsize": 16
   "*vecsize": 64
   "*packsize": 64
-  "*bits": 64
+  "bits": 64
   # Attention and mixtures of experts
   "*headdim*": 1024
   "*headsize*": 1024
@@ -68,9 +71,8 @@ typical-bounds:
   "padding*": 1024
   "dilation*": 64
   "radius": 1024
-  # Counts, strides and offsets
+  # Counts
   "n": 2^40
-  "k": 2^28
   "*numel*": 2^40
   "*elements": 2^40
   "*elems": 2^40
@@ -88,6 +90,4 @@ typical-bounds:
   "len": 2^40
   "length": 2^40
   "*bytes": 2^40
-  "*stride*": 2^40
-  "*offset*": 2^40
-  "*pitch": 2^40
+  "*numrows": 2^40
