@@ -1,6 +1,5 @@
 #include "checks/analysis/Examiner.h"
 
-
 #include "checks/analysis/Plausibility.h"
 #include "checks/analysis/Prover.h"
 #include "checks/analysis/Search.h"
@@ -50,7 +49,7 @@ class Examination {
  public:
   Examination(const Program& program, Question question, const Sink& sink,
               const Obligation& subject, std::vector<ValueId> guards)
- : program_(program),
+      : program_(program),
         question_(question),
         sink_(sink),
         subject_(subject.value),
@@ -89,6 +88,7 @@ class Examination {
     std::erase_if(limits_, [&](const TypicalLimit& limit) {
       return !ranges_->tryNarrow(limit.term, Interval::atMost(limit.most));
     });
+    if (question_ == Question::IsZero) blameOnlyResources();
     eraseProved();
     if (findWitness(windows, true)) return conclude(Verdict::Plausible);
     if (!wantsLow) return {.verdict = Verdict::Implausible};
@@ -96,6 +96,8 @@ class Examination {
     ranges_->undo(untypical);
     return conclude(findWitness(unproved, false) ? Verdict::Implausible : Verdict::Undecided);
   }
+
+  size_t work() const { return ranges_->work(); }
 
  private:
   bool findWitness(const std::vector<Interval>& windows, bool plausible) {
@@ -126,6 +128,21 @@ class Examination {
     return found;
   }
 
+  /// Where a resource can be 0, the sizes beside it are taken not to be.
+  void blameOnlyResources() {
+    const std::vector<bool> cone = problem_.coneOf(problem_.subject());
+    std::vector<TermId> sizes;
+    bool hasResource = false;
+    for (TermId id = 0; id < cone.size(); ++id) {
+      if (!cone[id] || problem_[id].op != Op::Input) continue;
+      const Value& input = program_[problem_[id].input];
+      hasResource |= input.kind == InputKind::Resource && input.low == 0;
+      if (input.kind != InputKind::Resource && !input.type.isBool()) sizes.push_back(id);
+    }
+    if (hasResource)
+      for (const TermId id : sizes) ranges_->tryNarrow(id, Interval::atLeast(1));
+  }
+
   /// The search likes small values, but a factor of 0 or a modulus of 2 would hide the wrap.
   void keepWrapVisible() {
     const std::vector<bool> cone = problem_.coneOf(sinkTerm_);
@@ -140,7 +157,8 @@ class Examination {
       const TermId other = term.operands[leftCarries ? 1 : 0];
       if (carries[other] || (*ranges_)[other].low < 0) continue;
       if (term.op == Op::Mul || term.op == Op::Div) ranges_->tryNarrow(other, Interval::atLeast(1));
-      if (term.op == Op::Rem) ranges_->tryNarrow(other, leftCarries ? Interval::point(3) : Interval::atLeast(1));
+      if (term.op == Op::Rem)
+        ranges_->tryNarrow(other, leftCarries ? Interval::point(3) : Interval::atLeast(1));
     }
   }
 
@@ -211,7 +229,8 @@ class Examination {
     answer.excerpt = std::move(excerpt_);
     if (question_ == Question::Wraps) answer.narrow = narrowValues();
     const auto wrapped = std::ranges::find_if(answer.narrow, [&](ValueId id) {
-      if (replayed_.empty() || program_[id].origin == kNoOrigin || program_[id].op == Op::Counter) return false;
+      if (replayed_.empty() || program_[id].origin == kNoOrigin || program_[id].op == Op::Counter)
+        return false;
       const Evaluation& value = replayed_[answer.excerpt.nodeOf.at(id)];
       return value.machine != value.ideal;
     });
@@ -269,7 +288,12 @@ class Examination {
 }  // namespace
 
 Examiner::Examiner(const Program& program, const Settings& settings, NameTable& names)
-    : program_(program), settings_(settings), names_(names), unguarded_(program.values.size()), mayGoWrong_(program.values.size()), guards_(program) {
+    : program_(program),
+      settings_(settings),
+      names_(names),
+      unguarded_(program.values.size()),
+      mayGoWrong_(program.values.size()),
+      guards_(program) {
   Traversal traversal(program.values);
   const auto compute = [&](ValueId id) {
     const Value& value = program[id];
@@ -282,8 +306,9 @@ Examiner::Examiner(const Program& program, const Settings& settings, NameTable& 
     }
     unguarded_[id] = resultRange(value.op == Op::Convert ? Op::Copy : value.op, value.type,
                                  operands[0], operands[1], operands[2]);
-    mayGoWrong_[id] = (canWrap(program, id) && !unguarded_[id].within(Interval::of(value.type))) ||
-                      std::ranges::any_of(operandsOf(value), [&](ValueId used) { return mayGoWrong_[used]; });
+    mayGoWrong_[id] =
+        (canWrap(program, id) && !unguarded_[id].within(Interval::of(value.type))) ||
+        std::ranges::any_of(operandsOf(value), [&](ValueId used) { return mayGoWrong_[used]; });
   };
   for (const Sink& sink : program.sinks) traversal.visit(sink.value, compute);
 }
@@ -293,11 +318,13 @@ bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) cons
 }
 
 Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject) {
- std::vector<Interval> windows =
+  std::vector<Interval> windows =
       faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
   if (windows.empty()) return {};
-  return Examination(program_, question, sink, subject, guards_.guardsOf(sink))
-      .decide(std::move(windows), settings_, names_);
+  Examination examination(program_, question, sink, subject, guards_.guardsOf(sink));
+  Answer answer = examination.decide(std::move(windows), settings_, names_);
+  answer.work = examination.work();
+  return answer;
 }
 
 }  // namespace widthlint

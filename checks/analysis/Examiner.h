@@ -25,6 +25,7 @@ struct Answer {
   Verdict verdict = Verdict::Safe;
   std::string whyImplausible;
   bool isNearLimit = false;
+  size_t work = 0;  ///< Steps of reasoning, by which callers budget repeated questions.
   Excerpt excerpt;
   std::optional<Witness> witness;
   /// The values between the subject's operands and the sink that can leave their types.

@@ -2,7 +2,6 @@
 
 #include <unordered_map>
 
-
 #include "checks/analysis/Demand.h"
 #include "checks/analysis/Interval.h"
 #include "llvm/ADT/DenseSet.h"

@@ -5,8 +5,8 @@
 namespace widthlint {
 namespace {
 
-constexpr size_t kMostWork = 150'000;
-constexpr unsigned kMostAttempts = 20;
+constexpr size_t kMostWork = 80'000;
+constexpr unsigned kMostAttempts = 14;
 constexpr Int kUsualBlockSize = 256;
 
 /// Ranges overestimate what small sizes can reach, so later attempts leave more room.

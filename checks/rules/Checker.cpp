@@ -13,6 +13,9 @@ namespace {
 constexpr unsigned kMostLowAnswersPerStep = 3;
 /// A step that was safe in this many instantiations and calls is taken to be safe in the rest.
 constexpr unsigned kMostSafeAnswersPerStep = 64;
+/// A costly answer counts as several.
+constexpr size_t kWorkPerLowAnswer = 30'000;
+constexpr size_t kWorkPerSafeAnswer = 1000;
 
 std::string keyOf(const Site& site) {
   return site.file + ":" + std::to_string(site.line) + ":" + std::to_string(site.column) + ":" +
@@ -37,13 +40,13 @@ struct Checker::State {
         siblings(origins) {}
 
   struct Tally {
-    unsigned safe = 0;
-    unsigned low = 0;
+    size_t safe = 0;
+    size_t low = 0;
     bool isHarmlessShown = false;
   };
 
-  void examine(const Program& program, Examiner& examiner, Question question,
-               const Sink& sink, const Obligation& subject);
+  void examine(const Program& program, Examiner& examiner, Question question, const Sink& sink,
+               const Obligation& subject);
   void report(const Fault& fault, Question question, std::string lowBecause);
 
   const Settings& settings;
@@ -71,25 +74,26 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
 
   const Value& value = program[subject.value];
   const OriginId origin = wraps && value.origin != kNoOrigin ? value.origin : sink.origin;
-  const std::tuple key{keyOf(origins.describe(origin).site) + (wraps ? toString(value.type) : sink.target),
-                       sink.kind, question};
+  const std::tuple key{
+      keyOf(origins.describe(origin).site) + (wraps ? toString(value.type) : sink.target),
+      sink.kind, question};
   Tally& tally = tallies[key];
   if (tally.low >= kMostLowAnswersPerStep || tally.safe >= kMostSafeAnswersPerStep) return;
-  if (sink.kind == SinkKind::Size && sink.limit == 0 && !leavesAsSize(program, sink, subject.value, names))
+  if (sink.kind == SinkKind::Size && sink.limit == 0 &&
+      !leavesAsSize(program, sink, subject.value, names))
     return;
   const std::string harmless = wraps ? whyShapeIsHarmless(program, sink, subject.value) : "";
   if (!harmless.empty() && (settings.level != Level::Low || tally.isHarmlessShown)) return;
 
-  const clock_t t0 = clock();  // DEBUG
   const Answer answer = examiner.ask(question, sink, subject);
-  if (getenv("WLD")) fprintf(stderr, "ASK %d %.1f %zu %u %s\n", (int)answer.verdict, (clock() - t0) / 1000.0, program.values.size(), program.guards[sink.guard].depth, std::get<0>(key).c_str());  // DEBUG
   if (answer.verdict == Verdict::Safe) {
     if (subject.conditions.empty() && wraps) safeUnder[subject.value].push_back(sink.guard);
-    tally.safe += harmless.empty();
+    tally.safe += 1 + answer.work / kWorkPerSafeAnswer;
     return;
   }
   if (harmless.empty())
-    tally.low += answer.verdict == Verdict::Plausible ? kMostLowAnswersPerStep : 1;
+    tally.low += answer.verdict == Verdict::Plausible ? kMostLowAnswersPerStep
+                                                      : 1 + answer.work / kWorkPerLowAnswer;
   else
     tally.isHarmlessShown = true;
   if (answer.verdict == Verdict::Plausible || settings.level == Level::Low)

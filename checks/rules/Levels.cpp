@@ -49,7 +49,9 @@ bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, Nam
   if (!scales(program, subject)) return false;
   const auto multipliesSizes = [&](ValueId id) {
     const Value& value = program[id];
-    return value.op == Op::Mul && std::ranges::none_of(operandsOf(value), [&](ValueId factor) { return program.constantOf(factor).has_value(); });
+    return value.op == Op::Mul && std::ranges::none_of(operandsOf(value), [&](ValueId factor) {
+             return program.constantOf(factor).has_value();
+           });
   };
   return program[sink.value].type.isWide() ||
          ((sink.isArgument || usesInput(program, subject, {InputKind::BlockIndex})) &&

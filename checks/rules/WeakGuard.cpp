@@ -20,12 +20,23 @@ bool limitsWidth(const Program& program, ValueId condition, bool holds) {
   return program[program.skipCopies(holds ? a : b)].op != Op::Div;
 }
 
+/// A range check inside some helper that was called earlier protects that helper, not this chain.
+bool isOnTheWay(const Fault& fault, const std::string& function) {
+  const Program& program = fault.program;
+  std::vector<OriginId> stations{program.entry, fault.culprit(), fault.sink.origin};
+  if (fault.sink.launch != kOnHost) stations.push_back(program.launches[fault.sink.launch].origin);
+  return std::ranges::any_of(stations, [&](OriginId station) {
+    return fault.origins.describe(station).function == function;
+  });
+}
+
 std::optional<Diagnosis> diagnose(const Fault& fault) {
   const Program& program = fault.program;
   if (!fault.answer.witness) return std::nullopt;
   for (GuardId id = fault.sink.guard; id != kAlways; id = program.guards[id].parent) {
     const Guard& guard = program.guards[id];
     if (guard.origin == kNoOrigin || !limitsWidth(program, guard.condition, true)) continue;
+    if (!isOnTheWay(fault, fault.origins.describe(guard.origin).function)) continue;
     return Diagnosis{.message = "the guard " + quote(fault.origins.describe(guard.origin).text) +
                                 " lets through an input for which " + fault.quoted() +
                                 " does not fit in " + fault.typeName(),

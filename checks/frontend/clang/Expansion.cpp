@@ -66,7 +66,8 @@ bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callabl
   // What it writes through a reference or into its object is needed by each caller.
   const bool givesIntegers = llvm::any_of(function->parameters(), [&](const ParmVarDecl* each) {
     const QualType type = each->getType();
-    return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified() && sortOf(type).is(Kind::Integer);
+    return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified() &&
+           sortOf(type).is(Kind::Integer);
   });
   if (givesIntegers || isa<CXXConstructorDecl>(function)) return false;
   const Unit::Effort effort = unit_.efforts[{patternOf(function), widthsOf(function, callable)}];

@@ -89,8 +89,11 @@ void Lowering::branch(ValueId condition, OriginId origin, llvm::function_ref<voi
 
 void Lowering::escape(ValueId value, std::string target, OriginId origin, bool isArgument) {
   if (!builder_.typeOf(value).isBool() && origin != kNoOrigin)
-    builder_.addSink(
-        {.kind = SinkKind::Size, .value = value, .origin = origin, .target = std::move(target), .isArgument = isArgument});
+    builder_.addSink({.kind = SinkKind::Size,
+                      .value = value,
+                      .origin = origin,
+                      .target = std::move(target),
+                      .isArgument = isArgument});
 }
 
 }  // namespace widthlint

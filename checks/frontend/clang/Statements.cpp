@@ -6,6 +6,32 @@ namespace widthlint {
 
 using namespace clang;
 
+namespace {
+
+/// An assertion macro wraps its argument in `!(...)` and hints; reports should quote the argument.
+const Expr* withoutNegations(const Expr* condition, bool& isNegated) {
+  while (condition) {
+    const Expr* inner = condition->IgnoreParenImpCasts();
+    const auto* cast = dyn_cast<ExplicitCastExpr>(inner);
+    const auto* negation = dyn_cast<UnaryOperator>(inner);
+    const auto* call = dyn_cast<CallExpr>(inner);
+    if (negation && negation->getOpcode() == UO_LNot) {
+      isNegated = !isNegated;
+      condition = negation->getSubExpr();
+    } else if (cast && cast->getType()->isBooleanType()) {
+      condition = cast->getSubExpr();
+    } else if (call && call->getDirectCallee() &&
+               call->getDirectCallee()->getNameAsString() == "__builtin_expect") {
+      condition = call->getArg(0);
+    } else {
+      return inner;
+    }
+  }
+  return condition;
+}
+
+}  // namespace
+
 void Lowering::jump(std::vector<GuardId>& target) {
   target.push_back(builder_.guard());
   builder_.setGuard(kUnreachable);
@@ -83,8 +109,11 @@ void Lowering::executeIf(const IfStmt* statement) {
   execute(statement->getInit());
   execute(statement->getConditionVariableDeclStmt());
   if (statement->isConsteval()) return execute(statement->getElse());
-  branch(truthOf(statement->getCond()), originOf(statement->getCond()),
-         [&](bool holds) { execute(holds ? statement->getThen() : statement->getElse()); });
+  bool isNegated = false;
+  const Expr* condition = withoutNegations(statement->getCond(), isNegated);
+  branch(truthOf(condition), originOf(condition), [&](bool holds) {
+    execute(holds != isNegated ? statement->getThen() : statement->getElse());
+  });
 }
 
 void Lowering::executeSwitch(const SwitchStmt* statement) {

@@ -42,7 +42,7 @@ functions:
   - {name: cudaMemset, allocates: [2]}
   - {name: cudaMemsetAsync, allocates: [2]}
   - {name: cudaMemPrefetchAsync, allocates: [1]}
-  - {name: cudaOccupancyMaxActiveBlocksPerMultiprocessor, size: resource}
+  - {name: cudaOccupancyMaxActiveBlocksPerMultiprocessor, size: resource, ensures: "$0[0] <= 64"}
   - {name: cudaFuncGetAttributes, size: resource}
   - {name: cudaDeviceGetAttribute, size: resource, ensures: "$0[0] >= 1"}
   - {name: hipMalloc, allocates: [1]}
@@ -53,7 +53,7 @@ functions:
   - {name: hipMemcpyAsync, allocates: [2]}
   - {name: hipMemset, allocates: [2]}
   - {name: hipMemsetAsync, allocates: [2]}
-  - {name: hipOccupancyMaxActiveBlocksPerMultiprocessor, size: resource}
+  - {name: hipOccupancyMaxActiveBlocksPerMultiprocessor, size: resource, ensures: "$0[0] <= 64"}
   - {name: hipFuncGetAttributes, size: resource}
   - {name: hipDeviceGetAttribute, size: resource, ensures: "$0[0] >= 1"}
   - {name: clCreateBuffer, allocates: [2]}

@@ -15,6 +15,8 @@ typical-bounds:
   "*threads": 2^20
   "*smcount": 256
   "*sms": 256
+  nsm: 256
+  "*persm": 2048
   "*multiprocessor*": 2048
   "*smem*": 2^18
   "*sharedmem*": 2^18
