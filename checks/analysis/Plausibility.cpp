@@ -4,7 +4,7 @@ namespace widthlint {
 namespace {
 
 constexpr Int kTypicalDimension = powerOfTwo(28);
-constexpr Int kTypicalUnknown = powerOfTwo(15);
+constexpr Int kTypicalUnknown = powerOfTwo(14);
 /// By how many there are in one value: tile sizes are each large only while the others are small.
 constexpr std::array<Int, 4> kTypicalTunable{256, 256, 128, 32};
 constexpr Int kTypicalResource = powerOfTwo(18);
@@ -17,7 +17,8 @@ Int lessOnePercent(Int limit) { return limit - limit / 100; }
 
 TypicalLimit limitOfKind(const Value& input, bool mayBeLarge, size_t tunables, Int largestBuffer) {
   switch (input.kind) {
-    case InputKind::Tunable: return {.most = kTypicalTunable[std::min(tunables, kTypicalTunable.size() - 1)]};
+    case InputKind::Tunable:
+      return {.most = kTypicalTunable[std::min(tunables, kTypicalTunable.size() - 1)]};
     case InputKind::Resource: return {.most = mayBeLarge ? largestBuffer : kTypicalResource};
     case InputKind::Unknown:
       if (!mayBeLarge) return {.most = kTypicalUnknown, .cause = Cause::Unfollowed};
@@ -74,9 +75,11 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
       limits.push_back({term, lessOnePercent(type.max()), Cause::NearLimit, value});
   }
   const auto isTunable = [&](const Term& term) {
-    return term.op == Op::Input && program[term.input].kind == InputKind::Tunable && !term.type.isBool();
+    return term.op == Op::Input && program[term.input].kind == InputKind::Tunable &&
+           !term.type.isBool();
   };
-  const auto tunables = static_cast<size_t>(std::ranges::count_if(std::span(problem.terms()).first(problem.subject() + 1), isTunable));
+  const auto tunables = static_cast<size_t>(
+      std::ranges::count_if(std::span(problem.terms()).first(problem.subject() + 1), isTunable));
   for (TermId id = 0; id < varies.size(); ++id) {
     const Term& term = problem[id];
     if (term.op == Op::Input && !varies[id] && (!hasBound[id] || isTunable(term))) {

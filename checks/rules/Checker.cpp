@@ -82,7 +82,7 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
   if (sink.kind == SinkKind::Size && sink.limit == 0 &&
       !leavesAsSize(program, sink, subject.value, names))
     return;
-  const std::string harmless = wraps ? whyShapeIsHarmless(program, sink, subject.value) : "";
+  const std::string harmless = wraps ? whyShapeIsHarmless(program, sink, subject.value, names) : "";
   if (!harmless.empty() && (settings.level != Level::Low || tally.isHarmlessShown)) return;
 
   const Answer answer = examiner.ask(question, sink, subject);

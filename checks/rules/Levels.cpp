@@ -31,11 +31,31 @@ bool hasWideRowBase(const Program& program, const Sink& sink, ValueId subject) {
          (sink.context != kNoValue && dependsOn(program.values, sink.context, isRowBase));
 }
 
+/// A launch out of sight is taken to size its grid by the element count that it passes.
+bool walksANarrowCount(const Program& program, const Sink& sink, ValueId subject,
+                       NameTable& names) {
+  if (sink.launch == kOnHost || program.launches[sink.launch].visible) return false;
+  const std::vector<KernelArgument>& arguments = program.launches[sink.launch].arguments;
+  const auto isWide = [&](const KernelArgument& each) { return program[each.value].type.isWide(); };
+  const auto isCount = [&](const KernelArgument& each) { return names[each.name].mayBeLarge; };
+  if (std::ranges::any_of(arguments, isWide) || std::ranges::none_of(arguments, isCount))
+    return false;
+  if (program[sink.value].type.isWide()) return false;
+  return std::ranges::none_of(arithmeticOf(program, subject), [&](ValueId id) {
+    return program[id].op == Op::Mul &&
+           (usesInput(program, id, {InputKind::Parameter, InputKind::Table}));
+  });
+}
+
 }  // namespace
 
-std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject) {
+std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject,
+                               NameTable& names) {
+  if (program[subject].type.bits < 16) return "an 8-bit value is usually a code, not a size";
   if (program.isCut(subject) || program[subject].type.bits < 32) return {};
   if (!scales(program, subject)) return "it only adds sizes that each fit";
+  if (walksANarrowCount(program, sink, subject, names))
+    return "it needs a grid larger than the kernel's 32-bit count calls for";
   if (sink.kind == SinkKind::Access && !picksARow(program, subject) &&
       hasWideRowBase(program, sink, subject))
     return "it stays inside a row whose base is 64-bit";

@@ -5,7 +5,8 @@
 namespace widthlint {
 
 /// Why the shape of the code makes a wrap implausible, whatever its witness; or empty.
-std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject);
+std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject,
+                               NameTable& names);
 
 /// Whether a value that leaves the visible code is a size, as far as names and sources tell.
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names);
