@@ -48,7 +48,7 @@ std::vector<Interval> faultyValues(Question question, const Program& program, co
 class Examination {
  public:
   Examination(const Program& program, Question question, const Sink& sink,
-              const Obligation& subject, std::vector<ValueId> guards)
+              const Obligation& subject, std::vector<ValueId> guards, NameTable& names)
       : program_(program),
         question_(question),
         sink_(sink),
@@ -59,6 +59,7 @@ class Examination {
     for (const Condition& condition : subject.conditions) problem_.require(condition);
     sinkTerm_ = problem_.ideal(sink.value);
     if (isTest(sink)) inBounds_ = problem_.ideal(sink.context);
+    elementCounts_ = addElementCounts(problem_, names);
     ranges_.emplace(problem_);
   }
 
@@ -85,6 +86,8 @@ class Examination {
     if (question_ == Question::Wraps)
       limits_.push_back({sinkTerm_, settings.largestBuffer / std::max(sink_.elementSize, 1U),
                          TypicalLimit::Cause::Memory});
+    for (const TermId count : elementCounts_)
+      limits_.push_back({count, settings.largestBuffer, TypicalLimit::Cause::Memory});
     std::erase_if(limits_, [&](const TypicalLimit& limit) {
       return !ranges_->tryNarrow(limit.term, Interval::atMost(limit.most));
     });
@@ -143,8 +146,16 @@ class Examination {
       for (const TermId id : sizes) ranges_->tryNarrow(id, Interval::atLeast(1));
   }
 
+  bool isAddend(TermId id, int depth) const {
+    const Term& term = problem_[id];
+    return id == problem_.subject() ||
+           (term.op == Op::Add && depth > 0 && id > problem_.subject() &&
+            (isAddend(term.operands[0], depth - 1) || isAddend(term.operands[1], depth - 1)));
+  }
+
   /// The search likes small values, but a factor of 0 or a modulus of 2 would hide the wrap.
   void keepWrapVisible() {
+    if (isAddend(sinkTerm_, 6)) return;
     const std::vector<bool> cone = problem_.coneOf(sinkTerm_);
     std::vector<bool> carries(cone.size());
     carries[problem_.subject()] = true;
@@ -277,6 +288,7 @@ class Examination {
   Problem problem_;
   TermId sinkTerm_ = 0;
   std::optional<TermId> inBounds_;
+  std::vector<TermId> elementCounts_;
   std::optional<Ranges> ranges_;
   std::vector<TypicalLimit> limits_;
   std::optional<TypicalLimit> passedLimit_;
@@ -321,7 +333,7 @@ Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subj
   std::vector<Interval> windows =
       faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
   if (windows.empty()) return {};
-  Examination examination(program_, question, sink, subject, guards_.guardsOf(sink));
+  Examination examination(program_, question, sink, subject, guards_.guardsOf(sink), names_);
   Answer answer = examination.decide(std::move(windows), settings_, names_);
   answer.work = examination.work();
   return answer;

@@ -5,8 +5,14 @@ namespace {
 
 constexpr Int kTypicalDimension = powerOfTwo(28);
 constexpr Int kTypicalUnknown = powerOfTwo(14);
-/// By how many there are in one value: tile sizes are each large only while the others are small.
-constexpr std::array<Int, 4> kTypicalTunable{256, 256, 128, 32};
+/// By how many there are in one value: tile sizes are each large only while the others are small,
+/// and so are the entries of tables.
+using ByCount = std::array<Int, 3>;
+constexpr ByCount kTypicalTunable{256, 128, 32};
+constexpr ByCount kTypicalTableEntry{powerOfTwo(24), powerOfTwo(14), powerOfTwo(9)};
+/// An offset within one thread block's tile is safe up to rows of this length.
+constexpr Int kTypicalRowOfTile = powerOfTwo(20);
+constexpr Int kMostIterationsOfTile = 1024;
 constexpr Int kTypicalResource = powerOfTwo(18);
 /// Below this, a guard states a supported size and not the limit of a type.
 constexpr Int kLeastTypeLimit = powerOfTwo(15) - 1;
@@ -15,10 +21,37 @@ using Cause = TypicalLimit::Cause;
 
 Int lessOnePercent(Int limit) { return limit - limit / 100; }
 
-TypicalLimit limitOfKind(const Value& input, bool mayBeLarge, size_t tunables, Int largestBuffer) {
+/// What the subject is computed from.
+struct Makeup {
+  size_t tunables = 0;
+  size_t tableEntries = 0;
+  bool staysInTile = false;  ///< It varies only with the thread and with short loops.
+};
+
+Makeup makeupOf(const Problem& problem, const Ranges& ranges) {
+  Makeup makeup;
+  bool leavesTile = problem.program().isCut(problem.subjectValue());
+  for (TermId id = 0; id <= problem.subject(); ++id) {
+    if (problem[id].op != Op::Input || problem[id].type.isBool()) continue;
+    const InputKind kind = problem.program()[problem[id].input].kind;
+    makeup.tunables += kind == InputKind::Tunable;
+    makeup.tableEntries += kind == InputKind::Table;
+    makeup.staysInTile |= kind == InputKind::ThreadIndex;
+    leavesTile |= kind == InputKind::BlockIndex || kind == InputKind::Table ||
+                  (kind == InputKind::Iteration && ranges[id].high > kMostIterationsOfTile);
+  }
+  makeup.staysInTile &= !leavesTile;
+  return makeup;
+}
+
+TypicalLimit limitOfKind(const Value& input, bool mayBeLarge, Makeup makeup, Int largestBuffer) {
+  const auto byCount = [](const ByCount& limits, size_t count) {
+    return TypicalLimit{.most = limits[std::clamp<size_t>(count, 1, limits.size()) - 1]};
+  };
+  if (input.kind == InputKind::Table && !mayBeLarge && !input.type.isWide())
+    return byCount(kTypicalTableEntry, makeup.tableEntries);
   switch (input.kind) {
-    case InputKind::Tunable:
-      return {.most = kTypicalTunable[std::min(tunables, kTypicalTunable.size() - 1)]};
+    case InputKind::Tunable: return byCount(kTypicalTunable, makeup.tunables);
     case InputKind::Resource: return {.most = mayBeLarge ? largestBuffer : kTypicalResource};
     case InputKind::Unknown:
       if (!mayBeLarge) return {.most = kTypicalUnknown, .cause = Cause::Unfollowed};
@@ -55,6 +88,27 @@ std::optional<TypicalLimit> limitOfGuard(const Problem& problem, const Ranges& r
 
 }  // namespace
 
+std::vector<TermId> addElementCounts(Problem& problem, NameTable& names) {
+  std::map<std::string_view, std::vector<TermId>> dimensions;
+  for (TermId id = 0; id < problem.terms().size(); ++id) {
+    if (problem[id].op != Op::Input || !problem[id].type.isWide()) continue;
+    const Value& input = problem.program()[problem[id].input];
+    const std::string_view name = input.name;
+    const bool isAxis = input.kind == InputKind::Dimension ||
+                        (input.kind == InputKind::Parameter && name.ends_with(']') &&
+                         !names[input.name].mayBeLarge);
+    if (isAxis) dimensions[name.substr(0, name.find_last_of("[("))].push_back(id);
+  }
+  std::vector<TermId> counts;
+  for (const auto& [tensor, axes] : dimensions) {
+    if (axes.size() < 2) continue;
+    counts.push_back(axes[0]);
+    for (const TermId axis : std::span(axes).subspan(1))
+      counts.back() = problem.product(counts.back(), axis);
+  }
+  return counts;
+}
+
 std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ranges,
                                         NameTable& names, Int largestBuffer) {
   const Program& program = problem.program();
@@ -74,16 +128,15 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
     if (!varies[term] && type.isNarrow() && type.max() >= kLeastTypeLimit && fitsItsType)
       limits.push_back({term, lessOnePercent(type.max()), Cause::NearLimit, value});
   }
-  const auto isTunable = [&](const Term& term) {
-    return term.op == Op::Input && program[term.input].kind == InputKind::Tunable &&
-           !term.type.isBool();
-  };
-  const auto tunables = static_cast<size_t>(
-      std::ranges::count_if(std::span(problem.terms()).first(problem.subject() + 1), isTunable));
+  const Makeup makeup = makeupOf(problem, ranges);
   for (TermId id = 0; id < varies.size(); ++id) {
     const Term& term = problem[id];
-    if (term.op == Op::Input && !varies[id] && (!hasBound[id] || isTunable(term))) {
-      limits.push_back(limitOfKind(program[term.input], mayBeLarge[id], tunables, largestBuffer));
+    if (term.op == Op::Input && !varies[id]) {
+      const Value& input = program[term.input];
+      if (makeup.staysInTile && id <= problem.subject())
+        limits.push_back({id, kTypicalRowOfTile, Cause::Name, term.input});
+      if (hasBound[id] && input.kind != InputKind::Tunable) continue;
+      limits.push_back(limitOfKind(input, mayBeLarge[id], makeup, largestBuffer));
       limits.back().term = id;
       limits.back().value = term.input;
     } else if (const auto limit = limitOfGuard(problem, ranges, id); limit && !varies[id]) {

@@ -15,6 +15,10 @@ struct TypicalLimit {
   ValueId value = kNoValue;  ///< What is limited, if it has a name.
 };
 
+/// For each tensor of which the problem has several dimensions, their product. Inputs named
+/// `t.size(0)` and `t.size(1)`, or `t.dims[0]` and `t.dims[1]`, belong to one tensor.
+std::vector<TermId> addElementCounts(Problem& problem, NameTable& names);
+
 std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ranges,
                                         NameTable& names, Int largestBuffer);
 

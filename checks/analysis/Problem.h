@@ -34,11 +34,15 @@ class Problem {
   const Program& program() const { return program_; }
   const std::vector<Term>& terms() const { return terms_; }
   const Term& operator[](TermId id) const { return terms_[id]; }
+  /// The terms up to this one are those that it is computed from.
   TermId subject() const { return subject_; }
+  ValueId subjectValue() const { return subjectValue_; }
 
   void require(Condition condition);
   /// The ideal value, with nothing assumed of it.
   TermId ideal(ValueId id) { return termFor(id, {Reading::Ideal, false}); }
+
+  TermId product(TermId a, TermId b) { return make(Op::Mul, kInt64, a, b); }
 
   /// Every variable and input that was met, with its term.
   const std::vector<std::pair<ValueId, TermId>>& named() const { return named_; }

@@ -109,7 +109,7 @@ class Search {
     const InputKind kind = kindOf(id);
     const bool isPosition = isCoordinate(kind) || kind == InputKind::Table;
     if (isPosition) {
-      const bool fromTop = strategy_.lastCoordinates && cone_[id];
+      const bool fromTop = strategy_.lastCoordinates && cone_[id] && range.high < kInt64.max();
       return take(id, fromTop ? range.high : std::max<Int>(range.low, 0)) || fixAtEnd(id, fromTop);
     }
     if (range.high <= 1 && strategy_.shuffled && take(id, random_() % 2)) return true;

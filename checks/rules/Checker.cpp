@@ -5,6 +5,7 @@
 #include "checks/rules/Notes.h"
 #include "checks/rules/RootCauses.h"
 #include "checks/rules/Trace.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
 namespace {
@@ -16,11 +17,6 @@ constexpr unsigned kMostSafeAnswersPerStep = 64;
 /// A costly answer counts as several.
 constexpr size_t kWorkPerLowAnswer = 30'000;
 constexpr size_t kWorkPerSafeAnswer = 1000;
-
-std::string keyOf(const Site& site) {
-  return site.file + ":" + std::to_string(site.line) + ":" + std::to_string(site.column) + ":" +
-         std::to_string(site.endColumn);
-}
 
 /// An access that goes wrong says more than the test before it.
 int evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
@@ -141,11 +137,7 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
   if (fault.sink.launch != kOnHost)
     candidate.kernel = fault.program.launches[fault.sink.launch].kernel;
 
-  const std::string tag = question == Question::Wraps ? "" : finding.check;
-  candidate.causes = {tag + keyOf(finding.site), tag + finding.function + " " + culprit.text};
-  for (const ValueId id : answer.narrow)
-    if (const OriginId origin = fault.program[id].origin; origin != kNoOrigin)
-      candidate.causes.push_back(keyOf(origins.describe(origin).site));
+  llvm::append_range(candidate.causes, causesOf(fault, question, finding));
   candidates.push_back(std::move(candidate));
 }
 

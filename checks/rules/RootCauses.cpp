@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "checks/model/Traversal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 
@@ -29,6 +30,22 @@ void absorb(Finding& into, const Finding& other) {
   if (into.fix->unsafeBecause.empty()) into.fix->unsafeBecause = other.fix->unsafeBecause;
 }
 
+/// The name of the thread's or the loop's position that a factor is, or is a multiple of.
+std::string positionBehind(const Program& program, ValueId id) {
+  const Value& value = program[id];
+  if (!value.name.empty()) {
+    const bool varies = dependsOn(program.values, id, [&](ValueId used) {
+      return program[used].op == Op::Input &&
+             (isCoordinate(program[used].kind) || program[used].kind == InputKind::Table);
+    });
+    return varies ? value.name : "";
+  }
+  if (value.op != Op::Copy && value.op != Op::Convert && value.op != Op::Mul) return {};
+  for (const ValueId operand : operandsOf(value))
+    if (std::string name = positionBehind(program, operand); !name.empty()) return name;
+  return {};
+}
+
 std::string fingerprintOf(const Finding& finding) {
   std::vector<std::string> parts;
   for (const TraceStep& step : finding.trace) {
@@ -44,6 +61,40 @@ std::string fingerprintOf(const Finding& finding) {
 }
 
 }  // namespace
+
+std::string keyOf(const Site& site) {
+  return site.file + ":" + std::to_string(site.line) + ":" + std::to_string(site.column) + ":" +
+         std::to_string(site.endColumn);
+}
+
+std::vector<std::string> causesOf(const Fault& fault, Question question, const Finding& finding) {
+  const Program& program = fault.program;
+  const auto placeOf = [&](OriginId origin) { return keyOf(fault.origins.describe(origin).site); };
+  const std::string tag = question == Question::Wraps ? "" : finding.check;
+  std::vector<std::string> causes{tag + keyOf(finding.site)};
+  if (question == Question::IsZero)
+    Traversal(program.values).visit(fault.subject, [&](ValueId id) {
+      const Value& value = program[id];
+      if (value.op == Op::Input && value.kind == InputKind::Resource && value.low == 0 &&
+          value.origin != kNoOrigin)
+        causes.push_back(tag + placeOf(value.origin));
+    });
+  if (question != Question::Wraps) return causes;
+
+  causes.push_back(finding.function + " " + fault.origins.describe(fault.culprit()).text);
+  // A counter and the bound that it runs to are widened together.
+  if (fault.sink.kind == SinkKind::BoundsTest || fault.sink.kind == SinkKind::LoopStep)
+    causes.push_back(placeOf(fault.sink.origin));
+  for (const ValueId id : fault.answer.narrow) {
+    if (program[id].origin != kNoOrigin) causes.push_back(placeOf(program[id].origin));
+    if (program[id].op != Op::Mul) continue;
+    // `row * lda` and `row * ldb` both come from a narrow `row`.
+    for (const ValueId factor : operandsOf(program[id]))
+      if (const std::string name = positionBehind(program, factor); !name.empty())
+        causes.push_back(finding.site.file + ":" + finding.function + " by " + name);
+  }
+  return causes;
+}
 
 std::vector<Candidate> mergeByRootCause(std::vector<Candidate> candidates) {
   // The best candidate comes first, and so becomes the leader of its group.

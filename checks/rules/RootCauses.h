@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/Finding.h"
+#include "checks/rules/Rule.h"
 
 namespace widthlint {
 
@@ -15,5 +15,10 @@ struct Candidate {
 
 /// One candidate per root cause, holding every narrow step of its group and a fingerprint.
 std::vector<Candidate> mergeByRootCause(std::vector<Candidate> candidates);
+
+/// What a fault has in common with others that one repair would cure.
+std::vector<std::string> causesOf(const Fault& fault, Question question, const Finding& finding);
+
+std::string keyOf(const Site& site);
 
 }  // namespace widthlint

@@ -40,6 +40,7 @@ struct Datum {
   ValueId value = kNoValue;
   Cell* cell = nullptr;
   ValueId divisor = kNoValue;
+  const Cell* holder = nullptr;  ///< The variable that a pointer was read from.
 
   bool is(Kind other) const { return kind == other; }
   static Datum integer(ValueId value) { return {Kind::Integer, value}; }

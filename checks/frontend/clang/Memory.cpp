@@ -196,7 +196,7 @@ Datum Memory::load(Datum datum) {
         }
         cell->target = cell->past->pointee;
       }
-      return {Datum::Kind::Pointer, read(cell), cell->target};
+      return {Datum::Kind::Pointer, read(cell), cell->target, kNoValue, cell};
     default: return datum;
   }
 }
@@ -274,7 +274,8 @@ Datum Memory::viewAs(Datum pointer, const Sort& element) {
       for (Cell* known : array->elements)
         if (!known->isConstant) forget(known);
   }
-  return {Datum::Kind::Pointer, pointer.value, view};
+  pointer.cell = view;
+  return pointer;
 }
 
 Sort Memory::sortOf(Datum datum) {

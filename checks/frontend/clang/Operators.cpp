@@ -166,7 +166,9 @@ Datum Lowering::advance(Datum pointer, ValueId amount, bool backwards, OriginId 
                       .value = amount,
                       .origin = origin,
                       .elementSize = static_cast<unsigned>(array->sort.element->bytes),
-                      .target = array->name,
+                      .target = pointer.holder && !pointer.holder->name.empty()
+                                    ? pointer.holder->name
+                                    : array->name,
                       .context = pointer.value});
   pointer.value =
       builder_.constantOf(pointer.value) == 0 && !backwards

@@ -5,6 +5,8 @@ typical-bounds:
   nb10: 256
   "nb[0-9]*": 2^40
   nb: 2^40
+  ne2: 2^20
+  ne3: 2^16
   ne: 2^28
 functions:
   - {name: GGML_ASSERT, ensures: $0}
