@@ -62,6 +62,7 @@ struct FileStatus {
   unsigned functionsAnalyzed = 0;
   unsigned kernelsSeen = 0;
   unsigned kernelsAnalyzed = 0;
+  unsigned compilerErrors = 0;  ///< In the file and its headers. A fix must not add to them.
 };
 
 /// What the analysis of one source file gives.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -83,6 +84,7 @@ struct Sink {
   GuardId guard = kAlways;
   LaunchId launch = kOnHost;
   bool isArgument = false;  ///< Size: it goes to a function whose body is not visible.
+  bool readsIndices = false;  ///< The buffer's elements are themselves used in addresses.
 };
 
 struct KernelArgument {
@@ -100,6 +102,22 @@ struct Launch {
   OriginId kernelOrigin = kNoOrigin;
 };
 
+/// A loop that a test on a counter ends.
+struct CountedLoop {
+  ValueId iteration = kNoValue;
+  ValueId test = kNoValue;
+  /// Whether the loop ends after this iteration. None if that cannot be told from the counters.
+  ValueId isLast = kNoValue;
+  GuardId outside = kAlways;
+  GuardId inside = kAlways;
+};
+
+/// How a loop changes a variable that has no closed form, as in `x = x * a + b`.
+struct Update {
+  ValueId next = kNoValue;
+  GuardId backEdge = kAlways;
+};
+
 /// The integer behaviour of one entry function, with its calls and launches expanded in place.
 /// Values form an acyclic graph, but a counter may refer to a step with a higher id.
 struct Program {
@@ -108,6 +126,14 @@ struct Program {
   std::vector<Guard> guards{Guard{}};
   std::vector<Sink> sinks;
   std::vector<Launch> launches;
+<<<<<<< ours
+  /// The source declares no widths, as in Python: a 64-bit size says nothing of what its author
+  /// expects, and one cast repairs every chain that starts there.
+  bool hasInferredWidths = false;
+=======
+  std::vector<CountedLoop> loops;
+  std::map<ValueId, Update> unsolved;  ///< By the variable's value at the top of an iteration.
+>>>>>>> theirs
 
   const Value& operator[](ValueId id) const { return values[id]; }
 
@@ -119,6 +145,12 @@ struct Program {
   std::optional<Int> constantOf(ValueId id) const {
     const Value& value = values[skipCopies(id)];
     return value.op == Op::Constant ? std::optional(value.low) : std::nullopt;
+  }
+
+  /// Whether every path that meets `inner` has met `outer`.
+  bool isUnder(GuardId inner, GuardId outer) const {
+    while (guards[inner].depth > guards[outer].depth) inner = guards[inner].parent;
+    return inner == outer;
   }
 
   /// A conversion to fewer bits.

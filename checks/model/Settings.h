@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <set>
 
 #include "checks/model/Finding.h"
@@ -21,6 +23,9 @@ struct KnownFunction {
   std::string returns;              ///< Its result.
   std::optional<InputKind> size;    ///< It reports a size: Dimension, Stride, Count or Resource.
   std::vector<unsigned> allocates;  ///< Arguments that size an allocation, copy or fill.
+  std::map<unsigned, std::string> assigns;  ///< What it writes to its reference arguments.
+  /// It launches `$0` on grid `$1` and block `$2`, with the arguments from this position on.
+  std::optional<unsigned> launches;
 };
 
 /// Everything that changes which findings there are. Its lists add to the built-in data.
