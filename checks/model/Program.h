@@ -126,14 +126,11 @@ struct Program {
   std::vector<Guard> guards{Guard{}};
   std::vector<Sink> sinks;
   std::vector<Launch> launches;
-<<<<<<< ours
   /// The source declares no widths, as in Python: a 64-bit size says nothing of what its author
   /// expects, and one cast repairs every chain that starts there.
   bool hasInferredWidths = false;
-=======
   std::vector<CountedLoop> loops;
   std::map<ValueId, Update> unsolved;  ///< By the variable's value at the top of an iteration.
->>>>>>> theirs
 
   const Value& operator[](ValueId id) const { return values[id]; }
 
