@@ -10,7 +10,15 @@ from pathlib import Path
 import lit.formats
 
 # Programs that some tests need. Each one found is a feature, for `REQUIRES:`.
-OPTIONAL_PROGRAMS = ["actionlint", "chromium", "nvcc", "nvim", "pre-commit", "widthlint-clangd"]
+OPTIONAL_PROGRAMS = [
+    "actionlint",
+    "check-jsonschema",
+    "chromium",
+    "nvcc",
+    "nvim",
+    "pre-commit",
+    "widthlint-clangd",
+]
 
 
 def has_gpu():
