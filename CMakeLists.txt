@@ -10,11 +10,18 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 CONFIG HINTS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "Building widthlint needs LLVM 22.1 and Clang with their libraries. "
+    "On Debian or Ubuntu, scripts/setup installs them; elsewhere, set LLVM_DIR.")
+endif()
 find_package(Clang REQUIRED CONFIG HINTS "${LLVM_INSTALL_PREFIX}")
 
 include(scripts/cmake/Targets.cmake)
+include(scripts/cmake/StaticClang.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(driver)
 add_subdirectory(test)
+
+include(scripts/cmake/Install.cmake)

@@ -1,5 +1,6 @@
 add_subdirectory(report)
 add_subdirectory(parse)
 add_subdirectory(project)
+add_subdirectory(gate)
 add_subdirectory(probe)
 add_subdirectory(cli)

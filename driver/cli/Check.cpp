@@ -2,6 +2,7 @@
 
 #include "driver/cli/Commands.h"
 #include "driver/cli/ReportOptions.h"
+#include "driver/gate/Diff.h"
 #include "driver/probe/Probe.h"
 #include "driver/project/AnalyzeProject.h"
 #include "driver/project/Cache.h"
@@ -36,6 +37,11 @@ struct CheckOptions {
   cl::opt<bool> unusedNolint{"unused-nolint", in,
                              cl::desc("Also report NOLINT comments that suppress nothing")};
   cl::opt<bool> probe{"probe", in, cl::desc("Run each finding, on the GPU if there is one")};
+  cl::opt<std::string> diff{
+      "diff", in, cl::value_desc("revision"),
+      cl::desc("Report only what the changes since this git revision introduce")};
+  cl::opt<bool> preCommit{"pre-commit", in,
+                          cl::desc("For a commit hook: --diff HEAD, without untracked files")};
   cl::opt<std::string> shard{"shard", in, cl::value_desc("I/N"),
                              cl::desc("Analyze only the I-th of N parts, counted from 1")};
   cl::opt<unsigned> jobs{"jobs", in, cl::value_desc("count"),
@@ -115,6 +121,13 @@ std::string adoptCommandFor(const ProjectOptions& project) {
   return llvm::join(llvm::map_range(words, shellWord), " ");
 }
 
+std::optional<DiffOptions> diffOf(const CheckOptions& options) {
+  if (options.diff.getNumOccurrences()) return DiffOptions{options.diff, !options.preCommit};
+  if (!options.preCommit) return std::nullopt;
+  // pre-commit sets this in a pre-push hook and for `pre-commit run --from-ref`.
+  return DiffOptions{llvm::sys::Process::GetEnv("PRE_COMMIT_FROM_REF").value_or("HEAD"), false};
+}
+
 }  // namespace
 
 int runCheck(Arguments arguments) {
@@ -124,13 +137,18 @@ int runCheck(Arguments arguments) {
   auto project =
       projectOf(options, arguments.drop_front(std::min(own.size() + 1, arguments.size())));
   if (!project) return fail(project.takeError());
+  const std::optional<DiffOptions> diff = diffOf(options);
+  if (auto error = options.report.validate(diff.has_value())) return fail(std::move(error));
 
-  auto report = analyzeProject(*project);
+  std::optional<Comparison> comparison;
+  auto report =
+      diff ? analyzeChange(*project, *diff, comparison.emplace()) : analyzeProject(*project);
   if (!report) return fail(report.takeError());
   if (!project->shard) report->adoptCommand = adoptCommandFor(*project);
-  llvm::Error probeError = options.probe ? probeFindings(*report, {}, {}) : llvm::Error::success();
-  const int status = options.report.finish(*report);
-  return probeError ? fail(std::move(probeError)) : status;
+  llvm::Error error = options.report.keepNew(*report, comparison);
+  if (options.probe) error = llvm::joinErrors(std::move(error), probeFindings(*report, {}, {}));
+  const int status = options.report.print(*report, comparison);
+  return error ? fail(std::move(error)) : status;
 }
 
 }  // namespace widthlint

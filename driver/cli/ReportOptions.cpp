@@ -18,7 +18,8 @@ ReportOptions::ReportOptions(cl::SubCommand& command)
                         clEnumValN(Color::Always, "always", "also in a pipe"),
                         clEnumValN(Color::Never, "never", "plain text"))),
       strict_("strict", cl::sub(command),
-              cl::desc("Exit with status 2 if a file was only partly analyzed")) {
+              cl::desc("Exit with status 2 if a file was only partly analyzed")),
+      gate_(command) {
   for (const Format& format : formats())
     format_.getParser().addLiteralOption(format.name, &format, format.summary);
 }
@@ -29,7 +30,13 @@ bool ReportOptions::wantsColor() const {
          llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
 }
 
-int ReportOptions::finish(const Report& report) const {
+int ReportOptions::finish(Report report) const {
+  llvm::Error error = keepNew(report, std::nullopt);
+  const int status = print(report, std::nullopt);
+  return error ? fail(std::move(error)) : status;
+}
+
+int ReportOptions::print(const Report& report, const std::optional<Comparison>& diff) const {
   llvm::outs().enable_colors(wantsColor());
   format_.getValue()->write(report, llvm::outs());
   llvm::outs().flush();
@@ -37,10 +44,10 @@ int ReportOptions::finish(const Report& report) const {
   int status = kExitClean;
   if (!report.findings.empty() || !report.unusedSuppressions.empty()) status = kExitFindings;
   for (const FileStatus& file : report.files) {
-    if (file.status == Coverage::Failed)
-      status = fail(llvm::createStringError(file.path + " was not analyzed: " + file.reason));
-    else if (file.status == Coverage::Partial && strict_)
-      status = fail(llvm::createStringError(file.path + " was partly analyzed: " + file.reason));
+    // A change answers for its own files, not for all that include them.
+    const bool mustBeComplete = strict_ && (!diff || diff->changed.contains(file.path));
+    if (file.status == Coverage::Failed || (file.status == Coverage::Partial && mustBeComplete))
+      status = fail(llvm::createStringError(printable(file.path + " was " + describeGap(file))));
   }
   return status;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "driver/cli/GateOptions.h"
 #include "driver/report/Formats.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -10,8 +11,19 @@ class ReportOptions {
  public:
   explicit ReportOptions(llvm::cl::SubCommand& command);
 
+  /// Finds the mistakes that `keepNew` would, for a command that has long work to do first.
+  llvm::Error validate(bool withDiff) const { return gate_.load(withDiff).takeError(); }
+
+  /// Writes a baseline if asked, and leaves out the findings that are not new.
+  llvm::Error keepNew(Report& report, const std::optional<Comparison>& diff) const {
+    return gate_.apply(report, diff);
+  }
+
   /// Writes the report to standard output, and returns the exit status.
-  int finish(const Report& report) const;
+  int print(const Report& report, const std::optional<Comparison>& diff) const;
+
+  /// `keepNew`, then `print`.
+  int finish(Report report) const;
 
  private:
   enum class Color { Auto, Always, Never };
@@ -21,6 +33,7 @@ class ReportOptions {
   llvm::cl::opt<const Format*> format_;
   llvm::cl::opt<Color> color_;
   llvm::cl::opt<bool> strict_;
+  GateOptions gate_;
 };
 
 /// The absolute working directory, without symbolic links: the root of the commands' reports.

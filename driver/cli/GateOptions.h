@@ -1,0 +1,24 @@
+#pragma once
+
+#include "driver/gate/Comparison.h"
+#include "llvm/Support/CommandLine.h"
+
+namespace widthlint {
+
+/// The options that limit a report to what is new.
+class GateOptions {
+ public:
+  explicit GateOptions(llvm::cl::SubCommand& command);
+
+  /// Reads the baseline, so that a mistake can be told before a long analysis.
+  llvm::Expected<std::vector<KnownFinding>> load(bool withDiff) const;
+
+  /// Writes a baseline if asked, and leaves out the findings that are not new.
+  llvm::Error apply(Report& report, const std::optional<Comparison>& diff) const;
+
+ private:
+  llvm::cl::opt<std::string> baseline_;
+  llvm::cl::opt<std::string> writeBaseline_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,141 @@
+#include "driver/gate/Baseline.h"
+
+#include <algorithm>
+#include <set>
+
+#include "checks/config/TextFile.h"
+#include "driver/report/JsonText.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+namespace {
+
+namespace json = llvm::json;
+
+constexpr llvm::StringLiteral kVersionKey = "widthlint_baseline";
+constexpr uint64_t kMostMebibytes = 256;
+
+bool readEntry(const json::Value& value, KnownFinding& entry, json::Path path) {
+  json::ObjectMapper object(value, path);
+  std::string level;
+  if (!object || !object.map("file", entry.file) || !object.map("check", entry.check) ||
+      !object.map("level", level) || !object.map("fingerprint", entry.fingerprint) ||
+      !object.mapOptional("function", entry.function) || !object.mapOptional("code", entry.code))
+    return false;
+  for (std::string* text : {&entry.file, &entry.function, &entry.code}) *text = fromJsonText(*text);
+  for (const Level candidate : {Level::Low, Level::Medium, Level::High}) {
+    if (toString(candidate) != level) continue;
+    entry.level = candidate;
+    return true;
+  }
+  path.field("level").report("expected high, medium or low");
+  return false;
+}
+
+void writeEntry(const KnownFinding& entry, llvm::raw_ostream& out) {
+  const std::pair<llvm::StringRef, std::string_view> fields[] = {
+      {"file", entry.file},   {"function", entry.function},
+      {"check", entry.check}, {"level", toString(entry.level)},
+      {"code", entry.code},   {"fingerprint", entry.fingerprint}};
+  llvm::StringRef separator = "{";
+  for (const auto& [name, value] : fields)
+    out << std::exchange(separator, ", ") << '"' << name
+        << "\": " << json::Value(toJsonText(value));
+  out << '}';
+}
+
+std::string folderOf(const std::string& path, const std::string& root) {
+  return realPath(llvm::sys::path::parent_path(absolutePath(path, root)).str());
+}
+
+void rebase(std::vector<KnownFinding>& findings, const std::string& from, const std::string& to) {
+  for (KnownFinding& entry : findings)
+    entry.file = relativePath(absolutePath(entry.file, from), to);
+}
+
+}  // namespace
+
+std::string formatBaseline(std::vector<KnownFinding> findings) {
+  std::ranges::sort(findings);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  out << "{\n  \"" << kVersionKey << "\": " << kBaselineVersion << ",\n  \"findings\": [";
+  llvm::StringRef separator = "\n    ";
+  for (const KnownFinding& entry : findings) {
+    out << std::exchange(separator, ",\n    ");
+    writeEntry(entry, out);
+  }
+  out << "\n  ]\n}\n";
+  return text;
+}
+
+llvm::Expected<std::vector<KnownFinding>> parseBaseline(llvm::StringRef text) {
+  if (text.contains("\n<<<<<<< "))
+    return llvm::createStringError("it has an unresolved merge conflict");
+  auto parsed = parseJsonFile(text);
+  if (!parsed) return parsed.takeError();
+
+  const json::Object* object = parsed->getAsObject();
+  const auto version = object ? object->getInteger(kVersionKey) : std::nullopt;
+  if (!version) return llvm::createStringError("it was not written by --write-baseline");
+  if (*version != kBaselineVersion)
+    return llvm::createStringError("it has version " + llvm::Twine(*version) +
+                                   ", and this widthlint reads version " +
+                                   llvm::Twine(kBaselineVersion));
+  const json::Array* entries = object->getArray("findings");
+  if (!entries) return llvm::createStringError("it has no \"findings\" list");
+
+  std::vector<KnownFinding> findings(entries->size());
+  json::Path::Root root("findings");
+  for (size_t index = 0; index < findings.size(); ++index)
+    if (!readEntry((*entries)[index], findings[index], json::Path(root).index(index)))
+      return root.getError();
+  return findings;
+}
+
+llvm::Expected<std::vector<KnownFinding>> readBaseline(const std::string& path,
+                                                       const std::string& root) {
+  const std::string refusal = "cannot read the baseline " + path + ": ";
+  const std::string full = absolutePath(path, root);
+  if (!llvm::sys::fs::exists(full))
+    return llvm::createStringError(refusal + "no such file; --write-baseline creates one");
+  auto text = readFile(full, kMostMebibytes);
+  auto findings = text ? parseBaseline(*text) : text.takeError();
+  if (!findings) return llvm::createStringError(refusal + toString(findings.takeError()));
+  rebase(*findings, folderOf(path, root), root);
+  return findings;
+}
+
+llvm::Expected<std::vector<KnownFinding>> readBaselineToReplace(const std::string& path,
+                                                                const std::string& root) {
+  llvm::sys::fs::file_status status;
+  if (llvm::sys::fs::status(absolutePath(path, root), status) ||
+      (is_regular_file(status) && status.getSize() == 0))
+    return std::vector<KnownFinding>();
+  auto findings = readBaseline(path, root);
+  if (findings) return findings;
+  return llvm::createStringError(toString(findings.takeError()) + "; delete it to write a new one");
+}
+
+llvm::Expected<size_t> writeBaseline(const std::string& path, const Report& report,
+                                     const std::vector<KnownFinding>& previous) {
+  std::vector<KnownFinding> findings = rememberFindings(report);
+  // A header can have findings without having been analyzed by itself.
+  std::multiset<KnownFinding> seenAgain(findings.begin(), findings.end());
+  for (const KnownFinding& entry : previous) {
+    if (const auto same = seenAgain.find(entry); same != seenAgain.end())
+      seenAgain.erase(same);
+    else if (!wasLookedFor(report, entry.file))
+      findings.push_back(entry);
+  }
+  rebase(findings, report.root, folderOf(path, report.root));
+  if (auto error =
+          writeAtomically(realPath(absolutePath(path, report.root)), formatBaseline(findings)))
+    return llvm::createStringError("cannot write the baseline " + path + ": " +
+                                   toString(std::move(error)));
+  return findings.size();
+}
+
+}  // namespace widthlint

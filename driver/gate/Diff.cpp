@@ -1,0 +1,109 @@
+#include "driver/gate/Diff.h"
+
+#include "driver/gate/Affected.h"
+#include "driver/gate/OldTree.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace widthlint {
+namespace {
+
+/// Paths start from the repository's top.
+struct Change {
+  std::vector<ChangedFile> changes;
+  std::vector<std::string> files;  ///< All that exist now.
+  std::set<std::string> changed;
+};
+
+llvm::Expected<Change> readChange(const Repository& repository, const DiffOptions& options) {
+  auto commit = repository.branchPoint(options.revision);
+  if (!commit) return commit.takeError();
+  Change change;
+  if (auto error = repository.changesSince(*commit).moveInto(change.changes)) return error;
+  if (auto error = repository.trackedFiles().moveInto(change.files)) return error;
+  auto untracked = repository.untrackedFiles();
+  if (!untracked) return untracked.takeError();
+  for (const std::string& file : *untracked) {
+    change.files.push_back(file);
+    if (options.includeUntracked && isSourceName(file)) change.changes.push_back({file});
+  }
+  for (const ChangedFile& file : change.changes) change.changed.insert(file.path);
+  return change;
+}
+
+/// Fills `comparison.before` from `files` as they were, and from the sources that the change
+/// removed, whose code may have moved.
+llvm::Error analyzeOldTree(const Repository& repository, const Change& change,
+                           std::set<std::string> files, const ProjectOptions& project,
+                           Comparison& comparison, std::vector<std::string>& remarks) {
+  for (const std::string& file : change.changed)
+    if (isSourceName(file) && !llvm::sys::fs::exists(absolutePath(file, repository.top())))
+      files.insert(file);
+
+  auto tree = OldTree::create(repository, change.files, change.changes, project.cacheFolder);
+  if (!tree) return tree.takeError();
+  auto options = (*tree)->redirect(project, files);
+  if (!options) return options.takeError();
+  if (options->paths.empty()) return llvm::Error::success();
+  options->shard.reset();
+  options->listUnusedSuppressions = false;
+  auto old = analyzeProject(*options);
+  if (!old) return old.takeError();
+
+  comparison.before = rememberFindings(*old);
+  for (KnownFinding& entry : comparison.before) {
+    // Files outside the repository are the same for both trees, but not by the same relative path.
+    const std::string full = absolutePath(entry.file, old->root);
+    if (!isInside(full, (*tree)->top())) entry.file = relativePath(full, project.root);
+  }
+  for (const FileStatus& file : old->files)
+    if (file.status == Coverage::Failed)
+      remarks.push_back("the earlier " + file.path +
+                        " was not analyzed, so its findings count as new");
+  return llvm::Error::success();
+}
+
+}  // namespace
+
+llvm::Expected<Report> analyzeChange(const ProjectOptions& project, const DiffOptions& options,
+                                     Comparison& comparison) {
+  // An unset variable in a CI script must not turn the gate into something else.
+  if (options.revision.empty()) return llvm::createStringError("--diff needs a revision");
+  comparison.revision = options.revision;
+  auto repository = Repository::open(project.root);
+  if (!repository) return repository.takeError();
+  auto change = readChange(*repository, options);
+  if (!change) return change.takeError();
+  const std::string& top = repository->top();
+
+  const std::set<std::string> affected = affectedFiles(top, change->files, change->changed);
+  std::set<std::string> selected;
+  ProjectOptions current = project;
+  current.select = [&](std::vector<std::string>& files) {
+    // What is not a file stays, so that a misspelled path fails as it does without --diff.
+    std::erase_if(files, [&](const std::string& file) {
+      return !affected.contains(relativePath(file, top)) && llvm::sys::fs::is_regular_file(file);
+    });
+    for (const std::string& file : files) selected.insert(relativePath(file, top));
+  };
+  auto report = analyzeProject(current);
+  if (!report) return report;
+
+  for (const ChangedFile& file : change->changes) {
+    const std::string path = relativePath(absolutePath(file.path, top), project.root);
+    comparison.changed.insert(path);
+    if (file.before == ChangedFile::Kind::Submodule)
+      report->remarks.push_back("changes inside the submodule " + path + " are not compared");
+  }
+  if (selected.empty())
+    report->remarks.push_back("no kernel source is affected by the changes since " +
+                              options.revision);
+  if (!report->findings.empty())
+    if (auto error =
+            analyzeOldTree(*repository, *change, selected, project, comparison, report->remarks))
+      return llvm::createStringError("cannot analyze the code as it was at " + options.revision +
+                                     ": " + toString(std::move(error)));
+  return report;
+}
+
+}  // namespace widthlint

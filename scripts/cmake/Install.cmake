@@ -1,0 +1,28 @@
+# A relocatable tree: the programs find lib/ from their own place. The component "command" is what
+# the wheel holds; "editor" adds what works together with an installed LLVM.
+if(SKBUILD)
+  # pip puts these beside each other in the environment, so no Python starts before the program.
+  set(bin "${SKBUILD_SCRIPTS_DIR}")
+  set(lib "${SKBUILD_DATA_DIR}/lib")
+  set(doc "${SKBUILD_DATA_DIR}/share/doc/widthlint")
+else()
+  set(bin bin)
+  set(lib lib)
+  set(doc share/doc/widthlint)
+endif()
+
+install(TARGETS widthlint widthlint-probe DESTINATION "${bin}" COMPONENT command)
+file(REAL_PATH "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" clang_headers)
+install(DIRECTORY "${clang_headers}/" DESTINATION "${lib}/widthlint/clang/include" COMPONENT command)
+install(FILES LICENSE NOTICE DESTINATION "${doc}" COMPONENT command)
+install(DIRECTORY docs DESTINATION "${doc}" COMPONENT manual)
+if(NOT WIDTHLINT_STATIC_CLANG)
+  set_property(TARGET widthlint PROPERTY INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+endif()
+
+if(TARGET widthlint-clangd)
+  set_property(TARGET widthlint-clangd PROPERTY INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+  install(TARGETS widthlint-clangd DESTINATION "${bin}" COMPONENT editor)
+endif()
+install(PROGRAMS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/widthlint-tidy" DESTINATION "${bin}" COMPONENT editor)
+install(TARGETS widthlint-tidy DESTINATION "${lib}" COMPONENT editor)
