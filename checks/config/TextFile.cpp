@@ -1,5 +1,6 @@
 #include "checks/config/TextFile.h"
 
+#include "checks/config/UnsavedFiles.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -14,9 +15,9 @@ llvm::Expected<std::string> readFile(const std::string& path, uint64_t mostMebib
   if (status.getSize() > mostMebibytes << 20)
     return llvm::createStringError("larger than the limit of " + llvm::Twine(mostMebibytes) +
                                    " MiB");
-  const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                                  /*RequiresNullTerminator=*/false,
-                                                  /*IsVolatile=*/true);
+  const auto buffer = sourceFileSystem()->getBufferForFile(path, /*FileSize=*/-1,
+                                                           /*RequiresNullTerminator=*/false,
+                                                           /*IsVolatile=*/true);
   if (!buffer) return llvm::errorCodeToError(buffer.getError());
   return (*buffer)->getBuffer().str();
 }

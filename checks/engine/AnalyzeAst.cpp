@@ -3,6 +3,7 @@
 #include "checks/frontend/abi/AbiFacts.h"
 #include "checks/frontend/clang/Entries.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/repair/Repair.h"
 #include "checks/rules/AbiMismatch.h"
 #include "checks/rules/Checker.h"
 #include "llvm/Support/thread.h"
@@ -36,7 +37,9 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings, Un
     file.reason = "the bodies of some functions could not be read";
   if (!file.reason.empty()) file.status = Coverage::Partial;
 
-  report.findings = checker.finish();
+  report.findings = checker.finish([&](std::span<const NarrowChain> chains) {
+    return widenChains(context, unit.origins, chains);
+  });
   const clang::SourceManager& sources = context.getSourceManager();
   for (const clang::FunctionDecl* function : unit.lowered)
     if (function->hasBody(function) && !function->getParentFunctionOrMethod() &&
@@ -57,6 +60,7 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
 
 UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings) {
   UnitReport report;
+  report.file.compilerErrors = context.getDiagnostics().getNumErrors();
   llvm::thread(std::optional(kStackBytes), [&] {
     checkIndices(context, withBuiltInBounds(settings), report);
     checkBoundaries(context, settings, report);

@@ -1,5 +1,6 @@
 #include "checks/engine/AnalyzeTriton.h"
 
+#include "checks/config/UnsavedFiles.h"
 #include "checks/frontend/library/Library.h"
 #include "checks/frontend/triton/Entries.h"
 #include "checks/rules/Checker.h"
@@ -108,7 +109,7 @@ bool mayUseTriton(std::string_view source) {
 }
 
 TritonReport analyzeTriton(const std::string& path, const Settings& settings) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const auto buffer = sourceFileSystem()->getBufferForFile(path);
   if (!buffer) return failure(path, "cannot read it: " + buffer.getError().message());
   if (!mayUseTriton((*buffer)->getBuffer())) return {.unit = {.file = {path}}};
 

@@ -1,2 +1,2 @@
-widthlint_library(engine widthlint-clang widthlint-triton widthlint-abi widthlint-rules)
+widthlint_library(engine widthlint-repair widthlint-triton widthlint-abi widthlint-rules)
 widthlint_precompile(widthlint-engine clang)

@@ -25,6 +25,15 @@ int evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
          (isAccess ? 2 : 0) + (fault.sink.kind == SinkKind::BoundsTest ? 0 : 1);
 }
 
+NarrowChain narrowChainOf(const Fault& fault) {
+  NarrowChain chain{.sink = fault.sink};
+  for (const ValueId id : fault.answer.narrow) {
+    chain.steps.push_back(fault.program[id]);
+    chain.endsNarrow |= id == fault.sink.value;
+  }
+  return chain;
+}
+
 }  // namespace
 
 struct Checker::State {
@@ -134,6 +143,7 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
     finding.notes.push_back("low: " + lowBecause);
   }
   if (repairer && !answer.narrow.empty()) finding.fix = repairer(fault.program, answer.narrow);
+  if (!answer.narrow.empty()) candidate.chains.push_back(narrowChainOf(fault));
   if (fault.sink.launch != kOnHost)
     candidate.kernel = fault.program.launches[fault.sink.launch].kernel;
 
@@ -165,14 +175,16 @@ void Checker::check(const Program& program) {
   }
 }
 
-std::vector<Finding> Checker::finish() {
+std::vector<Finding> Checker::finish(const JointRepairer& repairer) {
   std::vector<Finding> findings;
   for (Candidate& candidate : mergeByRootCause(std::move(state_->candidates))) {
     Finding& finding = candidate.finding;
     state_->siblings.enrich(finding, candidate.kernel, candidate.lowByTypicalBound);
-    if (finding.level >= state_->settings.level &&
-        !state_->settings.disabledChecks.contains(finding.check))
-      findings.push_back(std::move(finding));
+    if (finding.level < state_->settings.level ||
+        state_->settings.disabledChecks.contains(finding.check))
+      continue;
+    if (repairer) finding.fix = repairer(candidate.chains);
+    findings.push_back(std::move(finding));
   }
   std::ranges::sort(findings, {}, [](const Finding& finding) {
     return std::tie(finding.site, finding.check, finding.message);

@@ -5,11 +5,16 @@
 #include <span>
 
 #include "checks/model/Settings.h"
+#include "checks/rules/NarrowChain.h"
 
 namespace widthlint {
 
 /// Turns the narrow values of a program (in no order) into source edits, if it can.
 using Repairer = std::function<std::optional<Fix>(const Program&, std::span<const ValueId> narrow)>;
+
+/// The same for all the faults of one finding at once, so that no edit is needless given the
+/// others.
+using JointRepairer = std::function<std::optional<Fix>(std::span<const NarrowChain>)>;
 
 /// Runs every rule over the programs of one source file.
 class Checker {
@@ -21,7 +26,7 @@ class Checker {
   void check(const Program& program);
 
   /// One finding per root cause, at the settings' level or above, in source order.
-  std::vector<Finding> finish();
+  std::vector<Finding> finish(const JointRepairer& repairer = {});
 
  private:
   struct State;

@@ -126,8 +126,10 @@ std::vector<Candidate> mergeByRootCause(std::vector<Candidate> candidates) {
   for (size_t rank = 0; rank < order.size(); ++rank) {
     Candidate& leader = candidates[order[leaderOf(rank)]];
     const Candidate& member = candidates[order[rank]];
-    if (&leader != &member && isLow(leader) == isLow(member))
+    if (&leader != &member && isLow(leader) == isLow(member)) {
       absorb(leader.finding, member.finding);
+      llvm::append_range(leader.chains, member.chains);
+    }
   }
   std::vector<Candidate> merged;
   for (size_t rank = 0; rank < order.size(); ++rank) {

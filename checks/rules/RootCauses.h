@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/rules/Rule.h"
+#include "checks/rules/NarrowChain.h"
 
 namespace widthlint {
 
@@ -11,6 +12,7 @@ struct Candidate {
   int evidence = 0;                 ///< Of one level, the highest speaks for the group.
   std::string kernel;
   bool lowByTypicalBound = false;
+  std::vector<NarrowChain> chains;
 };
 
 /// One candidate per root cause, holding every narrow step of its group and a fingerprint.

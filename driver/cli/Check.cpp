@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "driver/cli/Commands.h"
+#include "driver/cli/FixFlags.h"
 #include "driver/cli/ReportOptions.h"
 #include "driver/gate/Diff.h"
 #include "driver/probe/Probe.h"
@@ -60,6 +61,7 @@ struct CheckOptions {
   cl::opt<unsigned> cacheSize{"cache-size", in, cl::value_desc("MiB"),
                               cl::init(defaults.cacheBytes >> kMebibyteBits),
                               cl::desc("Drop the oldest results beyond this size")};
+  FixFlags fixes{command};
   ReportOptions report{command};
 };
 
@@ -128,6 +130,26 @@ std::optional<DiffOptions> diffOf(const CheckOptions& options) {
   return DiffOptions{llvm::sys::Process::GetEnv("PRE_COMMIT_FROM_REF").value_or("HEAD"), false};
 }
 
+/// Repairs only what the gate would show, and gives the report from before the gate.
+llvm::Expected<Report> repair(const CheckOptions& options, ProjectOptions project,
+                              const std::optional<DiffOptions>& diff,
+                              std::optional<Comparison>& comparison) {
+  std::set<std::string> affected;
+  if (diff) {
+    llvm::Expected<Report> change = analyzeChange(project, *diff, comparison.emplace());
+    if (!change) return change.takeError();
+    for (const FileStatus& file : change->files)
+      affected.insert(absolutePath(file.path, project.root));
+    project.select = [&](std::vector<std::string>& files) {
+      std::erase_if(files, [&](const std::string& file) { return !affected.contains(file); });
+    };
+  }
+  return options.fixes.run(project, [&](Report& report) {
+    return options.report.writesBaseline() ? llvm::Error::success()
+                                           : options.report.keepNew(report, comparison);
+  });
+}
+
 }  // namespace
 
 int runCheck(Arguments arguments) {
@@ -141,13 +163,13 @@ int runCheck(Arguments arguments) {
   if (auto error = options.report.validate(diff.has_value())) return fail(std::move(error));
 
   std::optional<Comparison> comparison;
-  auto report =
+  auto report = options.fixes.wantsFixes() ? repair(options, *project, diff, comparison) :
       diff ? analyzeChange(*project, *diff, comparison.emplace()) : analyzeProject(*project);
   if (!report) return fail(report.takeError());
   if (!project->shard) report->adoptCommand = adoptCommandFor(*project);
   llvm::Error error = options.report.keepNew(*report, comparison);
   if (options.probe) error = llvm::joinErrors(std::move(error), probeFindings(*report, {}, {}));
-  const int status = options.report.print(*report, comparison);
+  const int status = options.fixes.printsPatch() ? options.report.exitStatusOf(*report, comparison) : options.report.print(*report, comparison);
   return error ? fail(std::move(error)) : status;
 }
 

@@ -13,6 +13,8 @@ class GateOptions {
   /// Reads the baseline, so that a mistake can be told before a long analysis.
   llvm::Expected<std::vector<KnownFinding>> load(bool withDiff) const;
 
+  bool writesBaseline() const { return !writeBaseline_.empty(); }
+
   /// Writes a baseline if asked, and leaves out the findings that are not new.
   llvm::Error apply(Report& report, const std::optional<Comparison>& diff) const;
 

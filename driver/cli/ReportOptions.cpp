@@ -40,7 +40,10 @@ int ReportOptions::print(const Report& report, const std::optional<Comparison>& 
   llvm::outs().enable_colors(wantsColor());
   format_.getValue()->write(report, llvm::outs());
   llvm::outs().flush();
+  return exitStatusOf(report, diff);
+}
 
+int ReportOptions::exitStatusOf(const Report& report, const std::optional<Comparison>& diff) const {
   int status = kExitClean;
   if (!report.findings.empty() || !report.unusedSuppressions.empty()) status = kExitFindings;
   for (const FileStatus& file : report.files) {

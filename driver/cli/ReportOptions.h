@@ -14,6 +14,8 @@ class ReportOptions {
   /// Finds the mistakes that `keepNew` would, for a command that has long work to do first.
   llvm::Error validate(bool withDiff) const { return gate_.load(withDiff).takeError(); }
 
+  bool writesBaseline() const { return gate_.writesBaseline(); }
+
   /// Writes a baseline if asked, and leaves out the findings that are not new.
   llvm::Error keepNew(Report& report, const std::optional<Comparison>& diff) const {
     return gate_.apply(report, diff);
@@ -21,6 +23,8 @@ class ReportOptions {
 
   /// Writes the report to standard output, and returns the exit status.
   int print(const Report& report, const std::optional<Comparison>& diff) const;
+  /// Also names the files that were not analyzed, on standard error.
+  int exitStatusOf(const Report& report, const std::optional<Comparison>& diff) const;
 
   /// `keepNew`, then `print`.
   int finish(Report report) const;

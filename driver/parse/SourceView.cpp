@@ -1,5 +1,6 @@
 #include "driver/parse/SourceView.h"
 
+#include "checks/config/UnsavedFiles.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/StandIns.h"
 #include "llvm/Support/Path.h"
@@ -19,7 +20,7 @@ bool isPlatformHeader(StringRef spelling) {
 }  // namespace
 
 SourceView::SourceView(const Setup& setup, const ProjectIndex& project, Accesses& accesses)
-    : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
+    : ProxyFileSystem(sourceFileSystem()),
       setup_(setup),
       project_(project),
       accesses_(accesses),

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "checks/config/TextFile.h"
+#include "checks/config/UnsavedFiles.h"
 #include "driver/project/Digest.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -24,8 +25,9 @@ constexpr llvm::StringLiteral kSubfolder = "/cache-v1";
 
 std::unique_ptr<llvm::MemoryBuffer> load(const llvm::Twine& path) {
   // Not mapped: another process may truncate the file.
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  auto buffer =
+      sourceFileSystem()->getBufferForFile(path, /*FileSize=*/-1,
+                                           /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
   return buffer ? std::move(*buffer) : nullptr;
 }
 

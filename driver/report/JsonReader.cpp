@@ -145,6 +145,7 @@ class Members {
                     .take("reason", file.reason)
                     .need("functions_seen", file.functionsSeen)
                     .need("functions_analyzed", file.functionsAnalyzed)
+                    .take("compiler_errors", file.compilerErrors)
                     .take("kernels_seen", file.kernelsSeen)
                     .take("kernels_analyzed", file.kernelsAnalyzed));
   }

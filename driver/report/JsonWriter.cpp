@@ -87,6 +87,7 @@ class Writer {
     out_.attribute("functions_analyzed", file.functionsAnalyzed);
     out_.attribute("kernels_seen", file.kernelsSeen);
     out_.attribute("kernels_analyzed", file.kernelsAnalyzed);
+    if (file.compilerErrors != 0) out_.attribute("compiler_errors", file.compilerErrors);
   }
 
   void fields(const TraceStep& step) {

@@ -4,6 +4,7 @@
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "checks/config/UnsavedFiles.h"
 
 namespace widthlint {
 
@@ -12,7 +13,7 @@ std::optional<std::string_view> SourceCache::line(const std::string& path, unsig
   std::vector<std::string>& lines = entry->second;
   const std::string full = absolutePath(path, root_);
   if (isNew && llvm::sys::fs::is_regular_file(full)) {
-    if (const auto buffer = llvm::MemoryBuffer::getFile(full))
+    if (const auto buffer = sourceFileSystem()->getBufferForFile(full))
       for (const std::string_view text : splitLines((*buffer)->getBuffer()))
         lines.emplace_back(text);
   }

@@ -1,5 +1,6 @@
 #include "driver/report/Sources.h"
 
+#include "checks/config/UnsavedFiles.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -27,7 +28,7 @@ std::set<std::string> filesNamedByFindings(const Report& report) {
 
 void recordSources(Report& report) {
   for (const std::string& path : filesNamedByFindings(report)) {
-    const auto buffer = llvm::MemoryBuffer::getFile(absolutePath(path, report.root));
+    const auto buffer = sourceFileSystem()->getBufferForFile(absolutePath(path, report.root));
     if (!buffer) continue;
     const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef((*buffer)->getBuffer()));
     report.sources[path] = llvm::toHex(hash, /*LowerCase=*/true);

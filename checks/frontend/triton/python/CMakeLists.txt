@@ -1,2 +1,2 @@
-widthlint_library(python widthlint-model)
+widthlint_library(python widthlint-config)
 widthlint_embed(widthlint-python pythonScripts . dump_syntax.py)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "checks/config/UnsavedFiles.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -67,7 +68,7 @@ const Module* Loader::moduleAt(const std::string& location) {
   if (!isNew) return entry->second;
   for (const std::string& path : {location + "/__init__.py", location + ".py"}) {
     consulted_.insert(path);
-    const auto buffer = llvm::MemoryBuffer::getFile(path);
+    const auto buffer = sourceFileSystem()->getBufferForFile(path);
     if (!buffer) continue;
     return llvm::expectedToOptional(load(path, (*buffer)->getBuffer())).value_or(nullptr);
   }

@@ -1,0 +1,200 @@
+#include "driver/fix/FixProject.h"
+
+#include "checks/config/UnsavedFiles.h"
+#include "checks/rules/AbiMismatch.h"
+#include "driver/fix/Formatter.h"
+#include "driver/fix/Includers.h"
+#include "driver/fix/LineDiff.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace widthlint {
+namespace {
+
+/// Each round moves a cut one call or one struct further, so real code needs a handful.
+constexpr int kMostRounds = 32;
+
+struct Proposal {
+  std::string identity;
+  std::vector<Edit> edits;
+};
+
+/// Unchanged by edits elsewhere in the file.
+std::string identityOf(const Finding& finding) { return finding.site.file + finding.fingerprint; }
+
+std::vector<Edit> editsOf(llvm::ArrayRef<Proposal> proposals) {
+  std::vector<Edit> edits;
+  for (const Proposal& proposal : proposals) llvm::append_range(edits, proposal.edits);
+  return edits;
+}
+
+/// How far a file is from compiling and running.
+struct Health {
+  Coverage status = Coverage::Complete;
+  unsigned errors = 0;
+  unsigned mismatches = 0;
+
+  bool isWorseThan(const Health& other) const {
+    return status > other.status || errors > other.errors || mismatches > other.mismatches;
+  }
+};
+
+std::map<std::string, Health> healthOf(const Report& report) {
+  std::map<std::string, Health> health;
+  for (const FileStatus& file : report.files)
+    health[file.path] = {file.status, file.compilerErrors};
+  for (const ReportedFinding& finding : report.findings)
+    health[finding.unit].mismatches += finding.check == kAbiMismatch;
+  return health;
+}
+
+class Fixer {
+ public:
+  Fixer(const ProjectOptions& project, const FixOptions& options)
+      : project_(project), options_(options), includers_(project.root) {}
+
+  llvm::Expected<FixResult> run() && {
+    if (auto error = analyze()) return error;
+    FixResult result{.before = report_};
+    for (int round = 0;; ++round) {
+      std::vector<Proposal> proposals = propose();
+      if (proposals.empty()) break;
+      if (round == kMostRounds)
+        return llvm::createStringError("nothing was fixed: the repairs in " +
+                                       proposals.front().edits.front().file + " do not settle");
+      if (auto error = apply(std::move(proposals))) return error;
+    }
+    for (const auto& [path, text] : draft_.changes())
+      draft_.replace(path, formatChangedLines(path, draft_.original(path), text));
+    if (!draft_.changes().empty())
+      if (auto error = analyze()) return error;
+    result.remarks = describeRest();
+    result.draft = std::move(draft_);
+    result.after = std::move(report_);
+    return result;
+  }
+
+ private:
+  llvm::Error analyze() {
+    const UnsavedFiles unsaved(draft_.changes());
+    if (auto error = analyzeProject(project_).moveInto(report_)) return error;
+    wanted_ = report_;
+    return options_.filter(wanted_);
+  }
+
+  /// Of just these files, whether or not the user named them.
+  llvm::Expected<std::map<std::string, Health>> examine(const Draft& draft,
+                                                        std::vector<std::string> files) const {
+    const UnsavedFiles unsaved(draft.changes());
+    ProjectOptions some = project_;
+    some.paths = std::move(files);
+    some.select = nullptr;
+    some.shard.reset();
+    llvm::Expected<Report> report = analyzeProject(some);
+    if (!report) return report.takeError();
+    return healthOf(*report);
+  }
+
+  /// Fixes that can be made together. One that collides with an earlier one waits a round.
+  std::vector<Proposal> propose() {
+    std::vector<Proposal> proposals;
+    std::map<std::string, std::vector<Edit>> taken;
+    for (const Finding& finding : wanted_.findings) {
+      if (!finding.fix || finding.fix->edits.empty() || rejected_.contains(identityOf(finding)) ||
+          (!finding.fix->unsafeBecause.empty() && !options_.allowsUnsafe))
+        continue;
+      Proposal proposal{identityOf(finding), finding.fix->edits};
+      for (Edit& edit : proposal.edits)
+        edit.file = realPath(absolutePath(edit.file, project_.root));
+      const bool fits = llvm::all_of(proposal.edits, [&](const Edit& edit) {
+        const auto collides = std::bind_front(collide, edit);
+        return draft_.open(edit.file) &&
+               edit.offset + edit.length <= draft_.text(edit.file).size() &&
+               llvm::none_of(proposal.edits, collides) && llvm::none_of(taken[edit.file], collides);
+      });
+      if (!fits) continue;
+      for (const Edit& edit : proposal.edits) taken[edit.file].push_back(edit);
+      proposals.push_back(std::move(proposal));
+    }
+    return proposals;
+  }
+
+  llvm::Error apply(std::vector<Proposal> proposals) {
+    std::set<std::string> edited;
+    for (const Edit& edit : editsOf(proposals)) edited.insert(edit.file);
+    const std::vector<std::string> affected = includers_.of(edited);
+    auto before = examine(draft_, affected);
+    if (!before) return before.takeError();
+    for (;;) {
+      auto after = examine(draft_.with(editsOf(proposals)), affected);
+      if (!after) return after.takeError();
+      const auto broken = llvm::find_if(
+          *after, [&](const auto& file) { return file.second.isWorseThan((*before)[file.first]); });
+      if (broken == after->end() || proposals.empty()) break;
+      if (auto error = rejectCulprit(proposals, broken->first, (*before)[broken->first]))
+        return error;
+    }
+    draft_ = draft_.with(editsOf(proposals));
+    return analyze();
+  }
+
+  /// Bisects for the first proposal with which `file` breaks.
+  llvm::Error rejectCulprit(std::vector<Proposal>& proposals, const std::string& file,
+                            const Health& before) {
+    size_t good = 0;
+    for (size_t bad = proposals.size(); bad - good > 1;) {
+      const size_t middle = (good + bad) / 2;
+      auto health =
+          examine(draft_.with(editsOf(llvm::ArrayRef(proposals).take_front(middle))), {file});
+      if (!health) return health.takeError();
+      ((*health)[file].isWorseThan(before) ? bad : good) = middle;
+    }
+    rejected_[proposals[good].identity] = file;
+    proposals.erase(proposals.begin() + static_cast<ptrdiff_t>(good));
+    return llvm::Error::success();
+  }
+
+  std::vector<std::string> describeRest() const {
+    std::vector<std::string> remarks;
+    size_t unsafe = 0;
+    for (const Finding& finding : wanted_.findings) {
+      if (const auto entry = rejected_.find(identityOf(finding)); entry != rejected_.end())
+        remarks.push_back("the fix for " + finding.site.file + ":" +
+                          std::to_string(finding.site.line) + " was not made: it would break " +
+                          entry->second);
+      else
+        unsafe += finding.fix && !finding.fix->unsafeBecause.empty() && !options_.allowsUnsafe;
+    }
+    if (unsafe != 0) remarks.push_back("--unsafe-fixes would repair " + counted(unsafe, "finding"));
+    return remarks;
+  }
+
+  const ProjectOptions& project_;
+  const FixOptions& options_;
+  Includers includers_;
+  Draft draft_;
+  Report report_;
+  Report wanted_;  ///< The same after the filter.
+  std::map<std::string, std::string> rejected_;  ///< The file that each would break.
+};
+
+}  // namespace
+
+llvm::Expected<FixResult> fixProject(ProjectOptions project, const FixOptions& options) {
+  // Each round should cost only the files that it changed, so there is always a cache.
+  llvm::SmallString<256> scratch;
+  if (project.cacheFolder.empty() && !llvm::sys::fs::createUniqueDirectory("widthlint", scratch))
+    project.cacheFolder = scratch.str();
+  llvm::Expected<FixResult> result = Fixer(project, options).run();
+  if (!scratch.empty()) std::ignore = llvm::sys::fs::remove_directories(scratch);
+  return result;
+}
+
+std::string patchOf(const Draft& draft, const std::string& root) {
+  std::string patch;
+  for (const auto& [path, text] : draft.changes())
+    patch += LineDiff(draft.original(path), text).patch(relativePath(path, root));
+  return patch;
+}
+
+}  // namespace widthlint

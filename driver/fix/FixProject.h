@@ -1,0 +1,30 @@
+#pragma once
+
+#include "driver/fix/Draft.h"
+#include "driver/project/AnalyzeProject.h"
+
+namespace widthlint {
+
+/// Erases the findings that are not to be repaired.
+using FindingFilter = llvm::function_ref<llvm::Error(Report&)>;
+
+struct FixOptions {
+  bool allowsUnsafe = false;
+  FindingFilter filter;
+};
+
+struct FixResult {
+  Draft draft;
+  Report before;
+  Report after;                      ///< Of the draft, which is not yet saved.
+  std::vector<std::string> remarks;  ///< What was left, and why.
+};
+
+/// Applies the findings' fixes in memory and analyzes the result, until no fix is left. A fix that
+/// adds a compiler error or an ABI mismatch to any file is taken back.
+llvm::Expected<FixResult> fixProject(ProjectOptions project, const FixOptions& options);
+
+/// The draft's changes as a unified diff, with paths relative to `root`.
+std::string patchOf(const Draft& draft, const std::string& root);
+
+}  // namespace widthlint
