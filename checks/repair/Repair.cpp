@@ -27,7 +27,7 @@ class Widening {
 
   std::optional<Fix> run(std::span<const NarrowChain> chains) && {
     for (const NarrowChain& chain : chains) {
-      if (endsInNarrowParameter(chain)) return std::nullopt;
+      if (chain.isFutile) return std::nullopt;
       for (const Value& step : chain.steps) note(step);
     }
     const bool prefersUnsigned = llvm::any_of(
@@ -58,19 +58,6 @@ class Widening {
       for (const CXXCtorInitializer* initializer : constructor->inits())
         forEachStatement(initializer->getInit(), visit);
     forEachStatement(function->getBody(), visit);
-  }
-
-  /// A launch, or a function whose body is elsewhere, would cut the repaired value again.
-  bool endsInNarrowParameter(const NarrowChain& chain) const {
-    if (!chain.endsNarrow) return false;
-    if (chain.sink.kind == SinkKind::Launch) return true;
-    const AstOrigins::Node& node = origins_.node(chain.sink.origin);
-    const auto* argument = dyn_cast_or_null<Expr>(node.statement);
-    if (chain.sink.kind != SinkKind::Size || !argument || argument->getType().isNull() ||
-        !argument->getType()->isIntegerType())
-      return false;
-    const std::optional<Operation> operation = asOperation(argument);
-    return !operation || !BinaryOperator::isAssignmentOp(operation->kind);
   }
 
   void note(const Value& step) {

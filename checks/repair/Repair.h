@@ -3,6 +3,7 @@
 #include <span>
 
 #include "checks/frontend/clang/Origins.h"
+#include "checks/model/Finding.h"
 #include "checks/rules/NarrowChain.h"
 
 namespace widthlint {

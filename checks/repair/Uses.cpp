@@ -29,6 +29,10 @@ class Adapter {
         for (const auto [argument, parameter] :
              llvm::zip(construction->arguments(), constructor->parameters()))
           if (!widths_.changes(parameter)) keepNarrow(argument, parameter->getType());
+    } else if (const auto* group = dyn_cast<DeclStmt>(statement)) {
+      for (const Decl* declaration : group->decls())
+        if (const auto* variable = dyn_cast<VarDecl>(declaration); variable && variable->getInit())
+          dropLateCast(variable->getInit());
     } else if (const auto* broken = dyn_cast<RecoveryExpr>(statement)) {
       if (llvm::any_of(broken->subExpressions(),
                        [&](const Expr* part) { return widths_.grows(part); }))
@@ -41,6 +45,19 @@ class Adapter {
   void forbid(const Expr* place) {
     if (!isa_and_nonnull<FunctionDecl>(declarationOf(place)) && widths_.grows(place))
       patch_.refuse();
+  }
+
+  /// In `int64_t n = (int64_t)(a * b)`, the cast moves to the operand.
+  void dropLateCast(const Expr* initializer) {
+    const auto* late = dyn_cast<ExplicitCastExpr>(initializer->IgnoreImplicit());
+    if (!late || late->getType()->isDependentType()) return;
+    const Expr* operand = bare(late->getSubExprAsWritten());
+    const std::optional<Span> outer = patch_.spanOf(late->getSourceRange());
+    const std::optional<Span> inner = patch_.spanOf(operand->getSourceRange());
+    const Width width = widths_.before(late);
+    if (outer && inner && !outer->inMacroBody && outer->begin < inner->begin &&
+        widths_.grows(operand) && widths_.after(operand) == width && widths_.change(late, width))
+      patch_.unwrap(*outer, *inner);
   }
 
   void keepNarrow(const Expr* value, QualType type) {

@@ -1,6 +1,7 @@
 #include "checks/rules/Checker.h"
 
 #include "checks/rules/AsymmetricPaths.h"
+#include "checks/rules/GuardHints.h"
 #include "checks/rules/Levels.h"
 #include "checks/rules/Notes.h"
 #include "checks/rules/RootCauses.h"
@@ -23,15 +24,6 @@ int evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
   const bool isAccess = fault.sink.kind == SinkKind::Access;
   return (diagnosis.weakGuard ? 8 : 0) + (fault.program.isCut(fault.subject) ? 4 : 0) +
          (isAccess ? 2 : 0) + (fault.sink.kind == SinkKind::BoundsTest ? 0 : 1);
-}
-
-NarrowChain narrowChainOf(const Fault& fault) {
-  NarrowChain chain{.sink = fault.sink};
-  for (const ValueId id : fault.answer.narrow) {
-    chain.steps.push_back(fault.program[id]);
-    chain.endsNarrow |= id == fault.sink.value;
-  }
-  return chain;
 }
 
 }  // namespace
@@ -59,6 +51,7 @@ struct Checker::State {
   Repairer repairer;
   NameTable names;
   AsymmetricPaths siblings;
+  GuardHints hints;
   std::vector<Candidate> candidates;
   /// By the subject's source and width, the sink's kind and the question.
   std::map<std::tuple<std::string, SinkKind, Question>, Tally> tallies;
@@ -82,6 +75,7 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
   const std::tuple key{
       keyOf(origins.describe(origin).site) + (wraps ? toString(value.type) : sink.target),
       sink.kind, question};
+  if (wraps) hints.observe(keyOf(origins.describe(origin).site), {&sink, subject});
   Tally& tally = tallies[key];
   if (tally.low >= kMostLowAnswersPerStep || tally.safe >= kMostSafeAnswersPerStep) return;
   if (sink.kind == SinkKind::Size && sink.limit == 0 &&
@@ -143,6 +137,9 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
     finding.notes.push_back("low: " + lowBecause);
   }
   if (repairer && !answer.narrow.empty()) finding.fix = repairer(fault.program, answer.narrow);
+  if (const OriginId origin = fault.program[fault.subject].origin; question == Question::Wraps)
+    candidate.subjectSite =
+        keyOf(origins.describe(origin != kNoOrigin ? origin : fault.sink.origin).site);
   if (!answer.narrow.empty()) candidate.chains.push_back(narrowChainOf(fault));
   if (fault.sink.launch != kOnHost)
     candidate.kernel = fault.program.launches[fault.sink.launch].kernel;
@@ -159,6 +156,7 @@ Checker::~Checker() = default;
 void Checker::check(const Program& program) {
   state_->siblings.observe(program);
   state_->safeUnder.clear();
+  const size_t earlier = state_->candidates.size();
   Examiner examiner(program, state_->settings, state_->names);
   for (const Sink& sink : program.sinks) {
     for (const Question question : {Question::Wraps, Question::PassesLimit, Question::IsZero}) {
@@ -173,6 +171,7 @@ void Checker::check(const Program& program) {
         state_->examine(program, examiner, question, sink, subject);
     }
   }
+  state_->hints.finish(program, std::span(state_->candidates).subspan(earlier));
 }
 
 std::vector<Finding> Checker::finish(const JointRepairer& repairer) {
@@ -183,6 +182,7 @@ std::vector<Finding> Checker::finish(const JointRepairer& repairer) {
     if (finding.level < state_->settings.level ||
         state_->settings.disabledChecks.contains(finding.check))
       continue;
+    finding.guardHint = guardHintOf(candidate);
     if (repairer) finding.fix = repairer(candidate.chains);
     findings.push_back(std::move(finding));
   }

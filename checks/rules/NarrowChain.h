@@ -1,14 +1,16 @@
 #pragma once
 
-#include "checks/model/Program.h"
+#include "checks/rules/Rule.h"
 
 namespace widthlint {
 
 /// What must change for one fault, kept after its program is gone.
 struct NarrowChain {
   std::vector<Value> steps;  ///< Their operands no longer mean anything.
-  Sink sink;
-  bool endsNarrow = false;  ///< The sink's own value is one of the steps.
+  /// A grid, or a function whose body is elsewhere, would cut the repaired value again.
+  bool isFutile = false;
 };
+
+NarrowChain narrowChainOf(const Fault& fault);
 
 }  // namespace widthlint

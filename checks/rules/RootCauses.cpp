@@ -46,6 +46,14 @@ std::string positionBehind(const Program& program, ValueId id) {
   return {};
 }
 
+/// Conditions are in the names of one entry function, so each other one needs its own guard.
+void absorbConditions(Candidate& into, const Candidate& other) {
+  if (other.finding.entry != into.finding.entry || into.conditions.empty()) return;
+  if (other.conditions.empty()) into.conditions.clear();
+  for (const std::string& condition : other.conditions)
+    if (!llvm::is_contained(into.conditions, condition)) into.conditions.push_back(condition);
+}
+
 std::string fingerprintOf(const Finding& finding) {
   std::vector<std::string> parts;
   for (const TraceStep& step : finding.trace) {
@@ -129,6 +137,7 @@ std::vector<Candidate> mergeByRootCause(std::vector<Candidate> candidates) {
     if (&leader != &member && isLow(leader) == isLow(member)) {
       absorb(leader.finding, member.finding);
       llvm::append_range(leader.chains, member.chains);
+      absorbConditions(leader, member);
     }
   }
   std::vector<Candidate> merged;

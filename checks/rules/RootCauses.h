@@ -1,7 +1,7 @@
 #pragma once
 
-#include "checks/rules/Rule.h"
 #include "checks/rules/NarrowChain.h"
+#include "checks/rules/Rule.h"
 
 namespace widthlint {
 
@@ -13,6 +13,8 @@ struct Candidate {
   std::string kernel;
   bool lowByTypicalBound = false;
   std::vector<NarrowChain> chains;
+  std::string subjectSite;              ///< Where the value that wraps is written, if one does.
+  std::vector<std::string> conditions;  ///< Together they rule the fault out. May be empty.
 };
 
 /// One candidate per root cause, holding every narrow step of its group and a fingerprint.

@@ -163,13 +163,15 @@ int runCheck(Arguments arguments) {
   if (auto error = options.report.validate(diff.has_value())) return fail(std::move(error));
 
   std::optional<Comparison> comparison;
-  auto report = options.fixes.wantsFixes() ? repair(options, *project, diff, comparison) :
-      diff ? analyzeChange(*project, *diff, comparison.emplace()) : analyzeProject(*project);
+  auto report = options.fixes.wantsFixes() ? repair(options, *project, diff, comparison)
+                : diff                     ? analyzeChange(*project, *diff, comparison.emplace())
+                                           : analyzeProject(*project);
   if (!report) return fail(report.takeError());
   if (!project->shard) report->adoptCommand = adoptCommandFor(*project);
   llvm::Error error = options.report.keepNew(*report, comparison);
   if (options.probe) error = llvm::joinErrors(std::move(error), probeFindings(*report, {}, {}));
-  const int status = options.fixes.printsPatch() ? options.report.exitStatusOf(*report, comparison) : options.report.print(*report, comparison);
+  const int status = options.fixes.printsPatch() ? options.report.exitStatusOf(*report, comparison)
+                                                 : options.report.print(*report, comparison);
   return error ? fail(std::move(error)) : status;
 }
 

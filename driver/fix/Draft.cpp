@@ -18,7 +18,6 @@ llvm::Expected<fs::TempFile> prepare(const std::string& path, const std::string&
   if (*current != before) return llvm::createStringError("it changed during the analysis");
   const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(path);
   if (!permissions) return llvm::errorCodeToError(permissions.getError());
-  if (!(*permissions & fs::all_write)) return llvm::createStringError("it is read-only");
   llvm::Expected<fs::TempFile> file = fs::TempFile::create(path + ".%%%%%%%%");
   if (!file) return file;
   llvm::raw_fd_ostream out(file->FD, /*shouldClose=*/false);
@@ -69,20 +68,25 @@ Texts Draft::changes() const {
 
 llvm::Error Draft::save() const {
   std::map<std::string, fs::TempFile> prepared;
-  llvm::Error error = llvm::Error::success();
+  const auto discardAll = [&] {
+    for (auto& [path, file] : prepared) llvm::consumeError(file.discard());
+  };
   for (const auto& [path, text] : changes()) {
     llvm::Expected<fs::TempFile> file = prepare(path, original(path), text);
-    if (file)
-      prepared.emplace(path, std::move(*file));
-    else
-      error = llvm::joinErrors(
-          std::move(error), inFile("nothing was fixed: cannot replace " + path, file.takeError()));
+    if (!file) {
+      discardAll();
+      return inFile("nothing was fixed: cannot replace " + path, file.takeError());
+    }
+    prepared.emplace(path, std::move(*file));
   }
-  const bool isReady = !error;
-  for (auto& [path, file] : prepared)
-    if (llvm::Error failure = isReady ? file.keep(path) : file.discard())
-      error = llvm::joinErrors(std::move(error), inFile(path, std::move(failure)));
-  return error;
+  while (!prepared.empty()) {
+    auto entry = prepared.extract(prepared.begin());
+    if (llvm::Error error = entry.mapped().keep(entry.key())) {
+      discardAll();
+      return inFile("only some files were fixed: cannot replace " + entry.key(), std::move(error));
+    }
+  }
+  return llvm::Error::success();
 }
 
 }  // namespace widthlint

@@ -174,7 +174,7 @@ class Fixer {
   Includers includers_;
   Draft draft_;
   Report report_;
-  Report wanted_;  ///< The same after the filter.
+  Report wanted_;                                ///< The same after the filter.
   std::map<std::string, std::string> rejected_;  ///< The file that each would break.
 };
 

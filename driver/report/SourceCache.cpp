@@ -1,10 +1,10 @@
 #include "driver/report/SourceCache.h"
 
 #include "checks/config/Lines.h"
+#include "checks/config/UnsavedFiles.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "checks/config/UnsavedFiles.h"
 
 namespace widthlint {
 

@@ -1,0 +1,48 @@
+#include "checks/rules/GuardHints.h"
+
+#include <set>
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace widthlint {
+namespace {
+
+/// Each use costs a proof.
+constexpr size_t kMostUses = 24;
+
+bool isInPython(const Candidate& candidate) { return candidate.finding.site.file.ends_with(".py"); }
+
+std::vector<Use> distinct(std::vector<Use> uses) {
+  std::set<std::pair<ValueId, GuardId>> seen;
+  std::erase_if(uses, [&](const Use& use) {
+    return use.subject.conditions.empty() &&
+           !seen.emplace(use.subject.value, use.sink->guard).second;
+  });
+  return uses;
+}
+
+}  // namespace
+
+void GuardHints::finish(const Program& program, std::span<Candidate> candidates) {
+  std::optional<SizeGuards> guards;
+  std::map<std::string, std::vector<std::string>> bySite;
+  for (Candidate& candidate : candidates) {
+    if (candidate.subjectSite.empty() || !candidate.finding.witness) continue;
+    const auto [entry, isNew] = bySite.try_emplace(candidate.subjectSite);
+    if (isNew) {
+      const std::vector<Use> uses = distinct(uses_[candidate.subjectSite]);
+      if (!guards) guards.emplace(program, isInPython(candidate));
+      if (uses.size() <= kMostUses) entry->second = guards->covering(uses);
+    }
+    candidate.conditions = entry->second;
+  }
+  uses_.clear();
+}
+
+std::string guardHintOf(const Candidate& candidate) {
+  constexpr size_t kMostConditions = 4;
+  if (candidate.conditions.size() > kMostConditions) return "";
+  return llvm::join(candidate.conditions, isInPython(candidate) ? " and " : " && ");
+}
+
+}  // namespace widthlint
