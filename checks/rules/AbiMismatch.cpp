@@ -43,8 +43,8 @@ void compareLayouts(const Layout& written, const Layout& read, const std::string
 }
 
 Finding describeSlotCount(const Signature& caller, const Signature& callee) {
-  const std::string counts =
-      formatv("is given {0} slots but uses {1}", caller.slots.size(), callee.slots.size());
+  const std::string counts = formatv("is given {0} slot{1} but uses {2}", caller.slots.size(),
+                                     caller.slots.size() == 1 ? "" : "s", callee.slots.size());
   Finding finding = makeAbiFinding(caller.site, caller.name, counts);
   finding.message = formatv("'{0}' {1}", callee.name, counts);
   finding.trace = {{Stage::Launch, caller.site, 0, true, "the slots are packed for this call"},
