@@ -1,0 +1,30 @@
+#include "driver/editor/Job.h"
+
+#include "driver/report/JsonText.h"
+
+namespace widthlint {
+
+namespace json = llvm::json;
+
+json::Value toJSON(const Job& job) {
+  return json::Object{{"uri", job.uri},
+                      {"text", job.text},
+                      {"encoding", job.encoding},
+                      {"workspace", toJsonText(job.workspace)},
+                      {"build_folder", toJsonText(job.buildFolder)},
+                      {"disk_revision", job.diskRevision}};
+}
+
+bool fromJSON(const json::Value& json, Job& job, json::Path path) {
+  json::ObjectMapper object(json, path);
+  if (!object || !object.map("uri", job.uri) || !object.map("text", job.text) ||
+      !object.map("encoding", job.encoding) || !object.map("workspace", job.workspace) ||
+      !object.map("build_folder", job.buildFolder) ||
+      !object.map("disk_revision", job.diskRevision))
+    return false;
+  job.workspace = fromJsonText(job.workspace);
+  job.buildFolder = fromJsonText(job.buildFolder);
+  return true;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "llvm/Support/JSON.h"
+
+namespace widthlint {
+
+/// A request to analyze one state of one open document.
+struct Job {
+  std::string uri;
+  std::string text;
+  std::string encoding;
+  std::string workspace;    ///< The folder that the editor has open, or empty.
+  std::string buildFolder;  ///< Where the user says that compile_commands.json is, or empty.
+  /// Changes when files on disk may have, so that what was learned of the project is dropped.
+  int64_t diskRevision = 0;
+};
+
+llvm::json::Value toJSON(const Job& job);
+bool fromJSON(const llvm::json::Value& json, Job& job, llvm::json::Path path);
+
+}  // namespace widthlint

@@ -1,0 +1,201 @@
+#include "driver/editor/Session.h"
+
+#include "driver/parse/Language.h"
+#include "driver/report/Paths.h"
+
+namespace widthlint {
+namespace {
+
+namespace json = llvm::json;
+
+constexpr llvm::StringLiteral kPublish = "textDocument/publishDiagnostics";
+
+std::string documentUri(const json::Object& message) {
+  return stringAt(message, {"params", "textDocument", "uri"});
+}
+
+int64_t lineAt(const json::Object& owner, llvm::StringRef end) {
+  return memberAt(owner, {"range", end, "line"}).getAsInteger().value_or(0);
+}
+
+bool isAskedFor(const json::Object& action, const json::Object& parameters) {
+  const json::Array* kinds = memberAt(parameters, {"context", "only"}).getAsArray();
+  if (kinds && !kinds->empty() && !llvm::is_contained(*kinds, json::Value("quickfix")))
+    return false;
+  const json::Object& diagnostic = *action.getArray("diagnostics")->front().getAsObject();
+  return lineAt(diagnostic, "start") <= lineAt(parameters, "end") &&
+         lineAt(parameters, "start") <= lineAt(diagnostic, "end");
+}
+
+/// For editors that take only commands. clangd answers this one by asking them to make the edit.
+json::Value asCommand(const json::Object& action) {
+  return json::Object{{"title", *action.get("title")},
+                      {"command", "clangd.applyFix"},
+                      {"arguments", json::Array{*action.get("edit")}}};
+}
+
+}  // namespace
+
+Session::Document* Session::documentAt(const std::string& uri) {
+  const auto found = documents_.find(pathOfUri(uri));
+  return found == documents_.end() ? nullptr : &found->second;
+}
+
+void Session::onEditorMessage(llvm::StringRef body) {
+  json::Object message = parseMessage(body);
+  const std::string method = stringAt(message, {"method"});
+  const std::scoped_lock lock(mutex_);
+  Document* document = documentAt(documentUri(message));
+  if (method == "initialize") {
+    initialize(message);
+    awaited_.push_back(std::move(message));
+  } else if (method == "textDocument/didOpen") {
+    open(message);
+  } else if (method == "textDocument/didChange" && document) {
+    change(*document, message);
+  } else if (method == "textDocument/didClose") {
+    documents_.erase(pathOfUri(documentUri(message)));
+  } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
+    if (document) document->isSaved = true;
+    rereadDisk();
+  } else if (method == "textDocument/codeAction" && document) {
+    awaited_.push_back(std::move(message));
+  }
+}
+
+void Session::initialize(const json::Object& message) {
+  settings_.workspace = pathOfUri(stringAt(message, {"params", "rootUri"}));
+  const std::string database =
+      stringAt(message, {"params", "initializationOptions", "compilationDatabasePath"});
+  if (!database.empty()) settings_.buildFolder = absolutePath(database, settings_.workspace);
+  takesActionLiterals_ = memberAt(message, {"params", "capabilities", "textDocument", "codeAction",
+                                            "codeActionLiteralSupport"})
+                             .getAsObject() != nullptr;
+}
+
+void Session::open(const json::Object& message) {
+  const std::string path = pathOfUri(documentUri(message));
+  if (!isCFamilyFile(path)) return;
+  documents_[path] = {.uri = documentUri(message),
+                      .text = stringAt(message, {"params", "textDocument", "text"}),
+                      .version = memberAt(message, {"params", "textDocument", "version"})};
+  enqueue(path);
+}
+
+void Session::change(Document& document, const json::Object& message) {
+  const json::Array* changes = memberAt(message, {"params", "contentChanges"}).getAsArray();
+  if (!changes) return;
+  const std::string before = document.text;
+  for (const json::Value& change : *changes) {
+    if (const json::Object* event = change.getAsObject())
+      applyChange(document.text, *event, encodingNamed(settings_.encoding));
+  }
+  document.version = memberAt(message, {"params", "textDocument", "version"});
+  document.isSaved &= document.text == before;
+
+  // The two sides finish at different times; until then, the slower one's marks stay in place.
+  const std::string path = pathOfUri(document.uri);
+  followEdit(document.fromClangd, path, before, document.text);
+  followEdit(document.ours.diagnostics, path, before, document.text);
+  document.ours.actions.clear();
+  enqueue(path);
+}
+
+void Session::enqueue(const std::string& path) {
+  // What the user is typing in comes first.
+  std::erase(queue_, path);
+  queue_.push_front(path);
+  hasWork_.notify_one();
+}
+
+void Session::rereadDisk() {
+  ++settings_.diskRevision;
+  for (const auto& [path, document] : documents_) {
+    if (!llvm::is_contained(queue_, path)) queue_.push_back(path);
+  }
+  hasWork_.notify_one();
+}
+
+Job Session::takeJob() {
+  std::unique_lock lock(mutex_);
+  hasWork_.wait(lock, [&] {
+    std::erase_if(queue_, [&](const std::string& path) { return !documents_.contains(path); });
+    return !queue_.empty();
+  });
+  const Document& document = documents_.at(queue_.front());
+  queue_.pop_front();
+  Job job = settings_;
+  job.uri = document.uri;
+  job.text = document.text;
+  return job;
+}
+
+void Session::finishJob(const Job& job, Presentation result) {
+  const std::scoped_lock lock(mutex_);
+  Document* document = documentAt(job.uri);
+  if (!document || document->text != job.text) return;
+  document->ours = std::move(result);
+  if (document->showsOurs || !document->ours.diagnostics.empty())
+    publish(*document, document->version);
+}
+
+void Session::publish(Document& document, json::Value version) {
+  json::Array diagnostics = document.fromClangd;
+  diagnostics.insert(diagnostics.end(), document.ours.diagnostics.begin(),
+                     document.ours.diagnostics.end());
+  document.showsOurs = !document.ours.diagnostics.empty();
+  json::Object parameters{{"uri", document.uri}, {"diagnostics", std::move(diagnostics)}};
+  if (!version.getAsNull()) parameters["version"] = std::move(version);
+  editor_.sendJson(
+      json::Object{{"jsonrpc", "2.0"}, {"method", kPublish}, {"params", std::move(parameters)}});
+}
+
+void Session::onClangdMessage(llvm::StringRef body) {
+  const std::scoped_lock lock(mutex_);
+  // Completions and semantic tokens are large, and need not be read.
+  if (awaited_.empty() && !body.contains(kPublish)) return editor_.send(body);
+  json::Object message = parseMessage(body);
+  const std::string method = stringAt(message, {"method"});
+
+  Document* document = documentAt(stringAt(message, {"params", "uri"}));
+  const json::Array* diagnostics = memberAt(message, {"params", "diagnostics"}).getAsArray();
+  if (method == kPublish && document && diagnostics) {
+    document->fromClangd = *diagnostics;
+    return publish(*document, memberAt(message, {"params", "version"}));
+  }
+
+  const auto request = llvm::find_if(awaited_, [&](const json::Object& awaited) {
+    return method.empty() && memberAt(awaited, {"id"}) == memberAt(message, {"id"});
+  });
+  if (request == awaited_.end()) return editor_.send(body);
+  if (stringAt(*request, {"method"}) == "initialize") {
+    settings_.encoding = stringAt(message, {"result", "capabilities", "positionEncoding"});
+    if (settings_.encoding.empty())
+      settings_.encoding = stringAt(message, {"result", "offsetEncoding"});
+  } else {
+    addActions(*request, message);
+  }
+  awaited_.erase(request);
+  editor_.sendJson(std::move(message));
+}
+
+void Session::addActions(const json::Object& request, json::Object& response) {
+  const Document* document = documentAt(documentUri(request));
+  json::Array* actions = response.getArray("result");
+  if (!document || !actions) return;
+  for (const json::Value& value : llvm::reverse(document->ours.actions)) {
+    const json::Object& action = *value.getAsObject();
+    if (isAskedFor(action, *request.getObject("params")) && !editsUnsavedFile(action, *document))
+      actions->insert(actions->begin(), takesActionLiterals_ ? value : asCommand(action));
+  }
+}
+
+/// Other files were analyzed as they are on disk, so edits to them fit only that text.
+bool Session::editsUnsavedFile(const json::Object& action, const Document& own) const {
+  return llvm::any_of(*memberAt(action, {"edit", "changes"}).getAsObject(), [&](const auto& file) {
+    const auto other = documents_.find(pathOfUri(file.first));
+    return other != documents_.end() && &other->second != &own && !other->second.isSaved;
+  });
+}
+
+}  // namespace widthlint

@@ -1,0 +1,69 @@
+#include <unistd.h>
+
+#include "driver/editor/Relay.h"
+#include "driver/editor/Worker.h"
+#include "llvm/Support/FileSystem.h"
+
+// clangd's archives come without their headers.
+namespace clang::clangd {
+int clangdMain(int argc, char** argv);
+}
+
+namespace widthlint {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Options under which clangd does not speak plain LSP.
+constexpr llvm::StringLiteral kStandaloneOptions[] = {
+    "version", "help", "h", "help-hidden", "help-list", "check", "lit-test", "input-style"};
+
+/// The value of an option as LLVM's parser takes it: one dash or two, with `=` or a space.
+std::optional<std::string> valueOf(llvm::StringRef option, const Words& arguments) {
+  for (auto [index, word] : llvm::enumerate(arguments)) {
+    const auto [name, value] = llvm::StringRef(word).ltrim('-').split('=');
+    if (!word.starts_with('-') || name != option) continue;
+    return value.empty() && index + 1 < arguments.size() ? arguments[index + 1] : value.str();
+  }
+  return std::nullopt;
+}
+
+int runClangd(std::string program, Words arguments) {
+  // clangd would look for Clang's own headers beside this program.
+  if (!valueOf("resource-dir", arguments))
+    arguments.emplace_back("--resource-dir=" WIDTHLINT_CLANGD_RESOURCES);
+  std::vector<char*> words = {program.data()};
+  for (std::string& word : arguments) words.push_back(word.data());
+  const int count = static_cast<int>(words.size());
+  words.push_back(nullptr);
+  return clang::clangd::clangdMain(count, words.data());
+}
+
+int runWorker() {
+  // Whatever the parser prints must not end up among the answers.
+  Channel channel(STDIN_FILENO, ::dup(STDOUT_FILENO));
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  serveJobs(channel);
+  return 0;
+}
+
+int run(const char* name, const Words& arguments) {
+  const std::string_view part = arguments.empty() ? "" : std::string_view(arguments.front());
+  if (part == kWorkerPart) return runWorker();
+  if (part == kClangdPart) return runClangd(name, {arguments.begin() + 1, arguments.end()});
+  for (const llvm::StringRef option : kStandaloneOptions) {
+    if (valueOf(option, arguments)) return runClangd(name, arguments);
+  }
+  // If the folder does not exist, this stays empty, and the usual search applies, as in clangd.
+  llvm::SmallString<256> buildFolder;
+  if (const auto folder = valueOf("compile-commands-dir", arguments);
+      folder && llvm::sys::fs::real_path(*folder, buildFolder))
+    buildFolder.clear();
+  relay(llvm::sys::fs::getMainExecutable(name, reinterpret_cast<void*>(&runWorker)), arguments,
+        std::string(buildFolder));
+}
+
+}  // namespace
+}  // namespace widthlint
+
+int main(int argc, char** argv) { return widthlint::run(argv[0], {argv + 1, argv + argc}); }
