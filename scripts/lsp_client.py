@@ -26,7 +26,9 @@ class Client:
 
     def __init__(self, program: str, capabilities: Message = CAPABILITIES) -> None:
         self.process = subprocess.Popen(
-            [program, "--log=error", "--background-index=false"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [program, "--log=error", "--background-index=false"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
         self.inbox: queue.Queue[Message | None] = queue.Queue()
         self.versions: dict[Path, int] = {}

@@ -14,14 +14,16 @@ namespace {
 /// Lowering and reasoning recurse along expressions and chains. Only the pages used are committed.
 constexpr unsigned kStackBytes = 512 << 20;
 
-void checkIndices(const clang::ASTContext& context, const Settings& settings, UnitReport& report) {
+void checkIndices(const clang::ASTContext& context, const Settings& settings,
+                  std::optional<Focus> focus, UnitReport& report) {
   Unit unit(context, settings);
   Checker checker(settings, unit.origins);
   for (const clang::FunctionDecl* instance : explicitInstantiations(unit))
     checker.check(Lowering(unit, instance).run());
 
   FileStatus& file = report.file;
-  const std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
+  std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
+  if (focus) keepFunctionsReaching(focus->firstLine, focus->lastLine, functions);
   for (const clang::FunctionDecl* function : functions) {
     if (!unit.lowered.contains(patternOf(function)))
       for (const clang::FunctionDecl* form : formsOf(function))
@@ -58,11 +60,12 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
 
 }  // namespace
 
-UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings) {
+UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings,
+                      std::optional<Focus> focus) {
   UnitReport report;
   report.file.compilerErrors = context.getDiagnostics().getNumErrors();
   llvm::thread(std::optional(kStackBytes), [&] {
-    checkIndices(context, withBuiltInBounds(settings), report);
+    checkIndices(context, withBuiltInBounds(settings), focus, report);
     checkBoundaries(context, settings, report);
   }).join();
   return report;

@@ -12,7 +12,8 @@ json::Value toJSON(const Job& job) {
                       {"encoding", job.encoding},
                       {"workspace", toJsonText(job.workspace)},
                       {"build_folder", toJsonText(job.buildFolder)},
-                      {"disk_revision", job.diskRevision}};
+                      {"disk_revision", job.diskRevision},
+                      {"focus", job.focus}};
 }
 
 bool fromJSON(const json::Value& json, Job& job, json::Path path) {
@@ -20,7 +21,7 @@ bool fromJSON(const json::Value& json, Job& job, json::Path path) {
   if (!object || !object.map("uri", job.uri) || !object.map("text", job.text) ||
       !object.map("encoding", job.encoding) || !object.map("workspace", job.workspace) ||
       !object.map("build_folder", job.buildFolder) ||
-      !object.map("disk_revision", job.diskRevision))
+      !object.map("disk_revision", job.diskRevision) || !object.map("focus", job.focus))
     return false;
   job.workspace = fromJsonText(job.workspace);
   job.buildFolder = fromJsonText(job.buildFolder);

@@ -13,6 +13,8 @@ struct Job {
   std::string buildFolder;  ///< Where the user says that compile_commands.json is, or empty.
   /// Changes when files on disk may have, so that what was learned of the project is dropped.
   int64_t diskRevision = 0;
+  /// The first and last edited line, from 1, if only the code around them is to be analyzed.
+  std::vector<int> focus;
 };
 
 llvm::json::Value toJSON(const Job& job);

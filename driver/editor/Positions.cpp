@@ -116,6 +116,12 @@ void followEdit(json::Array& diagnostics, const std::string& path, llvm::StringR
   }
 }
 
+std::vector<int> changedLines(llvm::StringRef before, llvm::StringRef after) {
+  const EditedLines edit = editedLines(before, after);
+  const auto [first, last] = std::minmax({edit.first + 1, edit.end + edit.growth});
+  return {static_cast<int>(first), static_cast<int>(last)};
+}
+
 std::string pathOfUri(llvm::StringRef uri) {
   if (!uri.consume_front("file:")) return "";
   if (uri.consume_front("//")) uri = uri.substr(uri.find('/'));

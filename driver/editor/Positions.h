@@ -23,6 +23,9 @@ void applyChange(std::string& text, const llvm::json::Object& change, Encoding e
 void followEdit(llvm::json::Array& diagnostics, const std::string& path, llvm::StringRef before,
                 llvm::StringRef after);
 
+/// The first and last line of `after`, from 1, that differ from `before` or border on a deletion.
+std::vector<int> changedLines(llvm::StringRef before, llvm::StringRef after);
+
 /// Empty unless the URI is that of a file.
 std::string pathOfUri(llvm::StringRef uri);
 std::string uriOfPath(llvm::StringRef path);

@@ -16,6 +16,7 @@ namespace widthlint {
 namespace {
 
 constexpr int kExitTrouble = 2;
+constexpr int kFullPassNiceness = 10;
 
 /// A copy of this program, spoken to over its standard input and output.
 class Child {
@@ -116,17 +117,21 @@ void relay(const std::string& program, const std::vector<std::string>& clangdArg
     }
     clangd->hangUp();
   });
-  const std::jthread analyst([&] {
+  const auto analyze = [&](Scope scope) {
+    // On Linux this applies to the calling thread alone, and to the worker that it starts.
+    if (scope == Scope::Whole) std::ignore = ::nice(kFullPassNiceness);
     std::unique_ptr<Child> worker;
     while (true) {
-      const Job job = session.takeJob();
+      const Job job = session.takeJob(scope);
       session.finishJob(job, runJob(job, program, worker));
     }
-  });
+  };
+  const std::jthread quickPasses(analyze, Scope::Edited);
+  const std::jthread fullPasses(analyze, Scope::Whole);
   while (const std::optional<std::string> body = clangd->channel().receive())
     session.onClangdMessage(*body);
 
-  // The other threads are blocked, and have nothing to save. The worker ends with its pipe.
+  // The other threads are blocked, and have nothing to save. The workers end with their pipes.
   const int status = clangd->wait();
   std::_Exit(WIFEXITED(status) ? WEXITSTATUS(status) : kExitTrouble);
 }

@@ -1,5 +1,8 @@
 #include "driver/editor/Session.h"
 
+#include <set>
+
+#include "checks/model/Wording.h"
 #include "driver/parse/Language.h"
 #include "driver/report/Paths.h"
 
@@ -32,6 +35,20 @@ json::Value asCommand(const json::Object& action) {
   return json::Object{{"title", *action.get("title")},
                       {"command", "clangd.applyFix"},
                       {"arguments", json::Array{*action.get("edit")}}};
+}
+
+/// What a quick pass says of coverage is left out, since it skips most functions.
+void addNewFindings(json::Array found, json::Array& shown) {
+  const auto identity = [](const json::Value& diagnostic) {
+    const json::Object& object = *diagnostic.getAsObject();
+    return std::pair(stringAt(object, {"code"}), lineAt(object, "start"));
+  };
+  std::set<std::pair<std::string, int64_t>> known;
+  for (const json::Value& diagnostic : shown) known.insert(identity(diagnostic));
+  for (json::Value& diagnostic : found) {
+    const auto key = identity(diagnostic);
+    if (key.first != kNotAnalyzed && !known.contains(key)) shown.push_back(std::move(diagnostic));
+  }
 }
 
 }  // namespace
@@ -79,7 +96,8 @@ void Session::open(const json::Object& message) {
   documents_[path] = {.uri = documentUri(message),
                       .text = stringAt(message, {"params", "textDocument", "text"}),
                       .version = memberAt(message, {"params", "textDocument", "version"})};
-  enqueue(path);
+  documents_[path].analyzedText = documents_[path].text;
+  enqueue(Scope::Whole, path);
 }
 
 void Session::change(Document& document, const json::Object& message) {
@@ -98,35 +116,39 @@ void Session::change(Document& document, const json::Object& message) {
   followEdit(document.fromClangd, path, before, document.text);
   followEdit(document.ours.diagnostics, path, before, document.text);
   document.ours.actions.clear();
-  enqueue(path);
+  std::erase(queues_[Scope::Whole], path);
+  enqueue(Scope::Edited, path);
 }
 
-void Session::enqueue(const std::string& path) {
+void Session::enqueue(Scope scope, const std::string& path) {
   // What the user is typing in comes first.
-  std::erase(queue_, path);
-  queue_.push_front(path);
-  hasWork_.notify_one();
+  std::erase(queues_[scope], path);
+  queues_[scope].push_front(path);
+  hasWork_.notify_all();
 }
 
 void Session::rereadDisk() {
   ++settings_.diskRevision;
+  std::deque<std::string>& queue = queues_[Scope::Whole];
   for (const auto& [path, document] : documents_) {
-    if (!llvm::is_contained(queue_, path)) queue_.push_back(path);
+    if (!llvm::is_contained(queue, path)) queue.push_back(path);
   }
-  hasWork_.notify_one();
+  hasWork_.notify_all();
 }
 
-Job Session::takeJob() {
+Job Session::takeJob(Scope scope) {
   std::unique_lock lock(mutex_);
+  std::deque<std::string>& queue = queues_[scope];
   hasWork_.wait(lock, [&] {
-    std::erase_if(queue_, [&](const std::string& path) { return !documents_.contains(path); });
-    return !queue_.empty();
+    std::erase_if(queue, [&](const std::string& path) { return !documents_.contains(path); });
+    return !queue.empty();
   });
-  const Document& document = documents_.at(queue_.front());
-  queue_.pop_front();
+  const Document& document = documents_.at(queue.front());
+  queue.pop_front();
   Job job = settings_;
   job.uri = document.uri;
   job.text = document.text;
+  if (scope == Scope::Edited) job.focus = changedLines(document.analyzedText, document.text);
   return job;
 }
 
@@ -134,7 +156,13 @@ void Session::finishJob(const Job& job, Presentation result) {
   const std::scoped_lock lock(mutex_);
   Document* document = documentAt(job.uri);
   if (!document || document->text != job.text) return;
-  document->ours = std::move(result);
+  document->analyzedText = job.text;
+  if (job.focus.empty()) {
+    document->ours = std::move(result);
+  } else {
+    addNewFindings(std::move(result.diagnostics), document->ours.diagnostics);
+    enqueue(Scope::Whole, pathOfUri(job.uri));
+  }
   if (document->showsOurs || !document->ours.diagnostics.empty())
     publish(*document, document->version);
 }

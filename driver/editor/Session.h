@@ -9,6 +9,10 @@
 
 namespace widthlint {
 
+/// After an edit, a quick pass adds the findings of the edited functions. A full pass then replaces
+/// all findings, and brings their fixes.
+enum class Scope { Edited, Whole };
+
 /// Listens to an editor's talk with clangd, and adds widthlint's diagnostics and quick fixes to
 /// clangd's. Each method may be called from a thread of its own.
 class Session {
@@ -24,13 +28,14 @@ class Session {
   void onClangdMessage(llvm::StringRef body);
 
   /// Waits for a document that needs analysis. States that were typed over are skipped.
-  Job takeJob();
+  Job takeJob(Scope scope);
   void finishJob(const Job& job, Presentation result);
 
  private:
   struct Document {
     std::string uri;
     std::string text;
+    std::string analyzedText;  ///< As it was for the last pass that ended in time.
     llvm::json::Value version = nullptr;
     bool isSaved = true;
     llvm::json::Array fromClangd;
@@ -41,7 +46,7 @@ class Session {
   void initialize(const llvm::json::Object& message);
   void open(const llvm::json::Object& message);
   void change(Document& document, const llvm::json::Object& message);
-  void enqueue(const std::string& path);
+  void enqueue(Scope scope, const std::string& path);
   void rereadDisk();
   void publish(Document& document, llvm::json::Value version);
   void addActions(const llvm::json::Object& request, llvm::json::Object& response);
@@ -54,7 +59,7 @@ class Session {
   Job settings_;  ///< What all jobs share.
   bool takesActionLiterals_ = false;
   std::map<std::string, Document> documents_;  ///< By path.
-  std::deque<std::string> queue_;
+  std::map<Scope, std::deque<std::string>> queues_;
   std::vector<llvm::json::Object> awaited_;  ///< Requests whose responses matter here.
 };
 

@@ -36,7 +36,9 @@ class Worker {
     auto analyzer = analyzerFor(path, job, *configuration);
     if (!analyzer) return analyzer.takeError();
 
-    UnitReport report = analyzer->analyze(path, configuration->settings, job.text).report;
+    std::optional<Focus> focus;
+    if (!job.focus.empty()) focus.emplace(job.focus.front(), job.focus.back());
+    UnitReport report = analyzer->analyze(path, configuration->settings, job.text, focus).report;
     Presenter presenter(job, path);
     dropHiddenFindings(
         report.findings, *configuration,

@@ -1,7 +1,6 @@
 #include "driver/parse/FileAnalyzer.h"
 
 #include "checks/config/TextFile.h"
-#include "checks/engine/AnalyzeAst.h"
 #include "driver/parse/CompileDatabase.h"
 #include "driver/parse/Parse.h"
 #include "driver/parse/PathNames.h"
@@ -65,7 +64,8 @@ std::string FileAnalyzer::fingerprint(const std::string& path,
 }
 
 AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& settings,
-                                   std::optional<std::string_view> content) {
+                                   std::optional<std::string_view> content,
+                                   std::optional<Focus> focus) {
   AnalyzedFile result;
   result.dependencies.read = {path};
   llvm::Expected<std::string> text =
@@ -80,7 +80,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, state_->project, accesses);
   view->addFile(path, *text);
   const Gaps gaps = parse(setup, *view, [&](clang::ASTContext& context) {
-    result.report = analyzeAst(context, settings);
+    result.report = analyzeAst(context, settings, focus);
   });
   result.report.file.path = path;
   lowerStatus(result.report.file, gaps);

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "checks/model/Settings.h"
+#include "checks/engine/AnalyzeAst.h"
 #include "llvm/Support/Error.h"
 
 namespace widthlint {
@@ -42,7 +42,8 @@ class FileAnalyzer {
 
   /// `path` is absolute. `content`, if given, stands in for what is on disk.
   AnalyzedFile analyze(const std::string& path, const Settings& settings,
-                       std::optional<std::string_view> content = std::nullopt);
+                       std::optional<std::string_view> content = std::nullopt,
+                       std::optional<Focus> focus = std::nullopt);
 
  private:
   struct State;

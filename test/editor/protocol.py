@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -64,7 +65,9 @@ class ProtocolTest(unittest.TestCase):
             )
             at_offset = {"textDocument": identify(self.path), "position": span(4, 12, 12)["start"]}
             [definition] = client.request("textDocument/definition", at_offset)
-        self.assertEqual([d["code"] for d in both if d["source"] == "clang"], ["undeclared_var_use"])
+        self.assertEqual(
+            [d["code"] for d in both if d["source"] == "clang"], ["undeclared_var_use"]
+        )
         self.assertEqual(definition["range"], span(3, 6, 12))
 
     def test_findings_follow_unsaved_edits(self):
@@ -75,6 +78,41 @@ class ProtocolTest(unittest.TestCase):
             client.change(self.path, {"range": span(2, 2, 15), "text": "long offset = (long)"})
             client.change(self.path, {"range": span(0, 0, 0), "text": OTHER_BUG.replace("la", "a")})
             self.wait_for_lines(client, [0, 1])
+
+    def test_the_first_answer_to_an_edit_respects_the_callers(self):
+        helper = "static float at(float* x, int m, int n) { return x[m * n]; }\n"
+        caller = "float small(float* x, short m) { return at(x, m, 8); }\n"
+        with self.start(helper + caller + OTHER_BUG) as client:
+            self.wait_for_lines(client, [2])
+            added = OTHER_BUG.replace("last", "first")
+            client.change(self.path, {"text": f"{added} {helper}{caller}{OTHER_BUG}"})
+            found = client.diagnostics(self.path, lambda found: 0 in lines_of(found))
+        self.assertEqual(lines_of(found), [0, 3])
+
+    def test_a_quick_fix_repairs_the_unsaved_text(self):
+        text = "// é😀\n" + BUG
+        with self.start("") as client:
+            client.change(self.path, {"text": text})
+            [finding] = self.findings(client)
+            request = {
+                "textDocument": identify(self.path),
+                "range": finding["range"],
+                "context": {"diagnostics": [finding]},
+            }
+            fixes = []
+            for _ in range(600):  # Fixes come with the second publish.
+                actions = client.request("textDocument/codeAction", request)
+                if fixes := [action for action in actions if "Widen" in action["title"]]:
+                    break
+                time.sleep(0.1)
+            [fix] = fixes
+            self.assertTrue(fix["isPreferred"])
+            for edit in reversed(fix["edit"]["changes"][identify(self.path)["uri"]]):
+                client.change(self.path, {"range": edit["range"], "text": edit["newText"]})
+            # The bug that is added shows that the repaired text was analyzed.
+            client.change(self.path, {"range": span(0, 0, 0), "text": OTHER_BUG})
+            found = client.diagnostics(self.path, lambda found: 0 in lines_of(found))
+        self.assertEqual(lines_of(found), [0])
 
     def test_columns_count_in_the_agreed_encoding(self):
         text = "/* é😀 */ " + OTHER_BUG

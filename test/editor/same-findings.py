@@ -56,7 +56,10 @@ def from_editor(path):
             found["code"],
             without_brackets(found["message"].splitlines()[0]),
             sorted(
-                (step["location"]["range"]["start"]["line"] + 1, re.match(r"\w+", step["message"])[0])
+                (
+                    step["location"]["range"]["start"]["line"] + 1,
+                    re.match(r"\w+", step["message"])[0],
+                )
                 for step in found["relatedInformation"]
             ),
         )

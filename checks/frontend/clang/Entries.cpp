@@ -82,6 +82,22 @@ Functions functionsOfMainFile(const ASTContext& context) {
   return callersFirst(functions);
 }
 
+void keepFunctionsReaching(unsigned firstLine, unsigned lastLine, Functions& callersFirst) {
+  llvm::DenseSet<DeclarationName> kept;
+  for (const FunctionDecl* function : llvm::reverse(callersFirst)) {
+    const SourceManager& sources = function->getASTContext().getSourceManager();
+    llvm::DenseSet<DeclarationName> names;
+    collectNames(function->getBody(), names);
+    if ((sources.getExpansionLineNumber(function->getBeginLoc()) <= lastLine &&
+         sources.getExpansionLineNumber(function->getEndLoc()) >= firstLine) ||
+        llvm::any_of(names, [&](DeclarationName name) { return kept.contains(name); }))
+      kept.insert(function->getDeclName());
+  }
+  std::erase_if(callersFirst, [&](const FunctionDecl* function) {
+    return !kept.contains(function->getDeclName());
+  });
+}
+
 Functions formsOf(const FunctionDecl* function) {
   Functions forms;
   llvm::StringSet<> widths;
