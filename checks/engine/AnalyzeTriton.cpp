@@ -12,11 +12,6 @@ namespace {
 
 using triton::Node;
 
-Settings withTritonBounds(Settings settings) {
-  settings.typicalBounds.push_back(triton::Tensors::typicalGap());
-  return settings;
-}
-
 /// The usual repair, `max(1, shared)`, lets the estimate pass what a device can hold.
 void adviseOnOccupancy(Finding& finding) {
   const auto isSharedSize = [](const Value& value) {
@@ -117,7 +112,7 @@ TritonReport analyzeTriton(const std::string& path, const Settings& settings) {
   python::Loader loader(cache);
   llvm::Expected<const python::Module*> module = loader.load(path, (*buffer)->getBuffer());
   if (!module) return failure(path, llvm::toString(module.takeError()));
-  UnitReport unit = FileAnalysis(**module, loader, withBuiltInBounds(settings)).run();
+  UnitReport unit = FileAnalysis(**module, loader, settings).run();
   return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()}};
 }
 

@@ -26,6 +26,16 @@ int evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
          (isAccess ? 2 : 0) + (fault.sink.kind == SinkKind::BoundsTest ? 0 : 1);
 }
 
+/// Chains have one cause if one cast repairs them, or if they are terms of one buffer's addresses.
+void addSharedRoots(const Fault& fault, Candidate& candidate) {
+  const Finding& finding = candidate.finding;
+  if (finding.fix)
+    for (const Edit& edit : finding.fix->edits)
+      candidate.causes.push_back(edit.file + "@" + std::to_string(edit.offset));
+  if (fault.sink.kind == SinkKind::Access)
+    candidate.causes.push_back(candidate.kernel + "[" + fault.sink.target + "]");
+}
+
 }  // namespace
 
 struct Checker::State {
@@ -145,6 +155,7 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
     candidate.kernel = fault.program.launches[fault.sink.launch].kernel;
 
   llvm::append_range(candidate.causes, causesOf(fault, question, finding));
+  if (fault.program.hasInferredWidths) addSharedRoots(fault, candidate);
   candidates.push_back(std::move(candidate));
 }
 

@@ -53,6 +53,7 @@ std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId
                                NameTable& names) {
   if (program[subject].type.bits < 16) return "an 8-bit value is usually a code, not a size";
   if (program.isCut(subject) || program[subject].type.bits < 32) return {};
+  if (sink.readsIndices) return "it needs a table of more than 2^31 indices";
   if (!scales(program, subject)) return "it only adds sizes that each fit";
   if (walksANarrowCount(program, sink, subject, names))
     return "it needs a grid larger than the kernel's 32-bit count calls for";

@@ -58,6 +58,7 @@ std::string Fault::typeName() const { return displayName(program[subject].type);
 
 std::optional<ValueId> Fault::widening() const {
   std::optional<ValueId> found;
+  if (program.hasInferredWidths && sink.kind == SinkKind::BoundsTest) return found;
   Traversal(program.values).visit(sink.value, [&](ValueId id) {
     const Value& value = program[id];
     if (found || !value.type.isWide() || (value.op != Op::Convert && value.op != Op::Counter))
@@ -69,6 +70,7 @@ std::optional<ValueId> Fault::widening() const {
 }
 
 bool Fault::comesFromWideSize() const {
+  if (program.hasInferredWidths) return false;
   return dependsOn(program.values, subject, [&](ValueId id) {
     const Value& value = program[id];
     return value.op == Op::Input && value.type.isWide() &&

@@ -14,19 +14,22 @@ void append(std::vector<Item>& to, const std::vector<Item>& from) {
   to.insert(to.end(), from.begin(), from.end());
 }
 
+Settings readData(bool onlyTriton) {
+  Settings all;
+  for (const EmbeddedFile& file : libraryFiles()) {
+    if ((file.name == "triton.yaml") != onlyTriton) continue;
+    llvm::Expected<Configuration> part =
+        parseConfiguration(file.content, "/" + std::string(file.name));
+    if (!part) llvm::reportFatalInternalError(part.takeError());
+    append(all.typicalBounds, part->settings.typicalBounds);
+    append(all.assumedBounds, part->settings.assumedBounds);
+    append(all.functions, part->settings.functions);
+  }
+  return all;
+}
+
 const Settings& builtIn() {
-  static const Settings kAll = [] {
-    Settings all;
-    for (const EmbeddedFile& file : libraryFiles()) {
-      llvm::Expected<Configuration> part =
-          parseConfiguration(file.content, "/" + std::string(file.name));
-      if (!part) llvm::reportFatalInternalError(part.takeError());
-      append(all.typicalBounds, part->settings.typicalBounds);
-      append(all.assumedBounds, part->settings.assumedBounds);
-      append(all.functions, part->settings.functions);
-    }
-    return all;
-  }();
+  static const Settings kAll = readData(/*onlyTriton=*/false);
   return kAll;
 }
 
@@ -42,6 +45,12 @@ Settings withBuiltInBounds(Settings settings) {
   append(settings.typicalBounds, builtIn().typicalBounds);
   append(settings.assumedBounds, builtIn().assumedBounds);
   return settings;
+}
+
+Settings withTritonBounds(Settings settings) {
+  static const Settings kTriton = readData(/*onlyTriton=*/true);
+  append(settings.typicalBounds, kTriton.typicalBounds);
+  return withBuiltInBounds(std::move(settings));
 }
 
 Library::Library(const Settings& settings) {

@@ -8,6 +8,8 @@ namespace widthlint {
 
 /// The user's settings, followed by the bounds that the files in data/ give.
 Settings withBuiltInBounds(Settings settings);
+/// The same for Triton, whose code has names of its own in data/triton.yaml.
+Settings withTritonBounds(Settings settings);
 
 struct LibraryFunction {
   KnownFunction known;

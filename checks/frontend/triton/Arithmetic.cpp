@@ -132,7 +132,8 @@ Integer Arithmetic::pythonBinary(Op op, Integer a, Integer b, OriginId origin) {
   if (const Value& dividend = builder_[withoutCopies(a.id)];
       op == Op::Div && dividend.op == Op::Negate)
     return negate(divideUp({dividend.operands[0]}, b, origin), origin);
-  return {builder_.binaryIn(kInt64, op, a.id, b.id, origin)};
+  // With an origin, a product would read as one that its author chose to make 64-bit.
+  return {builder_.binaryIn(kInt64, op, a.id, b.id, op == Op::Mul ? kNoOrigin : origin)};
 }
 
 Integer Arithmetic::binary(Op op, Integer a, Integer b, OriginId origin) {

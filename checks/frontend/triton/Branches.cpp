@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Traversal.h"
 
 namespace widthlint::triton {
 namespace {
@@ -33,21 +34,27 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
   if (!side && onDevice && lessons_.specializations.contains(where)) {
     side = decide(condition.id);
     // Once more with its origin, so that a finding can point at the dispatch.
-    if (side) builder_.assume(*side ? condition.id : builder_.logicalNot(condition.id), origin);
+    if (side == true) builder_.assume(condition.id, origin);
+    if (side == false) builder_.assumeNot(condition.id, origin);
   }
   if (side) return *side ? ifTrue() : ifFalse();
 
   const GuardId before = builder_.guard();
   const size_t requirements = arithmetic_.requirementCount();
   const unsigned jumps = jumps_;
+  const bool testsSizes =
+      !onDevice && dependsOn(builder_.program().values, condition.id,
+                             [&](ValueId id) { return isComparison(builder_[id].op); });
+  branchesOnSizes_ += testsSizes;
   Names otherNames = names();
   builder_.assume(condition.id, origin);
   const Object trueValue = ifTrue();
   const GuardId trueEnd = builder_.guard();
   std::swap(names(), otherNames);
   builder_.setGuard(before);
-  builder_.assume(builder_.logicalNot(condition.id), origin);
+  builder_.assumeNot(condition.id, origin);
   const Object falseValue = ifFalse();
+  branchesOnSizes_ -= testsSizes;
   const GuardId falseEnd = builder_.guard();
 
   if (trueEnd == kUnreachable) return falseValue;

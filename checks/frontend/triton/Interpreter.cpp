@@ -7,6 +7,16 @@ constexpr unsigned kMostSteps = 400'000;
 constexpr unsigned kMostNesting = 300;
 constexpr size_t kLongestName = 48;
 
+/// The model calls a launch's coordinates what CUDA calls them: "blockIdx.y".
+void useTritonNames(Program& program) {
+  for (Value& value : program.values) {
+    const bool isIndex = value.kind == InputKind::BlockIndex;
+    if (value.op == Op::Input && (isIndex || value.kind == InputKind::GridSize))
+      value.name = (isIndex ? "program_id(" : "num_programs(") +
+                   std::to_string(value.name.back() - 'x') + ")";
+  }
+}
+
 }  // namespace
 
 Interpreter::Interpreter(Unit& unit, Lessons& lessons, const Node* entry)
@@ -87,7 +97,11 @@ Lowered Interpreter::lower(const Node* entry) && {
       names()[parameter.text] = freeParameter(parameter);
     execute((*entry)[1]);
   }
+  tensors_.learnFromAccesses();
   result_.program = std::move(builder_).finish();
+  result_.program.hasInferredWidths = true;
+  useTritonNames(result_.program);
+  Memory::markIndexTables(result_.program);
   return std::move(result_);
 }
 

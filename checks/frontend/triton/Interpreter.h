@@ -92,6 +92,8 @@ class Interpreter {
   // Statements.cpp
   void execute(const Node& statement);
   void executeAssignment(const Node& statement);
+  void executeAssertion(const Node& test);
+  void unify(const Object& a, const Object& b);
   void executeMatch(std::span<const Node> cases);
   void assign(const Node& target, const Object& value, OriginId origin);
   void assignElements(const Node& targets, const Object& value, OriginId origin);
@@ -160,6 +162,7 @@ class Interpreter {
   void launch(const Function& kernel, const Call& call);
   std::vector<Dict> configurations(const Function& kernel, Dict& smallest);
   Dict withHeuristics(const Function& kernel, Dict arguments, const Call& call);
+  void assumeUsualTiles(ValueId gridSize);
   Launch describeLaunch(const Function& kernel, const Dict& arguments, const Call& call);
   void specialize(const Function& kernel, const Launch& launch, const Dict& arguments);
   void expandKernel(const Function& kernel, Launch launch, const Dict& arguments,
@@ -210,7 +213,7 @@ class Interpreter {
   Variables variables_{builder_};
   Arithmetic arithmetic_{builder_};
   Tensors tensors_{builder_, arithmetic_, lessons_};
-  Memory memory_{builder_, arithmetic_};
+  Memory memory_{builder_, arithmetic_, tensors_};
   Lowered result_;
 
   std::deque<Frame> frames_;
@@ -219,7 +222,8 @@ class Interpreter {
   std::map<std::string, Object, std::less<>> resources_;
   Kernel kernel_;
   Decisions decisions_;
-  bool mixedWidths_ = false;  ///< Set by a merge that had to widen one arm.
+  bool mixedWidths_ = false;      ///< Set by a merge that had to widen one arm.
+  unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
   unsigned steps_ = 0;
   unsigned nesting_ = 0;

@@ -123,7 +123,7 @@ Object Interpreter::access(const Call& made, size_t maskIndex) {
   const IntType type = pointer->type.integer.value_or(kInt32);
   unit_.origins.setRole(made.origin, Role::Load);
   const ValueId element =
-      builder_.input(InputKind::Table, pointer->name + "[...]", type, made.origin);
+      builder_.input(InputKind::Table, Memory::elementOf(pointer->name), type, made.origin);
   if (pointer->valuesBelow != kNoValue)
     arithmetic_.require(builder_.binary(Op::Less, element, pointer->valuesBelow));
   return Integer{element, false};

@@ -1,11 +1,13 @@
 // A launch expands its kernel once for each specialization that can change a width.
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Traversal.h"
 
 namespace widthlint::triton {
 namespace {
 
 constexpr size_t kMostConfigurations = 2;
+constexpr Int kLeastUnknownTile = 32;
 
 }  // namespace
 
@@ -68,6 +70,20 @@ Dict Interpreter::withHeuristics(const Function& kernel, Dict arguments, const C
   return arguments;
 }
 
+/// An autotuner whose configurations cannot be read is not taken to try tiles of one element.
+void Interpreter::assumeUsualTiles(ValueId gridSize) {
+  std::vector<ValueId> tiles;
+  Traversal(builder_.program().values).visit(gridSize, [&](ValueId id) {
+    if (builder_[id].op != Op::Div) return;
+    const ValueId divisor = arithmetic_.withoutCopies(builder_[id].operands[1]);
+    if (builder_[divisor].op == Op::Input && builder_[divisor].kind == InputKind::Tunable)
+      tiles.push_back(divisor);
+  });
+  for (const ValueId tile : tiles)
+    builder_.assume(builder_.binary(Op::LessEqual, arithmetic_.literal(kLeastUnknownTile).id, tile),
+                    kNoOrigin);
+}
+
 Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments,
                                    const Call& made) {
   const OriginId definition = unit_.origins.intern(*kernel.module, *kernel.node, kernel.node);
@@ -93,6 +109,7 @@ Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments
     const std::optional<Integer> size = whole((*axes)[axis]);
     if (!size) continue;
     tensors_.boundCountsIn(size->id);
+    assumeUsualTiles(size->id);
     // Python raises for a size that the launcher's integer cannot hold; it never cuts one.
     launch.grid[axis] = arithmetic_.fit(*size, kUInt32);
   }
@@ -114,7 +131,10 @@ void Interpreter::expandKernel(const Function& kernel, Launch launch, const Dict
             anyCountIsWide, builder_.binary(Op::Less, arithmetic_.literal(kInt32.max()).id,
                                             arithmetic_.integer(argument)->id));
       const Object value = kernelParameter(parameter, settle(argument), countsAreWide, isVisible);
-      if (const auto* integer = value.as<Integer>(); integer && !integer->isPython)
+      // Strides, and what may be a float, would only crowd the witness.
+      const bool isSize =
+          kindOfName(parameter.text) != InputKind::Stride && (!isVisible || argument.as<Integer>());
+      if (const auto* integer = value.as<Integer>(); integer && !integer->isPython && isSize)
         builder_.addKernelArgument(parameter.text, integer->id);
       names()[parameter.text] = value;
     }

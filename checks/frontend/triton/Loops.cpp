@@ -17,6 +17,18 @@ bool hasJump(const Node& body) {
   return found;
 }
 
+/// The first statement of `body` that assigns the variable `name`, or null.
+const Node* stepOf(const Node& body, std::string_view name) {
+  const Node* found = nullptr;
+  walk(body, [&](const Node& node) {
+    const bool assigns = node.is(Syntax::AugAssign) || node.is(Syntax::Assign);
+    if (!found && assigns && (node.is(Syntax::Assign) ? node[0][0] : node[0]).text == name)
+      found = &node;
+    return !found && !assigns;
+  });
+  return found;
+}
+
 }  // namespace
 
 std::optional<Tuple> Interpreter::elements(const Object& iterable, size_t most) {
@@ -133,17 +145,20 @@ void Interpreter::repeat(const Node& body, OriginId origin, llvm::function_ref<v
   }
   const Names before = names();
   const size_t requirements = arithmetic_.requirementCount();
-  const auto readAll = [&] {
+  const auto readAll = [&](bool inLoop) {
     for (const Carried& carried : integers) {
       Integer value = carried.start;
       value.id = variables_.read(carried.variable);
       result_.rules.follows.emplace_back(carried.start.id, value.id);
+      // The statement that moves the variable is as much to blame as its first value.
+      if (const Node* change = inLoop ? stepOf(body, carried.name) : nullptr)
+        value.id = builder_.copy(value.id, std::string(carried.name), at(*change));
       names()[carried.name] = value;
     }
   };
 
   variables_.enterLoop(origin);
-  readAll();
+  readAll(true);
   head();
   execute(body);
   for (const Carried& carried : integers) carryOver(carried);
@@ -159,7 +174,7 @@ void Interpreter::repeat(const Node& body, OriginId origin, llvm::function_ref<v
   for (const std::string_view name : assigned)
     names()[name] =
         before.contains(name) ? before.at(name) : makeUnknown(std::string(name), origin);
-  readAll();
+  readAll(false);
 }
 
 bool Interpreter::generate(const Node& node, size_t generator, Tuple& results) {

@@ -1,5 +1,7 @@
 #include "checks/frontend/triton/Memory.h"
 
+#include "checks/model/Traversal.h"
+
 namespace widthlint::triton {
 namespace {
 
@@ -51,6 +53,7 @@ bool Memory::isJudged(const Key& key) const {
 
 void Memory::access(const Pointer& pointer, ValueId mask, OriginId maskOrigin) {
   if (!builder_.reachable()) return;
+  tensors_.noteAccess(pointer.total);
   std::vector<Pointer::Step> fresh;
   for (const Pointer::Step& step : pointer.steps) {
     const Key key{step.offset, step.taken, mask};
@@ -80,6 +83,19 @@ void Memory::access(const Pointer& pointer, ValueId mask, OriginId maskOrigin) {
 void Memory::accessSince(const Pointer& earlier, Pointer pointer) {
   pointer.steps.erase(pointer.steps.begin(), pointer.steps.begin() + sharedSteps(earlier, pointer));
   access(pointer, builder_.truth(true), kNoOrigin);
+}
+
+void Memory::markIndexTables(Program& program) {
+  std::set<std::string> indices;
+  Traversal traversal(program.values);
+  for (const Sink& sink : program.sinks)
+    if (sink.kind == SinkKind::Access)
+      traversal.visit(
+          sink.value, [&](ValueId id) { return !program[id].type.isBool(); },
+          [&](ValueId id) {
+            if (program[id].op == Op::Input) indices.insert(program[id].name);
+          });
+  for (Sink& sink : program.sinks) sink.readsIndices = indices.contains(elementOf(sink.target));
 }
 
 }  // namespace widthlint::triton

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "checks/frontend/triton/Arithmetic.h"
+#include "checks/frontend/triton/Tensors.h"
 
 namespace widthlint::triton {
 
@@ -10,7 +10,8 @@ namespace widthlint::triton {
 /// `p + a + b` has two sinks, and `p + (a + b)` one.
 class Memory {
  public:
-  Memory(Builder& builder, Arithmetic& arithmetic) : builder_(builder), arithmetic_(arithmetic) {}
+  Memory(Builder& builder, Arithmetic& arithmetic, Tensors& tensors)
+      : builder_(builder), arithmetic_(arithmetic), tensors_(tensors) {}
 
   Pointer start(std::string name, DataType type = {}, ValueId valuesBelow = kNoValue);
   Pointer advance(Pointer pointer, Integer offset, OriginId origin);
@@ -21,6 +22,11 @@ class Memory {
   /// The same for the offsets that `pointer` has gained since it was `earlier`.
   void accessSince(const Pointer& earlier, Pointer pointer);
 
+  /// Marks the accesses to buffers whose elements go into some other address.
+  static void markIndexTables(Program& program);
+  /// The name of an element that is loaded from `buffer`.
+  static std::string elementOf(const std::string& buffer) { return buffer + "[...]"; }
+
  private:
   /// An offset, the condition under which it was added, and the mask.
   using Key = std::tuple<ValueId, ValueId, ValueId>;
@@ -30,6 +36,7 @@ class Memory {
 
   Builder& builder_;
   Arithmetic& arithmetic_;
+  Tensors& tensors_;
   std::map<Key, std::set<GuardId>> judged_;
 };
 

@@ -23,6 +23,7 @@ std::optional<std::string> languageName(const Module& module) {
 const Node* operandToCast(const Node& node) {
   if (node.is(Syntax::Binary)) return &node[node[0].is(Syntax::Integer) ? 1 : 0];
   if (node.is(Syntax::AugAssign)) return &node[1];
+  if (node.is(Syntax::Assign) && node[0][0].is(Syntax::Name)) return &node[1];
   if (node.is(Syntax::Unary)) return &node[0];
   if (node.is(Syntax::Call) && !node[1].children.empty()) return &node[1][0];
   return nullptr;

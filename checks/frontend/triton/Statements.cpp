@@ -18,7 +18,7 @@ void Interpreter::execute(const Node& statement) {
     case Syntax::AugAssign: executeAssignment(statement); break;
     case Syntax::Assert:
       // In a kernel it runs only in debug builds.
-      if (!arithmetic_.onDevice()) builder_.assume(condition(statement[0]).id, at(statement[0]));
+      if (!arithmetic_.onDevice()) executeAssertion(statement[0]);
       break;
     case Syntax::If:
       branch(
@@ -49,6 +49,48 @@ void Interpreter::execute(const Node& statement) {
     case Syntax::Class: names()[statement.text] = makeUnknown(statement.text, at(statement)); break;
     case Syntax::Import: names()[statement.text] = import(*frame().module, statement); break;
     default: evaluate(statement);
+  }
+}
+
+void Interpreter::executeAssertion(const Node& test) {
+  if (test.is(Syntax::Logic) && test.text == "And") {
+    for (const Node& part : test[0].children) executeAssertion(part);
+    return;
+  }
+  if (test.is(Syntax::Compare) && branchesOnSizes_ == 0) {
+    const Node* left = test.children.data();
+    for (const Node& link : test[1].children) {
+      if (link.text == "Eq") unify(evaluate(*left), evaluate(link[0]));
+      left = link.children.data();
+    }
+  }
+  builder_.assume(condition(test).id, at(test));
+}
+
+/// Makes sizes that are asserted to be equal one value, which is easier to reason about than an
+/// equation and carries the typical bounds of both names.
+void Interpreter::unify(const Object& a, const Object& b) {
+  if (a.as<Choice>() || b.as<Choice>()) {
+    const Choice& choice = a.as<Choice>() ? *a.as<Choice>() : *b.as<Choice>();
+    if (choice.ifTrue.as<None>() || choice.ifFalse.as<None>())
+      unify(choice.ifTrue.as<None>() ? choice.ifFalse : choice.ifTrue, a.as<Choice>() ? b : a);
+  } else if (a.as<Integer>() && b.as<Integer>()) {
+    tensors_.equate(a.as<Integer>()->id, b.as<Integer>()->id);
+  } else if (const auto* shape = a.as<Property>(); shape && shape->kind == Property::Kind::Shape) {
+    if (const auto* sizes = b.as<Tuple>()) {
+      tensors_.learnRank(*shape->tensor, sizes->size());
+      unify(share(tensors_.elements(*shape)), b);
+    } else if (const auto* other = b.as<Property>(); other && other->kind == shape->kind) {
+      tensors_.equateShapes(*shape->tensor, *other->tensor);
+    }
+  } else if (const auto* left = a.as<Tuple>()) {
+    if (b.as<Property>()) unify(b, a);
+    if (const auto* right = b.as<Tuple>(); right && right->size() == left->size())
+      for (size_t index = 0; index < left->size(); ++index) {
+        const std::optional<Integer> x = arithmetic_.integer((*left)[index]);
+        const std::optional<Integer> y = arithmetic_.integer((*right)[index]);
+        if (x && y) unify(*x, *y);
+      }
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include "checks/frontend/triton/Arithmetic.h"
 #include "checks/frontend/triton/Lessons.h"
-#include "checks/model/Settings.h"
 
 namespace widthlint::triton {
 
@@ -15,6 +14,7 @@ struct Extents {
   std::optional<size_t> rest;
   ValueId count = kNoValue;
   ValueId rank = kNoValue;
+  size_t stridesRead = 0;  ///< One past the innermost stride that the code asks for.
 };
 
 /// The shapes and strides of host tensors.
@@ -23,8 +23,6 @@ struct Extents {
 /// is 0, so a fault that only a view with gaps can show is of low level.
 class Tensors {
  public:
-  static NamedBound typicalGap() { return {"stride_gap", 0}; }
-
   Tensors(Builder& builder, Arithmetic& arithmetic, Lessons& lessons)
       : builder_(builder), arithmetic_(arithmetic), lessons_(lessons) {}
 
@@ -53,6 +51,14 @@ class Tensors {
 
   /// Learns from the current path's assertions about ranks and strides.
   void learnFromPath();
+  /// Makes one of two equal sizes a name for the other, if nothing else defines it.
+  void equate(ValueId a, ValueId b);
+  void equateShapes(Unknown& a, Unknown& b);
+  /// Records how an access at `offset` uses the strides of tensors whose rank is open.
+  void noteAccess(ValueId offset) { accesses_.insert(offset); }
+  /// A tensor has no more dimensions than the strides that are passed for it, unless some access
+  /// adds a term that none of them scales.
+  void learnFromAccesses();
   /// Assumes that the element counts from which `value` derives can be allocated.
   void boundCountsIn(ValueId value);
 
@@ -63,6 +69,9 @@ class Tensors {
   ValueId remainingSize(Unknown& viewed, std::vector<ValueId> others, OriginId origin);
   ValueId denseStride(Extents& extents, size_t index);
   ValueId stride(Unknown& tensor, size_t index);
+  ValueId readStride(Unknown& tensor, size_t index);
+  /// The tensor whose stride scales each term of the sum `offset`; null for a term without one.
+  void findScales(ValueId offset, bool isTerm, std::set<Extents*>& scales, unsigned& budget) const;
 
   Builder& builder_;
   Arithmetic& arithmetic_;
@@ -71,6 +80,8 @@ class Tensors {
   std::map<std::pair<ValueId, ValueId>, ValueId> products_;
   std::map<ValueId, std::shared_ptr<Extents>> ranks_;
   std::map<ValueId, std::shared_ptr<Extents>> outerStrides_;
+  std::map<ValueId, std::shared_ptr<Extents>> stridesRead_;
+  std::set<ValueId> accesses_;
 };
 
 }  // namespace widthlint::triton

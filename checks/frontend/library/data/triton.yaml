@@ -1,0 +1,36 @@
+# What sizes of these names usually reach in Triton code, where they come before names.yaml.
+# The first match counts, and case and underscores do not.
+version: 1
+typical-bounds:
+  # How far a stride passes that of a contiguous tensor
+  "stride_gap": 0
+  "*stride*": 2^40
+  # Any dimension of a tensor but its first
+  "shape1": 2^20
+  "shape2": 2^20
+  "shape3": 2^20
+  "shape4": 2^20
+  "shape-1": 2^20
+  # Batches and sequences
+  "batch": 65535
+  "batch_size": 65535
+  "b": 65535
+  "bs": 65535
+  "bsz": 65535
+  "n_batch": 65535
+  "cu_seq*": 2^24
+  "*seq_len*": 2^20
+  "chunk_size": 2^12
+  # Features
+  "n_cols": 2^20
+  "num_cols": 2^20
+  "*vocab_size": 2^20
+  "*intermediate_dim": 2^16
+  "*intermediate_size": 2^16
+  "*channels": 2^16
+  "*embed*dim": 2^16
+  "d_model": 2^16
+  "num_groups": 2^12
+  "ngroups": 2^12
+  "hdim": 1024
+  "h": 2^16
