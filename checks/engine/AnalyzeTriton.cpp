@@ -3,6 +3,7 @@
 #include "checks/config/UnsavedFiles.h"
 #include "checks/frontend/library/Library.h"
 #include "checks/frontend/triton/Entries.h"
+#include "checks/model/Traversal.h"
 #include "checks/rules/Checker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -26,6 +27,18 @@ void adviseOnOccupancy(Finding& finding) {
         "limit");
 }
 
+void admitGuessedType(Finding& finding, const std::set<std::string>& guessed) {
+  if (!finding.chain) return;
+  const std::vector<Value>& nodes = finding.chain->nodes;
+  dependsOn(nodes, finding.chain->sink.value, [&](ValueId id) {
+    if (!guessed.contains(nodes[id].name)) return false;
+    finding.notes.push_back("the type of '" + nodes[id].name +
+                            "' is not visible, and is taken to be int32; an assertion on the "
+                            "tensor's dtype settles it");
+    return true;
+  });
+}
+
 class FileAnalysis {
  public:
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
@@ -44,6 +57,7 @@ class FileAnalysis {
     UnitReport report{.findings = checker_.finish()};
     for (Finding& finding : report.findings) {
       adviseOnOccupancy(finding);
+      admitGuessedType(finding, guessedInputs_);
       if (!helpers_.contains(finding.entry)) continue;
       finding.level = Level::Low;
       finding.notes.emplace_back(
@@ -78,6 +92,7 @@ class FileAnalysis {
     triton::Lowered lowered = triton::lowerEntry(unit_, entry);
     expanded_.merge(lowered.expanded);
     gaps_.merge(lowered.gaps);
+    guessedInputs_.merge(lowered.guessedInputs);
     if (isKernel && !lowered.readsProgramId) helpers_.insert(siteOf(unit_.module, *entry));
     rules_[lowered.program.entry] = std::move(lowered.rules);
     checker_.check(lowered.program);
@@ -90,6 +105,7 @@ class FileAnalysis {
   std::map<const Node*, const python::Module*> expanded_;
   std::set<Site> helpers_;
   std::set<std::string> gaps_;
+  std::set<std::string> guessedInputs_;
 };
 
 TritonReport failure(const std::string& path, std::string reason) {

@@ -177,6 +177,12 @@ Object Interpreter::item(const Object& object, const Object& key, const Node& no
   const std::optional<Int> index = arithmetic_.constant(key);
   if (const auto* property = object.as<Property>()) {
     if (index) return tensors_.element(*property, *index, at(node));
+    // `x.stride(0 if transposed else 1)`
+    if (const auto* axis = key.as<Integer>())
+      if (const Value either = builder_[arithmetic_.withoutCopies(axis->id)];
+          either.op == Op::Select)
+        return merge({either.operands[0]}, item(object, Integer{either.operands[1]}, node),
+                     item(object, Integer{either.operands[2]}, node));
     return makeUnknown(
         spell(node), at(node),
         property->kind == Property::Kind::Shape ? InputKind::Dimension : InputKind::Stride);

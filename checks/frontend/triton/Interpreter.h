@@ -24,6 +24,7 @@ struct Lowered {
   WidthRules rules;
   std::map<const Node*, const Module*> expanded;  ///< The functions whose bodies it includes.
   std::set<std::string> gaps;                     ///< Why some code could not be followed.
+  std::set<std::string> guessedInputs;            ///< Loaded elements that were taken to be 32-bit.
   bool readsProgramId = false;
 };
 

@@ -1,6 +1,7 @@
 // triton.language. A tensor of integers is followed as one representative lane.
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Traversal.h"
 
 namespace widthlint::triton {
 namespace {
@@ -12,6 +13,12 @@ const Node* typeArgument(const Node& call) {
   for (const Node& keyword : call[2].children)
     if (keyword.text == "dtype") return &keyword[0];
   return call[1].children.empty() ? nullptr : &call[1].children.back();
+}
+
+bool isLoadedData(const Program& program, ValueId value) {
+  return dependsOn(program.values, value, [&](ValueId id) {
+    return program[id].op == Op::Input && program[id].kind == InputKind::Table;
+  });
 }
 
 }  // namespace
@@ -78,6 +85,10 @@ Object Interpreter::cast(const Object& value, const Object& type, const Call& ma
     return Integer{
         builder_.input(InputKind::Unknown, spell(made.node), *target.integer, made.origin), false};
   }
+  // Loaded data that is cast to a small type is a code or a flag, and had that type all along.
+  if (target.integer->bits < 32 && isLoadedData(builder_.program(), source->id))
+    return Integer{builder_.input(InputKind::Table, spell(made.node), *target.integer, made.origin),
+                   false};
   ValueId result = builder_.convert(source->id, *target.integer, made.origin);
   if (const Node* written = typeArgument(made.node); written && target.integer->isNarrow()) {
     unit_.origins.setRole(made.origin, Role::Cast, written);
@@ -89,7 +100,7 @@ Object Interpreter::cast(const Object& value, const Object& type, const Call& ma
 Object Interpreter::filled(const Object& value, const Object* type) {
   const std::optional<IntType> element = type ? dataType(*type).integer : std::nullopt;
   const std::optional<Integer> integer = element ? arithmetic_.integer(value) : std::nullopt;
-  return integer ? Object(Integer{builder_.convert(integer->id, *element), false}) : Real{};
+  return integer ? Object(Integer{arithmetic_.fit(*integer, *element), false}) : Real{};
 }
 
 std::optional<Pointer> Interpreter::address(const Object& object) {
@@ -124,6 +135,7 @@ Object Interpreter::access(const Call& made, size_t maskIndex) {
   unit_.origins.setRole(made.origin, Role::Load);
   const ValueId element =
       builder_.input(InputKind::Table, Memory::elementOf(pointer->name), type, made.origin);
+  if (!pointer->type.isKnown()) result_.guessedInputs.insert(builder_[element].name);
   if (pointer->valuesBelow != kNoValue)
     arithmetic_.require(builder_.binary(Op::Less, element, pointer->valuesBelow));
   return Integer{element, false};

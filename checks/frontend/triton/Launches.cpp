@@ -9,17 +9,30 @@ namespace {
 constexpr size_t kMostConfigurations = 2;
 constexpr Int kLeastUnknownTile = 32;
 
+/// Adds every configuration that `values` may hold. False if some cannot be read.
+bool collectConfigurations(const Object& values, Tuple& all) {
+  if (const auto* choice = values.as<Choice>())
+    return collectConfigurations(choice->ifTrue, all) &&
+           collectConfigurations(choice->ifFalse, all);
+  if (const auto* list = values.as<Tuple>())
+    return std::ranges::all_of(*list,
+                               [&](const Object& one) { return collectConfigurations(one, all); });
+  all.push_back(values);
+  return values.as<Dict>() != nullptr;
+}
+
 }  // namespace
 
 /// The autotuner's configurations that together hold the largest value of each constant, which
 /// give the largest offsets. `smallest` receives the least values, which give the largest grid.
 std::vector<Dict> Interpreter::configurations(const Function& kernel, Dict& smallest) {
   const auto tuner = std::ranges::find(kernel.tuners, false, &Tuner::isHeuristic);
-  const Tuple* all = tuner == kernel.tuners.end() ? nullptr : tuner->values.as<Tuple>();
-  if (!all || all->empty() || !std::ranges::all_of(*all, &Object::as<Dict>)) return {Dict{}};
+  Tuple all;
+  if (tuner == kernel.tuners.end() || !collectConfigurations(tuner->values, all) || all.empty())
+    return {Dict{}};
   std::map<std::string_view, Int> largest;
-  smallest = *all->front().as<Dict>();
-  for (const Object& configuration : *all)
+  smallest = *all.front().as<Dict>();
+  for (const Object& configuration : all)
     for (const auto& [name, value] : *configuration.as<Dict>()) {
       const std::optional<Int> known = arithmetic_.constant(value);
       if (!known) continue;
@@ -32,7 +45,7 @@ std::vector<Dict> Interpreter::configurations(const Function& kernel, Dict& smal
       const auto found = configuration.find(entry.first);
       return found != configuration.end() && arithmetic_.constant(found->second) == entry.second;
     };
-    const Dict& best = *std::ranges::max_element(*all, {}, [&](const Object& one) {
+    const Dict& best = *std::ranges::max_element(all, {}, [&](const Object& one) {
                           return std::ranges::count_if(largest, [&](const auto& entry) {
                             return reaches(*one.as<Dict>(), entry);
                           });
@@ -40,7 +53,7 @@ std::vector<Dict> Interpreter::configurations(const Function& kernel, Dict& smal
     std::erase_if(largest, [&](const auto& entry) { return reaches(best, entry); });
     chosen.push_back(best);
   } while (!largest.empty() && chosen.size() < kMostConfigurations);
-  if (all->size() == 1) smallest.clear();
+  if (all.size() == 1) smallest.clear();
   return chosen;
 }
 
@@ -130,7 +143,10 @@ void Interpreter::expandKernel(const Function& kernel, Launch launch, const Dict
         anyCountIsWide = builder_.either(
             anyCountIsWide, builder_.binary(Op::Less, arithmetic_.literal(kInt32.max()).id,
                                             arithmetic_.integer(argument)->id));
-      const Object value = kernelParameter(parameter, settle(argument), countsAreWide, isVisible);
+      const Object value =
+          parameter.is(Syntax::KeywordsParameter)
+              ? share(arguments)
+              : kernelParameter(parameter, settle(argument), countsAreWide, isVisible);
       // Strides, and what may be a float, would only crowd the witness.
       const bool isSize =
           kindOfName(parameter.text) != InputKind::Stride && (!isVisible || argument.as<Integer>());

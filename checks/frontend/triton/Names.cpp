@@ -18,6 +18,18 @@ std::optional<Object> byConvention(std::string_view name) {
   return std::nullopt;
 }
 
+/// The list in `configs=choose([Config(...), ...])`, from which any such function picks.
+const Node* filteredConfigurations(const Node& decorator) {
+  const auto configs = std::ranges::find(decorator[2].children, "configs", &Node::text);
+  if (configs == decorator[2].children.end()) return nullptr;
+  const Node& filter = (*configs)[0];
+  if (!filter.is(Syntax::Call) || filter[1].children.empty()) return nullptr;
+  const Node& list = filter[1][0];
+  const bool holdsConfigurations = list.is(Syntax::Tuple) && !list[0].children.empty() &&
+                                   list[0][0].is(Syntax::Call) && list[0][0][0].text == "Config";
+  return holdsConfigurations ? &list : nullptr;
+}
+
 }  // namespace
 
 Object Interpreter::lookUp(const Node& name) {
@@ -141,8 +153,9 @@ Object Interpreter::define(const Node& definition) {
       function = call(resolved, application);
     } else if ((isTuner || (symbol && symbol->name.starts_with("triton."))) &&
                decorator->is(Syntax::Call)) {
-      const Call tuning{*decorator, at(*decorator),
-                        evaluateArguments((*decorator)[1], &(*decorator)[2])};
+      Call tuning{*decorator, at(*decorator), evaluateArguments((*decorator)[1], &(*decorator)[2])};
+      if (const Node* list = filteredConfigurations(*decorator))
+        tuning.arguments.keywords["configs"] = evaluate(*list);
       const Object tuner = isTuner ? callTriton("autotune", tuning) : call(resolved, tuning);
       if (tuner.as<Tuner>()) function = call(tuner, application);
     }

@@ -188,8 +188,9 @@ Object Tensors::element(const Property& property, Int index, OriginId origin) {
   if (index >= -kMostDimensions && index < kMostDimensions)
     learn(extents, index < 0 ? Lessons::Axes{.trailing = static_cast<unsigned>(-index)}
                              : Lessons::Axes{.leading = static_cast<unsigned>(index + 1)});
+  // The rank differs on this path, so the stride is an inner one, and typically small.
   const std::string member =
-      isSize ? ".shape[" + toString(index) + "]" : ".stride(" + toString(index) + ")";
+      isSize ? ".shape[" + toString(index) + "]" : ".stride_gap(" + toString(index) + ")";
   return tensor.members
       .try_emplace(member, makeUnknown(tensor.name + member, origin,
                                        isSize ? InputKind::Dimension : InputKind::Stride))

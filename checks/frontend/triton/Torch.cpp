@@ -51,7 +51,11 @@ Object Interpreter::callTorch(std::string_view name, const Call& made) {
   const DataType indices = *dataTypeNamed("int64");
   const Object* first = arguments.find(0);
   if (isOneOf(name, {"empty", "zeros", "ones", "rand", "randn", "full"}))
-    return typed(shaped(made, name == "full", nullptr), made, {});
+    return onEach(first && first->as<Choice>() ? *first : None{}, [&](const Object& sizes) {
+      Call withSizes = made;
+      if (!sizes.as<None>()) withSizes.arguments.positional.front() = sizes;
+      return typed(shaped(withSizes, name == "full", nullptr), made, {});
+    });
   if (!first) return unknownAt(made.node);
   if (name == "iinfo" || name == "Size") return *first;
   if (name == "_check" || name == "_assert") {

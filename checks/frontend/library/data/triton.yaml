@@ -8,9 +8,17 @@ typical-bounds:
   # Any dimension of a tensor but its first
   "shape1": 2^20
   "shape2": 2^20
-  "shape3": 2^20
-  "shape4": 2^20
+  "shape3": 2^16
+  "shape4": 2^16
   "shape-1": 2^20
+  # The product of the dimensions that the code does not name
+  "shape2:": 2^24
+  "shape3:": 2^16
+  "shape4:": 2^16
+  "shape3:-1": 1
+  # Tiles
+  "block_[mnk]": 1024
+  "block_size_[mnk]": 1024
   # Batches and sequences
   "batch": 65535
   "batch_size": 65535
@@ -18,6 +26,9 @@ typical-bounds:
   "bs": 65535
   "bsz": 65535
   "n_batch": 65535
+  "num_seqs": 65535
+  "num_sequences": 65535
+  "*tokens": 2^22
   "cu_seq*": 2^24
   "*seq_len*": 2^20
   "chunk_size": 2^12
@@ -33,4 +44,4 @@ typical-bounds:
   "num_groups": 2^12
   "ngroups": 2^12
   "hdim": 1024
-  "h": 2^16
+  "h": 65535

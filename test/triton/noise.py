@@ -1,0 +1,111 @@
+# One finding per cause, and none for shapes that no tensor has.
+# RUN: exits 1 widthlint check --format json %s | %python %S/Inputs/expect.py
+# RUN: exits 1 widthlint check %s | tr -s ' \n' ' ' | FileCheck %s
+# CHECK: program_id(0) =
+# CHECK: the type of 'rows[...]' is not visible, and is taken to be int32
+import os
+
+import torch
+import triton
+import triton.language as tl
+from tuning import affordable
+
+
+@triton.jit
+def one_root(x, y, x_stride, y_stride):
+    row = tl.program_id(0)
+    value = tl.load(x + row * x_stride)  # finds: narrow-offset medium
+    tl.store(y + row * y_stride, value)
+
+
+@triton.jit
+def one_buffer(x, plane_stride, row_stride):
+    x += tl.program_id(0) * plane_stride  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(1) * row_stride, 0)
+
+
+@triton.jit
+def two_causes(x, y, x_stride, y_stride):
+    tl.store(x + tl.program_id(0) * x_stride, 0)  # finds: narrow-offset medium
+    tl.store(y + tl.program_id(1) * y_stride, 0)  # finds: narrow-offset medium
+
+
+@triton.jit
+def all_strides(x, row_stride, col_stride):
+    tl.store(x + tl.program_id(0).to(tl.int64) * row_stride + tl.program_id(1) * col_stride, 0)
+
+
+def last_stride_is_the_innermost(x):
+    all_strides[(x.shape[0], 1024)](x, x.stride(0), x.stride(1))
+
+
+@triton.jit
+def outer_strides(x, row_stride, col_stride):
+    x += tl.program_id(0).to(tl.int64) * row_stride + tl.arange(0, 64)
+    tl.store(x + tl.program_id(1) * col_stride, 0)  # finds: narrow-offset medium
+
+
+def unless_a_term_has_none(x):
+    outer_strides[(x.shape[0], 1024)](x, x.stride(0), x.stride(1))
+
+
+@triton.jit
+def second_tensor(y, stride):
+    tl.store(y + tl.program_id(0) * stride + tl.arange(0, 16), 0)
+
+
+def asserted_shapes_are_facts(x, y):
+    rows, cols = x.shape
+    assert x.numel() < 2**30
+    assert y.shape == (rows, cols) and y.is_contiguous()
+    second_tensor[(rows,)](y, y.stride(0))
+
+
+@triton.jit
+def paged(x, table, table_stride):
+    page = tl.load(table + tl.program_id(0) * table_stride).to(tl.int64)
+    tl.store(x + page * 256, 0)
+
+
+@triton.jit
+def decode(codes, values):
+    code = tl.load(codes + tl.program_id(0)).to(tl.uint8)
+    tl.store(values + code, 0)
+
+
+@triton.jit
+def gather(x, rows, stride):
+    tl.store(x + tl.load(rows + tl.program_id(0)) * stride, 0)  # finds: narrow-offset medium
+
+
+def configurations():
+    if os.environ.get("QUICK"):
+        return [triton.Config({"TILE": 64})]
+    return [triton.Config({"TILE": 64}), triton.Config({"TILE": 128})]
+
+
+@triton.autotune(configs=configurations(), key=[])
+@triton.jit
+def either_list(x, stride, TILE: tl.constexpr):
+    tl.store(x + tl.program_id(1) + tl.arange(0, TILE) * stride, 0)
+
+
+@triton.autotune(configs=affordable([triton.Config({"TILE": 128})]), key=[])
+@triton.jit
+def filtered_list(x, stride, TILE: tl.constexpr):
+    tl.store(x + tl.program_id(1) + tl.arange(0, TILE) * stride, 0)
+
+
+@triton.autotune(configs=affordable(), key=[])
+@triton.jit
+def unknown_list(x, TILE: tl.constexpr):
+    tl.store(x + tl.program_id(1), 0)
+
+
+def tiles_are_of_usual_size(x: torch.Tensor):
+    def grid(meta):
+        return 1, triton.cdiv(x.shape[1], meta["TILE"])
+
+    either_list[grid](x, 2**23)
+    filtered_list[grid](x, 2**23)
+    unknown_list[grid](x)
