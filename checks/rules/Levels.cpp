@@ -35,6 +35,7 @@ bool hasWideRowBase(const Program& program, const Sink& sink, ValueId subject) {
 bool walksANarrowCount(const Program& program, const Sink& sink, ValueId subject,
                        NameTable& names) {
   if (sink.launch == kOnHost || program.launches[sink.launch].visible) return false;
+  if (program.hasInferredWidths) return false;  // The count's type grows with its value.
   const std::vector<KernelArgument>& arguments = program.launches[sink.launch].arguments;
   const auto isWide = [&](const KernelArgument& each) { return program[each.value].type.isWide(); };
   const auto isCount = [&](const KernelArgument& each) { return names[each.name].mayBeLarge; };
