@@ -27,14 +27,40 @@ void adviseOnOccupancy(Finding& finding) {
         "limit");
 }
 
+/// PyTorch's own operators take tensors of these names as int64.
+bool isUsuallyInt64(llvm::StringRef element) {
+  llvm::StringRef name = element.split('[').first;
+  name.consume_back_insensitive("_ptr");
+  return triton::isOneOf(name.lower(), {"indices", "index", "label", "labels", "target", "targets",
+                                        "input_ids", "position_ids"});
+}
+
+/// The loaded element, if any, whose guessed type makes `product` 32-bit.
+std::optional<ValueId> guessedFactor(const std::vector<Value>& nodes, ValueId product,
+                                     const std::set<std::string>& guessed) {
+  std::optional<ValueId> found;
+  if (nodes[product].op == Op::Mul)
+    Traversal(nodes).visit(
+        product, [&](ValueId id) { return nodes[id].type == kInt32; },
+        [&](ValueId id) {
+          if (guessed.contains(nodes[id].name)) found = id;
+        });
+  return found;
+}
+
+/// A finding that rests on a guess is never high.
 void admitGuessedType(Finding& finding, const std::set<std::string>& guessed) {
   if (!finding.chain) return;
   const std::vector<Value>& nodes = finding.chain->nodes;
-  dependsOn(nodes, finding.chain->sink.value, [&](ValueId id) {
-    if (!guessed.contains(nodes[id].name)) return false;
-    finding.notes.push_back("the type of '" + nodes[id].name +
+  dependsOn(nodes, finding.chain->sink.value, [&](ValueId product) {
+    const std::optional<ValueId> id = guessedFactor(nodes, product, guessed);
+    if (!id) return false;
+    finding.notes.push_back("the type of '" + nodes[*id].name +
                             "' is not visible, and is taken to be int32; an assertion on the "
                             "tensor's dtype settles it");
+    const bool isUnlikely = isUsuallyInt64(nodes[*id].name);
+    if (isUnlikely) finding.notes.emplace_back("low: a tensor of this name is usually int64");
+    finding.level = std::min(finding.level, isUnlikely ? Level::Low : Level::Medium);
     return true;
   });
 }

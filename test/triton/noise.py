@@ -78,6 +78,23 @@ def gather(x, rows, stride):
     tl.store(x + tl.load(rows + tl.program_id(0)) * stride, 0)  # finds: narrow-offset medium
 
 
+@triton.jit
+def embed(x, labels_ptr, stride):
+    tl.store(x + tl.load(labels_ptr + tl.program_id(0)) * stride, 0)
+
+
+@triton.jit
+def embed_cut(x, indices, stride):
+    row = tl.load(indices + tl.program_id(0)).to(tl.int32)
+    tl.store(x + row * stride, 0)  # finds: narrow-offset medium
+
+
+@triton.jit
+def counts_down(x, n, TILE: tl.constexpr):
+    for left in range(n, 0, -TILE):
+        tl.store(x + left, tl.program_id(0))
+
+
 def configurations():
     if os.environ.get("QUICK"):
         return [triton.Config({"TILE": 64})]

@@ -19,7 +19,7 @@ def negative_offset_passes_the_mask(x):
 
 @triton.jit
 def clamped(x, n, BLOCK: tl.constexpr):
-    start = tl.program_id(0) * BLOCK  # finds: late-widening high
+    start = tl.program_id(0) * BLOCK  # finds: narrow-offset medium
     at = start + tl.arange(0, BLOCK)
     tl.store(x + at, 0, mask=at < tl.minimum(start + BLOCK, n))
 
@@ -58,12 +58,14 @@ def inner_stride_is_typically_1(x):
 
 @triton.jit
 def gather_32(x, rows, stride):
-    tl.store(x + tl.load(rows + tl.program_id(0)) * stride, 0)  # finds: narrow-offset medium
+    row = x + tl.load(rows + tl.program_id(0)) * stride  # finds: narrow-offset medium
+    tl.store(row + tl.arange(0, 64), 0)
 
 
 @triton.jit
 def gather_64(x, rows, stride):
-    tl.store(x + tl.load(rows + tl.program_id(0)) * stride, 0)
+    row = x + tl.load(rows + tl.program_id(0)) * stride
+    tl.store(row + tl.arange(0, 64), 0)
 
 
 def index_types(x, rows, more_rows):

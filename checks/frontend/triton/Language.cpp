@@ -92,6 +92,7 @@ Object Interpreter::cast(const Object& value, const Object& type, const Call& ma
   ValueId result = builder_.convert(source->id, *target.integer, made.origin);
   if (const Node* written = typeArgument(made.node); written && target.integer->isNarrow()) {
     unit_.origins.setRole(made.origin, Role::Cast, written);
+    result_.guessedInputs.erase(builder_[arithmetic_.withoutCopies(source->id)].name);
     if (result == source->id) result = builder_.copy(result, builder_[result].name, made.origin);
   }
   return Integer{result, false};

@@ -94,7 +94,8 @@ void Interpreter::executeFor(const Node& loop) {
 void Interpreter::countedLoop(const Node& loop, Range range) {
   const OriginId origin = at(loop[1]);
   const bool isPython = !arithmetic_.onDevice() || range.isUnrolled;
-  const bool descends = builder_.constantOf(range.step.id).value_or(0) < 0;
+  const bool descends = builder_.constantOf(range.step.id).value_or(0) < 0 ||
+                        builder_[arithmetic_.withoutCopies(range.step.id)].op == Op::Negate;
   // The counter has the widest type among the start, the bound and the step.
   IntType type = isPython ? kInt64 : kInt32;
   for (const Integer& part : {range.start, range.stop, range.step})
