@@ -10,7 +10,8 @@ from __future__ import annotations
 import ast
 import gc
 import sys
-from typing import Any, Callable, Sequence
+from collections.abc import Sequence
+from typing import Any, Callable
 
 # For the plain nodes: the kind, the field that gives the text, and the fields that give children.
 PLAIN = {
@@ -98,7 +99,9 @@ def dump_constant(node: ast.Constant) -> None:
 
 
 def dump_compare(node: ast.Compare) -> None:
-    links = [("Link", node, type(op).__name__, [right]) for op, right in zip(node.ops, node.comparators)]
+    links = [
+        ("Link", node, type(op).__name__, [right]) for op, right in zip(node.ops, node.comparators)
+    ]
     emit("Compare", node, "", [node.left, links])
 
 
@@ -108,10 +111,17 @@ def dump_parameters(node: ast.arguments) -> None:
     entries = [("Parameter", arg, default) for arg, default in zip(positional, defaults)]
     if node.vararg:
         entries.append(("RestParameter", node.vararg, None))
-    entries += [("Parameter", arg, default) for arg, default in zip(node.kwonlyargs, node.kw_defaults)]
+    entries += [
+        ("Parameter", arg, default) for arg, default in zip(node.kwonlyargs, node.kw_defaults)
+    ]
     if node.kwarg:
         entries.append(("KeywordsParameter", node.kwarg, None))
-    emit("List", None, "", [(kind, arg, arg.arg, [arg.annotation, default]) for kind, arg, default in entries])
+    emit(
+        "List",
+        None,
+        "",
+        [(kind, arg, arg.arg, [arg.annotation, default]) for kind, arg, default in entries],
+    )
 
 
 def dump_import(node: ast.Import | ast.ImportFrom) -> None:
