@@ -1,6 +1,7 @@
 #include "driver/report/Text.h"
 
 #include "driver/report/ByteMap.h"
+#include "driver/report/Essentials.h"
 #include "driver/report/Snippet.h"
 #include "driver/report/SourceCache.h"
 #include "driver/report/Styled.h"
@@ -43,10 +44,15 @@ std::string_view nounFor(const Finding& finding) {
   }
 }
 
-bool isCoordinate(const Finding& finding, const std::string& input) {
-  return finding.chain && llvm::any_of(finding.chain->nodes, [&](const Value& node) {
-           return node.op == Op::Input && node.name == input && isCoordinate(node.kind);
-         });
+/// The last step is an access only if the sink is one.
+std::string_view labelOf(const TraceStep& step, const Finding& finding) {
+  if (step.stage != Stage::Access || !finding.chain) return toString(step.stage);
+  switch (finding.chain->sink.kind) {
+    case SinkKind::Access: return "access";
+    case SinkKind::BoundsTest:
+    case SinkKind::LoopStep: return "test";
+    default: return "size";
+  }
 }
 
 class Printer {
@@ -95,10 +101,11 @@ class Printer {
     printLabel("chain");
     out_ << (finding.function.empty() ? "" : "in " + printable(finding.function) + "; ")
          << "! marks the steps that must change\n";
+    const std::vector<TraceStep> steps = essentialSteps(finding.trace);
     unsigned placeWidth = 0;
-    for (const TraceStep& step : finding.trace)
+    for (const TraceStep& step : steps)
       placeWidth = std::max<unsigned>(placeWidth, shortPlaceOf(step.site, finding).size());
-    for (const TraceStep& step : finding.trace) {
+    for (const TraceStep& step : steps) {
       std::string width = step.bits > 1 ? std::to_string(step.bits) + "-bit" : "";
       width.resize(std::max<size_t>(width.size(), 6), ' ');
       out_.indent(2);
@@ -106,7 +113,7 @@ class Printer {
         out_ << Styled{"! ", Colors::RED};
       else
         out_.indent(2);
-      out_ << llvm::left_justify(toString(step.stage), kLabelWidth - 2);
+      out_ << llvm::left_justify(labelOf(step, finding), kLabelWidth - 2);
       if (step.narrow)
         out_ << Styled{width, Colors::RED};
       else
@@ -123,13 +130,16 @@ class Printer {
 
   void printWitness(const Finding& finding) {
     if (!finding.witness) return;
-    std::vector<std::string> sizes;
-    std::vector<std::string> coordinates;
-    for (const auto& [name, value] : finding.witness->inputs)
-      (isCoordinate(finding, name) ? coordinates : sizes).push_back(name + " = " + describe(value));
-    printItem("input", llvm::join(sizes, ", "));
-    printItem("at", llvm::join(coordinates, ", "));
     const Witness& witness = *finding.witness;
+    const auto valuesOf = [&](const std::vector<std::string>& names) {
+      const auto withValue = [&](const std::string& name) {
+        return name + " = " + describe(witness.inputs.at(name));
+      };
+      return llvm::join(llvm::map_range(names, withValue), ", ");
+    };
+    const EssentialInputs inputs = essentialInputs(finding);
+    printItem("input", valuesOf(inputs.sizes));
+    printItem("at", valuesOf(inputs.coordinates));
     const std::string noun(nounFor(finding));
     if (witness.intended == witness.actual)
       printItem("result", noun + " " + describe(witness.actual));

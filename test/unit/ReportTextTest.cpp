@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "driver/report/Essentials.h"
 #include "driver/report/JsonText.h"
 #include "driver/report/Report.h"
 #include "driver/report/Snippet.h"
@@ -25,6 +26,17 @@ TEST(Snippet, CutsALongLineAroundTheMark) {
       makeSnippet(std::string(5000, 'a') + "X" + std::string(5000, 'b'), 5000, 0);
   EXPECT_LT(snippet.text.size(), 200U);
   EXPECT_EQ(snippet.text.find('X'), snippet.marks.find('^'));
+}
+
+TEST(Essentials, ADeclarationStandsForItsInitializerUnlessItIsWider) {
+  const TraceStep product{Stage::Offset, {"k.cu", 3, 9, 3, 14}, 32, true, "a * b"};
+  const TraceStep narrow{Stage::Offset, {"k.cu", 3, 1, 3, 14}, 32, true, "int x = a * b"};
+  const TraceStep wide{Stage::Offset, {"k.cu", 3, 1, 3, 14}, 64, false, "i64 x = a * b"};
+  const TraceStep access{Stage::Access, {"k.cu", 3, 5, 3, 15}, 32, false, "out[a * b]"};
+  ASSERT_EQ(essentialSteps({product, narrow}).size(), 1U);
+  EXPECT_EQ(essentialSteps({product, narrow})[0].text, narrow.text);
+  EXPECT_EQ(essentialSteps({product, wide}).size(), 2U);
+  EXPECT_EQ(essentialSteps({product, access}).size(), 2U);
 }
 
 TEST(JsonText, CarriesAnyBytes) {
