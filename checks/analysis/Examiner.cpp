@@ -1,5 +1,6 @@
 #include "checks/analysis/Examiner.h"
 
+#include "checks/analysis/Loops.h"
 #include "checks/analysis/Plausibility.h"
 #include "checks/analysis/Prover.h"
 #include "checks/analysis/Search.h"
@@ -204,7 +205,7 @@ class Examination {
       return values[guard].machine == 1 && values[guard].ideal;
     };
     if (!result.ideal || !result.machine || !std::ranges::all_of(chain.guards, isMet)) return false;
-    if (!isFault(values)) return false;
+    if (!isFault(values) || !reachesIterations(program_, excerpt_, witness.inputs)) return false;
 
     witness.intended = *result.ideal;
     witness.actual = *result.machine;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "checks/analysis/Loops.h"
+
 namespace widthlint {
 namespace {
 
@@ -47,6 +49,7 @@ std::vector<ValueId> GuardPicker::guardsOf(const Sink& sink) {
            (summaries_[guard].inputs & related).none();
   });
   std::ranges::reverse(guards);
+  std::ranges::copy(loopExitsFor(program_, sink, guards), std::back_inserter(guards));
   return guards;
 }
 

@@ -67,8 +67,12 @@ TermId Problem::build(ValueId id, Context context) {
   const auto [a, b, c] = operands;
   const IntType type = value.type;
   switch (value.op) {
-    case Op::Copy:
-    case Op::Convert: return a;
+    case Op::Copy: return a;
+    case Op::Convert: {
+      // What wrapped to a negative number is huge as an unsigned 64-bit one.
+      const bool mayTurnHuge = type == kUInt64 && terms_[a].op == Op::Convert;
+      return mayTurnHuge && terms_[a].type.isSigned ? make(Op::Convert, type, a) : a;
+    }
     case Op::Counter: return make(Op::Add, type, a, make(Op::Mul, type, b, c));
     case Op::Shl: return make(Op::Mul, type, a, make(Op::Shl, type, constant(1), b));
     case Op::Min:

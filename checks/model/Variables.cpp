@@ -75,6 +75,7 @@ void Variables::assumeLoopTest(ValueId condition, OriginId origin) {
   loop.testOrigin = origin;
   loop.beforeTest = builder_.guard();
   builder_.assume(loop.test, origin);
+  loop.afterTest = builder_.guard();
 }
 
 void Variables::leaveLoop() {
@@ -104,12 +105,37 @@ void Variables::leaveLoop() {
   std::erase_if(loop.carried, [](const Carried& carried) { return carried.next == kNoValue; });
 
   if (loop.test != kNoValue) addLoopTests(loop, loop.test, backEdge);
+  CountedLoop counted = describe(loop, backEdge);
   for (const Carried& carried : loop.carried) {
     Value solved = solveRecurrence(builder_, carried, loop.iteration, changing);
+    if (solved.op != Op::Counter || solved.operands[2] != loop.iteration) counted.isLast = kNoValue;
     values[carried.placeholder] = std::move(solved);
   }
   nameIteration(loop, backEdge);
+  if (counted.test != kNoValue && values[loop.iteration].kind == InputKind::Iteration)
+    builder_.program_.loops.push_back(counted);
   builder_.setGuard(loop.outside);
+}
+
+CountedLoop Variables::describe(const Loop& loop, GuardId backEdge) {
+  if (loop.afterTest == kUnreachable || loop.afterTest == loop.beforeTest) return {};
+  CountedLoop counted{loop.iteration, loop.test, kNoValue, loop.outside, loop.afterTest};
+  if (backEdge != loop.afterTest || loop.beforeTest != loop.outside) return counted;
+  // What the test loads or calls may be different each time.
+  const auto isFresh = [&](ValueId id) {
+    const Value& value = builder_[id];
+    return id > loop.iteration && value.op == Op::Input && value.kind != InputKind::Parameter &&
+           std::ranges::find(loop.carried, id, &Carried::placeholder) == loop.carried.end();
+  };
+  if (!isOrdering(builder_[loop.test].op) ||
+      dependsOn(builder_.program().values, loop.test, isFresh))
+    return counted;
+  std::map<ValueId, ValueId> afterStep;
+  const ValueId goesOn = substitute(loop, loop.test, &Carried::next, afterStep);
+  const ValueId isFirst = builder_.binary(Op::Equal, loop.iteration, builder_.constant(0, kInt64));
+  if (goesOn != loop.test)
+    counted.isLast = builder_.select(loop.test, builder_.logicalNot(goesOn), isFirst);
+  return counted;
 }
 
 /// A loop that no counter ends, such as one over a list, runs an unknown number of times.

@@ -51,12 +51,14 @@ class Variables {
     ValueId test = kNoValue;
     OriginId testOrigin = kNoOrigin;
     GuardId beforeTest = kAlways;
+    GuardId afterTest = kUnreachable;
     std::vector<Carried> carried;
   };
 
   void carryIntoOpenLoops(VariableId id);
   ValueId merge(const Variable& variable);
   void nameIteration(const Loop& loop, GuardId backEdge);
+  CountedLoop describe(const Loop& loop, GuardId backEdge);
   void addLoopTests(const Loop& loop, ValueId test, GuardId backEdge);
   ValueId substitute(const Loop& loop, ValueId id, ValueId LoopVariable::* replacement,
                      std::map<ValueId, ValueId>& done);

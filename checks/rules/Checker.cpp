@@ -72,12 +72,7 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
                              const Sink& sink, const Obligation& subject) {
   if (!examiner.isOpen(question, sink, subject.value)) return;
   const bool wraps = question == Question::Wraps;
-  const auto covers = [&](GuardId outer) {
-    GuardId inner = sink.guard;
-    while (program.guards[inner].depth > program.guards[outer].depth)
-      inner = program.guards[inner].parent;
-    return inner == outer;
-  };
+  const auto covers = [&](GuardId outer) { return program.isUnder(sink.guard, outer); };
   if (wraps && std::ranges::any_of(safeUnder[subject.value], covers)) return;
 
   const Value& value = program[subject.value];

@@ -1,0 +1,44 @@
+// RUN: expect-findings %s
+// What a loop leaves behind, and which of its iterations the machine reaches.
+#include <cstdint>
+
+void total_after_the_last_iteration(float* x, int cols) {
+  int total = 0;
+  for (int row = 0; row < 4; ++row) total += cols;  // finds: narrow-offset low
+  x[total] = 0;
+}
+
+// Only an earlier iteration would meet the test.
+void earlier_values_are_gone(float* x, int cols) {
+  int left = 1000;
+  for (int i = 0; i < 1000; ++i) left -= 1;
+  x[left * cols] = 0;
+}
+
+// The bound is cut, so the loop ends long before its counter could wrap.
+void ends_early(float* x, uint32_t n) {
+  for (int16_t i = 0; i < int16_t(n); ++i) x[i] = 0;  // finds: truncated-size medium
+}
+
+// A count that turns negative passes this test, as a huge unsigned number.
+void negative_passes_as_huge(float* x, uint64_t n) {
+  if (int(n) < n) return;
+  for (int i = 0; i < n; ++i) x[i] = 0;  // finds: loop-counter high
+}
+
+void do_runs_once(float* x, int rows, int cols) {
+  int i = 0;
+  do x[rows * cols] = 0;  // finds: narrow-offset medium
+  while (i > 0);
+}
+
+void leaves_early(float* x, int64_t n) {
+  for (int i = 0;; ++i) {  // finds: loop-counter high
+    if (i >= n) break;
+    x[i] = 0;
+  }
+}
+
+void halves(float* x, int n) {
+  for (int width = n; width > 0; width /= 2) x[width] = 0;
+}
