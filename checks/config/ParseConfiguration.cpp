@@ -189,20 +189,40 @@ Error readSizeKind(const YamlNode& node, KnownFunction& function) {
   return readWord(node, "kind of size", kKinds, function.size);
 }
 
+Error readPosition(const YamlNode& node, unsigned& position) {
+  uint8_t small = 0;
+  if (llvm::StringRef(node.text).ltrim('$').getAsInteger(10, small))
+    return node.error("expected an argument's position, counted from 0, not '" + node.text + "'");
+  position = small;
+  return Error::success();
+}
+
 Error readAllocates(const YamlNode& list, KnownFunction& function) {
-  return forEachText(list, [&](const YamlNode& item) -> Error {
-    uint8_t position = 0;
-    if (llvm::StringRef(item.text).ltrim('$').getAsInteger(10, position))
-      return item.error("expected an argument's position, counted from 0, not '" + item.text + "'");
-    function.allocates.push_back(position);
-    return Error::success();
+  return forEachText(list, [&](const YamlNode& item) {
+    return readPosition(item, function.allocates.emplace_back());
   });
+}
+
+Error readLaunches(const YamlNode& node, KnownFunction& function) {
+  if (Error error = readPosition(node, function.launches.emplace())) return error;
+  if (function.launches >= 3U) return Error::success();
+  return node.error("expected 3 or more, since the kernel, the grid and the block come first");
 }
 
 Error readFormula(const YamlNode& node, std::string& text) {
   if (Error error = readText(node, text)) return error;
   llvm::Expected<Formula> formula = parseFormula(text);
   return formula ? Error::success() : node.error(llvm::toString(formula.takeError()));
+}
+
+Error readAssigns(const YamlNode& map, KnownFunction& function) {
+  if (Error error = expectMap(map)) return error;
+  for (const auto [argument, value] : llvm::zip(map.keys, map.values)) {
+    unsigned position = 0;
+    if (Error error = readPosition(argument, position)) return error;
+    if (Error error = readFormula(value, function.assigns[position])) return error;
+  }
+  return Error::success();
 }
 
 constexpr Key<KnownFunction> kFunctionKeys[] = {
@@ -213,6 +233,8 @@ constexpr Key<KnownFunction> kFunctionKeys[] = {
      [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.returns); }},
     {"size", readSizeKind},
     {"allocates", readAllocates},
+    {"assigns", readAssigns},
+    {"launches", readLaunches},
 };
 
 Error readFunctions(const YamlNode& list, Configuration& configuration) {
@@ -221,8 +243,9 @@ Error readFunctions(const YamlNode& list, Configuration& configuration) {
     if (Error error = readKeys(item, kFunctionKeys, function)) return error;
     if (function.name.empty()) return item.error("this function has no 'name'");
     if (item.keys.size() == 1)
-      return item.error("say what '" + function.name +
-                        "' does, with 'ensures', 'returns', 'size' or 'allocates'");
+      return item.error(
+          "say what '" + function.name +
+          "' does, with 'ensures', 'returns', 'assigns', 'size', 'allocates' or 'launches'");
     configuration.settings.functions.push_back(std::move(function));
   }
   return Error::success();

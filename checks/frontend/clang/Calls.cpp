@@ -203,9 +203,10 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   if (launchThroughApi(call)) return {};
   if (!isOwn)
     if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
-  if (const LibraryFunction* known = unit_.library.find(call.name);
-      known && !(known->isGuess && isOwn))
-    return callKnown(*known, call);
+  if (const LibraryFunction* known = unit_.library.find(call.name)) {
+    const bool isGuess = known->isGuess || !("::" + call.name).ends_with(known->known.name);
+    if (!isGuess || !isOwn) return callKnown(*known, call);
+  }
   if (!function || !canExpand(function, call)) return callUnknown(call, function);
   if (isExhausted(function, callable)) return {};
   Frame& frame = openFrame(chosen, callable, call);

@@ -10,6 +10,7 @@ Datum Lowering::nameInFormula(const std::string& name, const Call* call, Datum r
   if (call) {
     size_t position = 0;
     if (name == "$result") return result;
+    if (name == "$count") return Datum::integer(builder_.constant(call->arguments.size(), kInt32));
     if (name == "$this") return call->object ? Datum::place(call->object) : Datum{};
     const bool isArgument = !llvm::StringRef(name).drop_front().getAsInteger(10, position);
     return isArgument && position < call->arguments.size() ? call->arguments[position].datum
@@ -48,6 +49,10 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
   operands.reserve(formula.operands.size());
   for (const Formula& operand : formula.operands)
     operands.push_back({evaluateFormula(operand, call, result, wide)});
+  // The other arm may name an argument that this call leaves out.
+  if (formula.op == Op::Select && operands[0].datum.is(Datum::Kind::Integer))
+    if (const std::optional<Int> holds = builder_.constantOf(operands[0].datum.value))
+      return operands[*holds != 0 ? 1 : 2].datum;
   const auto objectAt = [&](Datum datum) {
     if (memory_.sortOf(datum).is(Sort::Kind::Pointer)) return dereference(datum, kNoOrigin);
     return datum.is(Datum::Kind::Place) ? datum.cell : unknown({}, nullptr).cell;

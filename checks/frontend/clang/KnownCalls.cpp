@@ -35,6 +35,9 @@ Datum Lowering::reportedSize(InputKind kind, const Call& call) {
   }
   if (!owner || (!call.object && kind == InputKind::Dimension && rest.empty()))
     return unknown(call.result, call.expression, call.object ? kind : InputKind::Unknown);
+  // `t.shape().dim_size(0)` and `t.Shape().Size()` are about the tensor.
+  if (owner->listedTensor && (kind == InputKind::Count) == rest.empty())
+    owner = owner->listedTensor;
   if (kind != InputKind::Count && !rest.empty())
     return Datum::integer(
         tensors_.alongAxis(owner, kind, memory_.integerOf(rest[0].datum), type, origin));
@@ -63,6 +66,18 @@ Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
     if (size.is(Datum::Kind::Integer))
       builder_.addSink({SinkKind::Allocation, size.value, origin, 0, call.lastName().str()});
   }
+  const Arguments arguments = call.arguments;
+  if (const std::optional<unsigned> first = function.known.launches;
+      first && *first <= arguments.size()) {
+    launch(callablesOf(arguments[0].datum), arguments.take_front(*first).drop_front(),
+           {.expression = call.expression, .arguments = arguments.drop_front(*first)});
+    return unknown(call.result, call.expression);
+  }
+  std::vector<std::pair<Datum, Datum>> writes;
+  for (const auto& [position, value] : function.assigns)
+    if (position < arguments.size())
+      writes.emplace_back(arguments[position].datum,
+                          memory_.load(evaluateFormula(value, &call, {}, false)));
   Datum result;
   if (function.returns) {
     result = evaluateFormula(*function.returns, &call, {}, false);
@@ -81,6 +96,7 @@ Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
     if (call.object) memory_.forget(call.object);
     result = unknown(call.result, call.expression);
   }
+  for (const auto& [target, value] : writes) assign(target, value, origin, origin);
   if (function.ensures)
     builder_.assume(memory_.truthOf(evaluateFormula(*function.ensures, &call, result, true)),
                     origin);

@@ -11,12 +11,12 @@ namespace {
 
 constexpr Int kMostWorkItemsPerGroup = 1024;
 
-std::vector<Callable> callablesOf(Datum datum) {
+}  // namespace
+
+std::vector<Callable> Lowering::callablesOf(Datum datum) {
   return datum.cell && !datum.cell->callables.empty() ? datum.cell->callables
                                                       : std::vector<Callable>(1);
 }
-
-}  // namespace
 
 Datum Lowering::evaluateLaunch(const CUDAKernelCallExpr* expression) {
   Call call{.expression = expression};
@@ -38,10 +38,7 @@ bool Lowering::launchThroughApi(const Call& api) {
   if (!name.consume_front("cudaLaunch") && !name.consume_front("hipLaunch")) return false;
   const Arguments arguments = api.arguments;
   Call call{.expression = api.expression};
-  if (name == "KernelGGL" && arguments.size() >= 5) {
-    call.arguments = arguments.drop_front(5);
-    launch(callablesOf(arguments[0].datum), arguments.slice(1, 3), call);
-  } else if (name == "KernelEx" && arguments.size() >= 2) {
+  if (name == "KernelEx" && arguments.size() >= 2) {
     Cell* settings = dereference(arguments[0].datum, kNoOrigin);
     std::vector<Argument> configuration;
     for (const char* field : {"gridDim", "blockDim", "dynamicSmemBytes"})

@@ -171,6 +171,7 @@ class Lowering {
   Datum accumulate(const Call& call);
 
   // Launches.cpp
+  static std::vector<Callable> callablesOf(Datum datum);
   Datum evaluateLaunch(const clang::CUDAKernelCallExpr* launch);
   bool launchThroughApi(const Call& call);
   void launch(const std::vector<Callable>& kernels, Arguments configuration, const Call& call);

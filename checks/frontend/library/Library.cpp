@@ -59,6 +59,9 @@ Library::Library(const Settings& settings) {
       const llvm::StringRef last = lastName(known.name);
       byLastName_[last].push_back({known, formulaOf(known.ensures), formulaOf(known.returns),
                                    source != &settings && last == known.name});
+      for (const auto& [position, text] : known.assigns)
+        if (std::optional<Formula> value = formulaOf(text))
+          byLastName_[last].back().assigns[position] = std::move(*value);
     }
   }
 }

@@ -17,6 +17,7 @@ struct LibraryFunction {
   std::optional<Formula> returns;
   /// A built-in entry with a bare name, which gives way to a project's own function of that name.
   bool isGuess = false;
+  std::map<unsigned, Formula> assigns;
 };
 
 /// The functions that the user describes, and then those in data/.

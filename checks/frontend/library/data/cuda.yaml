@@ -45,6 +45,7 @@ functions:
   - {name: cudaOccupancyMaxActiveBlocksPerMultiprocessor, size: resource, ensures: "$0[0] <= 64"}
   - {name: cudaFuncGetAttributes, size: resource}
   - {name: cudaDeviceGetAttribute, size: resource, ensures: "$0[0] >= 1"}
+  - {name: hipLaunchKernelGGL, launches: 5}
   - {name: hipMalloc, allocates: [1]}
   - {name: hipMallocAsync, allocates: [1]}
   - {name: hipMallocManaged, allocates: [1]}

@@ -1,3 +1,4 @@
+# ggml. `ne` counts elements and `nb` bytes.
 version: 1
 typical-bounds:
   nb0: 256
@@ -19,3 +20,13 @@ functions:
   # Division by multiplication: the third field of the divisor is the divisor itself.
   - {name: "::fastdiv", returns: $0 / $1.z}
   - {name: "::fastmodulo", returns: $0 % $1.z}
+  - {name: ggml_row_size, returns: ggml_type_size($0) * $1 / ggml_blck_size($0)}
+  - {name: ggml_n_dims, ensures: $result >= 1 && $result <= 4}
+  - {name: ggml_is_scalar, returns: "$0.ne[0] == 1 && ggml_is_vector($0)"}
+  - {name: ggml_is_vector, returns: "$0.ne[1] == 1 && ggml_is_matrix($0)"}
+  - {name: ggml_is_matrix, returns: "$0.ne[2] == 1 && ggml_is_3d($0)"}
+  - {name: ggml_is_3d, returns: "$0.ne[3] == 1"}
+  - name: ggml_are_same_shape
+    returns: >-
+      $0.ne[0] == $1.ne[0] && $0.ne[1] == $1.ne[1] && $0.ne[2] == $1.ne[2] && $0.ne[3] == $1.ne[3]
+  - {name: GGML_ABORT, ensures: "0"}

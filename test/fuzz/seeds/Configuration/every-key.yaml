@@ -16,4 +16,5 @@ functions:
     ensures: |
       $0
   - {name: 'Matrix::rows', size: dimension}
+  - {name: run, launches: 3, assigns: {1: $0 / 2}}
   - {name: grab, allocates: [1], returns: $1}

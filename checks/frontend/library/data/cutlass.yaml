@@ -1,0 +1,17 @@
+# CUTLASS. Its layouts and accessors are followed as code.
+version: 1
+functions:
+  # The other methods of FastDivmod call this one.
+  - {name: FastDivmod::fast_divmod, assigns: {0: $2 / $this.divisor, 1: $2 % $this.divisor}}
+  - {name: cutlass::ceil_div, returns: ($0 + $1 - 1) / $1}
+  - {name: cutlass::round_up, returns: ($0 + $1 - 1) / $1 * $1}
+  - {name: cutlass::round_nearest, returns: ($0 + $1 - 1) / $1 * $1}
+  - {name: const_min, returns: "min($0, $1)"}
+  - {name: const_max, returns: "max($0, $1)"}
+  - {name: fast_min, returns: "min($0, $1)"}
+  - {name: fast_max, returns: "max($0, $1)"}
+  - {name: canonical_lane_idx, ensures: $result < 32}
+  - {name: canonical_warp_idx, ensures: $result < 32}
+  - {name: canonical_warp_idx_sync, ensures: $result < 32}
+  - {name: canonical_warp_group_idx, ensures: $result < 8}
+  - {name: CUTLASS_ASSERT, ensures: $0}
