@@ -13,16 +13,21 @@ int64_t ggml_nelements(const ggml_tensor*), ggml_nrows(const ggml_tensor*);
 bool ggml_are_same_shape(const ggml_tensor*, const ggml_tensor*), ggml_is_vector(const ggml_tensor*);
 void GGML_ASSERT(bool);
 
-__global__ void clear(float* x, int n) {
-  for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0;
-}
+// Cuts that meet in one parameter are one finding, so each case that has one gets its own kernel.
+#define CLEAR(name)                                                 \
+  __global__ void name(float* x, int n) {                           \
+    for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0; \
+  }
+CLEAR(clear)
 
+CLEAR(count_is_cut_kernel)
 void count_is_cut(const ggml_tensor* t) {
-  clear<<<1, 256>>>(t->data, ggml_nelements(t));  // finds: truncated-size high
+  count_is_cut_kernel<<<1, 256>>>(t->data, ggml_nelements(t));  // finds: truncated-size high
 }
 
+CLEAR(byte_stride_is_cut_kernel)
 void byte_stride_is_cut(const ggml_tensor* t) {
-  clear<<<1, 256>>>(t->data, t->nb[2]);  // finds: truncated-size high
+  byte_stride_is_cut_kernel<<<1, 256>>>(t->data, t->nb[2]);  // finds: truncated-size high
 }
 
 void the_count_bounds_the_rows(const ggml_tensor* t) {

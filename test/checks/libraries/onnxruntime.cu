@@ -23,18 +23,23 @@ struct fast_divmod {
 void ORT_ENFORCE(bool, ...), ORT_RETURN_IF(bool, ...);
 using onnxruntime::Tensor;
 
-__global__ void clear(float* x, int n) {
-  for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0;
-}
+// Cuts that meet in one parameter are one finding, so each case that has one gets its own kernel.
+#define CLEAR(name)                                                 \
+  __global__ void name(float* x, int n) {                           \
+    for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0; \
+  }
+CLEAR(clear)
 
+CLEAR(count_is_cut_kernel)
 void count_is_cut(float* x, const Tensor* t) {
-  clear<<<1, 256>>>(x, t->Shape().Size());  // finds: truncated-size high
+  count_is_cut_kernel<<<1, 256>>>(x, t->Shape().Size());  // finds: truncated-size high
 }
 
 void narrow_checks(float* x, const Tensor* t) { clear<<<1, 256>>>(x, gsl::narrow<int>(t->Shape().Size())); }
 
+CLEAR(narrow_cast_does_not_kernel)
 void narrow_cast_does_not(float* x, const Tensor* t) {
-  clear<<<1, 256>>>(x, gsl::narrow_cast<int>(t->Shape().Size()));  // finds: truncated-size high
+  narrow_cast_does_not_kernel<<<1, 256>>>(x, gsl::narrow_cast<int>(t->Shape().Size()));  // finds: truncated-size high
 }
 
 void enforced(float* x, const Tensor* t) {

@@ -12,16 +12,20 @@ namespace c10 {
 template <class To, class From> To checked_convert(From, const char*);
 }
 
-__global__ void clear(float* x, int n) {
-  for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0;
-}
+// Cuts that meet in one parameter are one finding, so each case that has one gets its own kernel.
+#define CLEAR(name)                                                 \
+  __global__ void name(float* x, int n) {                           \
+    for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0; \
+  }
+CLEAR(clear)
 
 void split(float* x, const at::TensorIteratorBase& iter) {
   if (iter.can_use_32bit_indexing()) clear<<<1, 256>>>(x, iter.numel());
 }
 
+CLEAR(not_split_kernel)
 void not_split(float* x, const at::TensorIteratorBase& iter) {
-  clear<<<1, 256>>>(x, iter.numel());  // finds: truncated-size high
+  not_split_kernel<<<1, 256>>>(x, iter.numel());  // finds: truncated-size high
 }
 
 void converted(float* x, const at::TensorIteratorBase& iter) {

@@ -5,17 +5,22 @@
 
 using at::cuda::detail::canUse32BitIndexMath;
 
-__global__ void clear(float* x, int n) {
-  for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0;
-}
+// Cuts that meet in one parameter are one finding, so each case that has one gets its own kernel.
+#define CLEAR(name)                                                 \
+  __global__ void name(float* x, int n) {                           \
+    for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0; \
+  }
+CLEAR(clear)
 
+CLEAR(count_is_cut_kernel)
 void count_is_cut(at::Tensor t) {
-  clear<<<1, 256>>>(t.data_ptr<float>(), t.numel());  // finds: truncated-size high
+  count_is_cut_kernel<<<1, 256>>>(t.data_ptr<float>(), t.numel());  // finds: truncated-size high
 }
 
+CLEAR(one_dimension_is_cut_kernel)
 void one_dimension_is_cut(at::Tensor t) {
   const int heads = t.size(1);  // finds: truncated-size low
-  clear<<<1, 256>>>(t.data_ptr<float>(), heads);
+  one_dimension_is_cut_kernel<<<1, 256>>>(t.data_ptr<float>(), heads);
 }
 
 void checked(at::Tensor t) {
@@ -23,9 +28,10 @@ void checked(at::Tensor t) {
   clear<<<1, 256>>>(t.data_ptr<float>(), t.size(0) * t.size(1));
 }
 
+CLEAR(elements_are_not_bytes_kernel)
 void elements_are_not_bytes(at::Tensor t) {
   TORCH_CHECK(t.numel() <= INT_MAX);
-  clear<<<1, 256>>>(t.data_ptr<float>(), t.nbytes());  // finds: weak-guard high
+  elements_are_not_bytes_kernel<<<1, 256>>>(t.data_ptr<float>(), t.nbytes());  // finds: weak-guard high
 }
 
 void dispatched(at::Tensor t) {
@@ -36,12 +42,14 @@ void covers_strides(at::Tensor t) {
   if (canUse32BitIndexMath(t)) clear<<<1, 256>>>(t.data_ptr<float>(), (t.size(0) - 1) * t.stride(0));
 }
 
+CLEAR(covers_one_tensor_kernel)
 void covers_one_tensor(at::Tensor in, at::Tensor out) {
-  if (canUse32BitIndexMath(in)) clear<<<1, 256>>>(out.data_ptr<float>(), out.numel());  // finds: weak-guard high
+  if (canUse32BitIndexMath(in)) covers_one_tensor_kernel<<<1, 256>>>(out.data_ptr<float>(), out.numel());  // finds: weak-guard high
 }
 
+CLEAR(with_a_larger_limit_kernel)
 void with_a_larger_limit(at::Tensor t) {
-  if (canUse32BitIndexMath(t, UINT_MAX)) clear<<<1, 256>>>(t.data_ptr<float>(), t.numel());  // finds: weak-guard high
+  if (canUse32BitIndexMath(t, UINT_MAX)) with_a_larger_limit_kernel<<<1, 256>>>(t.data_ptr<float>(), t.numel());  // finds: weak-guard high
 }
 
 __global__ void loop(float* x, int64_t n) {

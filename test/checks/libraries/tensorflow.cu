@@ -22,12 +22,16 @@ template <class A, class B> bool FastBoundsCheck(A, B);
 void OP_REQUIRES(void*, bool, int), CHECK_LE(int64_t, int64_t), DCHECK_LE(int64_t, int64_t);
 using namespace tensorflow;
 
-__global__ void clear(float* x, int n) {
-  for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0;
-}
+// Cuts that meet in one parameter are one finding, so each case that has one gets its own kernel.
+#define CLEAR(name)                                                 \
+  __global__ void name(float* x, int n) {                           \
+    for (int64_t i = threadIdx.x; i < n; i += blockDim.x) x[i] = 0; \
+  }
+CLEAR(clear)
 
+CLEAR(launched_kernel)
 void launched(float* x, const Tensor& t) {
-  GpuLaunchKernel(clear, 1, 256, 0, nullptr, x, t.NumElements());  // finds: truncated-size high "i < n"
+  GpuLaunchKernel(launched_kernel, 1, 256, 0, nullptr, x, t.NumElements());  // finds: truncated-size high "i < n"
 }
 
 void required(void* context, float* x, const Tensor& t) {
@@ -40,12 +44,14 @@ void checked(float* x, const Tensor& t) {
   clear<<<1, 256>>>(x, t.NumElements());
 }
 
+CLEAR(debug_only_kernel)
 void debug_only(float* x, const Tensor& t) {
   DCHECK_LE(t.NumElements(), INT_MAX);
-  clear<<<1, 256>>>(x, t.NumElements());  // finds: truncated-size high
+  debug_only_kernel<<<1, 256>>>(x, t.NumElements());  // finds: truncated-size high
 }
 
+CLEAR(the_configuration_cuts_kernel)
 void the_configuration_cuts(float* x, const Tensor& t) {
   const GpuLaunchConfig config = GetGpuLaunchConfig(t.NumElements(), 0);  // finds: truncated-size high
-  the_configuration_cuts_kernel<<<1, 256>>>(x, config.virtual_thread_count);
+  the_configuration_cuts_kernel<<<config.block_count, config.thread_per_block>>>(x, config.virtual_thread_count);
 }

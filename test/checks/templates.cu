@@ -1,0 +1,56 @@
+// RUN: expect-findings %s
+#include <climits>
+#include <cstdint>
+
+template <typename T>
+__global__ void never_instantiated(T* x, int cols) {
+  x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
+}
+
+template <typename T, int kTile>
+__global__ void unknown_tile_size(T* x) {
+  x[blockIdx.x * kTile] = 0;  // finds: narrow-offset medium
+}
+
+template <typename Index>
+__global__ void index_type_is_open(float* x, Index cols) {
+  x[Index(blockIdx.x) * cols] = 0;
+}
+
+template <typename Params>
+__global__ void fields_are_open(Params p) {
+  p.x[int64_t(blockIdx.x) * p.stride] = 0;
+}
+
+template <typename T>
+__global__ void three_instantiations(T* x, int cols) {
+  x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
+}
+template __global__ void three_instantiations(char*, int);
+template __global__ void three_instantiations(float*, int);
+template __global__ void three_instantiations(double*, int);
+
+template <typename Index>
+__global__ void dispatched(float* x, Index cols) {
+  x[Index(blockIdx.x) * cols] = 0;
+}
+void by_size(float* x, int rows, int64_t cols) {
+  if (rows * cols <= INT_MAX)
+    dispatched<int><<<rows, 1>>>(x, cols);
+  else
+    dispatched<int64_t><<<rows, 1>>>(x, cols);
+}
+
+template <typename T, typename Index = int>
+struct View {
+  T* data;
+  Index pitch;
+  __device__ T& at(Index row) const { return data[row * pitch]; }  // finds: narrow-offset medium
+};
+__global__ void default_index(View<float> view) { view.at(blockIdx.x) = 0; }
+
+__global__ void device_pass_only(float* x, int cols) {
+#if __CUDA_ARCH__ >= 700
+  x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
+#endif
+}
