@@ -1,6 +1,7 @@
 #include "checks/analysis/Demand.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "checks/analysis/Names.h"
@@ -26,7 +27,9 @@ class DemandWalk {
   /// `bits` of the value's low bits matter; `masked` if a mask discards the rest on purpose.
   void need(ValueId id, unsigned bits, bool masked) {
     const Value& value = program_[id];
-    if (value.op <= Op::Input || value.isBoundsTest || mixesBits(program_, id)) return;
+    if (value.isBoundsTest || mixesBits(program_, id)) return;
+    if (!masked && program_.unsolved.contains(id)) unsolved_.insert(id);
+    if (value.op <= Op::Input) return;
     // Past a few routes to one value, it is examined once more with no condition at all.
     constexpr unsigned kMostRoutes = 3;
     unsigned& routes = routes_[uint64_t{id} << 9 | bits << 1 | unsigned{masked}];
@@ -43,6 +46,7 @@ class DemandWalk {
   }
 
   std::vector<Obligation> take() { return std::move(found_); }
+  const std::set<ValueId>& unsolved() const { return unsolved_; }
 
  private:
   void needOperands(ValueId id, unsigned lowBits, bool masked, unsigned bits) {
@@ -90,6 +94,7 @@ class DemandWalk {
   std::unordered_map<uint64_t, unsigned> routes_;
   std::vector<Condition> conditions_;
   std::vector<Obligation> found_;
+  std::set<ValueId> unsolved_;
 };
 
 }  // namespace
@@ -161,6 +166,28 @@ std::vector<Obligation> obligationsOf(const Program& program, ValueId root) {
   DemandWalk walk(program);
   walk.need(root, kWholeNumber, false);
   return walk.take();
+}
+
+std::vector<Sink> unsolvedUpdates(const Program& program) {
+  std::vector<Sink> updates;
+  if (program.unsolved.empty()) return updates;
+  DemandWalk walk(program);
+  std::set<ValueId> done;
+  for (const Sink& sink : program.sinks) {
+    if (sink.kind == SinkKind::Size || sink.kind == SinkKind::Divisor) continue;
+    walk.need(sink.value, kWholeNumber, false);
+    while (done.size() < walk.unsolved().size()) {
+      for (const ValueId variable : std::set(walk.unsolved())) {
+        if (!done.insert(variable).second) continue;
+        const auto [next, backEdge] = program.unsolved.at(variable);
+        updates.push_back({SinkKind::Access, next, sink.origin, sink.elementSize,
+                           sink.kind == SinkKind::Access ? sink.target : "", 0, kNoValue, backEdge,
+                           sink.launch});
+        walk.need(next, kWholeNumber, false);
+      }
+    }
+  }
+  return updates;
 }
 
 }  // namespace widthlint

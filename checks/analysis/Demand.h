@@ -35,4 +35,8 @@ std::vector<ValueId> arithmeticOf(const Program& program, ValueId id);
 /// The obligations under `root`, innermost first.
 std::vector<Obligation> obligationsOf(const Program& program, ValueId root);
 
+/// A sink for each update of a loop variable that has no closed form and that a sink needs. Such a
+/// variable is taken to be right at the top of an iteration, so the update must keep it so.
+std::vector<Sink> unsolvedUpdates(const Program& program);
+
 }  // namespace widthlint

@@ -324,6 +324,7 @@ Examiner::Examiner(const Program& program, const Settings& settings, NameTable& 
         std::ranges::any_of(operandsOf(value), [&](ValueId used) { return mayGoWrong_[used]; });
   };
   for (const Sink& sink : program.sinks) traversal.visit(sink.value, compute);
+  for (const auto& [variable, update] : program.unsolved) traversal.visit(update.next, compute);
 }
 
 bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) const {

@@ -109,6 +109,8 @@ void Variables::leaveLoop() {
   for (const Carried& carried : loop.carried) {
     Value solved = solveRecurrence(builder_, carried, loop.iteration, changing);
     if (solved.op != Op::Counter || solved.operands[2] != loop.iteration) counted.isLast = kNoValue;
+    if (solved.op != Op::Counter && solved.op != Op::Copy)
+      builder_.program_.unsolved[carried.placeholder] = {carried.next, backEdge};
     values[carried.placeholder] = std::move(solved);
   }
   nameIteration(loop, backEdge);

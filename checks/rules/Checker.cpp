@@ -53,7 +53,7 @@ struct Checker::State {
   };
 
   void examine(const Program& program, Examiner& examiner, Question question, const Sink& sink,
-               const Obligation& subject);
+               const Obligation& subject, std::string harmless = "");
   void report(const Fault& fault, Question question, std::string lowBecause);
 
   const Settings& settings;
@@ -69,7 +69,7 @@ struct Checker::State {
 };
 
 void Checker::State::examine(const Program& program, Examiner& examiner, Question question,
-                             const Sink& sink, const Obligation& subject) {
+                             const Sink& sink, const Obligation& subject, std::string harmless) {
   if (!examiner.isOpen(question, sink, subject.value)) return;
   const bool wraps = question == Question::Wraps;
   const auto covers = [&](GuardId outer) { return program.isUnder(sink.guard, outer); };
@@ -86,7 +86,7 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
   if (sink.kind == SinkKind::Size && sink.limit == 0 &&
       !leavesAsSize(program, sink, subject.value, names))
     return;
-  const std::string harmless = wraps ? whyShapeIsHarmless(program, sink, subject.value, names) : "";
+  if (wraps && harmless.empty()) harmless = whyShapeIsHarmless(program, sink, subject.value, names);
   if (!harmless.empty() && (settings.level != Level::Low || tally.isHarmlessShown)) return;
 
   const Answer answer = examiner.ask(question, sink, subject);
@@ -177,6 +177,11 @@ void Checker::check(const Program& program) {
         state_->examine(program, examiner, question, sink, subject);
     }
   }
+  if (state_->settings.level == Level::Low)
+    for (const Sink& update : unsolvedUpdates(program))
+      for (const Obligation& subject : obligationsOf(program, update.value))
+        state_->examine(program, examiner, Question::Wraps, update, subject,
+                        "the values that the loop gives it were not followed");
   state_->hints.finish(program, std::span(state_->candidates).subspan(earlier));
 }
 

@@ -42,3 +42,18 @@ void leaves_early(float* x, int64_t n) {
 void halves(float* x, int n) {
   for (int width = n; width > 0; width /= 2) x[width] = 0;
 }
+
+void no_closed_form(float* x, int rows, int cols) {
+  int at = 0;
+  for (int row = 0; row < rows; ++row) {
+    x[at] = 0;
+    at += row * cols;  // finds: narrow-offset low "not followed"
+  }
+}
+
+void no_closed_form_but_masked(float* x, int steps, unsigned state) {
+  for (int step = 0; step < steps; ++step) {
+    x[state & 255] = 0;
+    state = state * 5 + 1;
+  }
+}

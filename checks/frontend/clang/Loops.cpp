@@ -58,21 +58,17 @@ void Lowering::executeLoop(const Stmt* loop, const Expr* test, const Stmt* body,
   variables_.leaveLoop();
 }
 
+/// One pass, and then a `while` loop.
 void Lowering::executeDo(const DoStmt* loop) {
-  const Expr* test = loop->getCond();
-  const std::optional<Datum> known = constantOf(test);
-  if (known && builder_.constantOf(known->value) == 0) {
-    frame_->exits.push_back({.isLoop = true});
-    execute(loop->getBody());
-    Frame::Exits exits = std::move(frame_->exits.back());
-    frame_->exits.pop_back();
-    llvm::append_range(exits.breaks, exits.continues);
-    return arrive(std::move(exits.breaks));
-  }
-  // Read as a `while` loop, it misses only a first pass that the test would not have allowed.
-  if (!test->HasSideEffects(unit_.context, /*IncludePossibleEffects=*/false))
-    return executeLoop(loop, test, loop->getBody(), [] {});
-  executeLoop(loop, nullptr, loop->getBody(), [&] { execute(test); });
+  frame_->exits.push_back({.isLoop = true});
+  execute(loop->getBody());
+  Frame::Exits exits = std::move(frame_->exits.back());
+  frame_->exits.pop_back();
+  arrive(std::move(exits.continues));
+  const std::optional<Datum> known = constantOf(loop->getCond());
+  if (!known || builder_.constantOf(known->value) != 0)
+    executeLoop(loop, loop->getCond(), loop->getBody(), [] {});
+  arrive(std::move(exits.breaks));
 }
 
 /// `c10::irange(n)`, `irange(a, b)` and `views::iota(a, b)`.
