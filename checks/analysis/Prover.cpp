@@ -65,6 +65,11 @@ class Elimination {
       path_.pop_back();
       if (proved) return true;
     }
+    for (const Polynomial& fact : weakenedTo(worst->monomial)) {
+      const auto part =
+          std::ranges::find(fact.parts(), worst->monomial, &Polynomial::Part::monomial);
+      if (cancel(goal, *worst, {&fact, &*part, {}}, depth)) return true;
+    }
     return std::ranges::any_of(worst->monomial, [&](TermId atom) {
       const Monomial cofactor = *worst->monomial.over(Monomial(atom));
       if (ranges_[atom].high == kInfinity || rangeOf(cofactor).low < 0) return false;
@@ -90,6 +95,22 @@ class Elimination {
       return std::tuple(use.cofactor.degree(), use.fact, use.part);
     });
     return uses;
+  }
+
+  /// From `a * b * c <= M` and `c >= 1` follows `a * b <= M`.
+  std::vector<Polynomial> weakenedTo(const Monomial& monomial) const {
+    std::vector<Polynomial> weakened;
+    if (monomial.degree() < 2 || rangeOf(monomial).low < 0) return weakened;
+    for (const Polynomial& fact : facts_.all()) {
+      if (fact.parts().size() != 2 || fact.parts()[0].monomial.degree() != 0) continue;
+      const auto& [product, coefficient] = fact.parts()[1];
+      const std::optional<Monomial> rest = product.over(monomial);
+      if (coefficient > 0 || !rest || rest->degree() == 0 || rangeOf(*rest).low < 1) continue;
+      if (auto less =
+              Polynomial(fact.parts()[0].coefficient).plus(Polynomial(coefficient, monomial)))
+        weakened.push_back(std::move(*less));
+    }
+    return weakened;
   }
 
   bool cancel(const Polynomial& goal, const Polynomial::Part& part, const Use& use, int depth) {
