@@ -145,13 +145,20 @@ CharSourceRange AstOrigins::inMacroBody(SourceRange range) const {
 
 std::string AstOrigins::textOf(CharSourceRange range) const {
   std::string text;
+  bool inString = false;
   const llvm::StringRef source = Lexer::getSourceText(range, sources_, context_.getLangOpts());
   for (size_t at = 0; at < source.size(); ++at) {
     const char letter = source[at];
     if (text.size() >= kMostLetters && (letter & 0xC0) != 0x80) return text + "...";
     const bool continuesLine =
         letter == '\\' && source.substr(at + 1).ltrim('\r').starts_with('\n');
-    if (!llvm::isSpace(letter) && !continuesLine)
+    const llvm::StringRef rest = source.substr(at);
+    const bool isComment = !inString && (rest.starts_with("//") || rest.starts_with("/*"));
+    if (isComment)
+      at += std::min(rest[1] == '/' ? rest.find_first_of("\r\n") : rest.find("*/", 2) + 1,
+                     rest.size());
+    if (letter == '"' && !text.ends_with('\\')) inString = !inString;
+    if (!llvm::isSpace(letter) && !continuesLine && !isComment)
       text += letter;
     else if (!text.ends_with(' '))
       text += ' ';
