@@ -3,7 +3,7 @@
 
 // The common kernel is low, until its launcher cuts a count.
 __global__ void scale(float* x, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int i = blockIdx.x * blockDim.x + threadIdx.x;  // finds: narrow-offset low "undecided"
   if (i < n) x[i] *= 2;
 }
 void common(float* x, int n) {
@@ -11,7 +11,7 @@ void common(float* x, int n) {
 }
 void cuts_the_count(float* x, int64_t count) {
   int n = count;  // finds: truncated-size high
-  scale<<<(n - 1) / 256 + 1, 256>>>(x, n);
+  if (n > 0) scale<<<(n - 1) / 256 + 1, 256>>>(x, n);
 }
 
 __global__ void common_alone(float* x, int n) {

@@ -17,7 +17,8 @@ void earlier_values_are_gone(float* x, int cols) {
 
 // The bound is cut, so the loop ends long before its counter could wrap.
 void ends_early(float* x, uint32_t n) {
-  for (int16_t i = 0; i < int16_t(n); ++i) x[i] = 0;  // finds: truncated-size medium
+  const int16_t end = n;  // finds: truncated-size medium
+  for (int16_t i = 0; i < end; ++i) x[i] = 0;  // finds: truncated-size low "undecided"
 }
 
 // A count that turns negative passes this test, as a huge unsigned number.

@@ -53,5 +53,5 @@ void debug_only(float* x, const Tensor& t) {
 CLEAR(the_configuration_cuts_kernel)
 void the_configuration_cuts(float* x, const Tensor& t) {
   const GpuLaunchConfig config = GetGpuLaunchConfig(t.NumElements(), 0);  // finds: truncated-size high
-  the_configuration_cuts_kernel<<<config.block_count, config.thread_per_block>>>(x, config.virtual_thread_count);
+  the_configuration_cuts_kernel<<<1, 256>>>(x, config.virtual_thread_count);
 }
