@@ -126,8 +126,11 @@ CountedLoop Variables::describe(const Loop& loop, GuardId backEdge) {
   // What the test loads or calls may be different each time.
   const auto isFresh = [&](ValueId id) {
     const Value& value = builder_[id];
+    const auto carries = [&](const Loop& each) {
+      return std::ranges::find(each.carried, id, &Carried::placeholder) != each.carried.end();
+    };
     return id > loop.iteration && value.op == Op::Input && value.kind != InputKind::Parameter &&
-           std::ranges::find(loop.carried, id, &Carried::placeholder) == loop.carried.end();
+           !carries(loop) && std::ranges::none_of(loops_, carries);
   };
   if (!isOrdering(builder_[loop.test].op) ||
       dependsOn(builder_.program().values, loop.test, isFresh))

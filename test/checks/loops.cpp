@@ -15,6 +15,14 @@ void earlier_values_are_gone(float* x, int cols) {
   x[left * cols] = 0;
 }
 
+void inner_total(float* x, int rows, int cols) {
+  for (int row = 0; row < rows; ++row) {
+    int left = cols;
+    for (int col = 0; col < cols; ++col) left -= 1;
+    x[left * rows] = 0;
+  }
+}
+
 // The bound is cut, so the loop ends long before its counter could wrap.
 void ends_early(float* x, uint32_t n) {
   const int16_t end = n;  // finds: truncated-size medium
