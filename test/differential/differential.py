@@ -76,15 +76,16 @@ def build(compiler: str, programs: list[Program], folder: Path) -> Path:
 def is_confirmed(finding: Finding, replay: str) -> bool:
     """Whether the run showed the witness's two values at its sink."""
     intended, actual = (int(finding["witness"][key]) for key in ("intended", "actual"))
-    has_parted = False
+    has_parted = has_differed = False
     for sight in replay.split():
         kind, line, ideal, narrow = map(int, sight.split(":"))
         # The twin follows the narrow path. Once the ideal one has left it, only `actual` is known.
         if (line, narrow) == (finding["sink"], actual) and (ideal == intended or has_parted):
             return True
         has_parted |= kind in (SINK, BRANCH) and {ideal, narrow} == {0, 1}
-        if kind == ENDLESS:
-            return has_parted
+        has_differed |= kind == SINK and ideal != narrow
+        if kind == ENDLESS:  # An earlier wrap keeps the run from getting there.
+            return has_differed
     return False
 
 

@@ -33,6 +33,8 @@ class Expression:
     ideal: str
     type: Type
     negated: bool = False  # Visible code negates a part of it, so it may be negative.
+    # Tests that its 64-bit products do not overflow when they are given wrapped operands.
+    checks: str = ""
 
 
 def common_type(a: Type, b: Type = I32) -> Type:
@@ -59,7 +61,8 @@ def ideal_as(value: Expression, type: Type) -> str:
 
 
 def cast(value: Expression, type: Type) -> Expression:
-    return Expression(f"({type.name}){value.narrow}", ideal_as(value, type), type, value.negated)
+    narrow = f"({type.name}){value.narrow}"
+    return replace(value, narrow=narrow, ideal=ideal_as(value, type), type=type)
 
 
 def negate(value: Expression) -> Expression:
@@ -78,7 +81,10 @@ def binary(operator: str, a: Expression, b: Expression) -> Expression:
     function = {"*": "product", "/": "quotient", "%": "remainderOf", "<<": "shifted"}.get(operator)
     ideal = f"{function}({x}, {y})" if function else f"{x} {operator} {y}"
     narrow = f"({a.narrow} {operator} {b.narrow})"
-    return Expression(narrow, checked(ideal, type, negated), type, negated)
+    checks = a.checks + b.checks
+    if type.bits == 64 and operator == "*":
+        checks += checked(f"product({a.narrow}, {b.narrow})", type, negated) + ", "
+    return Expression(narrow, checked(ideal, type, negated), type, negated, checks)
 
 
 @dataclass(frozen=True)

@@ -184,7 +184,9 @@ class Generator:
         self.emit(f"{source};", f"{twin};")
 
     def test(self, condition: Condition, kind: str) -> str:
-        sides = "".join(f"see(Side, @, {each.narrow}, {each.ideal}), " for each in condition.sides)
+        sides = "".join(
+            f"{each.checks}see(Side, @, {each.narrow}, {each.ideal}), " for each in condition.sides
+        )
         return f"({sides}see({kind}, @, {condition.narrow}, {condition.ideal}))"
 
     def leave_if(self, condition: Condition) -> None:
