@@ -177,11 +177,12 @@ void Checker::check(const Program& program) {
         state_->examine(program, examiner, question, sink, subject);
     }
   }
-  if (state_->settings.level == Level::Low)
-    for (const Sink& update : unsolvedUpdates(program))
-      for (const Obligation& subject : obligationsOf(program, update.value))
-        state_->examine(program, examiner, Question::Wraps, update, subject,
-                        "the values that the loop gives it were not followed");
+  const std::vector<Sink> updates =
+      state_->settings.level == Level::Low ? unsolvedUpdates(program) : std::vector<Sink>{};
+  for (const Sink& update : updates)
+    for (const Obligation& subject : obligationsOf(program, update.value))
+      state_->examine(program, examiner, Question::Wraps, update, subject,
+                      "the values that the loop gives it were not followed");
   state_->hints.finish(program, std::span(state_->candidates).subspan(earlier));
 }
 
