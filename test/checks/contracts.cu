@@ -1,4 +1,6 @@
-// RUN: expect-findings %s
+// RUN: mkdir %t && cd %t && cp %s lf.cu && sed 's/$/\r/' %s > crlf.cu && tr '\n' '\r' < %s > cr.cu
+// RUN: sed 's/: assume /:\xc2\xa0assume\xc2\xa0/' %s > pasted.cu
+// RUN: expect-findings .
 #include <climits>
 #include <cstdint>
 

@@ -1,5 +1,6 @@
 #include "checks/frontend/clang/Contracts.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -8,13 +9,20 @@ using namespace clang;
 
 namespace {
 
-constexpr llvm::StringLiteral kMarker = "widthlint: assume ";
+constexpr llvm::StringLiteral kMarker = "widthlint:";
+constexpr llvm::StringLiteral kLineEnds = "\r\n";
+
+/// Text pasted from a web page or a chat has no-break spaces.
+std::string withPlainSpaces(llvm::StringRef text) {
+  return llvm::join(llvm::split(text, "\u00a0"), " ");
+}
 
 /// Where the run of comment lines that ends just above `offset`'s line begins.
 size_t startOfLeadingComments(llvm::StringRef source, size_t offset) {
-  size_t start = source.rfind('\n', offset) + 1;
+  size_t start = source.find_last_of(kLineEnds, offset) + 1;
   while (start > 0) {
-    const size_t above = source.rfind('\n', start - 1) + 1;
+    const size_t end = start - (source.take_front(start).ends_with(kLineEnds) ? 2 : 1);
+    const size_t above = source.find_last_of(kLineEnds, end) + 1;
     const llvm::StringRef line = source.slice(above, start).ltrim();
     if (!line.starts_with("//") && !line.starts_with("/*") && !line.starts_with("*")) break;
     start = above;
@@ -37,13 +45,13 @@ const std::vector<Contract>& Contracts::inFile(FileID file) {
   const llvm::StringRef source = sources_.getBufferData(file);
   for (size_t at = source.find(kMarker); at != llvm::StringRef::npos;
        at = source.find(kMarker, at + 1)) {
-    const llvm::StringRef before = source.take_front(at).rtrim(" \t");
-    if (!before.ends_with("//") && !before.ends_with("/*")) continue;
-    const llvm::StringRef text = source.drop_front(at + kMarker.size())
-                                     .split('\n')
-                                     .first.split("*/")
-                                     .first.split("//")
-                                     .first.trim();
+    const std::string line = withPlainSpaces(
+        source.slice(source.find_last_of(kLineEnds, at) + 1, source.find_first_of(kLineEnds, at)));
+    auto [before, text] = llvm::StringRef(line).split(kMarker);
+    if (!before.rtrim().ends_with("//") && !before.rtrim().ends_with("/*")) continue;
+    text = text.split("*/").first.split("//").first.trim();
+    if (!text.consume_front("assume")) continue;
+    text = text.ltrim();
     const SourceLocation location = sources_.getComposedLoc(file, at);
     if (llvm::Expected<Formula> condition = parseFormula(text))
       entry->second.push_back({location, text.str(), std::move(*condition)});
