@@ -3,7 +3,7 @@
 
 // The common kernel is low, until its launcher cuts a count.
 __global__ void scale(float* x, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;  // finds: narrow-offset low "undecided"
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) x[i] *= 2;
 }
 void common(float* x, int n) {

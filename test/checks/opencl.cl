@@ -1,7 +1,6 @@
 // RUN: expect-findings %s
-__kernel void product(__global float* x, int cols) {
-  const int row = get_local_id(0) + 1;
-  x[row * cols] = 0;  // finds: narrow-offset medium
+__kernel void product(__global float* x, int rows, int cols) {
+  for (int row = get_local_id(0); row < rows; ++row) x[row * cols] = 0;  // finds: narrow-offset medium
 }
 
 __kernel void id_is_cut(__global float* x, ulong n) {
