@@ -30,12 +30,6 @@ bool fromJSON(const llvm::json::Value& value, Entry& entry, llvm::json::Path pat
   return true;
 }
 
-/// Empty if there is no such file.
-std::string realPath(const std::string& path) {
-  llvm::SmallString<256> real;
-  return llvm::sys::fs::real_path(path, real) ? "" : real.str().str();
-}
-
 bool isGpuFile(llvm::StringRef path) { return detectLanguage(path, "") != Language::Cxx; }
 
 }  // namespace
@@ -53,7 +47,7 @@ llvm::Expected<CompileDatabase> CompileDatabase::load(const std::string& path) {
   for (Entry& entry : *entries) {
     std::string folder = joinPath(home, entry.directory);
     std::string source = realPath(joinPath(folder, entry.file));
-    if (!source.empty())
+    if (llvm::sys::fs::exists(source))
       database.commands_.try_emplace(source, Command{folder, std::move(entry.arguments)});
   }
   return database;

@@ -33,8 +33,9 @@ StringRef cxxStandard(StringRef asked) {
 void addDialect(Arguments& arguments, const Setup& setup) {
   switch (setup.language) {
     case Language::OpenCl:
-      return add(arguments, {"-xcl", "-triple", "spir64-unknown-unknown", "-cl-std=CL2.0",
-                             "-finclude-default-header", "-fdeclare-opencl-builtins"});
+      return add(arguments,
+                 {"-xcl", "-triple", "spir64-unknown-unknown", "-cl-std=CL2.0", "-cl-ext=+all",
+                  "-finclude-default-header", "-fdeclare-opencl-builtins"});
     case Language::C: add(arguments, {"-xc", "-std=gnu17"}); break;
     case Language::Cxx: add(arguments, {"-xc++"}); break;
     case Language::Cuda: add(arguments, {"-xcuda", "-aux-triple", "nvptx64-nvidia-cuda"}); break;
@@ -80,27 +81,18 @@ std::vector<std::string> findSystemIncludeDirs(StringRef resourceDir) {
   return found;
 }
 
-Arguments languageArguments(const Setup& setup) {
+Arguments compilerArguments(const Setup& setup) {
   Arguments arguments;
   addDialect(arguments, setup);
   add(arguments, {"-fsyntax-only", "-Wno-everything", "-ferror-limit", "0", "-fno-spell-checking",
                   "-fno-caret-diagnostics", "-nostdsysteminc", "-nobuiltininc"});
   if (!setup.installation.torchDirs.empty()) add(arguments, {"-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"});
   llvm::append_range(arguments, setup.flags.macros);
-  return arguments;
-}
-
-Arguments projectArguments(const Setup& setup) {
-  Arguments arguments;
+  if (setup.hasPreamble) add(arguments, {"-include-pch", folders::kPreamble});
   add(arguments, {"-iquote", folders::kQuoted});
   addEach(arguments, "-I", setup.flags.includeDirs);
   add(arguments, {"-I", folders::kAngled});
   addEach(arguments, "-include", setup.flags.forcedIncludes);
-  return arguments;
-}
-
-Arguments thirdPartyArguments(const Setup& setup) {
-  Arguments arguments;
   addEach(arguments, "-isystem", setup.flags.systemDirs);
   add(arguments, {"-isystem", folders::kPreferred});
   addEach(arguments, "-isystem", setup.installation.includeDirs(setup.language));
@@ -108,17 +100,16 @@ Arguments thirdPartyArguments(const Setup& setup) {
   return arguments;
 }
 
-std::unique_ptr<clang::CompilerInstance> makeCompiler(const Arguments& arguments, StringRef input,
-                                                      SourceView& view,
+std::unique_ptr<clang::CompilerInstance> makeCompiler(const Setup& setup, SourceView& view,
                                                       clang::DiagnosticConsumer& diagnostics) {
-  Arguments all = arguments;
-  add(all, {input});
+  Arguments all = compilerArguments(setup);
+  all.push_back(setup.mainFile);
   clang::DiagnosticOptions options;
   auto invocation = std::make_shared<clang::CompilerInvocation>();
   clang::CompilerInvocation::CreateFromArgs(
       *invocation, pointers(all),
       *clang::CompilerInstance::createDiagnostics(view, options, &diagnostics, false));
-  invocation->getFrontendOpts().SkipFunctionBodies = true;
+  invocation->getLangOpts().PCHInstantiateTemplates = true;
   invocation->getLangOpts().GPUAllowDeviceInit = true;
   // Preambles are checked when they are loaded, and include folders are meant to differ.
   clang::PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();

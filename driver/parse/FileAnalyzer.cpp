@@ -10,15 +10,7 @@
 namespace widthlint {
 namespace {
 
-constexpr uint64_t kLargestFileMebibytes = 64;
-
-void lowerStatus(FileStatus& file, const Gaps& gaps) {
-  if (gaps.errors == 0 || file.status == Coverage::Failed) return;
-  file.status = Coverage::Partial;
-  file.reason = gaps.missingHeaders.empty()
-                    ? gaps.firstError
-                    : gaps.missingHeaders.front() + " was not found; name its folder with -I";
-}
+constexpr uint64_t kLargestFileMebibytes = 32;
 
 }  // namespace
 
@@ -26,6 +18,7 @@ struct FileAnalyzer::State {
   ParseOptions options;
   ProjectIndex project;
   Installation installation;
+  Preambles preambles;
   std::optional<CompileDatabase> database;
 
   Setup setupFor(const std::string& path) const {
@@ -44,7 +37,8 @@ FileAnalyzer::~FileAnalyzer() = default;
 
 llvm::Expected<std::unique_ptr<FileAnalyzer>> FileAnalyzer::create(ParseOptions options) {
   auto state = std::make_unique<State>(
-      State{options, ProjectIndex(options.root), Installation::find(options.root)});
+      State{options, ProjectIndex(options.root), Installation::find(options.root),
+            Preambles(options.cacheDir.empty() ? "" : options.cacheDir + "/preambles")});
   if (!options.buildDir.empty()) {
     auto database = CompileDatabase::load(options.buildDir);
     if (!database) return database.takeError();
@@ -77,13 +71,14 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   Setup setup = state_->setupFor(path);
   setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
   Accesses accesses{.read = {path}};
-  auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, state_->project, accesses);
-  view->addFile(path, *text);
-  const Gaps gaps = parse(setup, *view, [&](clang::ASTContext& context) {
-    result.report = analyzeAst(context, settings, focus);
-  });
+  auto gaps = parse(
+      {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses},
+      [&](clang::ASTContext& context) { result.report = analyzeAst(context, settings, focus); });
   result.report.file.path = path;
-  lowerStatus(result.report.file, gaps);
+  if (gaps)
+    accountFor(*gaps, result.report.file);
+  else
+    result.report.file = {path, Coverage::Failed, llvm::toString(gaps.takeError())};
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
                          {accesses.searched.begin(), accesses.searched.end()}};

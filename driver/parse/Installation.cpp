@@ -115,7 +115,8 @@ void Installation::adopt(Flags& flags, StringRef projectRoot) {
     if (isToolkitInclude(folder) && holds(folder, "crt")) toolkitInclude = folder;
     if (isTorchInclude(folder) && !llvm::is_contained(torchDirs, folder))
       torchDirs = torchDirsAt(folder);
-    return (!toolkitInclude.empty() && isWithin(folder, toolkitInclude)) ||
+    return folder == toolkitInclude ||
+           (!toolkitInclude.empty() && isInside(folder, toolkitInclude)) ||
            llvm::is_contained(torchDirs, folder);
   };
   std::erase_if(flags.includeDirs, adopted);

@@ -6,6 +6,10 @@ namespace widthlint {
 
 enum class Language { C, Cxx, Cuda, Hip, OpenCl };
 
+inline bool isCxxDialect(Language language) {
+  return language != Language::C && language != Language::OpenCl;
+}
+
 /// Whether the extension is that of a CUDA, HIP, OpenCL, C or C++ source file or header.
 bool isCFamilyFile(llvm::StringRef path);
 

@@ -1,109 +1,176 @@
 #include "driver/parse/Parse.h"
 
-#include "clang/AST/ASTConsumer.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
-#include "driver/parse/Compiler.h"
-#include "driver/parse/PathNames.h"
-#include "driver/parse/SourceView.h"
+#include "driver/parse/ErrorLog.h"
+#include "driver/parse/Pass.h"
+#include "driver/parse/StandIns.h"
+#include "driver/parse/Switches.h"
+#include "driver/parse/tokens/Head.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/Path.h"
 
 namespace widthlint {
 namespace {
 
 using llvm::StringRef;
-using Use = llvm::function_ref<void(clang::ASTContext&)>;
 
-class ErrorLog : public clang::DiagnosticConsumer {
+/// Each pass learns from the errors of the one before. Hardly any file gains from more.
+constexpr int kMostPasses = 3;
+constexpr size_t kMostCrashes = 8;
+
+std::string describeCrash(const Pass& pass, Outline::Index at) {
+  const clang::PresumedLoc place =
+      pass.preprocessor().getSourceManager().getPresumedLoc(pass.code()[at].getLocation());
+  return "the compiler crashed at " + llvm::sys::path::filename(place.getFilename()).str() + ":" +
+         std::to_string(place.getLine());
+}
+
+void countFunctions(const Outline& code, Gaps& gaps) {
+  for (const auto& [declaration, head] : llvm::zip(code.declarations(), readHeads(code))) {
+    if (!head.isFunction() || !code.is(declaration.last, tok::r_brace) ||
+        code.owner(declaration.first) != Owner::MainFile)
+      continue;
+    ++gaps.functions;
+    bool isKernel = hasAttribute(code, declaration.first, head.name, "global");
+    for (Outline::Index at = declaration.first; at < head.name; ++at)
+      isKernel |= code.is(at, tok::kw___kernel);
+    gaps.kernels += isKernel ? 1 : 0;
+  }
+}
+
+Gaps gapsOf(const Pass& pass, const std::vector<UnknownName>& unknown) {
+  Gaps gaps{.missingHeaders = pass.survey().missingHeaders, .errors = pass.errors().inMainFile()};
+  llvm::StringSet<> seen;
+  for (const Owner owner : {Owner::MainFile, Owner::Project})
+    for (const auto& [spelling, at] : unknown)
+      if (pass.code().owner(at) == owner && !belongsToStandIn(spelling) &&
+          seen.insert(spelling).second)
+        gaps.unknownNames.push_back(spelling);
+  countFunctions(pass.code(), gaps);
+  return gaps;
+}
+
+llvm::StringSet<> namesIn(const Outline& code) {
+  llvm::StringSet<> names;
+  for (Outline::Index at = 0; at < code.size(); ++at)
+    if (code.is(at, tok::identifier)) names.insert(code.name(at));
+  return names;
+}
+
+class Reader {
  public:
-  explicit ErrorLog(Gaps& gaps) : gaps_(gaps) {}
+  explicit Reader(ParseRequest request) : request_(std::move(request)) {}
 
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                        const clang::Diagnostic& diagnostic) override {
-    if (level < clang::DiagnosticsEngine::Error || diagnostic.getLocation().isInvalid()) return;
-    const clang::SourceManager& sources = diagnostic.getSourceManager();
-    if (!sources.isInMainFile(diagnostic.getLocation()) || gaps_.errors++ > 0) return;
-    llvm::SmallString<128> message;
-    diagnostic.FormatDiagnostic(message);
-    gaps_.firstError = "line " +
-                       std::to_string(sources.getExpansionLineNumber(diagnostic.getLocation())) +
-                       ": " + message.str().str();
+  llvm::Expected<Gaps> read(llvm::function_ref<void(clang::ASTContext&)> use) {
+    if (llvm::Error error = chooseSetup()) return error;
+    // With no header missing, a name that seems undeclared is more likely misjudged.
+    bool trustsGuesses = !pass_->survey().missingHeaders.empty();
+    Corrections corrections;
+    std::vector<std::string> crashes;
+    for (int passes = 1;;) {
+      const Setup& setup = request_.setup;
+      const auto trusts = [&](StringRef name) { return trustsGuesses || belongsToStandIn(name); };
+      Repaired repaired = repair(
+          pass_->code(), pass_->preprocessor(),
+          {isCxxDialect(setup.language), preamble_ ? preamble_->names : "", corrections, trusts});
+      const std::vector<UnknownName> unknown = std::move(repaired.unknown);
+      const bool doubted = repaired.doubted;
+      const std::optional<Outline::Index> crash = pass_->parse(std::move(repaired));
+      if (crash) crashes.push_back(describeCrash(*pass_, *crash));
+      // At the end of the file only instantiations are left, and their templates can serve.
+      if (crash && *crash + 2 < pass_->code().size()) {
+        llvm::BuryPointer(std::move(pass_));
+        corrections.fatal.insert(*crash);
+        if (crashes.size() > kMostCrashes) return llvm::createStringError(crashes.back());
+      } else if (crash || passes++ == kMostPasses || !learn(corrections, doubted)) {
+        use(pass_->context());
+        Gaps gaps = gapsOf(*pass_, unknown);
+        llvm::append_range(gaps.errors, crashes);
+        if (request_.mayGuessFlags)
+          gaps.hidingDirective =
+              directiveThatHidesMost(pass_->survey().skippedBlocks, request_.text.size());
+        if (crash) llvm::BuryPointer(std::move(pass_));
+        return gaps;
+      } else {
+        trustsGuesses = true;
+      }
+      if (llvm::Error error = restart(pass_, setup)) return error;
+    }
   }
 
  private:
-  Gaps& gaps_;
-};
-
-class IncludeWatcher : public clang::PPCallbacks {
- public:
-  IncludeWatcher(const clang::SourceManager& sources, SourceView& view, Gaps& gaps)
-      : sources_(sources), view_(view), gaps_(gaps) {}
-
-  void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
-                        clang::SrcMgr::CharacteristicKind, clang::FileID,
-                        clang::SourceLocation) override {
-    if (auto entry = sources_.getFileEntryRefForID(file))
-      view_.setIncluder(joinPath("/", entry->getName()));
+  /// Whether another pass would do better.
+  bool learn(Corrections& corrections, bool doubted) const {
+    Corrections learned = corrections;
+    const bool isNew = pass_->errors().correct(pass_->code(), learned);
+    // The errors of code that was not repaired are mostly echoes of each other.
+    if (doubted) return isNew || !pass_->errors().inMainFile().empty();
+    corrections = std::move(learned);
+    return isNew;
   }
 
-  bool FileNotFound(StringRef spelling) override {
-    if (!llvm::is_contained(gaps_.missingHeaders, spelling))
-      gaps_.missingHeaders.push_back(spelling.str());
-    return true;
+  llvm::Error restart(std::unique_ptr<Pass>& pass, const Setup& setup) {
+    pass.reset();
+    auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, request_.project, request_.accesses);
+    view->addFile(setup.mainFile, request_.text);
+    if (preamble_) view->addFile(folders::kPreamble, preamble_->precompiled);
+    pass = std::make_unique<Pass>(setup, view);
+    return pass->preprocess();
   }
 
- private:
-  const clang::SourceManager& sources_;
-  SourceView& view_;
-  Gaps& gaps_;
-};
+  /// Leaves the file preprocessed in the way that shows the most of it.
+  llvm::Error chooseSetup() {
+    Setup& setup = request_.setup;
+    setup.hidesTorch = true;
+    if (llvm::Error error = restart(pass_, setup)) return error;
+    if (request_.mayGuessFlags)
+      for (const Flags& flags :
+           flagsThatMayReveal(pass_->survey().skippedBlocks, request_.text.size(), setup.flags))
+        tryFlags(flags);
+    if (request_.accesses.hiddenHeaders.empty()) return llvm::Error::success();
 
-class Consumer : public clang::ASTConsumer {
- public:
-  explicit Consumer(Use use) : use_(use) {}
+    setup.hidesTorch = false;
+    const StringRef umbrella = umbrellaAmong(request_.accesses.hiddenHeaders);
+    if (umbrella.empty()) return restart(pass_, setup);
+    if (llvm::Error error = restartWith(request_.preambles.find(umbrella, setup))) return error;
 
-  bool shouldSkipFunctionBody(clang::Decl* function) override {
-    const clang::SourceManager& sources = function->getASTContext().getSourceManager();
-    const clang::SourceLocation place = sources.getExpansionLoc(function->getLocation());
-    return sources.isInSystemHeader(place) &&
-           !isWithin(sources.getFilename(place), folders::kBuiltIn);
+    const llvm::StringSet<> names = namesIn(pass_->code());
+    const auto isOmitted = [&](StringRef name) { return preamble_->omittedNames.contains(name); };
+    if (preamble_ && llvm::none_of(names.keys(), isOmitted)) return llvm::Error::success();
+    pass_.reset();
+    return restartWith(request_.preambles.extend(umbrella, setup, names, request_.project));
   }
 
-  void HandleTranslationUnit(clang::ASTContext& context) override { use_(context); }
-
- private:
-  Use use_;
-};
-
-class Action : public clang::ASTFrontendAction {
- public:
-  Action(SourceView& view, Gaps& gaps, Use use) : view_(view), gaps_(gaps), use_(use) {}
-
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                        StringRef) override {
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<IncludeWatcher>(compiler.getSourceManager(), view_, gaps_));
-    return std::make_unique<Consumer>(use_);
+  llvm::Error restartWith(const Preamble* preamble) {
+    preamble_ = preamble;
+    request_.setup.hasPreamble = preamble != nullptr;
+    if (preamble)
+      for (std::string& path : preamble->inputPaths())
+        request_.accesses.read.insert(std::move(path));
+    return restart(pass_, request_.setup);
   }
 
- private:
-  SourceView& view_;
-  Gaps& gaps_;
-  Use use_;
+  void tryFlags(const Flags& flags) {
+    Setup setup = request_.setup;
+    setup.flags = flags;
+    std::unique_ptr<Pass> pass;
+    if (llvm::errorToBool(restart(pass, setup)) ||
+        pass->survey().mainFileTokens <= pass_->survey().mainFileTokens)
+      return;
+    pass_ = std::move(pass);
+    request_.setup = std::move(setup);
+  }
+
+  ParseRequest request_;
+  const Preamble* preamble_ = nullptr;
+  std::unique_ptr<Pass> pass_;
 };
 
 }  // namespace
 
-Gaps parse(const Setup& setup, SourceView& view, Use use) {
-  Gaps gaps;
-  ErrorLog errors(gaps);
-  Arguments arguments = languageArguments(setup);
-  llvm::append_range(arguments, projectArguments(setup));
-  llvm::append_range(arguments, thirdPartyArguments(setup));
-  Action action(view, gaps, use);
-  makeCompiler(arguments, setup.mainFile, view, errors)->ExecuteAction(action);
-  return gaps;
+llvm::Expected<Gaps> parse(ParseRequest request, llvm::function_ref<void(clang::ASTContext&)> use) {
+  return Reader(std::move(request)).read(use);
 }
 
 }  // namespace widthlint

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "driver/parse/Gaps.h"
+#include "driver/parse/Preamble.h"
 
 namespace clang {
 class ASTContext;
@@ -11,17 +9,17 @@ class ASTContext;
 
 namespace widthlint {
 
-class SourceView;
-struct Setup;
-
-/// What kept the AST from showing all of the code.
-struct Gaps {
-  std::vector<std::string> missingHeaders;  ///< As spelled, in order of appearance.
-  std::string firstError;                   ///< Of those in the main file, with its line.
-  unsigned errors = 0;
+struct ParseRequest {
+  Setup setup;
+  llvm::StringRef text;  ///< Of the main file; a NUL byte must follow it.
+  bool mayGuessFlags = true;
+  const ProjectIndex& project;
+  Preambles& preambles;
+  Accesses& accesses;
 };
 
-/// Reads the main file as far as it can be read, and hands the AST to `use` while it lives.
-Gaps parse(const Setup& setup, SourceView& view, llvm::function_ref<void(clang::ASTContext&)> use);
+/// Reads the main file as far as it can be read, and hands the AST to `use` while it lives. Fails
+/// only past the limits on size and nesting.
+llvm::Expected<Gaps> parse(ParseRequest request, llvm::function_ref<void(clang::ASTContext&)> use);
 
 }  // namespace widthlint

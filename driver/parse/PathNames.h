@@ -1,16 +1,13 @@
 #pragma once
 
-#include <string>
-
-#include "llvm/ADT/StringRef.h"
+#include "driver/report/Paths.h"
 
 namespace widthlint {
 
 /// `path`, taken from `folder` unless it is absolute, without `.` and `..` steps.
-std::string joinPath(llvm::StringRef folder, llvm::StringRef path);
-
-/// Whether `path` is `folder` or lies below it.
-bool isWithin(llvm::StringRef path, llvm::StringRef folder);
+inline std::string joinPath(llvm::StringRef folder, llvm::StringRef path) {
+  return absolutePath(path, folder);
+}
 
 /// How many leading steps two paths have in common.
 unsigned sharedSteps(llvm::StringRef first, llvm::StringRef second);

@@ -32,7 +32,7 @@ bool isVendorFolder(StringRef name) {
 }  // namespace
 
 bool isLikelyIncludeDir(StringRef folder, StringRef includer) {
-  return isWithin(includer, folder) || paths::filename(folder).starts_with("inc");
+  return isInside(includer, folder) || paths::filename(folder).starts_with("inc");
 }
 
 void ProjectIndex::list() const {
@@ -73,7 +73,7 @@ std::string ProjectIndex::resolve(StringRef spelling, StringRef includer) const 
 
 bool ProjectIndex::isVendored(StringRef path, StringRef mainFile) const {
   for (StringRef folder = paths::parent_path(path);
-       folder.size() > root_.size() && !isWithin(mainFile, folder);
+       folder.size() > root_.size() && !isInside(mainFile, folder);
        folder = paths::parent_path(folder))
     if (isVendorFolder(paths::filename(folder))) return true;
   return false;

@@ -3,6 +3,7 @@
 #include "checks/config/UnsavedFiles.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/StandIns.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -19,12 +20,12 @@ bool isPlatformHeader(StringRef spelling) {
 
 }  // namespace
 
-SourceView::SourceView(const Setup& setup, const ProjectIndex& project, Accesses& accesses)
+SourceView::SourceView(Setup setup, const ProjectIndex& project, Accesses& accesses)
     : ProxyFileSystem(sourceFileSystem()),
-      setup_(setup),
+      setup_(std::move(setup)),
       project_(project),
       accesses_(accesses),
-      includer_(setup.mainFile) {
+      includer_(setup_.mainFile) {
   for (const EmbeddedFile& file : standInFiles())
     addFile(joinPath(folders::kBuiltIn, file.name), file.content);
 }
@@ -42,13 +43,12 @@ bool SourceView::isInAny(llvm::ArrayRef<std::string> dirs, StringRef spelling) {
 }
 
 bool SourceView::isThirdParty(StringRef spelling) {
-  return !forwardToStandIn(spelling, true).empty() || !forwardToStandIn(spelling, false).empty() ||
-         isInAny(setup_.flags.systemDirs, spelling) ||
+  return findStandIn(spelling) || isInAny(setup_.flags.systemDirs, spelling) ||
          isInAny(setup_.installation.includeDirs(setup_.language), spelling);
 }
 
 std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
-  bool fromProject = isWithin(includer_, project_.root()) || includer_ == setup_.mainFile;
+  bool fromProject = isInside(includer_, project_.root()) || includer_ == setup_.mainFile;
   if (!fromProject || isInAny(setup_.flags.includeDirs, spelling) ||
       isInAny(setup_.flags.systemDirs, spelling))
     return "";
@@ -67,33 +67,46 @@ std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
          includeLine(path);
 }
 
-std::string SourceView::forwardToStandIn(StringRef spelling, bool preferred) const {
+std::string SourceView::forwardToStandIn(StringRef spelling, bool preferred) {
   const StandIn* standIn = findStandIn(spelling);
   if (!standIn || setup_.language == Language::OpenCl ||
-      preferred == (standIn->use == StandIn::Use::AsLastResort) ||
-      (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty()))
+      preferred == (standIn->use == StandIn::Use::AsLastResort))
     return "";
-  return includeLine(joinPath(folders::kBuiltIn, standIn->file));
+  if (standIn->use == StandIn::Use::WithoutTorch &&
+      isInAny(setup_.installation.torchDirs, spelling)) {
+    if (!setup_.hidesTorch) return "";
+    accesses_.hiddenHeaders.insert(spelling.str());
+    return "\n";
+  }
+  if (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty())
+    return "";
+  if (standIn->isSketch) sketchedHeaders_.insert(spelling.str());
+  if (standIn->file.empty()) return "\n";
+  std::string text = includeLine(joinPath(folders::kBuiltIn, standIn->file));
+  if (spelling.consume_front("cuda/std/"))
+    text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", spelling).str();
+  return text;
 }
 
 /// The text of the virtual file at `path`, or nothing.
 std::string SourceView::forwarder(StringRef path) {
   auto within = [&](StringRef folder) {
-    return path.consume_front(folder) && path.consume_front("/");
+    return isInside(path, folder) && path.consume_front(folder) && path.consume_front("/");
   };
   if (within(folders::kQuoted)) return forwardToProject(path, true);
   if (within(folders::kAngled)) return forwardToProject(path, false);
   if (within(folders::kPreferred)) return forwardToStandIn(path, true);
   if (within(folders::kFallback)) return forwardToStandIn(path, false);
+  // The toolkit's libraries include its runtime from their own folder.
   const std::string& toolkit = setup_.installation.toolkitInclude;
-  if (within(folders::kToolkit) && !toolkit.empty()) return includeLine(joinPath(toolkit, path));
+  if (!toolkit.empty() && within(toolkit)) return forwardToStandIn(path, true);
   return "";
 }
 
 llvm::ErrorOr<llvm::vfs::Status> SourceView::status(const llvm::Twine& path) {
   std::string name = path.str();
   if (inMemory_.contains(name)) return memory_.status(name);
-  if (!isWithin(name, folders::kVirtual)) {
+  if (!isInside(name, folders::kVirtual)) {
     auto found = ProxyFileSystem::status(name);
     if (!found) accesses_.missed.insert(joinPath("/", name));
     return found;
@@ -107,9 +120,7 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> SourceView::openFileForRead(
     const llvm::Twine& path) {
   std::string name = path.str();
   if (inMemory_.contains(name)) return memory_.openFileForRead(name);
-  if (isWithin(name, folders::kVirtual)) {
-    std::string text = forwarder(name);
-    if (text.empty()) return std::make_error_code(std::errc::no_such_file_or_directory);
+  if (const std::string text = forwarder(name); !text.empty()) {
     // Stored by content, since the name may step out of its folder with `..`.
     std::string stored = joinPath(folders::kVirtual, std::to_string(llvm::hash_value(text)));
     memory_.addFile(stored, 0, llvm::MemoryBuffer::getMemBufferCopy(text));

@@ -16,7 +16,7 @@ constexpr llvm::StringLiteral kQuoted = "/<widthlint>/quoted";        ///< Proje
 constexpr llvm::StringLiteral kAngled = "/<widthlint>/angled";        ///< Project files, for <x.h>.
 constexpr llvm::StringLiteral kPreferred = "/<widthlint>/preferred";  ///< Before real headers.
 constexpr llvm::StringLiteral kFallback = "/<widthlint>/fallback";    ///< After real headers.
-constexpr llvm::StringLiteral kToolkit = "/<widthlint>/toolkit";      ///< The real CUDA headers.
+constexpr llvm::StringLiteral kPreamble = "/<widthlint>/built-in/preamble.pch";
 }  // namespace folders
 
 /// How one file is to be read.
@@ -25,6 +25,8 @@ struct Setup {
   Language language = Language::Cxx;
   Flags flags;
   Installation installation;
+  bool hidesTorch = false;  ///< The installed PyTorch's headers read as empty.
+  bool hasPreamble = false;
 };
 
 /// What was asked of the disk.
@@ -32,38 +34,41 @@ struct Accesses {
   std::set<std::string> read;
   std::set<std::string> missed;
   std::set<std::string> searched;
+  std::set<std::string> hiddenHeaders;  ///< As spelled.
 };
 
 /// The files as Clang sees them: the disk, and virtual include folders whose one-line files
 /// forward to a stand-in or to the project file that fits the name best.
 class SourceView : public llvm::vfs::ProxyFileSystem {
  public:
-  SourceView(const Setup& setup, const ProjectIndex& project, Accesses& accesses);
+  SourceView(Setup setup, const ProjectIndex& project, Accesses& accesses);
 
   /// `content` must outlive the view and end before a NUL byte.
   void addFile(llvm::StringRef path, llvm::StringRef content);
 
+  /// Headers, as spelled, for which only a sketch was at hand.
+  const std::set<std::string>& sketchedHeaders() const { return sketchedHeaders_; }
+
   /// Names the file whose includes are being looked up.
   void setIncluder(llvm::StringRef path) { includer_ = path; }
-
-  /// Whether a stand-in or a third-party folder has this header.
-  bool isThirdParty(llvm::StringRef spelling);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
 
  private:
+  bool isThirdParty(llvm::StringRef spelling);
   bool isInAny(llvm::ArrayRef<std::string> dirs, llvm::StringRef spelling);
   std::string forwardToProject(llvm::StringRef spelling, bool quoted);
-  std::string forwardToStandIn(llvm::StringRef spelling, bool preferred) const;
+  std::string forwardToStandIn(llvm::StringRef spelling, bool preferred);
   std::string forwarder(llvm::StringRef path);
 
-  const Setup& setup_;
+  Setup setup_;
   const ProjectIndex& project_;
   Accesses& accesses_;
   std::string includer_;
   llvm::vfs::InMemoryFileSystem memory_;
   std::set<std::string> inMemory_;
+  std::set<std::string> sketchedHeaders_;
 };
 
 }  // namespace widthlint

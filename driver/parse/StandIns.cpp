@@ -17,11 +17,26 @@ struct Family {
 constexpr Family kFamilies[] = {
     {"cuda_runtime.h cuda_runtime_api.h cuda_device_runtime_api.h device_launch_parameters.h "
      "device_functions.h device_atomic_functions.h math_functions.h vector_types.h "
-     "vector_functions.h driver_types.h builtin_types.h host_defines.h sm_*",
+     "vector_functions.h driver_types.h builtin_types.h host_defines.h sm_* "
+     "crt/* texture_types.h surface_types.h device_types.h",
      {"cuda_runtime.h", Always}},
     {"cuda_fp16.h cuda_fp16.hpp cuda_bf16.h cuda_bf16.hpp cuda_fp8.h cuda_fp6.h cuda_fp4.h",
      {"cuda_floats.h", Always}},
     {"hip/*", {"hip_runtime.h", Always}},
+    {"cooperative_groups*", {"cooperative_groups.h", Always}},
+    {"mma.h cuda_pipeline* cuda_awbarrier* curand_kernel.h nvtx3/* nvToolsExt*", {"", Always}},
+    {"cub/* hipcub/*", {"cub.h", UnlessCopied}},
+    {"thrust/*", {"thrust.h", UnlessCopied}},
+    {"cuda/* nv/target", {"libcudacxx.h", UnlessCopied}},
+    {"torch/* ATen/* c10/* THC/* TH/*", {"torch.h", WithoutTorch, true}},
+    {"cutlass/* cute/*", {"cutlass.h", AsLastResort, true}},
+    {"rmm/*", {"rmm.h", AsLastResort, true}},
+    {"ck/* ck_tile/*", {"composable_kernel.h", AsLastResort, true}},
+    {"cuda.h cudaTypedefs.h cuda_profiler_api.h math_constants.h library_types.h omp.h",
+     {"", AsLastResort}},
+    {"algorithm array cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring limits "
+     "stdexcept type_traits utility vector assert.h math.h stdio.h stdlib.h string.h",
+     {"standard_library.h", AsLastResort}},
 };
 
 bool matches(StringRef patterns, StringRef text) {
@@ -39,9 +54,12 @@ const StandIn* findStandIn(StringRef spelling) {
 }
 
 bool belongsToStandIn(StringRef name) {
-  if (matches("at::* c10::* torch::* cub::* hipcub::* thrust::* cuda::* cooperative_groups::* "
-              "cg::* nvcuda::* wmma::* __builtin_amdgcn_* __nv* __hip* __h* __float* __bfloat* "
-              "__low* __v* __pipeline_* curand* CU_* CUDART_* PYBIND11_MODULE TORCH_LIBRARY* "
+  if (matches("cub::* hipcub::* thrust::* cooperative_groups::* cg::* nvcuda* wmma::* nvtx* "
+              "cuda::* py::* pybind11::* "
+              "__builtin_amdgcn_* __nv* __NV_* __hip* __h* __f* __d* __bfloat* __low* __v* __int* "
+              "__uint* __short* __ushort* __ll* __ull* __match_* __reduce_* __pipeline_* __sinf "
+              "__cosf __is* __make* make_bfloat162 h2* hexp hlog hsqrt hrsqrt hrcp curand* CU_* "
+              "CUDART_* CUDA_R_* NVTX* omp_* "
               "tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*",
               name))
     return true;

@@ -17,8 +17,9 @@ struct StandIn {
     WithoutTorch,  ///< Only where PyTorch is not installed.
     AsLastResort,  ///< Only where the real one is absent.
   };
-  llvm::StringRef file;
+  llvm::StringRef file;  ///< Empty if the header declares nothing that bears on sizes.
   Use use = Use::Always;
+  bool isSketch = false;  ///< The real header would tell more, and counts as missing.
 };
 
 /// What stands in for `#include <spelling>`, if anything does.

@@ -2,10 +2,8 @@
 #pragma once
 #pragma GCC system_header
 
-// Host and device code are read in one pass, so each side may call the other.
-#pragma clang force_cuda_host_device begin
-
 #include <assert.h>
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <stddef.h>
@@ -20,16 +18,17 @@
 #define __host__ __attribute__((host))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#define __launch_bounds__(threads, ...) __attribute__((launch_bounds(threads)))
 #else
 #define __global__
 #define __device__
 #define __host__
 #define __shared__
 #define __constant__
+#define __launch_bounds__(...)
 #endif
 #define __managed__ __device__
 #define __forceinline__ inline
-#define __launch_bounds__(...)
 #define __cluster_dims__(...)
 #define __maxnreg__(...)
 #define __grid_constant__

@@ -30,7 +30,10 @@ long long llmin(long long, long long), llmax(long long, long long);
 unsigned long long ullmin(unsigned long long, unsigned long long),
     ullmax(unsigned long long, unsigned long long);
 
-void __syncthreads(), __syncwarp(unsigned mask = ~0U), __nanosleep(unsigned);
+#ifdef __HIP__
+void __syncthreads();
+#endif
+void __syncwarp(unsigned mask = ~0U), __nanosleep(unsigned);
 void __threadfence(), __threadfence_block(), __threadfence_system();
 [[noreturn]] void __trap();
 int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int);

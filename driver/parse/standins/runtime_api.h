@@ -116,6 +116,17 @@ __WL_RUNTIME(hip)
 #ifdef __cplusplus
 __WL_RUNTIME_TEMPLATES(cuda)
 __WL_RUNTIME_TEMPLATES(hip)
+
+struct cudaLaunchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  cudaStream_t stream;
+  void* attrs;
+  unsigned numAttrs;
+};
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                               Arguments&&... arguments);
 #endif
 
 #ifndef __HIP__

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "clang/Basic/Diagnostic.h"
+#include "driver/parse/tokens/Repair.h"
+
+namespace clang {
+class Sema;
+}
+
+namespace widthlint {
+
+/// Keeps the compiler's errors, which are never printed as such.
+class ErrorLog : public clang::DiagnosticConsumer {
+ public:
+  void watch(const clang::Sema& sema) { sema_ = &sema; }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override;
+
+  /// Adds what the errors say about the tokens of `code`. False if they say nothing new.
+  bool correct(const Outline& code, Corrections& corrections) const;
+
+  /// Each as "line 3: message".
+  const std::vector<std::string>& inMainFile() const { return inMainFile_; }
+  const std::string& lastUnplaced() const { return lastUnplaced_; }
+
+ private:
+  const clang::Sema* sema_ = nullptr;
+  std::set<clang::SourceLocation> undeclared_;
+  std::set<clang::SourceLocation> misread_;
+  std::vector<std::string> inMainFile_;
+  std::string lastUnplaced_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,202 @@
+#include "driver/parse/Pass.h"
+
+#include "clang/Basic/Stack.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Parse/Parser.h"
+#include "clang/Sema/SemaCUDA.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "driver/parse/Compiler.h"
+#include "driver/parse/CrashGuard.h"
+#include "driver/parse/ErrorLog.h"
+#include "driver/parse/PathNames.h"
+#include "driver/parse/SourceView.h"
+#include "driver/parse/Unknowns.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+
+constexpr size_t kMostTokens = 20'000'000;
+constexpr unsigned kDeepestNesting = 256;
+
+class Watcher : public clang::PPCallbacks {
+ public:
+  Watcher(const clang::SourceManager& sources, SourceView& view, Survey& survey)
+      : sources_(sources), view_(view), survey_(survey) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID,
+                        clang::SourceLocation) override {
+    inMainFile_ = file == sources_.getMainFileID();
+    if (const auto entry = sources_.getFileEntryRefForID(file))
+      view_.setIncluder(joinPath("/", entry->getName()));
+  }
+
+  bool FileNotFound(StringRef spelling) override {
+    std::vector<std::string>& missing = survey_.missingHeaders;
+    if (!llvm::is_contained(missing, spelling))
+      missing.insert(inMainFile_ ? missing.begin() + missingFromMainFile_++ : missing.end(),
+                     spelling.str());
+    return true;
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {
+    if (inMainFile_)
+      survey_.skippedBlocks.emplace_back(sources_.getCharacterData(range.getBegin()),
+                                         sources_.getCharacterData(range.getEnd()));
+  }
+
+ private:
+  const clang::SourceManager& sources_;
+  SourceView& view_;
+  Survey& survey_;
+  bool inMainFile_ = true;
+  int missingFromMainFile_ = 0;
+};
+
+Owner ownerOf(const clang::SourceManager& sources, clang::SourceLocation place) {
+  if (sources.getFileID(place) == sources.getMainFileID()) return Owner::MainFile;
+  if (isInside(sources.getFilename(place), folders::kBuiltIn)) return Owner::StandIn;
+  return sources.isInSystemHeader(place) ? Owner::ThirdParty : Owner::Project;
+}
+
+}  // namespace
+
+class Pass::Action : public clang::ASTFrontendAction {
+ public:
+  explicit Action(Goal goal) : goal_(goal) {}
+
+  clang::TranslationUnitKind getTranslationUnitKind() override {
+    return goal_ == Goal::Preamble ? clang::TU_Prefix : clang::TU_Complete;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        StringRef) override {
+    if (goal_ == Goal::Ast) return makeUnknownsKeeper();
+    return std::make_unique<clang::PCHGenerator>(
+        compiler.getPreprocessor(), compiler.getModuleCache(), "preamble", "", output,
+        compiler.getCodeGenOpts(), llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>(),
+        /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false);
+  }
+
+  std::shared_ptr<clang::PCHBuffer> output = std::make_shared<clang::PCHBuffer>();
+
+ private:
+  Goal goal_;
+};
+
+Pass::Pass(const Setup& setup, llvm::IntrusiveRefCntPtr<SourceView> view, Goal goal)
+    : goal_(goal),
+      view_(std::move(view)),
+      errors_(std::make_unique<ErrorLog>()),
+      compiler_(makeCompiler(setup, *view_, *errors_)),
+      action_(std::make_unique<Action>(goal)) {}
+
+Pass::~Pass() {
+  parser_.reset();
+  if (!action_->getCurrentInput().isEmpty()) action_->EndSourceFile();
+}
+
+llvm::Error Pass::preprocess(NameFilter wanted) {
+  if (!compiler_->createTarget() ||
+      !action_->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs.front()))
+    return llvm::createStringError("the compiler could not start: " + errors_->lastUnplaced());
+  compiler_->createSema(action_->getTranslationUnitKind(), nullptr);
+  // The parser handles pragmas as they are lexed, so it must exist first.
+  parser_ = std::make_unique<clang::Parser>(compiler_->getPreprocessor(), compiler_->getSema(),
+                                            /*SkipFunctionBodies=*/true);
+  errors_->watch(compiler_->getSema());
+  // Comments are read before there is a scope to report them in.
+  compiler_->getSema().CurContext = context().getTranslationUnitDecl();
+  clang::noteBottomOfStack();
+  auto all = lex();
+  if (!all) return all.takeError();
+  llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
+  const Outline outline(*all);
+  if (outline.deepestNesting() > kDeepestNesting)
+    return llvm::createStringError("brackets nest deeper than the limit of " +
+                                   llvm::Twine(kDeepestNesting));
+  // OpenCL's built-in functions look up types that no code names, and C is quick anyway.
+  const bool keepsAll = !compiler_->getLangOpts().CPlusPlus;
+  pruned_ = prune(outline, [&](StringRef name) { return keepsAll || (wanted && wanted(name)); });
+  code_.emplace(pruned_.tokens);
+  return llvm::Error::success();
+}
+
+llvm::Expected<Tokens> Pass::lex() {
+  clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
+  const clang::SourceManager& sources = compiler_->getSourceManager();
+  preprocessor.addPPCallbacks(std::make_unique<Watcher>(sources, *view_, survey_));
+  preprocessor.EnterMainSourceFile();
+  if (clang::ExternalASTSource* preamble = context().getExternalSource())
+    preamble->StartTranslationUnit(&compiler_->getASTConsumer());
+
+  Tokens tokens;
+  clang::FileID file;
+  Owner owner = Owner::StandIn;
+  clang::Token token;
+  do {
+    if (tokens.all.size() > kMostTokens)
+      return llvm::createStringError("expands to more than the limit of " +
+                                     llvm::Twine(kMostTokens / 1'000'000) + " million tokens");
+    preprocessor.Lex(token);
+    // A hint may name unknown constants, and would wrap its loop in another node.
+    if (token.is(tok::annot_pragma_loop_hint)) continue;
+    const clang::SourceLocation place = sources.getExpansionLoc(token.getLocation());
+    if (file.isInvalid() || !sources.isInFileID(place, file)) {
+      file = sources.getFileID(place);
+      owner = ownerOf(sources, place);
+    }
+    tokens.add(token, owner);
+    survey_.mainFileTokens += owner == Owner::MainFile ? 1 : 0;
+  } while (token.isNot(tok::eof));
+  return tokens;
+}
+
+std::optional<Outline::Index> Pass::parse(Repaired repaired) {
+  // Looking ahead must never run off the end.
+  constexpr size_t kEndMarks = 64;
+  parsed_ = std::move(repaired.tokens);
+  parsed_.resize(parsed_.size() + kEndMarks, parsed_.back());
+  compiler_->getPreprocessor().EnterTokenStream(parsed_, /*DisableMacroExpansion=*/true,
+                                                /*IsReinject=*/true);
+  compiler_->getSema().CurContext = nullptr;
+  parser_->Initialize();
+  // Host and device code are read in one pass, so each side may call the other.
+  compiler_->getSema().CUDA().PushForceHostDevice();
+  if (goal_ == Goal::Ast) declareUnknowns(compiler_->getSema(), repaired);
+
+  // Clang was not written for dependent types outside templates, and now and then trips on one.
+  const bool finished = runGuarded([&] {
+    clang::Parser::DeclGroupPtrTy group;
+    clang::Sema::ModuleImportState imports{};
+    for (bool atEnd = parser_->ParseFirstTopLevelDecl(group, imports); !atEnd;)
+      atEnd = parser_->ParseTopLevelDecl(group, imports);
+    compiler_->getASTConsumer().HandleTranslationUnit(context());
+  });
+  return finished ? std::nullopt : std::optional(lastTokenRead());
+}
+
+Outline::Index Pass::lastTokenRead() const {
+  const std::vector<clang::Token>& tokens = code_->tokens();
+  const clang::SourceManager& sources = compiler_->getSourceManager();
+  for (clang::SourceLocation place = parser_->getCurToken().getLocation();;
+       place = sources.getImmediateSpellingLoc(place)) {
+    const auto next = std::ranges::find(tokens, place, &clang::Token::getLocation);
+    if (next != tokens.end() || !place.isMacroID())
+      return static_cast<Outline::Index>(next - tokens.begin()) - 1;
+  }
+}
+
+clang::Preprocessor& Pass::preprocessor() const { return compiler_->getPreprocessor(); }
+
+clang::ASTContext& Pass::context() const { return compiler_->getASTContext(); }
+
+StringRef Pass::precompiled() const {
+  return {action_->output->Data.data(), action_->output->Data.size()};
+}
+
+}  // namespace widthlint

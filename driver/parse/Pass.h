@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+
+#include "driver/parse/tokens/Prune.h"
+#include "driver/parse/tokens/Repair.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+#include "llvm/Support/Error.h"
+
+namespace clang {
+class ASTContext;
+class CompilerInstance;
+class Parser;
+}  // namespace clang
+
+namespace widthlint {
+
+class ErrorLog;
+class SourceView;
+struct Setup;
+
+/// What the preprocessor met.
+struct Survey {
+  std::vector<std::string> missingHeaders;  ///< As spelled; those of the main file come first.
+  std::vector<std::string> skippedBlocks;   ///< The main file's, each from its `#if` on.
+  size_t mainFileTokens = 0;
+};
+
+/// One run of Clang's front end, in two steps, so that the tokens can be changed between them.
+class Pass {
+ public:
+  enum class Goal { Ast, Preamble };
+
+  Pass(const Setup& setup, llvm::IntrusiveRefCntPtr<SourceView> view, Goal goal = Goal::Ast);
+  ~Pass();
+
+  /// Fails past the limits on size and nesting. Pruning spares the names that are `wanted`.
+  llvm::Error preprocess(NameFilter wanted = nullptr);
+  const Survey& survey() const { return survey_; }
+
+  /// What is left after pruning.
+  const Outline& code() const { return *code_; }
+  const std::vector<llvm::StringRef>& omittedNames() const { return pruned_.omittedNames; }
+  clang::Preprocessor& preprocessor() const;
+
+  /// If Clang crashes, gives the last token of `code()` that it read; the pass must then be leaked.
+  std::optional<Outline::Index> parse(Repaired repaired);
+  clang::ASTContext& context() const;
+  const ErrorLog& errors() const { return *errors_; }
+
+  /// The precompiled form of what was parsed, if that was the goal.
+  llvm::StringRef precompiled() const;
+
+ private:
+  class Action;
+
+  llvm::Expected<Tokens> lex();
+  Outline::Index lastTokenRead() const;
+
+  Goal goal_;
+  Survey survey_;
+  Pruned pruned_;
+  std::optional<Outline> code_;
+  std::vector<clang::Token> parsed_;
+  llvm::IntrusiveRefCntPtr<SourceView> view_;
+  std::unique_ptr<ErrorLog> errors_;
+  std::unique_ptr<clang::CompilerInstance> compiler_;
+  std::unique_ptr<Action> action_;
+  std::unique_ptr<clang::Parser> parser_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,149 @@
+#include "driver/parse/Preamble.h"
+
+#include "checks/config/TextFile.h"
+#include "clang/Basic/Version.h"
+#include "driver/parse/Compiler.h"
+#include "driver/parse/Pass.h"
+#include "driver/parse/PathNames.h"
+#include "driver/parse/StandIns.h"
+#include "driver/parse/tokens/DeclaredNames.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
+
+#include "llvm/Support/SHA256.h"
+#include "llvm/Support/xxhash.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef kFormat = "widthlint preamble 1";
+
+/// Each includes those after it.
+constexpr StringRef kUmbrellas[] = {"torch/extension.h", "torch/torch.h", "torch/all.h",
+                                    "torch/script.h",    "torch/types.h", "ATen/ATen.h"};
+
+/// Ends a stored preamble, whose parts come before it in this order.
+struct Trailer {
+  uint64_t precompiledSize = 0;
+  uint64_t namesSize = 0;
+  uint64_t omittedSize = 0;
+  uint64_t checksum = 0;
+};
+
+std::string stamp(StringRef path) {
+  llvm::sys::fs::file_status status;
+  if (llvm::sys::fs::status(path, status)) return "missing";
+  return std::to_string(status.getSize()) + "@" +
+         std::to_string(status.getLastModificationTime().time_since_epoch().count());
+}
+
+/// Files that differ only in their own folders and forced includes share a preamble.
+Setup sharedSetup(Setup setup) {
+  setup.mainFile = joinPath(folders::kBuiltIn, "preamble.h");
+  setup.flags.includeDirs.clear();
+  setup.flags.forcedIncludes.clear();
+  setup.hasPreamble = false;
+  return setup;
+}
+
+std::string keyFor(const Setup& setup, StringRef umbrella) {
+  llvm::SHA256 hash;
+  hash.update(llvm::join_items('\n', kFormat, clang::getClangFullVersion(), umbrella,
+                               llvm::join(compilerArguments(setup), "\n")));
+  for (const EmbeddedFile& file : standInFiles()) hash.update(StringRef(file.content));
+  return llvm::toHex(hash.final(), /*LowerCase=*/true);
+}
+
+/// Empty if it cannot be built.
+std::string build(const Setup& setup, StringRef umbrella, NameFilter wanted,
+                  const ProjectIndex& project) {
+  const std::string text = "#include <" + umbrella.str() + ">\n";
+  Accesses accesses;
+  auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, project, accesses);
+  view->addFile(setup.mainFile, text);
+  auto owner = std::make_unique<Pass>(setup, view, Pass::Goal::Preamble);
+  Pass& pass = *owner;
+  if (llvm::errorToBool(pass.preprocess(wanted))) return "";
+  const std::vector<Head> heads = readHeads(pass.code());
+  const std::string names = DeclaredNames(pass.code(), heads).summary();
+  if (pass.parse({.tokens = pass.code().tokens()})) {
+    llvm::BuryPointer(std::move(owner));
+    return "";
+  }
+
+  const std::string omitted = llvm::join(pass.omittedNames(), " ");
+  std::string bytes = (pass.precompiled() + names + omitted).str();
+  for (const std::string& path : accesses.read) bytes += stamp(path) + " " + path + "\n";
+  const Trailer trailer{pass.precompiled().size(), names.size(), omitted.size(),
+                        llvm::xxh3_64bits(bytes)};
+  return bytes.append(reinterpret_cast<const char*>(&trailer), sizeof trailer);
+}
+
+/// Nothing if it is damaged.
+std::optional<Preamble> unpack(std::unique_ptr<llvm::MemoryBuffer> storage) {
+  Trailer trailer;
+  if (storage->getBufferSize() < sizeof trailer) return std::nullopt;
+  const StringRef bytes = storage->getBuffer().drop_back(sizeof trailer);
+  std::memcpy(&trailer, bytes.end(), sizeof trailer);
+  if (trailer.checksum != llvm::xxh3_64bits(bytes) || trailer.precompiledSize == 0)
+    return std::nullopt;
+  const StringRef rest = bytes.substr(trailer.precompiledSize);
+  Preamble preamble{std::move(storage), bytes.take_front(trailer.precompiledSize),
+                    rest.take_front(trailer.namesSize),
+                    rest.substr(trailer.namesSize + trailer.omittedSize)};
+  preamble.omittedNames.insert_range(
+      llvm::split(rest.substr(trailer.namesSize, trailer.omittedSize), ' '));
+  return preamble;
+}
+
+bool isCurrent(const Preamble& preamble) {
+  return llvm::all_of(llvm::split(preamble.inputs.rtrim('\n'), '\n'), [](StringRef line) {
+    const auto [then, path] = line.split(' ');
+    return stamp(path) == then;
+  });
+}
+
+}  // namespace
+
+std::vector<std::string> Preamble::inputPaths() const {
+  std::vector<std::string> paths;
+  for (const StringRef line : llvm::split(inputs.rtrim('\n'), '\n'))
+    paths.push_back(line.split(' ').second.str());
+  return paths;
+}
+
+StringRef umbrellaAmong(const std::set<std::string>& headers) {
+  for (const StringRef umbrella : kUmbrellas)
+    if (headers.contains(umbrella.str())) return umbrella;
+  return "";
+}
+
+const Preamble* Preambles::find(StringRef umbrella, const Setup& setup) {
+  const std::string key = keyFor(sharedSetup(setup), umbrella);
+  if (std::exchange(key_, key) != key) current_.reset();
+  if (!folder_.empty())
+    if (auto stored = llvm::MemoryBuffer::getFile(joinPath(folder_, key), /*IsText=*/false,
+                                                  /*RequiresNullTerminator=*/false))
+      current_ = unpack(std::move(*stored));
+  if (current_ && !isCurrent(*current_)) current_.reset();
+  return current_ ? &*current_ : nullptr;
+}
+
+const Preamble* Preambles::extend(StringRef umbrella, const Setup& setup,
+                                  const llvm::StringSet<>& names, const ProjectIndex& project) {
+  const auto wanted = [&](StringRef name) {
+    return names.contains(name) || (current_ && !current_->omittedNames.contains(name));
+  };
+  const std::string bytes = build(sharedSetup(setup), umbrella, wanted, project);
+  current_ = unpack(llvm::MemoryBuffer::getMemBufferCopy(bytes));
+  if (!current_) return nullptr;
+  // A cache that cannot be written only costs time.
+  if (!folder_.empty() && !llvm::sys::fs::create_directories(folder_))
+    llvm::consumeError(writeAtomically(joinPath(folder_, key_), bytes));
+  return &*current_;
+}
+
+}  // namespace widthlint

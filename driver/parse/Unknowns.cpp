@@ -1,0 +1,110 @@
+#include "driver/parse/Unknowns.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTMutationListener.h"
+#include "clang/AST/Attr.h"
+#include "clang/Sema/Sema.h"
+#include "driver/parse/tokens/Repair.h"
+
+namespace widthlint {
+namespace {
+
+using namespace clang;
+
+/// Passes most static assertions. The analysis does not rely on it.
+constexpr uint64_t kInventedValue = 32;
+
+class Keeper : public ASTConsumer, ASTMutationListener {
+ public:
+  /// Clang defers its complaints about mixing host and device code in inline functions, and then
+  /// keeps the code. No code is generated, so they never come.
+  bool shouldSkipFunctionBody(Decl* declaration) override {
+    if (FunctionDecl* function = declaration->getAsFunction()) function->setImplicitlyInline();
+    return false;
+  }
+
+  ASTMutationListener* GetASTMutationListener() override { return this; }
+
+  /// Comes before Clang first lays the class out or defines its constructors.
+  void CompletedTagDefinition(const TagDecl* tag) override {
+    const auto* record = dyn_cast<CXXRecordDecl>(tag);
+    if (!record || record->isDependentContext()) return;
+    ASTContext& context = record->getASTContext();
+    if (record->getIdentifier() && record->getName() == kOpaqueType)
+      opaque_ = context.getCanonicalTagType(record);
+    if (opaque_.isNull()) return;
+    for (FieldDecl* field : record->fields()) field->setType(concrete(field->getType(), context));
+    dropUnknownBases(*record->getDefinition());
+  }
+
+ private:
+  static void dropUnknownBases(CXXRecordDecl& record) {
+    llvm::SmallVector<const CXXBaseSpecifier*> known;
+    for (const CXXBaseSpecifier& base : record.bases())
+      if (!base.getType()->isDependentType()) known.push_back(&base);
+    if (known.size() == record.getNumBases()) return;
+    llvm::SmallVector<CXXBaseSpecifier> copies;
+    copies.reserve(known.size());
+    for (const CXXBaseSpecifier*& base : known) base = &copies.emplace_back(*base);
+    record.setBases(known.data(), known.size());
+    if (llvm::none_of(record.fields(), std::mem_fn(&FieldDecl::isInvalidDecl)))
+      record.setInvalidDecl(false);
+  }
+
+  QualType concrete(QualType type, ASTContext& context) const {
+    if (!type->isDependentType()) return type;
+    if (type->isPointerType())
+      return context.getPointerType(concrete(type->getPointeeType(), context));
+    if (const ArrayType* array = context.getAsArrayType(type))
+      return context.getConstantArrayType(concrete(array->getElementType(), context),
+                                          llvm::APInt(64, kInventedValue), nullptr,
+                                          ArraySizeModifier::Normal, 0);
+    return opaque_;
+  }
+
+  QualType opaque_;
+};
+
+NamedDecl* makeConstant(ASTContext& context, IdentifierInfo& name) {
+  TranslationUnitDecl* unit = context.getTranslationUnitDecl();
+  const llvm::APSInt value(llvm::APInt(context.getIntWidth(context.IntTy), kInventedValue), false);
+  Expr* literal = IntegerLiteral::Create(context, value, context.IntTy, {});
+  NamedDecl* constant = nullptr;
+  if (context.getLangOpts().CPlusPlus) {
+    auto* variable = VarDecl::Create(context, unit, {}, {}, &name, context.IntTy.withConst(),
+                                     context.getTrivialTypeSourceInfo(context.IntTy), SC_Static);
+    variable->setConstexpr(true);
+    variable->setInit(literal);
+    constant = variable;
+  } else {
+    // In C only an enumerator can size an array.
+    auto* list = EnumDecl::Create(context, unit, {}, {}, nullptr, nullptr, false, false, false);
+    list->startDefinition();
+    list->completeDefinition(context.IntTy, context.IntTy, 1, 1);
+    constant = EnumConstantDecl::Create(context, list, {}, &name, context.IntTy, literal, value);
+  }
+  constant->addAttr(AnnotateAttr::CreateImplicit(context, "widthlint.invented", nullptr, 0));
+  return constant;
+}
+
+}  // namespace
+
+void declareUnknowns(Sema& sema, const Repaired& repaired) {
+  ASTContext& context = sema.getASTContext();
+  TranslationUnitDecl* unit = context.getTranslationUnitDecl();
+  const auto declare = [&](NamedDecl* declaration) {
+    declaration->setImplicit();
+    declaration->getDeclContext()->addDecl(declaration);
+    sema.PushOnScopeChains(declaration, sema.TUScope, /*AddToContext=*/false);
+  };
+  declare(context.buildImplicitTypedef(context.DependentTy, kUnknownScope));
+  for (const std::string& name : repaired.constants)
+    declare(makeConstant(context, context.Idents.get(name)));
+  for (const std::string& name : repaired.variables)
+    declare(VarDecl::Create(context, unit, {}, {}, &context.Idents.get(name), context.DependentTy,
+                            context.getTrivialTypeSourceInfo(context.DependentTy), SC_Extern));
+}
+
+std::unique_ptr<ASTConsumer> makeUnknownsKeeper() { return std::make_unique<Keeper>(); }
+
+}  // namespace widthlint

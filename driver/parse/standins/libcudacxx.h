@@ -1,0 +1,31 @@
+// cuda::std mirrors the standard library, which serves in its place.
+#pragma once
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <utility>
+#if __has_include(<tuple>)
+#include <optional>
+#include <span>
+#include <tuple>
+#endif
+
+namespace cuda {
+
+namespace std {
+using namespace ::std;
+}
+
+template <class A, class B>
+constexpr auto ceil_div(A a, B b) { return a / b + (a % b != 0); }
+
+template <class A, class B>
+constexpr auto round_up(A a, B b) { return ceil_div(a, b) * b; }
+
+template <class Result, class Function>
+Function proclaim_return_type(Function function) { return function; }
+
+}  // namespace cuda

@@ -1,0 +1,48 @@
+#include "driver/parse/tokens/Edits.h"
+
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace widthlint {
+
+void Edits::drop(Index first, Index last) {
+  for (Index at = first; at <= last && at + 1 < code_.size(); ++at) dropped_[at] = true;
+}
+
+void Edits::insert(Index at, llvm::StringRef words) {
+  for (const llvm::StringRef word : llvm::split(words, ' '))
+    if (!word.empty()) inserted_[at].push_back(makeToken(word, at));
+}
+
+clang::Token Edits::makeToken(llvm::StringRef word, Index at) const {
+  clang::Token token;
+  token.startToken();
+  // The parser tells tokens apart by location, so each gets its own, which leads to its neighbour.
+  const clang::SourceLocation place = code_[at].getLocation();
+  token.setLocation(preprocessor_.getSourceManager().createMacroArgExpansionLoc(place, place, 1));
+  token.setLength(word.size());
+  token.setKind(llvm::StringSwitch<tok::TokenKind>(word)
+#define PUNCTUATOR(name, spelling) .Case(spelling, tok::name)
+#include "clang/Basic/TokenKinds.def"
+                    .Default(tok::identifier));
+  if (token.is(tok::identifier)) {
+    token.setIdentifierInfo(preprocessor_.getIdentifierInfo(word));
+    token.setKind(token.getIdentifierInfo()->getTokenID());
+  }
+  return token;
+}
+
+std::vector<clang::Token> Edits::apply() const {
+  std::vector<clang::Token> tokens;
+  tokens.reserve(code_.size());
+  auto insertion = inserted_.begin();
+  for (Index at = 0; at < code_.size(); ++at) {
+    if (insertion != inserted_.end() && insertion->first == at)
+      llvm::append_range(tokens, (insertion++)->second);
+    if (!dropped_[at]) tokens.push_back(code_[at]);
+  }
+  return tokens;
+}
+
+}  // namespace widthlint

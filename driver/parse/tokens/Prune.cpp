@@ -1,0 +1,204 @@
+#include "driver/parse/tokens/Prune.h"
+
+#include "driver/parse/tokens/Head.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace widthlint {
+namespace {
+
+using Index = Outline::Index;
+using Declaration = Outline::Declaration;
+
+/// The compiler looks these up although no code names them.
+bool isNamedImplicitly(llvm::StringRef name) {
+  static constexpr llvm::StringLiteral kNames[] = {"begin",
+                                                   "end",
+                                                   "get",
+                                                   "tuple_size",
+                                                   "tuple_element",
+                                                   "initializer_list",
+                                                   "type_info",
+                                                   "bad_alloc",
+                                                   "strong_ordering",
+                                                   "weak_ordering",
+                                                   "__impl",
+                                                   "partial_ordering",
+                                                   "less",
+                                                   "equal",
+                                                   "equivalent",
+                                                   "greater",
+                                                   "unordered",
+                                                   "cudaConfigureCall",
+                                                   "hipConfigureCall"};
+  return llvm::is_contained(kNames, name);
+}
+
+class Pruner {
+ public:
+  explicit Pruner(const Outline& code)
+      : code_(code),
+        declarations_(code.declarations()),
+        heads_(readHeads(code)),
+        kept_(declarations_.size()),
+        named_(declarations_.size()) {}
+
+  void keepReachable(NameFilter wanted) {
+    for (int id = 0; id < std::ssize(declarations_); ++id) waitForName(id, wanted);
+    for (int id = 0; id < std::ssize(declarations_); ++id) consider(id);
+    while (!pending_.empty()) read(pending_.pop_back_val());
+  }
+
+  std::vector<llvm::StringRef> omittedNames() const {
+    std::vector<llvm::StringRef> names;
+    for (const auto& entry : waiting_) names.push_back(entry.first->getName());
+    return names;
+  }
+
+  Tokens write() const {
+    Tokens tokens;
+    for (Index at = 0; at < code_.size(); ++at) {
+      const int id = code_.declarationAt(at);
+      if (id >= 0 && at == declarations_[id].first &&
+          (!kept_[id] || (heads_[id].isQualified && skipsBody(id)))) {
+        at = declarations_[id].last;
+      } else if (id >= 0 && at == startOfBody(id) && skipsBody(id)) {
+        clang::Token semicolon = code_[at];
+        semicolon.setKind(tok::semi);
+        tokens.add(semicolon, code_.owner(at));
+        at = declarations_[id].last;
+      } else {
+        tokens.add(code_[at], code_.owner(at));
+      }
+    }
+    return tokens;
+  }
+
+ private:
+  Index startOfBody(int id) const {
+    return heads_[id].colon ? heads_[id].colon : declarations_[id].body;
+  }
+
+  bool isStandardLibrary(Index at) const {
+    unsigned space = code_.namespaceAt(at);
+    while (code_.namespaces()[space].parent != 0) space = code_.namespaces()[space].parent;
+    const llvm::StringRef name = code_.namespaces()[space].name;
+    return name == "std" || name.starts_with("__");
+  }
+
+  bool skipsBody(int id) const {
+    constexpr Index kLongestConstant = 80;
+    constexpr Index kLongestIndexing = 400;
+    const auto [first, last, parent, body] = declarations_[id];
+    const Head& head = heads_[id];
+    if (!body || !head.isFunction() || code_.owner(first) != Owner::ThirdParty) return false;
+    bool isConstant = false;
+    bool deducesResult = false;
+    for (Index at = first; at < body; at = code_.after(at)) {
+      if (code_.is(at, tok::equal) && !code_.is(at - 1, tok::kw_operator)) return false;
+      // A constrained friend must be a definition.
+      if (code_.is(at, tok::kw_friend)) return false;
+      isConstant |= code_.is(at, tok::kw_constexpr, tok::kw_consteval);
+      if (code_.is(at, tok::arrow) && at > head.parameters) deducesResult = false;
+      deducesResult |= code_.is(at, tok::kw_auto) ||
+                       (code_.is(at, tok::kw_decltype) && code_.is(at + 2, tok::kw_auto));
+    }
+    if (deducesResult) return false;
+    if (isStandardLibrary(first)) return !isConstant || last - body > kLongestConstant;
+    if (isConstant || hasAttribute(code_, first, head.parameters, "device")) return false;
+    return last - body > kLongestIndexing || !computes(body, last);
+  }
+
+  /// Whether the tokens hold a subscript, a product or a quotient.
+  bool computes(Index first, Index last) const {
+    for (Index at = first; at < last; ++at)
+      if (code_.is(at, tok::identifier, tok::r_paren, tok::r_square) &&
+          (code_.is(at + 1, tok::l_square, tok::slash) ||
+           (code_.is(at + 1, tok::star) && code_[at + 1].hasLeadingSpace() &&
+            code_[at + 2].hasLeadingSpace())))
+        return true;
+    return false;
+  }
+
+  /// The name without which nothing can use the declaration, or 0.
+  Index keyOf(int id) const {
+    const Head& head = heads_[id];
+    const bool isMember = declarations_[id].parent >= 0;
+    if (head.kind == Head::Kind::Operator) return isMember ? 0 : classOperand(id);
+    if (head.kind == Head::Kind::Variable && isMember) return 0;
+    if (!head.isQualified || head.kind == Head::Kind::Class) return head.name;
+    // Of `Class::member`, the class is the rarer name.
+    const Index scope = head.name - (code_.is(head.name - 1, tok::tilde) ? 3 : 2);
+    const Index name = code_.closesAngles(scope) ? code_.before(scope) : scope;
+    return code_.is(name, tok::identifier) && code_.owner(name) == Owner::ThirdParty ? name
+                                                                                     : head.name;
+  }
+
+  /// The first class template among a free operator's parameters, or 0.
+  Index classOperand(int id) const {
+    const Index parameters = heads_[id].parameters;
+    for (Index at = parameters + 1; at < code_.partner(parameters); ++at)
+      if (code_.is(at, tok::identifier) && code_.opensAngles(at + 1)) return at;
+    return 0;
+  }
+
+  void waitForName(int id, NameFilter wanted) {
+    const Declaration& declaration = declarations_[id];
+    const Index key = keyOf(id);
+    if (code_.owner(declaration.last) == Owner::MainFile ||
+        code_.owner(declaration.first) == Owner::MainFile)
+      named_[id] = true;
+    else if (key && !isNamedImplicitly(code_.name(key)) && !wanted(code_.name(key)))
+      waiting_[code_[key].getIdentifierInfo()].push_back(id);
+    else
+      named_[id] = heads_[id].kind != Head::Kind::Assertion;
+  }
+
+  void consider(int id) {
+    const int parent = declarations_[id].parent;
+    if (kept_[id] || !named_[id] || (parent >= 0 && !kept_[parent])) return;
+    kept_[id] = true;
+    pending_.push_back(id);
+  }
+
+  void read(int id) {
+    if (skipsBody(id) && heads_[id].isQualified) return;
+    const Index end = skipsBody(id) ? startOfBody(id) : declarations_[id].last;
+    for (Index at = declarations_[id].first; at < end; ++at) {
+      if (const int member = code_.declarationAt(at); member > id) {
+        consider(member);
+        at = declarations_[member].last;
+      } else if (code_.is(at, tok::identifier)) {
+        mention(code_[at].getIdentifierInfo());
+      }
+    }
+  }
+
+  void mention(const clang::IdentifierInfo* name) {
+    const auto found = waiting_.find(name);
+    if (found == waiting_.end()) return;
+    for (const int id : found->second) {
+      named_[id] = true;
+      consider(id);
+    }
+    waiting_.erase(found);
+  }
+
+  const Outline& code_;
+  const std::vector<Declaration>& declarations_;
+  const std::vector<Head> heads_;
+  std::vector<bool> kept_;
+  std::vector<bool> named_;
+  llvm::DenseMap<const clang::IdentifierInfo*, llvm::SmallVector<int, 2>> waiting_;
+  llvm::SmallVector<int> pending_;
+};
+
+}  // namespace
+
+Pruned prune(const Outline& code, NameFilter wanted) {
+  Pruner pruner(code);
+  pruner.keepReachable(wanted);
+  return {pruner.write(), pruner.omittedNames()};
+}
+
+}  // namespace widthlint
