@@ -76,6 +76,10 @@ std::vector<bool> coordinateDependence(const Problem& problem) {
   return varies;
 }
 
+bool isDimension(const Problem& problem, TermId id) {
+  return problem[id].op == Op::Input && problem.program()[problem[id].input].kind == InputKind::Dimension;
+}
+
 /// Keeps a size one percent away from a large constant that a guard compares it with.
 std::optional<TypicalLimit> limitOfGuard(const Problem& problem, const Ranges& ranges, TermId id) {
   const Term& test = problem[id];
@@ -139,6 +143,9 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
       limits.push_back(limitOfKind(input, mayBeLarge[id], makeup, largestBuffer));
       limits.back().term = id;
       limits.back().value = term.input;
+    } else if (term.op == Op::Div && !varies[id] && isDimension(problem, term.operands[1])) {
+      // `numel / cols` counts rows.
+      limits.push_back({id, kTypicalDimension});
     } else if (const auto limit = limitOfGuard(problem, ranges, id); limit && !varies[id]) {
       limits.push_back(*limit);
     }

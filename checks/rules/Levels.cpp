@@ -67,7 +67,11 @@ std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names) {
   if (names[sink.target].mayBeLarge) return true;
   if (program.isCut(subject))
-    return usesInput(program, subject, {InputKind::Count, InputKind::Stride});
+    return dependsOn(program.values, subject, [&](ValueId id) {
+      const Value& value = program[id];
+      return value.op == Op::Input && value.type.isWide() &&
+             (value.kind == InputKind::Count || value.kind == InputKind::Stride || names[value.name].mayBeLarge);
+    });
   if (!scales(program, subject)) return false;
   const auto multipliesSizes = [&](ValueId id) {
     const Value& value = program[id];

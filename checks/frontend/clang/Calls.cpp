@@ -101,7 +101,7 @@ Member Lowering::choose(const Callable& callable, const Call& call) {
   int leastCost = INT_MAX;
   for (const Member& candidate : callable.overloads) {
     const FunctionDecl* function = functionOf(candidate.declaration);
-    if (callable.overloads.size() == 1) return {function, candidate.bindings};
+    if (callable.overloads.size() == 1) return readableForm({function, candidate.bindings});
     if (!accepts(function, call.arguments.size())) continue;
     int cost = function->hasBody() ? 0 : 1;
     for (const auto [parameter, argument] : llvm::zip(function->parameters(), call.arguments))
@@ -112,6 +112,28 @@ Member Lowering::choose(const Callable& callable, const Call& call) {
     best = {function, candidate.bindings};
   }
   return best;
+}
+
+/// An instantiation that failed, as where a header is missing, is read as its template was written.
+Member Lowering::readableForm(Member member) {
+  const auto* function = cast<FunctionDecl>(member.declaration);
+  const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+  const bool isSound = function->hasBody() && function->getBody() && !function->isInvalidDecl();
+  if (isSound || !pattern || !pattern->hasBody(pattern) || unit_.origins.isThirdParty(pattern->getLocation())) return member;
+  Bindings& bindings = types_.newBindings(member.bindings);
+  const auto bind = [&](const TemplateParameterList& parameters, const TemplateArgumentList& arguments) {
+    for (const auto [parameter, argument] : llvm::zip(parameters, arguments.asArray())) {
+      if (argument.getKind() == TemplateArgument::Type)
+        bindings.types[parameter->getName()] = types_.sortOf(argument.getAsType(), nullptr);
+      else if (argument.getKind() == TemplateArgument::Integral)
+        bindings.values[parameter->getName()] = builder_.constant(argument.getAsIntegral().extOrTrunc(64).getExtValue(), kInt64);
+    }
+  };
+  if (const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(function->getDeclContext()))
+    bind(*owner->getSpecializedTemplate()->getTemplateParameters(), owner->getTemplateArgs());
+  if (pattern->getDescribedFunctionTemplate() && function->getTemplateSpecializationArgs())
+    bind(*pattern->getDescribedFunctionTemplate()->getTemplateParameters(), *function->getTemplateSpecializationArgs());
+  return {pattern, &bindings};
 }
 
 /// The latest value whose assignment was reached is the one that is called.

@@ -139,6 +139,7 @@ class Lowering {
   Datum evaluateOperatorCall(const clang::CXXOperatorCallExpr* call);
   std::vector<Callable> resolve(const clang::Expr* callee, Call& call);
   Member choose(const Callable& callable, const Call& call);
+  Member readableForm(Member function);
   void forEachCallable(const std::vector<Callable>& callables,
                        llvm::function_ref<void(const Callable&)> visit);
   Datum dispatch(Call& call, const Callable& callable);

@@ -30,6 +30,10 @@ typical-bounds:
   "ndim*": 16
   "*numdims": 16
   "axis": 16
+  "nrows*": 2^28
+  "*tokens": 2^26
+  "*batchsize": 2^26
+  "*seqlen*": 2^26
   "*elementsize": 16
   "*elemsize": 16
   "*typesize": 256
