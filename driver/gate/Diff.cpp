@@ -1,6 +1,7 @@
 #include "driver/gate/Diff.h"
 
 #include "driver/gate/Affected.h"
+#include "driver/gate/Linked.h"
 #include "driver/gate/OldTree.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,7 +77,8 @@ llvm::Expected<Report> analyzeChange(const ProjectOptions& project, const DiffOp
   if (!change) return change.takeError();
   const std::string& top = repository->top();
 
-  const std::set<std::string> affected = affectedFiles(top, change->files, change->changed);
+  std::set<std::string> affected = affectedFiles(top, change->files, change->changed);
+  affected.merge(linkedFiles(top, change->files, change->changed));
   std::set<std::string> selected;
   ProjectOptions current = project;
   current.select = [&](std::vector<std::string>& files) {
