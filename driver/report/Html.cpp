@@ -88,14 +88,18 @@ Array textList(const Strings& strings) {
 Object findingView(const ReportedFinding& finding, SourceCache& sources, bool open) {
   const TraceStep* wrapping = wrappingStep(finding);
   Array steps;
-  for (const TraceStep& step : finding.trace)
+  for (const TraceStep& step : finding.trace) {
+    json::Value source = excerpt(sources, step.site);
+    const std::string text = validUtf8(step.text);
+    const bool isQuoted = source.getAsObject() && source.getAsObject()->getString("marked") == text;
     steps.push_back(Object{{"stage", std::string(toString(step.stage))},
                            {"bits", step.bits > 1 ? json::Value(std::to_string(step.bits)) : false},
                            {"narrow", step.narrow},
                            {"wraps", &step == wrapping && finding.witness.has_value()},
                            {"place", validUtf8(placeOf(step.site))},
-                           {"text", validUtf8(step.text)},
-                           {"source", excerpt(sources, step.site)}});
+                           {"text", isQuoted ? "" : text},
+                           {"source", std::move(source)}});
+  }
   return Object{
       {"level", std::string(toString(finding.level))},
       {"check", validUtf8(finding.check)},

@@ -83,9 +83,13 @@ def check_filters(browser):
     assert browser.evaluate("location.hash") == "#level=medium&text=BREAK.cu"
 
 
+def check_address_filters(browser):
+    browser.open("markup.html?again#level=high")
+    assert browser.visible(".level") == ["high"]
+
+
 def check_chain(browser):
-    browser.open("example.html#level=high")
-    assert set(browser.visible(".level")) == {"high"}
+    browser.open("example.html")
     assert browser.visible(".wraps strong")[0] == "wraps here"
     assert browser.visible(".wraps .width")[0] == "32 bits"
     assert browser.visible(".witness th")[:3] == ["input", "intended", "actual"]
@@ -95,6 +99,7 @@ browser = Browser()
 try:
     check_text_stays_text(browser)
     check_filters(browser)
+    check_address_filters(browser)
     check_chain(browser)
 finally:
     browser.process.stdin.close()
