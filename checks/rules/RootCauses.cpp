@@ -58,8 +58,12 @@ std::string fingerprintOf(const Finding& finding) {
   std::vector<std::string> parts;
   for (const TraceStep& step : finding.trace) {
     if (!step.narrow) continue;
-    parts.push_back(step.text);
-    std::erase_if(parts.back(), llvm::isSpace);
+    // Formatters add these when they break a line, and so move the place where long text is cut.
+    constexpr size_t kComparedLetters = 100;
+    std::string text = step.text;
+    std::erase_if(text,
+                  [](char c) { return llvm::isSpace(c) || llvm::StringRef("(),\\").contains(c); });
+    parts.push_back(text.substr(0, kComparedLetters));
   }
   std::ranges::sort(parts);
   const std::string text = finding.function + "\n" + llvm::join(parts, "\n");

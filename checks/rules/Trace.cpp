@@ -13,6 +13,12 @@ struct Makeup {
   bool isScaled = false;
 };
 
+bool encloses(const Site& outer, const Site& inner) {
+  return outer.file == inner.file &&
+         std::pair(outer.line, outer.column) <= std::pair(inner.line, inner.column) &&
+         std::pair(outer.endLine, outer.endColumn) >= std::pair(inner.endLine, inner.endColumn);
+}
+
 class TraceWriter {
  public:
   TraceWriter(const Fault& fault, const Diagnosis& diagnosis)
@@ -87,9 +93,10 @@ class TraceWriter {
     if (value.origin == kNoOrigin) return;
     const Origin origin = fault_.origins.describe(value.origin);
     const bool isNarrow = narrow_.contains(id);
-    // A sum around a product that wraps adds nothing to the same line.
+    // A sum around a product that wraps adds nothing. Fingerprints come from the steps, so line
+    // breaks must not decide this.
     if (value.name.empty() && !steps_.empty() && steps_.back().narrow &&
-        steps_.back().site.line == origin.site.line && steps_.back().site.file == origin.site.file)
+        encloses(origin.site, steps_.back().site))
       return;
     if (isNarrow && origin.definition.line != 0)
       add({stageOf(id), origin.definition, value.type.bits, true, origin.definitionText});
