@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "driver/cli/ReportOptions.h"
-#include "driver/gate/Baseline.h"
+#include "driver/gate/baseline/Baseline.h"
 
 namespace widthlint {
 namespace {

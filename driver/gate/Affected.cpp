@@ -76,6 +76,18 @@ class References {
     return users;
   }
 
+  /// `files` and their users, at any depth.
+  std::set<std::string> reachedFrom(std::set<std::string> files) const {
+    std::vector<std::string> pending(files.begin(), files.end());
+    while (!pending.empty()) {
+      const std::string file = std::move(pending.back());
+      pending.pop_back();
+      for (const std::string& user : usersOf(file))
+        if (files.insert(user).second) pending.push_back(user);
+    }
+    return files;
+  }
+
  private:
   struct Reference {
     std::string user;
@@ -92,21 +104,30 @@ class References {
   llvm::StringMap<std::vector<Reference>> byName_;
 };
 
+/// For each of the names, the files in which it is a word.
+LinkedNames findMentions(const std::string& top, const std::vector<std::string>& files,
+                         const LinkedNames& names) {
+  const auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  LinkedNames mentions;
+  for (const std::string& file : files) {
+    if (!isCFamilyFile(file)) continue;
+    const std::string text = llvm::expectedToOptional(readSource(top + "/" + file)).value_or("");
+    for (StringRef rest = text; !(rest = rest.drop_until(isLetter)).empty();) {
+      const StringRef word = rest.take_while(isLetter);
+      if (names.contains(std::string_view(word))) mentions[word.str()].insert(file);
+      rest = rest.drop_front(word.size());
+    }
+  }
+  return mentions;
+}
+
 }  // namespace
 
 bool isSourceName(const std::string& path) { return isCFamilyFile(path) || isPythonFile(path); }
 
 std::set<std::string> affectedFiles(const std::string& top, const std::vector<std::string>& files,
                                     const std::set<std::string>& changed) {
-  const References references(top, files);
-  std::set<std::string> affected = changed;
-  std::vector<std::string> pending(changed.begin(), changed.end());
-  while (!pending.empty()) {
-    const std::string file = std::move(pending.back());
-    pending.pop_back();
-    for (const std::string& user : references.usersOf(file))
-      if (affected.insert(user).second) pending.push_back(user);
-  }
+  std::set<std::string> affected = References(top, files).reachedFrom(changed);
   for (const StringRef path : changed) {
     if (filename(path) != kConfigurationName) continue;
     const StringRef folder = path.drop_back(kConfigurationName.size());
@@ -114,6 +135,29 @@ std::set<std::string> affectedFiles(const std::string& top, const std::vector<st
       if (file.starts_with(folder)) affected.insert(file);
   }
   return affected;
+}
+
+std::set<std::string> linkedFiles(const std::string& top, const std::vector<std::string>& files,
+                                  const LinkedNames& names) {
+  if (names.empty()) return {};
+  const References references(top, files);
+  std::map<std::string, std::set<std::string>> reached;
+  const auto includes = [&](const std::string& file, const std::string& header) {
+    if (!reached.contains(header)) reached[header] = references.reachedFrom({header});
+    return reached[header].contains(file);
+  };
+  std::set<std::string> linked;
+  for (const auto& [name, mentions] : findMentions(top, files, names)) {
+    for (const std::string& unit : names.at(name)) {
+      std::vector<std::string> shared;
+      for (const std::string& file : mentions)
+        if (file != unit && includes(unit, file)) shared.push_back(file);
+      for (const std::string& file : mentions)
+        if (llvm::none_of(shared, [&](const auto& header) { return includes(file, header); }))
+          linked.insert(file);
+    }
+  }
+  return linked;
 }
 
 }  // namespace widthlint

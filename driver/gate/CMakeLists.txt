@@ -1,1 +1,2 @@
-widthlint_library(gate widthlint-project widthlint-report)
+add_subdirectory(baseline)
+widthlint_library(gate widthlint-baseline widthlint-project)

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "driver/gate/KnownFindings.h"
+#include "driver/gate/baseline/KnownFindings.h"
 
 namespace widthlint {
 

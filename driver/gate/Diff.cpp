@@ -1,7 +1,6 @@
 #include "driver/gate/Diff.h"
 
 #include "driver/gate/Affected.h"
-#include "driver/gate/Linked.h"
 #include "driver/gate/OldTree.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -30,6 +29,36 @@ llvm::Expected<Change> readChange(const Repository& repository, const DiffOption
   }
   for (const ChangedFile& file : change.changes) change.changed.insert(file.path);
   return change;
+}
+
+/// Analyzes the project's files that the change can affect, and names them in `selected`.
+llvm::Expected<Report> analyzeAffected(const std::string& top, const Change& change,
+                                       ProjectOptions project, std::set<std::string>& selected) {
+  std::set<std::string> affected = affectedFiles(top, change.files, change.changed);
+  std::set<std::string> leftOut;
+  project.select = [&](std::vector<std::string>& files) {
+    // What is not a file stays, so that a misspelled path fails as it does without --diff.
+    std::erase_if(files, [&](const std::string& file) {
+      const std::string path = relativePath(file, top);
+      const bool stays = affected.contains(path) || !llvm::sys::fs::is_regular_file(file);
+      (stays ? selected : leftOut).insert(path);
+      return !stays;
+    });
+  };
+  LinkedNames names;
+  project.observeBoundaries = [&](const std::string& file, const Boundaries& boundaries) {
+    const std::string unit = relativePath(absolutePath(file, project.root), top);
+    for (const Signature& function : boundaries.linked)
+      names[function.name.substr(function.name.rfind(':') + 1)].insert(unit);
+  };
+  auto report = analyzeProject(project);
+  if (!report || project.shard) return report;
+
+  const size_t count = affected.size();
+  for (const std::string& file : linkedFiles(top, change.files, names))
+    if (leftOut.contains(file)) affected.insert(file);
+  if (affected.size() == count) return report;
+  return analyzeProject(project);
 }
 
 /// Fills `comparison.before` from `files` as they were, and from the sources that the change
@@ -77,18 +106,8 @@ llvm::Expected<Report> analyzeChange(const ProjectOptions& project, const DiffOp
   if (!change) return change.takeError();
   const std::string& top = repository->top();
 
-  std::set<std::string> affected = affectedFiles(top, change->files, change->changed);
-  affected.merge(linkedFiles(top, change->files, change->changed));
   std::set<std::string> selected;
-  ProjectOptions current = project;
-  current.select = [&](std::vector<std::string>& files) {
-    // What is not a file stays, so that a misspelled path fails as it does without --diff.
-    std::erase_if(files, [&](const std::string& file) {
-      return !affected.contains(relativePath(file, top)) && llvm::sys::fs::is_regular_file(file);
-    });
-    for (const std::string& file : files) selected.insert(relativePath(file, top));
-  };
-  auto report = analyzeProject(current);
+  auto report = analyzeAffected(top, *change, project, selected);
   if (!report) return report;
 
   for (const ChangedFile& file : change->changes) {

@@ -185,6 +185,7 @@ class Run {
       std::erase_if(boundaries.linked,
                     [&](const Signature& function) { return own->isExcluded(function.site.file); });
       forEachPath(boundaries, [&](std::string& path) { path = relativePath(path, options_.root); });
+      if (options_.observeBoundaries) options_.observeBoundaries(unit, boundaries);
       part.boundaries[relativePath(unit, options_.root)] = std::move(boundaries);
     }
     suppressor.apply(part);

@@ -16,6 +16,8 @@ struct ProjectOptions {
   std::optional<Level> level;  ///< Overrides the configuration's.
   /// If set, may erase from the absolute paths that were found, before they are sharded.
   std::function<void(std::vector<std::string>& files)> select;
+  /// Is told what each file shares with code that is compiled apart from it.
+  std::function<void(const std::string& file, const Boundaries&)> observeBoundaries;
   std::optional<Shard> shard;
   bool listUnusedSuppressions = false;
 

@@ -1,4 +1,4 @@
-#include "driver/gate/Baseline.h"
+#include "driver/gate/baseline/Baseline.h"
 
 // Whatever is read can be matched against a report, and can be read again after it is written.
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's entry point

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "driver/gate/Baseline.h"
+#include "driver/gate/baseline/Baseline.h"
 #include "driver/report/LineHash.h"
 
 namespace widthlint {

@@ -1,4 +1,4 @@
-#include "driver/gate/KnownFindings.h"
+#include "driver/gate/baseline/KnownFindings.h"
 
 #include <algorithm>
 

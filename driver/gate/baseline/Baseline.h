@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/gate/KnownFindings.h"
+#include "driver/gate/baseline/KnownFindings.h"
 #include "llvm/Support/Error.h"
 
 namespace widthlint {

@@ -1,4 +1,4 @@
-#include "driver/gate/Baseline.h"
+#include "driver/gate/baseline/Baseline.h"
 
 #include <algorithm>
 #include <set>
