@@ -1,6 +1,8 @@
 #include "driver/probe/device/HostMemory.h"
 
+#include <linux/memfd.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <bit>
@@ -27,7 +29,8 @@ uint64_t HostMemory::reserve(uint64_t bytes) {
 }
 
 Memory::Block HostMemory::create(uint64_t bytes) {
-  const int file = memfd_create("widthlint-probe", MFD_CLOEXEC);
+  // The wheel's glibc 2.17 has no wrapper for this call.
+  const int file = static_cast<int>(syscall(SYS_memfd_create, "widthlint-probe", MFD_CLOEXEC));
   check(file >= 0 && ftruncate(file, static_cast<off_t>(bytes)) == 0, "memfd_create");
   countCreated(bytes);
   return file;
