@@ -238,8 +238,8 @@ class Examination {
                                            : "it needs a grid or step far larger than the work";
     answer.isNearLimit = !passedLimit_ || passedLimit_->cause == TypicalLimit::Cause::NearLimit;
     if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
-    answer.excerpt = std::move(excerpt_);
     if (question_ == Question::Wraps) answer.narrow = narrowValues();
+    answer.excerpt = std::move(excerpt_);
     const auto wrapped = std::ranges::find_if(answer.narrow, [&](ValueId id) {
       if (replayed_.empty() || program_[id].origin == kNoOrigin || program_[id].op == Op::Counter)
         return false;
@@ -271,6 +271,9 @@ class Examination {
       if (program_.isCut(program_.skipCopies(id)) && !carriers.contains(id)) return true;
       const TermId term = problem_.ideal(id);
       if (term >= ranges_->size()) return true;
+      // No proof can succeed for a value that the witness overflows, and failing ones cost most.
+      if (!replayed_.empty() && replayed_[excerpt_.nodeOf.at(id)].ideal > value.type.max())
+        return false;
       const auto [entry, isNew] = overflows.try_emplace({term, value.type.max()});
       const Interval beyond = Interval::atLeast(value.type.max() + 1);
       if (isNew)

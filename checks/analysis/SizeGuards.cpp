@@ -227,7 +227,8 @@ std::vector<std::string> SizeGuards::covering(const std::vector<Use>& uses) {
     for (const ValueId guard : picker_.guardsOf(*use.sink)) subject.conditions.push_back({guard});
     for (const Condition& condition : use.subject.conditions)
       subject.conditions.push_back(condition);
-    if (fits(program_, subject, conditions)) continue;
+    // A lone use is the one that was reported.
+    if (uses.size() > 1 && fits(program_, subject, conditions)) continue;
     const IntType type = program_[use.subject.value].type;
     std::optional<Formula> condition = BoundFinder(program_, subject, inPython_).condition(type);
     if (!condition || condition->text.size() > kMostLetters || texts.size() == kMostConditions)

@@ -7,6 +7,7 @@
 #include "checks/rules/Checker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 
 namespace widthlint {
 namespace {
@@ -32,7 +33,7 @@ bool isUsuallyInt64(llvm::StringRef element) {
   llvm::StringRef name = element.split('[').first;
   name.consume_back_insensitive("_ptr");
   return triton::isOneOf(name.lower(), {"indices", "index", "label", "labels", "target", "targets",
-                                        "input_ids", "position_ids"});
+                                        "input_ids", "position_ids", "positions"});
 }
 
 /// The loaded element, if any, whose guessed type makes `product` 32-bit.
@@ -65,6 +66,14 @@ void admitGuessedType(Finding& finding, const std::set<std::string>& guessed) {
   });
 }
 
+/// Makes the hint a Python expression, or drops it if one of its sizes has no spelling.
+void spellGuardHint(std::string& hint) {
+  static const llvm::Regex kUnspellable("stride_gap|rows of |element [0-9]|value at line|one of ");
+  static const llvm::Regex kSlice(R"((\.shape\[[-0-9]*:[-0-9]*])([^.]|$))");
+  if (kUnspellable.match(hint)) hint.clear();
+  while (kSlice.match(hint)) hint = kSlice.sub(R"(\1.numel()\2)", hint);
+}
+
 class FileAnalysis {
  public:
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
@@ -83,6 +92,7 @@ class FileAnalysis {
     UnitReport report{.findings = checker_.finish()};
     for (Finding& finding : report.findings) {
       adviseOnOccupancy(finding);
+      spellGuardHint(finding.guardHint);
       admitGuessedType(finding, guessedInputs_);
       if (!helpers_.contains(finding.entry)) continue;
       finding.level = Level::Low;

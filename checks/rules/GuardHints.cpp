@@ -9,6 +9,8 @@ namespace {
 
 /// Each use costs a proof.
 constexpr size_t kMostUses = 24;
+/// A Triton kernel's chains mostly become one finding, and more than these need too long a guard.
+constexpr ptrdiff_t kMostMergedChains = 6;
 
 bool isInPython(const Candidate& candidate) { return candidate.finding.site.file.ends_with(".py"); }
 
@@ -28,6 +30,9 @@ void GuardHints::finish(const Program& program, std::span<Candidate> candidates)
   std::map<std::string, std::vector<std::string>> bySite;
   for (Candidate& candidate : candidates) {
     if (candidate.subjectSite.empty() || !candidate.finding.witness) continue;
+    if (program.hasInferredWidths &&
+        std::ranges::count(candidates, candidate.kernel, &Candidate::kernel) > kMostMergedChains)
+      continue;
     const auto [entry, isNew] = bySite.try_emplace(candidate.subjectSite);
     if (isNew) {
       const std::vector<Use> uses = distinct(uses_[candidate.subjectSite]);

@@ -1,5 +1,7 @@
 #include "checks/rules/Rule.h"
 
+#include "checks/model/Traversal.h"
+
 namespace widthlint {
 namespace {
 
@@ -30,6 +32,15 @@ bool isOnTheWay(const Fault& fault, const std::string& function) {
   });
 }
 
+/// Python wrappers sum a tensor's extent in a loop over a rank that is not visible.
+bool isUnfollowed(const Program& program, ValueId condition) {
+  return program.hasInferredWidths && dependsOn(program.values, condition, [&](ValueId id) {
+           const Value& value = program[id];
+           return value.op == Op::Input &&
+                  (value.kind == InputKind::Unknown || value.kind == InputKind::Iteration);
+         });
+}
+
 std::optional<Diagnosis> diagnose(const Fault& fault) {
   const Program& program = fault.program;
   if (!fault.answer.witness) return std::nullopt;
@@ -41,6 +52,9 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
                                 " lets through an input for which " + fault.quoted() +
                                 " does not fit in " + fault.typeName(),
                      .expectsLargeValues = true,
+                     .lowBecause = isUnfollowed(program, guard.condition)
+                                       ? "the guard's value could not be followed"
+                                       : "",
                      .weakGuard = id};
   }
   return std::nullopt;

@@ -126,3 +126,26 @@ def tiles_are_of_usual_size(x: torch.Tensor):
     either_list[grid](x, 2**23)
     filtered_list[grid](x, 2**23)
     unknown_list[grid](x)
+
+
+@triton.jit
+def pick(x, rows, stride):
+    tl.store(x + tl.load(rows + tl.program_id(0)) * stride + tl.arange(0, 64), 0)
+
+
+def loaded_index_lies_in_its_tensor(x, rows):
+    assert x.numel() < 2**31
+    pick[(len(rows),)](x, rows.int(), x.stride(0))
+
+
+@triton.jit
+def pick_either(x, stride, WIDE: tl.constexpr):
+    row = tl.program_id(0).to(tl.int64 if WIDE else tl.int32)
+    tl.store(x + row * stride + tl.arange(0, 64), 0)
+
+
+def guard_that_is_not_followed(x):
+    last = 0
+    for axis in range(x.ndim):
+        last += (x.shape[axis] - 1) * x.stride(axis)
+    pick_either[(len(x),)](x, x.stride(0), last >= 2**31)

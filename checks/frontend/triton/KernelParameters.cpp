@@ -72,8 +72,9 @@ Object Interpreter::pointerTo(const Node& parameter, const Object& argument) {
   if (argument.as<None>()) return argument;
   Unknown* tensor = argument.unknown();
   if (!tensor) return share(memory_.start(parameter.text));
-  const Object pointer =
-      share(memory_.start(parameter.text, tensors_.typeOf(*tensor), tensor->valuesBelow));
+  Pointer start = memory_.start(parameter.text, tensors_.typeOf(*tensor), tensor->valuesBelow);
+  start.span = tensors_.span(*tensor);
+  const Object pointer = share(std::move(start));
   // Keeps `pointer is None` in the kernel in step with the same test on the host.
   const auto isNone = tensor->tests.find("is None");
   return isNone == tensor->tests.end() ? pointer : merge({isNone->second}, None{}, pointer);

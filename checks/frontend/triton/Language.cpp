@@ -1,7 +1,6 @@
 // triton.language. A tensor of integers is followed as one representative lane.
 
 #include "checks/frontend/triton/Interpreter.h"
-#include "checks/model/Traversal.h"
 
 namespace widthlint::triton {
 namespace {
@@ -13,12 +12,6 @@ const Node* typeArgument(const Node& call) {
   for (const Node& keyword : call[2].children)
     if (keyword.text == "dtype") return &keyword[0];
   return call[1].children.empty() ? nullptr : &call[1].children.back();
-}
-
-bool isLoadedData(const Program& program, ValueId value) {
-  return dependsOn(program.values, value, [&](ValueId id) {
-    return program[id].op == Op::Input && program[id].kind == InputKind::Table;
-  });
 }
 
 }  // namespace

@@ -11,6 +11,12 @@ ptrdiff_t sharedSteps(const Pointer& a, const Pointer& b) {
 
 }  // namespace
 
+bool isLoadedData(const Program& program, ValueId value) {
+  return dependsOn(program.values, value, [&](ValueId id) {
+    return program[id].op == Op::Input && program[id].kind == InputKind::Table;
+  });
+}
+
 Pointer Memory::start(std::string name, DataType type, ValueId valuesBelow) {
   return {std::move(name), type, valuesBelow, arithmetic_.literal(0).id};
 }
@@ -29,6 +35,7 @@ Pointer Memory::merge(ValueId condition, const Pointer& ifTrue, const Pointer& i
   Pointer merged = ifTrue;
   if (ifTrue.type != ifFalse.type) merged.type = {};
   if (ifTrue.valuesBelow != ifFalse.valuesBelow) merged.valuesBelow = kNoValue;
+  if (ifTrue.span != ifFalse.span) merged.span = kNoValue;
   merged.total = builder_.select(condition, ifTrue.total, ifFalse.total);
   const ptrdiff_t shared = sharedSteps(ifTrue, ifFalse);
   merged.steps.resize(shared);
@@ -41,6 +48,17 @@ Pointer Memory::merge(ValueId condition, const Pointer& ifTrue, const Pointer& i
   append(ifTrue, condition);
   append(ifFalse, builder_.logicalNot(condition));
   return merged;
+}
+
+ValueId Memory::exact(ValueId id, unsigned& budget) {
+  const Op op = builder_[id].op;
+  const auto [a, b, unused] = builder_[id].operands;
+  if (budget == 0) return builder_.convert(id, kInt64);
+  --budget;
+  if (op == Op::Copy || op == Op::Convert) return exact(a, budget);
+  if (op != Op::Add && op != Op::Sub && op != Op::Mul) return builder_.convert(id, kInt64);
+  const ValueId left = exact(a, budget);
+  return builder_.binaryIn(kInt64, op, left, exact(b, budget));
 }
 
 bool Memory::isJudged(const Key& key) const {
@@ -69,6 +87,12 @@ void Memory::access(const Pointer& pointer, ValueId mask, OriginId maskOrigin) {
   const GuardId masked = builder_.guard();
   for (const Pointer::Step& step : fresh) {
     builder_.assume(step.taken, kNoOrigin);
+    // A loaded index means an element of the tensor, so a guard on its size covers the index too.
+    if (pointer.span != kNoValue && isLoadedData(builder_.program(), step.offset)) {
+      unsigned budget = 256;
+      builder_.assume(builder_.binary(Op::Less, exact(step.offset, budget), pointer.span),
+                      kNoOrigin);
+    }
     builder_.addSink({.kind = SinkKind::Access,
                       .value = step.offset,
                       .origin = step.origin,

@@ -6,6 +6,9 @@
 
 namespace widthlint::triton {
 
+/// Whether `value` is computed from something that a kernel loads.
+bool isLoadedData(const Program& program, ValueId value);
+
 /// Pointer arithmetic in kernels. Pointers are 64-bit, so each offset is judged on its own:
 /// `p + a + b` has two sinks, and `p + (a + b)` one.
 class Memory {
@@ -31,6 +34,8 @@ class Memory {
   /// An offset, the condition under which it was added, and the mask.
   using Key = std::tuple<ValueId, ValueId, ValueId>;
 
+  /// The number that `id` would be if nothing on the way to it were narrow.
+  ValueId exact(ValueId id, unsigned& budget);
   /// Whether `key` has a sink on a path that includes the current one.
   bool isJudged(const Key& key) const;
 

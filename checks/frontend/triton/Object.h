@@ -112,6 +112,7 @@ struct Pointer {
   DataType type;
   ValueId valuesBelow = kNoValue;
   ValueId total = kNoValue;
+  ValueId span = kNoValue;  ///< Past the last element, if the wrapper has counted them.
   std::vector<Step> steps;
 };
 

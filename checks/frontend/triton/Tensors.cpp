@@ -142,7 +142,7 @@ UnknownRef Tensors::permute(Unknown& tensor, const std::vector<Int>& order, std:
     learn(extentsOf(*view), {.isPermuted = true});
     return view;
   }
-  view->extents = std::make_shared<Extents>(Extents{view->name});
+  view->extents = std::make_shared<Extents>(Extents{.name = view->name, .isReordered = true});
   for (const Int index : order) {
     const size_t position = positionOf(*tensor.extents, index).value_or(0);
     view->extents->sizes.push_back(tensor.extents->sizes[position]);
@@ -213,6 +213,14 @@ Integer Tensors::count(Unknown& tensor, OriginId origin) {
   if (extents.count == kNoValue) extents.count = product(extents.sizes, origin);
   counts_.insert(arithmetic_.withoutCopies(extents.count));
   return {extents.count};
+}
+
+ValueId Tensors::span(Unknown& tensor) {
+  const Extents* extents = tensor.extents.get();
+  if (!extents || extents->count == kNoValue || extents->sizes.empty() || extents->isReordered ||
+      (extents->axes && extents->axes->isPermuted))
+    return kNoValue;
+  return builder_.binaryIn(kInt64, Op::Mul, extents->sizes[0], stride(tensor, 0));
 }
 
 Integer Tensors::rank(Unknown& tensor, OriginId origin) {

@@ -14,7 +14,8 @@ struct Extents {
   std::optional<size_t> rest;
   ValueId count = kNoValue;
   ValueId rank = kNoValue;
-  size_t stridesRead = 0;  ///< One past the innermost stride that the code asks for.
+  bool isReordered = false;  ///< A view whose first dimension need not be the outermost.
+  size_t stridesRead = 0;    ///< One past the innermost stride that the code asks for.
 };
 
 /// The shapes and strides of host tensors.
@@ -42,6 +43,8 @@ class Tensors {
   void learnRank(Unknown& tensor, unsigned rank);
 
   Integer count(Unknown& tensor, OriginId origin);
+  /// One past the offset of the last element, if the code has asked for the count.
+  ValueId span(Unknown& tensor);
   Integer rank(Unknown& tensor, OriginId origin);
   Integer isContiguous(Unknown& tensor);
   /// The element type, which an assertion on the current path may have fixed.

@@ -32,6 +32,10 @@ typical-bounds:
   "cu_seq*": 2^24
   "*seq_len*": 2^20
   "chunk_size": 2^12
+  # Offsets that count pieces, not elements
+  "*chunk*offset*": 2^24
+  "*split*offset*": 2^24
+  "*tile*offset*": 2^24
   # Features
   "n_cols": 2^20
   "num_cols": 2^20
@@ -44,4 +48,4 @@ typical-bounds:
   "num_groups": 2^12
   "ngroups": 2^12
   "hdim": 1024
-  "h": 65535
+  "h": 1024

@@ -1,0 +1,19 @@
+# The suggested guard is Python, and silences the finding when it is pasted in.
+# RUN: exits 1 widthlint check --format json %s | FileCheck %s
+# CHECK: "guard_hint": "x.shape[-1] * x.shape[:-1].numel() <= 2147483647"
+# RUN: sed 's/^    # here/    assert x.shape[-1] * x.shape[:-1].numel() <= 2147483647/' %s > %t.py
+# RUN: widthlint check %t.py
+import triton
+import triton.language as tl
+
+
+@triton.jit
+def clear_rows(x, width):
+    cols = tl.arange(0, 1024)
+    tl.store(x + tl.program_id(0) * width + cols, 0, cols < width)
+
+
+def clear(x):
+    # here
+    rows = x.view(-1, x.shape[-1])
+    clear_rows[(rows.shape[0],)](rows, rows.shape[1])
