@@ -32,7 +32,7 @@ class Overlay : public vfs::ProxyFileSystem {
   Overlay() : ProxyFileSystem(vfs::getRealFileSystem()) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
-    const llvm::ErrorOr<vfs::Status> real = ProxyFileSystem::status(path);
+    llvm::ErrorOr<vfs::Status> real = ProxyFileSystem::status(path);
     const auto text = real ? unsavedTexts().find(real->getUniqueID()) : unsavedTexts().end();
     if (text == unsavedTexts().end()) return real;
     return vfs::Status::copyWithNewSize(*real, text->second.size());

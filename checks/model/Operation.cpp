@@ -12,7 +12,10 @@ std::optional<Int> multiplyAdd(Int a, Int b, Int addend) {
   return result;
 }
 
-Int lowProduct(Int a, Int b) { return Int{static_cast<uint64_t>(a) * static_cast<uint64_t>(b)}; }
+Int lowProduct(Int a, Int b) {
+  const uint64_t wrapped = static_cast<uint64_t>(a) * static_cast<uint64_t>(b);
+  return wrapped;
+}
 
 bool isShiftAmount(Int amount) { return amount >= 0 && amount < 64; }
 

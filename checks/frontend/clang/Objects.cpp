@@ -178,7 +178,7 @@ void Lowering::fillAggregate(Cell* cell, Arguments arguments) {
     for (size_t index = 0; index < arguments.size(); ++index)
       parts.push_back(memory_.element(cell, builder_.constant(index, kInt64)));
   } else if (isKnown && !sort.isRecord("tuple")) {
-    parts.assign(sort.record->getNumBases() * sort.record->isAggregate(), cell);
+    parts.assign(sort.record->isAggregate() ? sort.record->getNumBases() : 0, cell);
     for (const FieldDecl* field : sort.record->getDefinition()->fields())
       if (parts.size() < arguments.size() && !field->isUnnamedBitField())
         parts.push_back(field->getIdentifier()

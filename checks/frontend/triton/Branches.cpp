@@ -48,12 +48,12 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
   branchesOnSizes_ += testsSizes;
   Names otherNames = names();
   builder_.assume(condition.id, origin);
-  const Object trueValue = ifTrue();
+  Object trueValue = ifTrue();
   const GuardId trueEnd = builder_.guard();
   std::swap(names(), otherNames);
   builder_.setGuard(before);
   builder_.assumeNot(condition.id, origin);
-  const Object falseValue = ifFalse();
+  Object falseValue = ifFalse();
   branchesOnSizes_ -= testsSizes;
   const GuardId falseEnd = builder_.guard();
 

@@ -11,15 +11,15 @@ struct Resource {
 
 /// What a compiled kernel or a device reports under `name`.
 std::optional<Resource> resourceNamed(std::string_view name) {
-  if (name == "shared") return Resource{0, 256 * 1024};
+  if (name == "shared") return Resource{0, 256 << 10};
   if (name == "n_spills") return Resource{0, 4096};
   if (name == "n_regs") return Resource{1, 255};
   if (isOneOf(name, {"multiprocessor_count", "multi_processor_count", "gpu_eu_count"}))
     return Resource{1, 1024};
   if (isOneOf(name, {"max_shared_mem", "shared_memory_per_multiprocessor"}))
-    return Resource{16 * 1024, 256 * 1024};
+    return Resource{16 << 10, 256 << 10};
   if (isOneOf(name, {"max_num_regs", "regs_per_multiprocessor"}))
-    return Resource{64 * 1024, 256 * 1024};
+    return Resource{64 << 10, 256 << 10};
   if (isOneOf(name, {"max_threads_per_sm", "max_threads_per_multi_processor"}))
     return Resource{1024, 4096};
   if (isOneOf(name, {"warpSize", "warp_size"})) return Resource{32, 64};

@@ -51,7 +51,7 @@ Integer Interpreter::conjunction(const Node& node, size_t first) {
 }
 
 Object Interpreter::logic(const Node& node, size_t first) {
-  const Object left = evaluate(node[0][first]);
+  Object left = evaluate(node[0][first]);
   if (first + 1 == node[0].children.size()) return left;
   const auto keep = [&] { return left; };
   const auto rest = [&] { return logic(node, first + 1); };
@@ -120,7 +120,7 @@ Object Interpreter::binary(std::string_view name, const Object& a, const Object&
   }
   for (const Object* side : {&a, &b})
     if (Unknown* tensor = side->unknown(); tensor && tensor->isTensor && name != "MatMult") {
-      const UnknownRef result = tensors_.like(*tensor, /*contiguous=*/true);
+      UnknownRef result = tensors_.like(*tensor, /*contiguous=*/true);
       result->valuesBelow = kNoValue;
       return result;
     }

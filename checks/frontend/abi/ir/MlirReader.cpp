@@ -83,7 +83,7 @@ class MlirReader {
     const llvm::StringRef text = peek().trim('"');
     if (text.empty()) return;
     if (auto parsed = llvm::DataLayout::parse(text)) {
-      dataLayout_ = std::move(*parsed);
+      dataLayout_ = *parsed;
     } else {
       fail("bad data layout: " + llvm::toString(parsed.takeError()));
     }
