@@ -28,6 +28,7 @@ class Child {
       return llvm::errorCodeToError(llvm::errnoAsErrorCode());
     std::unique_ptr<Child> child(new Child(up[0], down[1]));
     std::vector<char*> arguments;
+    arguments.reserve(words.size() + 1);
     for (std::string& word : words) arguments.push_back(word.data());
     arguments.push_back(nullptr);
 
