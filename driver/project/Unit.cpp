@@ -24,6 +24,8 @@ Report toReport(UnitReport unit, const std::string& path) {
   report.judgedInContext = std::move(unit.judgedInContext);
   for (Site& site : report.judgedInContext) resolve(site.file);
   unit.boundaries.packedCalls.clear();
+  // In C, the parser takes a type that nothing declares for `long`, which proves no mismatch.
+  if (path.ends_with(".c") && unit.file.status != Coverage::Complete) unit.boundaries = {};
   forEachPath(unit.boundaries, resolve);
   if (!unit.boundaries.linked.empty()) report.boundaries[path] = std::move(unit.boundaries);
   return report;

@@ -208,8 +208,11 @@ class FactFinder {
   }
 
   void addIfLinked(const FunctionDecl& function) {
-    if (function.isInvalidDecl() || function.isTemplated() || function.isInlined() ||
-        function.isMain() || function.isTemplateInstantiation() || !function.hasPrototype() ||
+    // Not `isInlined`: the command's parser marks every definition so.
+    const bool isInline = function.isInlineSpecified() || function.isConstexpr() ||
+                          (function.hasBody() && function.getLexicalDeclContext()->isRecord());
+    if (function.isInvalidDecl() || function.isTemplated() || isInline || function.isMain() ||
+        function.isTemplateInstantiation() || !function.hasPrototype() ||
         !function.isExternallyVisible())
       return;
     std::string symbol = function.getNameAsString();

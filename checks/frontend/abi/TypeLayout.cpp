@@ -40,7 +40,11 @@ bool hasLayout(QualType type) {
       type->isSizelessType() || !type->isConstantSizeType() || restsOnBrokenTypedef(type))
     return false;
   const clang::RecordDecl* record = type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  return !record || !record->isInvalidDecl();
+  if (!record) return true;
+  // The command's parser puts a class of its own in the place of a type that nothing declares.
+  const bool isPlaceholder =
+      record->getIdentifier() && record->getName().starts_with("__widthlint_");
+  return !record->isInvalidDecl() && !isPlaceholder;
 }
 
 bool unknown(Layout& layout, std::string why) {
