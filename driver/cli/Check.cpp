@@ -169,7 +169,8 @@ int runCheck(Arguments arguments) {
   if (!report) return fail(report.takeError());
   if (!project->shard) report->adoptCommand = adoptCommandFor(*project);
   llvm::Error error = options.report.keepNew(*report, comparison);
-  if (options.probe) error = llvm::joinErrors(std::move(error), probeFindings(*report, {}, {}));
+  if (options.probe)
+    error = llvm::joinErrors(std::move(error), probing::probeFindings(*report, {}, {}));
   const int status = options.fixes.printsPatch() ? options.report.exitStatusOf(*report, comparison)
                                                  : options.report.print(*report, comparison);
   return error ? fail(std::move(error)) : status;

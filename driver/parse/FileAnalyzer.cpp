@@ -1,6 +1,7 @@
 #include "driver/parse/FileAnalyzer.h"
 
 #include "checks/config/TextFile.h"
+#include "clang/Lex/Token.h"
 #include "driver/parse/CompileDatabase.h"
 #include "driver/parse/Parse.h"
 #include "driver/parse/PathNames.h"
@@ -55,6 +56,19 @@ std::string FileAnalyzer::fingerprint(const std::string& path,
   for (const std::string& name : searched)
     text += "\n" + llvm::join(state_->project.filesNamed(name), "\n");
   return text;
+}
+
+llvm::Error FileAnalyzer::inspect(const std::string& path, Inspector use) {
+  llvm::Expected<std::string> text = readFile(path, kLargestFileMebibytes);
+  if (!text) return inFile(path, text.takeError());
+  Setup setup = state_->setupFor(path);
+  setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
+  Accesses accesses;
+  std::vector<clang::Token> tokens;
+  return parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
+                accesses, &tokens},
+               [&](clang::ASTContext& context) { use(context, tokens); })
+      .takeError();
 }
 
 AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& settings,

@@ -5,6 +5,10 @@
 #include "checks/engine/AnalyzeAst.h"
 #include "llvm/Support/Error.h"
 
+namespace clang {
+class Token;
+}
+
 namespace widthlint {
 
 struct ParseOptions {
@@ -44,6 +48,10 @@ class FileAnalyzer {
   AnalyzedFile analyze(const std::string& path, const Settings& settings,
                        std::optional<std::string_view> content = std::nullopt,
                        std::optional<Focus> focus = std::nullopt);
+
+  /// Reads the file as `analyze` does, and hands over its AST and the project's tokens in it.
+  using Inspector = llvm::function_ref<void(clang::ASTContext&, llvm::ArrayRef<clang::Token>)>;
+  llvm::Error inspect(const std::string& path, Inspector use);
 
  private:
   struct State;

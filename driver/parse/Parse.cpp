@@ -58,6 +58,13 @@ llvm::StringSet<> namesIn(const Outline& code) {
   return names;
 }
 
+std::vector<clang::Token> projectTokensOf(const Outline& code) {
+  std::vector<clang::Token> tokens;
+  for (Outline::Index at = 0; at + 1 < code.size(); ++at)
+    if (code.isProjectCode(at) && !code[at].isAnnotation()) tokens.push_back(code[at]);
+  return tokens;
+}
+
 class Reader {
  public:
   explicit Reader(ParseRequest request) : request_(std::move(request)) {}
@@ -84,6 +91,7 @@ class Reader {
         corrections.fatal.insert(*crash);
         if (crashes.size() > kMostCrashes) return llvm::createStringError(crashes.back());
       } else if (crash || passes++ == kMostPasses || !learn(corrections, doubted)) {
+        if (request_.projectTokens) *request_.projectTokens = projectTokensOf(pass_->code());
         use(pass_->context());
         Gaps gaps = gapsOf(*pass_, unknown);
         llvm::append_range(gaps.errors, crashes);

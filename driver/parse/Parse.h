@@ -5,7 +5,8 @@
 
 namespace clang {
 class ASTContext;
-}
+class Token;
+}  // namespace clang
 
 namespace widthlint {
 
@@ -16,6 +17,8 @@ struct ParseRequest {
   const ProjectIndex& project;
   Preambles& preambles;
   Accesses& accesses;
+  /// If given, it gets the project's tokens, pruned but not repaired, before `use` is called.
+  std::vector<clang::Token>* projectTokens = nullptr;
 };
 
 /// Reads the main file as far as it can be read, and hands the AST to `use` while it lives. Fails

@@ -4,9 +4,11 @@ add_subdirectory(device)
 add_subdirectory(generated)
 add_subdirectory(kernel)
 widthlint_library(probing widthlint-probe-generated widthlint-probe-kernel)
+add_subdirectory(prepare)
 
 # It is copied to GPU machines, so it takes LLVM's support library and the C++ runtime along.
 add_executable(widthlint-probe standalone/Main.cpp)
+widthlint_precompile(widthlint-probe)
 target_compile_definitions(widthlint-probe PRIVATE WIDTHLINT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(widthlint-probe PRIVATE widthlint-probing LLVMSupport)
 target_link_options(widthlint-probe PRIVATE

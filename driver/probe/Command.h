@@ -4,7 +4,7 @@
 #include "driver/probe/kernel/Bundle.h"
 #include "llvm/Support/CommandLine.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// What `widthlint probe` and `widthlint-probe` share: the options, and everything but Clang's
 /// part.
@@ -19,6 +19,8 @@ class ProbeCommand {
   /// Probes, and writes the report to standard output, even if that failed. Returns whether a
   /// finding was confirmed.
   llvm::Expected<bool> run(Bundle& bundle) const;
+  /// Writes the regression tests, if `--emit` asks for them. `run` does this too.
+  llvm::Error emit(const Bundle& bundle) const;
 
  private:
   enum class Form { Text, Json };
@@ -34,4 +36,4 @@ class ProbeCommand {
   llvm::cl::opt<double> timeout_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

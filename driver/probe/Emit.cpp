@@ -8,7 +8,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -20,6 +20,7 @@ std::string literal(Int value) {
 }
 
 json::Object probeOf(const ReportedFinding& finding) {
+  if (!finding.probe) return {};
   return std::move(*llvm::cantFail(json::parse(finding.probe->json)).getAsObject());
 }
 
@@ -54,11 +55,13 @@ std::string describeSetup(const Staging& staging, const KernelSource& source) {
   const KernelSetup& setup = staging.setup;
   std::string text;
   for (size_t axis = 0; axis < 3; ++axis)
-    text += formatv("  setup.block[{0}] = {1};\n  setup.thread[{0}] = {2};\n", axis,
-                    setup.block[axis], setup.thread[axis]);
+    text +=
+        formatv("  setup.grid[{0}] = {1};\n  setup.block[{0}] = {2};\n  setup.thread[{0}] = {3};\n",
+                axis, setup.grid[axis], setup.block[axis], setup.thread[axis]);
   for (size_t i = 0; i < source.counters.size(); ++i)
     text += formatv("  setup.counters[{0}] = {1};  // {2}\n", i, literal(setup.counters[i]),
                     commentSafe(source.counters[i]));
+  text += formatv("  setup.isAlone = {0};\n", setup.isAlone);
   text += formatv("  setup.counterMask = {0};\n  setup.hitsToSkip = {1};\n", setup.counterMask,
                   setup.hitsToSkip);
   for (const auto& [name, expected] :
@@ -66,9 +69,9 @@ std::string describeSetup(const Staging& staging, const KernelSource& source) {
     text += formatv("  setup.{0} = {{{1}, {2}, {3}ull};\n", name, literal(expected.value),
                     literal(expected.other), expected.address);
   for (size_t i = 0; i < source.slots.size(); ++i)
-    text += formatv("  setup.slots[{0}] = {{{1}, {2}, {3}};  // {4}\n", i,
-                    literal(setup.slots[i].integer), setup.slots[i].table, setup.slots[i].holdsData,
-                    commentSafe(source.slots[i]));
+    text += formatv("  setup.slots[{0}] = {{{1}, {2}, Content({3})};  // {4}\n", i,
+                    literal(setup.slots[i].integer), setup.slots[i].table,
+                    static_cast<int>(setup.slots[i].content), commentSafe(source.slots[i]));
   return text;
 }
 
@@ -145,4 +148,4 @@ llvm::Expected<size_t> emitTests(const Bundle& bundle, const std::string& folder
   return written;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

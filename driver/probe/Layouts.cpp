@@ -6,7 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -64,4 +64,4 @@ json::Object probeLayouts(const LayoutPair& pair, const std::map<std::string, In
   return evidence;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

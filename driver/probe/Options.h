@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace widthlint {
+namespace widthlint::probing {
 
 enum class DeviceChoice { Auto, Gpu, Cpu };
 
@@ -14,4 +14,4 @@ struct ProbeOptions {
   bool cost = false;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

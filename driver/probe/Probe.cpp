@@ -8,7 +8,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -175,4 +175,4 @@ llvm::Error probeFindings(Report& report, std::span<const KernelPlan> kernels,
   return llvm::createStringError(failure);
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -3,7 +3,7 @@
 #include "driver/probe/Options.h"
 #include "driver/probe/kernel/Bundle.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// Fails if a source file that the findings name has changed since the report was written.
 llvm::Error checkFresh(const Report& report);
@@ -13,4 +13,4 @@ llvm::Error checkFresh(const Report& report);
 llvm::Error probeFindings(Report& report, std::span<const KernelPlan> kernels,
                           const ProbeOptions& options);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -7,12 +7,12 @@
 #include "driver/probe/kernel/KernelProbe.h"
 #include "llvm/Support/Threading.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
 
-constexpr size_t kSourcesPerProcessor = 4;
+constexpr size_t kTasksPerProcessor = 2;
 constexpr double kCompileSeconds = 600;
 constexpr double kRunSeconds = 30;
 
@@ -27,6 +27,13 @@ std::vector<CudaSource> sourcesOf(const Task& task) {
       return {unwatched(subject.plan->original), unwatched(subject.plan->repaired)};
   }
   return {};
+}
+
+void noteLeftOut(json::Object& result, const std::vector<std::string>& places) {
+  if (places.empty()) return;
+  result["left_out"] = places;
+  addNote(result, "it ran without " + counted(places.size(), "statement") +
+                      " that did not compile, the first at " + places.front());
 }
 
 /// Lives in the child process.
@@ -65,18 +72,15 @@ class Worker {
   }
 
   void compileFrom(size_t index) {
-    const size_t most = kSourcesPerProcessor * llvm::hardware_concurrency().compute_thread_count();
-    std::vector<CudaSource> sources;
-    for (; index < tasks_.size() && sources.size() < most; ++index)
-      llvm::append_range(sources, sourcesOf(tasks_[index]));
-    bench_.compile(sources);
+    const size_t ahead = kTasksPerProcessor * llvm::hardware_concurrency().compute_thread_count();
+    const size_t end = std::min(index + ahead, tasks_.size());
+    for (nextToCompile_ = std::max(nextToCompile_, index); nextToCompile_ < end; ++nextToCompile_)
+      for (const CudaSource& source : sourcesOf(tasks_[nextToCompile_])) bench_.compileSoon(source);
   }
 
   json::Object runOnGpu(size_t index, std::span<const CudaSource> sources, Watchdog& watchdog) {
     watchdog.allow(kCompileSeconds);
-    if (!llvm::all_of(sources,
-                      [&](const CudaSource& source) { return bench_.hasCompiled(source); }))
-      compileFrom(index);
+    compileFrom(index);
     for (const CudaSource& source : sources)
       if (bench_.compiled(source).binary.empty())
         return skippedFor("it does not compile: " + bench_.compiled(source).firstError());
@@ -109,10 +113,15 @@ class Worker {
     };
     LoadedKernel kernel = load(sources.front());
     if (!bench_.memory().failure().empty()) return skippedFor(bench_.memory().failure());
-    if (task.kind == TaskKind::Kernel)
-      return probeKernel(run, plan->original, kernel, Width::Narrow);
-    if (task.kind == TaskKind::RepairedKernel)
-      return probeKernel(run, plan->repaired, kernel, Width::Wide);
+    const std::vector<std::string>& leftOut = bench_.compiled(sources.front()).leftOut;
+    if (task.kind != TaskKind::KernelCost) {
+      const bool isRepair = task.kind == TaskKind::RepairedKernel;
+      json::Object result = probeKernel(run, isRepair ? plan->repaired : plan->original, kernel,
+                                        isRepair ? Width::Wide : Width::Narrow);
+      noteLeftOut(result, leftOut);
+      return result;
+    }
+    if (!leftOut.empty()) return skippedFor("part of the kernel does not compile on its own");
     LoadedKernel repaired = load(sources.back());
     return measureKernelCost(run, *plan, kernel, repaired);
   }
@@ -120,6 +129,7 @@ class Worker {
   std::span<const Task> tasks_;
   const ProbeOptions& options_;
   Workbench bench_;
+  size_t nextToCompile_ = 0;
 };
 
 }  // namespace
@@ -153,4 +163,4 @@ llvm::Expected<TaskResults> runTasks(std::span<const Task> tasks, const ProbeOpt
   return results;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

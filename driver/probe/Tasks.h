@@ -5,7 +5,7 @@
 #include "driver/probe/kernel/Bundle.h"
 #include "llvm/Support/JSON.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// A finding that can be run.
 struct Subject {
@@ -34,4 +34,4 @@ struct TaskResults {
 /// demands is not there.
 llvm::Expected<TaskResults> runTasks(std::span<const Task> tasks, const ProbeOptions& options);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

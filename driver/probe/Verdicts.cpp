@@ -6,7 +6,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/WithColor.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -24,6 +24,10 @@ std::string describeDevice(const json::Object& provenance) {
   return llvm::formatv("{0}, in {1} MiB", text, llvm::divideCeil(bytes, kMebibyte));
 }
 
+void writePlace(const Site& site, llvm::raw_ostream& out) {
+  out << printable(site.file) << ':' << site.line << ':' << site.column << ": ";
+}
+
 }  // namespace
 
 size_t countVerdicts(const Report& report, std::string_view verdict) {
@@ -36,8 +40,7 @@ void writeVerdicts(const Report& report, llvm::raw_ostream& out) {
   std::string device;
   int64_t mostBytes = -1;
   for (const ReportedFinding& finding : report.findings) {
-    const Site& site = finding.site;
-    out << printable(site.file) << ':' << site.line << ':' << site.column << ": ";
+    writePlace(finding.site, out);
     llvm::WithColor(out, colorOf(finding.probe->verdict)) << finding.probe->verdict;
     out << ": " << printable(finding.probe->summary) << " [" << printable(finding.check) << "]\n";
 
@@ -53,4 +56,22 @@ void writeVerdicts(const Report& report, llvm::raw_ostream& out) {
       << " refuted, " << countVerdicts(report, "skipped") << " skipped" << device << '\n';
 }
 
-}  // namespace widthlint
+void writePlans(const Bundle& bundle, llvm::raw_ostream& out) {
+  size_t prepared = 0;
+  for (const auto [finding, plan] : llvm::zip(bundle.report.findings, bundle.kernels)) {
+    writePlace(finding.site, out);
+    if (!plan.original.unavailableBecause.empty()) {
+      out << "generated probe only: " << printable(plan.original.unavailableBecause) << '\n';
+      continue;
+    }
+    ++prepared;
+    const std::string& missing = plan.repaired.unavailableBecause;
+    out << "prepared " << printable(plan.original.name) << "\n  "
+        << printable(missing.empty() ? "repaired: " + plan.repaired.name : "no repair: " + missing)
+        << '\n';
+  }
+  out << "prepared " << counted(prepared, "real kernel") << " for "
+      << counted(bundle.kernels.size(), "finding") << '\n';
+}
+
+}  // namespace widthlint::probing

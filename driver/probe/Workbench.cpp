@@ -1,9 +1,9 @@
 #include "driver/probe/Workbench.h"
 
 #include "driver/probe/generated/Runner.h"
-#include "llvm/Support/ThreadPool.h"
+#include "driver/probe/kernel/Pruning.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 Workbench::Workbench(DeviceChoice choice) {
   noGpuBecause_ = choice == DeviceChoice::Cpu ? "--device is cpu" : llvm::toString(openGpu());
@@ -45,13 +45,12 @@ KernelMemory& Workbench::kernelMemory() {
   return kernelMemory_ ? *kernelMemory_ : kernelMemory_.emplace(*gpu_);
 }
 
-void Workbench::compile(std::span<const CudaSource> sources) {
-  compiled_.clear();
-  for (const CudaSource& source : sources) compiled_[source];
-  llvm::DefaultThreadPool pool;
-  for (auto& entry : compiled_)
-    pool.async([this, &entry] { entry.second = nvrtc_->compile(entry.first, architecture_); });
-  pool.wait();
+void Workbench::compileSoon(const CudaSource& source) {
+  if (compiled_.contains(source)) return;
+  compiled_[source] = compilers_.async([this, source] {
+    CudaSource pruned = source;
+    return compileWithPruning(*nvrtc_, pruned, architecture_);
+  });
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -7,8 +7,9 @@
 #include "driver/probe/device/SparseBuffer.h"
 #include "driver/probe/generated/ChainCost.h"
 #include "driver/probe/kernel/KernelMemory.h"
+#include "llvm/Support/ThreadPool.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// The device of one worker process, and what the probes on it share.
 class Workbench {
@@ -28,10 +29,10 @@ class Workbench {
   ChainCost& chainCost();
   KernelMemory& kernelMemory();
 
-  bool hasCompiled(const CudaSource& source) const { return compiled_.contains(source); }
-  /// Compiles on every processor, and forgets what was compiled before.
-  void compile(std::span<const CudaSource> sources);
-  const Compiled& compiled(const CudaSource& source) const { return compiled_.at(source); }
+  /// Starts to compile in the background, while the device works on earlier probes.
+  void compileSoon(const CudaSource& source);
+  /// Waits for a source that `compileSoon` was given.
+  const Compiled& compiled(const CudaSource& source) const { return compiled_.at(source).get(); }
 
  private:
   llvm::Error openGpu();
@@ -42,11 +43,12 @@ class Workbench {
   std::string noGpuBecause_;
   llvm::json::Object facts_;
   int architecture_ = 0;
-  std::map<CudaSource, Compiled> compiled_;
+  std::map<CudaSource, std::shared_future<Compiled>> compiled_;
+  llvm::DefaultThreadPool compilers_;
   std::optional<SparseBuffer> sparseBuffer_;
   std::optional<uint64_t> scratch_;
   std::optional<ChainCost> chainCost_;
   std::optional<KernelMemory> kernelMemory_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -8,9 +8,10 @@
 #include "llvm/Support/FormatVariadic.h"
 
 namespace widthlint {
-
 std::span<const EmbeddedFile> probeRuntimeFiles();
+}
 
+namespace widthlint::probing {
 namespace {
 
 using llvm::formatv;
@@ -104,7 +105,7 @@ std::string chainFunction(const Replay& replay, Variant variant, std::string_vie
   if (sink.kind == SinkKind::Allocation) element += " + " + nameOf(sink.value) + " - 1";
   return formatv(
       "\n__device__ __forceinline__ Outcome {0}(const volatile i64* inputs, Element* base) {{\n{1}"
-      "  return {{i64({2}), i64({3}), u64({4}), 0, {5}};\n}\n",
+      "  return {{i64({2}), i64({3}), u64({4}), 0, u64({5})};\n}\n",
       name, statements(chain, variant == Variant::Wrapping), nameOf(sink.value), context, element,
       guards);
 }
@@ -165,4 +166,4 @@ std::string costSource(const Replay& replay) {
   return source + "\n}  // namespace widthlint\n";
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

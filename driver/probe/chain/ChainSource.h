@@ -2,7 +2,7 @@
 
 #include "driver/probe/chain/Replay.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// The embedded file driver/probe/runtime/`name`.
 std::string_view runtimeFile(std::string_view name);
@@ -17,4 +17,4 @@ std::string probeSource(const Replay& replay);
 /// CUDA source for the kernels `narrow` and `wide`, in which each thread runs the chain once.
 std::string costSource(const Replay& replay);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr int kSmallSizes[] = {1, 7, 31, 32, 33};
@@ -36,7 +36,7 @@ class Search {
       // Several steps, since an index is often divided before it is used.
       weight[i] = magnitude(wideOffset(with(witness, i, witness[i] + kLargestSetting)) - origin);
     }
-    std::ranges::stable_sort(pickers_, std::greater(), [&](size_t i) { return weight[i]; });
+    std::ranges::sort(pickers_, {}, [&](size_t i) { return std::pair(-weight[i], i); });
     weighty_ = std::ranges::count_if(pickers_, [&](size_t i) { return weight[i] != 0; });
   }
 
@@ -97,6 +97,13 @@ class Search {
     }
   }
 
+  std::optional<Inputs> lastOfShape() const {
+    Inputs shape = witness_;
+    for (const size_t i : pickers_)
+      if (replay_.input(i).kind == InputKind::Iteration) shape[i] = clamped(i, kInt32.max());
+    return lastElement(shape, kInt64.max(), /*keepTables=*/true);
+  }
+
  private:
   static Inputs with(Inputs inputs, size_t position, Int value) {
     inputs[position] = value;
@@ -132,6 +139,7 @@ class Search {
         return replay_.input(i).kind == InputKind::Table && at[i] > shape[i];
       };
       return replay_.judge(at) != Standing::Invalid &&
+             replay_.guardsHold(replay_.run(Width::Wide, at)) &&
              !(keepTables && std::ranges::any_of(pickers_, grew));
     });
   }
@@ -148,7 +156,7 @@ class Search {
         const size_t i = pickers_[rank];
         // A real kernel has to sit through every iteration.
         const bool isIteration = replay_.input(i).kind == InputKind::Iteration;
-        const Int top = clamped(i, isIteration ? std::min(most, witness_[i]) : most);
+        const Int top = clamped(i, isIteration ? std::min(most, shape[i]) : most);
         at[i] += furthest(top - at[i], [&](Int up) { return holds(with(at, i, at[i] + up)); });
       }
       return at;
@@ -173,6 +181,10 @@ std::vector<Control> controlsFor(const Replay& replay, const Inputs& witness) {
   return controls;
 }
 
+std::optional<Inputs> lastElementOf(const Replay& replay, const Inputs& shape) {
+  return Search(replay, shape).lastOfShape();
+}
+
 std::optional<Inputs> findCollision(const Replay& replay, const Inputs& witness) {
   return Search(replay, witness).collision();
 }
@@ -181,4 +193,4 @@ std::optional<Inputs> scaledDown(const Replay& replay, const Inputs& witness, In
   return Search(replay, witness).scaledDown(mostElements);
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -2,7 +2,7 @@
 
 #include "driver/probe/chain/Replay.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// An input on which the narrow and the wide code must agree.
 struct Control {
@@ -14,6 +14,9 @@ struct Control {
 /// The last input before the boundary, then the sizes 1, 7, 31, 32 and 33.
 std::vector<Control> controlsFor(const Replay& replay, const Inputs& witness);
 
+/// The same sizes, with the coordinates that give the greatest offset.
+std::optional<Inputs> lastElementOf(const Replay& replay, const Inputs& shape);
+
 /// Other coordinates in the witness's shape that rightly reach the element which it wrongly does.
 std::optional<Inputs> findCollision(const Replay& replay, const Inputs& witness);
 
@@ -21,4 +24,4 @@ std::optional<Inputs> findCollision(const Replay& replay, const Inputs& witness)
 /// right, with the coordinates of its last element.
 std::optional<Inputs> scaledDown(const Replay& replay, const Inputs& witness, Int mostElements);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

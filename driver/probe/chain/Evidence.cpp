@@ -2,7 +2,7 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 namespace json = llvm::json;
 
@@ -69,4 +69,4 @@ void ControlLog::addTo(json::Object& evidence) && {
   evidence["repeats"] = kRepeats;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

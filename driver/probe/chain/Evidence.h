@@ -3,7 +3,7 @@
 #include "driver/probe/chain/Controls.h"
 #include "llvm/Support/JSON.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// How often each observation is made. All of them must match bit for bit.
 constexpr int kRepeats = 3;
@@ -38,4 +38,4 @@ class ControlLog {
   std::string disagreement_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -4,7 +4,7 @@
 
 #include "checks/model/Traversal.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 /// Every number becomes an int64, except constants such as SIZE_MAX that only a uint64 holds.
@@ -86,4 +86,4 @@ std::optional<size_t> Replay::iterationOf(ValueId counter) const {
   return position;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

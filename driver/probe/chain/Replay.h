@@ -2,7 +2,7 @@
 
 #include "checks/model/Chain.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// One value for each of a chain's inputs, in the chain's order.
 using Inputs = std::vector<Int>;
@@ -57,4 +57,4 @@ class Replay {
   std::vector<ValueId> inputs_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -5,7 +5,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 // The few types and constants of the CUDA driver's interface that are needed, so that building
@@ -221,4 +221,4 @@ double Gpu::timeReplay(void* graph) {
   return milliseconds * 1000.0;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

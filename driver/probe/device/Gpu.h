@@ -8,7 +8,7 @@
 #include "driver/probe/device/SharedLibrary.h"
 #include "llvm/Support/Error.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// A kernel with everything that its launch takes.
 struct GpuLaunch {
@@ -82,4 +82,4 @@ class Gpu : public Memory {
   uint64_t pageSize_ = 0;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

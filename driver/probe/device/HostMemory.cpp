@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <cstring>
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -57,4 +57,4 @@ void HostMemory::write(uint64_t address, std::span<const std::byte> from) {
   if (failure().empty()) std::memcpy(pointerTo(address), from.data(), from.size());
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -2,7 +2,7 @@
 
 #include "driver/probe/device/Memory.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// The process's own address space. What it reserves lasts as long as the process.
 class HostMemory : public Memory {
@@ -19,4 +19,4 @@ class HostMemory : public Memory {
   void check(bool succeeded, const char* call);
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -13,7 +13,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -92,4 +92,4 @@ std::vector<TaskResult> runIsolated(size_t count, IsolatedTask task) {
   return results;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -5,7 +5,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/JSON.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// A task's line to the process that watches it.
 class Watchdog {
@@ -34,4 +34,4 @@ using IsolatedTask = llvm::function_ref<llvm::json::Object(size_t index, Watchdo
 /// the rest go on in a new child, from the state that the caller had.
 std::vector<TaskResult> runIsolated(size_t count, IsolatedTask task);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-namespace widthlint {
+namespace widthlint::probing {
 
 constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 constexpr uint64_t kGibibyte = uint64_t{1} << 30;
@@ -43,4 +43,4 @@ class Memory {
   std::string failure_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -6,7 +6,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace sys = llvm::sys;
@@ -30,7 +30,8 @@ std::vector<std::string> toolkitFolders() {
 
 std::string Compiled::firstError() const {
   for (const llvm::StringRef line : llvm::split(log, '\n'))
-    if (line.contains("error") || line.contains("fatal")) return line.trim().str();
+    if (line.contains("error") || line.contains("fatal"))
+      return line.substr(line.starts_with("probe.cu(") ? line.find(' ') : 0).trim().str();
   return "the compiler gave no reason";
 }
 
@@ -101,4 +102,4 @@ Compiled Nvrtc::compile(const CudaSource& source, int architecture) const {
   return compiled;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -5,7 +5,7 @@
 #include "driver/probe/device/SharedLibrary.h"
 #include "llvm/Support/Error.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 struct CudaSource {
   std::string text;
@@ -18,6 +18,7 @@ struct Compiled {
   std::string binary;  ///< Empty if the source has errors.
   std::string symbol;
   std::string log;
+  std::vector<std::string> leftOut;  ///< The places of statements that were pruned.
 
   /// The log's first error.
   std::string firstError() const;
@@ -43,4 +44,4 @@ class Nvrtc {
   std::vector<std::string> includeOptions_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// A C library that is loaded at run time and stays loaded. Its functions return 0 on success.
 class SharedLibrary {
@@ -37,4 +37,4 @@ class SharedLibrary {
   void* handle_ = nullptr;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr uint64_t kLargestSpan = uint64_t{1} << 43;
@@ -62,4 +62,4 @@ void SparseBuffer::read(uint64_t address, std::span<std::byte> into) {
   }
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -4,7 +4,7 @@
 
 #include "driver/probe/device/Memory.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// A buffer of terabytes in both directions from its base, of which only the few pages last
 /// touched exist. No two of them share memory.
@@ -36,4 +36,4 @@ class SparseBuffer {
   std::deque<Page> pages_;  ///< The one last touched comes last.
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -6,7 +6,7 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -87,4 +87,4 @@ json::Object compareCost(Gpu& gpu, const GpuLaunch& narrow, const GpuLaunch& wid
                       {"summary", summary}};
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -4,7 +4,7 @@
 
 #include "llvm/Support/xxhash.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr uint64_t kRedZone = 64;
@@ -116,4 +116,4 @@ Accesses performAccesses(Runner& runner, SparseBuffer& buffer, Variant narrow, c
   return Experiment(runner, buffer, inputs, elementSize).perform(narrow, seed);
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -3,7 +3,7 @@
 #include "driver/probe/device/SparseBuffer.h"
 #include "driver/probe/generated/Runner.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// What one real access did.
 struct Touch {
@@ -28,4 +28,4 @@ struct Accesses {
 Accesses performAccesses(Runner& runner, SparseBuffer& buffer, Variant narrow, const Inputs& inputs,
                          unsigned elementSize, uint64_t seed);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

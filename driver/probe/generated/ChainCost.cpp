@@ -6,7 +6,7 @@
 #include "driver/probe/chain/Evidence.h"
 #include "driver/probe/device/Timing.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr uint64_t kElements = uint64_t{1} << 22;
@@ -54,4 +54,4 @@ llvm::json::Object ChainCost::measure(const Replay& replay, const Inputs& witnes
   return cost;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

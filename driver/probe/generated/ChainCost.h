@@ -4,7 +4,7 @@
 #include "driver/probe/device/Gpu.h"
 #include "llvm/Support/JSON.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// Times the chain alone, narrow against wide: each thread runs it once and copies the element.
 class ChainCost {
@@ -20,4 +20,4 @@ class ChainCost {
   uint64_t output_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

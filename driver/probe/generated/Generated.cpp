@@ -9,7 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -289,4 +289,4 @@ json::Object probeChain(const Replay& replay, const Inputs& witness, Runner& run
   return ChainProbe(replay, witness, runner, buffer, seed).run();
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

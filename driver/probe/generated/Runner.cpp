@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr size_t kMostPerBatch = 64;
@@ -89,4 +89,4 @@ std::optional<std::string> GpuRunner::tryLaunch(Int size) {
   return gpu_.refusalOf(launch);
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -4,7 +4,7 @@
 #include "driver/probe/device/Gpu.h"
 #include "driver/probe/runtime/Trial.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 struct Request {
   Trial trial;
@@ -64,4 +64,4 @@ class GpuRunner : public Runner {
   uint64_t scratch_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

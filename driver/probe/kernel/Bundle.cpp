@@ -9,7 +9,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SHA256.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -51,20 +51,23 @@ llvm::Error readChecked(const std::string& path, llvm::StringRef sha256, std::st
   return llvm::Error::success();
 }
 
+bool readDescription(const json::Value& entry, KernelSource& source, json::Path path) {
+  json::ObjectMapper fields(entry, path);
+  if (!fields || !fields.mapOptional("unavailable", source.unavailableBecause)) return false;
+  return !source.unavailableBecause.empty() ||
+         (fields.map("name", source.name) && fields.map("kernel", source.code.kernel) &&
+          fields.map("slots", source.slots) && fields.map("counters", source.counters));
+}
+
 llvm::Error readSource(const json::Value* entry, const std::string& path, KernelSource& source) {
   if (!entry) return damaged(path, "the manifest does not list it");
   json::Path::Root root;
-  json::ObjectMapper fields(*entry, root);
-  if (fields && fields.mapOptional("unavailable", source.unavailableBecause) &&
-      !source.unavailableBecause.empty())
-    return llvm::Error::success();
-  std::string sha256;
-  if (!fields || !fields.map("kernel", source.code.kernel) || !fields.map("sha256", sha256) ||
-      !fields.map("slots", source.slots) || !fields.map("counters", source.counters))
-    return damaged(path, llvm::toString(root.getError()));
+  if (!readDescription(*entry, source, root)) return damaged(path, llvm::toString(root.getError()));
+  if (!source.unavailableBecause.empty()) return llvm::Error::success();
   if (source.slots.size() > kMostSlots || source.counters.size() > kMostCounters)
     return damaged(path, "it has too many slots or counters");
-  return readChecked(path, sha256, source.code.text);
+  return readChecked(path, entry->getAsObject()->getString("sha256").value_or(""),
+                     source.code.text);
 }
 
 llvm::Expected<Bundle> readFolder(const std::string& folder) {
@@ -101,13 +104,34 @@ llvm::Expected<Bundle> readFolder(const std::string& folder) {
 json::Object describe(const KernelSource& source) {
   if (!source.unavailableBecause.empty())
     return json::Object{{"unavailable", toJsonText(source.unavailableBecause)}};
-  return json::Object{{"kernel", source.code.kernel},
+  return json::Object{{"name", source.name},
+                      {"kernel", source.code.kernel},
                       {"sha256", sha256Of(source.code.text)},
                       {"slots", source.slots},
                       {"counters", source.counters}};
 }
 
 }  // namespace
+
+json::Value toJson(const KernelPlan& plan) {
+  json::Array sides;
+  for (const Side& side : kSides) {
+    json::Object entry = describe(plan.*side.source);
+    entry["text"] = toJsonText((plan.*side.source).code.text);
+    sides.push_back(std::move(entry));
+  }
+  return sides;
+}
+
+KernelPlan planFromJson(const json::Value& json) {
+  KernelPlan plan;
+  json::Path::Root root;
+  for (const auto [side, entry] : llvm::zip(kSides, *json.getAsArray())) {
+    readDescription(entry, plan.*side.source, root);
+    (plan.*side.source).code.text = fromJsonText(*entry.getAsObject()->getString("text"));
+  }
+  return plan;
+}
 
 llvm::Expected<Bundle> readBundle(const std::string& path) {
   if (llvm::sys::fs::is_directory(path)) return readFolder(path);
@@ -151,4 +175,4 @@ std::string sha256Of(std::string_view bytes) {
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

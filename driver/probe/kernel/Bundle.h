@@ -2,13 +2,15 @@
 
 #include "driver/probe/device/Nvrtc.h"
 #include "driver/report/Report.h"
+#include "llvm/Support/JSON.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// A user's kernel, cut out of its project and instrumented. Besides the kernel, it defines
 /// `widthlint_pack`, which builds the arguments (see runtime/Arguments.cuh).
 struct KernelSource {
   CudaSource code;
+  std::string name;                   ///< As its project knows it, with template arguments.
   std::vector<std::string> slots;     ///< The scalars and pointers among its arguments, by path.
   std::vector<std::string> counters;  ///< The loop counters that it reports, by name.
   std::string unavailableBecause;     ///< If not empty, there is nothing else.
@@ -19,6 +21,10 @@ struct KernelPlan {
   KernelSource original;
   KernelSource repaired;
 };
+
+/// For passing a plan between processes of one program.
+llvm::json::Value toJson(const KernelPlan& plan);
+KernelPlan planFromJson(const llvm::json::Value& json);
 
 /// Everything that a run needs, on any machine.
 struct Bundle {
@@ -35,4 +41,4 @@ llvm::Error writeFile(const std::string& folder, const std::string& name, std::s
 
 std::string sha256Of(std::string_view bytes);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -4,7 +4,7 @@
 
 #include "llvm/Support/MathExtras.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr int64_t kBlock = kDataBlockBytes;
@@ -96,4 +96,4 @@ void KernelMemory::initialize(void* seedKernel, uint64_t seed) {
   record() = {};
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -5,7 +5,7 @@
 #include "driver/probe/device/Gpu.h"
 #include "driver/probe/kernel/Staging.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// The buffers of a real kernel. Each is one block of memory, mapped again and again over
 /// gigabytes. The blocks that hold the intended and the wrapped element are not shared.
@@ -44,4 +44,4 @@ class KernelMemory {
   mutable KernelRecord absentRecord_{};
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -5,7 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace json = llvm::json;
@@ -34,18 +34,19 @@ class KernelProbe {
   json::Object run() {
     llvm::Expected<Staging> staging = stageKernel(run_.replay, run_.witness, source_, hostWidth_);
     if (!staging) return skippedFor(llvm::toString(staging.takeError()));
-    ControlLog controls = runControls();
-    if (faulted()) return skippedFor("at a control, " + kernel_.gpu().failure());
-
+    // A fault ends all launches, so the witness comes before its controls.
     int repeats = 0;
     const std::optional<Sight> sight = watchRepeatedly(*staging, run_.seconds, repeats);
     if (!sight) return skippedFor("repeated launches used different offsets");
     json::Object evidence = conclude(*sight, *staging);
     if (textAt(evidence, "verdict") == "skipped") return evidence;
-    evidence["grid"] = json::Array(staging->grid);
+    evidence["grid"] = json::Array(llvm::ArrayRef(staging->setup.grid));
+    evidence["blocks_launched"] = staging->setup.isAlone ? "one" : "all";
+    if (staging->setup.isAlone)
+      addNote(evidence, "the grid is too large to start, so one block ran in the witness's place");
     evidence["block"] = json::Array(staging->block);
-    if (faulted()) addNote(evidence, "after that, " + kernel_.gpu().failure());
-    std::move(controls).addTo(evidence);
+    runControls().addTo(evidence);
+    if (faulted()) addNote(evidence, "no more launches were made once " + kernel_.gpu().failure());
     evidence["repeats"] = repeats;
     return evidence;
   }
@@ -76,15 +77,16 @@ class KernelProbe {
   std::optional<Sight> watchRepeatedly(const Staging& staging, double seconds, int& repeats) {
     const Sight first = watch(staging, seconds);
     for (repeats = 1; repeats < kRepeats && first.saw >= Saw::Wrapped && !faulted(); ++repeats)
-      if (watch(staging, seconds) != first) return std::nullopt;
+      if (watch(staging, seconds) != first && !faulted()) return std::nullopt;
     return first;
   }
 
   ControlLog runControls() {
     ControlLog log;
     for (const Control& control : controlsFor(run_.replay, run_.witness)) {
-      if (faulted()) break;
-      if (control.inputs)
+      if (faulted())
+        log.notRun(control, kernel_.gpu().failure());
+      else if (control.inputs)
         runControl(control, log);
       else
         log.notRun(control, control.absentBecause);
@@ -138,11 +140,11 @@ class KernelProbe {
     const Expectation& intended = staging.setup.intended;
     const Int meant = sight.byteOffset ? kInt64.wrap(intended.address) / run_.replay.elementSize()
                                        : intended.value;
-    const std::string use = source_.code.kernel + " " + describeUse(sight);
+    const std::string use = source_.name + " " + describeUse(sight);
     json::Object evidence = sight.saw == Saw::Wrapped
                                 ? confirmedBy(use + " in place of " + toString(meant))
                                 : refutedBy(use + ", as intended");
-    evidence["kernel"] = source_.code.kernel;
+    evidence["kernel"] = source_.name;
     evidence["actual"] = toString(sight.value);
     evidence["intended"] = toString(Int{intended.value});
     if (sight.byteOffset)
@@ -192,4 +194,4 @@ json::Object measureKernelCost(const KernelRun& run, const KernelPlan& plan, Loa
   return cost;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -3,7 +3,7 @@
 #include "driver/probe/device/Isolation.h"
 #include "driver/probe/kernel/LoadedKernel.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 struct KernelRun {
   const Replay& replay;
@@ -24,4 +24,4 @@ CudaSource unwatched(const KernelSource& source);
 llvm::json::Object measureKernelCost(const KernelRun& run, const KernelPlan& plan,
                                      LoadedKernel& original, LoadedKernel& repaired);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -1,6 +1,6 @@
 #include "driver/probe/kernel/LoadedKernel.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 constexpr unsigned kPackThreads = 512;
@@ -34,4 +34,4 @@ GpuLaunch LoadedKernel::arm(const Staging& staging, double seconds) {
   return launch;
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -3,7 +3,7 @@
 #include "driver/probe/device/Nvrtc.h"
 #include "driver/probe/kernel/KernelMemory.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// A compiled `KernelSource` on the device.
 class LoadedKernel {
@@ -27,4 +27,4 @@ class LoadedKernel {
   std::unique_ptr<PackedArguments> arguments_ = std::make_unique<PackedArguments>();
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

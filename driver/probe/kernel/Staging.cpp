@@ -8,13 +8,15 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 using llvm::StringRef;
 
 constexpr Int kLeastDataBefore = 8 * kGibibyte;
 constexpr Int kLeastDataAfter = 32 * kGibibyte;
+/// Even blocks that return at once take seconds by the billion.
+constexpr Int kMostBlocks = powerOfTwo(25);
 constexpr Int kMostData = 256 * kGibibyte;
 /// Another buffer may have the same offsets and wider elements.
 constexpr Int kWidestNeighbor = 4;
@@ -38,7 +40,7 @@ class Stager {
  public:
   Stager(const Replay& replay, Inputs inputs, const KernelSource& source, Width hostWidth)
       : replay_(replay),
-        launch_(*replay.chain().launch),
+        launch_(replay.chain().launch.value_or(Launch{})),
         source_(source),
         hostWidth_(hostWidth),
         inputs_(std::move(inputs)) {}
@@ -72,6 +74,12 @@ class Stager {
         if (simplify(source_.slots[slot]) == simplify(name)) found.push_back(slot);
       if (!found.empty()) return found;
     }
+    // The host's expression for a buffer often has the parameter's name in it: `f(lengths).data`.
+    llvm::SmallVector<StringRef> words;
+    llvm::SplitString(name.split('[').first, words, "().,&*-> ");
+    for (const StringRef word : words)
+      for (size_t slot = 0; slot < source_.slots.size(); ++slot)
+        if (source_.slots[slot] == word) return {slot};
     return {};
   }
 
@@ -93,7 +101,7 @@ class Stager {
         return llvm::createStringError("the witness needs more than %d tables", kMostTables);
       for (const size_t slot : slots) {
         staging_.setup.slots[slot] = {static_cast<long long>(value),
-                                      value != 0 ? staging_.tableCount : 0, 0};
+                                      value != 0 ? staging_.tableCount : 0};
         tables_.insert(slot);
       }
     }
@@ -118,9 +126,13 @@ class Stager {
       const Int block = sizeOf(launch_.block[axis]);
       if (!kUInt32.holds(grid) || !kUInt32.holds(block))
         return llvm::createStringError("no device launches a grid of that size");
-      staging_.grid[axis] = static_cast<unsigned>(grid);
+      staging_.setup.grid[axis] = staging_.grid[axis] = static_cast<unsigned>(grid);
       staging_.block[axis] = static_cast<unsigned>(block);
     }
+    const auto [x, y, z] = staging_.grid;
+    staging_.setup.isAlone =
+        Int{x} * y * z > kMostBlocks && x <= kInt32.max() && std::max(y, z) <= UINT16_MAX;
+    if (staging_.setup.isAlone) staging_.grid = {1, 1, 1};
     for (size_t i = 0; i < inputs_.size(); ++i) {
       const Value& input = replay_.input(i);
       const std::optional<size_t> axis = axisOf(input.name);
@@ -151,9 +163,12 @@ class Stager {
     for (size_t slot = 0; slot < source_.slots.size(); ++slot) {
       if (tables_.contains(slot)) continue;
       const StringRef name = source_.slots[slot];
+      const Content content = llvm::is_contained(targets, slot) ? Content::Data
+                              : name.ends_with("ptrs") || name.ends_with("addresses")
+                                  ? Content::Addresses
+                                  : Content::Indices;
       staging_.setup.slots[slot] = {
-          static_cast<long long>(valueOf(name).value_or(!name.ends_with("[]"))), 0,
-          llvm::is_contained(targets, slot)};
+          static_cast<long long>(valueOf(name).value_or(!name.ends_with("]"))), 0, content};
     }
   }
 
@@ -220,7 +235,7 @@ class Stager {
   }
 
   const Replay& replay_;
-  const Launch& launch_;
+  Launch launch_;
   const KernelSource& source_;
   Width hostWidth_;
   Inputs inputs_;
@@ -234,11 +249,11 @@ class Stager {
 
 llvm::Expected<Staging> stageKernel(const Replay& replay, const Inputs& inputs,
                                     const KernelSource& source, Width hostWidth) {
-  if (!replay.chain().launch) return llvm::createStringError("the chain has no launch");
   return Stager(replay, inputs, source, hostWidth).stage();
 }
 
 bool wrapsOnHost(const Replay& replay, const Inputs& inputs) {
+  if (!replay.chain().launch) return false;
   const std::vector<Int> narrow = replay.run(Width::Narrow, inputs);
   const std::vector<Int> wide = replay.run(Width::Wide, inputs);
   return std::ranges::any_of(replay.chain().launch->arguments, [&](const KernelArgument& argument) {
@@ -247,4 +262,4 @@ bool wrapsOnHost(const Replay& replay, const Inputs& inputs) {
   });
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

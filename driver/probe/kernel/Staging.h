@@ -4,7 +4,7 @@
 #include "driver/probe/kernel/Bundle.h"
 #include "driver/probe/runtime/KernelSetup.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 
 /// How to launch a kernel for one input of the chain, and what to watch for.
 struct Staging {
@@ -29,4 +29,4 @@ llvm::Expected<Staging> stageKernel(const Replay& replay, const Inputs& inputs,
 /// does not repeat.
 bool wrapsOnHost(const Replay& replay, const Inputs& inputs);
 
-}  // namespace widthlint
+}  // namespace widthlint::probing

@@ -6,6 +6,7 @@ template <typename T> struct Bare { using Type = T; };
 template <typename T> struct Bare<const T> : Bare<T> {};
 template <typename T> struct Bare<volatile T> : Bare<T> {};
 template <typename T> struct Bare<const volatile T> : Bare<T> {};
+template <typename T> struct Bare<T&> : Bare<T> {};
 template <typename T> struct Bare<T* __restrict__> { using Type = T*; };
 
 enum class Kind { Other, Integer, Real, Pointer };
@@ -26,8 +27,15 @@ template <> constexpr Kind kKindOf<unsigned long> = Kind::Integer;
 template <> constexpr Kind kKindOf<long long> = Kind::Integer;
 template <> constexpr Kind kKindOf<unsigned long long> = Kind::Integer;
 
+template <typename T> constexpr bool kIsAddressSized = kKindOf<T> == Kind::Integer && sizeof(T) == 8;
+template <> constexpr bool kIsAddressSized<void> = false;
+
 template <int n, typename First, typename... Rest> struct Nth : Nth<n - 1, Rest...> {};
 template <typename First, typename... Rest> struct Nth<0, First, Rest...> : Bare<First> {};
+
+template <typename Function, int n> struct ParameterOf;
+template <typename Result, typename... All, int n> struct ParameterOf<Result(All...), n> : Nth<n, All...> {};
+template <typename Function, int n> using Parameter = typename ParameterOf<Function, n>::Type;
 // clang-format on
 
 // Stands for a template argument that is called, where the code gives no example of one.
@@ -49,16 +57,19 @@ __device__ void fillBlock(unsigned long long address, unsigned long long bytes, 
 template <typename T>
 __device__ unsigned long long bufferFor(T*, const Slot& slot) {
   using Pointee = typename Bare<T>::Type;
-  if constexpr (kKindOf<Pointee> == Kind::Pointer) {
+  if (kKindOf<Pointee> == Kind::Pointer ||
+      (kIsAddressSized<Pointee> && slot.content == Content::Addresses)) {
     fillBlock(widthlint_setup.pointers, kTableBlockBytes, widthlint_setup.data);
     return widthlint_setup.pointers;
-  } else if constexpr (kKindOf<Pointee> == Kind::Integer) {
+  }
+  if constexpr (kKindOf<Pointee> == Kind::Integer) {
     if (slot.table != 0) {
       const unsigned long long table = widthlint_setup.tables[slot.table - 1];
       fillBlock(table, kTableBlockBytes, static_cast<Pointee>(slot.integer));
       return table;
     }
-    if (!slot.holdsData && sizeof(Pointee) >= sizeof(int)) return widthlint_setup.zeros;
+    if (slot.content != Content::Data && sizeof(Pointee) >= sizeof(int))
+      return widthlint_setup.zeros;
   }
   return widthlint_setup.data;
 }

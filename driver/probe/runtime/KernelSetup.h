@@ -16,11 +16,13 @@ constexpr unsigned long long kZerosBefore = 8ull << 30;
 constexpr unsigned long long kZerosAfter = 16ull << 30;
 constexpr unsigned long long kTableAfter = 1ull << 30;
 
+enum class Content { Indices, Data, Addresses };
+
 // How to fill one scalar or pointer among the kernel's arguments.
 struct Slot {
   long long integer;  // Its value, or that of every entry of its table.
   int table;          // Which table a pointer gets, counted from 1; or 0.
-  int holdsData;      // Whether a pointer to integers is no index table.
+  Content content;    // Of a buffer of integers that is no table.
 };
 
 // One result that the flagged expression may have.
@@ -31,6 +33,8 @@ struct Expectation {
 };
 
 struct KernelSetup {
+  unsigned grid[3];
+  int isAlone;  // Whether one block is launched, and told that it is `block` of `grid`.
   unsigned block[3];
   unsigned thread[3];
   // An execution of the flagged expression counts only while the loop counters in `counterMask`

@@ -1,15 +1,34 @@
-// The hooks that are inserted into a kernel. Each returns its argument unchanged. The whole grid is
+// The hooks that are inserted into a kernel. None changes a value. The whole grid is
 // launched, but only the witness's block runs, and only the witness's thread is watched.
 // With WIDTHLINT_UNWATCHED defined they do nothing, so that the kernel can be timed.
 __constant__ widthlint::KernelSetup widthlint_setup;
 
+#ifdef WIDTHLINT_UNWATCHED
+#define WIDTHLINT_BOUNDS
+#else
+#define WIDTHLINT_BOUNDS __launch_bounds__(1024)
+#endif
+
 namespace widthlint {
+
+// These two replace blockIdx and gridDim.
+__device__ inline uint3 unlessAlone(uint3 real, const unsigned* told) {
+#ifndef WIDTHLINT_UNWATCHED
+  if (widthlint_setup.isAlone) return {told[0], told[1], told[2]};
+#endif
+  return real;
+}
+__device__ inline uint3 blockIndex() { return unlessAlone(blockIdx, widthlint_setup.block); }
+__device__ inline uint3 gridSize() {
+  return unlessAlone({gridDim.x, gridDim.y, gridDim.z}, widthlint_setup.grid);
+}
 
 struct Watch {
   long long deadline;
   long long hits;
   long long countersMatching;
   long long operands[2];
+  long long elementBytes;
   int ranks[2];
   bool sawWrapped;
   bool sawOther;
@@ -29,11 +48,14 @@ __device__ inline volatile KernelRecord& record() {
 
 __device__ inline bool enter() {
 #ifndef WIDTHLINT_UNWATCHED
-  if (!isAt(blockIdx, widthlint_setup.block)) return false;
+  if (!isAt(blockIndex(), widthlint_setup.block)) return false;
   if (threadIdx.x + threadIdx.y + threadIdx.z == 0) {
     watch.deadline = clock64() + widthlint_setup.cycles;
-    watch.hits = watch.countersMatching = 0;
-    watch.sawWrapped = watch.sawOther = false;
+    watch.hits = 0;
+    watch.elementBytes = 0;
+    watch.countersMatching = 0;
+    watch.sawWrapped = false;
+    watch.sawOther = false;
   }
   __syncthreads();
 #endif
@@ -62,8 +84,12 @@ __device__ inline bool sight(volatile Sighting& sighting, const Expectation& exp
         !(right == expected.value && value == expected.other))
       return false;
     value = expected.value;
-  } else if (value != expected.value && (address == 0 || address != expected.address)) {
-    return false;
+  } else if (value != expected.value) {
+    // Part of the offset may already be in the pointer, as after a repair that bumps it.
+    if (watch.elementBytes == 0 ||
+        address != widthlint_setup.data + expected.value * watch.elementBytes)
+      return false;
+    value = expected.value;
   }
   sighting.value = value;
   sighting.address = address;
@@ -110,6 +136,7 @@ __device__ inline void noteCounter(int which, long long value) {
 
 template <typename T>
 __device__ const volatile void* addressIn(T* pointer, int) {
+  if constexpr (requires { sizeof(T); }) watch.elementBytes = sizeof(T);
   return pointer;
 }
 template <typename T>
@@ -133,11 +160,13 @@ __host__ __device__ constexpr bool running(T&& condition) {
   return static_cast<bool>(condition);
 }
 
-// Around a loop counter, where the loop's condition reads it.
+// After a loop's condition has held.
 template <int which, typename T>
-__host__ __device__ constexpr T&& counter(T&& value) {
-  WIDTHLINT_IN_THREAD(noteCounter(which, static_cast<long long>(value)));
-  return static_cast<T&&>(value);
+__host__ __device__ constexpr bool counter(const T& value) {
+  if constexpr (requires { static_cast<long long>(value); }) {
+    WIDTHLINT_IN_THREAD(noteCounter(which, static_cast<long long>(value)));
+  }
+  return true;
 }
 
 // Around the flagged index, or each side of the flagged comparison.
@@ -150,7 +179,7 @@ __host__ __device__ constexpr T operand(T value) {
 // Around the whole of the flagged subscript, pointer addition or comparison.
 template <typename T>
 __host__ __device__ constexpr T&& element(T&& accessed) {
-  WIDTHLINT_IN_THREAD(commit(false, __builtin_addressof(accessed)));
+  WIDTHLINT_IN_THREAD(commit(false, addressIn(__builtin_addressof(accessed), 0)));
   return static_cast<T&&>(accessed);
 }
 template <typename T>

@@ -1,7 +1,7 @@
 #include "driver/probe/Command.h"
 #include "llvm/Support/WithColor.h"
 
-namespace widthlint {
+namespace widthlint::probing {
 namespace {
 
 namespace cl = llvm::cl;
@@ -24,10 +24,10 @@ llvm::Expected<bool> run(const ProbeCommand& command) {
 }
 
 }  // namespace
-}  // namespace widthlint
+}  // namespace widthlint::probing
 
 int main(int argc, const char** argv) {
-  using namespace widthlint;
+  using namespace widthlint::probing;
   static const ProbeCommand command(cl::SubCommand::getTopLevel());
   cl::HideUnrelatedOptions(cl::getGeneralCategory());
   cl::SetVersionPrinter(

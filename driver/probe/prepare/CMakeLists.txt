@@ -1,0 +1,2 @@
+widthlint_library(probe-prepare widthlint-probing widthlint-fix)
+widthlint_precompile(widthlint-probe-prepare clang)
