@@ -123,7 +123,7 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
   for (const auto& [value, term] : problem.named()) {
     const NameFacts& facts = names[program[value].name];
     mayBeLarge[term] = mayBeLarge[term] || facts.mayBeLarge;
-    if (facts.typical && !facts.mayBeLarge) {
+    if (facts.typical && !facts.mayBeLarge && !varies[term]) {
       limits.push_back({term, *facts.typical, Cause::Name, value});
       hasBound[term] = true;
     }

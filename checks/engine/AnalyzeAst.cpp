@@ -18,8 +18,11 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
                   std::optional<Focus> focus, UnitReport& report) {
   Unit unit(context, settings);
   Checker checker(settings, unit.origins);
-  for (const clang::FunctionDecl* instance : explicitInstantiations(unit))
+  std::vector<Site> instantiated;
+  for (const clang::FunctionDecl* instance : explicitInstantiations(unit)) {
     checker.check(Lowering(unit, instance).run());
+    instantiated.push_back(unit.origins.describe(unit.origins.of(instance)).site);
+  }
 
   FileStatus& file = report.file;
   std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
@@ -43,6 +46,9 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
     return widenChains(context, unit.origins, chains);
   });
   const clang::SourceManager& sources = context.getSourceManager();
+  // An explicit instantiation is this file's context for a header's function, and must not give way.
+  for (Finding& finding : report.findings)
+    if (llvm::is_contained(instantiated, finding.entry)) finding.entry = {sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())).str(), 1, 1, 1, 1};
   for (const clang::FunctionDecl* function : unit.lowered)
     if (function->hasBody(function) && !function->getParentFunctionOrMethod() &&
         !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))

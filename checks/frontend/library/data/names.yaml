@@ -49,7 +49,7 @@ typical-bounds:
   "*rotdim": 1024
   "*rotarydim": 1024
   "*heads": 256
-  "*nhead*": 256
+  "nhead*": 256
   "numhead*": 256
   "headnum": 256
   "*experts": 1024
