@@ -77,7 +77,8 @@ std::vector<bool> coordinateDependence(const Problem& problem) {
 }
 
 bool isDimension(const Problem& problem, TermId id) {
-  return problem[id].op == Op::Input && problem.program()[problem[id].input].kind == InputKind::Dimension;
+  return problem[id].op == Op::Input &&
+         problem.program()[problem[id].input].kind == InputKind::Dimension;
 }
 
 /// Keeps a size one percent away from a large constant that a guard compares it with.

@@ -70,7 +70,8 @@ bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, Nam
     return dependsOn(program.values, subject, [&](ValueId id) {
       const Value& value = program[id];
       return value.op == Op::Input && value.type.isWide() &&
-             (value.kind == InputKind::Count || value.kind == InputKind::Stride || names[value.name].mayBeLarge);
+             (value.kind == InputKind::Count || value.kind == InputKind::Stride ||
+              names[value.name].mayBeLarge);
     });
   if (!scales(program, subject)) return false;
   const auto multipliesSizes = [&](ValueId id) {

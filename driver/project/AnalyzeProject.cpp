@@ -6,7 +6,7 @@
 #include "driver/project/Discovery.h"
 #include "driver/project/Progress.h"
 #include "driver/project/Suppressor.h"
-#include "driver/project/Unit.h"
+#include "driver/project/WorkUnit.h"
 #include "driver/project/Workers.h"
 #include "driver/report/Json.h"
 #include "driver/report/Merge.h"
@@ -52,7 +52,7 @@ class Run {
 
  private:
   struct Pending {
-    Unit unit;
+    WorkUnit unit;
     std::string key;
   };
 
@@ -109,7 +109,7 @@ class Run {
     auto configuration = configurationOf(source.path);
     if (!configuration) return configuration.takeError();
     Pending pending{{source.path, configuration->settings}};
-    Unit& unit = pending.unit;
+    WorkUnit& unit = pending.unit;
     // A comment that hides only a lower finding is still in use.
     unit.settings.level = options_.listUnusedSuppressions ? Level::Low : levelOf(*configuration);
     if (!isPythonFile(source.path)) {
@@ -121,7 +121,8 @@ class Run {
       pending.key = cache_->keyFor(
           source.path, digestOf({source.projectTop, configuration->path, configuration->text,
                                  toString(unit.settings.level)}));
-      if (const auto hit = cache_->find(pending.key, std::bind_front(&Unit::fingerprint, &unit))) {
+      if (const auto hit =
+              cache_->find(pending.key, std::bind_front(&WorkUnit::fingerprint, &unit))) {
         accept(unit, *hit);
         return llvm::Error::success();
       }
@@ -141,13 +142,14 @@ class Run {
     std::string result = toCompactJson(report);
     // A failure may be the machine's, so it is tried again next time.
     if (cache_ && report.files.front().status != Coverage::Failed)
-      if (auto error = cache_->store(pending.key, dependencies,
-                                     std::bind_front(&Unit::fingerprint, &pending.unit), result))
+      if (auto error =
+              cache_->store(pending.key, dependencies,
+                            std::bind_front(&WorkUnit::fingerprint, &pending.unit), result))
         warnAboutCache(std::move(error));
     return result;
   }
 
-  void accept(const Unit& unit, llvm::Expected<std::string> result) {
+  void accept(const WorkUnit& unit, llvm::Expected<std::string> result) {
     auto report = result ? readJson(*result) : result.takeError();
     parts_.push_back(report ? std::move(*report)
                             : failedReport(unit.path, llvm::toString(report.takeError())));

@@ -4,7 +4,7 @@
 #include "checks/rules/AbiMismatch.h"
 #include "driver/project/Discovery.h"
 #include "driver/project/Suppressor.h"
-#include "driver/project/Unit.h"
+#include "driver/project/WorkUnit.h"
 #include "driver/report/Paths.h"
 #include "driver/report/Sources.h"
 #include "llvm/ADT/StringExtras.h"

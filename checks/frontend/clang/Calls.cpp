@@ -119,20 +119,25 @@ Member Lowering::readableForm(Member member) {
   const auto* function = cast<FunctionDecl>(member.declaration);
   const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
   const bool isSound = function->hasBody() && function->getBody() && !function->isInvalidDecl();
-  if (isSound || !pattern || !pattern->hasBody(pattern) || unit_.origins.isThirdParty(pattern->getLocation())) return member;
+  if (isSound || !pattern || !pattern->hasBody(pattern) ||
+      unit_.origins.isThirdParty(pattern->getLocation()))
+    return member;
   Bindings& bindings = types_.newBindings(member.bindings);
-  const auto bind = [&](const TemplateParameterList& parameters, const TemplateArgumentList& arguments) {
+  const auto bind = [&](const TemplateParameterList& parameters,
+                        const TemplateArgumentList& arguments) {
     for (const auto [parameter, argument] : llvm::zip(parameters, arguments.asArray())) {
       if (argument.getKind() == TemplateArgument::Type)
         bindings.types[parameter->getName()] = types_.sortOf(argument.getAsType(), nullptr);
       else if (argument.getKind() == TemplateArgument::Integral)
-        bindings.values[parameter->getName()] = builder_.constant(argument.getAsIntegral().extOrTrunc(64).getExtValue(), kInt64);
+        bindings.values[parameter->getName()] =
+            builder_.constant(argument.getAsIntegral().extOrTrunc(64).getExtValue(), kInt64);
     }
   };
   if (const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(function->getDeclContext()))
     bind(*owner->getSpecializedTemplate()->getTemplateParameters(), owner->getTemplateArgs());
   if (pattern->getDescribedFunctionTemplate() && function->getTemplateSpecializationArgs())
-    bind(*pattern->getDescribedFunctionTemplate()->getTemplateParameters(), *function->getTemplateSpecializationArgs());
+    bind(*pattern->getDescribedFunctionTemplate()->getTemplateParameters(),
+         *function->getTemplateSpecializationArgs());
   return {pattern, &bindings};
 }
 

@@ -6,7 +6,7 @@
 namespace widthlint {
 
 /// One source file with all that its analysis needs.
-struct Unit {
+struct WorkUnit {
   std::string path;  ///< Absolute.
   Settings settings;
   FileAnalyzer* analyzer = nullptr;  ///< Null for Python.

@@ -1,4 +1,4 @@
-#include "driver/project/Unit.h"
+#include "driver/project/WorkUnit.h"
 
 #include "checks/engine/AnalyzeTriton.h"
 #include "driver/project/Discovery.h"
@@ -33,7 +33,7 @@ Report toReport(UnitReport unit, const std::string& path) {
 
 }  // namespace
 
-Report Unit::analyze(Dependencies& dependencies) const {
+Report WorkUnit::analyze(Dependencies& dependencies) const {
   if (auto source = readSource(path); !source)
     return failedReport(path, llvm::toString(source.takeError()));
   if (analyzer) {
@@ -47,7 +47,7 @@ Report Unit::analyze(Dependencies& dependencies) const {
   return toReport(std::move(result.unit), path);
 }
 
-std::string Unit::fingerprint(const std::vector<std::string>& searched) const {
+std::string WorkUnit::fingerprint(const std::vector<std::string>& searched) const {
   return analyzer ? analyzer->fingerprint(path, searched) : "";
 }
 
