@@ -149,3 +149,18 @@ def guard_that_is_not_followed(x):
     for axis in range(x.ndim):
         last += (x.shape[axis] - 1) * x.stride(axis)
     pick_either[(len(x),)](x, x.stride(0), last >= 2**31)
+
+
+@triton.jit
+def per_sample(x):
+    tl.store(x + tl.program_id(1), 0)
+
+
+def first_of_four_dimensions_is_a_batch(x):
+    samples, _, _, _ = x.shape
+    per_sample[(1, samples)](x)
+
+
+@triton.jit
+def write_table(token_ids_ptr, stride):
+    tl.store(token_ids_ptr + tl.program_id(0) * stride, 0)

@@ -1,12 +1,20 @@
 #include "checks/frontend/triton/Memory.h"
 
 #include "checks/model/Traversal.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace widthlint::triton {
 namespace {
 
 ptrdiff_t sharedSteps(const Pointer& a, const Pointer& b) {
   return std::ranges::mismatch(a.steps, b.steps).in1 - a.steps.begin();
+}
+
+/// The kernel that writes a table never uses its entries, so only the name shows what they are.
+bool namesIndices(llvm::StringRef buffer) {
+  buffer.consume_back_insensitive("_ptr");
+  return isOneOf(buffer.rsplit('_').second.lower(), {"idx", "ids", "indices", "offsets"}) ||
+         buffer.ends_with_insensitive("id_map") || buffer.ends_with_insensitive("routing_map");
 }
 
 }  // namespace
@@ -119,7 +127,8 @@ void Memory::markIndexTables(Program& program) {
           [&](ValueId id) {
             if (program[id].op == Op::Input) indices.insert(program[id].name);
           });
-  for (Sink& sink : program.sinks) sink.readsIndices = indices.contains(elementOf(sink.target));
+  for (Sink& sink : program.sinks)
+    sink.readsIndices = indices.contains(elementOf(sink.target)) || namesIndices(sink.target);
 }
 
 }  // namespace widthlint::triton

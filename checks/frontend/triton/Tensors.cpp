@@ -6,6 +6,8 @@ namespace widthlint::triton {
 namespace {
 
 constexpr Int kMostDimensions = 8;
+/// With this many dimensions, the first is a batch, and not a count of rows or tokens.
+constexpr size_t kLeastBatchedRank = 4;
 
 /// How Python would index the entry at `index`.
 std::string indexText(const Extents& extents, size_t index) {
@@ -41,6 +43,9 @@ Extents& Tensors::extentsOf(Unknown& tensor) {
         isFlat ? InputKind::Count : InputKind::Dimension,
         tensor.name + (isFlat ? ".numel()" : ".shape[" + indexText(extents, index) + "]"), kInt64,
         tensor.origin, 1, kMostElements);
+  // The name brings its typical bound.
+  if (extents.rest.value_or(extents.sizes.size()) >= kLeastBatchedRank)
+    extents.sizes[0] = builder_.copy(extents.sizes[0], "batch", kNoOrigin);
   return extents;
 }
 
