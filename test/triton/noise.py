@@ -119,6 +119,19 @@ def unknown_list(x, TILE: tl.constexpr):
     tl.store(x + tl.program_id(1), 0)
 
 
+def generated():
+    found = []
+    for tile in affordable():
+        found.append(triton.Config({"TILE": tile}))
+    return found
+
+
+@triton.autotune(configs=generated(), key=[])
+@triton.jit
+def generated_list(x, TILE: tl.constexpr):
+    tl.store(x + tl.program_id(1), 0)
+
+
 def tiles_are_of_usual_size(x: torch.Tensor):
     def grid(meta):
         return 1, triton.cdiv(x.shape[1], meta["TILE"])
@@ -126,6 +139,7 @@ def tiles_are_of_usual_size(x: torch.Tensor):
     either_list[grid](x, 2**23)
     filtered_list[grid](x, 2**23)
     unknown_list[grid](x)
+    generated_list[grid](x)
 
 
 @triton.jit

@@ -89,7 +89,9 @@ void Interpreter::assumeUsualTiles(ValueId gridSize) {
   Traversal(builder_.program().values).visit(gridSize, [&](ValueId id) {
     if (builder_[id].op != Op::Div) return;
     const ValueId divisor = arithmetic_.withoutCopies(builder_[id].operands[1]);
-    if (builder_[divisor].op == Op::Input && builder_[divisor].kind == InputKind::Tunable)
+    const InputKind kind = builder_[divisor].kind;
+    if (builder_[divisor].op == Op::Input &&
+        (kind == InputKind::Tunable || kind == InputKind::Unknown))
       tiles.push_back(divisor);
   });
   for (const ValueId tile : tiles)
