@@ -26,7 +26,7 @@ void inner_total(float* x, int rows, int cols) {
 // The bound is cut, so the loop ends long before its counter could wrap.
 void ends_early(float* x, uint32_t n) {
   const int16_t end = n;  // finds: truncated-size medium
-  for (int16_t i = 0; i < end; ++i) x[i] = 0;  // finds: truncated-size low "undecided"
+  for (int16_t i = 0; i < end; ++i) x[i] = 0;
 }
 
 // A count that turns negative passes this test, as a huge unsigned number.

@@ -96,7 +96,7 @@ class RowMajor : public testing::Test {
     return builder_.input(kind, name, kInt32, kNoOrigin);
   }
 
-  Answer askUpTo(Int elements, Settings settings = {.level = Level::Low}) {
+  Answer askUpTo(Int elements, const Settings& settings = {.level = Level::Low}) {
     builder_ = Builder(kNoOrigin);
     const ValueId rows = input(InputKind::Parameter, "rows");
     const ValueId cols = input(InputKind::Parameter, "cols");
