@@ -104,4 +104,25 @@ Value solveRecurrence(Builder& builder, const LoopVariable& variable, ValueId it
   return become(shrinks ? Op::Min : Op::Max, unknown);
 }
 
+std::optional<Value> solveAsCopy(Builder& builder, const LoopVariable& follower,
+                                 const LoopVariable& leader) {
+  const Program& program = builder.program();
+  const auto copies = [&](ValueId copy, ValueId original) {
+    copy = program.skipCopies(copy);
+    original = program.skipCopies(original);
+    const std::optional<Int> known = program.constantOf(copy);
+    if (known && known == program.constantOf(original)) return true;
+    return copy == original || (program[copy].op == Op::Convert &&
+                                program.skipCopies(program[copy].operands[0]) == original);
+  };
+  if (!copies(follower.start, leader.start) || !copies(follower.next, leader.next))
+    return std::nullopt;
+  Value solved = builder[follower.placeholder];
+  solved.op = Op::Copy;
+  solved.operands = {builder.convert(leader.placeholder, solved.type,
+                                     program[program.skipCopies(follower.next)].origin),
+                     kNoValue, kNoValue};
+  return solved;
+}
+
 }  // namespace widthlint

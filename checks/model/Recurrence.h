@@ -18,4 +18,9 @@ struct LoopVariable {
 Value solveRecurrence(Builder& builder, const LoopVariable& variable, ValueId iteration,
                       const std::set<ValueId>& changing);
 
+/// `follower` in terms of `leader`, if it starts as a copy of it and is made one again after each
+/// step, as in `for (int i = cursor; cursor < n; cursor += step, i = cursor)`.
+std::optional<Value> solveAsCopy(Builder& builder, const LoopVariable& follower,
+                                 const LoopVariable& leader);
+
 }  // namespace widthlint

@@ -106,17 +106,34 @@ void Variables::leaveLoop() {
 
   if (loop.test != kNoValue) addLoopTests(loop, loop.test, backEdge);
   CountedLoop counted = describe(loop, backEdge);
-  for (const Carried& carried : loop.carried) {
-    Value solved = solveRecurrence(builder_, carried, loop.iteration, changing);
-    if (solved.op != Op::Counter || solved.operands[2] != loop.iteration) counted.isLast = kNoValue;
-    if (solved.op != Op::Counter && solved.op != Op::Copy)
-      builder_.program_.unsolved[carried.placeholder] = {carried.next, backEdge};
-    values[carried.placeholder] = std::move(solved);
-  }
+  if (!solve(loop, changing, backEdge)) counted.isLast = kNoValue;
   nameIteration(loop, backEdge);
   if (counted.test != kNoValue && values[loop.iteration].kind == InputKind::Iteration)
     builder_.program_.loops.push_back(counted);
   builder_.setGuard(loop.outside);
+}
+
+/// Replaces the placeholders, and says whether each is now an exact function of the iteration.
+bool Variables::solve(const Loop& loop, const std::set<ValueId>& changing, GuardId backEdge) {
+  Program& program = builder_.program_;
+  for (const Carried& carried : loop.carried) {
+    Value solved = solveRecurrence(builder_, carried, loop.iteration, changing);
+    program.values[carried.placeholder] = std::move(solved);
+  }
+  bool isExact = true;
+  for (const Carried& carried : loop.carried) {
+    for (const Carried& leader : loop.carried) {
+      if (program[carried.placeholder].op != Op::Input) break;
+      if (program[leader.placeholder].op != Op::Counter) continue;
+      if (std::optional<Value> copy = solveAsCopy(builder_, carried, leader))
+        program.values[carried.placeholder] = std::move(*copy);
+    }
+    const Value& solved = program[carried.placeholder];
+    if (solved.op == Op::Copy) continue;
+    if (solved.op != Op::Counter) program.unsolved[carried.placeholder] = {carried.next, backEdge};
+    isExact &= solved.op == Op::Counter && solved.operands[2] == loop.iteration;
+  }
+  return isExact;
 }
 
 CountedLoop Variables::describe(const Loop& loop, GuardId backEdge) {

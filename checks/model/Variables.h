@@ -58,6 +58,7 @@ class Variables {
   void carryIntoOpenLoops(VariableId id);
   ValueId merge(const Variable& variable);
   void nameIteration(const Loop& loop, GuardId backEdge);
+  bool solve(const Loop& loop, const std::set<ValueId>& changing, GuardId backEdge);
   CountedLoop describe(const Loop& loop, GuardId backEdge);
   void addLoopTests(const Loop& loop, ValueId test, GuardId backEdge);
   ValueId substitute(const Loop& loop, ValueId id, ValueId LoopVariable::* replacement,

@@ -66,3 +66,8 @@ void no_closed_form_but_masked(float* x, int steps, unsigned state) {
     state = state * 5 + 1;
   }
 }
+
+void copy_of_a_wide_cursor(float* x, int64_t n) {
+  int64_t cursor = 0;
+  for (int i = cursor; cursor < n; cursor += 256, i = cursor) x[i] = 0;  // finds: truncated-size high
+}
