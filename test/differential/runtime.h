@@ -81,12 +81,14 @@ inline Ideal see(Seen kind, int line, Ideal narrow, Ideal ideal) {
 struct Loop {
   Ideal wanted;
   Ideal done = 0;
+  bool rests = true;  ///< The first iteration is run, and the one after each jump.
 
   Ideal jump(Ideal roomInLoop, Ideal roomInType, Ideal step) {
     const Ideal room = step > 0 ? max<Ideal>(0, min(roomInLoop, roomInType) / step) : 0;
-    const Ideal ahead = done == 0 ? 0 : done > wanted + 1 ? room : max<Ideal>(0, wanted - done);
+    const Ideal ahead = rests ? 0 : done > wanted + 1 ? room : max<Ideal>(0, wanted - done);
     const Ideal jump = min(room, ahead);
     done += jump + 1;
+    rests = jump > 0;
     return jump;
   }
 };
