@@ -30,7 +30,8 @@ bool losesNothing(unsigned id) {
        err_missing_dependent_template_keyword, err_template_arg_must_be_type_suggest,
        err_static_assert_failed, err_static_assert_requirement_failed,
        err_static_assert_expression_is_not_constant, err_undefined_internal_type,
-       err_attributes_are_not_compatible},
+       err_attributes_are_not_compatible, err_template_param_shadow,
+       err_expected_class_name_not_template},
       id);
 }
 

@@ -135,7 +135,8 @@ const Preamble* Preambles::find(StringRef umbrella, const Setup& setup) {
 const Preamble* Preambles::extend(StringRef umbrella, const Setup& setup,
                                   const llvm::StringSet<>& names, const ProjectIndex& project) {
   const auto wanted = [&](StringRef name) {
-    return names.contains(name) || (current_ && !current_->omittedNames.contains(name));
+    return name == "operator" || names.contains(name) ||
+           (current_ && !current_->omittedNames.contains(name));
   };
   const std::string bytes = build(sharedSetup(setup), umbrella, wanted, project);
   current_ = unpack(llvm::MemoryBuffer::getMemBufferCopy(bytes));

@@ -49,10 +49,12 @@ bool SourceView::isThirdParty(StringRef spelling) {
 
 std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
   bool fromProject = isInside(includer_, project_.root()) || includer_ == setup_.mainFile;
-  if (!fromProject || isInAny(setup_.flags.includeDirs, spelling) ||
-      isInAny(setup_.flags.systemDirs, spelling))
-    return "";
+  if (!fromProject) return "";
   const StandIn* standIn = findStandIn(spelling);
+  if (isInAny(setup_.flags.includeDirs, spelling) || isInAny(setup_.flags.systemDirs, spelling)) {
+    superseded_.insert(standIn);
+    return "";
+  }
   if (standIn && standIn->use == StandIn::Use::Always) return "";
 
   // A bare name that a library has too, such as "error.h", is the project's only if all else fits.
@@ -63,6 +65,7 @@ std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
   if (path.empty() ||
       (contested && !isLikelyIncludeDir(llvm::sys::path::parent_path(path), includer_)))
     return "";
+  superseded_.insert(standIn);
   return (project_.isVendored(path, setup_.mainFile) ? "#pragma GCC system_header\n" : "") +
          includeLine(path);
 }
@@ -80,6 +83,7 @@ std::string SourceView::forwardToStandIn(StringRef spelling, bool preferred) {
   }
   if (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty())
     return "";
+  if (standIn->isSketch && superseded_.contains(standIn)) return "";
   if (standIn->isSketch) sketchedHeaders_.insert(spelling.str());
   if (standIn->file.empty()) return "\n";
   std::string text = includeLine(joinPath(folders::kBuiltIn, standIn->file));

@@ -8,6 +8,8 @@
 
 namespace widthlint {
 
+struct StandIn;
+
 /// Include folders that exist only in a SourceView.
 namespace folders {
 constexpr llvm::StringLiteral kVirtual = "/<widthlint>";
@@ -69,6 +71,7 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
   llvm::vfs::InMemoryFileSystem memory_;
   std::set<std::string> inMemory_;
   std::set<std::string> sketchedHeaders_;
+  std::set<const StandIn*> superseded_;  ///< Some of their real headers were read.
 };
 
 }  // namespace widthlint

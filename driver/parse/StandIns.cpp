@@ -10,7 +10,7 @@ using llvm::StringRef;
 using enum StandIn::Use;
 
 struct Family {
-  StringRef headers;  ///< A final `*` matches anything.
+  StringRef headers;  ///< A final `*` matches anything, and `**` anything without a dot.
   StandIn standIn;
 };
 
@@ -27,7 +27,7 @@ constexpr Family kFamilies[] = {
     {"mma.h cuda_pipeline* cuda_awbarrier* curand_kernel.h nvtx3/* nvToolsExt*", {"", Always}},
     {"cub/* hipcub/*", {"cub.h", UnlessCopied}},
     {"thrust/*", {"thrust.h", UnlessCopied}},
-    {"cuda/* nv/target", {"libcudacxx.h", UnlessCopied}},
+    {"cuda/std/* cuda/** nv/target", {"libcudacxx.h", UnlessCopied}},
     {"torch/* ATen/* c10/* THC/* TH/*", {"torch.h", WithoutTorch, true}},
     {"cutlass/* cute/*", {"cutlass.h", AsLastResort, true}},
     {"rmm/*", {"rmm.h", AsLastResort, true}},
@@ -41,6 +41,7 @@ constexpr Family kFamilies[] = {
 
 bool matches(StringRef patterns, StringRef text) {
   return llvm::any_of(llvm::split(patterns, ' '), [&](StringRef pattern) {
+    if (pattern.consume_back("**")) return text.starts_with(pattern) && !text.contains('.');
     return pattern.consume_back("*") ? text.starts_with(pattern) : text == pattern;
   });
 }
@@ -54,14 +55,14 @@ const StandIn* findStandIn(StringRef spelling) {
 }
 
 bool belongsToStandIn(StringRef name) {
-  if (matches("cub::* hipcub::* thrust::* cooperative_groups::* cg::* nvcuda* wmma::* nvtx* "
-              "cuda::* py::* pybind11::* "
-              "__builtin_amdgcn_* __nv* __NV_* __hip* __h* __f* __d* __bfloat* __low* __v* __int* "
-              "__uint* __short* __ushort* __ll* __ull* __match_* __reduce_* __pipeline_* __sinf "
-              "__cosf __is* __make* make_bfloat162 h2* hexp hlog hsqrt hrsqrt hrcp curand* CU_* "
-              "CUDART_* CUDA_R_* NVTX* omp_* "
-              "tex1D* tex2D* tex3D* surf1D* surf2D* surf3D*",
-              name))
+  // Intrinsics start with two underscores; macros that stand for keywords end with them too.
+  if (name.starts_with("__")) return !name.ends_with("__");
+  if (matches(
+          "cub cub::* hipcub hipcub::* thrust::* cooperative_groups::* nvcuda* wmma::* nvtx* NVTX* "
+          "cuda::* py::* pybind11* make_bfloat162 h2* hexp hlog hsqrt hrsqrt hrcp curand* CU_* "
+          "CUDART_* CUDA_R_* omp_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D* "
+          "DeviceRadixSort::* DeviceSegmented* DeviceScan::* DeviceReduce::* DeviceSelect::*",
+          name))
     return true;
   return (name.consume_front("cuda") || name.consume_front("hip") || name.consume_front("cu")) &&
          !name.empty() && llvm::isUpper(name.front());

@@ -33,7 +33,10 @@ __WL_SCALAR(__nv_fp6_e3m2, unsigned char)
 __WL_SCALAR(__nv_fp4_e2m1, unsigned char)
 __WL_PAIR(__half2, __half)
 __WL_PAIR(__nv_bfloat162, __nv_bfloat16)
-struct __half_raw { unsigned short x; };
+struct __half_raw {
+  unsigned short x;
+  operator float() const;
+};
 typedef __half half, __nv_half, nv_half;
 typedef __half2 half2, __nv_half2, nv_half2;
 typedef __nv_bfloat16 nv_bfloat16, __hip_bfloat16;
@@ -48,6 +51,8 @@ half2 make_half2(half, half), __halves2half2(half, half), __half2half2(half),
 float2 __half22float2(half2), __bfloat1622float2(nv_bfloat162);
 nv_bfloat16 __float2bfloat16(float), __float2bfloat16_rn(float);
 nv_bfloat162 __floats2bfloat162_rn(float, float), __float22bfloat162_rn(float2);
+int __half2int_rn(half);
+half __int2half_rn(int);
 unsigned short __half_as_short(half), __half_as_ushort(half), __bfloat16_as_ushort(nv_bfloat16);
 #define __WL_ARITHMETIC(T) \
   T __hneg(T), __hadd(T, T), __hsub(T, T), __hmul(T, T), __hdiv(T, T), __hmax(T, T), __hfma(T, T, T);

@@ -51,6 +51,7 @@ inline unsigned __umul24(unsigned a, unsigned b) { return a * b; }
 size_t __cvta_generic_to_shared(const void*), __cvta_generic_to_global(const void*);
 int __float_as_int(float), __float2int_rn(float), __float2int_rz(float), __float2int_rd(float),
     __float2int_ru(float), __dp4a(int, int, int);
+unsigned __dp4a(unsigned, unsigned, unsigned);
 unsigned __float_as_uint(float);
 float __int_as_float(int), __uint_as_float(unsigned), __fdividef(float, float), __saturatef(float),
     rsqrtf(float), normcdff(float), erfinvf(float), sinpif(float), cospif(float);

@@ -111,6 +111,8 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxSharedMemoryPerBlockOptin = 97
 };
 
+typedef struct CUlib_st* cudaLibrary_t;
+
 __WL_RUNTIME(cuda)
 __WL_RUNTIME(hip)
 #ifdef __cplusplus

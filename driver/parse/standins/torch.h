@@ -190,13 +190,17 @@ struct Tensor {
   __WL_METHOD(select) __WL_METHOD(zero_) __WL_METHOD(fill_) __WL_METHOD(copy_) __WL_METHOD(resize_)
   __WL_METHOD(new_empty) __WL_METHOD(new_zeros) __WL_METHOD(sum) __WL_METHOD(max) __WL_METHOD(min)
   __WL_METHOD(cumsum) __WL_METHOD(toType) __WL_METHOD(add_) __WL_METHOD(mul_)
+  __WL_METHOD(div_) __WL_METHOD(as_strided) __WL_METHOD(index_select) __WL_METHOD(reshape_as)
+  __WL_METHOD(repeat) __WL_METHOD(mean) __WL_METHOD(abs) __WL_METHOD(new_ones) __WL_METHOD(new_full)
 };
 using TensorBase = Tensor;
 using TensorList = ArrayRef<Tensor>;
 
 __WL_OPERATION(empty) __WL_OPERATION(zeros) __WL_OPERATION(ones) __WL_OPERATION(full)
-__WL_OPERATION(empty_like) __WL_OPERATION(zeros_like) __WL_OPERATION(ones_like)
+__WL_OPERATION(from_blob) __WL_OPERATION(empty_like) __WL_OPERATION(zeros_like) __WL_OPERATION(ones_like)
 Device device_of(const Tensor&);
+inline int64_t numel(const Tensor& tensor) { return tensor.numel(); }
+enum Layout { kStrided };
 
 template <class T, bool = true>
 using acc_type = std::conditional_t<(sizeof(T) < 4), float, T>;

@@ -1,5 +1,6 @@
 #include "driver/parse/tokens/DependentNames.h"
 
+#include "driver/parse/tokens/Repair.h"
 #include "driver/parse/tokens/Syntax.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -51,13 +52,14 @@ void markDependentNames(const Outline& code, const std::vector<Head>& heads,
   }
 }
 
-void defineOpaqueType(const Outline& code, llvm::StringRef name, Edits& edits) {
+void defineOpaqueType(const Outline& code, Edits& edits) {
+  const llvm::StringRef name = kOpaqueType;
   constexpr const char* kStart =
       "struct {0} {{ {0} ( ) = default ; "
       "template < class ... A > constexpr {0} ( const A & ... ) {{ } "
       "template < class T > operator T ( ) const ; "
-      "template < class ... A > {0} & operator ( ) ( const A & ... ) const ; "
-      "template < class A > {0} & operator [ ] ( const A & ) const ; "
+      "template < class ... A > {1} operator ( ) ( const A & ... ) const ; "
+      "template < class A > {1} operator [ ] ( const A & ) const ; "
       "{0} & operator * ( ) const ; "
       "{0} * operator -> ( ) const ;";
   llvm::SetVector<llvm::StringRef> members;
@@ -66,7 +68,7 @@ void defineOpaqueType(const Outline& code, llvm::StringRef name, Edits& edits) {
         code.isProjectCode(at))
       members.insert(code.name(at));
 
-  std::string words = llvm::formatv(kStart, name);
+  std::string words = llvm::formatv(kStart, name, kUnknownScope);
   for (const llvm::StringRef member : members)
     words += (" static " + name + " " + member + " ;").str();
   edits.insert(0, words + " } ;");

@@ -12,7 +12,7 @@ void markDependentNames(const Outline& code, const std::vector<Head>& heads,
                         const DeclaredNames& names, const llvm::DenseSet<Outline::Index>& qualified,
                         Edits& edits);
 
-/// Defines the class `name`, which has every member that the project's code asks of anything.
-void defineOpaqueType(const Outline& code, llvm::StringRef name, Edits& edits);
+/// Defines `kOpaqueType`, which has every member that the project's code asks of anything.
+void defineOpaqueType(const Outline& code, Edits& edits);
 
 }  // namespace widthlint

@@ -34,6 +34,8 @@ bool decorates(const Outline& code, Index name, Index parameters) {
 }
 
 Head readHead(const Outline& code, const Declaration& declaration) {
+  // Whatever stands before an opening namespace, it must stay.
+  if (declaration.body == declaration.last) return {};
   Index name = 0;
   bool afterClassKey = false;
   Index previousName = 0;

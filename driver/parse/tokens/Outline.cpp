@@ -154,7 +154,9 @@ void Outline::noteDeclaration(Frame& frame, Index at) {
              regionInside(declaration.body) >= Region::Block) {
     // Otherwise the braces initialize a variable, or a member before a constructor's body.
     ends = !is(at + 1, tok::semi, tok::comma, tok::l_brace, tok::ellipsis, tok::kw_catch) &&
-           !is(before(declaration.body - 1), tok::kw_requires) &&
+           !(is(declaration.body - 1, tok::r_paren) &&
+             is(before(declaration.body - 1), tok::kw_requires) &&
+             is(before(declaration.body - 1) - 1, tok::kw_requires)) &&
            !is(declaration.body - 1, tok::kw_requires);
   }
   if (ends) frame.current = -1;
@@ -174,8 +176,9 @@ Outline::Frame Outline::open(const Frame& outer, Index at) {
     const bool ofFunction = outer.region <= Region::Class && !outer.assigns && !inAngles(at) &&
                             !is(at - 1, tok::kw_static_assert, tok::kw_decltype, tok::kw_noexcept,
                                 tok::kw_requires, tok::kw_sizeof, tok::kw_alignas);
-    const bool ofFunctionType = is(previous, tok::r_paren) &&
-                                is(partner(previous) + 1, tok::star) && is(previous - 1, tok::star);
+    const bool ofFunctionType =
+        is(previous, tok::kw_void) || (is(previous, tok::r_paren) && is(previous - 1, tok::star) &&
+                                       is(previous - 2, tok::l_paren));
     if (ofLambda || ofFunction || ofFunctionType || is(at - 1, tok::kw_catch, tok::kw_requires))
       inner.region = Region::Parameters;
   }

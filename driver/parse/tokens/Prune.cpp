@@ -2,6 +2,7 @@
 
 #include "driver/parse/tokens/Head.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -34,6 +35,13 @@ bool isNamedImplicitly(llvm::StringRef name) {
   return llvm::is_contained(kNames, name);
 }
 
+/// Whether a literal may have a suffix that a library defines, as `10ms` and `"a"sv` have.
+bool hasOwnSuffix(const clang::Token& token) {
+  if (token.isNot(tok::numeric_constant) || !token.getLiteralData()) return token.hasUDSuffix();
+  return llvm::StringRef(token.getLiteralData(), token.getLength()).find_first_of("_shiy") !=
+         llvm::StringRef::npos;
+}
+
 class Pruner {
  public:
   explicit Pruner(const Outline& code)
@@ -41,10 +49,15 @@ class Pruner {
         declarations_(code.declarations()),
         heads_(readHeads(code)),
         kept_(declarations_.size()),
-        named_(declarations_.size()) {}
+        awaited_(declarations_.size()) {}
 
   void keepReachable(NameFilter wanted) {
-    for (int id = 0; id < std::ssize(declarations_); ++id) waitForName(id, wanted);
+    usesSuffixes_ = wanted("operator");
+    for (Index at = 0; at < code_.size() && !usesSuffixes_; ++at)
+      usesSuffixes_ = code_.isProjectCode(at) && hasOwnSuffix(code_[at]);
+    for (const Head& head : heads_)
+      if (head.kind == Head::Kind::Class) classes_.insert(code_[head.name].getIdentifierInfo());
+    for (int id = 0; id < std::ssize(declarations_); ++id) waitForNames(id, wanted);
     for (int id = 0; id < std::ssize(declarations_); ++id) consider(id);
     while (!pending_.empty()) read(pending_.pop_back_val());
   }
@@ -75,6 +88,11 @@ class Pruner {
   }
 
  private:
+  bool isLiteralOperator(int id) const {
+    return heads_[id].kind == Head::Kind::Operator &&
+           code_.is(heads_[id].name + 1, tok::string_literal);
+  }
+
   Index startOfBody(int id) const {
     return heads_[id].colon ? heads_[id].colon : declarations_[id].body;
   }
@@ -124,39 +142,59 @@ class Pruner {
   Index keyOf(int id) const {
     const Head& head = heads_[id];
     const bool isMember = declarations_[id].parent >= 0;
-    if (head.kind == Head::Kind::Operator) return isMember ? 0 : classOperand(id);
+    if (head.kind == Head::Kind::Operator) return head.isQualified ? scopeOf(head) : 0;
     if (head.kind == Head::Kind::Variable && isMember) return 0;
     if (!head.isQualified || head.kind == Head::Kind::Class) return head.name;
     // Of `Class::member`, the class is the rarer name.
+    return scopeOf(head) ? scopeOf(head) : head.name;
+  }
+
+  Index scopeOf(const Head& head) const {
     const Index scope = head.name - (code_.is(head.name - 1, tok::tilde) ? 3 : 2);
     const Index name = code_.closesAngles(scope) ? code_.before(scope) : scope;
-    return code_.is(name, tok::identifier) && code_.owner(name) == Owner::ThirdParty ? name
-                                                                                     : head.name;
+    return code_.is(name, tok::identifier) && code_.owner(name) == Owner::ThirdParty ? name : 0;
   }
 
-  /// The first class template among a free operator's parameters, or 0.
-  Index classOperand(int id) const {
-    const Index parameters = heads_[id].parameters;
-    for (Index at = parameters + 1; at < code_.partner(parameters); ++at)
-      if (code_.is(at, tok::identifier) && code_.opensAngles(at + 1)) return at;
-    return 0;
-  }
-
-  void waitForName(int id, NameFilter wanted) {
+  /// The standard library has a specialization of `hash`, an `operator==` and a `swap` for each of
+  /// its classes. Each is of use only to code that names the class too.
+  llvm::SmallVector<Index> operandClasses(int id) const {
+    const Head& head = heads_[id];
     const Declaration& declaration = declarations_[id];
-    const Index key = keyOf(id);
+    llvm::SmallVector<Index> found;
+    if (declaration.parent >= 0 || head.isQualified || !head.name ||
+        !isStandardLibrary(head.name) || code_.owner(head.name) != Owner::ThirdParty)
+      return found;
+    const bool isDeduced = head.isFunction() && code_.is(declaration.first, tok::kw_template);
+    const Index open = isDeduced ? head.parameters : head.name + 1;
+    if (!isDeduced && !code_.opensAngles(open)) return found;
+    for (Index at = open; at < code_.after(open); ++at)
+      if (code_.opensAngles(at + 1) && code_.is(at, tok::identifier) &&
+          code_.inAngles(at) != isDeduced && !code_.is(code_.after(at + 1), tok::coloncolon) &&
+          classes_.contains(code_[at].getIdentifierInfo()))
+        found.push_back(at);
+    return found;
+  }
+
+  void waitForNames(int id, NameFilter wanted) {
+    const Declaration& declaration = declarations_[id];
     if (code_.owner(declaration.last) == Owner::MainFile ||
         code_.owner(declaration.first) == Owner::MainFile)
-      named_[id] = true;
-    else if (key && !isNamedImplicitly(code_.name(key)) && !wanted(code_.name(key)))
+      return;
+    // No name leads to these.
+    if (heads_[id].kind == Head::Kind::Assertion || (isLiteralOperator(id) && !usesSuffixes_))
+      ++awaited_[id];
+    llvm::SmallVector<Index> keys = operandClasses(id);
+    keys.push_back(keyOf(id));
+    for (const Index key : keys) {
+      if (!key || isNamedImplicitly(code_.name(key)) || wanted(code_.name(key))) continue;
       waiting_[code_[key].getIdentifierInfo()].push_back(id);
-    else
-      named_[id] = heads_[id].kind != Head::Kind::Assertion;
+      ++awaited_[id];
+    }
   }
 
   void consider(int id) {
     const int parent = declarations_[id].parent;
-    if (kept_[id] || !named_[id] || (parent >= 0 && !kept_[parent])) return;
+    if (kept_[id] || awaited_[id] > 0 || (parent >= 0 && !kept_[parent])) return;
     kept_[id] = true;
     pending_.push_back(id);
   }
@@ -178,7 +216,7 @@ class Pruner {
     const auto found = waiting_.find(name);
     if (found == waiting_.end()) return;
     for (const int id : found->second) {
-      named_[id] = true;
+      --awaited_[id];
       consider(id);
     }
     waiting_.erase(found);
@@ -188,9 +226,11 @@ class Pruner {
   const std::vector<Declaration>& declarations_;
   const std::vector<Head> heads_;
   std::vector<bool> kept_;
-  std::vector<bool> named_;
+  std::vector<int> awaited_;  ///< How many of the names that each needs are not yet in use.
+  llvm::DenseSet<const clang::IdentifierInfo*> classes_;
   llvm::DenseMap<const clang::IdentifierInfo*, llvm::SmallVector<int, 2>> waiting_;
   llvm::SmallVector<int> pending_;
+  bool usesSuffixes_ = false;
 };
 
 }  // namespace

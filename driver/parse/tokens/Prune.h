@@ -14,7 +14,7 @@ struct Pruned {
 
 /// Leaves out what the main file cannot reach: each declaration of a header whose name is neither
 /// used by kept code nor `wanted`, and each third-party function body that neither indexes nor is
-/// needed to compile.
+/// needed to compile. Wanting "operator" keeps the suffixes of literals.
 Pruned prune(const Outline& code, NameFilter wanted);
 
 }  // namespace widthlint

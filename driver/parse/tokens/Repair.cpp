@@ -39,7 +39,7 @@ class Repairer {
   }
 
   Repaired run() {
-    if (options_.isCxx) defineOpaqueType(code_, kOpaqueType, edits_);
+    if (options_.isCxx) defineOpaqueType(code_, edits_);
     for (const Index at : options_.corrections.fatal) dropAround(at);
     for (Index at = 0; at + 1 < code_.size(); ++at)
       if (code_.isProjectCode(at) && !edits_.isDropped(at)) at = visit(at);
@@ -103,7 +103,9 @@ class Repairer {
     if (!isAlias && code_.is(code_.afterAttributes(at + 2), tok::equal)) return at;
     const Index end = code_.endOfStatement(at);
     const NameSpan name = readName(code_, at + (isAlias ? 3 : isDirective ? 2 : 1));
-    if (code_.is(name.last, tok::identifier) && isUnknown(name)) edits_.drop(at, end - 1);
+    if (!code_.is(name.last, tok::identifier) || !isUnknown(name)) return end;
+    edits_.drop(at, end - 1);
+    if (!isDirective) aliases_.try_emplace(code_.name(isAlias ? at + 1 : name.last), spell(name));
     return end;
   }
 
@@ -154,6 +156,8 @@ class Repairer {
     llvm::SmallVector<StringRef> parts;
     for (Index at = name.first; at <= name.last; at = code_.after(at))
       if (code_.is(at, tok::identifier)) parts.push_back(code_.name(at));
+    if (const auto alias = aliases_.find(parts.front()); alias != aliases_.end())
+      parts.front() = alias->second;
     return llvm::join(parts, "::");
   }
 
@@ -290,6 +294,7 @@ class Repairer {
   llvm::DenseSet<std::pair<const clang::IdentifierInfo*, int>> undeclared_;  ///< By declaration.
   std::vector<Use> uses_;
   llvm::StringSet<> types_;
+  llvm::StringMap<std::string> aliases_;  ///< What the dropped aliases stood for.
   llvm::DenseSet<Index> qualified_;
   int freedMethod_ = -2;
 };

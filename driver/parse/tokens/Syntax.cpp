@@ -137,8 +137,8 @@ bool isDeclarator(const Outline& code, Index at) {
            (code.isQualifier(previous) && code.is(type, tok::identifier, tok::r_paren)) ||
            (code.closesAngles(type) && !code.is(code.before(type), tok::kw_template));
   }
-  if (code.isTypeKeyword(previous) || code.is(previous, tok::identifier, tok::ellipsis) ||
-      code.closesAngles(previous))
+  if (code.closesAngles(previous)) return !code.is(code.before(previous), tok::kw_template);
+  if (code.isTypeKeyword(previous) || code.is(previous, tok::identifier, tok::ellipsis))
     return true;
   if (isPointerMark(code, previous)) {
     // `(*callback)(int)`, `(&row)[4]`, and `[&alias = value]`
@@ -178,7 +178,9 @@ Role roleOf(const Outline& code, const NameSpan& name) {
     Index end = next;
     while (isPointerMark(code, end)) ++end;
     if (code.isQualifier(end) || code.closesAngles(end) ||
-        code.is(end, tok::r_paren, tok::comma, tok::ellipsis, tok::kw_operator, tok::semi))
+        code.is(end, tok::r_paren, tok::comma, tok::kw_operator, tok::semi) ||
+        (code.is(end, tok::ellipsis) &&
+         (code.inAngles(end) || code.region(end) == Region::Parameters)))
       return Role::Type;
   }
   if (mayStartDeclaration(code, name.first) &&
