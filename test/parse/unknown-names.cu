@@ -1,7 +1,7 @@
 // Statements around names from a missing header survive, and the file says what it lacks.
 // RUN: exits 1 widthlint check %s --format json > %t
 // RUN: findings < %t | FileCheck %s --implicit-check-not=width-
-// CHECK: partial, 8 of 8 kernels: nothing declares {{.*}}; supply absent/library.h with -p
+// CHECK: partial, 9 of 9 kernels: nothing declares {{.*}}; supply absent/library.h with -p
 
 #include <absent/library.h>
 
@@ -71,6 +71,17 @@ struct Scaler : Parameters {
 };
 __global__ void learnedFromErrors(float* x, int row, int cols) {
   Scaler<float>().apply(x, row, cols);
+}
+
+template <>
+struct Traits<float> {};
+template <class... T>
+constexpr bool kAllPacked = (absent::Packed<T>::value && ...);
+
+__global__ void unknownTemplates(float* x, int row, int cols) {
+  using Packed = typename Traits<double>::type;
+  // CHECK: :[[@LINE+1]] width-narrow-offset
+  x[row * cols] = static_cast<Packed>(kAllPacked<float, int>);
 }
 
 __global__ void wideAlready(Element* x, long row, int cols) { x[row * cols] = absent::zero; }

@@ -16,6 +16,7 @@ using Region = Outline::Region;
 // Scopes that are no namespace.
 constexpr StringRef kMembers = "#members";
 constexpr StringRef kNamespaces = "#namespaces";
+constexpr StringRef kAnnounced = "#announced";
 constexpr StringRef kTypes = "#types";
 constexpr StringRef kOwnFunctions = "#functions";
 
@@ -100,7 +101,12 @@ class DeclaredNames::Collector {
     const int id = code_.declarationAt(at);
     const bool namesClass =
         id >= 0 && names_.heads_[id].kind == Head::Kind::Class && names_.heads_[id].name == at;
-    if (namesClass && isForwardDeclaration(code_.declarations()[id])) return;
+    if (namesClass && isForwardDeclaration(code_.declarations()[id]) && !code_.opensAngles(at + 1))
+      return add(Kind::Type, at, kAnnounced);
+    // A specialization declares nothing if its template is missing.
+    if (namesClass && code_.opensAngles(at + 1) &&
+        !names_.has(Kind::Type, code_.name(at), kAnnounced))
+      return;
     bool isType = namesClass || followsTypeIntroducer(at);
     if (!isType && !isDeclarator(code_, at) && !isNameOfHead(at)) return;
     isType |= !typedefs_.empty() &&

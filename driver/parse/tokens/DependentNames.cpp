@@ -71,7 +71,7 @@ void defineOpaqueType(const Outline& code, Edits& edits) {
   std::string words = llvm::formatv(kStart, name, kUnknownScope);
   for (const llvm::StringRef member : members)
     words += (" static " + name + " " + member + " ;").str();
-  edits.insert(0, words + " } ;");
+  edits.predefine(words + " } ;");
 }
 
 }  // namespace widthlint

@@ -12,14 +12,21 @@ void Edits::drop(Index first, Index last) {
 
 void Edits::insert(Index at, llvm::StringRef words) {
   for (const llvm::StringRef word : llvm::split(words, ' '))
-    if (!word.empty()) inserted_[at].push_back(makeToken(word, at));
+    if (!word.empty()) inserted_[at].push_back(makeToken(word, code_[at].getLocation()));
 }
 
-clang::Token Edits::makeToken(llvm::StringRef word, Index at) const {
+void Edits::predefine(llvm::StringRef words) {
+  const clang::SourceLocation place =
+      preprocessor_.getSourceManager().getLocForStartOfFile(preprocessor_.getPredefinesFileID());
+  for (const llvm::StringRef word : llvm::split(words, ' '))
+    predefined_.push_back(makeToken(word, place));
+}
+
+clang::Token Edits::makeToken(llvm::StringRef word, clang::SourceLocation place) const {
   clang::Token token;
   token.startToken();
   // The parser tells tokens apart by location, so each gets its own, which leads to its neighbour.
-  const clang::SourceLocation place = code_[at].getLocation();
+
   token.setLocation(preprocessor_.getSourceManager().createMacroArgExpansionLoc(place, place, 1));
   token.setLength(word.size());
   token.setKind(llvm::StringSwitch<tok::TokenKind>(word)
@@ -34,7 +41,7 @@ clang::Token Edits::makeToken(llvm::StringRef word, Index at) const {
 }
 
 std::vector<clang::Token> Edits::apply() const {
-  std::vector<clang::Token> tokens;
+  std::vector<clang::Token> tokens = predefined_;
   tokens.reserve(code_.size());
   auto insertion = inserted_.begin();
   for (Index at = 0; at < code_.size(); ++at) {

@@ -29,14 +29,18 @@ class Edits {
     insert(first, words);
   }
 
+  /// Puts `words` before all tokens, as if the compiler had predefined them.
+  void predefine(llvm::StringRef words);
+
   std::vector<clang::Token> apply() const;
 
  private:
-  clang::Token makeToken(llvm::StringRef word, Index at) const;
+  clang::Token makeToken(llvm::StringRef word, clang::SourceLocation place) const;
 
   const Outline& code_;
   clang::Preprocessor& preprocessor_;
   std::vector<bool> dropped_;
+  std::vector<clang::Token> predefined_;
   std::map<Index, std::vector<clang::Token>> inserted_;
 };
 

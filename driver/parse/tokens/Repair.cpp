@@ -39,14 +39,15 @@ class Repairer {
   }
 
   Repaired run() {
-    if (options_.isCxx) defineOpaqueType(code_, edits_);
     for (const Index at : options_.corrections.fatal) dropAround(at);
     for (Index at = 0; at + 1 < code_.size(); ++at)
       if (code_.isProjectCode(at) && !edits_.isDropped(at)) at = visit(at);
     chooseConstants();
     for (const Use& use : uses_) options_.isCxx ? qualify(use) : replaceInC(use);
-    if (options_.isCxx && !result_.unknown.empty())
+    if (options_.isCxx && !result_.unknown.empty()) {
       markDependentNames(code_, heads_, names_, qualified_, edits_);
+      defineOpaqueType(code_, edits_);
+    }
     result_.tokens = edits_.apply();
     return std::move(result_);
   }
