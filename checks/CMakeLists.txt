@@ -1,4 +1,5 @@
 add_subdirectory(model)
+add_subdirectory(summary)
 add_subdirectory(config)
 add_subdirectory(frontend/library)
 add_subdirectory(frontend/clang)

@@ -14,9 +14,26 @@ namespace {
 /// Lowering and reasoning recurse along expressions and chains. Only the pages used are committed.
 constexpr unsigned kStackBytes = 512 << 20;
 
+/// Once for each of its callers in other files, if they are given.
+void checkEntry(const clang::FunctionDecl* entry, Unit& unit, Checker& checker) {
+  if (const std::string name = unit.linkage ? linkNameOf(entry) : ""; !name.empty()) {
+    unit.linkage->callees.push_back({name, unit.origins.describe(unit.origins.of(entry)).site});
+    if (const auto callers = unit.linkage->callers.find(name);
+        callers != unit.linkage->callers.end()) {
+      for (const std::string& encoded : callers->second) {
+        const Summary caller = decodeSummary(encoded);
+        checker.check(Lowering(unit, entry, &caller).run());
+      }
+      return;
+    }
+  }
+  checker.check(Lowering(unit, entry).run());
+}
+
 void checkIndices(const clang::ASTContext& context, const Settings& settings,
-                  std::optional<Focus> focus, UnitReport& report) {
+                  std::optional<Focus> focus, Linkage* linkage, UnitReport& report) {
   Unit unit(context, settings);
+  unit.linkage = linkage;
   Checker checker(settings, unit.origins);
   std::vector<Site> instantiated;
   for (const clang::FunctionDecl* instance : explicitInstantiations(unit)) {
@@ -29,8 +46,7 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
   if (focus) keepFunctionsReaching(focus->firstLine, focus->lastLine, functions);
   for (const clang::FunctionDecl* function : functions) {
     if (!unit.lowered.contains(patternOf(function)))
-      for (const clang::FunctionDecl* form : formsOf(function))
-        checker.check(Lowering(unit, form).run());
+      for (const clang::FunctionDecl* form : formsOf(function)) checkEntry(form, unit, checker);
     const bool isAnalyzed = unit.lowered.contains(patternOf(function)) && function->getBody();
     ++file.functionsSeen;
     file.functionsAnalyzed += isAnalyzed;
@@ -67,11 +83,11 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
 }  // namespace
 
 UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings,
-                      std::optional<Focus> focus) {
+                      std::optional<Focus> focus, Linkage* linkage) {
   UnitReport report;
   report.file.compilerErrors = context.getDiagnostics().getNumErrors();
   llvm::thread(std::optional(kStackBytes), [&] {
-    checkIndices(context, withBuiltInBounds(settings), focus, report);
+    checkIndices(context, withBuiltInBounds(settings), focus, linkage, report);
     checkBoundaries(context, settings, report);
   }).join();
   return report;

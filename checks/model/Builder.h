@@ -19,6 +19,8 @@ class Builder {
   IntType typeOf(ValueId id) const { return program_[id].type; }
   std::optional<Int> constantOf(ValueId id) const;
 
+  /// Adds a value as it is, with no folding and no sink.
+  ValueId add(Value value);
   ValueId constant(Int value, IntType type);
   ValueId truth(bool value) { return constant(value, kBool); }
   /// An input that may take any non-negative value of its type.
@@ -72,7 +74,6 @@ class Builder {
  private:
   friend class Variables;
 
-  ValueId add(Value value);
   ValueId logic(Op op, ValueId a, ValueId b);
   ValueId addLogic(Op op, ValueId a, ValueId b);
   bool areOpposite(ValueId a, ValueId b) const;

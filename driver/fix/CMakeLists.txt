@@ -1,1 +1,1 @@
-widthlint_library(fix widthlint-project)
+widthlint_library(fix widthlint-gate)

@@ -3,8 +3,9 @@
 #include "checks/config/UnsavedFiles.h"
 #include "checks/rules/AbiMismatch.h"
 #include "driver/fix/Formatter.h"
-#include "driver/fix/Includers.h"
 #include "driver/fix/LineDiff.h"
+#include "driver/gate/Affected.h"
+#include "driver/project/Discovery.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -26,6 +27,30 @@ std::vector<Edit> editsOf(llvm::ArrayRef<Proposal> proposals) {
   std::vector<Edit> edits;
   for (const Proposal& proposal : proposals) llvm::append_range(edits, proposal.edits);
   return edits;
+}
+
+std::vector<SourceFile> sourcesAt(const std::string& root, const std::vector<std::string>& paths) {
+  const Configuration everything;
+  const auto always = [&](llvm::StringRef) -> llvm::Expected<const Configuration&> {
+    return everything;
+  };
+  return llvm::cantFail(discoverSources(root, paths, always));
+}
+
+/// The edited files, and those of their projects that include one, whether named or not.
+std::vector<std::string> reachOf(const std::set<std::string>& edited, const std::string& root) {
+  std::map<std::string, std::set<std::string>> byProject;
+  for (const SourceFile& source : sourcesAt(root, {edited.begin(), edited.end()}))
+    byProject[source.projectTop].insert(relativePath(source.path, source.projectTop));
+  std::vector<std::string> reach;
+  for (const auto& [top, changed] : byProject) {
+    std::vector<std::string> files;
+    for (const SourceFile& source : sourcesAt(root, {top}))
+      files.push_back(relativePath(source.path, top));
+    for (const std::string& file : affectedFiles(top, files, changed))
+      reach.push_back(absolutePath(file, top));
+  }
+  return reach;
 }
 
 /// How far a file is from compiling and running.
@@ -51,7 +76,7 @@ std::map<std::string, Health> healthOf(const Report& report) {
 class Fixer {
  public:
   Fixer(const ProjectOptions& project, const FixOptions& options)
-      : project_(project), options_(options), includers_(project.root) {}
+      : project_(project), options_(options) {}
 
   llvm::Expected<FixResult> run() && {
     if (auto error = analyze()) return error;
@@ -122,7 +147,7 @@ class Fixer {
   llvm::Error apply(std::vector<Proposal> proposals) {
     std::set<std::string> edited;
     for (const Edit& edit : editsOf(proposals)) edited.insert(edit.file);
-    const std::vector<std::string> affected = includers_.of(edited);
+    const std::vector<std::string> affected = reachOf(edited, project_.root);
     auto before = examine(draft_, affected);
     if (!before) return before.takeError();
     for (;;) {
@@ -171,7 +196,6 @@ class Fixer {
 
   const ProjectOptions& project_;
   const FixOptions& options_;
-  Includers includers_;
   Draft draft_;
   Report report_;
   Report wanted_;                                ///< The same after the filter.

@@ -73,7 +73,7 @@ llvm::Error FileAnalyzer::inspect(const std::string& path, Inspector use) {
 
 AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& settings,
                                    std::optional<std::string_view> content,
-                                   std::optional<Focus> focus) {
+                                   std::optional<Focus> focus, Linkage* linkage) {
   AnalyzedFile result;
   result.dependencies.read = {path};
   llvm::Expected<std::string> text =
@@ -87,7 +87,9 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   Accesses accesses{.read = {path}};
   auto gaps = parse(
       {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses},
-      [&](clang::ASTContext& context) { result.report = analyzeAst(context, settings, focus); });
+      [&](clang::ASTContext& context) {
+        result.report = analyzeAst(context, settings, focus, linkage);
+      });
   result.report.file.path = path;
   if (gaps)
     accountFor(*gaps, result.report.file);

@@ -1,6 +1,7 @@
 #include "driver/project/AnalyzeProject.h"
 
 #include "driver/project/Cache.h"
+#include "driver/project/Callers.h"
 #include "driver/project/CrossFile.h"
 #include "driver/project/Digest.h"
 #include "driver/project/Discovery.h"
@@ -29,6 +30,7 @@ class Run {
                                    [&](llvm::StringRef path) { return configurationOf(path); });
     if (!sources) return sources.takeError();
     const bool foundNothing = sources->empty();
+    const std::vector<SourceFile> all = *sources;
     narrow(*sources);
 
     if (!options_.cacheFolder.empty())
@@ -37,6 +39,8 @@ class Run {
     for (const SourceFile& source : *sources)
       if (auto error = plan(source)) return error;
     analyzePending();
+    if (auto error = judgeByCallers(all)) return error;
+    if (cache_) cache_->shrinkTo(options_.cacheBytes);
 
     Suppressor suppressor(options_.root, options_.listUnusedSuppressions);
     for (Report& part : parts_)
@@ -54,6 +58,7 @@ class Run {
   struct Pending {
     WorkUnit unit;
     std::string key;
+    CallerIndex::Callers callers;
   };
 
   std::string absolute(const std::string& path) const {
@@ -101,14 +106,14 @@ class Run {
   }
 
   /// Takes the file's result from the cache, or queues the file.
-  llvm::Error plan(const SourceFile& source) {
+  llvm::Error plan(const SourceFile& source, const CallerIndex::Callers& callers = {}) {
     if (!source.problem.empty()) {
       parts_.push_back(failedReport(source.path, source.problem));
       return llvm::Error::success();
     }
     auto configuration = configurationOf(source.path);
     if (!configuration) return configuration.takeError();
-    Pending pending{{source.path, configuration->settings}};
+    Pending pending{{source.path, configuration->settings}, "", callers};
     WorkUnit& unit = pending.unit;
     // A comment that hides only a lower finding is still in use.
     unit.settings.level = options_.listUnusedSuppressions ? Level::Low : levelOf(*configuration);
@@ -120,7 +125,7 @@ class Run {
     if (cache_) {
       pending.key = cache_->keyFor(
           source.path, digestOf({source.projectTop, configuration->path, configuration->text,
-                                 toString(unit.settings.level)}));
+                                 toString(unit.settings.level), digestOfCallers(callers)}));
       if (const auto hit =
               cache_->find(pending.key, std::bind_front(&WorkUnit::fingerprint, &unit))) {
         accept(unit, *hit);
@@ -138,8 +143,9 @@ class Run {
   /// Runs in a worker process.
   std::string analyzeAndStore(const Pending& pending) {
     Dependencies dependencies;
-    const Report report = pending.unit.analyze(dependencies);
-    std::string result = toCompactJson(report);
+    Linkage linkage{pending.callers};
+    const Report report = pending.unit.analyze(dependencies, &linkage);
+    std::string result = toCompactJson(report) + '\0' + encodeFound(std::move(linkage));
     // A failure may be the machine's, so it is tried again next time.
     if (cache_ && report.files.front().status != Coverage::Failed)
       if (auto error =
@@ -150,12 +156,15 @@ class Run {
   }
 
   void accept(const WorkUnit& unit, llvm::Expected<std::string> result) {
-    auto report = result ? readJson(*result) : result.takeError();
+    const auto [json, linkage] = (result ? llvm::StringRef(*result) : "").split('\0');
+    callers_.add(unit.path, decodeFound(linkage));
+    auto report = result ? readJson(json) : result.takeError();
     parts_.push_back(report ? std::move(*report)
                             : failedReport(unit.path, llvm::toString(report.takeError())));
   }
 
   void analyzePending() {
+    if (pending_.empty()) return;
     Progress progress(options_.showProgress, pending_.size());
     runInWorkers(
         pending_.size(), {options_.jobs, options_.secondsPerFile, options_.memoryBytesPerJob},
@@ -164,7 +173,26 @@ class Run {
           accept(pending_[task].unit, std::move(result));
           progress.advance(relativePath(pending_[task].unit.path, options_.root));
         });
-    if (cache_) cache_->shrinkTo(options_.cacheBytes);
+    pending_.clear();
+  }
+
+  /// Analyzes again the files whose findings depend on what callers in other files pass.
+  llvm::Error judgeByCallers(const std::vector<SourceFile>& all) {
+    for (const Report& part : parts_) callers_.ask(part);
+    const size_t reported = parts_.size();
+    for (const SourceFile* source : callers_.missingSources(all))
+      if (auto error = plan(*source)) return error;
+    analyzePending();
+    parts_.resize(reported);
+
+    const std::map<std::string, CallerIndex::Callers> again = callers_.answer(all);
+    std::erase_if(parts_,
+                  [&](const Report& part) { return again.contains(part.files.front().path); });
+    for (const SourceFile& source : all)
+      if (const auto callers = again.find(source.path); callers != again.end())
+        if (auto error = plan(source, callers->second)) return error;
+    analyzePending();
+    return llvm::Error::success();
   }
 
   /// Leaves what the user wants to see of one file's report, with paths relative to the root.
@@ -203,6 +231,7 @@ class Run {
   bool hasWarned_ = false;
   std::map<std::pair<std::string, std::vector<std::string>>, std::unique_ptr<FileAnalyzer>>
       analyzers_;
+  CallerIndex callers_;
   std::vector<Pending> pending_;
   std::vector<Report> parts_;
 };

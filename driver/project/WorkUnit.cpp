@@ -33,11 +33,11 @@ Report toReport(UnitReport unit, const std::string& path) {
 
 }  // namespace
 
-Report WorkUnit::analyze(Dependencies& dependencies) const {
+Report WorkUnit::analyze(Dependencies& dependencies, Linkage* linkage) const {
   if (auto source = readSource(path); !source)
     return failedReport(path, llvm::toString(source.takeError()));
   if (analyzer) {
-    AnalyzedFile result = analyzer->analyze(path, settings);
+    AnalyzedFile result = analyzer->analyze(path, settings, std::nullopt, std::nullopt, linkage);
     dependencies = std::move(result.dependencies);
     return toReport(std::move(result.report), path);
   }

@@ -13,7 +13,7 @@ struct WorkUnit {
 
   /// Runs the front end for the file's language, in this process. The paths in the result are
   /// absolute, so that it serves from any working directory.
-  Report analyze(Dependencies& dependencies) const;
+  Report analyze(Dependencies& dependencies, Linkage* linkage = nullptr) const;
 
   /// See `Cache::Fingerprint`.
   std::string fingerprint(const std::vector<std::string>& searched) const;

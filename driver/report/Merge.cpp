@@ -45,6 +45,8 @@ class Deduplicator {
   void add(ReportedFinding finding) {
     const std::set<Site> blamed = blamedBy(finding);
     if (ReportedFinding* original = originalOf(finding, blamed)) {
+      // A chain that crosses files can only be repaired by the file that holds its narrow steps.
+      if (!original->fix) original->fix = finding.fix;
       const bool sharesItsFate = finding.entry == original->entry && blamed == blamedBy(*original);
       if (keepDuplicates_ && !sharesItsFate) original->duplicates.push_back(std::move(finding));
       return;

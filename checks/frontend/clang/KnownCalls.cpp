@@ -172,6 +172,7 @@ void Lowering::handOver(const Argument& argument, const ParmVarDecl* parameter, 
 }
 
 Datum Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
+  recordCall(call, declaration);
   const Datum result = rememberedResult(call);
   for (const auto [index, argument] : llvm::enumerate(call.arguments))
     handOver(argument,

@@ -6,9 +6,10 @@ namespace widthlint {
 
 using namespace clang;
 
-Lowering::Lowering(Unit& unit, const FunctionDecl* entry)
+Lowering::Lowering(Unit& unit, const FunctionDecl* entry, const Summary* caller)
     : unit_(unit),
       entry_(entry),
+      caller_(caller),
       builder_(unit.origins.of(entry)),
       types_(unit.context, unit.names) {}
 
@@ -22,6 +23,7 @@ Program Lowering::run() && {
     builder_.setGuard(closure.guard);
     lowerWithFreeParameters(closure.lambda->getCallOperator(), closure.frame);
   }
+  if (unit_.linkage) recorder_.finish(tensors_, unit_.origins, unit_.linkage->calls);
   tensors_.finish();
   return std::move(builder_).finish();
 }
@@ -40,6 +42,7 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     frame.variables[parameter] = cell;
   }
+  if (const Summary* caller = std::exchange(caller_, nullptr)) assumeCaller(*caller, frame);
   if (function->hasAttr<CUDAGlobalAttr>()) {
     const OriginId origin = unit_.origins.of(function);
     enterKernel({.origin = origin}, function);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/frontend/clang/CallRecorder.h"
 #include "checks/frontend/clang/Memory.h"
 #include "checks/frontend/clang/Tensors.h"
 #include "checks/frontend/clang/Unit.h"
@@ -53,7 +54,8 @@ struct Call {
 /// the rest. Each group of methods has its own file.
 class Lowering {
  public:
-  Lowering(Unit& unit, const clang::FunctionDecl* entry);
+  /// `caller`, if given, says what the entry's parameters are.
+  Lowering(Unit& unit, const clang::FunctionDecl* entry, const Summary* caller = nullptr);
   Program run() &&;
 
  private:
@@ -160,6 +162,11 @@ class Lowering {
   void handOver(const Argument& argument, const clang::ParmVarDecl* parameter, const Call& call);
   Datum rememberedResult(const Call& call);
 
+  // Callers.cpp
+  void recordCall(const Call& call, const clang::FunctionDecl* callee);
+  void assumeCaller(const Summary& caller, Frame& frame);
+  Cell* cellAt(const Summary::Place& place, Frame& frame);
+
   // Formulas.cpp
   Datum evaluateFormula(const Formula& formula, const Call* call, Datum result, bool wide);
   Datum nameInFormula(const std::string& name, const Call* call, Datum result);
@@ -195,11 +202,13 @@ class Lowering {
 
   Unit& unit_;
   const clang::FunctionDecl* entry_;
+  const Summary* caller_;
   Builder builder_;
   Variables variables_{builder_};
   Types types_;
   Memory memory_{builder_, variables_, types_};
   Tensors tensors_{builder_};
+  CallRecorder recorder_{builder_, memory_};
   std::deque<Frame> frames_;
   Frame* frame_ = nullptr;
   std::optional<Builder::Coordinates> coordinates_;

@@ -4,7 +4,7 @@ namespace widthlint {
 
 Tensors::Shape& Tensors::shapeOf(Past* tensor) {
   Shape*& shape = byTensor_[tensor];
-  if (!shape) shape = &shapes_.emplace_back(tensor->name.empty() ? "" : tensor->name + ".");
+  if (!shape) shape = &shapes_.emplace_back(tensor->name.empty() ? "" : tensor->name + ".", tensor);
   return *shape;
 }
 

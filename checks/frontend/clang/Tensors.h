@@ -9,6 +9,17 @@ namespace widthlint {
 /// a guard on the count bounds them. Tensors are taken not to be empty.
 class Tensors {
  public:
+  /// A constant, or the id of the value that picks it.
+  using Axis = std::pair<bool, Int>;
+  struct Shape {
+    std::string name;
+    const Past* owner = nullptr;
+    std::map<Axis, ValueId> dimensions;
+    std::map<Axis, ValueId> strides;
+    ValueId count = kNoValue;
+    ValueId lastOffset = kNoValue;
+  };
+
   explicit Tensors(Builder& builder) : builder_(builder) {}
 
   /// `kind` is Dimension or Stride.
@@ -19,20 +30,12 @@ class Tensors {
   /// The offset of the last element.
   ValueId lastOffset(Past* tensor);
 
+  const std::deque<Shape>& shapes() const { return shapes_; }
+
   /// Relates each tensor's count and last offset to its dimensions and strides.
   void finish();
 
  private:
-  /// A constant, or the id of the value that picks it.
-  using Axis = std::pair<bool, Int>;
-  struct Shape {
-    std::string name;
-    std::map<Axis, ValueId> dimensions;
-    std::map<Axis, ValueId> strides;
-    ValueId count = kNoValue;
-    ValueId lastOffset = kNoValue;
-  };
-
   Shape& shapeOf(Past* tensor);
   void defineCount(const Shape& shape);
   void defineLastOffset(const Shape& shape);

@@ -5,6 +5,7 @@
 #include "checks/frontend/clang/Contracts.h"
 #include "checks/frontend/clang/ProjectNames.h"
 #include "checks/frontend/library/Library.h"
+#include "checks/summary/Summary.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace widthlint {
@@ -23,6 +24,7 @@ struct Unit {
   ProjectNames names;
   Library library;
   Contracts contracts;
+  Linkage* linkage = nullptr;  ///< Null if the file is analyzed by itself.
   /// The functions, as written, whose bodies some program holds.
   llvm::SetVector<const clang::FunctionDecl*> lowered;
   struct Effort {
