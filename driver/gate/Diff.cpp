@@ -1,6 +1,7 @@
 #include "driver/gate/Diff.h"
 
 #include "driver/gate/Affected.h"
+#include "driver/gate/Callees.h"
 #include "driver/gate/OldTree.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -36,11 +37,15 @@ llvm::Expected<Report> analyzeAffected(const std::string& top, const Change& cha
                                        ProjectOptions project, std::set<std::string>& selected) {
   std::set<std::string> affected = affectedFiles(top, change.files, change.changed);
   std::set<std::string> leftOut;
+  std::set<std::string> callers;
+  for (const std::string& file : affected) callers.insert(absolutePath(file, top));
   project.select = [&](std::vector<std::string>& files) {
+    const std::set<std::string> callees = filesCalledBy(callers, files);
     // What is not a file stays, so that a misspelled path fails as it does without --diff.
     std::erase_if(files, [&](const std::string& file) {
       const std::string path = relativePath(file, top);
-      const bool stays = affected.contains(path) || !llvm::sys::fs::is_regular_file(file);
+      const bool stays = affected.contains(path) || callees.contains(file) ||
+                         !llvm::sys::fs::is_regular_file(file);
       (stays ? selected : leftOut).insert(path);
       return !stays;
     });
@@ -75,6 +80,16 @@ llvm::Error analyzeOldTree(const Repository& repository, const Change& change,
   auto options = (*tree)->redirect(project, files);
   if (!options) return options.takeError();
   if (options->paths.empty()) return llvm::Error::success();
+  // The other files stay in the run as callers, whose guards count as they do for the new code.
+  const std::set<std::string> wanted(options->paths.begin(), options->paths.end());
+  for (const std::string& path :
+       project.paths.empty() ? std::vector<std::string>{"."} : project.paths)
+    if (const std::string old = (*tree)->redirectPath(path, project.root);
+        llvm::sys::fs::exists(old))
+      options->paths.push_back(old);
+  options->select = [&](std::vector<std::string>& found) {
+    std::erase_if(found, [&](const std::string& file) { return !wanted.contains(file); });
+  };
   options->shard.reset();
   options->listUnusedSuppressions = false;
   auto old = analyzeProject(*options);

@@ -27,6 +27,7 @@ class OldTree {
   llvm::Expected<ProjectOptions> redirect(ProjectOptions options,
                                           const std::set<std::string>& files);
 
+  std::string redirectPath(const std::string& path, const std::string& root) const;
   const std::string& top() const { return top_; }
 
  private:
@@ -40,7 +41,6 @@ class OldTree {
   llvm::Error mirror(const std::string& path);
   void link(const std::string& path, const std::string& target);
 
-  std::string redirectPath(const std::string& path, const std::string& root) const;
   std::string redirectFlag(llvm::StringRef flag, const std::string& root) const;
   llvm::Expected<std::string> redirectDatabase(const std::string& buildFolder);
 

@@ -40,6 +40,15 @@ bool concerns(const OutgoingCall& call, const std::set<std::string>& inputs) {
 
 }  // namespace
 
+void forEachWord(StringRef text, llvm::function_ref<void(StringRef word)> visit) {
+  const auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  for (const char* at = text.begin();
+       (at = std::find_if(at, text.end(), isLetter)) != text.end();) {
+    const char* start = std::exchange(at, std::find_if_not(at, text.end(), isLetter));
+    visit(StringRef(start, at - start));
+  }
+}
+
 void CallerIndex::add(const std::string& path, Linkage found) { found_[path] = std::move(found); }
 
 void CallerIndex::ask(const Report& part) {
@@ -59,17 +68,14 @@ void CallerIndex::scan(const std::vector<SourceFile>& sources) {
   if (mentions_) return;
   mentions_.emplace();
   for (const Question& question : questions_) (*mentions_)[plainNameOf(question.callee).str()];
-  const auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   for (const SourceFile& source : sources) {
     if (isPythonFile(source.path) || isTestOrExample(source)) continue;
     const std::string text = llvm::expectedToOptional(readSource(source.path)).value_or("");
-    for (StringRef rest = text; !(rest = rest.drop_until(isLetter)).empty();) {
-      const StringRef word = rest.take_while(isLetter);
-      rest = rest.drop_front(word.size());
+    forEachWord(text, [&](StringRef word) {
       const auto users = mentions_->find(std::string_view(word));
       if (users != mentions_->end() && (users->second.empty() || users->second.back() != &source))
         users->second.push_back(&source);
-    }
+    });
   }
 }
 
