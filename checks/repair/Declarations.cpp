@@ -50,7 +50,7 @@ void checkSignature(const FunctionDecl* function, Patch& patch) {
   // Code in another file cannot call what it would have to define for itself.
   const bool isPrivate =
       !function->hasAttr<DeviceKernelAttr>() &&
-      (function->isInlined() ||
+      (function->isInlineSpecified() ||
        function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation) &&
       llvm::none_of(patternOf(function)->redecls(), [&](const FunctionDecl* other) {
         return patch.isInHeader(other->getLocation());

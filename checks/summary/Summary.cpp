@@ -47,7 +47,7 @@ class Slicer {
       binding = {binding.place, copyValue(binding.value), copyOrigin(binding.origin)};
     for (Guard& guard : summary_.guards)
       guard = {.condition = copyValue(guard.condition),
-               .origin = copyOrigin(guard.origin),
+               .origin = copyGuardOrigin(guard.origin),
                .negated = guard.negated};
     std::erase_if(summary_.tensors, [&](const Summary::Tensor& tensor) {
       return !meets(relevant_, sizesOf(tensor));
@@ -120,6 +120,14 @@ class Slicer {
     const auto [entry, isNew] = originIds_.try_emplace(origin, summary_.origins.size());
     if (isNew) summary_.origins.push_back(origins_.describe(origin));
     return entry->second;
+  }
+
+  /// The caller's own guards lose their function: they count as the callee's, unlike a helper's.
+  OriginId copyGuardOrigin(OriginId id) {
+    if (id == kNoOrigin) return id;
+    Origin& origin = summary_.origins.emplace_back(origins_.describe(id));
+    if (origin.function == origins_.describe(program_.entry).function) origin.function.clear();
+    return summary_.origins.size() - 1;
   }
 
   ValueId copyValue(ValueId root) {

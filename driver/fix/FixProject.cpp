@@ -120,10 +120,12 @@ class Fixer {
     return healthOf(*report);
   }
 
-  /// Fixes that can be made together. One that collides with an earlier one waits a round.
+  /// Fixes that can be made together. One waits a round if it collides with an earlier one, or if
+  /// that one widens a part of its chain, which may make a cast needless.
   std::vector<Proposal> propose() {
     std::vector<Proposal> proposals;
     std::map<std::string, std::vector<Edit>> taken;
+    std::set<Site> widened;
     for (const Finding& finding : wanted_.findings) {
       if (!finding.fix || finding.fix->edits.empty() || rejected_.contains(identityOf(finding)) ||
           (!finding.fix->unsafeBecause.empty() && !options_.allowsUnsafe))
@@ -137,7 +139,10 @@ class Fixer {
                edit.offset + edit.length <= draft_.text(edit.file).size() &&
                llvm::none_of(proposal.edits, collides) && llvm::none_of(taken[edit.file], collides);
       });
-      if (!fits) continue;
+      const auto isWidened = [&](const TraceStep& step) { return widened.contains(step.site); };
+      if (!fits || llvm::any_of(finding.trace, isWidened)) continue;
+      for (const TraceStep& step : finding.trace)
+        if (step.narrow && finding.check == "width-truncated-size") widened.insert(step.site);
       for (const Edit& edit : proposal.edits) taken[edit.file].push_back(edit);
       proposals.push_back(std::move(proposal));
     }

@@ -17,8 +17,9 @@ std::string linkNameOf(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   const auto* visibility = function->getAttr<VisibilityAttr>();
   const bool isExported = visibility && visibility->getVisibility() == VisibilityAttr::Default;
-  if (!function->getIdentifier() || !function->isExternallyVisible() || function->isInlined() ||
-      function->isMain() || isExported || isKernel(function) || (method && method->isVirtual()))
+  if (!function->getIdentifier() || !function->isExternallyVisible() ||
+      function->isInlineSpecified() || function->isMain() || isExported || isKernel(function) ||
+      (method && method->isVirtual()))
     return "";
   return qualifiedNameOf(function) + "/" + std::to_string(function->getNumParams());
 }

@@ -30,8 +30,10 @@ Cell* Lowering::cellAt(const Summary::Place& place, Frame& frame) {
 
 void Lowering::assumeCaller(const Summary& caller, Frame& frame) {
   std::vector<OriginId> origins{kNoOrigin};
-  for (const Origin& origin : llvm::drop_begin(caller.origins))
-    origins.push_back(unit_.origins.adopt(origin));
+  for (Origin origin : llvm::drop_begin(caller.origins)) {
+    if (origin.function.empty()) origin.function = frame.function->getNameAsString();
+    origins.push_back(unit_.origins.adopt(std::move(origin)));
+  }
 
   // A tensor's sizes are asked for again here, so that the callee gets the same ones.
   std::vector<ValueId> ids(caller.values.size(), kNoValue);
