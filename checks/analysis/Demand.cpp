@@ -45,6 +45,7 @@ class DemandWalk {
     if (forget) conditions_ = std::move(saved);
   }
 
+  size_t visited() const { return routes_.size(); }
   std::vector<Obligation> take() { return std::move(found_); }
   const std::set<ValueId>& unsolved() const { return unsolved_; }
 
@@ -162,9 +163,10 @@ std::vector<ValueId> arithmeticOf(const Program& program, ValueId id) {
   return parts;
 }
 
-std::vector<Obligation> obligationsOf(const Program& program, ValueId root) {
+std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work) {
   DemandWalk walk(program);
   walk.need(root, kWholeNumber, false);
+  if (work) *work += walk.visited();
   return walk.take();
 }
 

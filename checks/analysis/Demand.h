@@ -32,8 +32,8 @@ std::optional<unsigned> maskedOperand(const Program& program, ValueId id);
 /// `id` and the narrow sums, products and copies that it is made of, operands first.
 std::vector<ValueId> arithmeticOf(const Program& program, ValueId id);
 
-/// The obligations under `root`, innermost first.
-std::vector<Obligation> obligationsOf(const Program& program, ValueId root);
+/// The obligations under `root`, innermost first. The values visited are added to `work`.
+std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work = nullptr);
 
 /// A sink for each update of a loop variable that has no closed form and that a sink needs. Such a
 /// variable is taken to be right at the top of an iteration, so the update must keep it so.

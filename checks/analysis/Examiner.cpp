@@ -12,6 +12,7 @@ namespace {
 /// A grid that is not sized from the bound is taken to be this modest.
 constexpr Int kTypicalUnrelatedSize = 4096;
 constexpr int kMostProofsPerTrace = 12;
+constexpr size_t kWorkPerTerm = 6;
 
 bool isTest(const Sink& sink) {
   return sink.kind == SinkKind::BoundsTest || sink.kind == SinkKind::LoopStep;
@@ -101,7 +102,7 @@ class Examination {
     return conclude(findWitness(unproved, false) ? Verdict::Implausible : Verdict::Undecided);
   }
 
-  size_t work() const { return ranges_->work(); }
+  size_t work() const { return ranges_->work() + kWorkPerTerm * problem_.terms().size(); }
 
  private:
   bool findWitness(const std::vector<Interval>& windows, bool plausible) {

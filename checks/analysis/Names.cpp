@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "llvm/ADT/StringRef.h"
+
 namespace widthlint {
 namespace {
 
@@ -48,10 +50,10 @@ std::optional<Int> firstMatch(const std::vector<NamedBound>& bounds, const std::
 }  // namespace
 
 bool namesRandomBits(std::string_view name) {
-  const std::string word = folded(lastPart(name));
+  const llvm::StringRef word = llvm::StringRef(name).rtrim("_()");
   return std::ranges::any_of(
       std::initializer_list<std::string_view>{"hash", "hashed", "seed", "rng", "random", "crc"},
-      [&](std::string_view mark) { return word.ends_with(mark); });
+      [&](std::string_view mark) { return word.ends_with_insensitive(mark); });
 }
 
 NameTable::NameTable(const Settings& settings)

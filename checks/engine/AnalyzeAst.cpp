@@ -62,9 +62,13 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
     return widenChains(context, unit.origins, chains);
   });
   const clang::SourceManager& sources = context.getSourceManager();
-  // An explicit instantiation is this file's context for a header's function, and must not give way.
+  // An explicit instantiation is this file's context for a header's function, and must not give
+  // way.
   for (Finding& finding : report.findings)
-    if (llvm::is_contained(instantiated, finding.entry)) finding.entry = {sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())).str(), 1, 1, 1, 1};
+    if (llvm::is_contained(instantiated, finding.entry))
+      finding.entry = {
+          sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())).str(), 1, 1, 1,
+          1};
   for (const clang::FunctionDecl* function : unit.lowered)
     if (function->hasBody(function) && !function->getParentFunctionOrMethod() &&
         !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))

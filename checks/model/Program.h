@@ -83,7 +83,7 @@ struct Sink {
   ValueId context = kNoValue;
   GuardId guard = kAlways;
   LaunchId launch = kOnHost;
-  bool isArgument = false;  ///< Size: it goes to a function whose body is not visible.
+  bool isArgument = false;    ///< Size: it goes to a function whose body is not visible.
   bool readsIndices = false;  ///< The buffer's elements are themselves used in addresses.
 };
 

@@ -17,7 +17,9 @@ constexpr unsigned kMostLowAnswersPerStep = 3;
 constexpr unsigned kMostSafeAnswersPerStep = 64;
 /// A costly answer counts as several.
 constexpr size_t kWorkPerLowAnswer = 30'000;
-constexpr size_t kWorkPerSafeAnswer = 1000;
+constexpr size_t kWorkPerSafeAnswer = 2000;
+/// Over all the calls that reach one sink of the source.
+constexpr size_t kMostValuesPerSink = 20'000;
 
 /// An access that goes wrong says more than the test before it.
 int evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
@@ -66,6 +68,7 @@ struct Checker::State {
   /// By the subject's source and width, the sink's kind and the question.
   std::map<std::tuple<std::string, SinkKind, Question>, Tally> tallies;
   std::map<ValueId, std::vector<GuardId>> safeUnder;
+  std::map<OriginId, size_t> walkedFrom;
 };
 
 void Checker::State::examine(const Program& program, Examiner& examiner, Question question,
@@ -165,13 +168,15 @@ void Checker::check(const Program& program) {
   const size_t earlier = state_->candidates.size();
   Examiner examiner(program, state_->settings, state_->names);
   for (const Sink& sink : program.sinks) {
+    size_t& walked = state_->walkedFrom[sink.origin];
+    if (walked > kMostValuesPerSink) continue;
     for (const Question question : {Question::Wraps, Question::PassesLimit, Question::IsZero}) {
       const bool isAsked = std::ranges::any_of(allRules(), [&](const Rule* rule) {
         return rule->question == question && rule->concerns(program, sink);
       });
       if (!isAsked || (question == Question::Wraps && !examiner.mayGoWrong(sink.value))) continue;
       const std::vector<Obligation> subjects = question == Question::Wraps
-                                                   ? obligationsOf(program, sink.value)
+                                                   ? obligationsOf(program, sink.value, &walked)
                                                    : std::vector<Obligation>{{sink.value}};
       for (const Obligation& subject : subjects)
         state_->examine(program, examiner, question, sink, subject);

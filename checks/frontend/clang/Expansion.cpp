@@ -96,7 +96,14 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
   if (unit_.origins.isThirdParty(function->getLocation())) {
     frame.standsAt = callOrigin;
   } else {
-    unit_.lowered.insert(patternOf(function));
+    // The sizes that a test or a `main` picks are samples, and say nothing of a header's other
+    // users.
+    const SourceManager& sources = unit_.context.getSourceManager();
+    const bool isSample = entry_->isMain() ||
+                          (entry_->param_empty() && !isa<CXXMethodDecl>(entry_)) ||
+                          (entry_->getIdentifier() && entry_->getName() == "TestBody");
+    if (!isSample || sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))
+      unit_.lowered.insert(patternOf(function));
     if (!isLambda(function)) frame.pendingContracts = unit_.contracts.of(function);
   }
   frame.effort = &unit_.efforts[{patternOf(function), widthsOf(function, callable)}];
@@ -160,6 +167,9 @@ void Lowering::bindParameters(Frame& frame, const Call& call) {
     } else if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() &&
                !parameter->hasUninstantiatedDefaultArg()) {
       initialize(cell, parameter->getDefaultArg());
+    } else {
+      // It comes from a pack that is not known.
+      memory_.forget(cell, InputKind::Parameter);
     }
     frame.variables[parameter] = cell;
   }

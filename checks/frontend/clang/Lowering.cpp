@@ -51,6 +51,10 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
     const Datum result = memory_.load(executeFrame(frame));
     if (result.is(Datum::Kind::Integer))
       escape(result.value, function->getNameAsString(), unit_.origins.of(function));
+    else if (result.is(Datum::Kind::Place) && closure)
+      memory_.forEachWritten(result.cell, [&](Cell& part, ValueId value) {
+        escape(value, part.name, unit_.origins.of(function));
+      });
   }
   if (!wasInKernel) builder_.leaveKernel();
   builder_.setGuard(before);

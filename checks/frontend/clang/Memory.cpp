@@ -358,7 +358,8 @@ void Memory::copyObject(Cell* to, Cell* from, unsigned depth) {
 
 void Memory::forget(Cell* cell, InputKind kind) {
   const bool isScalar = cell->sort.is(Kind::Integer) || cell->sort.is(Kind::Pointer);
-  const bool wasFree = cell->past->content == Content::Given && cell->past->kind == InputKind::Parameter;
+  const bool wasFree =
+      cell->past->content == Content::Given && cell->past->kind == InputKind::Parameter;
   if (kind == InputKind::Unknown && (!isScalar || wasFree)) kind = InputKind::Parameter;
   const bool wasUnset = cell->past->content == Content::Unset && !cell->isWritten;
   if (isScalar || cell->past->content != Content::Given || kind == InputKind::Resource)

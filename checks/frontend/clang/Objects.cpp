@@ -41,6 +41,7 @@ void Lowering::declare(const VarDecl* variable) {
   if (variable->isStaticLocal() && !variable->getType().isConstQualified() &&
       !variable->hasAttr<CUDASharedAttr>())
     return;
+  if (variable->hasExternalStorage() && !variable->hasAttr<CUDASharedAttr>()) return;
   Sort sort = types_.sortOf(variable, frame_->bindings);
   Cell* cell = memory_.local(sort, variable->getNameAsString(), originOf(variable));
   cell->isConstant = variable->getType().getNonReferenceType().isConstQualified();

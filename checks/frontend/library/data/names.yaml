@@ -86,6 +86,7 @@ typical-bounds:
   "*items": 2^40
   "nnz": 2^40
   "size": 2^40
+  capacity: 2^40
   "*arraysize": 2^40
   "*buffersize": 2^40
   "*tensorsize": 2^40
