@@ -11,6 +11,8 @@ namespace {
 
 /// A grid that is not sized from the bound is taken to be this modest.
 constexpr Int kTypicalUnrelatedSize = 4096;
+/// Each block works on many elements, so more of them than this would not fit in memory.
+constexpr Int kTypicalBlocks = powerOfTwo(28);
 constexpr int kMostProofsPerTrace = 12;
 constexpr size_t kWorkPerTerm = 6;
 
@@ -84,27 +86,41 @@ class Examination {
     if (windows.empty()) return {};
     const std::vector<Interval> unproved = windows;
 
-    limits_ = typicalLimits(problem_, *ranges_, names, settings.largestBuffer);
-    if (question_ == Question::Wraps)
-      limits_.push_back({sinkTerm_, settings.largestBuffer / std::max(sink_.elementSize, 1U),
-                         TypicalLimit::Cause::Memory});
-    for (const TermId count : elementCounts_)
-      limits_.push_back({count, settings.largestBuffer, TypicalLimit::Cause::Memory});
-    std::erase_if(limits_, [&](const TypicalLimit& limit) {
-      return !ranges_->tryNarrow(limit.term, Interval::atMost(limit.most));
-    });
+    keepTypical(settings.largestBuffer, names);
     if (question_ == Question::IsZero) blameOnlyResources();
     eraseProved();
     if (findWitness(windows, true)) return conclude(Verdict::Plausible);
     if (!wantsLow) return {.verdict = Verdict::Implausible};
 
+    // Budgets must not run out sooner when low findings are asked for.
+    workOfPlausibleSearch_ = ranges_->work();
     ranges_->undo(untypical);
     return conclude(findWitness(unproved, false) ? Verdict::Implausible : Verdict::Undecided);
   }
 
-  size_t work() const { return ranges_->work() + kWorkPerTerm * problem_.terms().size(); }
+  size_t work() const {
+    return workOfPlausibleSearch_.value_or(ranges_->work()) +
+           kWorkPerTerm * problem_.terms().size();
+  }
 
  private:
+  void keepTypical(Int largestBuffer, NameTable& names) {
+    const auto impose = [&](const std::vector<TypicalLimit>& limits) {
+      for (const TypicalLimit& limit : limits)
+        if (ranges_->tryNarrow(limit.term, Interval::atMost(limit.most))) limits_.push_back(limit);
+    };
+    impose(typicalLimits(problem_, *ranges_, names, largestBuffer));
+    impose(limitsOfTile(problem_, *ranges_));
+    if (question_ == Question::Wraps) {
+      const Int most = sink_.kind == SinkKind::Launch
+                           ? kTypicalBlocks
+                           : largestBuffer / std::max(sink_.elementSize, 1U);
+      impose({{sinkTerm_, most, TypicalLimit::Cause::Memory}});
+    }
+    for (const TermId count : elementCounts_)
+      impose({{count, largestBuffer, TypicalLimit::Cause::Memory}});
+  }
+
   bool findWitness(const std::vector<Interval>& windows, bool plausible) {
     const Int period = powerOfTwo(program_[subject_].type.bits);
     for (const Interval window : windows) {
@@ -297,6 +313,7 @@ class Examination {
   std::optional<Ranges> ranges_;
   std::vector<TypicalLimit> limits_;
   std::optional<TypicalLimit> passedLimit_;
+  std::optional<size_t> workOfPlausibleSearch_;
   Excerpt excerpt_;
   std::optional<Witness> witness_;
   std::vector<Evaluation> replayed_;

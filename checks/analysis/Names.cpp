@@ -32,8 +32,10 @@ std::vector<NamedBound> withFoldedPatterns(std::vector<NamedBound> bounds) {
   return bounds;
 }
 
-/// "2" for `dims[2]`.
+/// "2" for `dims[2]`, and "(2)" for `stride(2)`.
 std::string subscriptOf(std::string_view name) {
+  if (const size_t open = name.rfind('('); name.ends_with(')') && open != std::string_view::npos)
+    return std::string(name.substr(open));
   const size_t open = name.rfind('[');
   if (!name.ends_with(']') || open == std::string_view::npos) return {};
   return std::string(name.substr(open + 1, name.size() - open - 2));

@@ -21,6 +21,7 @@ class NameTable {
   explicit NameTable(const Settings& settings);
 
   /// Only the last part of a path such as `params.dims[0]` counts; it matches `dims` and `dims0`.
+  /// `t.stride(1)` matches `stride` and `stride(1)`.
   const NameFacts& operator[](const std::string& name);
 
  private:

@@ -14,6 +14,7 @@ constexpr ByCount kTypicalTableEntry{powerOfTwo(24), powerOfTwo(14), powerOfTwo(
 constexpr Int kTypicalRowOfTile = powerOfTwo(20);
 constexpr Int kMostIterationsOfTile = 1024;
 constexpr Int kTypicalResource = powerOfTwo(18);
+constexpr Int kTypicalFreeGrid = powerOfTwo(26);
 /// Below this, a guard states a supported size and not the limit of a type.
 constexpr Int kLeastTypeLimit = powerOfTwo(15) - 1;
 
@@ -25,23 +26,43 @@ Int lessOnePercent(Int limit) { return limit - limit / 100; }
 struct Makeup {
   size_t tunables = 0;
   size_t tableEntries = 0;
-  bool staysInTile = false;  ///< It varies only with the thread and with short loops.
 };
 
-Makeup makeupOf(const Problem& problem, const Ranges& ranges) {
+Makeup makeupOf(const Problem& problem) {
   Makeup makeup;
-  bool leavesTile = problem.program().isCut(problem.subjectValue());
   for (TermId id = 0; id <= problem.subject(); ++id) {
     if (problem[id].op != Op::Input || problem[id].type.isBool()) continue;
     const InputKind kind = problem.program()[problem[id].input].kind;
     makeup.tunables += kind == InputKind::Tunable;
     makeup.tableEntries += kind == InputKind::Table;
-    makeup.staysInTile |= kind == InputKind::ThreadIndex;
-    leavesTile |= kind == InputKind::BlockIndex || kind == InputKind::Table ||
-                  (kind == InputKind::Iteration && ranges[id].high > kMostIterationsOfTile);
   }
-  makeup.staysInTile &= !leavesTile;
   return makeup;
+}
+
+/// How far a term moves with the coordinates. A sum goes as far as the farther of its terms.
+enum class Reach { Fixed, ShortLoop, Tile, Beyond };
+
+Reach reachOf(const Problem& problem, const Ranges& ranges) {
+  std::vector<Reach> reach;
+  for (TermId id = 0; id <= problem.subject(); ++id) {
+    const Term& term = problem[id];
+    Reach& own = reach.emplace_back(Reach::Fixed);
+    if (term.type.isBool()) continue;
+    if (term.op == Op::Input) {
+      const InputKind kind = problem.program()[term.input].kind;
+      if (kind == InputKind::ThreadIndex) own = Reach::Tile;
+      if (kind == InputKind::BlockIndex || kind == InputKind::Table) own = Reach::Beyond;
+      if (kind == InputKind::Iteration)
+        own = ranges[id].high > kMostIterationsOfTile ? Reach::Beyond : Reach::ShortLoop;
+    }
+    bool isClamped = false;
+    for (unsigned index = 0; index < term.arity(); ++index) {
+      own = std::max(own, reach[term.operands[index]]);
+      isClamped |= term.op == Op::Min && reach[term.operands[index]] == Reach::Tile;
+    }
+    if (isClamped) own = Reach::Tile;
+  }
+  return reach.back();
 }
 
 TypicalLimit limitOfKind(const Value& input, bool mayBeLarge, Makeup makeup, Int largestBuffer) {
@@ -52,6 +73,9 @@ TypicalLimit limitOfKind(const Value& input, bool mayBeLarge, Makeup makeup, Int
     return byCount(kTypicalTableEntry, makeup.tableEntries);
   switch (input.kind) {
     case InputKind::Tunable: return byCount(kTypicalTunable, makeup.tunables);
+    case InputKind::GridSize:
+      if (!mayBeLarge) return {.most = kTypicalFreeGrid};
+      return {.most = largestBuffer, .cause = Cause::Memory};
     case InputKind::Resource: return {.most = mayBeLarge ? largestBuffer : kTypicalResource};
     case InputKind::Unknown:
       if (!mayBeLarge) return {.most = kTypicalUnknown, .cause = Cause::Unfollowed};
@@ -133,13 +157,11 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
     if (!varies[term] && type.isNarrow() && type.max() >= kLeastTypeLimit && fitsItsType)
       limits.push_back({term, lessOnePercent(type.max()), Cause::NearLimit, value});
   }
-  const Makeup makeup = makeupOf(problem, ranges);
+  const Makeup makeup = makeupOf(problem);
   for (TermId id = 0; id < varies.size(); ++id) {
     const Term& term = problem[id];
     if (term.op == Op::Input && !varies[id]) {
       const Value& input = program[term.input];
-      if (makeup.staysInTile && id <= problem.subject())
-        limits.push_back({id, kTypicalRowOfTile, Cause::Name, term.input});
       if (hasBound[id] && input.kind != InputKind::Tunable) continue;
       limits.push_back(limitOfKind(input, mayBeLarge[id], makeup, largestBuffer));
       limits.back().term = id;
@@ -151,6 +173,17 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
       limits.push_back(*limit);
     }
   }
+  return limits;
+}
+
+std::vector<TypicalLimit> limitsOfTile(const Problem& problem, const Ranges& ranges) {
+  std::vector<TypicalLimit> limits;
+  const Program& program = problem.program();
+  if (program.isCut(problem.subjectValue()) || reachOf(problem, ranges) != Reach::Tile)
+    return limits;
+  for (TermId id = 0; id <= problem.subject(); ++id)
+    if (problem[id].op == Op::Input && !isCoordinate(program[problem[id].input].kind))
+      limits.push_back({id, kTypicalRowOfTile, Cause::Name, problem[id].input});
   return limits;
 }
 

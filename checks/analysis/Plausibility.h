@@ -22,6 +22,9 @@ std::vector<TermId> addElementCounts(Problem& problem, NameTable& names);
 std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ranges,
                                         NameTable& names, Int largestBuffer);
 
+/// Further limits for a subject that stays within one thread block's tile, as far as `ranges` tell.
+std::vector<TypicalLimit> limitsOfTile(const Problem& problem, const Ranges& ranges);
+
 /// Why an input that passes this limit is implausible.
 std::string explain(const TypicalLimit& limit, const Program& program);
 

@@ -6,6 +6,7 @@
 #include "checks/repair/Repair.h"
 #include "checks/rules/AbiMismatch.h"
 #include "checks/rules/Checker.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/thread.h"
 
 namespace widthlint {
@@ -30,6 +31,18 @@ void checkEntry(const clang::FunctionDecl* entry, Unit& unit, Checker& checker) 
   checker.check(Lowering(unit, entry).run());
 }
 
+void checkAsNarrow(std::span<const clang::FunctionDecl* const> entries, Unit& unit,
+                   Checker& checker) {
+  // This is no context by which other files' functions could be judged.
+  const llvm::SaveAndRestore lowered(unit.lowered);
+  const llvm::SaveAndRestore<Linkage*> alone(unit.linkage, nullptr);
+  unit.freeIndexTypes.areNarrow = true;
+  unit.efforts.clear();
+  for (const clang::FunctionDecl* entry : entries)
+    checker.check(Lowering(unit, formsOf(entry).front()).run(),
+                  "it needs an index type that the code leaves open to have 32 bits");
+}
+
 void checkIndices(const clang::ASTContext& context, const Settings& settings,
                   std::optional<Focus> focus, Linkage* linkage, UnitReport& report) {
   Unit unit(context, settings);
@@ -44,15 +57,19 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
   FileStatus& file = report.file;
   std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
   if (focus) keepFunctionsReaching(focus->firstLine, focus->lastLine, functions);
+  std::vector<const clang::FunctionDecl*> withFreeIndexTypes;
   for (const clang::FunctionDecl* function : functions) {
+    unit.freeIndexTypes.wereMet = false;
     if (!unit.lowered.contains(patternOf(function)))
       for (const clang::FunctionDecl* form : formsOf(function)) checkEntry(form, unit, checker);
+    if (unit.freeIndexTypes.wereMet) withFreeIndexTypes.push_back(function);
     const bool isAnalyzed = unit.lowered.contains(patternOf(function)) && function->getBody();
     ++file.functionsSeen;
     file.functionsAnalyzed += isAnalyzed;
     file.kernelsSeen += isKernel(function);
     file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
   }
+  if (settings.level == Level::Low) checkAsNarrow(withFreeIndexTypes, unit, checker);
   file.reason = unit.contracts.firstError();
   if (file.functionsAnalyzed < file.functionsSeen)
     file.reason = "the bodies of some functions could not be read";

@@ -63,6 +63,8 @@ struct FileStatus {
   unsigned kernelsSeen = 0;
   unsigned kernelsAnalyzed = 0;
   unsigned compilerErrors = 0;  ///< In the file and its headers. A fix must not add to them.
+  /// It only instantiates templates as two other files do, which were analyzed in its place.
+  bool isRepeat = false;
 };
 
 /// What the analysis of one source file gives.

@@ -1,8 +1,10 @@
 #include "checks/rules/Checker.h"
 
+#include "checks/model/Traversal.h"
 #include "checks/rules/AsymmetricPaths.h"
 #include "checks/rules/GuardHints.h"
 #include "checks/rules/Levels.h"
+#include "checks/rules/Magnitude.h"
 #include "checks/rules/Notes.h"
 #include "checks/rules/RootCauses.h"
 #include "checks/rules/Trace.h"
@@ -21,21 +23,23 @@ constexpr size_t kWorkPerSafeAnswer = 2000;
 /// Over all the calls that reach one sink of the source.
 constexpr size_t kMostValuesPerSink = 20'000;
 
-/// An access that goes wrong says more than the test before it.
-int evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
-  const bool isAccess = fault.sink.kind == SinkKind::Access;
-  return (diagnosis.weakGuard ? 8 : 0) + (fault.program.isCut(fault.subject) ? 4 : 0) +
-         (isAccess ? 2 : 0) + (fault.sink.kind == SinkKind::BoundsTest ? 0 : 1);
+bool isStride(const Program& program, ValueId id) {
+  return dependsOn(program.values, id, [&](ValueId used) {
+    return program[used].op == Op::Input && program[used].kind == InputKind::Stride;
+  });
 }
 
-/// Chains have one cause if one cast repairs them, or if they are terms of one buffer's addresses.
-void addSharedRoots(const Fault& fault, Candidate& candidate) {
-  const Finding& finding = candidate.finding;
-  if (finding.fix)
-    for (const Edit& edit : finding.fix->edits)
-      candidate.causes.push_back(edit.file + "@" + std::to_string(edit.offset));
-  if (fault.sink.kind == SinkKind::Access)
-    candidate.causes.push_back(candidate.kernel + "[" + fault.sink.target + "]");
+/// The step that wraps first speaks for its group. An access that goes wrong says more than the
+/// test before it.
+Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis, NameTable& names) {
+  const Program& program = fault.program;
+  const SinkKind kind = fault.sink.kind;
+  return {.hasWeakGuard = diagnosis.weakGuard.has_value(),
+          .cutsASize = program.isCut(fault.subject) && !isStride(program, fault.subject),
+          .bits = typicalBits(program, fault.subject, names),
+          .directness = kind == SinkKind::Access       ? 2
+                        : kind == SinkKind::BoundsTest ? 0
+                                                       : 1};
 }
 
 }  // namespace
@@ -69,6 +73,9 @@ struct Checker::State {
   std::map<std::tuple<std::string, SinkKind, Question>, Tally> tallies;
   std::map<ValueId, std::vector<GuardId>> safeUnder;
   std::map<OriginId, size_t> walkedFrom;
+  // Of the program at hand.
+  std::optional<Roles> roles;
+  std::string doubt;
 };
 
 void Checker::State::examine(const Program& program, Examiner& examiner, Question question,
@@ -89,7 +96,11 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
   if (sink.kind == SinkKind::Size && sink.limit == 0 &&
       !leavesAsSize(program, sink, subject.value, names))
     return;
-  if (wraps && harmless.empty()) harmless = whyShapeIsHarmless(program, sink, subject.value, names);
+  if (harmless.empty()) harmless = doubt;
+  if (wraps && harmless.empty()) {
+    if (!roles) roles.emplace(program, names);
+    harmless = whyShapeIsHarmless(program, sink, subject.value, *roles, names);
+  }
   if (!harmless.empty() && (settings.level != Level::Low || tally.isHarmlessShown)) return;
 
   const Answer answer = examiner.ask(question, sink, subject);
@@ -113,7 +124,8 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
   for (const Rule* rule : allRules()) {
     if (rule->question != question || !rule->concerns(fault.program, fault.sink)) continue;
     taker = rule;
-    if ((diagnosis = rule->diagnose(fault))) break;
+    diagnosis = rule->diagnose(fault);
+    if (diagnosis) break;
   }
   if (!diagnosis) return;
 
@@ -125,13 +137,18 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
   const Origin culprit =
       origins.describe(question == Question::Wraps ? fault.culprit() : fault.sink.origin);
   if (culprit.thirdParty) return;
+  if (lowBecause.empty() && isTestFile(culprit.site.file))
+    lowBecause = "it is in a test, which picks its own sizes";
+  const bool isHigh =
+      diagnosis->expectsLargeValues && (diagnosis->weakGuard || fault.program.hasInferredWidths ||
+                                        !restsOnGuesses(fault.program, fault.subject));
 
   Candidate candidate{
-      .evidence = evidenceOf(fault, *diagnosis),
+      .evidence = evidenceOf(fault, *diagnosis, names),
       .lowByTypicalBound = answer.verdict == Verdict::Implausible && !answer.isNearLimit};
   Finding& finding = candidate.finding;
   finding = {.check = std::string(taker->check),
-             .level = diagnosis->expectsLargeValues ? Level::High : Level::Medium,
+             .level = isHigh ? Level::High : Level::Medium,
              .site = culprit.site,
              .function = culprit.function,
              .message = diagnosis->message,
@@ -152,8 +169,7 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
   if (fault.sink.launch != kOnHost)
     candidate.kernel = fault.program.launches[fault.sink.launch].kernel;
 
-  llvm::append_range(candidate.causes, causesOf(fault, question, finding));
-  if (fault.program.hasInferredWidths) addSharedRoots(fault, candidate);
+  candidate.causes = causesOf(fault, question, finding);
   candidates.push_back(std::move(candidate));
 }
 
@@ -162,8 +178,10 @@ Checker::Checker(const Settings& settings, const OriginTable& origins, Repairer 
 
 Checker::~Checker() = default;
 
-void Checker::check(const Program& program) {
-  state_->siblings.observe(program);
+void Checker::check(const Program& program, std::string doubt) {
+  if (doubt.empty()) state_->siblings.observe(program);
+  state_->doubt = std::move(doubt);
+  state_->roles.reset();
   state_->safeUnder.clear();
   const size_t earlier = state_->candidates.size();
   Examiner examiner(program, state_->settings, state_->names);

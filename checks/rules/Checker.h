@@ -23,7 +23,8 @@ class Checker {
   ~Checker();
 
   /// Source that already has a plausible finding is not examined again.
-  void check(const Program& program);
+  /// `doubt`, if given, is why whatever is found in this program is low.
+  void check(const Program& program, std::string doubt = "");
 
   /// One finding per root cause, at the settings' level or above, in source order.
   std::vector<Finding> finish(const JointRepairer& repairer = {});

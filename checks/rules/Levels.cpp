@@ -1,6 +1,7 @@
 #include "checks/rules/Levels.h"
 
 #include "checks/model/Traversal.h"
+#include "llvm/Support/Path.h"
 
 namespace widthlint {
 namespace {
@@ -31,41 +32,89 @@ bool hasWideRowBase(const Program& program, const Sink& sink, ValueId subject) {
          (sink.context != kNoValue && dependsOn(program.values, sink.context, isRowBase));
 }
 
-/// A launch out of sight is taken to size its grid by the element count that it passes.
-bool walksANarrowCount(const Program& program, const Sink& sink, ValueId subject,
-                       NameTable& names) {
-  if (sink.launch == kOnHost || program.launches[sink.launch].visible) return false;
-  if (program.hasInferredWidths) return false;  // The count's type grows with its value.
-  const std::vector<KernelArgument>& arguments = program.launches[sink.launch].arguments;
+bool passesOnlyANarrowCount(const Launch& launch, const Program& program, NameTable& names) {
   const auto isWide = [&](const KernelArgument& each) { return program[each.value].type.isWide(); };
   const auto isCount = [&](const KernelArgument& each) { return names[each.name].mayBeLarge; };
-  if (std::ranges::any_of(arguments, isWide) || std::ranges::none_of(arguments, isCount))
+  return std::ranges::none_of(launch.arguments, isWide) &&
+         std::ranges::any_of(launch.arguments, isCount);
+}
+
+/// A launch out of sight is taken to size its grid by the sizes that it passes.
+bool needsOversizedGrid(const Program& program, const Sink& sink, ValueId subject,
+                        const Roles& roles, NameTable& names) {
+  const Launch* launch = sink.launch == kOnHost ? nullptr : &program.launches[sink.launch];
+  // In Python, the count's type grows with its value.
+  if ((launch && launch->visible) || program.hasInferredWidths || roles.hasWideBound(subject))
     return false;
-  if (program[sink.value].type.isWide()) return false;
-  return std::ranges::none_of(arithmeticOf(program, subject), [&](ValueId id) {
-    return program[id].op == Op::Mul &&
-           (usesInput(program, id, {InputKind::Parameter, InputKind::Table}));
-  });
+  const auto usesSizes = [&](ValueId id) {
+    return usesInput(program, id, {InputKind::Parameter, InputKind::Table});
+  };
+  const bool usesGrid = usesInput(program, subject, {InputKind::BlockIndex, InputKind::GridSize});
+  if (program.isCut(subject)) return usesGrid && !usesSizes(subject);
+  if (std::ranges::any_of(arithmeticOf(program, subject),
+                          [&](ValueId id) { return program[id].op == Op::Mul && usesSizes(id); }))
+    return false;
+  return (usesGrid && roles.hasNarrowBound(subject)) ||
+         (launch && !program[sink.value].type.isWide() &&
+          passesOnlyANarrowCount(*launch, program, names));
+}
+
+bool cutsACount(const Program& program, ValueId subject) {
+  return program.isCut(subject) && !usesInput(program, subject, {InputKind::Dimension}) &&
+         usesInput(program, subject, {InputKind::Count});
+}
+
+/// `(n + m - 1) / m`, with `subject` as its dividend.
+bool roundsUp(const Program& program, const Sink& sink, ValueId subject) {
+  return program[subject].op == Op::Sub && program.constantOf(program[subject].operands[1]) == 1 &&
+         dependsOn(program.values, sink.value, [&](ValueId id) {
+           return program[id].op == Op::Div && program[id].operands[0] == subject;
+         });
 }
 
 }  // namespace
 
 std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject,
-                               NameTable& names) {
+                               const Roles& roles, NameTable& names) {
   if (program[subject].type.bits < 16) return "an 8-bit value is usually a code, not a size";
-  if (program.isCut(subject) || program[subject].type.bits < 32) return {};
+  if (program[subject].type.bits < 32) return {};
+  if (needsOversizedGrid(program, sink, subject, roles, names))
+    return "it needs a grid larger than the kernel's 32-bit sizes call for";
+  if (roles.countsRows(subject) && !cutsACount(program, subject))
+    return "it counts rows, and 2^31 rows of a usual length do not fit in memory";
+  if (program.isCut(subject)) return {};
   if (sink.readsIndices) return "it needs a table of more than 2^31 indices";
   if (!scales(program, subject)) return "it only adds sizes that each fit";
-  if (walksANarrowCount(program, sink, subject, names))
-    return "it needs a grid larger than the kernel's 32-bit count calls for";
+  if (sink.kind == SinkKind::Size && sink.limit == 0 && !program[sink.value].type.isWide() &&
+      !names[sink.target].mayBeLarge && !picksARow(program, subject))
+    return "nothing shows that the product counts elements";
   if (sink.kind == SinkKind::Access && !picksARow(program, subject) &&
       hasWideRowBase(program, sink, subject))
     return "it stays inside a row whose base is 64-bit";
   return {};
 }
 
+bool restsOnGuesses(const Program& program, ValueId subject) {
+  bool guesses = false;
+  Traversal(program.values)
+      .visit(
+          subject, [&](ValueId id) { return !program[id].type.isBool(); },
+          [&](ValueId id) {
+            const Value& value = program[id];
+            guesses |= value.op == Op::Input &&
+                       (value.kind == InputKind::Unknown || value.kind == InputKind::Tunable);
+          });
+  return guesses;
+}
+
+bool isTestFile(std::string_view path) {
+  const llvm::StringRef name = llvm::sys::path::stem(path);
+  return name.starts_with("test_") || name.starts_with("test-") || name.ends_with("_test") ||
+         name.ends_with("_tests");
+}
+
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names) {
-  if (names[sink.target].mayBeLarge) return true;
+  if (names[sink.target].mayBeLarge || roundsUp(program, sink, subject)) return true;
   if (program.isCut(subject))
     return dependsOn(program.values, subject, [&](ValueId id) {
       const Value& value = program[id];

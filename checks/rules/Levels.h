@@ -1,12 +1,19 @@
 #pragma once
 
+#include "checks/rules/Roles.h"
 #include "checks/rules/Rule.h"
 
 namespace widthlint {
 
 /// Why the shape of the code makes a wrap implausible, whatever its witness; or empty.
 std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject,
-                               NameTable& names);
+                               const Roles& roles, NameTable& names);
+
+/// Whether the subject is computed from something whose value the analysis could only guess.
+bool restsOnGuesses(const Program& program, ValueId subject);
+
+/// Whether the file's name says that it is a test.
+bool isTestFile(std::string_view path);
 
 /// Whether a value that leaves the visible code is a size, as far as names and sources tell.
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names);

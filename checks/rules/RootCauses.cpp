@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "checks/model/Traversal.h"
+#include "checks/rules/Positions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 
@@ -14,7 +15,7 @@ bool isLow(const Candidate& candidate) { return candidate.finding.level == Level
 
 void absorb(Finding& into, const Finding& other) {
   for (const TraceStep& step : other.trace) {
-    if (!step.narrow) continue;
+    if (!step.narrow || step.stage == Stage::Launch) continue;
     const auto last = into.trace.end() - 1;
     const auto same = std::ranges::find(into.trace.begin(), last, step.site, &TraceStep::site);
     if (same == last)
@@ -44,6 +45,34 @@ std::string positionBehind(const Program& program, ValueId id) {
   for (const ValueId operand : operandsOf(value))
     if (std::string name = positionBehind(program, operand); !name.empty()) return name;
   return {};
+}
+
+/// Offsets of one function that start from the same 32-bit block index, or that are terms of one
+/// buffer's addresses.
+void addSharedPositions(const Fault& fault, const std::string& scope,
+                        std::vector<std::string>& causes) {
+  const Program& program = fault.program;
+  if (fault.sink.kind != SinkKind::Access || program.isCut(fault.subject)) return;
+  if (!fault.sink.target.empty()) causes.push_back(scope + " in " + fault.sink.target);
+  Traversal(program.values)
+      .visit(
+          fault.subject,
+          [&](ValueId id) { return program[id].type.isNarrow() && !program[id].type.isBool(); },
+          [&](ValueId id) {
+            if (program[id].op == Op::Input && program[id].kind == InputKind::BlockIndex)
+              causes.push_back(scope + " from " + program[id].name);
+          });
+}
+
+/// Sizes that one function cuts into the fields of one struct.
+void addSharedStruct(const Fault& fault, const std::string& scope,
+                     std::vector<std::string>& causes) {
+  if (!fault.program.isCut(fault.subject)) return;
+  for (const ValueId id : fault.answer.narrow) {
+    const Value& value = fault.program[id];
+    if (const size_t dot = value.name.rfind('.'); value.op == Op::Copy && dot != std::string::npos)
+      causes.push_back(scope + " into " + value.name.substr(0, dot));
+  }
 }
 
 /// Conditions are in the names of one entry function, so each other one needs its own guard.
@@ -91,19 +120,33 @@ std::vector<std::string> causesOf(const Fault& fault, Question question, const F
           value.origin != kNoOrigin)
         causes.push_back(tag + placeOf(value.origin));
     });
+  const std::string scope = finding.site.file + ":" + finding.function;
+  // Each branch of a dispatch launches on the same grid.
+  if (question == Question::PassesLimit && fault.sink.kind == SinkKind::Launch)
+    causes.push_back(scope + " on " + fault.sink.target);
+  if (fault.sink.kind == SinkKind::Launch)
+    causes.push_back(placeOf(fault.sink.origin) + fault.sink.target);
   if (question != Question::Wraps) return causes;
+  addSharedPositions(fault, scope, causes);
+  addSharedStruct(fault, scope, causes);
+  if (program.hasInferredWidths && finding.fix)
+    for (const Edit& edit : finding.fix->edits)
+      causes.push_back(edit.file + "@" + std::to_string(edit.offset));
 
   causes.push_back(finding.function + " " + fault.origins.describe(fault.culprit()).text);
   // A counter and the bound that it runs to are widened together.
   if (fault.sink.kind == SinkKind::BoundsTest || fault.sink.kind == SinkKind::LoopStep)
     causes.push_back(placeOf(fault.sink.origin));
+  if (fault.answer.witness)
+    for (const ValueId id : positionsUnder(program, fault.sink, *fault.answer.witness))
+      causes.push_back(placeOf(program[id].origin));
   for (const ValueId id : fault.answer.narrow) {
     if (program[id].origin != kNoOrigin) causes.push_back(placeOf(program[id].origin));
     if (program[id].op != Op::Mul) continue;
     // `row * lda` and `row * ldb` both come from a narrow `row`.
     for (const ValueId factor : operandsOf(program[id]))
       if (const std::string name = positionBehind(program, factor); !name.empty())
-        causes.push_back(finding.site.file + ":" + finding.function + " by " + name);
+        causes.push_back(scope + " by " + name);
   }
   return causes;
 }
@@ -112,10 +155,14 @@ std::vector<Candidate> mergeByRootCause(std::vector<Candidate> candidates) {
   // The best candidate comes first, and so becomes the leader of its group.
   std::vector<size_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](size_t index) {
-    const Finding& finding = candidates[index].finding;
-    return std::tuple(-static_cast<int>(finding.level), !finding.witness,
-                      -candidates[index].evidence, std::cref(finding.site), index);
+  const auto strengthOf = [&](size_t index) {
+    const Candidate& candidate = candidates[index];
+    return std::tuple(candidate.finding.level, candidate.finding.witness.has_value(),
+                      candidate.evidence);
+  };
+  std::ranges::sort(order, [&](size_t a, size_t b) {
+    if (const auto strength = strengthOf(a) <=> strengthOf(b); strength != 0) return strength > 0;
+    return std::tie(candidates[a].finding.site, a) < std::tie(candidates[b].finding.site, b);
   });
   std::vector<size_t> leaders(order.size());
   const auto leaderOf = [&](size_t rank) {

@@ -5,11 +5,21 @@
 
 namespace widthlint {
 
+/// How well a fault speaks for those with the same cause, in order of weight.
+struct Evidence {
+  bool hasWeakGuard = false;
+  bool cutsASize = false;
+  int bits = 0;  ///< See `typicalBits`.
+  int directness = 0;
+
+  friend auto operator<=>(const Evidence&, const Evidence&) = default;
+};
+
 /// A finding before those with the same cause are merged.
 struct Candidate {
   Finding finding;
   std::vector<std::string> causes;  ///< Candidates that share one are one finding.
-  int evidence = 0;                 ///< Of one level, the highest speaks for the group.
+  Evidence evidence;                ///< Of one level, the highest speaks for the group.
   std::string kernel;
   bool lowByTypicalBound = false;
   std::vector<NarrowChain> chains;

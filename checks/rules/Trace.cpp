@@ -1,6 +1,7 @@
 #include "checks/rules/Trace.h"
 
 #include "checks/model/Traversal.h"
+#include "checks/rules/Positions.h"
 
 namespace widthlint {
 namespace {
@@ -48,6 +49,7 @@ class TraceWriter {
     addGuards();
     addLaunch();
     addSteps(true);
+    addPositions();
     addSink();
     return std::move(steps_);
   }
@@ -131,6 +133,14 @@ class TraceWriter {
     if (!launch.visible) return;
     const Origin origin = fault_.origins.describe(launch.origin);
     add({Stage::Launch, origin.site, 0, false, origin.text});
+  }
+
+  void addPositions() {
+    if (narrow_.empty() || !fault_.answer.witness) return;
+    for (const ValueId id : positionsUnder(program_, fault_.sink, *fault_.answer.witness)) {
+      const Origin origin = fault_.origins.describe(program_[id].origin);
+      add({Stage::Counter, origin.site, program_[id].type.bits, true, origin.text});
+    }
   }
 
   void addSink() {

@@ -14,7 +14,23 @@ __global__ void unknown_tile_size(T* x) {
 
 template <typename Index>
 __global__ void index_type_is_open(float* x, Index cols) {
-  x[Index(blockIdx.x) * cols] = 0;
+  x[Index(blockIdx.x) * cols] = 0;  // finds: narrow-offset low "leaves open"
+}
+
+template <typename Index>
+__global__ void open_type_is_widened(float* x, Index cols) {
+  x[int64_t(blockIdx.x) * cols] = 0;
+}
+
+struct Arguments {
+  float* x;
+  int stride;
+};
+void run(Arguments);
+template <typename T>
+void braced_temporary(T tensor, int64_t stride) {
+  const int cut = stride;  // finds: truncated-size high
+  run(Arguments{tensor.data, cut});
 }
 
 template <typename Params>

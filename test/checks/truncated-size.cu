@@ -32,14 +32,14 @@ void remainder_fits(float* x, int64_t count) { clear<<<1, 256>>>(x, count % 4096
 struct Params {
   using index_t = uint32_t;
   float* x;
-  index_t row_stride;
+  index_t batch_stride;
 };
-__global__ void rows(Params p) { p.x[int64_t(blockIdx.x) * p.row_stride] = 0; }
+__global__ void rows(Params p) { p.x[int64_t(blockIdx.x) * p.batch_stride] = 0; }
 
 void into_a_field(float* x, int64_t stride) {
   Params p;
   p.x = x;
-  p.row_stride = stride;  // finds: truncated-size high "index_t"
+  p.batch_stride = stride;  // finds: truncated-size high "index_t"
   rows<<<2, 1>>>(p);
 }
 

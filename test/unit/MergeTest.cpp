@@ -67,6 +67,7 @@ TEST(Merge, ShardsGiveTheUnsplitReport) {
       split[pick(3)].push_back(unit);
     }
     std::vector<Report> shards;
+    shards.reserve(3);
     for (unsigned i = 0; i < 3; ++i)
       shards.push_back(
           llvm::cantFail(readJson(toCompactJson(mergeReports(split[i], Shard{i + 1, 3})))));

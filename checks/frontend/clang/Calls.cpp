@@ -236,6 +236,7 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   }
   if (!function || !canExpand(function, call)) return callUnknown(call, function);
   if (isExhausted(function, callable)) return {};
+  if (const std::optional<Datum> entry = lookUpConfiguration(function, call)) return *entry;
   Frame& frame = openFrame(chosen, callable, call);
   bindParameters(frame, call);
   return executeFrame(frame);

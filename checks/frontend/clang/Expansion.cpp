@@ -1,4 +1,5 @@
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/model/Traversal.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -17,11 +18,18 @@ constexpr size_t kMostSteps = 250'000;
 constexpr unsigned kLeastExpansions = 3;
 constexpr size_t kMostStepsPerFunction = 5000;
 constexpr unsigned kMostAccessorStatements = 4;
+constexpr unsigned kLeastStatementsOfTable = 16;
 constexpr unsigned kMostThirdPartyDepth = 3;
 
 bool isLambda(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   return method && method->getParent()->isLambda();
+}
+
+/// The sizes that a test or a `main` picks say nothing of a header's other users.
+bool picksSamples(const FunctionDecl* entry) {
+  return entry->isMain() || (entry->param_empty() && !isa<CXXMethodDecl>(entry)) ||
+         (entry->getIdentifier() && entry->getName() == "TestBody");
 }
 
 bool isInStandardLibrary(const DeclContext* context) {
@@ -45,10 +53,10 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   if (!unit_.origins.isThirdParty(function->getLocation())) return true;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
-  const bool handlesIntegers =
-      call.result.is(Kind::Integer) || llvm::any_of(call.arguments, [&](const Argument& argument) {
-        return memory_.sortOf(argument.datum).is(Kind::Integer);
-      });
+  const bool handlesIntegers = call.result.is(Kind::Integer) || call.result.isRecord("dim3") ||
+                               llvm::any_of(call.arguments, [&](const Argument& argument) {
+                                 return memory_.sortOf(argument.datum).is(Kind::Integer);
+                               });
   return body && body->size() <= kMostAccessorStatements && handlesIntegers &&
          thirdPartyDepth < kMostThirdPartyDepth && !isInStandardLibrary(function);
 }
@@ -74,6 +82,32 @@ bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callabl
   return effort.expansions >= kLeastExpansions && effort.steps > kMostStepsPerFunction;
 }
 
+/// A long `constexpr` function of compile-time constants is a table of tile sizes. Following its
+/// every row would cost more than the kernel, so an entry that Clang cannot give is a tunable.
+std::optional<Datum> Lowering::lookUpConfiguration(const FunctionDecl* function, const Call& call) {
+  const auto* body = dyn_cast_or_null<CompoundStmt>(function->getBody());
+  if (!function->isConstexpr() || !body || body->size() < kLeastStatementsOfTable ||
+      !call.expression)
+    return std::nullopt;
+  if (const std::optional<Datum> known = constantOf(call.expression)) return known;
+  const auto isGiven = [&](ValueId id) {
+    return builder_[id].op == Op::Input && builder_[id].kind != InputKind::Tunable;
+  };
+  bool isConstant = true;
+  for (const Argument& argument : call.arguments) {
+    const Datum value = memory_.load(argument.datum);
+    if (!value.is(Datum::Kind::Integer) ||
+        dependsOn(builder_.program().values, value.value, isGiven))
+      return std::nullopt;
+    isConstant &= builder_.constantOf(value.value).has_value();
+  }
+  // With constant arguments, only one row is followed.
+  if (isConstant) return std::nullopt;
+  const Datum entry = rememberedResult(call);
+  if (entry.cell) entry.cell->past->kind = InputKind::Tunable;
+  return entry;
+}
+
 Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& call) {
   const auto* function = cast<FunctionDecl>(callee.declaration);
   function->hasBody(function);
@@ -96,13 +130,9 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
   if (unit_.origins.isThirdParty(function->getLocation())) {
     frame.standsAt = callOrigin;
   } else {
-    // The sizes that a test or a `main` picks are samples, and say nothing of a header's other
-    // users.
     const SourceManager& sources = unit_.context.getSourceManager();
-    const bool isSample = entry_->isMain() ||
-                          (entry_->param_empty() && !isa<CXXMethodDecl>(entry_)) ||
-                          (entry_->getIdentifier() && entry_->getName() == "TestBody");
-    if (!isSample || sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))
+    if (!picksSamples(entry_) ||
+        sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))
       unit_.lowered.insert(patternOf(function));
     if (!isLambda(function)) frame.pendingContracts = unit_.contracts.of(function);
   }

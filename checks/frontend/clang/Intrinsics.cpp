@@ -36,8 +36,8 @@ std::optional<Datum> Lowering::callContainerMethod(const Call& call) {
 
 /// Library functions that the data files cannot describe.
 std::optional<Datum> Lowering::callIntrinsic(Call& call, const Callable& callable) {
-  if (call.object) return callContainerMethod(call);
   if (const std::optional<Datum> coordinate = workItemFunction(call)) return coordinate;
+  if (call.object) return callContainerMethod(call);
   const llvm::StringRef name = call.lastName();
   std::vector<Argument>& arguments = call.arguments;
   if (llvm::StringRef(call.name).ends_with("numeric_limits::max") && arguments.empty()) {

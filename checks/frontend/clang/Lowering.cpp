@@ -11,7 +11,7 @@ Lowering::Lowering(Unit& unit, const FunctionDecl* entry, const Summary* caller)
       entry_(entry),
       caller_(caller),
       builder_(unit.origins.of(entry)),
-      types_(unit.context, unit.names) {}
+      types_(unit.context, unit.names, unit.freeIndexTypes) {}
 
 Program Lowering::run() && {
   frame_ = &frames_.emplace_back();
@@ -35,9 +35,10 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   const bool wasInKernel = builder_.inKernel();
   Frame& frame = openFrame({function}, {.closure = closure}, {});
   for (const ParmVarDecl* parameter : function->parameters()) {
-    Cell* cell =
-        memory_.given(types_.sortOf(parameter, frame.bindings), parameter->getNameAsString(),
-                      unit_.origins.of(parameter), InputKind::Parameter);
+    Sort sort = types_.sortOf(parameter, frame.bindings);
+    if (sort.is(Sort::Kind::Deduced)) sort = types_.freeSort(parameter->getName(), sort);
+    Cell* cell = memory_.given(sort, parameter->getNameAsString(), unit_.origins.of(parameter),
+                               InputKind::Parameter);
     cell->isShared = parameter->getType()->isReferenceType();
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     frame.variables[parameter] = cell;

@@ -149,6 +149,7 @@ class Lowering {
   // Expansion.cpp
   bool canExpand(const clang::FunctionDecl* function, const Call& call);
   bool isExhausted(const clang::FunctionDecl* function, const Callable& callable);
+  std::optional<Datum> lookUpConfiguration(const clang::FunctionDecl* function, const Call& call);
   std::string widthsOf(const clang::FunctionDecl* function, const Callable& callable);
   Frame& openFrame(Member function, const Callable& callable, const Call& call);
   void bindTemplateArguments(Frame& frame, const Callable& callable, const Call& call);

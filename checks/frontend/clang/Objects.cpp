@@ -16,8 +16,11 @@ std::optional<llvm::ArrayRef<const Expr*>> partsOf(const Expr* initializer) {
     return Parts(const_cast<ParenListExpr*>(list)->exprs());
   if (const auto* list = dyn_cast<CXXParenListInitExpr>(initializer))
     return Parts(list->getInitExprs());
-  if (const auto* list = dyn_cast<CXXUnresolvedConstructExpr>(initializer))
-    return Parts(list->arg_begin(), list->getNumArgs());
+  if (const auto* list = dyn_cast<CXXUnresolvedConstructExpr>(initializer)) {
+    const bool isBraced = list->isListInitialization() && list->getNumArgs() == 1 &&
+                          isa<InitListExpr>(list->getArg(0));
+    return isBraced ? partsOf(list->getArg(0)) : Parts(list->arg_begin(), list->getNumArgs());
+  }
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(initializer)) return Parts();
   return std::nullopt;
 }

@@ -1,4 +1,5 @@
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/model/Traversal.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -108,6 +109,11 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
     value = memory_.load(evaluate(initializer));
   }
   if (!value || !value->is(Datum::Kind::Integer)) return cell;
+  const auto isUnfollowed = [&](ValueId id) {
+    return builder_[id].op == Op::Input && builder_[id].kind != InputKind::Tunable;
+  };
+  if (variable->isConstexpr() && dependsOn(builder_.program().values, value->value, isUnfollowed))
+    return cell;
   if (cell->sort.isOpen()) cell->sort = Sort::of(builder_.typeOf(value->value));
   cell->fixed =
       builder_.copy(builder_.convert(value->value, cell->sort.integer), name, cell->origin);

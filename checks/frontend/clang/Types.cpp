@@ -22,6 +22,14 @@ Sort Types::pointerTo(const Sort& element) {
   return {.kind = Kind::Pointer, .element = &elements_.emplace_back(element), .bytes = 8};
 }
 
+Sort Types::freeSort(llvm::StringRef name, const Sort& open) {
+  const bool namesIndex =
+      (name.contains_insensitive("idx") || name.contains_insensitive("index")) &&
+      !name.contains_insensitive("iter") && !name.contains_insensitive("indexer");
+  freeIndexTypes_.wereMet |= namesIndex;
+  return namesIndex && freeIndexTypes_.areNarrow ? Sort::of(kInt32) : open;
+}
+
 Sort Types::sortOf(const ValueDecl* declaration, const Bindings* bindings) {
   const QualType type = declaration->getType();
   if (type.isNull()) return {};
@@ -111,7 +119,7 @@ Sort Types::parameterSort(const TemplateTypeParmType* parameter, const Bindings*
   for (const Bindings* scope = bindings; scope; scope = scope->outer)
     if (const auto bound = scope->types.find(declaration->getName()); bound != scope->types.end())
       return bound->second;
-  if (!declaration->hasDefaultArgument()) return {};
+  if (!declaration->hasDefaultArgument()) return freeSort(declaration->getName(), {});
   return sortOf(declaration->getDefaultArgument().getArgument().getAsType(), bindings);
 }
 

@@ -50,9 +50,19 @@ struct Member {
   const Bindings* bindings = nullptr;
 };
 
+/// Type parameters such as `IdxT`, and parameters such as `auto idx`, that nothing visible decides.
+struct FreeIndexTypes {
+  bool areNarrow = false;
+  bool wereMet = false;
+};
+
 class Types {
  public:
-  Types(const clang::ASTContext& context, ProjectNames& names) : context_(context), names_(names) {}
+  Types(const clang::ASTContext& context, ProjectNames& names, FreeIndexTypes& freeIndexTypes)
+      : context_(context), names_(names), freeIndexTypes_(freeIndexTypes) {}
+
+  /// The sort of a free type or parameter of that name; `open`, unless it is taken to be narrow.
+  Sort freeSort(llvm::StringRef name, const Sort& open);
 
   /// References are read as what they refer to.
   Sort sortOf(clang::QualType type, const Bindings* bindings);
@@ -76,6 +86,7 @@ class Types {
 
   const clang::ASTContext& context_;
   ProjectNames& names_;
+  FreeIndexTypes& freeIndexTypes_;
   std::deque<Sort> elements_;
   std::deque<Bindings> bindings_;
   llvm::DenseMap<const clang::Type*, Sort> concrete_;

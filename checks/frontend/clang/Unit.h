@@ -4,6 +4,7 @@
 
 #include "checks/frontend/clang/Contracts.h"
 #include "checks/frontend/clang/ProjectNames.h"
+#include "checks/frontend/clang/Types.h"
 #include "checks/frontend/library/Library.h"
 #include "checks/summary/Summary.h"
 #include "llvm/ADT/SetVector.h"
@@ -34,6 +35,7 @@ struct Unit {
   /// By a function's source and the widths of its template arguments.
   std::map<std::pair<const clang::FunctionDecl*, std::string>, Effort> efforts;
   llvm::DenseMap<const clang::VarDecl*, bool> isInvented;
+  FreeIndexTypes freeIndexTypes;
 };
 
 /// The function as written: an instantiation's template, and else itself.

@@ -3,6 +3,15 @@
 # Any other size is taken to stay under 2^28.
 version: 1
 typical-bounds:
+  # The strides of inner axes
+  "stride(1)": 2^28
+  "stride(2)": 2^28
+  "stride(3)": 2^28
+  "stride(4)": 2^28
+  "stride(-1)": 2^28
+  "stride(-2)": 2^28
+  "*row_stride": 2^28
+  "*_stride_m": 2^28
   "*stride*": 2^40
   "*offset*": 2^40
   "*pitch": 2^40
@@ -26,14 +35,24 @@ typical-bounds:
   "*rank": 2^12
   "*gpus": 2^10
   "*devices": 2^10
+  "*tp_size": 2^12
+  # Tiling
+  "*stages": 16
+  "*split_k": 256
+  "*splits": 1024
+  "*ctas_per_*": 2^12
+  "*chunks": 2^20
+  "*tiles": 2^24
   # Shapes
   "ndim*": 16
   "*numdims": 16
   "axis": 16
   "nrows*": 2^28
-  "*tokens": 2^26
-  "*batchsize": 2^26
-  "*seqlen*": 2^26
+  "*tokens": 2^24
+  "*batchsize": 2^22
+  "*batches": 2^22
+  "*batch": 2^22
+  "*seqlen*": 2^24
   "*elementsize": 16
   "*elemsize": 16
   "*typesize": 256
@@ -61,6 +80,10 @@ typical-bounds:
   "*hidden*size": 2^16
   "*hidden*dim": 2^16
   "hidden": 2^16
+  "*hidden_units": 2^16
+  "*intermediate_dim": 2^17
+  "*intermediate_size": 2^17
+  "*vocab_size*": 2^20
   # Convolutions
   "kernel[hwdxyzt]": 64
   "kernelsize*": 64

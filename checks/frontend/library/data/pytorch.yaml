@@ -24,6 +24,7 @@ functions:
     returns: "max($0.numel(), last_offset($0)) < ($count > 1 ? $1 : INT_MAX)"
   # TensorIterator's strides are in bytes.
   - {name: can_use_32bit_indexing, returns: $this.numel() <= INT_MAX && last_offset($this) < INT_MAX}
+  - {name: num_output_elements, ensures: $result <= $this.numel()}
   # It bounds the number of blocks, and not its argument.
   - name: GET_BLOCKS
     returns: "($0 - 1) / ($count > 1 ? $1 : 1024) + 1"

@@ -30,6 +30,7 @@ functions:
   - {name: memcpy, allocates: [2]}
   - {name: memmove, allocates: [2]}
   - {name: memset, allocates: [2]}
+  - {name: copy, allocates: [2]}
   - {name: copy_n, allocates: [1]}
   - {name: fill_n, allocates: [1]}
   - {name: make_unique, allocates: [0]}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "checks/analysis/Names.h"
+#include "checks/model/Program.h"
+
+namespace widthlint {
+
+/// What the uses of a value, anywhere in its program, say about how large it is meant to be.
+class Roles {
+ public:
+  Roles(const Program& program, NameTable& names);
+
+  /// It is a row's number, or the bound of one: an offset multiplies it by a row's length.
+  bool countsRows(ValueId id) const { return countsRows_[id]; }
+  /// It is a position that is compared with a size of 64 bits, or with a narrower one.
+  bool hasWideBound(ValueId id) const { return hasWideBound_[id]; }
+  bool hasNarrowBound(ValueId id) const { return hasNarrowBound_[id]; }
+
+ private:
+  std::vector<bool> countsRows_;
+  std::vector<bool> hasWideBound_;
+  std::vector<bool> hasNarrowBound_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,49 @@
+// RUN: expect-findings %s
+#include <cstdint>
+
+__global__ void row_number(float* x, int heads, int cols) {
+  const int row = blockIdx.x * heads + blockIdx.y;  // finds: late-widening low "counts rows"
+  x[int64_t(row) * cols + threadIdx.x] = 0;
+}
+
+__global__ void flat_position_with_a_stride(float* x, int64_t numel, int64_t stride) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;  // finds: late-widening high
+  if (i < numel) x[i * stride] = 0;
+}
+
+__global__ void nothing(float*) {}
+void one_block_per_row(float* x, int planes, int rows) {
+  nothing<<<planes * rows, 256>>>(x);  // finds: launch-size low
+}
+
+__global__ void tile_under_a_narrow_bound(float* x, int queries) {
+  const int start = blockIdx.x * 128;  // finds: narrow-offset low
+  if (start < queries) x[start] = 0;
+}
+
+__global__ void clamped_row_of_a_tile(float* x, int rows, int stride) {
+  const int last = rows - int(blockIdx.y) - 1;
+  x[min(int(threadIdx.x), last) * stride] = 0;  // finds: narrow-offset low
+}
+
+void gemm(int m, int n);
+void unnamed_product(int batch, int length) {
+  gemm(batch * length, 64);  // finds: narrow-offset low "nothing shows"
+}
+
+struct Tensor {
+  int64_t stride(int axis) const;
+};
+void take(int q_stride);
+void outer_stride(const Tensor& q) { take(q.stride(0)); }  // finds: truncated-size high
+void inner_stride(const Tensor& q) { take(q.stride(2)); }  // finds: truncated-size low
+
+int lookup(int key);
+__global__ void guessed_factor(float* x) {
+  const int64_t at = blockIdx.x * lookup(threadIdx.x);  // finds: late-widening medium
+  x[at] = 0;
+}
+
+int round_up(int value, int multiple) {
+  return (value + multiple - 1) / multiple * multiple;  // finds: narrow-offset low
+}
