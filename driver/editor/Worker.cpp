@@ -63,7 +63,7 @@ class Worker {
       if (const auto cache = llvm::expectedToOptional(Cache::open(folder)))
         options.cacheDir = cache->folder();
     }
-    if (auto error = FileAnalyzer::create(std::move(options)).moveInto(analyzer)) return error;
+    if (auto error = FileAnalyzer::create(options).moveInto(analyzer)) return error;
     return *analyzer;
   }
 

@@ -7,11 +7,23 @@
 #include "driver/parse/PathNames.h"
 #include "driver/parse/SourceView.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace widthlint {
 namespace {
 
 constexpr uint64_t kLargestFileMebibytes = 32;
+
+/// Code for Qualcomm's Hexagon, whose pointers have 32 bits, is known by its SDK's headers.
+Settings forTarget(Settings settings, const Accesses& accesses) {
+  const auto isOfHexagon = [](llvm::StringRef header) {
+    header = llvm::sys::path::filename(header);
+    return header.starts_with("hexagon_") || header.starts_with("HAP_") || header == "qurt.h";
+  };
+  if (llvm::any_of(accesses.searched, isOfHexagon) || llvm::any_of(accesses.read, isOfHexagon))
+    settings.largestBuffer = std::min(settings.largestBuffer, kInt32.max());
+  return settings;
+}
 
 }  // namespace
 
@@ -36,7 +48,7 @@ struct FileAnalyzer::State {
 FileAnalyzer::FileAnalyzer(std::unique_ptr<State> state) : state_(std::move(state)) {}
 FileAnalyzer::~FileAnalyzer() = default;
 
-llvm::Expected<std::unique_ptr<FileAnalyzer>> FileAnalyzer::create(ParseOptions options) {
+llvm::Expected<std::unique_ptr<FileAnalyzer>> FileAnalyzer::create(const ParseOptions& options) {
   auto state = std::make_unique<State>(
       State{options, ProjectIndex(options.root), Installation::find(options.root),
             Preambles(options.cacheDir.empty() ? "" : options.cacheDir + "/preambles")});
@@ -88,7 +100,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   auto gaps = parse(
       {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses},
       [&](clang::ASTContext& context) {
-        result.report = analyzeAst(context, settings, focus, linkage);
+        result.report = analyzeAst(context, forTarget(settings, accesses), focus, linkage);
       });
   result.report.file.path = path;
   if (gaps)

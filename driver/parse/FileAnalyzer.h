@@ -39,7 +39,7 @@ struct AnalyzedFile {
 class FileAnalyzer {
  public:
   /// Lists the project's headers and reads the compile database. Fails if that is unreadable.
-  static llvm::Expected<std::unique_ptr<FileAnalyzer>> create(ParseOptions options);
+  static llvm::Expected<std::unique_ptr<FileAnalyzer>> create(const ParseOptions& options);
   ~FileAnalyzer();
 
   /// Changes whenever the flags of `path`, the installed toolkits, or the project files that bear

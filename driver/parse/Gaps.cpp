@@ -17,9 +17,9 @@ std::string describe(const Gaps& gaps) {
   if (gaps.unknownNames.empty() && gaps.errors.empty())
     return "the code under `" + gaps.hidingDirective +
            "` is switched off; give the build's flags with -p BUILD_DIR or --";
-  const std::string symptom = gaps.unknownNames.empty()
-                                  ? listSome(gaps.errors, 1)
-                                  : "nothing declares " + listSome(gaps.unknownNames, kMostListed);
+  std::string symptom = gaps.unknownNames.empty()
+                            ? listSome(gaps.errors, 1)
+                            : "nothing declares " + listSome(gaps.unknownNames, kMostListed);
   if (!gaps.missingHeaders.empty())
     return symptom + "; supply " + listSome(gaps.missingHeaders, kMostListed) +
            " with -p BUILD_DIR or -- -I FOLDER";

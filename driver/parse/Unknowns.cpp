@@ -25,6 +25,19 @@ class Keeper : public ASTConsumer, ASTMutationListener {
 
   ASTMutationListener* GetASTMutationListener() override { return this; }
 
+  /// An inline `extern template` would be instantiated in each file that calls it. The analysis
+  /// reads the template as it is written.
+  void InstantiationRequested(const ValueDecl* declaration) override {
+    auto* function = dyn_cast<FunctionDecl>(const_cast<ValueDecl*>(declaration));
+    if (!function) return;
+    function->setImplicitlyInline();
+    FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+    if (function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration &&
+        pattern && !pattern->isInlineSpecified() && !pattern->isConstexpr() &&
+        !isa<CXXMethodDecl>(pattern))
+      pattern->setImplicitlyInline(false);
+  }
+
   /// Comes before Clang first lays the class out or defines its constructors.
   void CompletedTagDefinition(const TagDecl* tag) override {
     const auto* record = dyn_cast<CXXRecordDecl>(tag);

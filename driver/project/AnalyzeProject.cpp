@@ -5,6 +5,7 @@
 #include "driver/project/CrossFile.h"
 #include "driver/project/Digest.h"
 #include "driver/project/Discovery.h"
+#include "driver/project/Instances.h"
 #include "driver/project/Progress.h"
 #include "driver/project/Suppressor.h"
 #include "driver/project/WorkUnit.h"
@@ -36,9 +37,7 @@ class Run {
     if (!options_.cacheFolder.empty())
       if (auto error = Cache::open(options_.cacheFolder).moveInto(cache_))
         warnAboutCache(std::move(error));
-    for (const SourceFile& source : *sources)
-      if (auto error = plan(source)) return error;
-    analyzePending();
+    if (auto error = analyzeAll(*sources)) return error;
     if (auto error = judgeByCallers(all)) return error;
     if (cache_) cache_->shrinkTo(options_.cacheBytes);
 
@@ -78,7 +77,7 @@ class Run {
         << '\n';
   }
 
-  void narrow(std::vector<SourceFile>& sources) const {
+  void narrow(std::vector<SourceFile>& sources) {
     if (options_.select) {
       std::vector<std::string> paths;
       std::ranges::transform(sources, std::back_inserter(paths), &SourceFile::path);
@@ -86,11 +85,49 @@ class Run {
       const std::set<std::string> kept(paths.begin(), paths.end());
       std::erase_if(sources, [&](const SourceFile& source) { return !kept.contains(source.path); });
     }
+    if (!options_.allInstances) families_ = findInstanceFamilies(sources);
     if (!options_.shard) return;
-    std::vector<SourceFile> own;
-    for (size_t i = options_.shard->index - 1; i < sources.size(); i += options_.shard->count)
-      own.push_back(std::move(sources[i]));
-    sources = std::move(own);
+    std::map<std::string, size_t> rank;
+    for (const auto& [index, source] : llvm::enumerate(sources)) rank[source.path] = index;
+    for (const InstanceFamily& family : families_)
+      for (const std::string& member : family) rank[member] = rank[family.front()];
+    std::erase_if(sources, [&](const SourceFile& source) {
+      return rank[source.path] % options_.shard->count != options_.shard->index - 1;
+    });
+  }
+
+  /// The inner members of a family wait for the outer two, which show whether they are needed.
+  llvm::Error analyzeAll(const std::vector<SourceFile>& sources) {
+    std::map<std::string, const InstanceFamily*> waiting;
+    for (const InstanceFamily& family : families_)
+      for (const std::string& member : llvm::drop_end(llvm::drop_begin(family)))
+        waiting[member] = &family;
+    for (const SourceFile& source : sources)
+      if (!waiting.contains(source.path))
+        if (auto error = plan(source)) return error;
+    analyzePending();
+
+    std::map<std::string, FileStatus> withoutFunctions;
+    for (const Report& part : parts_)
+      if (const FileStatus& file = part.files.front();
+          file.functionsSeen == 0 && file.status != Coverage::Failed)
+        withoutFunctions[file.path] = file;
+    for (const SourceFile& source : sources) {
+      const auto family = waiting.find(source.path);
+      if (family == waiting.end()) continue;
+      const auto first = withoutFunctions.find(family->second->front());
+      if (first != withoutFunctions.end() && withoutFunctions.contains(family->second->back())) {
+        parts_.push_back({.files = {{.path = source.path,
+                                     .status = first->second.status,
+                                     .reason = first->second.reason,
+                                     .isRepeat = true}}});
+        callers_.add(source.path, {});
+      } else if (auto error = plan(source)) {
+        return error;
+      }
+    }
+    analyzePending();
+    return llvm::Error::success();
   }
 
   llvm::Expected<FileAnalyzer&> analyzerFor(const SourceFile& source,
@@ -101,7 +138,7 @@ class Run {
     llvm::append_range(parse.flags, options_.compilerFlags);
     if (!options_.buildFolder.empty()) parse.buildDir = absolute(options_.buildFolder);
     if (cache_) parse.cacheDir = cache_->folder();
-    if (auto error = FileAnalyzer::create(std::move(parse)).moveInto(analyzer)) return error;
+    if (auto error = FileAnalyzer::create(parse).moveInto(analyzer)) return error;
     return *analyzer;
   }
 
@@ -231,6 +268,7 @@ class Run {
   bool hasWarned_ = false;
   std::map<std::pair<std::string, std::vector<std::string>>, std::unique_ptr<FileAnalyzer>>
       analyzers_;
+  std::vector<InstanceFamily> families_;
   CallerIndex callers_;
   std::vector<Pending> pending_;
   std::vector<Report> parts_;

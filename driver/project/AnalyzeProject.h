@@ -20,6 +20,7 @@ struct ProjectOptions {
   std::function<void(const std::string& file, const Boundaries&)> observeBoundaries;
   std::optional<Shard> shard;
   bool listUnusedSuppressions = false;
+  bool allInstances = false;  ///< Also analyze files that repeat the instantiations of others.
 
   std::string cacheFolder;  ///< Empty for no cache.
   uint64_t cacheBytes = uint64_t{1} << 30;

@@ -35,7 +35,7 @@ llvm::Expected<UnitReport> readHeader(const std::string& path, const Configurati
   ParseOptions parse{.root = llvm::sys::path::parent_path(path).str(),
                      .flags = configuration.compilerFlags()};
   llvm::append_range(parse.flags, options.compilerFlags);
-  auto analyzer = FileAnalyzer::create(std::move(parse));
+  auto analyzer = FileAnalyzer::create(parse);
   if (!analyzer) return analyzer.takeError();
   UnitReport unit = (*analyzer)->analyze(path, Settings()).report;
   if (unit.file.status == Coverage::Failed) return llvm::createStringError(unit.file.reason);

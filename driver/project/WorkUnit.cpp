@@ -1,7 +1,9 @@
 #include "driver/project/WorkUnit.h"
 
 #include "checks/engine/AnalyzeTriton.h"
+#include "driver/parse/Language.h"
 #include "driver/project/Discovery.h"
+#include "driver/project/Skim.h"
 #include "driver/report/Paths.h"
 
 namespace widthlint {
@@ -34,8 +36,12 @@ Report toReport(UnitReport unit, const std::string& path) {
 }  // namespace
 
 Report WorkUnit::analyze(Dependencies& dependencies, Linkage* linkage) const {
-  if (auto source = readSource(path); !source)
-    return failedReport(path, llvm::toString(source.takeError()));
+  auto source = readSource(path);
+  if (!source) return failedReport(path, llvm::toString(source.takeError()));
+  if (isHeaderFile(path) && definesNoFunction(*source)) {
+    dependencies.read = {path};
+    return {.files = {{path}}};
+  }
   if (analyzer) {
     AnalyzedFile result = analyzer->analyze(path, settings, std::nullopt, std::nullopt, linkage);
     dependencies = std::move(result.dependencies);

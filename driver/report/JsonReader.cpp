@@ -146,6 +146,7 @@ class Members {
                     .need("functions_seen", file.functionsSeen)
                     .need("functions_analyzed", file.functionsAnalyzed)
                     .take("compiler_errors", file.compilerErrors)
+                    .take("repeats_instances", file.isRepeat)
                     .take("kernels_seen", file.kernelsSeen)
                     .take("kernels_analyzed", file.kernelsAnalyzed));
   }

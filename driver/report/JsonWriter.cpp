@@ -88,6 +88,7 @@ class Writer {
     out_.attribute("kernels_seen", file.kernelsSeen);
     out_.attribute("kernels_analyzed", file.kernelsAnalyzed);
     if (file.compilerErrors != 0) out_.attribute("compiler_errors", file.compilerErrors);
+    if (file.isRepeat) out_.attribute("repeats_instances", true);
   }
 
   void fields(const TraceStep& step) {

@@ -13,6 +13,7 @@ Totals totalsOf(const Report& report) {
   for (const FileStatus& file : report.files) {
     totals.partialFiles += file.status == Coverage::Partial;
     totals.failedFiles += file.status == Coverage::Failed;
+    totals.repeatedFiles += file.isRepeat;
     totals.kernelsSeen += file.kernelsSeen;
     totals.kernelsAnalyzed += file.kernelsAnalyzed;
   }
@@ -32,6 +33,9 @@ std::string describeCoverage(const Report& report) {
     text += "; " + counted(totals.kernelsSeen - totals.kernelsAnalyzed, "kernel") + " not analyzed";
   if (totals.partialFiles) text += "; " + counted(totals.partialFiles, "file") + " partial";
   if (totals.failedFiles) text += "; " + counted(totals.failedFiles, "file") + " failed";
+  if (totals.repeatedFiles)
+    text += "; " + counted(totals.repeatedFiles, "file") +
+            " of repeated instantiations passed over (see --all-instances)";
   return text;
 }
 

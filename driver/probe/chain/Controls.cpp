@@ -84,7 +84,7 @@ class Search {
     for (;;) {
       const auto halved = [&](size_t i) { return clamped(i, shape[i] / 2); };
       const auto gain = [&](size_t i) { return shape[i] - halved(i); };
-      const std::optional<Inputs> last = lastElement(shape, kInt64.max(), /*keepTables=*/true);
+      std::optional<Inputs> last = lastElement(shape, kInt64.max(), /*keepTables=*/true);
       if (last && replay_.judge(*last) == Standing::Sound &&
           magnitude(wideOffset(*last)) <= mostElements)
         return last;

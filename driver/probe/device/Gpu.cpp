@@ -82,7 +82,7 @@ std::string Gpu::name() {
 std::string Gpu::driverVersion() {
   int version = 0;
   call("cuDriverGetVersion", &version);
-  const std::string cuda = llvm::formatv("CUDA {0}.{1}", version / 1000, version % 1000 / 10);
+  std::string cuda = llvm::formatv("CUDA {0}.{1}", version / 1000, version % 1000 / 10);
   // The driver's own version is the suffix of the file that libcuda.so.1 links to.
   llvm::SmallString<256> file;
   if (llvm::sys::fs::real_path(driver_.fileOf("cuInit"), file)) return cuda;

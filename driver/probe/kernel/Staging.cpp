@@ -13,11 +13,11 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr Int kLeastDataBefore = 8 * kGibibyte;
-constexpr Int kLeastDataAfter = 32 * kGibibyte;
+constexpr Int kLeastDataBefore = Int{8} * kGibibyte;
+constexpr Int kLeastDataAfter = Int{32} * kGibibyte;
 /// Even blocks that return at once take seconds by the billion.
 constexpr Int kMostBlocks = powerOfTwo(25);
-constexpr Int kMostData = 256 * kGibibyte;
+constexpr Int kMostData = Int{256} * kGibibyte;
 /// Another buffer may have the same offsets and wider elements.
 constexpr Int kWidestNeighbor = 4;
 

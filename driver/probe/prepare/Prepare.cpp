@@ -116,7 +116,7 @@ class UnitPreparer {
     if (const std::string folder = defaultCacheFolder(); !folder.empty())
       if (const std::optional<Cache> cache = llvm::expectedToOptional(Cache::open(folder)))
         parse.cacheDir = cache->folder();
-    auto analyzer = FileAnalyzer::create(std::move(parse));
+    auto analyzer = FileAnalyzer::create(parse);
     if (!analyzer) return analyzer.takeError();
     return (*analyzer)->inspect(
         sources.front().path, [&](clang::ASTContext& context, llvm::ArrayRef<clang::Token> tokens) {

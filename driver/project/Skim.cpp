@@ -1,0 +1,73 @@
+#include "driver/project/Skim.h"
+
+#include "checks/config/Lines.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+
+bool isWordLetter(char letter) { return llvm::isAlnum(letter) || letter == '_'; }
+
+/// Also joins continued lines.
+std::string withoutComments(StringRef text) {
+  std::string code;
+  text.consume_front("\xEF\xBB\xBF");
+  for (bool inString = false; !text.empty();) {
+    if (text.consume_front("\\\n") || text.consume_front("\\\r\n")) continue;
+    if (!inString && text.starts_with("//")) {
+      text = text.drop_until([](char letter) { return letter == '\n' || letter == '\r'; });
+    } else if (!inString && text.consume_front("/*")) {
+      text = text.split("*/").second;
+      code += ' ';
+    } else {
+      inString = text.front() != '\n' && inString != (text.front() == '"');
+      code += text.front();
+      text = text.drop_front();
+    }
+  }
+  return code;
+}
+
+/// A prototype has a type and a name before its parameters, and a macro's use has only a name.
+bool isPrototype(const std::vector<std::string>& tokens) {
+  const auto open = llvm::find(tokens, "(");
+  return open - tokens.begin() >= 2 && open != tokens.end() && tokens.back() == ")" &&
+         llvm::count(tokens, "(") == 1 && llvm::any_of(open[-1], llvm::isLower) &&
+         !llvm::is_contained(tokens, "template") && !llvm::is_contained(tokens, "extern");
+}
+
+}  // namespace
+
+std::optional<Skimmed> skim(StringRef text) {
+  Skimmed skimmed{.statements = {{}}};
+  const std::string code = withoutComments(text);
+  for (StringRef line : splitLines(code)) {
+    line = line.trim();
+    if (line.consume_front("#")) {
+      skimmed.directives.push_back(line.ltrim().str());
+      continue;
+    }
+    if (line.contains('{')) return std::nullopt;
+    while (!line.empty()) {
+      const StringRef token =
+          line.take_front(std::max<size_t>(line.take_while(isWordLetter).size(), 1));
+      if (token == ";")
+        skimmed.statements.emplace_back();
+      else
+        skimmed.statements.back().push_back(token.str());
+      line = line.drop_front(token.size()).ltrim();
+    }
+  }
+  std::erase_if(skimmed.statements, [](const auto& tokens) { return tokens.empty(); });
+  return skimmed;
+}
+
+bool definesNoFunction(StringRef text) {
+  const std::optional<Skimmed> skimmed = skim(text);
+  return skimmed && llvm::all_of(skimmed->statements, isPrototype);
+}
+
+}  // namespace widthlint
