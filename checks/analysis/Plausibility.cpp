@@ -100,9 +100,11 @@ std::vector<bool> coordinateDependence(const Problem& problem) {
   return varies;
 }
 
-bool isDimension(const Problem& problem, TermId id) {
-  return problem[id].op == Op::Input &&
-         problem.program()[problem[id].input].kind == InputKind::Dimension;
+/// `numel / cols` counts rows, and `numel / chunk_size` counts chunks.
+bool countsPieces(const Problem& problem, TermId id) {
+  if (problem[id].op != Op::Div || problem[problem[id].operands[1]].op != Op::Input) return false;
+  const InputKind kind = problem.program()[problem[problem[id].operands[1]].input].kind;
+  return kind == InputKind::Dimension || (kind == InputKind::Parameter && id <= problem.subject());
 }
 
 /// Keeps a size one percent away from a large constant that a guard compares it with.
@@ -166,8 +168,7 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
       limits.push_back(limitOfKind(input, mayBeLarge[id], makeup, largestBuffer));
       limits.back().term = id;
       limits.back().value = term.input;
-    } else if (term.op == Op::Div && !varies[id] && isDimension(problem, term.operands[1])) {
-      // `numel / cols` counts rows.
+    } else if (!varies[id] && countsPieces(problem, id)) {
       limits.push_back({id, kTypicalDimension});
     } else if (const auto limit = limitOfGuard(problem, ranges, id); limit && !varies[id]) {
       limits.push_back(*limit);

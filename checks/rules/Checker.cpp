@@ -139,9 +139,11 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
   if (culprit.thirdParty) return;
   if (lowBecause.empty() && isTestFile(culprit.site.file))
     lowBecause = "it is in a test, which picks its own sizes";
-  const bool isHigh =
-      diagnosis->expectsLargeValues && (diagnosis->weakGuard || fault.program.hasInferredWidths ||
-                                        !restsOnGuesses(fault.program, fault.subject));
+  // A callee's 64-bit parameter says nothing of what its caller expects.
+  const bool isWidenedByCallee = fault.sink.isArgument && !fault.program.isCut(fault.subject);
+  const bool isHigh = diagnosis->expectsLargeValues && !isWidenedByCallee &&
+                      (diagnosis->weakGuard || fault.program.hasInferredWidths ||
+                       !restsOnGuesses(fault.program, fault.subject));
 
   Candidate candidate{
       .evidence = evidenceOf(fault, *diagnosis, names),

@@ -1,6 +1,7 @@
 #include "checks/rules/Levels.h"
 
 #include "checks/model/Traversal.h"
+#include "checks/rules/Magnitude.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -20,6 +21,13 @@ bool scales(const Program& program, ValueId subject) {
   return std::ranges::any_of(arithmeticOf(program, subject), [&](ValueId id) {
     const Op op = program[id].op;
     return op == Op::Mul || op == Op::Shl || op == Op::Counter || op == Op::Negate;
+  });
+}
+
+bool multipliesSizes(const Program& program, ValueId subject) {
+  const auto isConstant = [&](ValueId factor) { return program.constantOf(factor).has_value(); };
+  return std::ranges::any_of(arithmeticOf(program, subject), [&](ValueId id) {
+    return program[id].op == Op::Mul && std::ranges::none_of(operandsOf(program[id]), isConstant);
   });
 }
 
@@ -59,9 +67,35 @@ bool needsOversizedGrid(const Program& program, const Sink& sink, ValueId subjec
           passesOnlyANarrowCount(*launch, program, names));
 }
 
+bool usesLargeWideInput(const Program& program, ValueId root, NameTable& names) {
+  return dependsOn(program.values, root, [&](ValueId id) {
+    const Value& value = program[id];
+    if (value.op != Op::Input || !value.type.isWide() || value.kind == InputKind::Dimension)
+      return false;
+    return value.kind == InputKind::Count || value.kind == InputKind::Stride ||
+           names[value.name].mayBeLarge;
+  });
+}
+
 bool cutsACount(const Program& program, ValueId subject) {
   return program.isCut(subject) && !usesInput(program, subject, {InputKind::Dimension}) &&
          usesInput(program, subject, {InputKind::Count});
+}
+
+/// For a value that leaves the visible code, where no access shows what it is.
+bool looksLikeElements(const Program& program, const Sink& sink, ValueId subject,
+                       NameTable& names) {
+  if (program.isCut(subject))
+    return usesLargeWideInput(program, subject, names) ||
+           typicalBits(program, subject, names) > kBitsOfTwoDimensions;
+  if (picksARow(program, subject) && !restsOnGuesses(program, subject)) return true;
+  const bool scalesACount =
+      multipliesSizes(program, subject) && dependsOn(program.values, subject, [&](ValueId id) {
+        return program[id].op == Op::Input && names[program[id].name].mayBeLarge;
+      });
+  return (scalesACount || typicalBits(program, subject, names) >= kBitsOfTwoDimensions) &&
+         (program[sink.value].type.isWide() || names[sink.target].mayBeLarge ||
+          picksARow(program, subject));
 }
 
 /// `(n + m - 1) / m`, with `subject` as its dividend.
@@ -82,12 +116,15 @@ std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId
     return "it needs a grid larger than the kernel's 32-bit sizes call for";
   if (roles.countsRows(subject) && !cutsACount(program, subject))
     return "it counts rows, and 2^31 rows of a usual length do not fit in memory";
+  if (roles.leavesOutInnerAxis(subject))
+    return "it leaves out the tensor's inner axis, so it counts rows";
+  if (sink.kind == SinkKind::Size && sink.limit == 0 &&
+      !looksLikeElements(program, sink, subject, names))
+    return "nothing shows that it counts elements";
   if (program.isCut(subject)) return {};
   if (sink.readsIndices) return "it needs a table of more than 2^31 indices";
   if (!scales(program, subject)) return "it only adds sizes that each fit";
-  if (sink.kind == SinkKind::Size && sink.limit == 0 && !program[sink.value].type.isWide() &&
-      !names[sink.target].mayBeLarge && !picksARow(program, subject))
-    return "nothing shows that the product counts elements";
+
   if (sink.kind == SinkKind::Access && !picksARow(program, subject) &&
       hasWideRowBase(program, sink, subject))
     return "it stays inside a row whose base is 64-bit";
@@ -115,23 +152,11 @@ bool isTestFile(std::string_view path) {
 
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names) {
   if (names[sink.target].mayBeLarge || roundsUp(program, sink, subject)) return true;
-  if (program.isCut(subject))
-    return dependsOn(program.values, subject, [&](ValueId id) {
-      const Value& value = program[id];
-      return value.op == Op::Input && value.type.isWide() &&
-             (value.kind == InputKind::Count || value.kind == InputKind::Stride ||
-              names[value.name].mayBeLarge);
-    });
+  if (program.isCut(subject)) return usesLargeWideInput(program, subject, names);
   if (!scales(program, subject)) return false;
-  const auto multipliesSizes = [&](ValueId id) {
-    const Value& value = program[id];
-    return value.op == Op::Mul && std::ranges::none_of(operandsOf(value), [&](ValueId factor) {
-             return program.constantOf(factor).has_value();
-           });
-  };
   return program[sink.value].type.isWide() ||
          ((sink.isArgument || usesInput(program, subject, {InputKind::BlockIndex})) &&
-          std::ranges::any_of(arithmeticOf(program, subject), multipliesSizes));
+          multipliesSizes(program, subject));
 }
 
 }  // namespace widthlint

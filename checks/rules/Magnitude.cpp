@@ -10,7 +10,7 @@ namespace widthlint {
 namespace {
 
 constexpr int kSmall = 6;
-constexpr int kDimension = 10;
+constexpr int kDimension = kBitsOfTwoDimensions / 2;
 constexpr int kStride = 16;
 constexpr int kCount = 30;
 
@@ -30,7 +30,8 @@ int bitsOfInput(const Value& input, NameTable& names) {
     case InputKind::Unknown: return std::min(most, kSmall);
     default: break;
   }
-  if (input.kind == InputKind::Stride || facts.mayBeLarge) return std::min(most, kStride);
+  if (input.kind == InputKind::Stride || (facts.mayBeLarge && input.kind != InputKind::Dimension))
+    return std::min(most, kStride);
   // A size is usually well below its bound.
   return std::min(most * 2 / 3, kDimension);
 }

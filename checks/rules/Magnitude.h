@@ -5,8 +5,10 @@
 
 namespace widthlint {
 
-/// A guess at how many bits `root` takes on an ordinary input. It only ranks the steps of one
-/// finding: of two offsets, the larger wraps first.
+constexpr int kBitsOfTwoDimensions = 20;
+
+/// A guess at how many bits `root` takes on an ordinary input: of two offsets, the larger wraps
+/// first.
 int typicalBits(const Program& program, ValueId root, NameTable& names);
 
 }  // namespace widthlint

@@ -4,6 +4,7 @@
 
 #include "checks/analysis/Interval.h"
 #include "checks/model/Traversal.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace widthlint {
 namespace {
@@ -90,12 +91,44 @@ std::vector<Bound> boundsOf(const Program& program, const std::vector<Makeup>& m
   return bounds;
 }
 
+struct Axis {
+  std::string_view tensor;
+  int depth = 0;  ///< Greater for an axis further inside.
+};
+
+/// For an input such as `x.size(1)`.
+std::optional<Axis> axisOf(const Value& input) {
+  constexpr int kMostAxes = 64;
+  auto [tensor, number] = llvm::StringRef(input.name).rsplit('(');
+  int axis = 0;
+  if (input.op != Op::Input || input.kind != InputKind::Dimension || !number.consume_back(")") ||
+      number.getAsInteger(10, axis))
+    return std::nullopt;
+  return Axis{tensor, axis < 0 ? kMostAxes + axis : axis};
+}
+
 }  // namespace
 
+bool Roles::leavesOutInnerAxis(ValueId id) const {
+  std::optional<Axis> innermost;
+  const bool usesOthers = dependsOn(program_.values, id, [&](ValueId used) {
+    if (program_[used].op != Op::Input) return false;
+    const std::optional<Axis> axis = axisOf(program_[used]);
+    if (!axis || (innermost && innermost->tensor != axis->tensor)) return true;
+    if (!innermost || innermost->depth < axis->depth) innermost = axis;
+    return false;
+  });
+  return !usesOthers && innermost && innermost->depth < innermostAxes_.at(innermost->tensor);
+}
+
 Roles::Roles(const Program& program, NameTable& names)
-    : countsRows_(program.values.size()),
+    : program_(program),
+      countsRows_(program.values.size()),
       hasWideBound_(program.values.size()),
       hasNarrowBound_(program.values.size()) {
+  for (const Value& value : program.values)
+    if (const std::optional<Axis> axis = axisOf(value))
+      innermostAxes_[axis->tensor] = std::max(innermostAxes_[axis->tensor], axis->depth);
   const std::vector<Makeup> makeups = makeupsOf(program, names);
   const std::vector<Bound> bounds = boundsOf(program, makeups);
   std::vector<bool> countsElements(program.values.size());

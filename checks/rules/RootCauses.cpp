@@ -137,11 +137,16 @@ std::vector<std::string> causesOf(const Fault& fault, Question question, const F
   // A counter and the bound that it runs to are widened together.
   if (fault.sink.kind == SinkKind::BoundsTest || fault.sink.kind == SinkKind::LoopStep)
     causes.push_back(placeOf(fault.sink.origin));
+  // Two launchers of one kernel share its position, but not the sizes that they get wrong.
+  const std::string entry = " under " + keyOf(finding.entry);
   if (fault.answer.witness)
     for (const ValueId id : positionsUnder(program, fault.sink, *fault.answer.witness))
-      causes.push_back(placeOf(program[id].origin));
+      causes.push_back(placeOf(program[id].origin) + entry);
   for (const ValueId id : fault.answer.narrow) {
-    if (program[id].origin != kNoOrigin) causes.push_back(placeOf(program[id].origin));
+    if (program[id].origin != kNoOrigin) {
+      const std::string place = placeOf(program[id].origin);
+      causes.insert(causes.end(), {place, place + entry});
+    }
     if (program[id].op != Op::Mul) continue;
     // `row * lda` and `row * ldb` both come from a narrow `row`.
     for (const ValueId factor : operandsOf(program[id]))

@@ -39,6 +39,16 @@ void launch_kernel_ex(float* x, int64_t count) {
   cudaLaunchKernelEx(&config, launch_kernel_ex_kernel, x, int(count));  // finds: truncated-size high "i < n"
 }
 
+CLEAR(launch_kernel_ex_c_kernel)
+void launch_kernel_ex_c(float* x, int64_t count) {
+  cudaLaunchConfig_t config = {};
+  config.gridDim = 1;
+  config.blockDim = 256;
+  int n = count;  // finds: truncated-size high "i < n"
+  void* arguments[] = {&x, &n};
+  cudaLaunchKernelExC(&config, (void*)launch_kernel_ex_c_kernel, arguments);
+}
+
 template <typename Body>
 __global__ void for_each(int rows, Body body) {
   if (blockIdx.x < rows) body(int(blockIdx.x));

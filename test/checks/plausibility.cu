@@ -33,10 +33,19 @@ void unnamed_product(int batch, int length) {
 
 struct Tensor {
   int64_t stride(int axis) const;
+  int64_t size(int axis) const;
 };
 void take(int q_stride);
 void outer_stride(const Tensor& q) { take(q.stride(0)); }  // finds: truncated-size high
 void inner_stride(const Tensor& q) { take(q.stride(2)); }  // finds: truncated-size low
+
+void multiply(int total, int width);
+void outer_axes(const Tensor& x) {
+  multiply(x.size(0) * x.size(1), x.size(2) % 8);  // finds: truncated-size low "inner axis"
+}
+void all_axes(const Tensor& x) {
+  multiply(x.size(0) * x.size(1) * x.size(2), 1);  // finds: truncated-size high
+}
 
 int lookup(int key);
 __global__ void guessed_factor(float* x) {

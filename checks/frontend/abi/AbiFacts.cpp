@@ -215,6 +215,8 @@ class FactFinder {
         function.isTemplateInstantiation() || !function.hasPrototype() ||
         !function.isExternallyVisible())
       return;
+    // One name stands for many functions here, and OpenCL's programs are not linked together.
+    if (function.hasAttr<clang::OverloadableAttr>() || context_.getLangOpts().OpenCL) return;
     std::string symbol = function.getNameAsString();
     if (!function.isExternC()) {
       // The linker checks a C++ function's parameter types, but not what is inside a struct.

@@ -38,17 +38,24 @@ bool Lowering::launchThroughApi(const Call& api) {
   if (!name.consume_front("cudaLaunch") && !name.consume_front("hipLaunch")) return false;
   const Arguments arguments = api.arguments;
   Call call{.expression = api.expression};
-  if (name == "KernelEx" && arguments.size() >= 2) {
+  const auto unpack = [&](const Argument& slots) {
+    for (Cell* slot : std::vector(memory_.pointerOf(slots.datum).cell->elements))
+      call.arguments.push_back(
+          {Datum::place(dereference(Datum::place(slot), kNoOrigin)), slots.origin});
+  };
+  if ((name == "KernelEx" && arguments.size() >= 2) ||
+      (name == "KernelExC" && arguments.size() == 3)) {
     Cell* settings = dereference(arguments[0].datum, kNoOrigin);
     std::vector<Argument> configuration;
     for (const char* field : {"gridDim", "blockDim", "dynamicSmemBytes"})
       configuration.push_back({member(settings, field), arguments[0].origin});
-    call.arguments = arguments.drop_front(2);
+    if (name == "KernelExC")
+      unpack(arguments[2]);
+    else
+      call.arguments = arguments.drop_front(2);
     launch(callablesOf(arguments[1].datum), configuration, call);
   } else if ((name == "Kernel" || name == "CooperativeKernel") && arguments.size() >= 4) {
-    for (Cell* slot : std::vector(memory_.pointerOf(arguments[3].datum).cell->elements))
-      call.arguments.push_back(
-          {Datum::place(dereference(Datum::place(slot), kNoOrigin)), arguments[3].origin});
+    unpack(arguments[3]);
     launch(callablesOf(arguments[0].datum),
            {arguments[1], arguments[2], arguments.size() > 4 ? arguments[4] : Argument{}}, call);
   } else {

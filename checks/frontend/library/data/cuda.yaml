@@ -27,6 +27,7 @@ functions:
   - {name: mad24, returns: $0 * $1 + $2}
   - {name: umin, returns: "min($0, $1)"}
   - {name: umax, returns: "max($0, $1)"}
+  - {name: thread_block::size, ensures: $result >= 1 && $result <= 1024}
   - {name: __popc, ensures: $result <= 32}
   - {name: __popcll, ensures: $result <= 64}
   - {name: __clz, ensures: $result <= 32}

@@ -10,6 +10,7 @@ typical-bounds:
   "stride(4)": 2^28
   "stride(-1)": 2^28
   "stride(-2)": 2^28
+  "stride(-3)": 2^28
   "*row_stride": 2^28
   "*_stride_m": 2^28
   "*stride*": 2^40
@@ -36,6 +37,9 @@ typical-bounds:
   "*gpus": 2^10
   "*devices": 2^10
   "*tp_size": 2^12
+  "*peer": 2^12
+  "*thread_id": 2^20
+  "*thread_idx": 2^20
   # Tiling
   "*stages": 16
   "*split_k": 256
@@ -48,6 +52,7 @@ typical-bounds:
   "*numdims": 16
   "axis": 16
   "nrows*": 2^28
+  nr: 2^28
   "*tokens": 2^24
   "*batchsize": 2^22
   "*batches": 2^22

@@ -24,6 +24,10 @@ functions:
     returns: "max($0.numel(), last_offset($0)) < ($count > 1 ? $1 : INT_MAX)"
   # TensorIterator's strides are in bytes.
   - {name: can_use_32bit_indexing, returns: $this.numel() <= INT_MAX && last_offset($this) < INT_MAX}
+  # These give the offsets which that test covers, so their bodies are not followed.
+  - {name: OffsetCalculator::get, ensures: "1"}
+  - {name: TrivialOffsetCalculator::get, ensures: "1"}
+  - {name: TensorBase::dim, ensures: $result <= 64}
   - {name: num_output_elements, ensures: $result <= $this.numel()}
   # It bounds the number of blocks, and not its argument.
   - name: GET_BLOCKS
