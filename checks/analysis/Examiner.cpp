@@ -110,6 +110,7 @@ class Examination {
         if (ranges_->tryNarrow(limit.term, Interval::atMost(limit.most))) limits_.push_back(limit);
     };
     impose(typicalLimits(problem_, *ranges_, names, largestBuffer));
+    impose(limitsOfOpenLoops(problem_));
     impose(limitsOfTile(problem_, *ranges_));
     if (question_ == Question::Wraps) {
       const Int most = sink_.kind == SinkKind::Launch

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/analysis/Demand.h"
 #include "checks/analysis/Guards.h"
 #include "checks/analysis/Interval.h"
 #include "checks/analysis/Names.h"

@@ -14,6 +14,9 @@ constexpr ByCount kTypicalTableEntry{powerOfTwo(24), powerOfTwo(14), powerOfTwo(
 constexpr Int kTypicalRowOfTile = powerOfTwo(20);
 constexpr Int kMostIterationsOfTile = 1024;
 constexpr Int kTypicalResource = powerOfTwo(18);
+constexpr Int kTypicalShift = 16;
+/// Of a loop that no size bounds, such as a search that ends by `break`.
+constexpr Int kTypicalIterations = 1024;
 constexpr Int kTypicalFreeGrid = powerOfTwo(26);
 /// Below this, a guard states a supported size and not the limit of a type.
 constexpr Int kLeastTypeLimit = powerOfTwo(15) - 1;
@@ -168,6 +171,8 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
       limits.push_back(limitOfKind(input, mayBeLarge[id], makeup, largestBuffer));
       limits.back().term = id;
       limits.back().value = term.input;
+    } else if (term.op == Op::Shl && !varies[term.operands[1]]) {
+      limits.push_back({term.operands[1], kTypicalShift});
     } else if (!varies[id] && countsPieces(problem, id)) {
       limits.push_back({id, kTypicalDimension});
     } else if (const auto limit = limitOfGuard(problem, ranges, id); limit && !varies[id]) {
@@ -185,6 +190,18 @@ std::vector<TypicalLimit> limitsOfTile(const Problem& problem, const Ranges& ran
   for (TermId id = 0; id <= problem.subject(); ++id)
     if (problem[id].op == Op::Input && !isCoordinate(program[problem[id].input].kind))
       limits.push_back({id, kTypicalRowOfTile, Cause::Name, problem[id].input});
+  return limits;
+}
+
+std::vector<TypicalLimit> limitsOfOpenLoops(const Problem& problem) {
+  std::vector<TypicalLimit> limits;
+  const Program& program = problem.program();
+  for (TermId id = 0; id < problem.terms().size(); ++id) {
+    const ValueId input = problem[id].input;
+    if (problem[id].op != Op::Input || program[input].kind != InputKind::Iteration) continue;
+    if (std::ranges::find(program.loops, input, &CountedLoop::iteration) == program.loops.end())
+      limits.push_back({id, kTypicalIterations, Cause::Name, input});
+  }
   return limits;
 }
 

@@ -25,6 +25,9 @@ std::vector<TypicalLimit> typicalLimits(const Problem& problem, const Ranges& ra
 /// Further limits for a subject that stays within one thread block's tile, as far as `ranges` tell.
 std::vector<TypicalLimit> limitsOfTile(const Problem& problem, const Ranges& ranges);
 
+/// Limits for the loops that no test on a counter ends.
+std::vector<TypicalLimit> limitsOfOpenLoops(const Problem& problem);
+
 /// Why an input that passes this limit is implausible.
 std::string explain(const TypicalLimit& limit, const Program& program);
 

@@ -87,7 +87,7 @@ Excerpt excerptOf(const Program& program, const Sink& sink, std::span<const Valu
   for (const ValueId guard : guards) chain.guards.push_back(writer.node(guard));
   if (sink.launch != kOnHost) {
     Launch launch = program.launches[sink.launch];
-    launch.origin = launch.kernelOrigin = kNoOrigin;
+    launch.origin = kNoOrigin;
     for (ValueId& size : launch.grid) size = writer.node(size);
     for (ValueId& size : launch.block) size = writer.node(size);
     for (KernelArgument& argument : launch.arguments) argument.value = writer.node(argument.value);

@@ -3,7 +3,6 @@
 #include <span>
 #include <unordered_map>
 
-#include "checks/analysis/Demand.h"
 #include "checks/model/Chain.h"
 
 namespace widthlint {

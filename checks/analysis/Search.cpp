@@ -107,8 +107,7 @@ class Search {
     const Interval range = ranges_[id];
     if (range.isPoint()) return true;
     const InputKind kind = kindOf(id);
-    const bool isPosition = isCoordinate(kind) || kind == InputKind::Table;
-    if (isPosition) {
+    if (isPosition(kind)) {
       const bool fromTop = strategy_.lastCoordinates && cone_[id] && range.high < kInt64.max();
       return take(id, fromTop ? range.high : std::max<Int>(range.low, 0)) || fixAtEnd(id, fromTop);
     }

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "checks/rules/Catalog.h"
+#include "checks/model/Catalog.h"
 
 namespace widthlint {
 

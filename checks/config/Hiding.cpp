@@ -8,9 +8,13 @@ namespace widthlint {
 void dropHiddenFindings(std::vector<Finding>& findings, const Configuration& configuration,
                         llvm::function_ref<std::string_view(const std::string&)> sourceOf) {
   std::map<std::string, std::vector<Suppression>> byFile;
+  ConfigurationFinder homes;
   std::erase_if(findings, [&](const Finding& finding) {
     const Site& site = finding.site;
-    if (configuration.isExcluded(site.file)) return true;
+    llvm::Expected<const Configuration&> home = homes.forFile(site.file);
+    const bool isExcludedAtHome = home && home->isExcluded(site.file);
+    llvm::consumeError(home.takeError());
+    if (isExcludedAtHome || configuration.isExcluded(site.file)) return true;
     const auto [comments, isNew] = byFile.try_emplace(site.file);
     if (isNew) comments->second = findSuppressions(sourceOf(site.file));
     return llvm::any_of(comments->second, [&](const Suppression& comment) {

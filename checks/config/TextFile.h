@@ -4,6 +4,8 @@
 
 namespace widthlint {
 
+constexpr uint64_t kMostSourceMebibytes = 32;
+
 /// The bytes of a regular file. Errors say what is wrong, and leave naming the file to the caller.
 llvm::Expected<std::string> readFile(const std::string& path, uint64_t mostMebibytes);
 

@@ -71,7 +71,7 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
   }
   if (settings.level == Level::Low) checkAsNarrow(withFreeIndexTypes, unit, checker);
   file.reason = unit.contracts.firstError();
-  if (file.functionsAnalyzed < file.functionsSeen)
+  if (file.reason.empty() && file.functionsAnalyzed < file.functionsSeen)
     file.reason = "the bodies of some functions could not be read";
   if (!file.reason.empty()) file.status = Coverage::Partial;
 

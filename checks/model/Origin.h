@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 namespace widthlint {
 
@@ -16,6 +17,12 @@ struct Site {
 
   friend auto operator<=>(const Site&, const Site&) = default;
 };
+
+inline bool encloses(const Site& outer, const Site& inner) {
+  return outer.file == inner.file &&
+         std::pair(outer.line, outer.column) <= std::pair(inner.line, inner.column) &&
+         std::pair(inner.endLine, inner.endColumn) <= std::pair(outer.endLine, outer.endColumn);
+}
 
 /// A front end's handle for an expression or declaration. Equal handles mean the same piece of
 /// source, though one piece may have a handle per template instantiation.

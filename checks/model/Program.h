@@ -39,6 +39,9 @@ enum class InputKind {
 /// Whether the input picks one thread or iteration rather than describing the problem.
 constexpr bool isCoordinate(InputKind kind) { return kind >= InputKind::Iteration; }
 
+/// Whether the input differs between threads or iterations, as a table's entries do too.
+constexpr bool isPosition(InputKind kind) { return isCoordinate(kind) || kind == InputKind::Table; }
+
 struct Value {
   Op op = Op::Constant;
   IntType type;
@@ -99,7 +102,6 @@ struct Launch {
   std::array<ValueId, 3> grid{kNoValue, kNoValue, kNoValue};
   std::array<ValueId, 3> block{kNoValue, kNoValue, kNoValue};
   std::vector<KernelArgument> arguments;  ///< The integer ones.
-  OriginId kernelOrigin = kNoOrigin;
 };
 
 /// A loop that a test on a counter ends.

@@ -20,6 +20,12 @@ std::string_view toString(Coverage coverage) {
   return kNames[static_cast<size_t>(coverage)];
 }
 
+std::optional<Level> levelNamed(std::string_view name) {
+  for (const Level level : {Level::Low, Level::Medium, Level::High})
+    if (toString(level) == name) return level;
+  return std::nullopt;
+}
+
 std::string describeHeadline(const Finding& finding) {
   return std::string(toString(finding.level)) + ": " + finding.message;
 }

@@ -12,6 +12,8 @@ std::string_view toString(Level level);
 std::string_view toString(Stage stage);
 std::string_view toString(Coverage coverage);
 
+std::optional<Level> levelNamed(std::string_view name);
+
 /// "high: MESSAGE".
 std::string describeHeadline(const Finding& finding);
 

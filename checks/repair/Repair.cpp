@@ -1,6 +1,5 @@
 #include "checks/repair/Repair.h"
 
-#include "checks/frontend/clang/Unit.h"
 #include "checks/repair/Casts.h"
 #include "checks/repair/Declarations.h"
 #include "checks/repair/Uses.h"

@@ -213,6 +213,7 @@ void Checker::check(const Program& program, std::string doubt) {
 
 std::vector<Finding> Checker::finish(const JointRepairer& repairer) {
   std::vector<Finding> findings;
+  lowerLimitsOfBackwardPasses(state_->candidates);
   for (Candidate& candidate : mergeByRootCause(std::move(state_->candidates))) {
     Finding& finding = candidate.finding;
     state_->siblings.enrich(finding, candidate.kernel, candidate.lowByTypicalBound);

@@ -31,6 +31,28 @@ bool multipliesSizes(const Program& program, ValueId subject) {
   });
 }
 
+/// `(n + workers - 1) / workers * worker`, which stays near `n`.
+bool startsAShare(const Program& program, ValueId subject) {
+  const auto isShare = [&](ValueId id) {
+    const Value& value = program[program.skipCopies(id)];
+    return value.op == Op::Div && program[program.skipCopies(value.operands[1])].op == Op::Input;
+  };
+  const auto isWorker = [&](ValueId id) {
+    const Value& value = program[program.skipCopies(id)];
+    const llvm::StringRef name = value.name;
+    return value.op == Op::Input && (name.ends_with(".ith") || name == "ith" ||
+                                     name.ends_with("rank") || name.ends_with("tid"));
+  };
+  bool hasShare = false;
+  for (const ValueId id : arithmeticOf(program, subject)) {
+    if (program[id].op != Op::Mul) continue;
+    const auto [a, b, unused] = program[id].operands;
+    if (!(isShare(a) && isWorker(b)) && !(isShare(b) && isWorker(a))) return false;
+    hasShare = true;
+  }
+  return hasShare;
+}
+
 bool hasWideRowBase(const Program& program, const Sink& sink, ValueId subject) {
   const auto isRowBase = [&](ValueId id) {
     return program[id].op == Op::Mul && program[id].type.isWide() && picksARow(program, id) &&
@@ -98,6 +120,10 @@ bool looksLikeElements(const Program& program, const Sink& sink, ValueId subject
           picksARow(program, subject));
 }
 
+bool isBackward(llvm::StringRef function) {
+  return function.contains_insensitive("backward") || function.contains_insensitive("bwd");
+}
+
 /// `(n + m - 1) / m`, with `subject` as its dividend.
 bool roundsUp(const Program& program, const Sink& sink, ValueId subject) {
   return program[subject].op == Op::Sub && program.constantOf(program[subject].operands[1]) == 1 &&
@@ -124,6 +150,8 @@ std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId
   if (program.isCut(subject)) return {};
   if (sink.readsIndices) return "it needs a table of more than 2^31 indices";
   if (!scales(program, subject)) return "it only adds sizes that each fit";
+  if (startsAShare(program, subject))
+    return "it needs a worker's number above the count of workers";
 
   if (sink.kind == SinkKind::Access && !picksARow(program, subject) &&
       hasWideRowBase(program, sink, subject))
@@ -142,6 +170,26 @@ bool restsOnGuesses(const Program& program, ValueId subject) {
                        (value.kind == InputKind::Unknown || value.kind == InputKind::Tunable);
           });
   return guesses;
+}
+
+void lowerLimitsOfBackwardPasses(std::vector<Candidate>& candidates) {
+  const auto limitOf = [](const Finding& finding) {
+    const bool isLimit = finding.level != Level::Low && finding.witness &&
+                         finding.witness->intended == finding.witness->actual &&
+                         finding.chain->sink.kind == SinkKind::Launch;
+    return isLimit ? finding.site.file + ":" + finding.chain->sink.target : "";
+  };
+  std::set<std::string> forward;
+  for (const Candidate& candidate : candidates)
+    if (!isBackward(candidate.finding.function)) forward.insert(limitOf(candidate.finding));
+  forward.erase("");
+  for (Candidate& candidate : candidates) {
+    Finding& finding = candidate.finding;
+    if (!isBackward(finding.function) || !forward.contains(limitOf(finding))) continue;
+    finding.level = Level::Low;
+    finding.notes.emplace_back(
+        "low: the forward pass is likely to be rejected first, on the same axis");
+  }
 }
 
 bool isTestFile(std::string_view path) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/rules/Roles.h"
-#include "checks/rules/Rule.h"
+#include "checks/rules/RootCauses.h"
 
 namespace widthlint {
 
@@ -11,6 +11,9 @@ std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId
 
 /// Whether the subject is computed from something whose value the analysis could only guess.
 bool restsOnGuesses(const Program& program, ValueId subject);
+
+/// A backward pass never runs if its file's forward pass is rejected for the same grid axis.
+void lowerLimitsOfBackwardPasses(std::vector<Candidate>& candidates);
 
 /// Whether the file's name says that it is a test.
 bool isTestFile(std::string_view path);

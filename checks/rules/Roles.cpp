@@ -25,7 +25,7 @@ std::vector<Makeup> makeupsOf(const Program& program, NameTable& names) {
       const Value& value = program[id];
       Makeup& makeup = makeups[id];
       if (value.op == Op::Input) {
-        makeup.varies = isCoordinate(value.kind) || value.kind == InputKind::Table;
+        makeup.varies = isPosition(value.kind);
         makeup.mayBeLength = value.kind <= InputKind::Stride && !value.type.isBool();
       }
       for (const ValueId operand : operandsOf(value)) {
@@ -96,14 +96,19 @@ struct Axis {
   int depth = 0;  ///< Greater for an axis further inside.
 };
 
-/// For an input such as `x.size(1)`.
+/// For an input such as `x.size(1)` or `x.shape[1]`.
 std::optional<Axis> axisOf(const Value& input) {
   constexpr int kMostAxes = 64;
-  auto [tensor, number] = llvm::StringRef(input.name).rsplit('(');
+  const llvm::StringRef name = input.name;
+  const size_t open = name.find_last_of("([");
   int axis = 0;
-  if (input.op != Op::Input || input.kind != InputKind::Dimension || !number.consume_back(")") ||
-      number.getAsInteger(10, axis))
+  if (input.op != Op::Input || open == llvm::StringRef::npos ||
+      name.slice(open + 1, name.size() - 1).getAsInteger(10, axis))
     return std::nullopt;
+  const llvm::StringRef tensor = name.take_front(open);
+  // ggml counts its axes from the inside.
+  if (tensor.ends_with(".ne")) return Axis{tensor, kMostAxes - axis};
+  if (input.kind != InputKind::Dimension && !tensor.ends_with(".shape")) return std::nullopt;
   return Axis{tensor, axis < 0 ? kMostAxes + axis : axis};
 }
 

@@ -36,8 +36,7 @@ std::string positionBehind(const Program& program, ValueId id) {
   const Value& value = program[id];
   if (!value.name.empty()) {
     const bool varies = dependsOn(program.values, id, [&](ValueId used) {
-      return program[used].op == Op::Input &&
-             (isCoordinate(program[used].kind) || program[used].kind == InputKind::Table);
+      return program[used].op == Op::Input && isPosition(program[used].kind);
     });
     return varies ? value.name : "";
   }

@@ -14,12 +14,6 @@ struct Makeup {
   bool isScaled = false;
 };
 
-bool encloses(const Site& outer, const Site& inner) {
-  return outer.file == inner.file &&
-         std::pair(outer.line, outer.column) <= std::pair(inner.line, inner.column) &&
-         std::pair(outer.endLine, outer.endColumn) >= std::pair(inner.endLine, inner.endColumn);
-}
-
 class TraceWriter {
  public:
   TraceWriter(const Fault& fault, const Diagnosis& diagnosis)
@@ -58,7 +52,7 @@ class TraceWriter {
   void describe(ValueId id) {
     const Value& value = program_[id];
     const bool isInput = value.op == Op::Input;
-    Makeup makeup{isInput && (isCoordinate(value.kind) || value.kind == InputKind::Table),
+    Makeup makeup{isInput && isPosition(value.kind),
                   value.op == Op::Mul || (isInput && value.kind == InputKind::Stride)};
     for (const ValueId operand : operandsOf(value)) {
       makeup.varies |= makeup_[operand].varies;

@@ -1,5 +1,5 @@
+#include "checks/model/Catalog.h"
 #include "checks/model/Wording.h"
-#include "checks/rules/Catalog.h"
 #include "checks/tidy/UnitAnalysis.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
@@ -25,9 +25,7 @@ llvm::Expected<TidyRequest> requestOf(const ClangTidyContext& tidy) {
     if (!tidy.isCheckEnabled(check.name)) request.disabledChecks.emplace(check.name);
   }
   const std::string level = tidy.getOptions().CheckOptions.lookup(kLevelOption).Value;
-  for (const Level candidate : {Level::Low, Level::Medium, Level::High}) {
-    if (level == toString(candidate)) request.level = candidate;
-  }
+  request.level = levelNamed(level);
   if (!level.empty() && !request.level)
     return llvm::createStringError(kLevelOption + " is high, medium or low, not '" + level + "'");
   return request;

@@ -18,11 +18,10 @@ struct AbiCommandLine {
 
 int runAbi(Arguments arguments) {
   static AbiCommandLine options;
-  const Arguments own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
+  const auto [own, flags] = splitAtDashes(arguments);
   if (!parseOptions(own)) return kExitTrouble;
   if (options.paths.size() != 2)
     return fail(llvm::createStringError("name a C header, then a .mlir, .ll or .bc file"));
-  const Arguments flags = arguments.drop_front(std::min(own.size() + 1, arguments.size()));
 
   auto report = compareAbi(
       {workingDirectory(), options.paths[0], options.paths[1], {flags.begin(), flags.end()}});

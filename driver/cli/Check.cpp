@@ -159,10 +159,9 @@ llvm::Expected<Report> repair(const CheckOptions& options, ProjectOptions projec
 
 int runCheck(Arguments arguments) {
   static CheckOptions options;
-  const Arguments own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
+  const auto [own, flags] = splitAtDashes(arguments);
   if (!parseOptions(own)) return kExitTrouble;
-  auto project =
-      projectOf(options, arguments.drop_front(std::min(own.size() + 1, arguments.size())));
+  auto project = projectOf(options, flags);
   if (!project) return fail(project.takeError());
   const std::optional<DiffOptions> diff = diffOf(options);
   if (auto error = options.report.validate(diff.has_value())) return fail(std::move(error));

@@ -11,6 +11,11 @@ bool parseOptions(Arguments arguments) {
                                            &llvm::errs());
 }
 
+std::pair<Arguments, Arguments> splitAtDashes(Arguments arguments) {
+  const Arguments own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
+  return {own, arguments.drop_front(std::min(own.size() + 1, arguments.size()))};
+}
+
 int fail(llvm::Error error) {
   llvm::WithColor::error(llvm::errs(), "widthlint")
       << printable(llvm::toString(std::move(error))) << '\n';

@@ -1,7 +1,7 @@
 #include "checks/config/CheckNames.h"
 #include "checks/config/Suggestion.h"
+#include "checks/model/Catalog.h"
 #include "checks/model/EmbeddedFile.h"
-#include "checks/rules/Catalog.h"
 #include "driver/cli/Commands.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Format.h"

@@ -36,8 +36,7 @@ llvm::Error writePrepared(const Bundle& bundle, const std::string& folder) {
 
 int runProbe(Arguments arguments) {
   static const ProbeCommandLine options;
-  const Arguments own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
-  const Arguments flags = arguments.drop_front(std::min(own.size() + 1, arguments.size()));
+  const auto [own, flags] = splitAtDashes(arguments);
   if (!parseOptions(own)) return kExitTrouble;
   if (!options.shared.wantsKernels() && !(options.bundle.empty() && options.repaired.empty()))
     return fail(llvm::createStringError("--prepare and --repaired need --kernel"));

@@ -1,6 +1,7 @@
 #include "driver/editor/Positions.h"
 
 #include "driver/editor/Channel.h"
+#include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
@@ -135,16 +136,6 @@ std::string pathOfUri(llvm::StringRef uri) {
   return path;
 }
 
-std::string uriOfPath(llvm::StringRef path) {
-  std::string uri = "file://";
-  for (const char& byte : path) {
-    if (llvm::isAlnum(byte) || llvm::StringRef("/-._~").contains(byte)) {
-      uri += byte;
-    } else {
-      uri += "%" + llvm::toHex(llvm::StringRef(&byte, 1));
-    }
-  }
-  return uri;
-}
+std::string uriOfPath(llvm::StringRef path) { return "file://" + percentEncoded(path); }
 
 }  // namespace widthlint

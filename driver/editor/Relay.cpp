@@ -10,12 +10,12 @@
 
 #include "driver/editor/Session.h"
 #include "driver/editor/Worker.h"
+#include "driver/report/ExitStatus.h"
 #include "llvm/Support/Errno.h"
 
 namespace widthlint {
 namespace {
 
-constexpr int kExitTrouble = 2;
 constexpr int kFullPassNiceness = 10;
 
 /// A copy of this program, spoken to over its standard input and output.

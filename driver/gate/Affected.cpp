@@ -2,6 +2,7 @@
 
 #include "checks/config/Configuration.h"
 #include "checks/config/Lines.h"
+#include "checks/config/Words.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Discovery.h"
 #include "llvm/ADT/StringExtras.h"
@@ -41,10 +42,12 @@ std::vector<std::string> includedPaths(StringRef text) {
 std::vector<std::string> importedPaths(StringRef text) {
   std::vector<std::string> paths;
   bool continues = false;
+  bool inList = false;
   for (StringRef line : splitLines(text)) {
     line = line.ltrim();
     if (!continues && !line.starts_with("import ") && !line.starts_with("from ")) continue;
-    continues = (continues || line.contains('(')) && !line.contains(')');
+    inList = (inList || line.contains('(')) && !line.contains(')');
+    continues = inList || line.ends_with('\\');
     llvm::SmallVector<StringRef> words;
     llvm::SplitString(line, words, " \t.,()\\");
     for (const StringRef word : words) {
@@ -107,16 +110,13 @@ class References {
 /// For each of the names, the files in which it is a word.
 LinkedNames findMentions(const std::string& top, const std::vector<std::string>& files,
                          const LinkedNames& names) {
-  const auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   LinkedNames mentions;
   for (const std::string& file : files) {
     if (!isCFamilyFile(file)) continue;
     const std::string text = llvm::expectedToOptional(readSource(top + "/" + file)).value_or("");
-    for (StringRef rest = text; !(rest = rest.drop_until(isLetter)).empty();) {
-      const StringRef word = rest.take_while(isLetter);
+    forEachWord(text, [&](StringRef word) {
       if (names.contains(std::string_view(word))) mentions[word.str()].insert(file);
-      rest = rest.drop_front(word.size());
-    }
+    });
   }
   return mentions;
 }

@@ -1,5 +1,6 @@
 #include "driver/gate/Callees.h"
 
+#include "checks/config/Words.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Callers.h"
 #include "llvm/ADT/StringExtras.h"

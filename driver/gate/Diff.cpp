@@ -1,5 +1,6 @@
 #include "driver/gate/Diff.h"
 
+#include "checks/config/Words.h"
 #include "driver/gate/Affected.h"
 #include "driver/gate/Callees.h"
 #include "driver/gate/OldTree.h"
@@ -54,7 +55,7 @@ llvm::Expected<Report> analyzeAffected(const std::string& top, const Change& cha
   project.observeBoundaries = [&](const std::string& file, const Boundaries& boundaries) {
     const std::string unit = relativePath(absolutePath(file, project.root), top);
     for (const Signature& function : boundaries.linked)
-      names[function.name.substr(function.name.rfind(':') + 1)].insert(unit);
+      names[unqualified(function.name).str()].insert(unit);
   };
   auto report = analyzeProject(project);
   if (!report || project.shard) return report;

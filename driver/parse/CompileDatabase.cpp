@@ -1,6 +1,7 @@
 #include "driver/parse/CompileDatabase.h"
 
 #include "driver/parse/PathNames.h"
+#include "driver/report/JsonText.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -39,12 +40,15 @@ llvm::Expected<CompileDatabase> CompileDatabase::load(const std::string& path) {
       llvm::sys::fs::is_directory(path) ? joinPath(path, "compile_commands.json") : path;
   auto text = llvm::MemoryBuffer::getFile(file);
   if (!text) return llvm::createFileError(file, text.getError());
-  auto entries = llvm::json::parse<std::vector<Entry>>((*text)->getBuffer(), "commands");
-  if (!entries) return llvm::createFileError(file, entries.takeError());
+  auto document = parseJsonFile((*text)->getBuffer());
+  if (!document) return llvm::createFileError(file, document.takeError());
+  std::vector<Entry> entries;
+  llvm::json::Path::Root root("commands");
+  if (!fromJSON(*document, entries, root)) return llvm::createFileError(file, root.getError());
 
   CompileDatabase database;
   std::string home = paths::parent_path(realPath(file)).str();
-  for (Entry& entry : *entries) {
+  for (Entry& entry : entries) {
     std::string folder = joinPath(home, entry.directory);
     std::string source = realPath(joinPath(folder, entry.file));
     if (llvm::sys::fs::exists(source))

@@ -12,8 +12,6 @@
 namespace widthlint {
 namespace {
 
-constexpr uint64_t kLargestFileMebibytes = 32;
-
 /// Code for Qualcomm's Hexagon, whose pointers have 32 bits, is known by its SDK's headers.
 Settings forTarget(Settings settings, const Accesses& accesses) {
   const auto isOfHexagon = [](llvm::StringRef header) {
@@ -71,7 +69,7 @@ std::string FileAnalyzer::fingerprint(const std::string& path,
 }
 
 llvm::Error FileAnalyzer::inspect(const std::string& path, Inspector use) {
-  llvm::Expected<std::string> text = readFile(path, kLargestFileMebibytes);
+  llvm::Expected<std::string> text = readFile(path, kMostSourceMebibytes);
   if (!text) return inFile(path, text.takeError());
   Setup setup = state_->setupFor(path);
   setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
@@ -89,7 +87,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   AnalyzedFile result;
   result.dependencies.read = {path};
   llvm::Expected<std::string> text =
-      content ? std::string(*content) : readFile(path, kLargestFileMebibytes);
+      content ? std::string(*content) : readFile(path, kMostSourceMebibytes);
   if (!text) {
     result.report.file = {path, Coverage::Failed, llvm::toString(text.takeError())};
     return result;

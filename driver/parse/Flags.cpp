@@ -145,7 +145,7 @@ class FlagReader {
       addMacros("-U");
     } else if (take({"-include", "--include", "--pre-include", "-imacros"})) {
       addForcedIncludes();
-    } else if (take({"-std", "--std", "-cl-std"})) {
+    } else if (take({"-std", "--std"})) {
       flags_.standard = value_;
     } else if (take({"--cuda-path"})) {
       flags_.toolkit = joinPath(folder_, value_);

@@ -37,7 +37,7 @@ void accountFor(const Gaps& gaps, FileStatus& file) {
   file.kernelsSeen = std::max(file.kernelsSeen, gaps.kernels);
   const bool lostAll = file.functionsSeen > 0 && file.functionsAnalyzed == 0;
   file.status = lostAll ? Coverage::Failed : Coverage::Partial;
-  file.reason = describe(gaps);
+  file.reason = file.reason.empty() ? describe(gaps) : describe(gaps) + "; " + file.reason;
 }
 
 }  // namespace widthlint

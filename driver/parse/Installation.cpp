@@ -38,7 +38,7 @@ Folders pythonFolders(StringRef folder) {
        entry.increment(error))
     if (llvm::sys::path::filename(entry->path()).starts_with("python3"))
       found.push_back(entry->path());
-  std::ranges::sort(found, std::greater());
+  std::ranges::sort(found, [](StringRef a, StringRef b) { return a.compare_numeric(b) > 0; });
   return found;
 }
 

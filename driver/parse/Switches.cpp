@@ -1,5 +1,6 @@
 #include "driver/parse/Switches.h"
 
+#include "checks/config/Words.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -8,14 +9,12 @@ namespace {
 
 using llvm::StringRef;
 
-bool isWordCharacter(char character) { return llvm::isAlnum(character) || character == '_'; }
-
 /// The words of the directive that begins `block`, without those that it negates.
 std::vector<StringRef> wantedWords(StringRef block) {
   std::vector<StringRef> words;
   bool negated = false;
   while (!block.empty() && !block.starts_with("\n") && !block.starts_with("/")) {
-    const StringRef word = block.take_while(isWordCharacter);
+    const StringRef word = block.take_while(isWordLetter);
     if (!word.empty() && word != "defined" && !std::exchange(negated, false)) words.push_back(word);
     negated |= block.starts_with("!") && !block.starts_with("!=");
     if (!block.consume_front("\\\n") && !block.consume_front("\\\r\n"))

@@ -1,5 +1,6 @@
 #include "driver/project/Callers.h"
 
+#include "checks/config/Words.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Digest.h"
 #include "driver/report/Paths.h"
@@ -14,10 +15,7 @@ using llvm::StringRef;
 /// Each summary costs an analysis of the callee.
 constexpr size_t kMostSummaries = 8;
 
-StringRef plainNameOf(StringRef callee) {
-  callee = callee.rsplit('/').first;
-  return callee.substr(callee.rfind(':') + 1);
-}
+StringRef plainNameOf(StringRef callee) { return unqualified(callee.rsplit('/').first); }
 
 /// The small sizes that these pass say nothing of a library's real users.
 bool isTestOrExample(const SourceFile& source) {
@@ -39,15 +37,6 @@ bool concerns(const OutgoingCall& call, const std::set<std::string>& inputs) {
 }
 
 }  // namespace
-
-void forEachWord(StringRef text, llvm::function_ref<void(StringRef word)> visit) {
-  const auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  for (const char* at = text.begin();
-       (at = std::find_if(at, text.end(), isLetter)) != text.end();) {
-    const char* start = std::exchange(at, std::find_if_not(at, text.end(), isLetter));
-    visit(StringRef(start, at - start));
-  }
-}
 
 void CallerIndex::add(const std::string& path, Linkage found) { found_[path] = std::move(found); }
 

@@ -42,9 +42,6 @@ class CallerIndex {
   std::optional<std::map<std::string, std::vector<const SourceFile*>, std::less<>>> mentions_;
 };
 
-/// Visits the identifiers and numbers of source text, those in comments included.
-void forEachWord(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef word)> visit);
-
 std::string digestOfCallers(const CallerIndex::Callers& callers);
 
 }  // namespace widthlint

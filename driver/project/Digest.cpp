@@ -25,9 +25,7 @@ std::string programIdentity() {
   dl_iterate_phdr(
       [](dl_phdr_info* object, size_t /*size*/, void* found) {
         const llvm::StringRef name = object->dlpi_name;
-        if (!name.empty() && !name.contains("clang") && !name.contains("LLVM") &&
-            !name.contains("z3"))
-          return 0;
+        if (!name.empty() && !name.contains("clang") && !name.contains("LLVM")) return 0;
         for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
           if (segment.p_type == PT_NOTE)
             static_cast<std::vector<llvm::StringRef>*>(found)->emplace_back(

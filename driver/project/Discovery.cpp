@@ -16,8 +16,6 @@ namespace {
 namespace fs = llvm::sys::fs;
 using llvm::sys::path::parent_path;
 
-constexpr uint64_t kMostSourceMebibytes = 32;
-
 bool mayHoldKernels(const std::string& path) {
   if (!isPythonFile(path)) return isCFamilyFile(path);
   auto text = llvm::expectedToOptional(readFile(path, kMostSourceMebibytes));

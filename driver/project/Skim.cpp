@@ -1,6 +1,7 @@
 #include "driver/project/Skim.h"
 
 #include "checks/config/Lines.h"
+#include "checks/config/Words.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -8,8 +9,6 @@ namespace widthlint {
 namespace {
 
 using llvm::StringRef;
-
-bool isWordLetter(char letter) { return llvm::isAlnum(letter) || letter == '_'; }
 
 /// Also joins continued lines.
 std::string withoutComments(StringRef text) {

@@ -27,7 +27,8 @@ Report toReport(UnitReport unit, const std::string& path) {
   for (Site& site : report.judgedInContext) resolve(site.file);
   unit.boundaries.packedCalls.clear();
   // In C, the parser takes a type that nothing declares for `long`, which proves no mismatch.
-  if (path.ends_with(".c") && unit.file.status != Coverage::Complete) unit.boundaries = {};
+  if (path.ends_with(".c") && report.files.front().status != Coverage::Complete)
+    unit.boundaries = {};
   forEachPath(unit.boundaries, resolve);
   if (!unit.boundaries.linked.empty()) report.boundaries[path] = std::move(unit.boundaries);
   return report;

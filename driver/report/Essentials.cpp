@@ -12,12 +12,6 @@ bool isValue(const TraceStep& step) {
   return step.stage != Stage::Guard && step.stage != Stage::Launch && step.stage != Stage::Access;
 }
 
-bool encloses(const Site& outer, const Site& inner) {
-  return outer.file == inner.file &&
-         std::tie(outer.line, outer.column) <= std::tie(inner.line, inner.column) &&
-         std::tie(inner.endLine, inner.endColumn) <= std::tie(outer.endLine, outer.endColumn);
-}
-
 bool shows(const TraceStep& step, const TraceStep& other) {
   if (!isValue(step) || !isValue(other) || step.bits != other.bits) return false;
   if (other.narrow && !step.narrow) return false;

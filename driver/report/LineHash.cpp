@@ -3,7 +3,7 @@
 #include <map>
 
 #include "checks/config/Lines.h"
-#include "driver/report/Describe.h"
+#include "checks/model/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 

@@ -1,5 +1,7 @@
 #include "driver/report/Paths.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <filesystem>
 
 namespace widthlint {
@@ -69,6 +71,17 @@ void makeRelative(Finding& finding, std::string_view root) {
   forEachPath(finding, [root](std::string& path) { path = relativePath(path, root); });
   dropRoot(finding.message, root);
   for (std::string& note : finding.notes) dropRoot(note, root);
+}
+
+std::string percentEncoded(llvm::StringRef path) {
+  std::string uri;
+  for (const char c : path) {
+    if (llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c))
+      uri += c;
+    else
+      uri += "%" + llvm::toHex(llvm::StringRef(&c, 1));
+  }
+  return uri;
 }
 
 void makeRelative(FileStatus& file, std::string_view root) {

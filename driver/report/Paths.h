@@ -19,6 +19,9 @@ std::string realPath(const std::string& path);
 /// reached, and keeps its own extension.
 std::string withRealFolder(const std::string& path);
 
+/// The path as it stands in a URI.
+std::string percentEncoded(llvm::StringRef path);
+
 bool isInside(llvm::StringRef path, llvm::StringRef folder);
 
 /// Visits every path in the finding.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checks/rules/Catalog.h"
+#include "checks/model/Catalog.h"
 #include "driver/report/Describe.h"
 #include "driver/report/LineHash.h"
 #include "driver/report/Paths.h"
@@ -21,17 +21,6 @@ using json::Object;
 constexpr llvm::StringLiteral kSchema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 constexpr llvm::StringLiteral kRootId = "SRCROOT";
-
-std::string uriOf(llvm::StringRef path) {
-  std::string uri;
-  for (const char c : path) {
-    if (llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c))
-      uri += c;
-    else
-      uri += "%" + llvm::toHex(llvm::StringRef(&c, 1));
-  }
-  return uri;
-}
 
 /// SARIF reads braces as placeholders, and `[text](target)` as a link.
 Object message(std::string_view text) {
@@ -114,7 +103,7 @@ class SarifWriter {
   Object run() {
     Array results;
     for (const ReportedFinding& finding : report_.findings) results.push_back(result(finding));
-    const std::string rootUri = "file://" + uriOf(llvm::StringRef(root_).rtrim('/')) + "/";
+    const std::string rootUri = "file://" + percentEncoded(llvm::StringRef(root_).rtrim('/')) + "/";
     return Object{{"tool", Object{{"driver", driver()}}},
                   {"originalUriBaseIds", Object{{kRootId, Object{{"uri", rootUri}}}}},
                   {"columnKind", "unicodeCodePoints"},
@@ -223,8 +212,8 @@ class SarifWriter {
   Object artifactLocation(const std::string& file) const {
     const std::string path = pathFrom(root_, report_, file);
     if (path.starts_with("../"))
-      return Object{{"uri", "file://" + uriOf(absolutePath(path, root_))}};
-    return Object{{"uri", uriOf(path)}, {"uriBaseId", kRootId}};
+      return Object{{"uri", "file://" + percentEncoded(absolutePath(path, root_))}};
+    return Object{{"uri", percentEncoded(path)}, {"uriBaseId", kRootId}};
   }
 
   Artifact& artifact(const std::string& file) {

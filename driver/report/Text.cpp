@@ -1,6 +1,7 @@
 #include "driver/report/Text.h"
 
 #include "driver/report/ByteMap.h"
+#include "driver/report/Describe.h"
 #include "driver/report/Essentials.h"
 #include "driver/report/Snippet.h"
 #include "driver/report/SourceCache.h"
@@ -17,7 +18,7 @@ using Colors = llvm::raw_ostream::Colors;
 constexpr unsigned kGutter = 5;
 constexpr unsigned kLabelWidth = 10;
 
-std::string placeOf(const Site& site) {
+std::string placeWithColumn(const Site& site) {
   return printable(site.file) + ":" + std::to_string(site.line) + ":" + std::to_string(site.column);
 }
 
@@ -74,14 +75,14 @@ class Printer {
   }
 
   void print(const Notice& unused) {
-    printHeading(unused.site, {}, unused.text + " suppresses nothing");
+    printHeading(unused.site, {}, describeUnused(unused));
     printSource(unused.site);
     out_ << '\n';
   }
 
  private:
   void printHeading(const Site& site, const Styled& level, const std::string& message) {
-    out_ << Styled{placeOf(site) + ": "} << Styled{"warning: ", Colors::MAGENTA} << level
+    out_ << Styled{placeWithColumn(site) + ": "} << Styled{"warning: ", Colors::MAGENTA} << level
          << Styled{printable(message)} << '\n';
   }
 

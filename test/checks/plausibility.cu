@@ -56,3 +56,34 @@ __global__ void guessed_factor(float* x) {
 int round_up(int value, int multiple) {
   return (value + multiple - 1) / multiple * multiple;  // finds: narrow-offset low
 }
+
+template <int kLog2>
+__global__ void shift_by_a_constant(float* x) {
+  if (int(threadIdx.x) < (1 << kLog2)) x[threadIdx.x] = 0;  // finds: narrow-offset low
+}
+
+void share_of_a_worker(float* x, int n, int rank, int workers) {
+  if (workers > 0) x[n / workers * rank] = 0;  // finds: narrow-offset low "worker"
+}
+
+bool fits(int);
+void search(float* x) {
+  for (int waves = 1;; ++waves) {
+    x[waves * 1024] = 0;  // finds: narrow-offset low
+    if (fits(0)) break;
+  }
+}
+
+void norm_forward(float* x, int batch) {
+  nothing<<<dim3(1, batch), 32>>>(x);  // finds: launch-size medium
+}
+void norm_backward(float* x, int batch) {
+  nothing<<<dim3(1, batch), 32>>>(x);  // finds: launch-size low "forward pass"
+}
+
+struct Pair {
+  short halves[2];
+};
+__global__ void vector_view(Pair* x, int cols) {
+  reinterpret_cast<float4*>(x)[int(blockIdx.x) * cols] = {};  // finds: narrow-offset medium "16 bytes each"
+}

@@ -70,3 +70,12 @@ __global__ void device_pass_only(float* x, int cols) {
   x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
 #endif
 }
+
+__global__ void overloaded(float* x, int cols) { x[blockIdx.x * cols] = 0; }
+__global__ void overloaded(double* x, int cols) { x[blockIdx.x * cols] = 0; }
+template <typename T>
+void launches_each_overload(T* x) {
+  overloaded<<<64, 1>>>(x, 128);
+}
+template void launches_each_overload(float*);
+template void launches_each_overload(double*);

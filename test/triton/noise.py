@@ -1,5 +1,5 @@
 # One finding per cause, and none for shapes that no tensor has.
-# RUN: exits 1 widthlint check --format json %s | %python %S/Inputs/expect.py
+# RUN: expect-findings --level=medium %s
 # RUN: exits 1 widthlint check %s | tr -s ' \n' ' ' | FileCheck %s
 # CHECK: program_id(0) =
 # CHECK: the type of 'rows[...]' is not visible, and is taken to be int32

@@ -1,5 +1,5 @@
 # An occupancy estimate that divides by the kernel's shared memory, and its repair.
-# RUN: exits 1 widthlint check --format json %s | %python %S/Inputs/expect.py
+# RUN: expect-findings --level=medium %s
 # RUN: exits 1 widthlint check %s | tr -s ' \n' ' ' | FileCheck %s
 # CHECK: skip only this term when it is 0, keep the register limit, and cap the resident programs by the device's thread limit
 import triton

@@ -1,5 +1,5 @@
 # Triton's integer types, in kernels whose launches are not visible.
-# RUN: exits 1 widthlint check --format json %s | %python %S/Inputs/expect.py
+# RUN: expect-findings --level=medium %s
 import triton
 import triton.language as tl
 

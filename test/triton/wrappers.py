@@ -1,5 +1,5 @@
 # What a wrapper shows decides the result for its kernel.
-# RUN: exits 1 widthlint check --format json %s | %python %S/Inputs/expect.py
+# RUN: expect-findings --level=medium %s
 import torch
 import triton
 import triton.language as tl

@@ -51,6 +51,15 @@ Functions callersFirst(const Functions& functions) {
   return ordered;
 }
 
+/// Each instantiation may then launch another kernel.
+bool launchesOverloads(const Stmt* statement) {
+  if (!statement) return false;
+  if (const auto* launch = dyn_cast<CUDAKernelCallExpr>(statement))
+    if (const auto* overloads = dyn_cast<OverloadExpr>(launch->getCallee()->IgnoreParenImpCasts()))
+      return overloads->getNumDecls() > 1;
+  return llvm::any_of(statement->children(), launchesOverloads);
+}
+
 void addMembers(const ClassTemplateDecl* owner, llvm::function_ref<void(const FunctionDecl*)> add) {
   for (const ClassTemplateSpecializationDecl* instance : owner->specializations()) {
     if (instance->isExplicitSpecialization()) continue;
@@ -101,10 +110,11 @@ void keepFunctionsReaching(unsigned firstLine, unsigned lastLine, Functions& cal
 Functions formsOf(const FunctionDecl* function) {
   Functions forms;
   llvm::StringSet<> widths;
+  const bool needsEach = function->isTemplated() && launchesOverloads(function->getBody());
   const auto add = [&](const FunctionDecl* instance) {
     if (instance->hasBody(instance) && !instance->isInvalidDecl() &&
         patternOf(instance) == patternOf(function) &&
-        widths.insert(widthSignature(instance)).second)
+        (widths.insert(widthSignature(instance)).second || needsEach))
       forms.push_back(instance);
   };
   if (const FunctionTemplateDecl* generic = function->getDescribedFunctionTemplate())

@@ -120,8 +120,6 @@ void Lowering::enterKernel(Launch sizes, const FunctionDecl* kernel) {
     PrintingPolicy policy = unit_.context.getPrintingPolicy();
     policy.SuppressUnwrittenScope = true;
     kernel->getNameForDiagnostic(name, policy, /*Qualified=*/true);
-    kernel->hasBody(kernel);
-    sizes.kernelOrigin = unit_.origins.of(kernel);
   }
   coordinates_ = builder_.enterKernel(std::move(sizes));
 }

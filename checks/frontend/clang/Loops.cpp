@@ -96,7 +96,7 @@ bool Lowering::executeCountedRange(const CXXForRangeStmt* loop) {
             origin);
       },
       [&] {
-        builder_.assume(builder_.binary(Op::Less, current(), end), origin);
+        variables_.assumeLoopTest(builder_.binary(Op::Less, current(), end), origin);
         Cell* cell = memory_.local(types_.sortOf(variable, frame_->bindings), counter->name,
                                    originOf(variable));
         memory_.store(cell, Datum::place(counter), originOf(variable));

@@ -14,6 +14,13 @@ constexpr size_t kMostElements = 24;
 constexpr unsigned kMostCopyDepth = 8;
 constexpr uint64_t kSmallArrayBytes = uint64_t{1} << 31;
 
+/// As a base and its derived class are, but not a `__half` and the `float4` that loads eight.
+bool mayBeOneObject(const Sort& a, const Sort& b) {
+  if (!a.is(Kind::Object)) return false;
+  if (a.bytes == 0 || b.bytes == 0 || !a.record || !b.record) return true;
+  return a.record->isDerivedFrom(b.record) || b.record->isDerivedFrom(a.record);
+}
+
 }  // namespace
 
 Cell* Memory::local(const Sort& sort, std::string name, OriginId origin, Content content) {
@@ -261,7 +268,7 @@ Datum Memory::viewAs(Datum pointer, const Sort& element) {
   Cell* array = pointer.cell;
   const Sort& current = *array->sort.element;
   const bool isAlike = current.kind == element.kind && current.integer == element.integer &&
-                       (current.bytes == element.bytes || element.is(Kind::Object));
+                       (current.bytes == element.bytes || mayBeOneObject(current, element));
   if (isAlike || element.is(Kind::Void) || element.isOpen()) return pointer;
   Cell*& view = array->fields[std::to_string(static_cast<int>(element.kind)) + ":" +
                               std::to_string(element.bytes) + toString(element.integer)];

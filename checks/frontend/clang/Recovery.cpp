@@ -1,3 +1,4 @@
+#include "checks/config/Words.h"
 #include "checks/frontend/clang/Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -50,7 +51,7 @@ llvm::StringRef Lowering::recoveredMember(const RecoveryExpr* broken, bool& isAr
   if (!isArrow && !text.consume_front(".")) return {};
   text = text.ltrim();
   if (text.consume_front("template ")) text = text.ltrim();
-  return text.take_while([](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
+  return text.take_while(isWordLetter);
 }
 
 Datum Lowering::evaluateRecovered(const RecoveryExpr* broken) {

@@ -1,6 +1,7 @@
 #include "checks/frontend/library/Library.h"
 
 #include "checks/config/Configuration.h"
+#include "checks/config/Words.h"
 #include "checks/model/EmbeddedFile.h"
 
 namespace widthlint {
@@ -33,8 +34,6 @@ const Settings& builtIn() {
   return kAll;
 }
 
-llvm::StringRef lastName(llvm::StringRef name) { return name.substr(name.rfind(':') + 1); }
-
 std::optional<Formula> formulaOf(const std::string& text) {
   return text.empty() ? std::nullopt : llvm::expectedToOptional(parseFormula(text));
 }
@@ -56,7 +55,7 @@ Settings withTritonBounds(Settings settings) {
 Library::Library(const Settings& settings) {
   for (const Settings* source : {&settings, &builtIn()}) {
     for (const KnownFunction& known : source->functions) {
-      const llvm::StringRef last = lastName(known.name);
+      const llvm::StringRef last = unqualified(known.name);
       byLastName_[last].push_back({known, formulaOf(known.ensures), formulaOf(known.returns),
                                    source != &settings && last == known.name});
       for (const auto& [position, text] : known.assigns)
@@ -67,7 +66,7 @@ Library::Library(const Settings& settings) {
 }
 
 const LibraryFunction* Library::find(llvm::StringRef qualifiedName) const {
-  const auto entries = byLastName_.find(lastName(qualifiedName));
+  const auto entries = byLastName_.find(unqualified(qualifiedName));
   if (entries == byLastName_.end()) return nullptr;
   const LibraryFunction* guess = nullptr;
   for (const LibraryFunction& entry : entries->second) {

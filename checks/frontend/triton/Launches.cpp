@@ -106,8 +106,7 @@ Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments
   Launch launch{.kernel = kernel.node->text,
                 .origin = kernel.grid ? at(made.node[0]) : definition,
                 .visible = kernel.grid.has_value(),
-                .block = {one, one, one},
-                .kernelOrigin = definition};
+                .block = {one, one, one}};
   if (!kernel.grid) return launch;
   const Object grid = onEach(*kernel.grid, [&](const Object& given) {
     const Object sizes =

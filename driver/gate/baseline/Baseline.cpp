@@ -25,9 +25,8 @@ bool readEntry(const json::Value& value, KnownFinding& entry, json::Path path) {
       !object.mapOptional("function", entry.function) || !object.mapOptional("code", entry.code))
     return false;
   for (std::string* text : {&entry.file, &entry.function, &entry.code}) *text = fromJsonText(*text);
-  for (const Level candidate : {Level::Low, Level::Medium, Level::High}) {
-    if (toString(candidate) != level) continue;
-    entry.level = candidate;
+  if (const std::optional<Level> named = levelNamed(level)) {
+    entry.level = *named;
     return true;
   }
   path.field("level").report("expected high, medium or low");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/config/Words.h"
 #include "driver/report/Paths.h"
 #include "driver/report/SourceCache.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,13 +19,11 @@ std::string condensed(llvm::StringRef line) {
   return llvm::join(words, " ").substr(0, kLongestCode);
 }
 
-bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
-
 bool containsWord(llvm::StringRef text, llvm::StringRef word) {
   for (size_t at = text.find(word); at != llvm::StringRef::npos; at = text.find(word, at + 1)) {
     const size_t end = at + word.size();
-    if ((at == 0 || !isNameCharacter(text[at - 1])) &&
-        (end == text.size() || !isNameCharacter(text[end])))
+    if ((at == 0 || !isWordLetter(text[at - 1])) &&
+        (end == text.size() || !isWordLetter(text[end])))
       return true;
   }
   return false;
@@ -32,8 +31,7 @@ bool containsWord(llvm::StringRef text, llvm::StringRef word) {
 
 /// "kernel" for "ops::kernel<float>".
 llvm::StringRef plainName(llvm::StringRef function) {
-  const llvm::StringRef qualified = function.split('<').first;
-  return qualified.substr(qualified.find_last_of(':') + 1);
+  return unqualified(function.split('<').first);
 }
 
 class Matcher {

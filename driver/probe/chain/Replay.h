@@ -29,7 +29,6 @@ class Replay {
   const Value& node(ValueId id) const { return narrow_.nodes[id]; }
 
   size_t inputCount() const { return inputs_.size(); }
-  ValueId inputId(size_t position) const { return inputs_[position]; }
   const Value& input(size_t position) const { return node(inputs_[position]); }
   /// `named` must give every input.
   Inputs arrange(const std::map<std::string, Int>& named) const;

@@ -1,5 +1,6 @@
 #include "driver/probe/prepare/Code.h"
 
+#include "checks/config/Words.h"
 #include "checks/frontend/clang/ProjectNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -83,12 +84,8 @@ void forEachOutsideIn(const Stmt* root, llvm::function_ref<void(const Stmt*)> vi
 }
 
 std::vector<StringRef> namesIn(StringRef text) {
-  const auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   std::vector<StringRef> names;
-  while (!(text = text.drop_until(isLetter)).empty()) {
-    names.push_back(text.take_while(isLetter));
-    text = text.drop_while(isLetter);
-  }
+  forEachWord(text, [&](StringRef word) { names.push_back(word); });
   return names;
 }
 

@@ -1,12 +1,11 @@
 #include "driver/probe/Command.h"
+#include "driver/report/ExitStatus.h"
 #include "llvm/Support/WithColor.h"
 
 namespace widthlint::probing {
 namespace {
 
 namespace cl = llvm::cl;
-
-constexpr int kExitTrouble = 2;
 
 llvm::Expected<bool> run(const ProbeCommand& command) {
   llvm::Expected<Bundle> bundle = command.load();
@@ -34,10 +33,10 @@ int main(int argc, const char** argv) {
       [](llvm::raw_ostream& out) { out << "widthlint-probe " WIDTHLINT_VERSION "\n"; });
   if (!cl::ParseCommandLineOptions(argc, argv, "Runs the findings of a widthlint report.\n",
                                    &llvm::errs()))
-    return kExitTrouble;
+    return widthlint::kExitTrouble;
   llvm::Expected<bool> confirmed = run(command);
-  if (confirmed) return *confirmed ? 1 : 0;
+  if (confirmed) return *confirmed ? widthlint::kExitFindings : widthlint::kExitClean;
   llvm::WithColor::error(llvm::errs(), "widthlint-probe")
       << llvm::toString(confirmed.takeError()) << '\n';
-  return kExitTrouble;
+  return widthlint::kExitTrouble;
 }

@@ -51,7 +51,7 @@ typical-bounds:
   "ndim*": 16
   "*numdims": 16
   "axis": 16
-  "nrows*": 2^28
+  "nrows*": 2^28  # ggml's rows. A data frame's `num_rows` is a count; see below.
   nr: 2^28
   "*tokens": 2^24
   "*batchsize": 2^22

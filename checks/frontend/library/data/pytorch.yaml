@@ -8,6 +8,7 @@ functions:
   - {name: TensorBase::sizes, size: dimension}
   - {name: TensorBase::strides, size: stride}
   - {name: sizes, size: dimension}
+  - {name: SmallVectorBase::size, size: dimension}
   - {name: storage_offset, size: stride}
   - {name: element_size, ensures: $result >= 1 && $result <= 16}
   - {name: nbytes, returns: $this.numel() * $this.element_size()}
