@@ -14,11 +14,12 @@ namespace widthlint {
 namespace {
 
 /// After this many answers short of a plausible witness, a step is known to be at least low.
-constexpr unsigned kMostLowAnswersPerStep = 3;
+/// A dispatch on size tries its small cases first, so a few are not enough.
+constexpr unsigned kMostLowAnswersPerStep = 16;
 /// A step that was safe in this many instantiations and calls is taken to be safe in the rest.
 constexpr unsigned kMostSafeAnswersPerStep = 64;
 /// A costly answer counts as several.
-constexpr size_t kWorkPerLowAnswer = 30'000;
+constexpr size_t kWorkPerLowAnswer = 8000;
 constexpr size_t kWorkPerSafeAnswer = 2000;
 /// Over all the calls that reach one sink of the source.
 constexpr size_t kMostValuesPerSink = 20'000;
