@@ -76,6 +76,7 @@ struct Checker::State {
   std::map<OriginId, size_t> walkedFrom;
   // Of the program at hand.
   std::optional<Roles> roles;
+  std::set<std::tuple<ValueId, SinkKind, unsigned, GuardId>> asked;
   std::string doubt;
 };
 
@@ -104,6 +105,11 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
   }
   if (!harmless.empty() && (settings.level != Level::Low || tally.isHarmlessShown)) return;
 
+  // One offset often serves several buffers, and must not use up the budget of other
+  // instantiations.
+  if (wraps && subject.conditions.empty() &&
+      !asked.emplace(subject.value, sink.kind, sink.elementSize, sink.guard).second)
+    return;
   const Answer answer = examiner.ask(question, sink, subject);
   if (answer.verdict == Verdict::Safe) {
     if (subject.conditions.empty() && wraps) safeUnder[subject.value].push_back(sink.guard);
@@ -185,6 +191,7 @@ void Checker::check(const Program& program, std::string doubt) {
   if (doubt.empty()) state_->siblings.observe(program);
   state_->doubt = std::move(doubt);
   state_->roles.reset();
+  state_->asked.clear();
   state_->safeUnder.clear();
   const size_t earlier = state_->candidates.size();
   Examiner examiner(program, state_->settings, state_->names);
