@@ -75,8 +75,9 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
     file.reason = "the bodies of some functions could not be read";
   if (!file.reason.empty()) file.status = Coverage::Partial;
 
+  Includes includes;
   report.findings = checker.finish([&](std::span<const NarrowChain> chains) {
-    return widenChains(context, unit.origins, chains);
+    return widenChains(context, unit.origins, chains, includes);
   });
   const clang::SourceManager& sources = context.getSourceManager();
   // An explicit instantiation is this file's context for a header's function, and must not give

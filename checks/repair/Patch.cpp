@@ -150,13 +150,13 @@ void Patch::markUnsafe(std::string reason) {
 }
 
 /// Going by the text, not by what is declared, gives the same fix with any set of headers.
-void Patch::addInclude(FileID file, const std::set<std::string>& types) {
+std::optional<Edit> Patch::includeFor(FileID file, const std::set<std::string>& types) const {
   const StringRef whole = sources_.getBufferData(file);
   if (llvm::all_of(types, [&](StringRef type) {
         return mentions(whole, {type, "cstdint", "stdint", "cinttypes", "inttypes"},
                         context_.getLangOpts());
       }))
-    return;
+    return std::nullopt;
   StringRef code = whole;
   code.consume_front("\xEF\xBB\xBF");
   const std::string path = pathOf(file);
@@ -166,18 +166,23 @@ void Patch::addInclude(FileID file, const std::set<std::string>& types) {
   const std::optional<tooling::Replacement> insertion =
       tooling::HeaderIncludes(path, code, style)
           .insert(mayBeC ? "stdint.h" : "cstdint", true, tooling::IncludeDirective::Include);
-  if (!insertion) return;
+  if (!insertion) return std::nullopt;
   const unsigned at = whole.size() - code.size() + insertion->getOffset();
-  const std::string line =
-      llvm::join(llvm::split(insertion->getReplacementText(), '\n'), whole.detectEOL());
-  // The file may begin with the very type that changes.
-  const auto [change, isNew] = changes_[file].try_emplace(at, Change{at, ""});
-  change->second.text.insert(0, line);
+  return Edit{path, at, 0,
+              llvm::join(llvm::split(insertion->getReplacementText(), '\n'), whole.detectEOL())};
 }
 
-std::optional<Fix> Patch::finish() && {
+std::optional<Fix> Patch::finish(Includes& includes) && {
   if (isRefused_ || changes_.empty()) return std::nullopt;
-  for (const auto& [file, types] : typesNamed_) addInclude(file, types);
+  for (const auto& [file, types] : typesNamed_) {
+    const auto [known, isNew] = includes.try_emplace({file, types});
+    if (isNew) known->second = includeFor(file, types);
+    // The file may begin with the very type that changes.
+    if (const std::optional<Edit>& line = known->second)
+      changes_[file]
+          .try_emplace(line->offset, Change{line->offset, ""})
+          .first->second.text.insert(0, line->replacement);
+  }
   Fix fix{.unsafeBecause = std::move(unsafeBecause_)};
   for (auto& [file, changes] : changes_)
     for (auto& [begin, change] : changes)

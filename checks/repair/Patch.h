@@ -19,6 +19,10 @@ struct Span {
   bool inMacroBody = false;
 };
 
+/// The `#include` that a file needs for some types, or none. All fixes in a unit share these,
+/// since finding one reads the whole file.
+using Includes = std::map<std::pair<clang::FileID, std::set<std::string>>, std::optional<Edit>>;
+
 /// Collects the edits of one fix, in the spelling of the file's language.
 class Patch {
  public:
@@ -47,7 +51,7 @@ class Patch {
   /// The fix would be wrong or incomplete, so there is none.
   void refuse() { isRefused_ = true; }
 
-  std::optional<Fix> finish() &&;
+  std::optional<Fix> finish(Includes& includes) &&;
 
  private:
   struct Change {
@@ -57,7 +61,7 @@ class Patch {
 
   /// The span's text with the edits inside it, which are withdrawn.
   std::string takeText(const Span& span);
-  void addInclude(clang::FileID file, const std::set<std::string>& types);
+  std::optional<Edit> includeFor(clang::FileID file, const std::set<std::string>& types) const;
   std::string pathOf(clang::FileID file) const;
 
   const clang::ASTContext& context_;

@@ -24,7 +24,7 @@ class Widening {
   Widening(const ASTContext& context, const AstOrigins& origins)
       : context_(context), origins_(origins), widths_(context), patch_(context, origins) {}
 
-  std::optional<Fix> run(std::span<const NarrowChain> chains) && {
+  std::optional<Fix> run(std::span<const NarrowChain> chains, Includes& includes) && {
     for (const NarrowChain& chain : chains) {
       if (chain.isFutile) return std::nullopt;
       for (const Value& step : chain.steps) note(step);
@@ -47,7 +47,7 @@ class Widening {
       if (const FunctionDecl* pattern = function->getTemplateInstantiationPattern())
         adaptUses(pattern->getBody(), context_, widths_, patch_);
     }
-    return std::move(patch_).finish();
+    return std::move(patch_).finish(includes);
   }
 
  private:
@@ -125,8 +125,8 @@ class Widening {
 }  // namespace
 
 std::optional<Fix> widenChains(const ASTContext& context, const AstOrigins& origins,
-                               std::span<const NarrowChain> chains) {
-  return Widening(context, origins).run(chains);
+                               std::span<const NarrowChain> chains, Includes& includes) {
+  return Widening(context, origins).run(chains, includes);
 }
 
 }  // namespace widthlint

@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "checks/frontend/clang/Origins.h"
-#include "checks/model/Finding.h"
+#include "checks/repair/Patch.h"
 #include "checks/rules/NarrowChain.h"
 
 namespace widthlint {
@@ -11,6 +10,6 @@ namespace widthlint {
 /// The edits that make every step of these chains 64-bit, and nothing else. There are none if a
 /// step cannot be changed, since widening the others would only move the fault.
 std::optional<Fix> widenChains(const clang::ASTContext& context, const AstOrigins& origins,
-                               std::span<const NarrowChain> chains);
+                               std::span<const NarrowChain> chains, Includes& includes);
 
 }  // namespace widthlint

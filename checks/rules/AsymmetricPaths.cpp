@@ -29,7 +29,8 @@ void AsymmetricPaths::observe(const Program& program) {
   for (const Sink& sink : program.sinks) {
     if (sink.kind != SinkKind::Access || sink.launch == kOnHost) continue;
     const Launch& launch = program.launches[sink.launch];
-    Kernel& kernel = kernels_[withoutTemplateArguments(launch.kernel)];
+    const std::string name = withoutTemplateArguments(launch.kernel);
+    Kernel& kernel = kernels_[name];
     std::unordered_set<ValueId> arguments;
     for (const KernelArgument& argument : launch.arguments) {
       kernel.sizes.insert(argument.name);
@@ -43,6 +44,7 @@ void AsymmetricPaths::observe(const Program& program) {
           if (value.op == Op::Mul && value.type.isWide() && value.origin != kNoOrigin)
             kernel.wideOffset = value.origin;
         });
+    if (kernel.wideOffset != kNoOrigin) wideByFamily_[familyOf(name)].insert(name);
   }
 }
 
@@ -51,14 +53,15 @@ void AsymmetricPaths::enrich(Finding& finding, const std::string& kernel,
   const auto narrow = kernels_.find(withoutTemplateArguments(kernel));
   if (narrow == kernels_.end() || narrow->second.wideOffset != kNoOrigin) return;
   if (finding.level == Level::Low && !lowByTypicalBound) return;
-  const auto sibling = std::ranges::find_if(kernels_, [&](const auto& other) {
-    return other.second.wideOffset != kNoOrigin &&
-           familyOf(other.first) == familyOf(narrow->first) &&
-           std::ranges::any_of(other.second.sizes, [&](const std::string& size) {
-             return narrow->second.sizes.contains(size);
-           });
+  const auto family = wideByFamily_.find(familyOf(narrow->first));
+  if (family == wideByFamily_.end()) return;
+  const auto name = std::ranges::find_if(family->second, [&](const std::string& other) {
+    return std::ranges::any_of(kernels_.at(other).sizes, [&](const std::string& size) {
+      return narrow->second.sizes.contains(size);
+    });
   });
-  if (sibling == kernels_.end()) return;
+  if (name == family->second.end()) return;
+  const auto sibling = kernels_.find(*name);
 
   const std::string difference = "'" + sibling->first +
                                  "' indexes the same sizes in 64 bits, and '" + narrow->first +

@@ -26,6 +26,7 @@ class AsymmetricPaths {
 
   const OriginTable& origins_;
   std::map<std::string, Kernel> kernels_;
+  std::map<std::string, std::set<std::string>> wideByFamily_;
 };
 
 }  // namespace widthlint

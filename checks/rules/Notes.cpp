@@ -47,13 +47,15 @@ std::vector<std::string> notesOn(const Fault& fault) {
   std::vector<std::string> notes;
   if (const std::optional<Witness>& witness = fault.answer.witness;
       witness && witness->intended != witness->actual) {
-    if (witness->intended > 0 && sink.elementSize > 1)
+    // After a division, the sink's value says nothing of the size that fails.
+    const bool showsSize = witness->intended > fault.program[fault.subject].type.max();
+    if (showsSize && sink.elementSize > 1)
       notes.push_back("fails at " + roughCount(witness->intended) + " elements (" +
                       roughBytes(witness->intended * sink.elementSize) + " at " +
                       std::to_string(sink.elementSize) + " bytes each)");
-    else if (witness->intended > 0 && sink.elementSize == 1)
+    else if (showsSize && sink.elementSize == 1)
       notes.push_back("fails at " + roughBytes(witness->intended));
-    else if (witness->intended > 0)
+    else if (showsSize)
       notes.push_back("fails when the value reaches " + roughCount(witness->intended));
     if (std::string result = consequence(sink, *witness); !result.empty())
       notes.push_back(std::move(result));

@@ -14,6 +14,7 @@
 #include "driver/report/Merge.h"
 #include "driver/report/Paths.h"
 #include "driver/report/Sources.h"
+#include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
 namespace widthlint {
@@ -163,9 +164,8 @@ class Run {
       pending.key = cache_->keyFor(
           source.path, digestOf({source.projectTop, configuration->path, configuration->text,
                                  toString(unit.settings.level), digestOfCallers(callers)}));
-      if (const auto hit =
-              cache_->find(pending.key, std::bind_front(&WorkUnit::fingerprint, &unit))) {
-        accept(unit, *hit);
+      if (auto hit = cache_->find(pending.key, std::bind_front(&WorkUnit::fingerprint, &unit))) {
+        hits_.emplace_back(unit.path, std::move(*hit));
         return llvm::Error::success();
       }
     }
@@ -192,23 +192,46 @@ class Run {
     return result;
   }
 
-  void accept(const WorkUnit& unit, llvm::Expected<std::string> result) {
-    const auto [json, linkage] = (result ? llvm::StringRef(*result) : "").split('\0');
-    callers_.add(unit.path, decodeFound(linkage));
-    auto report = result ? readJson(json) : result.takeError();
-    parts_.push_back(report ? std::move(*report)
-                            : failedReport(unit.path, llvm::toString(report.takeError())));
+  struct Result {
+    Report report;
+    Linkage linkage;
+  };
+
+  static Result decode(const std::string& path, llvm::Expected<std::string> text) {
+    const auto [json, linkage] = (text ? llvm::StringRef(*text) : "").split('\0');
+    auto report = text ? readJson(json) : text.takeError();
+    return {report ? std::move(*report) : failedReport(path, llvm::toString(report.takeError())),
+            decodeFound(linkage)};
+  }
+
+  void accept(const std::string& path, Result result) {
+    callers_.add(path, std::move(result.linkage));
+    parts_.push_back(std::move(result.report));
+  }
+
+  /// Decoding is most of the work when nothing has changed. The threads end before any fork.
+  void acceptHits() {
+    std::vector<Result> results(hits_.size());
+    {
+      llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options_.jobs));
+      for (size_t i = 0; i < hits_.size(); ++i)
+        pool.async([&, i] { results[i] = decode(hits_[i].first, std::move(hits_[i].second)); });
+    }
+    for (size_t i = 0; i < hits_.size(); ++i) accept(hits_[i].first, std::move(results[i]));
+    hits_.clear();
   }
 
   void analyzePending() {
+    acceptHits();
     if (pending_.empty()) return;
     Progress progress(options_.showProgress, pending_.size());
     runInWorkers(
         pending_.size(), {options_.jobs, options_.secondsPerFile, options_.memoryBytesPerJob},
         [&](size_t task) { return analyzeAndStore(pending_[task]); },
         [&](size_t task, llvm::Expected<std::string> result) {
-          accept(pending_[task].unit, std::move(result));
-          progress.advance(relativePath(pending_[task].unit.path, options_.root));
+          const std::string& path = pending_[task].unit.path;
+          accept(path, decode(path, std::move(result)));
+          progress.advance(relativePath(path, options_.root));
         });
     pending_.clear();
   }
@@ -270,6 +293,7 @@ class Run {
       analyzers_;
   std::vector<InstanceFamily> families_;
   CallerIndex callers_;
+  std::vector<std::pair<std::string, std::string>> hits_;  ///< Paths, and their cached results.
   std::vector<Pending> pending_;
   std::vector<Report> parts_;
 };

@@ -65,3 +65,8 @@ struct Matrix {
   }
 };
 __global__ void through_an_accessor(Matrix m) { m(blockIdx.x, threadIdx.x) = 0; }
+
+// RUN: exits 1 widthlint check --format json %s > %t.json && not grep 'fails at [0-9]* elements' %t.json
+__global__ void divided_afterwards(float* x, int cols, int parts) {
+  if (parts > 1 << 20) x[blockIdx.x * cols / parts] = 0;  // finds: narrow-offset medium
+}
