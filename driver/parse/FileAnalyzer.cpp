@@ -94,6 +94,10 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   }
   Setup setup = state_->setupFor(path);
   setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
+  // The C++ library is most of what a file includes. For a first look, its stand-in serves.
+  if (focus && setup.installation.torchDirs.empty())
+    std::erase_if(setup.installation.systemDirs,
+                  [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
   auto gaps = parse(
       {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses},
