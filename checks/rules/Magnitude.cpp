@@ -15,7 +15,7 @@ constexpr int kStride = 16;
 constexpr int kCount = 30;
 
 int bitsOf(Int number) {
-  return number <= 1 ? 0 : std::bit_width(static_cast<uint64_t>(number)) - 1;
+  return number <= 1 ? 0 : static_cast<int>(std::bit_width(static_cast<uint64_t>(number))) - 1;
 }
 
 int bitsOfInput(const Value& input, NameTable& names) {
