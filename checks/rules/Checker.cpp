@@ -35,7 +35,8 @@ bool isStride(const Program& program, ValueId id) {
 Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis, NameTable& names) {
   const Program& program = fault.program;
   const SinkKind kind = fault.sink.kind;
-  return {.hasWeakGuard = diagnosis.weakGuard.has_value(),
+  return {.wraps = !fault.answer.narrow.empty(),
+          .hasWeakGuard = diagnosis.weakGuard.has_value(),
           .cutsASize = program.isCut(fault.subject) && !isStride(program, fault.subject),
           .bits = typicalBits(program, fault.subject, names),
           .directness = kind == SinkKind::Access       ? 2

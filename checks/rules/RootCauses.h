@@ -7,6 +7,7 @@ namespace widthlint {
 
 /// How well a fault speaks for those with the same cause, in order of weight.
 struct Evidence {
+  bool wraps = false;  ///< A grid that wraps can also pass its limit, which says less.
   bool hasWeakGuard = false;
   bool cutsASize = false;
   int bits = 0;  ///< See `typicalBits`.

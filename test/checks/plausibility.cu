@@ -13,7 +13,7 @@ __global__ void flat_position_with_a_stride(float* x, int64_t numel, int64_t str
 
 __global__ void nothing(float*) {}
 void one_block_per_row(float* x, int planes, int rows) {
-  nothing<<<planes * rows, 256>>>(x);  // finds: launch-size low
+  nothing<<<planes * rows, 256>>>(x);  // finds: launch-size low "wraps"
 }
 
 __global__ void tile_under_a_narrow_bound(float* x, int queries) {
