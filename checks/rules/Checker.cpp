@@ -24,12 +24,6 @@ constexpr size_t kWorkPerSafeAnswer = 2000;
 /// Over all the calls that reach one sink of the source.
 constexpr size_t kMostValuesPerSink = 20'000;
 
-bool isStride(const Program& program, ValueId id) {
-  return dependsOn(program.values, id, [&](ValueId used) {
-    return program[used].op == Op::Input && program[used].kind == InputKind::Stride;
-  });
-}
-
 /// The step that wraps first speaks for its group. An access that goes wrong says more than the
 /// test before it.
 Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis, NameTable& names) {
@@ -37,7 +31,8 @@ Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis, NameTable& n
   const SinkKind kind = fault.sink.kind;
   return {.wraps = !fault.answer.narrow.empty(),
           .hasWeakGuard = diagnosis.weakGuard.has_value(),
-          .cutsASize = program.isCut(fault.subject) && !isStride(program, fault.subject),
+          .cutsASize = program.isCut(fault.subject) &&
+                       !usesInput(program, fault.subject, {InputKind::Stride}),
           .bits = typicalBits(program, fault.subject, names),
           .directness = kind == SinkKind::Access       ? 2
                         : kind == SinkKind::BoundsTest ? 0

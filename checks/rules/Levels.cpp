@@ -7,12 +7,6 @@
 namespace widthlint {
 namespace {
 
-bool usesInput(const Program& program, ValueId root, std::initializer_list<InputKind> kinds) {
-  return dependsOn(program.values, root, [&](ValueId id) {
-    return program[id].op == Op::Input && std::ranges::find(kinds, program[id].kind) != kinds.end();
-  });
-}
-
 bool picksARow(const Program& program, ValueId id) {
   return usesInput(program, id, {InputKind::BlockIndex, InputKind::Table});
 }
@@ -133,6 +127,12 @@ bool roundsUp(const Program& program, const Sink& sink, ValueId subject) {
 }
 
 }  // namespace
+
+bool usesInput(const Program& program, ValueId root, std::initializer_list<InputKind> kinds) {
+  return dependsOn(program.values, root, [&](ValueId id) {
+    return program[id].op == Op::Input && std::ranges::find(kinds, program[id].kind) != kinds.end();
+  });
+}
 
 std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject,
                                const Roles& roles, NameTable& names) {

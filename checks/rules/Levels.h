@@ -5,6 +5,9 @@
 
 namespace widthlint {
 
+/// Whether `root` is computed from an input of one of these kinds.
+bool usesInput(const Program& program, ValueId root, std::initializer_list<InputKind> kinds);
+
 /// Why the shape of the code makes a wrap implausible, whatever its witness; or empty.
 std::string whyShapeIsHarmless(const Program& program, const Sink& sink, ValueId subject,
                                const Roles& roles, NameTable& names);

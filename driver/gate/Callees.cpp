@@ -2,7 +2,7 @@
 
 #include "checks/config/Words.h"
 #include "driver/parse/Language.h"
-#include "driver/project/Callers.h"
+#include "driver/project/Discovery.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 

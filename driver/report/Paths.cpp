@@ -1,8 +1,8 @@
 #include "driver/report/Paths.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 #include <filesystem>
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
 namespace {
