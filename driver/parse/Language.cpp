@@ -46,6 +46,10 @@ Language detectLanguage(llvm::StringRef path, llvm::StringRef text) {
   if (hasExtension(path, {".cl", ".clh"})) return Language::OpenCl;
   if (hasExtension(path, {".hip"})) return Language::Hip;
   if (hasExtension(path, {".c"})) return Language::C;
+  // A copy or a mock of the runtime's own header would clash with the built-in one.
+  if (hasExtension(path, {".h", ".hpp"}) &&
+      mentions(text, {"struct dim3 {", "struct dim3\n", "__device_builtin__ dim3"}))
+    return Language::Cxx;
   if (usesOnlyHip(text)) return Language::Hip;
   if (hasExtension(path, {".cu", ".cuh"}) || hasGpuSyntax(text)) return Language::Cuda;
   if (hasExtension(path, {".h"}) && hasOpenClSyntax(text)) return Language::OpenCl;

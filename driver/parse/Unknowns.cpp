@@ -5,6 +5,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Sema/Sema.h"
 #include "driver/parse/tokens/Repair.h"
+#include "driver/parse/tokens/StandardIntegers.h"
 
 namespace widthlint {
 namespace {
@@ -111,6 +112,10 @@ void declareUnknowns(Sema& sema, const Repaired& repaired) {
     sema.PushOnScopeChains(declaration, sema.TUScope, /*AddToContext=*/false);
   };
   declare(context.buildImplicitTypedef(context.DependentTy, kUnknownScope));
+  for (const std::string& name : repaired.integerTypes)
+    if (const std::optional<StandardInteger> type = standardIntegerType(name))
+      declare(context.buildImplicitTypedef(
+          context.getIntTypeForBitwidth(type->bits, type->isSigned), name));
   for (const std::string& name : repaired.constants)
     declare(makeConstant(context, context.Idents.get(name)));
   for (const std::string& name : repaired.variables)

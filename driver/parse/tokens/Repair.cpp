@@ -1,6 +1,7 @@
 #include "driver/parse/tokens/Repair.h"
 
 #include "driver/parse/tokens/DependentNames.h"
+#include "driver/parse/tokens/StandardIntegers.h"
 #include "driver/parse/tokens/Syntax.h"
 #include "driver/parse/tokens/UnknownMacros.h"
 #include "llvm/ADT/StringExtras.h"
@@ -163,8 +164,10 @@ class Repairer {
   }
 
   void visitName(const NameSpan& name) {
-    if (!isUnknown(name)) return;
+    if (!isUnknown(name) || supplyStandardInteger(name)) return;
     result_.unknown.push_back({spell(name), name.first});
+    // Clang recurses without end on an enumeration whose underlying type is dependent.
+    if (isUnderlyingType(code_, name)) return edits_.replace(name.first, name.next - 1, "long");
     if (code_.is(name.first, tok::identifier) && repairMacro(code_, heads_, name.first, edits_))
       return;
     if (code_.inHead(name.first) && !code_.inAngles(name.first) && repairHead(name)) return;
@@ -172,6 +175,21 @@ class Repairer {
     uses_.push_back({name, role});
     if (role == Role::Type) types_.insert(spell(name));
     if (role == Role::Value && code_.is(name.next, tok::l_paren)) dropTypeArguments(name.next);
+  }
+
+  /// `uint32_t` means the same, whichever missing header would have declared it.
+  bool supplyStandardInteger(const NameSpan& name) {
+    const StringRef word = code_.name(name.last);
+    const std::string spelling = spell(name);
+    if (!standardIntegerType(word) || (spelling != word && spelling != ("std::" + word).str()))
+      return false;
+    // Elsewhere it is the argument of an unknown macro.
+    if (roleOf(code_, name) == Role::Value && !code_.is(name.next, tok::l_paren) &&
+        !isUnderlyingType(code_, name))
+      return false;
+    if (name.first != name.last) edits_.drop(name.first, name.last - 1);
+    result_.integerTypes.insert(word.str());
+    return true;
   }
 
   /// Bases, member initializers and the name of a function cannot be dependent.

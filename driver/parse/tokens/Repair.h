@@ -46,6 +46,7 @@ struct Repaired {
   /// scopes to name them through) as variables of the unknown type.
   std::set<std::string> constants;
   std::set<std::string> variables;
+  std::set<std::string> integerTypes;  ///< Likewise, those of StandardIntegers.h.
 };
 
 /// Rewrites the project's uses of undeclared names, so that the statements around them parse.

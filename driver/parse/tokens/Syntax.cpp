@@ -168,6 +168,14 @@ bool opensBindings(const Outline& code, Index at) {
   return code.is(at, tok::kw_auto);
 }
 
+bool isUnderlyingType(const Outline& code, const NameSpan& name) {
+  if (!code.is(name.first - 1, tok::colon)) return false;
+  Index at = name.first - 2;
+  while (code.is(at, tok::identifier, tok::coloncolon)) --at;
+  at = code.beforeAttributes(at + 1);
+  return code.is(code.is(at, tok::kw_class, tok::kw_struct) ? at - 1 : at, tok::kw_enum);
+}
+
 Role roleOf(const Outline& code, const NameSpan& name) {
   const Index next = code.afterAttributes(name.next);
   if (followsTypeMarker(code, name.first) || code.is(next, tok::identifier, tok::kw_operator) ||

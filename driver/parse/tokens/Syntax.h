@@ -26,6 +26,9 @@ bool isDeclarator(const Outline& code, Outline::Index at);
 /// Whether the square bracket opens the names of a structured binding.
 bool opensBindings(const Outline& code, Outline::Index at);
 
+/// Whether the name is the `T` of `enum class E : T`.
+bool isUnderlyingType(const Outline& code, const NameSpan& name);
+
 enum class Role : uint8_t {
   Value,
   Type,
