@@ -13,6 +13,7 @@ namespace {
 constexpr Int kTypicalUnrelatedSize = 4096;
 /// Each block works on many elements, so more of them than this would not fit in memory.
 constexpr Int kTypicalBlocks = powerOfTwo(28);
+constexpr Int kTypicalSharedBytes = powerOfTwo(20);
 constexpr int kMostProofsPerTrace = 12;
 constexpr size_t kWorkPerTerm = 6;
 
@@ -113,10 +114,14 @@ class Examination {
     impose(limitsOfOpenLoops(problem_));
     impose(limitsOfTile(problem_, *ranges_));
     if (question_ == Question::Wraps) {
-      const Int most = sink_.kind == SinkKind::Launch
-                           ? kTypicalBlocks
-                           : largestBuffer / std::max(sink_.elementSize, 1U);
-      impose({{sinkTerm_, most, TypicalLimit::Cause::Memory}});
+      using Cause = TypicalLimit::Cause;
+      impose({{problem_.subject(), largestBuffer, Cause::Memory}});
+      if (sink_.kind == SinkKind::Launch && sink_.limit != 0)
+        impose({{sinkTerm_, kTypicalBlocks, Cause::Blocks}});
+      else if (sink_.kind == SinkKind::Launch)
+        impose({{sinkTerm_, kTypicalSharedBytes, Cause::SharedMemory}});
+      else
+        impose({{sinkTerm_, largestBuffer / std::max(sink_.elementSize, 1U), Cause::Memory}});
     }
     for (const TermId count : elementCounts_)
       impose({{count, largestBuffer, TypicalLimit::Cause::Memory}});

@@ -60,7 +60,9 @@ bool namesRandomBits(std::string_view name) {
 
 NameTable::NameTable(const Settings& settings)
     : typical_(withFoldedPatterns(settings.typicalBounds)),
-      assumed_(withFoldedPatterns(settings.assumedBounds)) {}
+      assumed_(withFoldedPatterns(settings.assumedBounds)) {
+  std::ranges::transform(settings.outerAxes, std::back_inserter(outerAxes_), folded);
+}
 
 const NameFacts& NameTable::operator[](const std::string& name) {
   const auto [entry, isNew] = known_.try_emplace(name);
@@ -70,6 +72,10 @@ const NameFacts& NameTable::operator[](const std::string& name) {
     facts.typical = firstMatch(typical_, word, subscriptOf(name));
     facts.assumed = firstMatch(assumed_, word, subscriptOf(name));
     facts.mayBeLarge = facts.typical > kInt32.max();
+    facts.isOuterAxis =
+        !facts.mayBeLarge && std::ranges::any_of(outerAxes_, [&](const std::string& pattern) {
+          return fnmatch(pattern.c_str(), word.c_str(), 0) == 0;
+        });
   }
   return entry->second;
 }

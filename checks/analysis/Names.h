@@ -14,6 +14,7 @@ struct NameFacts {
   std::optional<Int> typical;
   std::optional<Int> assumed;
   bool mayBeLarge = false;  ///< It names a count, a stride or an offset, not one dimension.
+  bool isOuterAxis = false;
 };
 
 class NameTable {
@@ -27,6 +28,7 @@ class NameTable {
  private:
   std::vector<NamedBound> typical_;
   std::vector<NamedBound> assumed_;
+  std::vector<std::string> outerAxes_;
   std::unordered_map<std::string, NameFacts> known_;
 };
 

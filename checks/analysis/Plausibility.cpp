@@ -1,5 +1,8 @@
 #include "checks/analysis/Plausibility.h"
 
+#include "checks/model/Traversal.h"
+#include "llvm/ADT/StringRef.h"
+
 namespace widthlint {
 namespace {
 
@@ -68,10 +71,18 @@ Reach reachOf(const Problem& problem, const Ranges& ranges) {
   return reach.back();
 }
 
+/// An element of a list such as `t.shape` is one dimension, whatever variable it is put in.
+bool isListedDimension(const Value& input) {
+  const llvm::StringRef name = input.name;
+  return (input.kind == InputKind::Parameter || input.kind == InputKind::Table) &&
+         name.ends_with("]") && name.contains_insensitive("shape");
+}
+
 TypicalLimit limitOfKind(const Value& input, bool mayBeLarge, Makeup makeup, Int largestBuffer) {
   const auto byCount = [](const ByCount& limits, size_t count) {
     return TypicalLimit{.most = limits[std::clamp<size_t>(count, 1, limits.size()) - 1]};
   };
+  if (isListedDimension(input)) return {.most = kTypicalDimension};
   if (input.kind == InputKind::Table && !mayBeLarge && !input.type.isWide())
     return byCount(kTypicalTableEntry, makeup.tableEntries);
   switch (input.kind) {
@@ -120,7 +131,29 @@ std::optional<TypicalLimit> limitOfGuard(const Problem& problem, const Ranges& r
   return TypicalLimit{test.operands[lesser], lessOnePercent(bound.range.low), Cause::NearLimit};
 }
 
+/// Whether the loop's test compares a counter, and not only what is loaded at one.
+bool endsByCount(const Program& program, const CountedLoop& loop) {
+  return dependsOn(program.values, loop.test, [&](ValueId id) {
+    if (!isComparison(program[id].op)) return false;
+    return std::ranges::any_of(operandsOf(program[id]),
+                               [&](ValueId side) {
+                                 return std::ranges::any_of(
+                                     arithmeticOf(program, program.sourceOf(side)),
+                                     [&](ValueId part) {
+                                       return program[program.sourceOf(part)].op == Op::Counter;
+                                     });
+                               }) ||
+           program[id].isBoundsTest;
+  });
+}
+
 }  // namespace
+
+Int typicalBoundOf(const Value& input, NameTable& names) {
+  const NameFacts& facts = names[input.name];
+  const Int ofKind = limitOfKind(input, facts.mayBeLarge, {}, Settings().largestBuffer).most;
+  return std::min(input.high, facts.typical.value_or(ofKind));
+}
 
 std::vector<TermId> addElementCounts(Problem& problem, NameTable& names) {
   std::map<std::string_view, std::vector<TermId>> dimensions;
@@ -199,7 +232,8 @@ std::vector<TypicalLimit> limitsOfOpenLoops(const Problem& problem) {
   for (TermId id = 0; id < problem.terms().size(); ++id) {
     const ValueId input = problem[id].input;
     if (problem[id].op != Op::Input || program[input].kind != InputKind::Iteration) continue;
-    if (std::ranges::find(program.loops, input, &CountedLoop::iteration) == program.loops.end())
+    const auto loop = std::ranges::find(program.loops, input, &CountedLoop::iteration);
+    if (loop == program.loops.end() || !endsByCount(program, *loop))
       limits.push_back({id, kTypicalIterations, Cause::Name, input});
   }
   return limits;
@@ -213,6 +247,8 @@ std::string explain(const TypicalLimit& limit, const Program& program) {
       return "it needs " + subject + " above its typical bound of " + toString(limit.most);
     case Cause::NearLimit: return "it needs " + subject + " within 1% of its limit";
     case Cause::Memory: return "it needs a buffer larger than the configured memory size";
+    case Cause::SharedMemory: return "it needs more shared memory than a device has";
+    case Cause::Blocks: return "it needs more than " + toString(limit.most) + " blocks";
     case Cause::Unfollowed: return "it needs a large " + subject + ", whose value was not followed";
   }
   return {};

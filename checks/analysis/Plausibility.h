@@ -7,13 +7,16 @@ namespace widthlint {
 
 /// A limit that real inputs keep, although nothing in the code enforces it.
 struct TypicalLimit {
-  enum class Cause { Name, NearLimit, Memory, Unfollowed };
+  enum class Cause { Name, NearLimit, Memory, SharedMemory, Blocks, Unfollowed };
 
   TermId term = 0;
   Int most = 0;
   Cause cause = Cause::Name;
   ValueId value = kNoValue;  ///< What is limited, if it has a name.
 };
+
+/// The most that an input usually is, by its own name and kind alone.
+Int typicalBoundOf(const Value& input, NameTable& names);
 
 /// For each tensor of which the problem has several dimensions, their product. Inputs named
 /// `t.size(0)` and `t.size(1)`, or `t.dims[0]` and `t.dims[1]`, belong to one tensor.

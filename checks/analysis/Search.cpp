@@ -49,6 +49,13 @@ class Search {
       : problem_(problem), ranges_(ranges), cone_(problem.coneOf(problem.subject())) {
     for (TermId id = 0; id < problem.terms().size(); ++id)
       if (problem[id].op == Op::Input) inputs_.push_back(id);
+    for (TermId id = 0; id < ranges.size(); ++id) {
+      const Term& term = problem[id];
+      if (term.op != Op::And || term.type.isBool() || ranges[id].low <= 0) continue;
+      for (unsigned side = 0; side < 2; ++side)
+        if (const Term& mask = problem[term.operands[side]]; mask.op == Op::Constant)
+          requiredFlags_[term.operands[1 - side]] |= mask.range.low;
+    }
   }
 
   bool attempt(Strategy strategy) {
@@ -106,6 +113,10 @@ class Search {
   bool fix(TermId id) {
     const Interval range = ranges_[id];
     if (range.isPoint()) return true;
+    // Ranges cannot say that a bit is set.
+    if (const auto flags = requiredFlags_.find(id);
+        flags != requiredFlags_.end() && take(id, flags->second))
+      return true;
     const InputKind kind = kindOf(id);
     if (isPosition(kind)) {
       const bool fromTop = strategy_.lastCoordinates && cone_[id] && range.high < kInt64.max();
@@ -153,6 +164,7 @@ class Search {
   std::vector<bool> cone_;
   std::vector<TermId> inputs_;
   std::unordered_map<TermId, Int> leastBeforeCap_;
+  std::unordered_map<TermId, Int> requiredFlags_;
   Strategy strategy_{};
   std::minstd_rand random_{1};  // NOLINT(bugprone-random-generator-seed): results must repeat.
 };

@@ -167,11 +167,16 @@ Error readLargestBuffer(const YamlNode& node, Configuration& configuration) {
   return Error::success();
 }
 
+Error expectPattern(const YamlNode& name) {
+  auto glob = llvm::GlobPattern::create(name.text);
+  return glob ? Error::success()
+              : name.error("'" + name.text + "': " + llvm::toString(glob.takeError()));
+}
+
 Error readBounds(const YamlNode& map, std::vector<NamedBound>& bounds) {
   if (Error error = expectMap(map)) return error;
   for (const auto [name, value] : llvm::zip(map.keys, map.values)) {
-    if (auto glob = llvm::GlobPattern::create(name.text); !glob)
-      return name.error("'" + name.text + "': " + llvm::toString(glob.takeError()));
+    if (Error error = expectPattern(name)) return error;
     const std::optional<Int> most = parseCount(value.text);
     if (!most)
       return value.error("expected a whole number such as 4096, 2^20 or INT_MAX, not '" +
@@ -179,6 +184,13 @@ Error readBounds(const YamlNode& map, std::vector<NamedBound>& bounds) {
     bounds.push_back({name.text, *most});
   }
   return Error::success();
+}
+
+Error readOuterAxes(const YamlNode& list, Configuration& configuration) {
+  return forEachText(list, [&](const YamlNode& item) {
+    configuration.settings.outerAxes.push_back(item.text);
+    return expectPattern(item);
+  });
 }
 
 Error readSizeKind(const YamlNode& node, KnownFunction& function) {
@@ -267,6 +279,7 @@ constexpr Key<Configuration> kKeys[] = {
      [](const YamlNode& node, Configuration& to) {
        return readBounds(node, to.settings.assumedBounds);
      }},
+    {"outer-axes", readOuterAxes},
     {"functions", readFunctions},
 };
 

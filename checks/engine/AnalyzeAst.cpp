@@ -17,8 +17,11 @@ constexpr unsigned kStackBytes = 512 << 20;
 
 /// Once for each of its callers in other files, if they are given.
 void checkEntry(const clang::FunctionDecl* entry, Unit& unit, Checker& checker) {
+  const auto site = [&] { return unit.origins.describe(unit.origins.of(entry)).site; };
+  if (unit.linkage && entry->getIdentifier() && !llvm::isa<clang::CXXMethodDecl>(entry))
+    unit.linkage->namedEntries.push_back({entry->getNameAsString(), site(), isPrivate(entry)});
   if (const std::string name = unit.linkage ? linkNameOf(entry) : ""; !name.empty()) {
-    unit.linkage->callees.push_back({name, unit.origins.describe(unit.origins.of(entry)).site});
+    unit.linkage->callees.push_back({name, site()});
     if (const auto callers = unit.linkage->callers.find(name);
         callers != unit.linkage->callers.end()) {
       for (const std::string& encoded : callers->second) {

@@ -74,6 +74,12 @@ void spellGuardHint(std::string& hint) {
   while (kSlice.match(hint)) hint = kSlice.sub(R"(\1.numel()\2)", hint);
 }
 
+/// A decorator may register a function under another name.
+bool isPrivate(const Node& function) {
+  return function.text.starts_with('_') && !function.text.ends_with("__") &&
+         function[2].children.empty();
+}
+
 class FileAnalysis {
  public:
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
@@ -117,6 +123,8 @@ class FileAnalysis {
     return report;
   }
 
+  const std::vector<NamedEntry>& namedEntries() const { return namedEntries_; }
+
  private:
   Site siteOf(const python::Module& module, const Node& function) {
     return unit_.origins.describe(unit_.origins.intern(module, function, &function)).site;
@@ -125,6 +133,9 @@ class FileAnalysis {
   /// A function that a caller has already expanded is judged by that caller alone.
   void analyze(const Node* entry, bool isKernel) {
     if (expanded_.contains(entry)) return;
+    if (entry)
+      namedEntries_.push_back(
+          {entry->text, siteOf(unit_.module, *entry), isKernel || isPrivate(*entry)});
     triton::Lowered lowered = triton::lowerEntry(unit_, entry);
     expanded_.merge(lowered.expanded);
     gaps_.merge(lowered.gaps);
@@ -140,6 +151,7 @@ class FileAnalysis {
   Checker checker_;
   std::map<const Node*, const python::Module*> expanded_;
   std::set<Site> helpers_;
+  std::vector<NamedEntry> namedEntries_;
   std::set<std::string> gaps_;
   std::set<std::string> guessedInputs_;
 };
@@ -164,8 +176,11 @@ TritonReport analyzeTriton(const std::string& path, const Settings& settings) {
   python::Loader loader(cache);
   llvm::Expected<const python::Module*> module = loader.load(path, (*buffer)->getBuffer());
   if (!module) return failure(path, llvm::toString(module.takeError()));
-  UnitReport unit = FileAnalysis(**module, loader, settings).run();
-  return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()}};
+  FileAnalysis analysis(**module, loader, settings);
+  UnitReport unit = analysis.run();
+  return {std::move(unit),
+          {loader.consulted().begin(), loader.consulted().end()},
+          analysis.namedEntries()};
 }
 
 }  // namespace widthlint

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/Settings.h"
+#include "checks/summary/Summary.h"
 
 namespace widthlint {
 
@@ -12,6 +13,7 @@ struct TritonReport {
   UnitReport unit;
   /// The other files whose content, or absence, decided the result, as absolute paths.
   std::vector<std::string> dependencies;
+  std::vector<NamedEntry> namedEntries;
 };
 
 /// Runs every check on the kernels and wrappers of the Python file at the absolute `path`. The

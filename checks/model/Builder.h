@@ -30,6 +30,7 @@ class Builder {
   ValueId copy(ValueId value, std::string name, OriginId origin);
   /// Turns an input into a name for `value`, for a size whose parts are met only after it.
   void define(ValueId input, ValueId value);
+  void markWidthAsGuessed(ValueId id) { program_.values[id].isWidthGuessed = true; }
   /// To `u1`, this is a test against zero.
   ValueId convert(ValueId value, IntType type, OriginId origin = kNoOrigin);
   ValueId negate(ValueId value, OriginId origin);

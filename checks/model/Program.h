@@ -50,7 +50,8 @@ struct Value {
   InputKind kind = InputKind::Unknown;  ///< Inputs only.
   /// A comparison that has a sink of its own, so later code may rely on its ideal outcome.
   bool isBoundsTest = false;
-  Int low = 0;  ///< An input's least value, or the constant.
+  bool isWidthGuessed = false;  ///< Its type is unresolved, and taken to have 64 bits.
+  Int low = 0;                  ///< An input's least value, or the constant.
   Int high = 0;
   std::string name;  ///< Inputs, copies and counters.
 };
@@ -138,6 +139,13 @@ struct Program {
 
   ValueId skipCopies(ValueId id) const {
     while (values[id].op == Op::Copy) id = values[id].operands[0];
+    return id;
+  }
+
+  /// The value behind the variables and widenings that pass it on.
+  ValueId sourceOf(ValueId id) const {
+    while (values[id].op == Op::Copy || (values[id].op == Op::Convert && !isCut(id)))
+      id = values[id].operands[0];
     return id;
   }
 

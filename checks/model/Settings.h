@@ -35,6 +35,7 @@ struct Settings {
   Int largestBuffer = 80 * powerOfTwo(30);  ///< In bytes.
   std::vector<NamedBound> typicalBounds;    ///< These lower a level, and prove nothing.
   std::vector<NamedBound> assumedBounds;    ///< These are facts.
+  std::vector<std::string> outerAxes;       ///< Patterns for sizes that count rows.
   std::vector<KnownFunction> functions;
 };
 

@@ -60,4 +60,11 @@ bool dependsOn(const std::vector<Value>& values, ValueId root, Test test) {
   return found;
 }
 
+/// Whether `root` is computed from anything but constants, known or not.
+inline bool variesAtRunTime(const Program& program, ValueId root) {
+  return dependsOn(program.values, root, [&](ValueId id) {
+    return program[id].op == Op::Input && program[id].kind != InputKind::Tunable;
+  });
+}
+
 }  // namespace widthlint

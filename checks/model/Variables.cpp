@@ -182,12 +182,16 @@ void Variables::nameIteration(const Loop& loop, GuardId backEdge) {
 }
 
 /// Induction: if the test is right at the start and after every step, it is always right.
-void Variables::addLoopTests(const Loop& loop, ValueId test, GuardId backEdge) {
+/// In `a && b`, only what passes `a` matters to `b`; such parts are `passed`.
+void Variables::addLoopTests(const Loop& loop, ValueId test, GuardId backEdge,
+                             std::vector<ValueId> passed) {
   const Op op = builder_[test].op;
   const auto operands = builder_[test].operands;
   if (op == Op::Copy || op == Op::And) {
-    for (unsigned side = 0; side < operandCount(op); ++side)
-      addLoopTests(loop, operands[side], backEdge);
+    for (unsigned side = 0; side < operandCount(op); ++side) {
+      addLoopTests(loop, operands[side], backEdge, passed);
+      passed.push_back(operands[side]);
+    }
     return;
   }
   const ValueId comparison = op == Op::Not ? operands[0] : test;
@@ -202,9 +206,13 @@ void Variables::addLoopTests(const Loop& loop, ValueId test, GuardId backEdge) {
     const ValueId side = builder_[comparison].operands[index];
     const ValueId first = substitute(loop, side, &Carried::start, atStart);
     builder_.setGuard(loop.beforeTest);
+    for (const ValueId part : passed)
+      builder_.assume(substitute(loop, part, &Carried::start, atStart), kNoOrigin);
     builder_.addSink({SinkKind::BoundsTest, first, loop.testOrigin, 0, "loop", 0, firstTest});
     if (first == side) continue;
     builder_.setGuard(backEdge);
+    for (const ValueId part : passed)
+      builder_.assume(substitute(loop, part, &Carried::next, afterStep), kNoOrigin);
     builder_.addSink({SinkKind::LoopStep, substitute(loop, side, &Carried::next, afterStep),
                       loop.testOrigin, 0, "loop", 0, nextTest});
   }

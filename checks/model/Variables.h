@@ -60,7 +60,8 @@ class Variables {
   void nameIteration(const Loop& loop, GuardId backEdge);
   bool solve(const Loop& loop, const std::set<ValueId>& changing, GuardId backEdge);
   CountedLoop describe(const Loop& loop, GuardId backEdge);
-  void addLoopTests(const Loop& loop, ValueId test, GuardId backEdge);
+  void addLoopTests(const Loop& loop, ValueId test, GuardId backEdge,
+                    std::vector<ValueId> passed = {});
   ValueId substitute(const Loop& loop, ValueId id, ValueId LoopVariable::* replacement,
                      std::map<ValueId, ValueId>& done);
 

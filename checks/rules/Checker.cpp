@@ -2,11 +2,15 @@
 
 #include "checks/model/Traversal.h"
 #include "checks/rules/AsymmetricPaths.h"
+#include "checks/rules/Footprint.h"
 #include "checks/rules/GuardHints.h"
+#include "checks/rules/Inputs.h"
 #include "checks/rules/Levels.h"
 #include "checks/rules/Magnitude.h"
 #include "checks/rules/Notes.h"
+#include "checks/rules/Positions.h"
 #include "checks/rules/RootCauses.h"
+#include "checks/rules/Shapes.h"
 #include "checks/rules/Trace.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -72,6 +76,7 @@ struct Checker::State {
   std::map<OriginId, size_t> walkedFrom;
   // Of the program at hand.
   std::optional<Roles> roles;
+  std::optional<Footprint> footprint;
   std::set<std::tuple<ValueId, SinkKind, unsigned, GuardId>> asked;
   std::string doubt;
 };
@@ -99,6 +104,11 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
     if (!roles) roles.emplace(program, names);
     harmless = whyShapeIsHarmless(program, sink, subject.value, *roles, names);
   }
+  if (wraps && harmless.empty()) {
+    if (!footprint) footprint.emplace(program, names);
+    if (footprint->toWrap(subject.value, sink) > static_cast<double>(settings.largestBuffer))
+      harmless = "the buffers that grow with it would not fit in the configured memory size";
+  }
   if (!harmless.empty() && (settings.level != Level::Low || tally.isHarmlessShown)) return;
 
   // One offset often serves several buffers, and must not use up the budget of other
@@ -117,8 +127,10 @@ void Checker::State::examine(const Program& program, Examiner& examiner, Questio
                                                       : 1 + answer.work / kWorkPerLowAnswer;
   else
     tally.isHarmlessShown = true;
-  if (answer.verdict == Verdict::Plausible || settings.level == Level::Low)
-    report({program, origins, sink, subject.value, answer}, question, harmless);
+  if (answer.verdict != Verdict::Plausible && settings.level != Level::Low) return;
+  Fault fault{program, origins, sink, subject.value, answer};
+  if (wraps && answer.witness) fault.positions = positionsUnder(program, sink, *answer.witness);
+  report(fault, question, harmless);
 }
 
 void Checker::State::report(const Fault& fault, Question question, std::string lowBecause) {
@@ -142,11 +154,11 @@ void Checker::State::report(const Fault& fault, Question question, std::string l
   if (culprit.thirdParty) return;
   if (lowBecause.empty() && isTestFile(culprit.site.file))
     lowBecause = "it is in a test, which picks its own sizes";
-  // A callee's 64-bit parameter says nothing of what its caller expects.
-  const bool isWidenedByCallee = fault.sink.isArgument && !fault.program.isCut(fault.subject);
-  const bool isHigh = diagnosis->expectsLargeValues && !isWidenedByCallee &&
-                      (diagnosis->weakGuard || fault.program.hasInferredWidths ||
-                       !restsOnGuesses(fault.program, fault.subject));
+  const Program& program = fault.program;
+  const bool isHigh = diagnosis->expectsLargeValues &&
+                      (diagnosis->weakGuard ||
+                       (!isWidenedInPassing(program, fault.sink, fault.subject) &&
+                        (program.hasInferredWidths || !restsOnGuesses(program, fault.subject))));
 
   Candidate candidate{
       .evidence = evidenceOf(fault, *diagnosis, names),
@@ -187,6 +199,7 @@ void Checker::check(const Program& program, std::string doubt) {
   if (doubt.empty()) state_->siblings.observe(program);
   state_->doubt = std::move(doubt);
   state_->roles.reset();
+  state_->footprint.reset();
   state_->asked.clear();
   state_->safeUnder.clear();
   const size_t earlier = state_->candidates.size();

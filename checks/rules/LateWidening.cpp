@@ -8,7 +8,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
   if (!widening) return std::nullopt;
   return Diagnosis{fault.quoted() + " wraps in " + fault.typeName() + " before it is widened to " +
                        displayName(fault.program[*widening].type),
-                   true};
+                   !fault.program[*widening].isWidthGuessed};
 }
 
 }  // namespace

@@ -1,7 +1,17 @@
+#include "checks/model/Traversal.h"
+#include "checks/rules/Inputs.h"
 #include "checks/rules/Rule.h"
 
 namespace widthlint {
 namespace {
+
+bool hasGuessedBound(const Fault& fault) {
+  const Program& program = fault.program;
+  ValueId test = fault.sink.context;
+  while (program[test].op == Op::Not) test = program[test].operands[0];
+  return std::ranges::any_of(operandsOf(program[test]),
+                             [&](ValueId side) { return isWideByGuess(program, side); });
+}
 
 std::optional<Diagnosis> diagnose(const Fault& fault) {
   const Program& program = fault.program;
@@ -18,7 +28,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
     if (program[fault.sink.value].type.bits > program[fault.subject].type.bits)
       return Diagnosis{"the " + name + " cannot reach its " +
                            displayName(program[fault.sink.value].type) + " bound",
-                       true};
+                       true, hasGuessedBound(fault) ? "the type of its bound is not visible" : ""};
     return Diagnosis{"the step of the " + name + " wraps past the loop's bound"};
   }
   const std::optional<ValueId> widening = fault.widening();

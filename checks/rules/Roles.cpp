@@ -60,13 +60,6 @@ void markTerms(const Program& program, ValueId root, std::vector<bool>& marks) {
   }
 }
 
-/// The value behind the variables and widenings that pass it on.
-ValueId sourceOf(const Program& program, ValueId id) {
-  while (program[id].op == Op::Copy || (program[id].op == Op::Convert && !program.isCut(id)))
-    id = program[id].operands[0];
-  return id;
-}
-
 bool isElementCount(const Program& program, ValueId id, NameTable& names) {
   for (;; id = program[id].operands[0]) {
     const Value& value = program[id];
@@ -126,6 +119,22 @@ bool Roles::leavesOutInnerAxis(ValueId id) const {
   return !usesOthers && innermost && innermost->depth < innermostAxes_.at(innermost->tensor);
 }
 
+bool Roles::isRowStride(ValueId id) const {
+  const Value& input = program_[program_.sourceOf(id)];
+  const llvm::StringRef name = input.name;
+  if (input.op != Op::Input || input.kind != InputKind::Stride || !name.ends_with(".stride(0)"))
+    return false;
+  const std::string tensor = name.rsplit('.').first.str();
+  const auto sizes = innermostAxes_.find(tensor + ".size");
+  const auto isFurtherAxis = [&](const Value& value) {
+    llvm::StringRef other = value.name;
+    return value.op == Op::Input && other.consume_front(tensor + ".stride(") && other != "0)" &&
+           other != "1)";
+  };
+  return sizes != innermostAxes_.end() && sizes->second <= 1 &&
+         std::ranges::none_of(program_.values, isFurtherAxis);
+}
+
 Roles::Roles(const Program& program, NameTable& names)
     : program_(program),
       countsRows_(program.values.size()),
@@ -138,7 +147,7 @@ Roles::Roles(const Program& program, NameTable& names)
   const std::vector<Bound> bounds = boundsOf(program, makeups);
   std::vector<bool> countsElements(program.values.size());
   for (const auto [position, size] : bounds) {
-    const Value& source = program[sourceOf(program, size)];
+    const Value& source = program[program.sourceOf(size)];
     if (source.op == Op::Constant) continue;
     markTerms(program, position, source.type.isWide() ? hasWideBound_ : hasNarrowBound_);
     if (isElementCount(program, size, names)) markTerms(program, position, countsElements);
@@ -154,12 +163,12 @@ Roles::Roles(const Program& program, NameTable& names)
       while (program[row].op == Op::Convert) row = program[row].operands[0];
       // In `i * rows * cols`, the first product is only the start of an offset.
       if (!program[row].name.empty() && makeups[row].varies && !makeups[length].varies &&
-          makeups[length].mayBeLength && !countsElements[sourceOf(program, row)])
+          makeups[length].mayBeLength && !countsElements[program.sourceOf(row)])
         markTerms(program, row, countsRows_);
     });
   }
   for (const auto [position, size] : bounds)
-    if (countsRows_[sourceOf(program, position)]) markTerms(program, size, countsRows_);
+    if (countsRows_[program.sourceOf(position)]) markTerms(program, size, countsRows_);
 }
 
 }  // namespace widthlint

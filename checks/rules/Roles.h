@@ -14,6 +14,8 @@ class Roles {
   bool countsRows(ValueId id) const { return countsRows_[id]; }
   /// It is made of one tensor's outer dimensions, and the program also reads an inner one.
   bool leavesOutInnerAxis(ValueId id) const;
+  /// It is the outer stride of a tensor whose sizes the program reads as those of a matrix.
+  bool isRowStride(ValueId id) const;
   /// It is a position that is compared with a size of 64 bits, or with a narrower one.
   bool hasWideBound(ValueId id) const { return hasWideBound_[id]; }
   bool hasNarrowBound(ValueId id) const { return hasNarrowBound_[id]; }

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "checks/model/Traversal.h"
-#include "checks/rules/Positions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 
@@ -138,9 +137,7 @@ std::vector<std::string> causesOf(const Fault& fault, Question question, const F
     causes.push_back(placeOf(fault.sink.origin));
   // Two launchers of one kernel share its position, but not the sizes that they get wrong.
   const std::string entry = " under " + keyOf(finding.entry);
-  if (fault.answer.witness)
-    for (const ValueId id : positionsUnder(program, fault.sink, *fault.answer.witness))
-      causes.push_back(placeOf(program[id].origin) + entry);
+  for (const ValueId id : fault.positions) causes.push_back(placeOf(program[id].origin) + entry);
   for (const ValueId id : fault.answer.narrow) {
     if (program[id].origin != kNoOrigin) {
       const std::string place = placeOf(program[id].origin);

@@ -11,6 +11,7 @@ struct Fault {
   const Sink& sink;
   ValueId subject;
   const Answer& answer;
+  std::vector<ValueId> positions;  ///< See `positionsUnder`.
 
   /// The step that a finding points at: the first that overflows.
   OriginId culprit() const;

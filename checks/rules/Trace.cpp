@@ -1,7 +1,6 @@
 #include "checks/rules/Trace.h"
 
 #include "checks/model/Traversal.h"
-#include "checks/rules/Positions.h"
 
 namespace widthlint {
 namespace {
@@ -130,8 +129,8 @@ class TraceWriter {
   }
 
   void addPositions() {
-    if (narrow_.empty() || !fault_.answer.witness) return;
-    for (const ValueId id : positionsUnder(program_, fault_.sink, *fault_.answer.witness)) {
+    if (narrow_.empty()) return;
+    for (const ValueId id : fault_.positions) {
       const Origin origin = fault_.origins.describe(program_[id].origin);
       add({Stage::Counter, origin.site, program_[id].type.bits, true, origin.text});
     }

@@ -61,8 +61,8 @@ class Archive {
   }
   void transfer(Value& value) {
     (*this)(value.op, value.type.bits, value.type.isSigned, value.operands[0], value.operands[1],
-            value.operands[2], value.origin, value.kind, value.isBoundsTest, value.low, value.high,
-            value.name);
+            value.operands[2], value.origin, value.kind, value.isBoundsTest, value.isWidthGuessed,
+            value.low, value.high, value.name);
   }
   void transfer(Guard& guard) { (*this)(guard.condition, guard.origin, guard.negated); }
   void transfer(Summary::Place& place) { (*this)(place.argument, place.path); }
@@ -77,7 +77,8 @@ class Archive {
   }
   void transfer(OutgoingCall& call) { (*this)(call.callee, call.summary, call.fields); }
   void transfer(Callee& callee) { (*this)(callee.name, callee.site); }
-  void transfer(Linkage& linkage) { (*this)(linkage.calls, linkage.callees); }
+  void transfer(NamedEntry& entry) { (*this)(entry.name, entry.site, entry.isPrivate); }
+  void transfer(Linkage& linkage) { (*this)(linkage.calls, linkage.callees, linkage.namedEntries); }
 
   std::optional<std::string_view> input_;
   std::string output_;

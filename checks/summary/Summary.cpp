@@ -137,8 +137,9 @@ class Slicer {
       for (unsigned index = 0; index < operandCount(value.op); ++index)
         value.operands[index] = valueIds_[value.operands[index]];
       value.origin = copyOrigin(value.origin);
-      // What the caller cannot follow is as free for the callee as its parameter was.
-      if (value.op == Op::Input && value.kind == InputKind::Unknown && !value.type.isBool())
+      // What the caller loads or cannot follow is as free for the callee as its parameter was.
+      if (value.op == Op::Input && !value.type.isBool() &&
+          (value.kind == InputKind::Unknown || value.kind == InputKind::Table))
         value.kind = InputKind::Parameter;
       valueIds_[id] = summary_.values.size();
       summary_.values.push_back(std::move(value));

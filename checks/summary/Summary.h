@@ -52,6 +52,13 @@ struct Callee {
   Site site;
 };
 
+/// A function from which the analysis started, by its plain name.
+struct NamedEntry {
+  std::string name;
+  Site site;
+  bool isPrivate = false;  ///< Other projects cannot use it.
+};
+
 /// What ties one file's analysis to those of others.
 struct Linkage {
   /// Given: by callee, encoded summaries that take the place of its free parameters.
@@ -59,6 +66,7 @@ struct Linkage {
   // Found.
   std::vector<OutgoingCall> calls;
   std::vector<Callee> callees;
+  std::vector<NamedEntry> namedEntries;
 };
 
 /// Cuts a summary out of `program`. The draft holds bindings and tensors in the program's own ids.

@@ -33,5 +33,5 @@ void cut_before_dividing(float* x, int64_t n) {
 }
 
 void shared_memory(float* x, int rows, int cols) {
-  work<<<1, 256, rows * cols * sizeof(float)>>>(x);  // finds: launch-size low "shared memory"
+  work<<<1, 256, rows * cols * sizeof(float)>>>(x);  // finds: launch-size low "more shared memory than a device has"
 }

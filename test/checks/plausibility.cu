@@ -87,3 +87,48 @@ struct Pair {
 __global__ void vector_view(Pair* x, int cols) {
   reinterpret_cast<float4*>(x)[int(blockIdx.x) * cols] = {};  // finds: narrow-offset medium "16 bytes each"
 }
+
+void stride_of_a_matrix(const Tensor& q) {
+  if (q.size(1) > 0) take(q.stride(0));  // finds: truncated-size low "stride of a matrix"
+}
+void stride_of_a_batch(const Tensor& q) {
+  if (q.size(2) > 0) take(q.stride(0));  // finds: truncated-size high
+}
+
+struct Listed {
+  uint64_t shape[4];
+};
+void listed_dimension(const Listed& x) {
+  const int num_rows = x.shape[0];  // finds: truncated-size low "typical bound"
+  multiply(num_rows, 1);
+}
+
+void distance_in_a_buffer(char* x, const char* begin, const char* end) {
+  const int used = end - begin;  // finds: truncated-size low "typical bound"
+  x[used] = 0;
+}
+
+__global__ void written_by_other_threads(float* x, int hidden_size) {
+  __shared__ char raw[128];
+  x[reinterpret_cast<int*>(raw)[threadIdx.x] * hidden_size] = 0;  // finds: narrow-offset low "not followed"
+}
+
+void first_marked(const uint32_t* bits) {
+  int at = 0;
+  while (!(bits[at >> 5] & 1u << (at & 31))) ++at;  // finds: loop-counter low "bound of 1024"
+}
+
+__global__ void under_a_flag(float* x, const int* flags, int cols) {
+  if (flags[blockIdx.y] & 16) x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
+}
+
+void widened_on_the_host(float* x, int rows, int cols) {
+  const size_t last = rows * cols;  // finds: late-widening medium
+  x[last] = 0;
+}
+
+template <class Params>
+__global__ void cut_by_a_guess(float* x, Params params) {
+  const int count = params.total * 2;  // finds: truncated-size low "not visible"
+  x[count] = 0;
+}

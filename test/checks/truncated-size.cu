@@ -54,7 +54,7 @@ __global__ void sixteen_bits(float* x, int n) {
 }
 
 void accumulated_from_an_int(float* x, const std::vector<int64_t>& shape) {
-  const int64_t n = std::accumulate(shape.begin(), shape.end(), 1,  // finds: truncated-size high
+  const int64_t n = std::accumulate(shape.begin(), shape.end(), 1,  // finds: truncated-size high "the total that starts at"
                                     std::multiplies<int64_t>());
   x[n] = 0;
 }

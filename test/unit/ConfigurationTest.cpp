@@ -33,6 +33,7 @@ largest-buffer: 24 GiB
 typical-bounds: {head_dim: 256}
 assumed-bounds:
   "num_*": 2^16 - 1
+outer-axes: [frames, "*_views"]
 functions:
   - {name: REQUIRE, ensures: $0}
   - {name: Matrix::rows, size: dimension}
@@ -49,6 +50,7 @@ functions:
   ASSERT_EQ(settings.assumedBounds.size(), 1U);
   EXPECT_EQ(settings.assumedBounds[0].pattern, "num_*");
   EXPECT_EQ(toString(settings.assumedBounds[0].most), "65535");
+  EXPECT_THAT(settings.outerAxes, ElementsAre("frames", "*_views"));
   ASSERT_EQ(settings.functions.size(), 3U);
   EXPECT_EQ(settings.functions[0].ensures, "$0");
   EXPECT_EQ(settings.functions[1].size, InputKind::Dimension);

@@ -131,6 +131,9 @@ Member Lowering::readableForm(Member member) {
       else if (argument.getKind() == TemplateArgument::Integral)
         bindings.values[parameter->getName()] =
             builder_.constant(argument.getAsIntegral().extOrTrunc(64).getExtValue(), kInt64);
+      else if (argument.getKind() == TemplateArgument::Declaration &&
+               functionOf(argument.getAsDecl()))
+        bindings.functions[parameter->getName()] = refer(argument.getAsDecl(), nullptr).cell;
     }
   };
   if (const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(function->getDeclContext()))

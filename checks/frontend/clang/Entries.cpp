@@ -126,6 +126,18 @@ Functions formsOf(const FunctionDecl* function) {
   return forms;
 }
 
+bool isPrivate(const FunctionDecl* function) {
+  // Kernels of OpenCL and functions of C linkage are loaded by a name that may be put together.
+  if (function->isExternC() || function->hasAttr<DeviceKernelAttr>() ||
+      function->getLocation().isMacroID())
+    return false;
+  // The parser makes every function callable on both sides, so only what is written tells.
+  const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
+  return isKernel(function) || !function->isExternallyVisible() ||
+         (isWritten(function->getAttr<CUDADeviceAttr>()) &&
+          !isWritten(function->getAttr<CUDAHostAttr>()));
+}
+
 Functions explicitInstantiations(Unit& unit) {
   const SourceManager& sources = unit.context.getSourceManager();
   Functions found;

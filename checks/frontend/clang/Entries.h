@@ -15,6 +15,9 @@ void keepFunctionsReaching(unsigned firstLine, unsigned lastLine,
 /// choice of integer widths, or the function as written if there is none.
 std::vector<const clang::FunctionDecl*> formsOf(const clang::FunctionDecl* function);
 
+/// Whether only its own project can use the function, and only by writing its name.
+bool isPrivate(const clang::FunctionDecl* function);
+
 /// Templates of the project's headers that the main file instantiates explicitly.
 std::vector<const clang::FunctionDecl*> explicitInstantiations(Unit& unit);
 

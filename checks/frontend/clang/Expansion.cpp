@@ -14,7 +14,7 @@ constexpr unsigned kMostDepth = 20;
 /// then analyzed by themselves.
 constexpr size_t kMostSteps = 250'000;
 /// Dispatch on element types and tile sizes repeats one function hundreds of times, with the same
-/// index arithmetic. Instantiations for other integer widths are counted apart.
+/// index arithmetic. Instantiations for other integer widths or functions are counted apart.
 constexpr unsigned kLeastExpansions = 3;
 constexpr size_t kMostStepsPerFunction = 5000;
 constexpr unsigned kMostAccessorStatements = 4;
@@ -30,6 +30,19 @@ bool isLambda(const FunctionDecl* function) {
 bool picksSamples(const FunctionDecl* entry) {
   return entry->isMain() || (entry->param_empty() && !isa<CXXMethodDecl>(entry)) ||
          (entry->getIdentifier() && entry->getName() == "TestBody");
+}
+
+/// Empty for a template argument that is no function.
+std::string functionNamedBy(const Expr* argument) {
+  argument = argument->IgnoreParenImpCasts();
+  if (const auto* address = dyn_cast<UnaryOperator>(argument))
+    return functionNamedBy(address->getSubExpr());
+  if (const auto* overloads = dyn_cast<OverloadExpr>(argument))
+    return overloads->getName().getAsString();
+  const auto* reference = dyn_cast<DeclRefExpr>(argument);
+  return reference && isa<FunctionDecl>(reference->getDecl())
+             ? reference->getDecl()->getNameAsString()
+             : "";
 }
 
 bool isInStandardLibrary(const DeclContext* context) {
@@ -63,9 +76,13 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
 
 std::string Lowering::widthsOf(const FunctionDecl* function, const Callable& callable) {
   std::string widths = widthSignature(function);
-  for (const TemplateArgumentLoc& written : callable.templateArguments)
-    if (written.getArgument().getKind() == TemplateArgument::Type)
-      widths += toString(sortOf(written.getArgument().getAsType()).integer);
+  for (const TemplateArgumentLoc& written : callable.templateArguments) {
+    const TemplateArgument& argument = written.getArgument();
+    if (argument.getKind() == TemplateArgument::Type)
+      widths += toString(sortOf(argument.getAsType()).integer);
+    else if (argument.getKind() == TemplateArgument::Expression)
+      widths += functionNamedBy(argument.getAsExpr());
+  }
   return widths;
 }
 
@@ -90,14 +107,10 @@ std::optional<Datum> Lowering::lookUpConfiguration(const FunctionDecl* function,
       !call.expression)
     return std::nullopt;
   if (const std::optional<Datum> known = constantOf(call.expression)) return known;
-  const auto isGiven = [&](ValueId id) {
-    return builder_[id].op == Op::Input && builder_[id].kind != InputKind::Tunable;
-  };
   bool isConstant = true;
   for (const Argument& argument : call.arguments) {
     const Datum value = memory_.load(argument.datum);
-    if (!value.is(Datum::Kind::Integer) ||
-        dependsOn(builder_.program().values, value.value, isGiven))
+    if (!value.is(Datum::Kind::Integer) || variesAtRunTime(builder_.program(), value.value))
       return std::nullopt;
     isConstant &= builder_.constantOf(value.value).has_value();
   }
@@ -154,7 +167,10 @@ void Lowering::bindTemplateArguments(Frame& frame, const Callable& callable, con
       bindings.types[parameter->getName()] = sortOf(argument.getAsType());
     } else if (argument.getKind() == TemplateArgument::Expression) {
       const Datum value = memory_.load(evaluate(argument.getAsExpr()));
-      if (value.is(Datum::Kind::Integer)) bindings.values[parameter->getName()] = value.value;
+      if (value.is(Datum::Kind::Integer))
+        bindings.values[parameter->getName()] = value.value;
+      else if (value.cell && !value.cell->callables.empty())
+        bindings.functions[parameter->getName()] = value.cell;
     }
   }
   for (const auto [parameter, argument] : llvm::zip(frame.function->parameters(), call.arguments)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/config/Words.h"
 #include "checks/frontend/clang/CallRecorder.h"
 #include "checks/frontend/clang/Memory.h"
 #include "checks/frontend/clang/Tensors.h"
@@ -46,7 +47,7 @@ struct Call {
   std::vector<Argument> arguments;
   Sort result;
 
-  llvm::StringRef lastName() const { return llvm::StringRef(name).substr(name.rfind(':') + 1); }
+  llvm::StringRef lastName() const { return unqualified(name); }
 };
 
 /// Runs one entry function symbolically, with its calls and launches expanded in place. It types

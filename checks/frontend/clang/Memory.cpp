@@ -103,14 +103,8 @@ Cell* Memory::element(Cell* array, ValueId index) {
 }
 
 bool Memory::isSame(ValueId a, ValueId b, int depth) const {
-  const auto plain = [&](ValueId id) {
-    while (builder_[id].op == Op::Copy ||
-           (builder_[id].op == Op::Convert && !builder_.program().isCut(id)))
-      id = builder_[id].operands[0];
-    return id;
-  };
-  a = plain(a);
-  b = plain(b);
+  a = builder_.program().sourceOf(a);
+  b = builder_.program().sourceOf(b);
   const Value& x = builder_[a];
   const Value& y = builder_[b];
   if (a == b || (x.op == Op::Constant && y.op == Op::Constant)) return x.low == y.low;
@@ -124,11 +118,13 @@ ValueId Memory::initialNumber(Cell* cell) {
   if (!cell->sort.is(Kind::Integer)) return builder_.constant(0, kInt64);
   const IntType type = cell->sort.integer;
   Past& past = *cell->past;
-  if (past.number == kNoValue)
-    past.number = past.content == Content::Zero
-                      ? builder_.constant(0, type)
-                      : builder_.input(past.kind, past.name, type, cell->origin, past.least,
-                                       std::min(type.max(), kInt64.max()));
+  if (past.number == kNoValue && past.content == Content::Zero)
+    past.number = builder_.constant(0, type);
+  if (past.number == kNoValue) {
+    past.number = builder_.input(past.kind, past.name, type, cell->origin, past.least,
+                                 std::min(type.max(), kInt64.max()));
+    if (cell->sort.isGuessed) builder_.markWidthAsGuessed(past.number);
+  }
   ValueId number = builder_.convert(past.number, type);
   if (!cell->array) return number;
   // It is whatever was written at an index that may equal its own. Correct code reads only what
@@ -212,6 +208,7 @@ ValueId Memory::integerOf(Datum datum, IntType preferred) {
   if (datum.is(Datum::Kind::Place) && datum.cell->sort.isOpen()) {
     const ValueId known = datum.cell->past->number;
     datum.cell->sort = Sort::of(known == kNoValue ? preferred : builder_.typeOf(known));
+    datum.cell->sort.isGuessed = known == kNoValue && preferred.isWide();
   }
   datum = load(datum);
   if (datum.is(Datum::Kind::Integer)) return datum.value;
@@ -276,6 +273,7 @@ Datum Memory::viewAs(Datum pointer, const Sort& element) {
     view = newArray(element, array->name, array->past->kind);
     view->origin = array->origin;
     view->isSmall = array->isSmall;
+    if (array->isSmall) view->past->kind = array->past->kind;
     // What is written through the view is lost, so the original is no longer known.
     if (array->isSmall)
       for (Cell* known : array->elements)
@@ -302,14 +300,19 @@ void Memory::store(Cell* cell, Datum value, OriginId origin) {
   value = load(value);
   if (cell->sort.isOpen()) {
     Sort sort = sortOf(value);
-    if (sort.is(Kind::Integer) && cell->sort.is(Kind::Unknown) && !sort.integer.isBool())
-      sort = Sort::of(sort.integer.isWide() ? sort.integer : kInt64);
+    if (sort.is(Kind::Integer) && cell->sort.is(Kind::Unknown) && sort.integer.isNarrow()) {
+      sort = Sort::of(kInt64);
+      sort.isGuessed = true;
+    }
     cell->sort = sort;
   }
   if (cell->sort.is(Kind::Integer)) {
     const IntType type = cell->sort.integer;
     const ValueId number = type.isBool() ? truthOf(value) : integerOf(value, type);
-    write(cell, builder_.copy(builder_.convert(number, type, origin), cell->name, cell->origin));
+    const ValueId converted = builder_.convert(number, type, origin);
+    if (cell->sort.isGuessed && converted != number && !builder_.constantOf(converted))
+      builder_.markWidthAsGuessed(converted);
+    write(cell, builder_.copy(converted, cell->name, cell->origin));
   } else if (cell->sort.is(Kind::Pointer)) {
     const bool isNull = !value.cell;
     if (!isNull) value = viewAs(value, *cell->sort.element);

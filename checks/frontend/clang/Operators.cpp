@@ -127,7 +127,7 @@ Datum Lowering::combine(BinaryOperatorKind kind, Datum left, Datum right, const 
     return isComparison(*op) ? Datum::integer(memory_.truthOf({}))
                              : combineRatios(kind, left, right);
   if (*op == Op::Sub && left.is(Is::Place) && right.is(Is::Place) && left.cell->past->pointee)
-    return unknown(Sort::of(kInt64), whole, InputKind::Count);
+    return unknown(Sort::of(kInt64), whole, InputKind::Parameter);
   const ValueId a = memory_.integerOf(left);
   return Datum::integer(builder_.binary(*op, a, memory_.integerOf(right), originOf(whole)));
 }
@@ -143,7 +143,7 @@ Datum Lowering::combinePointers(BinaryOperatorKind kind, Datum left, Datum right
     return Datum::integer(builder_.binaryIn(kInt64, op, left.value, right.value, originOf(whole)));
   if (op == Op::Sub) {
     const bool isSmall = left.cell && left.cell->isSmall;
-    return unknown(Sort::of(kInt64), whole, isSmall ? InputKind::Unknown : InputKind::Count);
+    return unknown(Sort::of(kInt64), whole, isSmall ? InputKind::Unknown : InputKind::Parameter);
   }
   if (isOrdering(op) || (left.cell && right.cell)) return Datum::integer(memory_.truthOf({}));
   const ValueId isSet = memory_.truthOf(left.cell ? left : right);

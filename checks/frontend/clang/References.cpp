@@ -109,11 +109,7 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
     value = memory_.load(evaluate(initializer));
   }
   if (!value || !value->is(Datum::Kind::Integer)) return cell;
-  const auto isUnfollowed = [&](ValueId id) {
-    return builder_[id].op == Op::Input && builder_[id].kind != InputKind::Tunable;
-  };
-  if (variable->isConstexpr() && dependsOn(builder_.program().values, value->value, isUnfollowed))
-    return cell;
+  if (variable->isConstexpr() && variesAtRunTime(builder_.program(), value->value)) return cell;
   if (cell->sort.isOpen()) cell->sort = Sort::of(builder_.typeOf(value->value));
   cell->fixed =
       builder_.copy(builder_.convert(value->value, cell->sort.integer), name, cell->origin);
@@ -121,6 +117,9 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
 }
 
 Datum Lowering::templateValue(const NonTypeTemplateParmDecl* parameter) {
+  for (const Bindings* scope = frame_->bindings; scope; scope = scope->outer)
+    if (Cell* function = scope->functions.lookup(parameter->getName()))
+      return Datum::place(function);
   const Sort sort = sortOf(parameter->getType());
   if (!sort.is(Kind::Integer) && !sort.isOpen()) return unknown(sort, nullptr);
   const IntType type = sort.is(Kind::Integer) ? sort.integer : kInt64;

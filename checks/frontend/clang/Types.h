@@ -8,6 +8,7 @@
 namespace widthlint {
 
 struct Bindings;
+struct Cell;
 
 /// What the lowering needs to know of a type, which may depend on template parameters.
 struct Sort {
@@ -29,6 +30,8 @@ struct Sort {
   const Bindings* bindings = nullptr;            ///< The template arguments of `record`.
   uint64_t bytes = 0;                            ///< 0 if unknown.
 
+  bool isGuessed = false;  ///< An integer that was `Unknown` until its use.
+
   bool is(Kind other) const { return kind == other; }
   bool isOpen() const { return kind == Kind::Unknown || kind == Kind::Deduced; }
   bool isRecord(llvm::StringRef name) const {
@@ -42,6 +45,7 @@ struct Bindings {
   const Bindings* outer = nullptr;
   llvm::StringMap<Sort> types;
   llvm::StringMap<ValueId> values;
+  llvm::StringMap<Cell*> functions;
 };
 
 /// A member, and the template arguments under which to read its declaration.

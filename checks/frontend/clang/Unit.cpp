@@ -9,6 +9,9 @@ namespace {
 void addWidths(llvm::ArrayRef<TemplateArgument> arguments, const ASTContext& context,
                std::string& text, int depth) {
   for (const TemplateArgument& argument : arguments) {
+    // Another function brings other arithmetic.
+    if (argument.getKind() == TemplateArgument::Declaration)
+      text += argument.getAsDecl()->getNameAsString();
     if (argument.getKind() != TemplateArgument::Type) continue;
     const QualType type = argument.getAsType();
     // Narrower integers are element types, not index types.

@@ -24,6 +24,7 @@ Settings readData(bool onlyTriton) {
     if (!part) llvm::reportFatalInternalError(part.takeError());
     append(all.typicalBounds, part->settings.typicalBounds);
     append(all.assumedBounds, part->settings.assumedBounds);
+    append(all.outerAxes, part->settings.outerAxes);
     append(all.functions, part->settings.functions);
   }
   return all;
@@ -43,6 +44,7 @@ std::optional<Formula> formulaOf(const std::string& text) {
 Settings withBuiltInBounds(Settings settings) {
   append(settings.typicalBounds, builtIn().typicalBounds);
   append(settings.assumedBounds, builtIn().assumedBounds);
+  append(settings.outerAxes, builtIn().outerAxes);
   return settings;
 }
 

@@ -23,6 +23,15 @@ functions:
   - {name: __builtin_amdgcn_readfirstlane, returns: $0}
   - {name: __mul24, returns: $0 * $1}
   - {name: __umul24, returns: $0 * $1}
+  # A device's limit on an image's size is far below that of its coordinates.
+  - {name: read_imagef, ensures: "1"}
+  - {name: read_imageh, ensures: "1"}
+  - {name: read_imagei, ensures: "1"}
+  - {name: read_imageui, ensures: "1"}
+  - {name: write_imagef, ensures: "1"}
+  - {name: write_imageh, ensures: "1"}
+  - {name: write_imagei, ensures: "1"}
+  - {name: write_imageui, ensures: "1"}
   - {name: mul24, returns: $0 * $1}
   - {name: mad24, returns: $0 * $1 + $2}
   - {name: umin, returns: "min($0, $1)"}

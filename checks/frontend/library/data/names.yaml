@@ -2,6 +2,9 @@
 # A bound above INT_MAX marks a count, stride or offset, which only memory limits.
 # Any other size is taken to stay under 2^28.
 version: 1
+# Tensors have a further axis inside these, so their product counts rows and not elements.
+outer-axes: [b, bs, bsz, "*batch", "*batches", "*batch_size", "*seq_len*", "*tokens", "total_[qk]",
+             h, "*heads", "nhead*", "num_head*", head_num, topk, "*experts", "*beam_width", "*splits"]
 typical-bounds:
   # The strides of inner axes
   "stride(1)": 2^28
@@ -13,6 +16,7 @@ typical-bounds:
   "stride(-3)": 2^28
   "*row_stride": 2^28
   "*_stride_m": 2^28
+  "stride_row*": 2^28
   "*stride*": 2^40
   "*offset*": 2^40
   "*pitch": 2^40
@@ -38,26 +42,34 @@ typical-bounds:
   "*devices": 2^10
   "*tp_size": 2^12
   "*peer": 2^12
+  "nvshmem*pe*": 2^12
+  "warp_[mnk]": 32
   "*thread_id": 2^20
   "*thread_idx": 2^20
   # Tiling
   "*stages": 16
   "*split_k": 256
   "*splits": 1024
-  "*ctas_per_*": 2^12
+  "*ctas_per_*": 2^11
   "*chunks": 2^20
   "*tiles": 2^24
+  "bid[bhmn]": 2^16
+  "[mnk]_block": 2^16
+  "block_[mnk]": 2^16
   # Shapes
   "ndim*": 16
   "*numdims": 16
   "axis": 16
   "nrows*": 2^28  # ggml's rows. A data frame's `num_rows` is a count; see below.
   nr: 2^28
+  "*cols": 2^20
   "*tokens": 2^24
+  "*slots": 2^24
   "*batchsize": 2^22
   "*batches": 2^22
   "*batch": 2^22
   "*seqlen*": 2^24
+  "total_[qk]": 2^24
   "*elementsize": 16
   "*elemsize": 16
   "*typesize": 256
@@ -77,6 +89,7 @@ typical-bounds:
   "numhead*": 256
   "headnum": 256
   "*experts": 1024
+  "experts_per_*": 1024
   "topk": 2048
   "*layers": 1024
   "*beamwidth": 256
@@ -90,6 +103,9 @@ typical-bounds:
   "*intermediate_size": 2^17
   "*vocab_size*": 2^20
   # Convolutions
+  "*channels": 2^16
+  c_in: 2^16
+  c_out: 2^16
   "kernel[hwdxyzt]": 64
   "kernelsize*": 64
   "kernelwidth": 64

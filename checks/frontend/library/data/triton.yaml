@@ -37,12 +37,9 @@ typical-bounds:
   "*split*offset*": 2^24
   "*tile*offset*": 2^24
   # Features
-  "n_cols": 2^20
-  "num_cols": 2^20
   "*vocab_size": 2^20
   "*intermediate_dim": 2^16
   "*intermediate_size": 2^16
-  "*channels": 2^16
   "*embed*dim": 2^16
   "d_model": 2^16
   "num_groups": 2^12

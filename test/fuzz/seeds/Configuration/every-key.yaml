@@ -7,6 +7,7 @@ exclude:
 include-dirs: [include] # NOLINTEND(width-*)
 defines: USE_FP16=1
 largest-buffer: 1.5 TiB
+outer-axes: [clips, "*_frames"]
 typical-bounds: &bounds {head_dim: 256, "num_*": 2^16 - 1}
 assumed-bounds:
   <<: *bounds
