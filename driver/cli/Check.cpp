@@ -9,6 +9,7 @@
 #include "driver/project/Cache.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -165,6 +166,11 @@ int runCheck(Arguments arguments) {
   if (!project) return fail(project.takeError());
   const std::optional<DiffOptions> diff = diffOf(options);
   if (auto error = options.report.validate(diff.has_value())) return fail(std::move(error));
+  // A gate, or a file that is named, is about new code, which may have no caller yet.
+  project->isSurvey = !diff && !options.report.usesBaseline() &&
+                      llvm::all_of(project->paths, [](const std::string& path) {
+                        return llvm::sys::fs::is_directory(path);
+                      });
 
   std::optional<Comparison> comparison;
   auto report = options.fixes.wantsFixes() ? repair(options, *project, diff, comparison)

@@ -14,6 +14,7 @@ class GateOptions {
   llvm::Expected<std::vector<KnownFinding>> load(bool withDiff) const;
 
   bool writesBaseline() const { return !writeBaseline_.empty(); }
+  bool usesBaseline() const { return writesBaseline() || !baseline_.empty(); }
 
   /// Writes a baseline if asked, and leaves out the findings that are not new.
   llvm::Error apply(Report& report, const std::optional<Comparison>& diff) const;

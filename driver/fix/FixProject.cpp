@@ -115,6 +115,7 @@ class Fixer {
     some.paths = std::move(files);
     some.select = nullptr;
     some.shard.reset();
+    some.isSurvey = false;
     llvm::Expected<Report> report = analyzeProject(some);
     if (!report) return report.takeError();
     return healthOf(*report);

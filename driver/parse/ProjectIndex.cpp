@@ -57,6 +57,13 @@ const std::vector<std::string>& ProjectIndex::filesNamed(StringRef name) const {
   return (*files_)[name];
 }
 
+std::vector<std::string> ProjectIndex::allFiles() const {
+  if (!files_) list();
+  std::vector<std::string> all;
+  for (const auto& named : *files_) llvm::append_range(all, named.second);
+  return all;
+}
+
 std::string ProjectIndex::resolve(StringRef spelling, StringRef includer) const {
   std::string suffix = joinPath("/", spelling.ltrim("./"));
   std::string best;

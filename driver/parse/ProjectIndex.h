@@ -18,6 +18,8 @@ class ProjectIndex {
   /// Absolute paths, sorted. The first call lists the project.
   const std::vector<std::string>& filesNamed(llvm::StringRef name) const;
 
+  std::vector<std::string> allFiles() const;
+
   /// The file that `#include "spelling"` most likely means in `includer`, or nothing.
   std::string resolve(llvm::StringRef spelling, llvm::StringRef includer) const;
 

@@ -5,12 +5,14 @@
 #include "driver/project/CrossFile.h"
 #include "driver/project/Digest.h"
 #include "driver/project/Discovery.h"
+#include "driver/project/Examples.h"
+#include "driver/project/FileResult.h"
 #include "driver/project/Instances.h"
 #include "driver/project/Progress.h"
 #include "driver/project/Suppressor.h"
+#include "driver/project/Unused.h"
 #include "driver/project/WorkUnit.h"
 #include "driver/project/Workers.h"
-#include "driver/report/Json.h"
 #include "driver/report/Merge.h"
 #include "driver/report/Paths.h"
 #include "driver/report/Sources.h"
@@ -40,6 +42,7 @@ class Run {
         warnAboutCache(std::move(error));
     if (auto error = analyzeAll(*sources)) return error;
     if (auto error = judgeByCallers(all)) return error;
+    if (options_.isSurvey) gradeByProject(all);
     if (cache_) cache_->shrinkTo(options_.cacheBytes);
 
     Suppressor suppressor(options_.root, options_.listUnusedSuppressions);
@@ -181,10 +184,11 @@ class Run {
   std::string analyzeAndStore(const Pending& pending) {
     Dependencies dependencies;
     Linkage linkage{pending.callers};
-    const Report report = pending.unit.analyze(dependencies, &linkage);
-    std::string result = toCompactJson(report) + '\0' + encodeFound(std::move(linkage));
+    Report report = pending.unit.analyze(dependencies, &linkage);
+    const bool hasFailed = report.files.front().status == Coverage::Failed;
+    std::string result = encodeResult({std::move(report), std::move(linkage)});
     // A failure may be the machine's, so it is tried again next time.
-    if (cache_ && report.files.front().status != Coverage::Failed)
+    if (cache_ && !hasFailed)
       if (auto error =
               cache_->store(pending.key, dependencies,
                             std::bind_front(&WorkUnit::fingerprint, &pending.unit), result))
@@ -192,30 +196,19 @@ class Run {
     return result;
   }
 
-  struct Result {
-    Report report;
-    Linkage linkage;
-  };
-
-  static Result decode(const std::string& path, llvm::Expected<std::string> text) {
-    const auto [json, linkage] = (text ? llvm::StringRef(*text) : "").split('\0');
-    auto report = text ? readJson(json) : text.takeError();
-    return {report ? std::move(*report) : failedReport(path, llvm::toString(report.takeError())),
-            decodeFound(linkage)};
-  }
-
-  void accept(const std::string& path, Result result) {
+  void accept(const std::string& path, FileResult result) {
     callers_.add(path, std::move(result.linkage));
     parts_.push_back(std::move(result.report));
   }
 
   /// Decoding is most of the work when nothing has changed. The threads end before any fork.
   void acceptHits() {
-    std::vector<Result> results(hits_.size());
+    std::vector<FileResult> results(hits_.size());
     {
       llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options_.jobs));
       for (size_t i = 0; i < hits_.size(); ++i)
-        pool.async([&, i] { results[i] = decode(hits_[i].first, std::move(hits_[i].second)); });
+        pool.async(
+            [&, i] { results[i] = decoder_.decode(hits_[i].first, std::move(hits_[i].second)); });
     }
     for (size_t i = 0; i < hits_.size(); ++i) accept(hits_[i].first, std::move(results[i]));
     hits_.clear();
@@ -230,7 +223,7 @@ class Run {
         [&](size_t task) { return analyzeAndStore(pending_[task]); },
         [&](size_t task, llvm::Expected<std::string> result) {
           const std::string& path = pending_[task].unit.path;
-          accept(path, decode(path, std::move(result)));
+          accept(path, decoder_.decode(path, std::move(result)));
           progress.advance(relativePath(path, options_.root));
         });
     pending_.clear();
@@ -253,6 +246,17 @@ class Run {
         if (auto error = plan(source, callers->second)) return error;
     analyzePending();
     return llvm::Error::success();
+  }
+
+  void gradeByProject(const std::vector<SourceFile>& all) {
+    UnusedCode unused;
+    for (Report& part : parts_) {
+      const std::string& path = part.files.front().path;
+      const auto source = std::ranges::lower_bound(all, path, {}, &SourceFile::path);
+      lowerHostCodeOfExamples(part, source->projectTop);
+      unused.add(part, callers_.foundIn(path).namedEntries, source->projectTop);
+    }
+    unused.lowerFindings();
   }
 
   /// Leaves what the user wants to see of one file's report, with paths relative to the root.
@@ -293,6 +297,7 @@ class Run {
       analyzers_;
   std::vector<InstanceFamily> families_;
   CallerIndex callers_;
+  ResultDecoder decoder_;
   std::vector<std::pair<std::string, std::string>> hits_;  ///< Paths, and their cached results.
   std::vector<Pending> pending_;
   std::vector<Report> parts_;

@@ -19,6 +19,8 @@ struct ProjectOptions {
   /// Is told what each file shares with code that is compiled apart from it.
   std::function<void(const std::string& file, const Boundaries&)> observeBoundaries;
   std::optional<Shard> shard;
+  /// The run is a look at whole folders, in which unused code and examples matter less.
+  bool isSurvey = false;
   bool listUnusedSuppressions = false;
   bool allInstances = false;  ///< Also analyze files that repeat the instantiations of others.
 

@@ -17,18 +17,6 @@ constexpr size_t kMostSummaries = 8;
 
 StringRef plainNameOf(StringRef callee) { return unqualified(callee.rsplit('/').first); }
 
-/// The small sizes that these pass say nothing of a library's real users.
-bool isTestOrExample(const SourceFile& source) {
-  llvm::SmallVector<StringRef> words;
-  const std::string path = StringRef(relativePath(source.path, source.projectTop)).lower();
-  llvm::SplitString(path, words, "/_-.");
-  return llvm::any_of(words, [](StringRef word) {
-    word.consume_back("s");
-    return llvm::is_contained(
-        {"test", "testing", "unittest", "example", "sample", "demo", "bench", "benchmark"}, word);
-  });
-}
-
 bool concerns(const OutgoingCall& call, const std::set<std::string>& inputs) {
   return llvm::any_of(call.fields, [&](const std::string& field) {
     return field.empty() ||
@@ -58,7 +46,9 @@ void CallerIndex::scan(const std::vector<SourceFile>& sources) {
   mentions_.emplace();
   for (const Question& question : questions_) (*mentions_)[plainNameOf(question.callee).str()];
   for (const SourceFile& source : sources) {
-    if (isPythonFile(source.path) || isTestOrExample(source)) continue;
+    // The small sizes that tests pass say nothing of a library's real users.
+    if (isPythonFile(source.path) || isTestOrExample(relativePath(source.path, source.projectTop)))
+      continue;
     const std::string text = llvm::expectedToOptional(readSource(source.path)).value_or("");
     forEachWord(text, [&](StringRef word) {
       const auto users = mentions_->find(std::string_view(word));

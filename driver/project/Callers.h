@@ -17,6 +17,7 @@ class CallerIndex {
 
   /// Takes what the analysis of a file found. Paths are absolute.
   void add(const std::string& path, Linkage found);
+  const Linkage& foundIn(const std::string& path) { return found_[path]; }
   /// Marks the functions behind the findings of an added file.
   void ask(const Report& part);
 

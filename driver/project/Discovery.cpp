@@ -7,6 +7,7 @@
 #include "driver/parse/Language.h"
 #include "driver/project/Checkout.h"
 #include "driver/report/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -22,6 +23,13 @@ bool mayHoldKernels(const std::string& path) {
   if (!text) return true;
   std::erase(*text, '\0');  // A kernel in UTF-16 is to be refused, not overlooked.
   return mayUseTriton(*text);
+}
+
+bool namesTestsOrExamples(llvm::StringRef word) {
+  word.consume_back_insensitive("s");
+  return llvm::is_contained(
+      {"test", "testing", "unittest", "example", "sample", "demo", "bench", "benchmark"},
+      word.lower());
 }
 
 class Walker {
@@ -117,6 +125,16 @@ llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
 }
 
 bool isPythonFile(llvm::StringRef path) { return path.ends_with(".py"); }
+
+bool isTestOrExample(llvm::StringRef relativePath) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(relativePath, words, "/_-.");
+  return llvm::any_of(words, namesTestsOrExamples);
+}
+
+bool isInTestOrExampleFolder(llvm::StringRef relativePath) {
+  return llvm::any_of(llvm::split(parent_path(relativePath), '/'), namesTestsOrExamples);
+}
 
 llvm::Expected<std::string> readSource(const std::string& path) {
   auto bytes = readFile(path, kMostSourceMebibytes);

@@ -21,6 +21,11 @@ llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
 
 bool isPythonFile(llvm::StringRef path);
 
+/// Whether any word of the path says so, as in `gemm_test.cu`.
+bool isTestOrExample(llvm::StringRef relativePath);
+/// Whether the whole name of a folder does.
+bool isInTestOrExampleFolder(llvm::StringRef relativePath);
+
 /// The file's text, or why it is refused: unreadable, too large, UTF-16 or binary.
 llvm::Expected<std::string> readSource(const std::string& path);
 

@@ -51,6 +51,7 @@ Report WorkUnit::analyze(Dependencies& dependencies, Linkage* linkage) const {
   TritonReport result = analyzeTriton(path, settings);
   dependencies.read = std::move(result.dependencies);
   dependencies.read.push_back(path);
+  if (linkage) linkage->namedEntries = std::move(result.namedEntries);
   return toReport(std::move(result.unit), path);
 }
 

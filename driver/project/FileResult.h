@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mutex>
+
+#include "checks/summary/Summary.h"
+#include "driver/report/Report.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+
+namespace widthlint {
+
+/// What a worker sends back for one file, and the cache keeps.
+struct FileResult {
+  Report report;
+  Linkage linkage;
+};
+
+std::string encodeResult(FileResult result);
+
+/// Safe to share between threads.
+class ResultDecoder {
+ public:
+  /// An error, or bytes that cannot be read, give the report of a failed file.
+  FileResult decode(const std::string& path, llvm::Expected<std::string> bytes);
+
+ private:
+  llvm::Expected<const Boundaries&> decodeRecords(llvm::StringRef text);
+
+  std::mutex mutex_;
+  /// Files with the same headers have the same records, which can outweigh all their findings.
+  llvm::StringMap<Boundaries> recordsByText_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,111 @@
+#include "driver/project/Unused.h"
+
+#include "driver/parse/Language.h"
+#include "driver/parse/ProjectIndex.h"
+#include "driver/project/Discovery.h"
+#include "driver/project/Mentions.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+
+bool mayHoldUses(StringRef path) {
+  return isCFamilyFile(path) || isPythonFile(path) ||
+         llvm::is_contained({".inc", ".in", ".def", ".pyx", ".pxd", ".m", ".mm", ".rs", ".go",
+                             ".jl", ".java", ".jinja", ".j2"},
+                            llvm::sys::path::extension(path));
+}
+
+/// A private entry that has findings, and what the project says of it.
+class Suspect {
+ public:
+  Suspect(Report& part, const NamedEntry& entry, const std::vector<NamedEntry>& neighbours)
+      : file_(part.files.front().path), entry_(&entry), neighbours_(&neighbours) {
+    Site site = entry.site;
+    site.file = file_;
+    for (Finding& finding : part.findings)
+      if (finding.level != Level::Low && finding.entry == site) findings_.push_back(&finding);
+    for (const Finding* finding : findings_)
+      if (finding->function != entry.name && !finding->function.empty())
+        callees_[finding->function];
+  }
+
+  bool isOpen() const { return !findings_.empty() && !isUsed_; }
+  const std::string& file() const { return file_; }
+
+  void read(const std::string& path, const MentionIndex& text) {
+    const Site skipped = path == file_ ? entry_->site : Site{};
+    isUsed_ = isUsed_ || text.of(entry_->name, skipped.line, skipped.endLine).uses > 0;
+    if (isUsed_) return;
+    for (auto& [name, uses] : callees_) uses += text.of(name).uses;
+    if (path == file_) return;
+    hasSource_ |= !isHeaderFile(path);
+    hasUsedNeighbour_ =
+        hasUsedNeighbour_ || llvm::any_of(*neighbours_, [&](const NamedEntry& other) {
+          const Mentions mentions = text.of(other.name);
+          return mentions.uses > 0 && !mentions.isDefined;
+        });
+  }
+
+  void lowerIfUnused() {
+    // The users of a lone kernel file, or of a library of headers, are in other projects.
+    if (!isOpen() || !hasUsedNeighbour_ || !hasSource_) return;
+    for (Finding* finding : findings_) {
+      // A second caller may be live, and have the same bug.
+      if (callees_[finding->function] > 1) continue;
+      finding->level = Level::Low;
+      finding->notes.push_back("low: nothing in the project uses '" + entry_->name + "'");
+    }
+  }
+
+ private:
+  std::string file_;
+  const NamedEntry* entry_;
+  const std::vector<NamedEntry>* neighbours_;
+  std::vector<Finding*> findings_;
+  std::map<std::string, unsigned> callees_;  ///< The other functions with findings, and their uses.
+  bool isUsed_ = false;
+  bool hasUsedNeighbour_ = false;
+  bool hasSource_ = false;
+};
+
+MentionIndex indexOf(const std::string& path) {
+  return {llvm::expectedToOptional(readSource(path)).value_or(""), isPythonFile(path)};
+}
+
+}  // namespace
+
+void UnusedCode::add(Report& part, const std::vector<NamedEntry>& entries,
+                     const std::string& projectTop) {
+  if (part.findings.empty()) return;
+  // What is under `include` is offered to other projects.
+  const std::string path = relativePath(part.files.front().path, projectTop);
+  if (!llvm::is_contained(llvm::split(path, '/'), "include"))
+    byProject_[projectTop].push_back({&part, &entries});
+}
+
+void UnusedCode::lowerFindings() {
+  for (const auto& [top, files] : byProject_) {
+    std::vector<Suspect> suspects;
+    for (const auto& [part, entries] : files)
+      for (const NamedEntry& entry : *entries) {
+        Suspect suspect(*part, entry, *entries);
+        if (!entry.isPrivate || !suspect.isOpen()) continue;
+        suspect.read(suspect.file(), indexOf(suspect.file()));
+        if (suspect.isOpen()) suspects.push_back(std::move(suspect));
+      }
+    if (suspects.empty()) continue;
+    for (const std::string& path : ProjectIndex(top).allFiles()) {
+      if (!mayHoldUses(path) || isInTestOrExampleFolder(relativePath(path, top))) continue;
+      const MentionIndex text = indexOf(path);
+      for (Suspect& suspect : suspects)
+        if (path != suspect.file()) suspect.read(path, text);
+    }
+    for (Suspect& suspect : suspects) suspect.lowerIfUnused();
+  }
+}
+
+}  // namespace widthlint
