@@ -68,7 +68,14 @@ config.environment.update(
 for role in ("AUTHOR", "COMMITTER"):
     config.environment[f"GIT_{role}_NAME"] = "test"
     config.environment[f"GIT_{role}_EMAIL"] = "test@example.invalid"
-for name in ("HOME", "CUDA_HOME", "CUDA_PATH", "CUDA_VISIBLE_DEVICES"):
+for name in (
+    "HOME",
+    "CUDA_HOME",
+    "CUDA_PATH",
+    "CUDA_VISIBLE_DEVICES",
+    "ASAN_OPTIONS",
+    "UBSAN_OPTIONS",
+):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

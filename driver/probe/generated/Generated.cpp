@@ -30,11 +30,17 @@ struct Observation {
   friend bool operator==(const Observation&, const Observation&) = default;
 };
 
+/// The trap is the evidence, so a sanitizer must not come before it.
+__attribute__((no_sanitize("integer-divide-by-zero"))) int64_t divideOnProcessor(int64_t dividend,
+                                                                                 int64_t divisor) {
+  const volatile int64_t operands[] = {dividend, divisor};
+  return operands[0] / operands[1];
+}
+
 /// Divides in a process of its own, and says how that went.
 std::string divideBy(Int divisor) {
   const std::vector<TaskResult> results = runIsolated(1, [&](size_t, Watchdog&) {
-    const volatile int64_t operands[] = {1, static_cast<int64_t>(divisor)};
-    return json::Object{{"quotient", operands[0] / operands[1]}};
+    return json::Object{{"quotient", divideOnProcessor(1, static_cast<int64_t>(divisor))}};
   });
   return results.front().failure.empty() ? "it gave no signal" : results.front().failure;
 }
