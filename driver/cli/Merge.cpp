@@ -5,6 +5,7 @@
 #include "driver/cli/ReportOptions.h"
 #include "driver/project/CrossFile.h"
 #include "driver/report/Json.h"
+#include "driver/report/SetAside.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace widthlint {
@@ -35,6 +36,7 @@ int runMerge(Arguments arguments) {
     if (auto error = readReport(path).moveInto(parts.emplace_back()))
       return fail(inFile(path, std::move(error)));
   if (auto error = checkMergeable(parts)) return fail(std::move(error));
+  if (options.report.usesBaseline()) std::ranges::for_each(parts, restoreSetAside);
 
   Suppressor suppressor(workingDirectory(), /*listsUnused=*/true);
   addCrossFileFindings(parts, suppressor);

@@ -15,6 +15,7 @@
 #include "driver/project/Workers.h"
 #include "driver/report/Merge.h"
 #include "driver/report/Paths.h"
+#include "driver/report/SetAside.h"
 #include "driver/report/Sources.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
@@ -283,6 +284,7 @@ class Run {
       part.boundaries[relativePath(unit, options_.root)] = std::move(boundaries);
     }
     suppressor.apply(part);
+    recordSetAside(part, levelOf(*own));
     std::erase_if(part.findings,
                   [&](const Finding& finding) { return finding.level < levelOf(*own); });
     return llvm::Error::success();

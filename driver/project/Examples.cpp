@@ -2,6 +2,7 @@
 
 #include "driver/project/Discovery.h"
 #include "driver/report/Paths.h"
+#include "driver/report/SetAside.h"
 
 namespace widthlint {
 
@@ -12,13 +13,11 @@ void lowerHostCodeOfExamples(Report& part, const std::string& projectTop) {
              return node.op == Op::Input && node.kind >= InputKind::BlockIndex;
            });
   };
-  for (Finding& finding : part.findings) {
+  for (ReportedFinding& finding : part.findings) {
     const std::string path = relativePath(finding.site.file, projectTop);
-    if (finding.level == Level::Low || !finding.chain || !isOnHost(*finding.chain) ||
-        !isInside(finding.site.file, projectTop) || !isInTestOrExampleFolder(path))
-      continue;
-    finding.level = Level::Low;
-    finding.notes.emplace_back("low: it is host code of a test or an example");
+    if (finding.chain && isOnHost(*finding.chain) && isInside(finding.site.file, projectTop) &&
+        isInTestOrExampleFolder(path))
+      setAside(finding, "it is host code of a test or an example");
   }
 }
 

@@ -5,6 +5,7 @@
 #include "driver/project/Discovery.h"
 #include "driver/project/Mentions.h"
 #include "driver/report/Paths.h"
+#include "driver/report/SetAside.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -26,7 +27,7 @@ class Suspect {
       : file_(part.files.front().path), entry_(&entry), neighbours_(&neighbours) {
     Site site = entry.site;
     site.file = file_;
-    for (Finding& finding : part.findings)
+    for (ReportedFinding& finding : part.findings)
       if (finding.level != Level::Low && finding.entry == site) findings_.push_back(&finding);
     for (const Finding* finding : findings_)
       if (finding->function != entry.name && !finding->function.empty())
@@ -53,11 +54,10 @@ class Suspect {
   void lowerIfUnused() {
     // The users of a lone kernel file, or of a library of headers, are in other projects.
     if (!isOpen() || !hasUsedNeighbour_ || !hasSource_) return;
-    for (Finding* finding : findings_) {
+    for (ReportedFinding* finding : findings_) {
       // A second caller may be live, and have the same bug.
       if (callees_[finding->function] > 1) continue;
-      finding->level = Level::Low;
-      finding->notes.push_back("low: nothing in the project uses '" + entry_->name + "'");
+      setAside(*finding, "nothing in the project uses '" + entry_->name + "'");
     }
   }
 
@@ -65,7 +65,7 @@ class Suspect {
   std::string file_;
   const NamedEntry* entry_;
   const std::vector<NamedEntry>* neighbours_;
-  std::vector<Finding*> findings_;
+  std::vector<ReportedFinding*> findings_;
   std::map<std::string, unsigned> callees_;  ///< The other functions with findings, and their uses.
   bool isUsed_ = false;
   bool hasUsedNeighbour_ = false;

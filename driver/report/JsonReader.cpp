@@ -219,14 +219,16 @@ llvm::Error readEvidence(const json::Object& object, Finding& finding) {
 }
 
 /// Chains have their own reader, whose errors say more than a `json::Path` can hold. `Members` has
-/// already read `findings` from `array`.
-llvm::Error readEvidence(const json::Array* array, std::vector<ReportedFinding>& findings) {
+/// already read `findings` from `key`.
+llvm::Error readEvidence(const json::Object& owner, llvm::StringRef key,
+                         std::vector<ReportedFinding>& findings) {
+  const json::Array* array = owner.getArray(key);
   for (size_t i = 0; i < findings.size(); ++i) {
     const json::Object& object = *(*array)[i].getAsObject();
     llvm::Error error = readEvidence(object, findings[i]);
-    if (!error) error = readEvidence(object.getArray("duplicates"), findings[i].duplicates);
+    if (!error) error = readEvidence(object, "duplicates", findings[i].duplicates);
     if (error)
-      return llvm::createStringError("findings[" + llvm::Twine(i) + "]." +
+      return llvm::createStringError(key + "[" + llvm::Twine(i) + "]." +
                                      llvm::toString(std::move(error)));
   }
   return llvm::Error::success();
@@ -248,6 +250,7 @@ llvm::Expected<Report> readJson(llvm::StringRef text) {
   if (!Members(*document, root)
            .need("files", report.files)
            .need("findings", report.findings)
+           .take("set_aside", report.setAside)
            .take("unused_suppressions", report.unusedSuppressions)
            .take("remarks", report.remarks)
            .take("sources", report.sources)
@@ -256,7 +259,8 @@ llvm::Expected<Report> readJson(llvm::StringRef text) {
            .take("boundaries", report.boundaries)
            .take("used_suppressions", report.usedSuppressions))
     return root.getError();
-  if (auto error = readEvidence(top->getArray("findings"), report.findings)) return error;
+  if (auto error = readEvidence(*top, "findings", report.findings)) return error;
+  if (auto error = readEvidence(*top, "set_aside", report.setAside)) return error;
   return report;
 }
 

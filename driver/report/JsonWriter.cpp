@@ -16,6 +16,7 @@ class Writer {
       out_.attribute("schema", kReportSchema);
       list("files", report.files);
       list("findings", report.findings);
+      listUnlessEmpty("set_aside", report.setAside);
       listUnlessEmpty("unused_suppressions", report.unusedSuppressions);
       listUnlessEmpty("remarks", report.remarks);
       out_.attributeObject("sources", [&] { writeSources(report); });

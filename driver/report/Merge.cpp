@@ -71,16 +71,14 @@ class Deduplicator {
 };
 
 void mergeFindings(Report& report) {
-  std::vector<ReportedFinding> all;
-  for (ReportedFinding& finding : report.findings) {
-    moveAll(finding.duplicates, all);
-    all.push_back(std::move(finding));
-  }
+  std::vector<ReportedFinding> all = withDuplicates(std::move(report.findings));
   for (Site& site : report.judgedInContext) site = startOf(site);
   sortUnique(report.judgedInContext);
-  std::erase_if(all, [&](const Finding& finding) {
+  const auto isJudgedInContext = [&](const Finding& finding) {
     return std::ranges::binary_search(report.judgedInContext, startOf(finding.entry));
-  });
+  };
+  std::erase_if(all, isJudgedInContext);
+  std::erase_if(report.setAside, isJudgedInContext);
   std::ranges::sort(all, isBetterEvidence);
   Deduplicator deduplicator(report.shard.has_value());
   for (ReportedFinding& finding : all) deduplicator.add(std::move(finding));
@@ -105,6 +103,7 @@ void mergeFiles(std::vector<FileStatus>& files) {
 
 void append(Report& part, Report& report) {
   moveAll(part.findings, report.findings);
+  moveAll(part.setAside, report.setAside);
   moveAll(part.files, report.files);
   moveAll(part.unusedSuppressions, report.unusedSuppressions);
   moveAll(part.remarks, report.remarks);

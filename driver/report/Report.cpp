@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -57,6 +58,15 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::vector<ReportedFinding> withDuplicates(std::vector<ReportedFinding> findings) {
+  std::vector<ReportedFinding> all;
+  for (ReportedFinding& finding : findings) {
+    std::ranges::move(std::exchange(finding.duplicates, {}), std::back_inserter(all));
+    all.push_back(std::move(finding));
+  }
+  return all;
+}
+
 bool comesBefore(const ReportedFinding& a, const ReportedFinding& b) {
   return std::tie(b.level, a.site, a.check, a.message, a.unit, a.entry, a.fingerprint) <
          std::tie(a.level, b.site, b.check, b.message, b.unit, b.entry, b.fingerprint);
@@ -65,6 +75,7 @@ bool comesBefore(const ReportedFinding& a, const ReportedFinding& b) {
 void sortReport(Report& report) {
   std::ranges::sort(report.files, {}, &FileStatus::path);
   std::ranges::sort(report.findings, comesBefore);
+  std::ranges::sort(report.setAside, comesBefore);
   std::ranges::sort(report.unusedSuppressions);
 }
 

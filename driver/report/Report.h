@@ -16,6 +16,7 @@ struct ReportedFinding : Finding {
   std::optional<ProbeOutcome> probe;
   /// In a shard: other units' views of this bug, one of which may stand in for it after the merge.
   std::vector<ReportedFinding> duplicates;
+  std::optional<Level> ownLevel;  ///< The level from before `setAside`; not stored.
 };
 
 /// A place and a sentence about it.
@@ -37,6 +38,7 @@ struct Report {
   std::string root;                        ///< Absolute; the working directory, as a rule.
   std::vector<FileStatus> files;           ///< By path.
   std::vector<ReportedFinding> findings;   ///< The highest level first, then by place.
+  std::vector<ReportedFinding> setAside;   ///< See SetAside.h.
   std::vector<Notice> unusedSuppressions;  ///< Filled only on request.
   /// The SHA-256 of each file that the findings name, so that a stale report can be recognized.
   std::map<std::string, std::string> sources;
@@ -71,6 +73,9 @@ std::string counted(size_t count, std::string_view noun);
 /// Text that is safe to show on one line of a terminal or a CI log: control characters and bytes
 /// that are not UTF-8 become escapes such as `\x1b`.
 std::string printable(std::string_view text);
+
+/// The findings and their `duplicates` as one flat list.
+std::vector<ReportedFinding> withDuplicates(std::vector<ReportedFinding> findings);
 
 /// The order of a report: the highest level first, then by place.
 bool comesBefore(const ReportedFinding& a, const ReportedFinding& b);

@@ -22,6 +22,7 @@ void addFiles(const std::vector<ReportedFinding>& findings, std::set<std::string
 std::set<std::string> filesNamedByFindings(const Report& report) {
   std::set<std::string> files;
   addFiles(report.findings, files);
+  addFiles(report.setAside, files);
   files.erase("");
   return files;
 }
