@@ -110,7 +110,6 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
 UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings,
                       std::optional<Focus> focus, Linkage* linkage) {
   UnitReport report;
-  report.file.compilerErrors = context.getDiagnostics().getNumErrors();
   llvm::thread(std::optional(kStackBytes), [&] {
     checkIndices(context, withBuiltInBounds(settings), focus, linkage, report);
     checkBoundaries(context, settings, report);

@@ -35,12 +35,20 @@ bool losesNothing(unsigned id) {
       id);
 }
 
+/// Every function is read as `__host__ __device__`, so <new> clashes with Clang's own operators.
+bool comesFromForcedTargets(const clang::Diagnostic& diagnostic) {
+  return diagnostic.getID() == err_cuda_ovl_target &&
+         diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+}
+
 }  // namespace
 
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                 const clang::Diagnostic& diagnostic) {
   const unsigned id = diagnostic.getID();
-  if (level < clang::DiagnosticsEngine::Error || losesNothing(id)) return;
+  if (level < clang::DiagnosticsEngine::Error || comesFromForcedTargets(diagnostic)) return;
+  ++count_;
+  if (losesNothing(id)) return;
   const auto message = [&] {
     llvm::SmallString<128> text;
     diagnostic.FormatDiagnostic(text);

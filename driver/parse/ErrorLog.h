@@ -23,6 +23,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
   /// Each as "line 3: message".
   const std::vector<std::string>& inMainFile() const { return inMainFile_; }
   const std::string& lastUnplaced() const { return lastUnplaced_; }
+  unsigned count() const { return count_; }
 
  private:
   const clang::Sema* sema_ = nullptr;
@@ -30,6 +31,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
   std::set<clang::SourceLocation> misread_;
   std::vector<std::string> inMainFile_;
   std::string lastUnplaced_;
+  unsigned count_ = 0;
 };
 
 }  // namespace widthlint

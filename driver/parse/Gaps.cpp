@@ -30,6 +30,7 @@ std::string describe(const Gaps& gaps) {
 }  // namespace
 
 void accountFor(const Gaps& gaps, FileStatus& file) {
+  file.compilerErrors = gaps.compilerErrors;
   // Where the other branch defines the functions, it is the one that counts.
   const bool isHidden = !gaps.hidingDirective.empty() && gaps.functions == 0;
   if (gaps.unknownNames.empty() && gaps.errors.empty() && !isHidden) return;

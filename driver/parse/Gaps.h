@@ -9,6 +9,7 @@ struct Gaps {
   std::vector<std::string> missingHeaders;
   std::vector<std::string> unknownNames;  ///< Each once, the main file's first.
   std::vector<std::string> errors;
+  unsigned compilerErrors = 0;  ///< In every file, also those that lose no code.
   std::string hidingDirective;  ///< An `#if` that is false and holds most of the file.
   unsigned functions = 0;  ///< Defined in the main file's tokens, whatever the parser made of them.
   unsigned kernels = 0;

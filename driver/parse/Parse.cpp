@@ -40,7 +40,9 @@ void countFunctions(const Outline& code, Gaps& gaps) {
 }
 
 Gaps gapsOf(const Pass& pass, const std::vector<UnknownName>& unknown) {
-  Gaps gaps{.missingHeaders = pass.survey().missingHeaders, .errors = pass.errors().inMainFile()};
+  Gaps gaps{.missingHeaders = pass.survey().missingHeaders,
+            .errors = pass.errors().inMainFile(),
+            .compilerErrors = pass.errors().count()};
   llvm::StringSet<> seen;
   for (const Owner owner : {Owner::MainFile, Owner::Project})
     for (const auto& [spelling, at] : unknown)
