@@ -76,6 +76,20 @@ MentionIndex indexOf(const std::string& path) {
   return {llvm::expectedToOptional(readSource(path)).value_or(""), isPythonFile(path)};
 }
 
+/// Those of a file's entries that the file itself does not use.
+void addSuspects(Report& part, const std::vector<NamedEntry>& entries,
+                 std::vector<Suspect>& suspects) {
+  std::optional<MentionIndex> text;
+  for (const NamedEntry& entry : entries) {
+    if (!entry.isPrivate) continue;
+    Suspect suspect(part, entry, entries);
+    if (!suspect.isOpen()) continue;
+    if (!text) text = indexOf(suspect.file());
+    suspect.read(suspect.file(), *text);
+    if (suspect.isOpen()) suspects.push_back(std::move(suspect));
+  }
+}
+
 }  // namespace
 
 void UnusedCode::add(Report& part, const std::vector<NamedEntry>& entries,
@@ -90,13 +104,7 @@ void UnusedCode::add(Report& part, const std::vector<NamedEntry>& entries,
 void UnusedCode::lowerFindings() {
   for (const auto& [top, files] : byProject_) {
     std::vector<Suspect> suspects;
-    for (const auto& [part, entries] : files)
-      for (const NamedEntry& entry : *entries) {
-        Suspect suspect(*part, entry, *entries);
-        if (!entry.isPrivate || !suspect.isOpen()) continue;
-        suspect.read(suspect.file(), indexOf(suspect.file()));
-        if (suspect.isOpen()) suspects.push_back(std::move(suspect));
-      }
+    for (const auto& [part, entries] : files) addSuspects(*part, *entries, suspects);
     if (suspects.empty()) continue;
     for (const std::string& path : ProjectIndex(top).allFiles()) {
       if (!mayHoldUses(path) || isInTestOrExampleFolder(relativePath(path, top))) continue;
