@@ -133,17 +133,16 @@ std::optional<TypicalLimit> limitOfGuard(const Problem& problem, const Ranges& r
 
 /// Whether the loop's test compares a counter, and not only what is loaded at one.
 bool endsByCount(const Program& program, const CountedLoop& loop) {
+  const auto isCounter = [&](ValueId id) {
+    return program[program.sourceOf(id)].op == Op::Counter;
+  };
+  const auto usesCounter = [&](ValueId side) {
+    return std::ranges::any_of(arithmeticOf(program, program.sourceOf(side)), isCounter);
+  };
   return dependsOn(program.values, loop.test, [&](ValueId id) {
-    if (!isComparison(program[id].op)) return false;
-    return std::ranges::any_of(operandsOf(program[id]),
-                               [&](ValueId side) {
-                                 return std::ranges::any_of(
-                                     arithmeticOf(program, program.sourceOf(side)),
-                                     [&](ValueId part) {
-                                       return program[program.sourceOf(part)].op == Op::Counter;
-                                     });
-                               }) ||
-           program[id].isBoundsTest;
+    const Value& test = program[id];
+    return isComparison(test.op) &&
+           (test.isBoundsTest || std::ranges::any_of(operandsOf(test), usesCounter));
   });
 }
 
