@@ -142,6 +142,17 @@ struct Program {
     return id;
   }
 
+  /// Also skips cuts, where `sourceOf` stops.
+  ValueId skipConversions(ValueId id) const {
+    while (values[id].op == Op::Copy || values[id].op == Op::Convert) id = values[id].operands[0];
+    return id;
+  }
+
+  ValueId skipNots(ValueId id) const {
+    while (values[id].op == Op::Not) id = values[id].operands[0];
+    return id;
+  }
+
   /// The value behind the variables and widenings that pass it on.
   ValueId sourceOf(ValueId id) const {
     while (values[id].op == Op::Copy || (values[id].op == Op::Convert && !isCut(id)))

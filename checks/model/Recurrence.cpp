@@ -38,19 +38,14 @@ class StepFinder {
 
   /// The operation, if `id` only scales the placeholder.
   std::optional<Op> scaling(ValueId id) const {
-    const Value& value = builder_[skipCopies(id)];
-    if (operandCount(value.op) != 2 || skipCopies(value.operands[0]) != placeholder_)
+    const Value& value = builder_[builder_.program().skipConversions(id)];
+    if (operandCount(value.op) != 2 ||
+        builder_.program().skipConversions(value.operands[0]) != placeholder_)
       return std::nullopt;
     return value.op;
   }
 
  private:
-  ValueId skipCopies(ValueId id) const {
-    while (builder_[id].op == Op::Copy || builder_[id].op == Op::Convert)
-      id = builder_[id].operands[0];
-    return id;
-  }
-
   bool isFixed(ValueId id) const {
     return !dependsOn(builder_.program().values, id,
                       [&](ValueId used) { return changing_.contains(used); });

@@ -26,10 +26,7 @@ Footprint::Footprint(const Program& program, NameTable& names)
       accesses_[sink.launch].push_back(&sink);
   for (ValueId id = 0; id < program.values.size(); ++id) {
     if (program[id].name.empty() || !names[program[id].name].isOuterAxis) continue;
-    ValueId source = id;
-    while (program[source].op == Op::Copy || program[source].op == Op::Convert)
-      source = program[source].operands[0];
-    Int& bound = outerAxes_[source];
+    Int& bound = outerAxes_[program.skipConversions(id)];
     bound = std::max(bound, names[program[id].name].typical.value_or(0));
   }
 }

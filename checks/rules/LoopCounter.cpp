@@ -7,8 +7,7 @@ namespace {
 
 bool hasGuessedBound(const Fault& fault) {
   const Program& program = fault.program;
-  ValueId test = fault.sink.context;
-  while (program[test].op == Op::Not) test = program[test].operands[0];
+  const ValueId test = program.skipNots(fault.sink.context);
   return std::ranges::any_of(operandsOf(program[test]),
                              [&](ValueId side) { return isWideByGuess(program, side); });
 }

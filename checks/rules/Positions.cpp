@@ -64,8 +64,7 @@ std::vector<ValueId> positionsInGrid(const Program& program, const Sink& grid,
 
 std::vector<ValueId> positionsBelowBound(const Program& program, const Sink& test,
                                          const Witness& witness) {
-  ValueId comparison = test.context;
-  while (program[comparison].op == Op::Not) comparison = program[comparison].operands[0];
+  const ValueId comparison = program.skipNots(test.context);
   const auto isCoordinateInput = [&](ValueId id) {
     return program[id].op == Op::Input && isCoordinate(program[id].kind);
   };

@@ -11,10 +11,9 @@ bool isResource(const Value& value) {
 
 /// A count of whole chunks, as in `n / 4096`, is 0 for a small input. A rounded-up one is not.
 bool isFloorCount(const Program& program, ValueId id) {
-  while (program[id].op == Op::Copy || program[id].op == Op::Convert) id = program[id].operands[0];
+  id = program.skipConversions(id);
   if (program[id].op != Op::Div || !program.constantOf(program[id].operands[1])) return false;
-  id = program[id].operands[0];
-  while (program[id].op == Op::Copy || program[id].op == Op::Convert) id = program[id].operands[0];
+  id = program.skipConversions(program[id].operands[0]);
   return program[id].op == Op::Input && program[id].kind != InputKind::Tunable &&
          program[id].kind != InputKind::Unknown;
 }
