@@ -3,6 +3,7 @@
 #include "checks/frontend/abi/AbiFacts.h"
 #include "checks/frontend/clang/Entries.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/model/Traversal.h"
 #include "checks/repair/Repair.h"
 #include "checks/rules/AbiMismatch.h"
 #include "checks/rules/Checker.h"
@@ -15,41 +16,38 @@ namespace {
 /// Lowering and reasoning recurse along expressions and chains. Only the pages used are committed.
 constexpr unsigned kStackBytes = 512 << 20;
 
-/// Once for each of its callers in other files, if they are given.
-void checkEntry(const clang::FunctionDecl* entry, Unit& unit, Checker& checker) {
-  const auto site = [&] { return unit.origins.describe(unit.origins.of(entry)).site; };
-  if (unit.linkage && entry->getIdentifier() && !llvm::isa<clang::CXXMethodDecl>(entry))
-    unit.linkage->namedEntries.push_back({entry->getNameAsString(), site(), isPrivate(entry)});
-  if (const std::string name = unit.linkage ? linkNameOf(entry) : ""; !name.empty()) {
-    unit.linkage->callees.push_back({name, site()});
-    if (const auto callers = unit.linkage->callers.find(name);
-        callers != unit.linkage->callers.end()) {
-      for (const std::string& encoded : callers->second) {
-        const Summary caller = decodeSummary(encoded);
-        checker.check(Lowering(unit, entry, &caller).run());
-      }
-      return;
-    }
-  }
-  checker.check(Lowering(unit, entry).run());
+void checkEntry(const clang::FunctionDecl* entry, Unit& unit, Checker& checker, FileStatus& file) {
+  const Program program = Lowering(unit, entry).run();
+  const auto addGap = [&](GapKind kind, OriginId origin, std::string reason) {
+    const Site site = unit.origins.describe(origin == kNoOrigin ? program.entry : origin).site;
+    file.addGap({kind, site.file, site.line, std::move(reason)});
+  };
+  for (const ProgramGap& gap : program.gaps) addGap(gap.kind, gap.origin, gap.reason);
+  Traversal traversal(program.values);
+  for (const Sink& sink : program.sinks)
+    if (sink.kind != SinkKind::Size && sink.kind != SinkKind::Divisor)
+      traversal.visit(sink.value, [&](ValueId id) {
+        if (program[id].isUnread)
+          addGap(GapKind::Unresolved, program[id].origin, "'" + program[id].name + "' is unread");
+      });
+  checker.check(program);
 }
 
 void checkAsNarrow(std::span<const clang::FunctionDecl* const> entries, Unit& unit,
                    Checker& checker) {
   // This is no context by which other files' functions could be judged.
   const llvm::SaveAndRestore lowered(unit.lowered);
-  const llvm::SaveAndRestore<Linkage*> alone(unit.linkage, nullptr);
   unit.freeIndexTypes.areNarrow = true;
-  unit.efforts.clear();
+  unit.budget = {};
   for (const clang::FunctionDecl* entry : entries)
     checker.check(Lowering(unit, formsOf(entry).front()).run(),
                   "it needs an index type that the code leaves open to have 32 bits");
 }
 
-void checkIndices(const clang::ASTContext& context, const Settings& settings,
-                  std::optional<Focus> focus, Linkage* linkage, UnitReport& report) {
+void checkIndices(const clang::ASTContext& context, const Settings& settings, const Focus& focus,
+                  Linkage* linkage, UnitReport& report) {
   Unit unit(context, settings);
-  unit.linkage = linkage;
+  std::ignore = linkage;
   Checker checker(settings, unit.origins);
   std::vector<Site> instantiated;
   for (const clang::FunctionDecl* instance : explicitInstantiations(unit)) {
@@ -59,12 +57,13 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
 
   FileStatus& file = report.file;
   std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
-  if (focus) keepFunctionsReaching(focus->firstLine, focus->lastLine, functions);
+  if (!focus.empty()) keepFunctionsReaching(focus, functions);
   std::vector<const clang::FunctionDecl*> withFreeIndexTypes;
   for (const clang::FunctionDecl* function : functions) {
     unit.freeIndexTypes.wereMet = false;
     if (!unit.lowered.contains(patternOf(function)))
-      for (const clang::FunctionDecl* form : formsOf(function)) checkEntry(form, unit, checker);
+      for (const clang::FunctionDecl* form : formsOf(function))
+        checkEntry(form, unit, checker, file);
     if (unit.freeIndexTypes.wereMet) withFreeIndexTypes.push_back(function);
     const bool isAnalyzed = unit.lowered.contains(patternOf(function)) && function->getBody();
     ++file.functionsSeen;
@@ -73,10 +72,7 @@ void checkIndices(const clang::ASTContext& context, const Settings& settings,
     file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
   }
   if (settings.level == Level::Low) checkAsNarrow(withFreeIndexTypes, unit, checker);
-  file.reason = unit.contracts.firstError();
-  if (file.reason.empty() && file.functionsAnalyzed < file.functionsSeen)
-    file.reason = "the bodies of some functions could not be read";
-  if (!file.reason.empty()) file.status = Coverage::Partial;
+  for (const Gap& gap : unit.contracts.gaps()) file.addGap(gap);
 
   Includes includes;
   report.findings = checker.finish([&](std::span<const NarrowChain> chains) {
@@ -107,8 +103,8 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
 
 }  // namespace
 
-UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings,
-                      std::optional<Focus> focus, Linkage* linkage) {
+UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings, const Focus& focus,
+                      Linkage* linkage) {
   UnitReport report;
   llvm::thread(std::optional(kStackBytes), [&] {
     checkIndices(context, withBuiltInBounds(settings), focus, linkage, report);

@@ -10,19 +10,12 @@ namespace widthlint {
 
 struct Linkage;
 
-/// The lines of an edit. The analysis then starts only from the functions there and from their
-/// callers, which gives an editor a quick first answer.
-struct Focus {
-  unsigned firstLine = 0;
-  unsigned lastLine = 0;
-};
-
 /// Runs every check on the functions of the main file, and on what they reach in headers. The
 /// command, the plugin and the editor all come through here. The AST may contain errors.
 ///
 /// The status covers only what the AST shows: a caller that knows of missing headers or of code
 /// that the parser dropped lowers it. With a `linkage`, calls between files are summarized.
-UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings,
-                      std::optional<Focus> focus = std::nullopt, Linkage* linkage = nullptr);
+UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings, const Focus& focus = {},
+                      Linkage* linkage = nullptr);
 
 }  // namespace widthlint

@@ -74,12 +74,6 @@ void spellGuardHint(std::string& hint) {
   while (kSlice.match(hint)) hint = kSlice.sub(R"(\1.numel()\2)", hint);
 }
 
-/// A decorator may register a function under another name.
-bool isPrivate(const Node& function) {
-  return function.text.starts_with('_') && !function.text.ends_with("__") &&
-         function[2].children.empty();
-}
-
 class FileAnalysis {
  public:
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
@@ -91,9 +85,8 @@ class FileAnalysis {
                  }) {}
 
   UnitReport run() {
-    const triton::Entries entries = triton::findEntries(unit_);
-    for (const Node* wrapper : entries.wrappers) analyze(wrapper, false);
-    for (const Node* kernel : entries.kernels) analyze(kernel, true);
+    const std::vector<triton::Entry> entries = triton::findEntries(unit_);
+    for (const triton::Entry& entry : entries) analyze(entry);
 
     UnitReport report{.findings = checker_.finish()};
     for (Finding& finding : report.findings) {
@@ -111,15 +104,11 @@ class FileAnalysis {
       if (module != &unit_.module) report.judgedInContext.push_back(siteOf(*module, *function));
     std::ranges::sort(report.judgedInContext);
 
-    const auto kernels = static_cast<unsigned>(entries.kernels.size());
-    const auto functions = kernels + static_cast<unsigned>(entries.wrappers.size());
-    report.file = {unit_.module.path(),
-                   gaps_.empty() ? Coverage::Complete : Coverage::Partial,
-                   llvm::join(gaps_, "; "),
-                   functions,
-                   functions,
-                   kernels,
-                   kernels};
+    const auto kernels =
+        static_cast<unsigned>(std::ranges::count_if(entries, &triton::Entry::isKernel));
+    const auto functions = static_cast<unsigned>(entries.size());
+    report.file = {unit_.module.path(), {}, functions, functions, kernels, kernels};
+    for (const Gap& gap : gaps_) report.file.addGap(gap);
     return report;
   }
 
@@ -131,14 +120,22 @@ class FileAnalysis {
   }
 
   /// A function that a caller has already expanded is judged by that caller alone.
-  void analyze(const Node* entry, bool isKernel) {
-    if (expanded_.contains(entry)) return;
+  void analyze(const triton::Entry& start) {
+    const auto [entry, isKernel, exposure, isSample] = start;
+    if (expanded_.contains(entry) && exposure != Exposure::Public && !escaped_.contains(entry))
+      return;
     if (entry)
       namedEntries_.push_back(
-          {entry->text, siteOf(unit_.module, *entry), isKernel || isPrivate(*entry)});
+          {entry->text, siteOf(unit_.module, *entry), exposure != Exposure::Public});
     triton::Lowered lowered = triton::lowerEntry(unit_, entry);
-    expanded_.merge(lowered.expanded);
-    gaps_.merge(lowered.gaps);
+    if (!isSample) expanded_.merge(lowered.expanded);
+    escaped_.merge(lowered.escaped);
+    for (const std::string& gap : lowered.gaps)
+      gaps_.insert({GapKind::Unsupported, unit_.module.path(), 1, gap});
+    for (const ProgramGap& gap : lowered.program.gaps) {
+      const Site site = unit_.origins.describe(gap.origin).site;
+      gaps_.insert({gap.kind, site.file, site.line, gap.reason});
+    }
     guessedInputs_.merge(lowered.guessedInputs);
     if (isKernel && !lowered.readsProgramId) helpers_.insert(siteOf(unit_.module, *entry));
     rules_[lowered.program.entry] = std::move(lowered.rules);
@@ -150,14 +147,15 @@ class FileAnalysis {
   std::map<OriginId, triton::WidthRules> rules_;
   Checker checker_;
   std::map<const Node*, const python::Module*> expanded_;
+  std::map<const Node*, const python::Module*> escaped_;
   std::set<Site> helpers_;
   std::vector<NamedEntry> namedEntries_;
-  std::set<std::string> gaps_;
+  std::set<Gap> gaps_;
   std::set<std::string> guessedInputs_;
 };
 
 TritonReport failure(const std::string& path, std::string reason) {
-  return {.unit = {.file = {path, Coverage::Failed, std::move(reason)}}};
+  return {.unit = {.file = failedFile(path, std::move(reason))}};
 }
 
 }  // namespace

@@ -79,6 +79,8 @@ void addBoundsTests(Program& program, std::span<const LaunchId> launchOfGuard) {
             .target = program.sinks[accessUnder[id]].target,
             .guard = guard.parent,
             .launch = launchOfGuard[id]};
+    // On the host, a call may stand between the test and the access.
+    if (at.launch != kOnHost) at.callsBefore = program.sinks[accessUnder[id]].callsBefore;
     finder.scan(guard.condition, true, at);
   }
 }

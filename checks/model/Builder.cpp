@@ -183,6 +183,11 @@ void Builder::assumeNot(ValueId condition, OriginId origin) {
   if (reachable() && guard_ != before) program_.guards[guard_].negated = true;
 }
 
+ValueId Builder::asserted(ValueId condition) {
+  if (isRelease_ == kNoValue) isRelease_ = input(InputKind::Release, "NDEBUG", kBool, kNoOrigin);
+  return either(isRelease_, condition);
+}
+
 GuardId Builder::commonAncestor(GuardId a, GuardId b) const {
   const std::vector<Guard>& guards = program_.guards;
   while (a != b) {
@@ -241,6 +246,7 @@ void Builder::addSink(Sink sink) {
     return;
   sink.guard = guard_;
   sink.launch = launch_;
+  sink.callsBefore = static_cast<unsigned>(program_.calls.size());
   program_.sinks.push_back(std::move(sink));
 }
 
@@ -297,6 +303,24 @@ Builder::Coordinates Builder::enterKernel(Launch launch) {
 
 void Builder::addKernelArgument(std::string name, ValueId value) {
   program_.launches[launch_].arguments.push_back({std::move(name), value});
+}
+
+SnapshotId Builder::addSnapshot(Snapshot snapshot) {
+  program_.snapshots.push_back(std::move(snapshot));
+  return static_cast<SnapshotId>(program_.snapshots.size() - 1);
+}
+
+void Builder::setPart(SnapshotId whole, const std::string& key, SnapshotId part) {
+  program_.snapshots[whole].parts[key] = part;
+}
+
+void Builder::addCall(CallSite call) {
+  if (!call.isLaunch) call.launch = launch_;
+  program_.calls.push_back(std::move(call));
+}
+
+void Builder::addGap(GapKind kind, OriginId origin, std::string reason) {
+  if (reachable()) program_.gaps.push_back({kind, origin, std::move(reason)});
 }
 
 Program Builder::finish() && {

@@ -13,6 +13,9 @@ namespace widthlint {
 class Builder {
  public:
   explicit Builder(OriginId entry) { program_.entry = entry; }
+  /// Goes on with a finished program; end with release().
+  explicit Builder(Program program)
+      : program_(std::move(program)), launchOfGuard_(program_.guards.size(), kOnHost) {}
 
   const Value& operator[](ValueId id) const { return program_[id]; }
   const Program& program() const { return program_; }
@@ -30,7 +33,8 @@ class Builder {
   ValueId copy(ValueId value, std::string name, OriginId origin);
   /// Turns an input into a name for `value`, for a size whose parts are met only after it.
   void define(ValueId input, ValueId value);
-  void markWidthAsGuessed(ValueId id) { program_.values[id].isWidthGuessed = true; }
+  void markWidthAsGuessed(ValueId id) { edit(id).isWidthGuessed = true; }
+  Value& edit(ValueId id) { return program_.values[id]; }
   /// To `u1`, this is a test against zero.
   ValueId convert(ValueId value, IntType type, OriginId origin = kNoOrigin);
   ValueId negate(ValueId value, OriginId origin);
@@ -50,6 +54,8 @@ class Builder {
   void assume(ValueId condition, OriginId origin);
   /// The same for the other arm; reports then say that the source at `origin` is false.
   void assumeNot(ValueId condition, OriginId origin);
+  /// `condition`, or that the build drops assertions: all that an `assert` tells.
+  ValueId asserted(ValueId condition);
   /// The guard that holds where any of `paths` arrives.
   GuardId join(std::span<const GuardId> paths);
   /// What must hold, beyond the current guard, for `other` to have held as well.
@@ -68,9 +74,22 @@ class Builder {
   Coordinates enterKernel(Launch launch);
   void addKernelArgument(std::string name, ValueId value);
   void leaveKernel() { launch_ = kOnHost; }
+  LaunchId launch() const { return launch_; }
   bool inKernel() const { return launch_ != kOnHost; }
 
+  SnapshotId addSnapshot(Snapshot snapshot);
+  void replaceSnapshot(SnapshotId id, Snapshot snapshot) {
+    program_.snapshots[id] = std::move(snapshot);
+  }
+  void setPart(SnapshotId whole, const std::string& key, SnapshotId part);
+  /// Unless it is a launch, the call runs in the current one.
+  void addCall(CallSite call);
+  void setInterface(Interface interface) { program_.interface = std::move(interface); }
+  /// For code on the current path that could hide a fault, and is not followed.
+  void addGap(GapKind kind, OriginId origin, std::string reason);
+
   Program finish() &&;
+  Program release() && { return std::move(program_); }
 
  private:
   friend class Variables;
@@ -86,6 +105,7 @@ class Builder {
   Program program_;
   GuardId guard_ = kAlways;
   LaunchId launch_ = kOnHost;
+  ValueId isRelease_ = kNoValue;
   std::map<std::tuple<Int, uint8_t, bool>, ValueId> constants_;
   /// Path conditions are asked for again and again, so each is built once.
   llvm::DenseMap<std::tuple<Op, ValueId, ValueId>, ValueId> logic_;

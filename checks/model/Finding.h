@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/Chain.h"
+#include "checks/model/Coverage.h"
 #include "checks/model/Layout.h"
 
 namespace widthlint {
@@ -50,21 +51,6 @@ struct Finding {
   Site entry;  ///< The function from which the analysis started.
   /// Takes the place of `chain` in an ABI mismatch. The witness then fills the producer's leaves.
   std::optional<LayoutPair> layouts;
-};
-
-enum class Coverage { Complete, Partial, Failed };
-
-struct FileStatus {
-  std::string path;
-  Coverage status = Coverage::Complete;
-  std::string reason;
-  unsigned functionsSeen = 0;
-  unsigned functionsAnalyzed = 0;
-  unsigned kernelsSeen = 0;
-  unsigned kernelsAnalyzed = 0;
-  unsigned compilerErrors = 0;  ///< In the file and its headers. A fix must not add to them.
-  /// It only instantiates templates as two other files do, which were analyzed in its place.
-  bool isRepeat = false;
 };
 
 /// What the analysis of one source file gives.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace widthlint {
 
@@ -23,6 +24,15 @@ inline bool encloses(const Site& outer, const Site& inner) {
          std::pair(outer.line, outer.column) <= std::pair(inner.line, inner.column) &&
          std::pair(inner.endLine, inner.endColumn) <= std::pair(outer.endLine, outer.endColumn);
 }
+
+struct LineRange {
+  unsigned first = 0;
+  unsigned last = 0;
+};
+
+/// Lines of a main file, such as those of an edit. An analysis then starts only from the functions
+/// there and from their callers. Empty for the whole file.
+using Focus = std::vector<LineRange>;
 
 /// A front end's handle for an expression or declaration. Equal handles mean the same piece of
 /// source, though one piece may have a handle per template instantiation.

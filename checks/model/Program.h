@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/model/Coverage.h"
 #include "checks/model/Operation.h"
 #include "checks/model/Origin.h"
 
@@ -13,8 +14,10 @@ namespace widthlint {
 using ValueId = uint32_t;
 using GuardId = uint32_t;
 using LaunchId = uint32_t;
+using SnapshotId = uint32_t;
 
 constexpr ValueId kNoValue = UINT32_MAX;
+constexpr SnapshotId kNoSnapshot = UINT32_MAX;
 constexpr GuardId kAlways = 0;
 constexpr GuardId kUnreachable = UINT32_MAX;
 constexpr LaunchId kOnHost = UINT32_MAX;
@@ -29,6 +32,7 @@ enum class InputKind {
   Tunable,   ///< A compile-time constant whose value is not visible.
   Resource,  ///< Shared memory, registers or occupancy as the driver reports them; may be 0.
   Unknown,   ///< The result of code that could not be followed.
+  Release,   ///< Whether the build drops assertions.
   GridSize,
   BlockSize,
   Iteration,  ///< How many iterations a loop has completed.
@@ -51,7 +55,10 @@ struct Value {
   /// A comparison that has a sink of its own, so later code may rely on its ideal outcome.
   bool isBoundsTest = false;
   bool isWidthGuessed = false;  ///< Its type is unresolved, and taken to have 64 bits.
-  Int low = 0;                  ///< An input's least value, or the constant.
+  /// An input that stands for code which could not be read. It is a gap if it reaches a sink.
+  bool isUnread = false;
+  bool isRelatedSize = false;  ///< A tensor's count or last offset, defined by its axes.
+  Int low = 0;                 ///< An input's least value, or the constant.
   Int high = 0;
   std::string name;  ///< Inputs, copies and counters.
 };
@@ -89,6 +96,7 @@ struct Sink {
   LaunchId launch = kOnHost;
   bool isArgument = false;    ///< Size: it goes to a function whose body is not visible.
   bool readsIndices = false;  ///< The buffer's elements are themselves used in addresses.
+  unsigned callsBefore = 0;   ///< How many of the program's calls were made before it.
 };
 
 struct KernelArgument {
@@ -121,6 +129,59 @@ struct Update {
   GuardId backEdge = kAlways;
 };
 
+inline constexpr const char* kPointeePart = "*";
+
+/// What a call passes or gives: an integer, or the parts of something that holds integers. A part
+/// is a field, an element ("0"), the array behind a pointer or a container (`kPointeePart`), or a
+/// size of a tensor (TensorSizes.h). A part that is not listed is unknown.
+struct Snapshot {
+  std::string name;
+  ValueId number = kNoValue;
+  std::map<std::string, SnapshotId> parts;
+  SnapshotId base = kNoSnapshot;  ///< It also has the parts of this object, which others may share.
+};
+
+/// How files know each other's functions.
+struct Symbol {
+  /// "ops::scale/3": the qualified name and the number of parameters. For a call from Python, the
+  /// name under which a C++ function may be bound, with no slash.
+  std::string name;
+  std::string signature;  ///< Tells overloads and instantiations apart.
+
+  friend auto operator<=>(const Symbol&, const Symbol&) = default;
+};
+
+/// The state that crosses a call. Lists go by parameter; the last item is a method's object.
+struct Exchange {
+  std::vector<SnapshotId> before;
+  std::vector<SnapshotId> after;  ///< Only where the caller sees what is written.
+  SnapshotId result = kNoSnapshot;
+};
+
+/// A call or a launch of a project function whose body is in another file. Until it is linked, its
+/// result and what it may write are inputs.
+struct CallSite : Exchange {
+  Symbol callee;
+  OriginId origin = kNoOrigin;
+  std::vector<OriginId> argumentOrigins;
+  GuardId guard = kAlways;
+  LaunchId launch = kOnHost;  ///< The launch that it runs in, or that it is.
+  bool isLaunch = false;
+  bool isPrivateRoute = false;  ///< Through a module that is private by convention: `_C.scale`.
+};
+
+/// The callee's side of a CallSite.
+struct Interface : Exchange {
+  GuardId exit = kAlways;  ///< What holds once it returns.
+};
+
+/// A Gap whose place is still an origin.
+struct ProgramGap {
+  GapKind kind = GapKind::Unsupported;
+  OriginId origin = kNoOrigin;
+  std::string reason;
+};
+
 /// The integer behaviour of one entry function, with its calls and launches expanded in place.
 /// Values form an acyclic graph, but a counter may refer to a step with a higher id.
 struct Program {
@@ -134,6 +195,10 @@ struct Program {
   bool hasInferredWidths = false;
   std::vector<CountedLoop> loops;
   std::map<ValueId, Update> unsolved;  ///< By the variable's value at the top of an iteration.
+  std::vector<Snapshot> snapshots;
+  std::vector<CallSite> calls;
+  Interface interface;
+  std::vector<ProgramGap> gaps;
 
   const Value& operator[](ValueId id) const { return values[id]; }
 

@@ -20,6 +20,13 @@ std::string_view toString(Coverage coverage) {
   return kNames[static_cast<size_t>(coverage)];
 }
 
+std::string_view toString(GapKind kind) {
+  constexpr std::string_view kNames[] = {"failed", "syntax",      "unresolved",
+                                         "branch", "unsupported", "contract",
+                                         "budget", "undecided",   "unspecified"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
 std::optional<Level> levelNamed(std::string_view name) {
   for (const Level level : {Level::Low, Level::Medium, Level::High})
     if (toString(level) == name) return level;
@@ -45,7 +52,8 @@ std::vector<std::string> describeDetails(const Finding& finding) {
 }
 
 std::string describeGap(const FileStatus& file) {
-  return (file.status == Coverage::Failed ? "not analyzed: " : "partly analyzed: ") + file.reason;
+  return (file.status() == Coverage::Failed ? "not analyzed: " : "partly analyzed: ") +
+         file.reason();
 }
 
 std::string validUtf8(std::string_view bytes) {

@@ -11,6 +11,7 @@ inline constexpr std::string_view kNotAnalyzed = "width-not-analyzed";
 std::string_view toString(Level level);
 std::string_view toString(Stage stage);
 std::string_view toString(Coverage coverage);
+std::string_view toString(GapKind kind);
 
 std::optional<Level> levelNamed(std::string_view name);
 

@@ -48,7 +48,7 @@ class SharedReport {
     if (llvm::Error error = analyze(context, tidy))
       tidy.configurationDiag("%0", DiagnosticIDs::Error)
           << withoutBrackets(llvm::toString(std::move(error)));
-    if (report_->file.status != Coverage::Complete && !tidy.isCheckEnabled(kNotAnalyzed))
+    if (report_->file.status() != Coverage::Complete && !tidy.isCheckEnabled(kNotAnalyzed))
       llvm::errs() << "widthlint: " << report_->file.path << ": " << describeGap(report_->file)
                    << '\n';
     return *report_;
@@ -80,7 +80,7 @@ class WidthCheck : public clang::tidy::ClangTidyCheck {
   void check(const clang::ast_matchers::MatchFinder::MatchResult& result) override {
     const clang::SourceManager& sources = *result.SourceManager;
     const UnitReport& report = shared_->get(*result.Context, tidy_);
-    if (name_ == kNotAnalyzed && report.file.status != Coverage::Complete)
+    if (name_ == kNotAnalyzed && report.file.status() != Coverage::Complete)
       say({}, describeGap(report.file), DiagnosticIDs::Warning, sources);
     for (const Finding& finding : report.findings) {
       if (finding.check == name_) show(finding, sources);

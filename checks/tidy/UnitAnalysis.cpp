@@ -49,11 +49,9 @@ llvm::Expected<UnitReport> analyzeForTidy(clang::ASTContext& context, const Tidy
   settings.level = request.level.value_or(settings.level);
   UnitReport report = analyzeAst(context, settings);
   report.file.path = path;
-  if (report.file.status == Coverage::Complete &&
-      context.getDiagnostics().hasUncompilableErrorOccurred()) {
-    report.file.status = Coverage::Partial;
-    report.file.reason = "it has errors, and the parser may have dropped code";
-  }
+  if (context.getDiagnostics().hasUncompilableErrorOccurred())
+    report.file.addGap(
+        {GapKind::Syntax, path, 1, "it has errors, and the parser may have dropped code"});
 
   dropHiddenFindings(report.findings, *configuration, [&](const std::string& file) {
     return sources.getBufferDataOrNone(fileNamed(file, sources)).value_or("");

@@ -49,7 +49,7 @@ int ReportOptions::exitStatusOf(const Report& report, const std::optional<Compar
   for (const FileStatus& file : report.files) {
     // A change answers for its own files, not for all that include them.
     const bool mustBeComplete = strict_ && (!diff || diff->changed.contains(file.path));
-    if (file.status == Coverage::Failed || (file.status == Coverage::Partial && mustBeComplete))
+    if (file.status() == Coverage::Failed || (file.status() == Coverage::Partial && mustBeComplete))
       status = fail(llvm::createStringError(printable(file.path + " was " + describeGap(file))));
   }
   return status;

@@ -14,7 +14,7 @@ constexpr int kInformation = 3;
 
 json::Value gapOf(const FileStatus& file) {
   return json::Object{{"range", rangeOf("", 0, 0, Encoding::Utf8)},
-                      {"severity", file.status == Coverage::Failed ? kWarning : kInformation},
+                      {"severity", file.status() == Coverage::Failed ? kWarning : kInformation},
                       {"source", "widthlint"},
                       {"code", std::string(kNotAnalyzed)},
                       {"message", validUtf8(describeGap(file))}};
@@ -23,7 +23,7 @@ json::Value gapOf(const FileStatus& file) {
 }  // namespace
 
 Presentation presentFailure(const std::string& reason) {
-  return {.diagnostics = json::Array{gapOf({.status = Coverage::Failed, .reason = reason})}};
+  return {.diagnostics = json::Array{gapOf(failedFile("", reason))}};
 }
 
 Presenter::Presenter(const Job& job, std::string path)
@@ -110,7 +110,7 @@ json::Value Presenter::actionOf(const Fix& fix, const json::Value& diagnostic) {
 
 Presentation Presenter::present(const UnitReport& report) {
   Presentation shown;
-  if (report.file.status != Coverage::Complete) shown.diagnostics.push_back(gapOf(report.file));
+  if (report.file.status() != Coverage::Complete) shown.diagnostics.push_back(gapOf(report.file));
   for (const Finding& finding : report.findings) {
     const Site* place = placeInDocument(finding);
     if (!place) continue;

@@ -36,8 +36,8 @@ class Worker {
     auto analyzer = analyzerFor(path, job, *configuration);
     if (!analyzer) return analyzer.takeError();
 
-    std::optional<Focus> focus;
-    if (!job.focus.empty()) focus.emplace(job.focus.front(), job.focus.back());
+    Focus focus;
+    if (!job.focus.empty()) focus.emplace_back(job.focus.front(), job.focus.back());
     UnitReport report = analyzer->analyze(path, configuration->settings, job.text, focus).report;
     Presenter presenter(job, path);
     dropHiddenFindings(

@@ -67,7 +67,7 @@ struct Health {
 std::map<std::string, Health> healthOf(const Report& report) {
   std::map<std::string, Health> health;
   for (const FileStatus& file : report.files)
-    health[file.path] = {file.status, file.compilerErrors};
+    health[file.path] = {file.status(), file.compilerErrors};
   for (const ReportedFinding& finding : report.findings)
     health[finding.unit].mismatches += finding.check == kAbiMismatch;
   return health;

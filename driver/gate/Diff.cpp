@@ -103,7 +103,7 @@ llvm::Error analyzeOldTree(const Repository& repository, const Change& change,
     if (!isInside(full, (*tree)->top())) entry.file = relativePath(full, project.root);
   }
   for (const FileStatus& file : old->files)
-    if (file.status == Coverage::Failed)
+    if (file.status() == Coverage::Failed)
       remarks.push_back("the earlier " + file.path +
                         " was not analyzed, so its findings count as new");
   return llvm::Error::success();

@@ -76,39 +76,50 @@ llvm::Error FileAnalyzer::inspect(const std::string& path, Inspector use) {
   Accesses accesses;
   std::vector<clang::Token> tokens;
   return parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
-                accesses, &tokens},
-               [&](clang::ASTContext& context) { use(context, tokens); })
+                accesses, /*readsAllBranches=*/false, &tokens},
+               [&](clang::ASTContext& context, const Variant&) { use(context, tokens); })
       .takeError();
 }
 
 AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& settings,
-                                   std::optional<std::string_view> content,
-                                   std::optional<Focus> focus, Linkage* linkage) {
+                                   std::optional<std::string_view> content, const Focus& focus,
+                                   Linkage* linkage) {
   AnalyzedFile result;
   result.dependencies.read = {path};
   llvm::Expected<std::string> text =
       content ? std::string(*content) : readFile(path, kMostSourceMebibytes);
   if (!text) {
-    result.report.file = {path, Coverage::Failed, llvm::toString(text.takeError())};
+    result.report.file = failedFile(path, llvm::toString(text.takeError()));
     return result;
   }
   Setup setup = state_->setupFor(path);
   setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
   // The C++ library is most of what a file includes. For a first look, its stand-in serves.
-  if (focus && setup.installation.torchDirs.empty())
+  if (!focus.empty() && setup.installation.torchDirs.empty())
     std::erase_if(setup.installation.systemDirs,
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
-  auto gaps = parse(
-      {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses},
-      [&](clang::ASTContext& context) {
-        result.report = analyzeAst(context, forTarget(settings, accesses), focus, linkage);
-      });
+  auto gaps =
+      parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
+             accesses, /*readsAllBranches=*/focus.empty()},
+            [&](clang::ASTContext& context, const Variant& variant) {
+              UnitReport report = analyzeAst(context, forTarget(settings, accesses),
+                                             variant.isFirst ? focus : variant.lines, linkage);
+              if (variant.isFirst) {
+                result.report = std::move(report);
+                return;
+              }
+              for (const Gap& gap : report.file.gaps) result.report.file.addGap(gap);
+              for (Finding& finding : report.findings)
+                if (llvm::none_of(result.report.findings,
+                                  [&](const Finding& old) { return old.site == finding.site; }))
+                  result.report.findings.push_back(std::move(finding));
+            });
   result.report.file.path = path;
   if (gaps)
     accountFor(*gaps, result.report.file);
   else
-    result.report.file = {path, Coverage::Failed, llvm::toString(gaps.takeError())};
+    result.report.file = failedFile(path, llvm::toString(gaps.takeError()));
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
                          {accesses.searched.begin(), accesses.searched.end()}};

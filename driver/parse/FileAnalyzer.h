@@ -49,7 +49,7 @@ class FileAnalyzer {
   /// `path` is absolute. `content`, if given, stands in for what is on disk.
   AnalyzedFile analyze(const std::string& path, const Settings& settings,
                        std::optional<std::string_view> content = std::nullopt,
-                       std::optional<Focus> focus = std::nullopt, Linkage* linkage = nullptr);
+                       const Focus& focus = {}, Linkage* linkage = nullptr);
 
   /// Reads the file as `analyze` does, and hands over its AST and the project's tokens in it.
   using Inspector = llvm::function_ref<void(clang::ASTContext&, llvm::ArrayRef<clang::Token>)>;

@@ -37,8 +37,7 @@ void accountFor(const Gaps& gaps, FileStatus& file) {
   file.functionsSeen = std::max(file.functionsSeen, gaps.functions);
   file.kernelsSeen = std::max(file.kernelsSeen, gaps.kernels);
   const bool lostAll = file.functionsSeen > 0 && file.functionsAnalyzed == 0;
-  file.status = lostAll ? Coverage::Failed : Coverage::Partial;
-  file.reason = file.reason.empty() ? describe(gaps) : describe(gaps) + "; " + file.reason;
+  file.addGap({lostAll ? GapKind::Failed : GapKind::Syntax, file.path, 1, describe(gaps)});
 }
 
 }  // namespace widthlint

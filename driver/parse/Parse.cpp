@@ -71,7 +71,7 @@ class Reader {
  public:
   explicit Reader(ParseRequest request) : request_(std::move(request)) {}
 
-  llvm::Expected<Gaps> read(llvm::function_ref<void(clang::ASTContext&)> use) {
+  llvm::Expected<Gaps> read(UseAst use) {
     if (llvm::Error error = chooseSetup()) return error;
     // With no header missing, a name that seems undeclared is more likely misjudged.
     bool trustsGuesses = !pass_->survey().missingHeaders.empty();
@@ -94,7 +94,7 @@ class Reader {
         if (crashes.size() > kMostCrashes) return llvm::createStringError(crashes.back());
       } else if (crash || passes++ == kMostPasses || !learn(corrections, doubted)) {
         if (request_.projectTokens) *request_.projectTokens = projectTokensOf(pass_->code());
-        use(pass_->context());
+        use(pass_->context(), {});
         Gaps gaps = gapsOf(*pass_, unknown);
         llvm::append_range(gaps.errors, crashes);
         if (request_.mayGuessFlags)
@@ -179,7 +179,7 @@ class Reader {
 
 }  // namespace
 
-llvm::Expected<Gaps> parse(ParseRequest request, llvm::function_ref<void(clang::ASTContext&)> use) {
+llvm::Expected<Gaps> parse(ParseRequest request, UseAst use) {
   return Reader(std::move(request)).read(use);
 }
 

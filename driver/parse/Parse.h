@@ -17,12 +17,24 @@ struct ParseRequest {
   const ProjectIndex& project;
   Preambles& preambles;
   Accesses& accesses;
+  /// Also read the branches of `#if` that the first pass skips, in further passes.
+  bool readsAllBranches = true;
   /// If given, it gets the project's tokens, pruned but not repaired, before `use` is called.
   std::vector<clang::Token>* projectTokens = nullptr;
 };
 
+/// One way through the `#if` directives of the main file.
+struct Variant {
+  bool isFirst = true;  ///< The one that the flags select.
+  /// The lines that no earlier variant showed. Empty if any function may read otherwise, as when a
+  /// branch defines a type or a macro.
+  Focus lines;
+};
+
+using UseAst = llvm::function_ref<void(clang::ASTContext&, const Variant&)>;
+
 /// Reads the main file as far as it can be read, and hands the AST to `use` while it lives. Fails
 /// only past the limits on size and nesting.
-llvm::Expected<Gaps> parse(ParseRequest request, llvm::function_ref<void(clang::ASTContext&)> use);
+llvm::Expected<Gaps> parse(ParseRequest request, UseAst use);
 
 }  // namespace widthlint

@@ -7,7 +7,6 @@
 #include "driver/project/Discovery.h"
 #include "driver/project/Examples.h"
 #include "driver/project/FileResult.h"
-#include "driver/project/Instances.h"
 #include "driver/project/Progress.h"
 #include "driver/project/Suppressor.h"
 #include "driver/project/Unused.h"
@@ -90,47 +89,17 @@ class Run {
       const std::set<std::string> kept(paths.begin(), paths.end());
       std::erase_if(sources, [&](const SourceFile& source) { return !kept.contains(source.path); });
     }
-    if (!options_.allInstances) families_ = findInstanceFamilies(sources);
     if (!options_.shard) return;
     std::map<std::string, size_t> rank;
     for (const auto& [index, source] : llvm::enumerate(sources)) rank[source.path] = index;
-    for (const InstanceFamily& family : families_)
-      for (const std::string& member : family) rank[member] = rank[family.front()];
     std::erase_if(sources, [&](const SourceFile& source) {
       return rank[source.path] % options_.shard->count != options_.shard->index - 1;
     });
   }
 
-  /// The inner members of a family wait for the outer two, which show whether they are needed.
   llvm::Error analyzeAll(const std::vector<SourceFile>& sources) {
-    std::map<std::string, const InstanceFamily*> waiting;
-    for (const InstanceFamily& family : families_)
-      for (const std::string& member : llvm::drop_end(llvm::drop_begin(family)))
-        waiting[member] = &family;
     for (const SourceFile& source : sources)
-      if (!waiting.contains(source.path))
-        if (auto error = plan(source)) return error;
-    analyzePending();
-
-    std::map<std::string, FileStatus> withoutFunctions;
-    for (const Report& part : parts_)
-      if (const FileStatus& file = part.files.front();
-          file.functionsSeen == 0 && file.status != Coverage::Failed)
-        withoutFunctions[file.path] = file;
-    for (const SourceFile& source : sources) {
-      const auto family = waiting.find(source.path);
-      if (family == waiting.end()) continue;
-      const auto first = withoutFunctions.find(family->second->front());
-      if (first != withoutFunctions.end() && withoutFunctions.contains(family->second->back())) {
-        parts_.push_back({.files = {{.path = source.path,
-                                     .status = first->second.status,
-                                     .reason = first->second.reason,
-                                     .isRepeat = true}}});
-        callers_.add(source.path, {});
-      } else if (auto error = plan(source)) {
-        return error;
-      }
-    }
+      if (auto error = plan(source)) return error;
     analyzePending();
     return llvm::Error::success();
   }
@@ -186,7 +155,7 @@ class Run {
     Dependencies dependencies;
     Linkage linkage{pending.callers};
     Report report = pending.unit.analyze(dependencies, &linkage);
-    const bool hasFailed = report.files.front().status == Coverage::Failed;
+    const bool hasFailed = report.files.front().status() == Coverage::Failed;
     std::string result = encodeResult({std::move(report), std::move(linkage)});
     // A failure may be the machine's, so it is tried again next time.
     if (cache_ && !hasFailed)
@@ -297,7 +266,6 @@ class Run {
   bool hasWarned_ = false;
   std::map<std::pair<std::string, std::vector<std::string>>, std::unique_ptr<FileAnalyzer>>
       analyzers_;
-  std::vector<InstanceFamily> families_;
   CallerIndex callers_;
   ResultDecoder decoder_;
   std::vector<std::pair<std::string, std::string>> hits_;  ///< Paths, and their cached results.

@@ -38,10 +38,10 @@ llvm::Expected<UnitReport> readHeader(const std::string& path, const Configurati
   auto analyzer = FileAnalyzer::create(parse);
   if (!analyzer) return analyzer.takeError();
   UnitReport unit = (*analyzer)->analyze(path, Settings()).report;
-  if (unit.file.status == Coverage::Failed) return llvm::createStringError(unit.file.reason);
+  if (unit.file.status() == Coverage::Failed) return llvm::createStringError(unit.file.reason());
   if (unit.boundaries.packedCalls.empty())
     return llvm::createStringError("no function in it calls a _mlir_ciface_ function" +
-                                   (unit.file.reason.empty() ? "" : "; " + unit.file.reason));
+                                   (unit.file.reason().empty() ? "" : "; " + unit.file.reason()));
   return unit;
 }
 
@@ -67,11 +67,12 @@ void compareCalls(const UnitReport& header, const Signatures& functions, Report&
     status.functionsAnalyzed += verdict.undecided.empty();
     llvm::append_range(gaps, verdict.undecided);
   }
-  if (!header.file.reason.empty()) gaps.push_back(header.file.reason);
+  if (!header.file.reason().empty()) gaps.push_back(header.file.reason());
   if (!gaps.empty()) {
     const bool decidedNothing = status.functionsAnalyzed == 0 && report.findings.empty();
-    status.status = decidedNothing ? Coverage::Failed : Coverage::Partial;
-    status.reason = llvm::join(gaps, "; ");
+    for (std::string& gap : gaps)
+      status.addGap({decidedNothing ? GapKind::Failed : GapKind::Unsupported, status.path, 1,
+                     std::move(gap)});
   }
   // Each wrapper stands for one compiled kernel.
   status.kernelsSeen = status.functionsSeen;

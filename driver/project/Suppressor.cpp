@@ -39,7 +39,7 @@ void Suppressor::apply(Report& unit) {
   // A comment in code that was not analyzed may well be needed.
   if (!listsUnused_ || unit.files.empty()) return;
   const FileStatus& file = unit.files.front();
-  if (file.status != Coverage::Complete) return;
+  if (file.status() != Coverage::Complete) return;
   for (const Suppression& comment : commentsIn(file.path, unit))
     if (comment.namesWidthlint)
       unit.unusedSuppressions.push_back({siteOf(comment, file.path), comment.spelling});

@@ -27,7 +27,7 @@ Report toReport(UnitReport unit, const std::string& path) {
   for (Site& site : report.judgedInContext) resolve(site.file);
   unit.boundaries.packedCalls.clear();
   // In C, the parser takes a type that nothing declares for `long`, which proves no mismatch.
-  if (path.ends_with(".c") && report.files.front().status != Coverage::Complete)
+  if (path.ends_with(".c") && report.files.front().status() != Coverage::Complete)
     unit.boundaries = {};
   forEachPath(unit.boundaries, resolve);
   if (!unit.boundaries.linked.empty()) report.boundaries[path] = std::move(unit.boundaries);
@@ -44,7 +44,7 @@ Report WorkUnit::analyze(Dependencies& dependencies, Linkage* linkage) const {
     return {.files = {{path}}};
   }
   if (analyzer) {
-    AnalyzedFile result = analyzer->analyze(path, settings, std::nullopt, std::nullopt, linkage);
+    AnalyzedFile result = analyzer->analyze(path, settings, std::nullopt, {}, linkage);
     dependencies = std::move(result.dependencies);
     return toReport(std::move(result.report), path);
   }
@@ -61,7 +61,7 @@ std::string WorkUnit::fingerprint(const std::vector<std::string>& searched) cons
 
 Report failedReport(const std::string& path, const std::string& reason) {
   Report report;
-  report.files.push_back({path, Coverage::Failed, reason});
+  report.files.push_back(failedFile(path, reason));
   return report;
 }
 

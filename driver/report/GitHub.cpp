@@ -80,8 +80,8 @@ void writeGitHub(const Report& report, llvm::raw_ostream& out) {
   for (const Notice& unused : report.unusedSuppressions)
     annotate("warning", unused.site, "widthlint", describeUnused(unused));
   for (const FileStatus& file : report.files)
-    if (file.status != Coverage::Complete)
-      annotate(file.status == Coverage::Failed ? "error" : "warning", {file.path}, "widthlint",
+    if (file.status() != Coverage::Complete)
+      annotate(file.status() == Coverage::Failed ? "error" : "warning", {file.path}, "widthlint",
                describeGap(file));
   if (!report.remarks.empty())
     annotate("notice", {}, "widthlint", llvm::join(report.remarks, "\n"));

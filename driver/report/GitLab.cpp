@@ -41,8 +41,8 @@ void writeGitLab(const Report& report, llvm::raw_ostream& out) {
   for (const Notice& unused : report.unusedSuppressions)
     add("widthlint-unused-nolint", "info", unused.site, describeUnused(unused), unused.site.file);
   for (const FileStatus& file : report.files)
-    if (file.status != Coverage::Complete)
-      add("widthlint-coverage", file.status == Coverage::Failed ? "major" : "info", {file.path},
+    if (file.status() != Coverage::Complete)
+      add("widthlint-coverage", file.status() == Coverage::Failed ? "major" : "info", {file.path},
           describeGap(file), file.path);
   llvm::json::OStream(out, 2).value(std::move(issues));
   out << '\n';

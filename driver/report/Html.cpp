@@ -122,7 +122,7 @@ Object pageView(const Report& report) {
     findings.push_back(findingView(finding, sources, findings.size() < kOpenAtFirst));
   std::vector<std::string> gaps;
   for (const FileStatus& file : report.files)
-    if (file.status != Coverage::Complete) gaps.push_back(file.path + ": " + describeGap(file));
+    if (file.status() != Coverage::Complete) gaps.push_back(file.path + ": " + describeGap(file));
   std::vector<std::string> remarks = report.remarks;
   for (const Notice& unused : report.unusedSuppressions)
     remarks.push_back(placeOf(unused.site) + ": " + describeUnused(unused));

@@ -138,17 +138,44 @@ class Members {
     return (shard.index >= 1 && shard.index <= shard.count) || refuse(path, "no such shard");
   }
 
-  static bool read(const json::Value& value, FileStatus& file, json::Path path) {
+  static bool read(const json::Value& value, GapKind& kind, json::Path path) {
+    return readName(value, kind, GapKind::Unspecified) || refuse(path, "unknown kind of gap");
+  }
+
+  static bool read(const json::Value& value, Gap& gap, json::Path path) {
     return bool(Members(value, path)
-                    .need("path", file.path)
-                    .need("status", file.status)
-                    .take("reason", file.reason)
-                    .need("functions_seen", file.functionsSeen)
-                    .need("functions_analyzed", file.functionsAnalyzed)
-                    .take("compiler_errors", file.compilerErrors)
-                    .take("repeats_instances", file.isRepeat)
-                    .take("kernels_seen", file.kernelsSeen)
-                    .take("kernels_analyzed", file.kernelsAnalyzed));
+                    .need("kind", gap.kind)
+                    .need("file", gap.file)
+                    .need("line", gap.line)
+                    .need("reason", gap.reason));
+  }
+
+  static bool read(const json::Value& value, FileStatus& file, json::Path path) {
+    Coverage status = Coverage::Complete;
+    std::string reason;
+    bool wasPassedOver = false;
+    std::vector<Gap> gaps;
+    if (!Members(value, path)
+             .need("path", file.path)
+             .need("status", status)
+             .take("reason", reason)
+             .take("gaps", gaps)
+             .need("functions_seen", file.functionsSeen)
+             .need("functions_analyzed", file.functionsAnalyzed)
+             .take("compiler_errors", file.compilerErrors)
+             .take("repeats_instances", wasPassedOver)
+             .take("kernels_seen", file.kernelsSeen)
+             .take("kernels_analyzed", file.kernelsAnalyzed))
+      return false;
+    for (Gap& gap : gaps) file.addGap(std::move(gap));
+    // Reports of version 0.1 have no list of gaps.
+    if (file.status() != status && status != Coverage::Complete)
+      file.addGap({status == Coverage::Failed ? GapKind::Failed : GapKind::Unspecified, file.path,
+                   1, reason});
+    if (wasPassedOver)
+      file.addGap({GapKind::Budget, file.path, 1,
+                   "it was passed over as a repeat of other files' instantiations"});
+    return true;
   }
 
   static bool read(const json::Value& value, TraceStep& step, json::Path path) {

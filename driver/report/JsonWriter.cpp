@@ -82,14 +82,21 @@ class Writer {
 
   void fields(const FileStatus& file) {
     text("path", file.path);
-    text("status", toString(file.status));
-    textUnlessEmpty("reason", file.reason);
+    text("status", toString(file.status()));
+    textUnlessEmpty("reason", file.reason());
     out_.attribute("functions_seen", file.functionsSeen);
     out_.attribute("functions_analyzed", file.functionsAnalyzed);
     out_.attribute("kernels_seen", file.kernelsSeen);
     out_.attribute("kernels_analyzed", file.kernelsAnalyzed);
     if (file.compilerErrors != 0) out_.attribute("compiler_errors", file.compilerErrors);
-    if (file.isRepeat) out_.attribute("repeats_instances", true);
+    list("gaps", file.gaps);
+  }
+
+  void fields(const Gap& gap) {
+    text("kind", toString(gap.kind));
+    text("file", gap.file);
+    out_.attribute("line", gap.line);
+    text("reason", gap.reason);
   }
 
   void fields(const TraceStep& step) {

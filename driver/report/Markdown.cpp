@@ -59,7 +59,7 @@ void writeMarkdown(const Report& report, llvm::raw_ostream& out) {
     writeList(report.findings, out, [&](const ReportedFinding& row) { writeRow(row, out); });
   }
   std::vector<FileStatus> gaps = report.files;
-  std::erase_if(gaps, [](const FileStatus& file) { return file.status == Coverage::Complete; });
+  std::erase_if(gaps, [](const FileStatus& file) { return file.status() == Coverage::Complete; });
   if (!gaps.empty()) {
     out << "### Not fully analyzed\n\n";
     writeList(gaps, out, [&](const FileStatus& file) {

@@ -96,7 +96,7 @@ void mergeSuppressions(Report& report) {
 /// A file that several reports cover keeps its worst status.
 void mergeFiles(std::vector<FileStatus>& files) {
   std::ranges::sort(files, [](const FileStatus& a, const FileStatus& b) {
-    return std::tie(a.path, b.status, a.reason) < std::tie(b.path, a.status, b.reason);
+    return std::tuple(a.path, b.status(), a.reason()) < std::tuple(b.path, a.status(), b.reason());
   });
   files.erase(std::ranges::unique(files, {}, &FileStatus::path).begin(), files.end());
 }

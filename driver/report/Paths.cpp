@@ -86,7 +86,11 @@ std::string percentEncoded(llvm::StringRef path) {
 
 void makeRelative(FileStatus& file, std::string_view root) {
   file.path = relativePath(file.path, root);
-  dropRoot(file.reason, root);
+  for (Gap gap : std::exchange(file.gaps, {})) {
+    gap.file = relativePath(gap.file, root);
+    dropRoot(gap.reason, root);
+    file.addGap(std::move(gap));
+  }
 }
 
 }  // namespace widthlint

@@ -12,9 +12,8 @@ namespace widthlint {
 Totals totalsOf(const Report& report) {
   Totals totals;
   for (const FileStatus& file : report.files) {
-    totals.partialFiles += file.status == Coverage::Partial;
-    totals.failedFiles += file.status == Coverage::Failed;
-    totals.repeatedFiles += file.isRepeat;
+    totals.partialFiles += file.status() == Coverage::Partial;
+    totals.failedFiles += file.status() == Coverage::Failed;
     totals.kernelsSeen += file.kernelsSeen;
     totals.kernelsAnalyzed += file.kernelsAnalyzed;
   }
@@ -34,9 +33,6 @@ std::string describeCoverage(const Report& report) {
     text += "; " + counted(totals.kernelsSeen - totals.kernelsAnalyzed, "kernel") + " not analyzed";
   if (totals.partialFiles) text += "; " + counted(totals.partialFiles, "file") + " partial";
   if (totals.failedFiles) text += "; " + counted(totals.failedFiles, "file") + " failed";
-  if (totals.repeatedFiles)
-    text += "; " + counted(totals.repeatedFiles, "file") +
-            " of repeated instantiations passed over (see --all-instances)";
   return text;
 }
 

@@ -58,7 +58,6 @@ struct Report {
 struct Totals {
   unsigned partialFiles = 0;
   unsigned failedFiles = 0;
-  unsigned repeatedFiles = 0;
   unsigned kernelsSeen = 0;
   unsigned kernelsAnalyzed = 0;
 };

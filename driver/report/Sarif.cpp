@@ -135,8 +135,8 @@ class SarifWriter {
       notifications.push_back(std::move(notification));
     };
     for (const FileStatus& file : report_.files)
-      if (file.status != Coverage::Complete)
-        notify(file.status == Coverage::Failed ? "error" : "warning", describeGap(file),
+      if (file.status() != Coverage::Complete)
+        notify(file.status() == Coverage::Failed ? "error" : "warning", describeGap(file),
                {file.path});
     for (const Notice& unused : report_.unusedSuppressions)
       notify("warning", describeUnused(unused), unused.site);

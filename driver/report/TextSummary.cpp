@@ -46,28 +46,28 @@ void writeFileTable(const Report& report, llvm::raw_ostream& out) {
 
 /// Files with one cause share a line, and the causes that cost the most kernels come first.
 void writeGaps(const Report& report, llvm::raw_ostream& out) {
-  struct Gap {
+  struct Cause {
     const FileStatus* first = nullptr;
     size_t files = 0;
     int64_t kernels = 0;
   };
-  std::map<std::pair<Coverage, std::string>, Gap> byCause;
+  std::map<std::pair<Coverage, std::string>, Cause> byCause;
   for (const FileStatus& file : report.files) {
-    if (file.status == Coverage::Complete) continue;
-    Gap& gap = byCause.try_emplace({file.status, file.reason}, Gap{&file}).first->second;
+    if (file.status() == Coverage::Complete) continue;
+    Cause& gap = byCause.try_emplace({file.status(), file.reason()}, Cause{&file}).first->second;
     ++gap.files;
     gap.kernels += int64_t{file.kernelsSeen} - file.kernelsAnalyzed;
   }
-  auto gaps = llvm::to_vector_of<Gap>(llvm::make_second_range(byCause));
-  std::ranges::sort(gaps, [](const Gap& a, const Gap& b) {
-    return std::tie(b.first->status, b.kernels, b.files, a.first->path) <
-           std::tie(a.first->status, a.kernels, a.files, b.first->path);
+  auto gaps = llvm::to_vector_of<Cause>(llvm::make_second_range(byCause));
+  std::ranges::sort(gaps, [](const Cause& a, const Cause& b) {
+    return std::tuple(b.first->status(), b.kernels, b.files, a.first->path) <
+           std::tuple(a.first->status(), a.kernels, a.files, b.first->path);
   });
 
-  for (const Gap& gap : llvm::ArrayRef(gaps).take_front(kMostReasons)) {
-    out << Styled{std::string(toString(gap.first->status)) + ": "} << printable(gap.first->path);
+  for (const Cause& gap : llvm::ArrayRef(gaps).take_front(kMostReasons)) {
+    out << Styled{std::string(toString(gap.first->status())) + ": "} << printable(gap.first->path);
     if (gap.files > 1) out << " and " << counted(gap.files - 1, "more file");
-    out << ": " << printable(gap.first->reason) << '\n';
+    out << ": " << printable(gap.first->reason()) << '\n';
   }
   if (gaps.size() > kMostReasons)
     out << "and " << counted(gaps.size() - kMostReasons, "more cause")

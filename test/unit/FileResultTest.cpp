@@ -28,7 +28,7 @@ TEST(FileResultTest, CutRecordsFailTheFile) {
   bytes.resize(bytes.find("Shape"));
   const FileStatus file = ResultDecoder().decode("a.cu", bytes).report.files.at(0);
   EXPECT_EQ(file.path, "a.cu");
-  EXPECT_EQ(file.status, Coverage::Failed);
+  EXPECT_EQ(file.status(), Coverage::Failed);
 }
 
 }  // namespace

@@ -238,7 +238,7 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
     if (!isGuess || !isOwn) return callKnown(*known, call);
   }
   if (!function || !canExpand(function, call)) return callUnknown(call, function);
-  if (isExhausted(function, callable)) return {};
+  if (isExhausted(function, callable, call)) return {};
   if (const std::optional<Datum> entry = lookUpConfiguration(function, call)) return *entry;
   Frame& frame = openFrame(chosen, callable, call);
   bindParameters(frame, call);

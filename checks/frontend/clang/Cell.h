@@ -19,6 +19,7 @@ struct Past {
   Content content = Content::Given;
   InputKind kind = InputKind::Parameter;
   Int least = 0;
+  bool isUnread = false;  ///< It comes from code that could not be read; see `Value::isUnread`.
   ValueId number = kNoValue;
   ValueId isSet = kNoValue;  ///< Whether a pointer or an optional holds something.
   Cell* pointee = nullptr;

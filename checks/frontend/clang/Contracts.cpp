@@ -33,10 +33,13 @@ size_t startOfLeadingComments(llvm::StringRef source, size_t offset) {
 }  // namespace
 
 void Contracts::reject(SourceLocation location, const std::string& why) {
-  if (!firstError_.empty()) return;
-  firstError_ = "the contract at " +
-                llvm::sys::path::filename(sources_.getFilename(location)).str() + ":" +
-                std::to_string(sources_.getSpellingLineNumber(location)) + " was not used: " + why;
+  llvm::SmallString<256> path = sources_.getFilename(location);
+  sources_.getFileManager().makeAbsolutePath(path);
+  llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  const unsigned line = sources_.getSpellingLineNumber(location);
+  gaps_.push_back({GapKind::Contract, std::string(path), line,
+                   "the contract at " + llvm::sys::path::filename(path).str() + ":" +
+                       std::to_string(line) + " was not used: " + why});
 }
 
 const std::vector<Contract>& Contracts::inFile(FileID file) {

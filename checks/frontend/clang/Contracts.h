@@ -4,6 +4,7 @@
 
 #include "checks/config/Formula.h"
 #include "checks/frontend/clang/ClangAst.h"
+#include "checks/model/Coverage.h"
 
 namespace widthlint {
 
@@ -22,15 +23,15 @@ class Contracts {
   llvm::ArrayRef<Contract> of(const clang::FunctionDecl* function);
 
   void reject(clang::SourceLocation location, const std::string& why);
-  /// Why a contract could not be used, or empty.
-  const std::string& firstError() const { return firstError_; }
+  /// The contracts that could not be used.
+  const std::vector<Gap>& gaps() const { return gaps_; }
 
  private:
   const std::vector<Contract>& inFile(clang::FileID file);
 
   const clang::SourceManager& sources_;
   std::map<clang::FileID, std::vector<Contract>> byFile_;
-  std::string firstError_;
+  std::vector<Gap> gaps_;
 };
 
 }  // namespace widthlint

@@ -91,14 +91,17 @@ Functions functionsOfMainFile(const ASTContext& context) {
   return callersFirst(functions);
 }
 
-void keepFunctionsReaching(unsigned firstLine, unsigned lastLine, Functions& callersFirst) {
+void keepFunctionsReaching(const Focus& focus, Functions& callersFirst) {
   llvm::DenseSet<DeclarationName> kept;
   for (const FunctionDecl* function : llvm::reverse(callersFirst)) {
     const SourceManager& sources = function->getASTContext().getSourceManager();
     llvm::DenseSet<DeclarationName> names;
     collectNames(function->getBody(), names);
-    if ((sources.getExpansionLineNumber(function->getBeginLoc()) <= lastLine &&
-         sources.getExpansionLineNumber(function->getEndLoc()) >= firstLine) ||
+    const auto overlaps = [&](LineRange lines) {
+      return sources.getExpansionLineNumber(function->getBeginLoc()) <= lines.last &&
+             sources.getExpansionLineNumber(function->getEndLoc()) >= lines.first;
+    };
+    if (llvm::any_of(focus, overlaps) ||
         llvm::any_of(names, [&](DeclarationName name) { return kept.contains(name); }))
       kept.insert(function->getDeclName());
   }

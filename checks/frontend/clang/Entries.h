@@ -7,8 +7,8 @@ namespace widthlint {
 /// The functions that the main file defines, as written, with callers before their callees.
 std::vector<const clang::FunctionDecl*> functionsOfMainFile(const clang::ASTContext& context);
 
-/// Keeps the functions that have a part between two lines, and those that lead to them.
-void keepFunctionsReaching(unsigned firstLine, unsigned lastLine,
+/// Keeps the functions that have a part in `focus`, and those that lead to them.
+void keepFunctionsReaching(const Focus& focus,
                            std::vector<const clang::FunctionDecl*>& callersFirst);
 
 /// The forms in which to analyze a function that nothing visible calls: one instantiation for each

@@ -9,14 +9,10 @@ using Kind = Sort::Kind;
 
 namespace {
 
-constexpr unsigned kMostDepth = 20;
+constexpr unsigned kMostDepth = 200;
 /// Past this many expressions in one program, calls are no longer expanded. Their callees are
 /// then analyzed by themselves.
 constexpr size_t kMostSteps = 250'000;
-/// Dispatch on element types and tile sizes repeats one function hundreds of times, with the same
-/// index arithmetic. Instantiations for other integer widths or functions are counted apart.
-constexpr unsigned kLeastExpansions = 3;
-constexpr size_t kMostStepsPerFunction = 5000;
 constexpr unsigned kMostAccessorStatements = 4;
 constexpr unsigned kLeastStatementsOfTable = 16;
 constexpr unsigned kMostThirdPartyDepth = 3;
@@ -24,12 +20,6 @@ constexpr unsigned kMostThirdPartyDepth = 3;
 bool isLambda(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   return method && method->getParent()->isLambda();
-}
-
-/// The sizes that a test or a `main` picks say nothing of a header's other users.
-bool picksSamples(const FunctionDecl* entry) {
-  return entry->isMain() || (entry->param_empty() && !isa<CXXMethodDecl>(entry)) ||
-         (entry->getIdentifier() && entry->getName() == "TestBody");
 }
 
 /// Empty for a template argument that is no function.
@@ -55,15 +45,16 @@ bool isInStandardLibrary(const DeclContext* context) {
 }  // namespace
 
 bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
-  if (!function->hasBody(function) || !function->getBody() || frame_->depth >= kMostDepth)
-    return false;
-  if (steps_ > kMostSteps && !isLambda(function)) return false;
+  if (!function->hasBody(function) || !function->getBody()) return false;
+  bool isCutOff = frame_->depth >= kMostDepth || (steps_ > kMostSteps && !isLambda(function));
   unsigned thirdPartyDepth = 0;
   for (const Frame* active = frame_; active; active = active->caller) {
-    if (active->function && patternOf(active->function) == patternOf(function)) return false;
+    isCutOff |= active->function && patternOf(active->function) == patternOf(function);
     thirdPartyDepth += active->standsAt != kNoOrigin;
   }
-  if (!unit_.origins.isThirdParty(function->getLocation())) return true;
+  const bool isOwn = !unit_.origins.isThirdParty(function->getLocation());
+  if (isOwn && isCutOff) unit_.cutOff.insert(function);
+  if (isOwn || isCutOff) return !isCutOff;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
   const bool handlesIntegers = call.result.is(Kind::Integer) || call.result.isRecord("dim3") ||
@@ -86,7 +77,27 @@ std::string Lowering::widthsOf(const FunctionDecl* function, const Callable& cal
   return widths;
 }
 
-bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callable) {
+size_t Lowering::contextOf(const FunctionDecl* function, const Callable& callable,
+                           const Call& call) {
+  const SourceManager& sources = unit_.context.getSourceManager();
+  const SourceLocation place =
+      call.expression ? call.expression->getBeginLoc() : function->getLocation();
+  llvm::hash_code context =
+      llvm::hash_combine(frame_->context, sources.getFileLoc(place).getRawEncoding());
+  const auto add = [&](auto part) { context = llvm::hash_combine(context, part); };
+  if (const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs())
+    for (const TemplateArgument& argument : arguments->asArray())
+      if (argument.getKind() == TemplateArgument::Integral) add(argument.getAsIntegral());
+  for (const TemplateArgumentLoc& written : callable.templateArguments)
+    add(sources.getSpellingLoc(written.getLocation()).getRawEncoding());
+  for (const Argument& argument : call.arguments)
+    if (argument.datum.is(Datum::Kind::Integer))
+      add(static_cast<int64_t>(builder_.constantOf(argument.datum.value).value_or(-1)));
+  return context;
+}
+
+bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callable,
+                           const Call& call) {
   if (!function->getReturnType()->isVoidType()) return false;
   // What it writes through a reference or into its object is needed by each caller.
   const bool givesIntegers = llvm::any_of(function->parameters(), [&](const ParmVarDecl* each) {
@@ -95,8 +106,11 @@ bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callabl
            sortOf(type).is(Kind::Integer);
   });
   if (givesIntegers || isa<CXXConstructorDecl>(function)) return false;
-  const Unit::Effort effort = unit_.efforts[{patternOf(function), widthsOf(function, callable)}];
-  return effort.expansions >= kLeastExpansions && effort.steps > kMostStepsPerFunction;
+  if (Budget::admits(unit_.budget.accountOf(patternOf(function), widthsOf(function, callable)),
+                     contextOf(function, callable, call)))
+    return false;
+  unit_.cutOff.insert(function);
+  return true;
 }
 
 /// A long `constexpr` function of compile-time constants is a table of tile sizes. Following its
@@ -143,14 +157,13 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
   if (unit_.origins.isThirdParty(function->getLocation())) {
     frame.standsAt = callOrigin;
   } else {
-    const SourceManager& sources = unit_.context.getSourceManager();
-    if (!picksSamples(entry_) ||
-        sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))
-      unit_.lowered.insert(patternOf(function));
+    unit_.lowered.insert(patternOf(function));
     if (!isLambda(function)) frame.pendingContracts = unit_.contracts.of(function);
   }
-  frame.effort = &unit_.efforts[{patternOf(function), widthsOf(function, callable)}];
-  ++frame.effort->expansions;
+  frame.context = contextOf(function, callable, call);
+  frame.account = &unit_.budget.accountOf(patternOf(function), widthsOf(function, callable));
+  ++frame.account->expansions;
+  frame.account->contexts.insert(frame.context);
   if (function->getDescribedFunctionTemplate()) bindTemplateArguments(frame, callable, call);
   return frame;
 }

@@ -32,7 +32,7 @@ const Expr* unwrap(const Expr* expression) {
 Datum Lowering::evaluate(const Expr* expression) {
   if (!expression || !builder_.reachable()) return {};
   ++steps_;
-  if (frame_->effort) ++frame_->effort->steps;
+  if (frame_->account) ++frame_->account->steps;
   if (const Expr* inner = unwrap(expression)) return evaluate(inner);
   if (const auto* node = dyn_cast<CastExpr>(expression)) return evaluateCast(node);
   if (const auto* node = dyn_cast<DeclRefExpr>(expression)) return refer(node->getDecl(), node);

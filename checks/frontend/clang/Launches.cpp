@@ -96,13 +96,19 @@ void Lowering::launchOne(const Callable& callable, Launch sizes, const Call& cal
   const auto* kernel = cast_or_null<FunctionDecl>(chosen.declaration);
   const bool isVisible = kernel && canExpand(kernel, call);
   if (isVisible) {
-    if (isExhausted(kernel, callable)) return;
+    if (isExhausted(kernel, callable, call)) return;
     Frame& frame = openFrame(chosen, callable, call);
     bindParameters(frame, call);
     enterKernel(std::move(sizes), kernel);
     executeKernel(frame);
   } else {
+    std::optional<CallSite> site = beginCall(call, kernel);
     enterKernel(std::move(sizes), kernel);
+    if (site) {
+      site->isLaunch = true;
+      site->launch = builder_.launch();
+      endCall(std::move(*site), call, kernel, {});
+    }
     builder_.leaveKernel();
     builder_.setGuard(before);
     for (const auto [index, argument] : llvm::enumerate(call.arguments))

@@ -6,10 +6,9 @@ namespace widthlint {
 
 using namespace clang;
 
-Lowering::Lowering(Unit& unit, const FunctionDecl* entry, const Summary* caller)
+Lowering::Lowering(Unit& unit, const FunctionDecl* entry)
     : unit_(unit),
       entry_(entry),
-      caller_(caller),
       builder_(unit.origins.of(entry)),
       types_(unit.context, unit.names, unit.freeIndexTypes) {}
 
@@ -23,8 +22,7 @@ Program Lowering::run() && {
     builder_.setGuard(closure.guard);
     lowerWithFreeParameters(closure.lambda->getCallOperator(), closure.frame);
   }
-  if (unit_.linkage) recorder_.finish(tensors_, unit_.origins, unit_.linkage->calls);
-  tensors_.finish();
+  snapshots_.finish(tensors_);
   return std::move(builder_).finish();
 }
 
@@ -33,7 +31,9 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   const GuardId before = builder_.guard();
   const llvm::SaveAndRestore coordinates(coordinates_);
   const bool wasInKernel = builder_.inKernel();
+  const bool isEntry = frames_.size() == 1;
   Frame& frame = openFrame({function}, {.closure = closure}, {});
+  std::vector<const Past*> given;
   for (const ParmVarDecl* parameter : function->parameters()) {
     Sort sort = types_.sortOf(parameter, frame.bindings);
     if (sort.is(Sort::Kind::Deduced)) sort = types_.freeSort(parameter->getName(), sort);
@@ -42,14 +42,20 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
     cell->isShared = parameter->getType()->isReferenceType();
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     frame.variables[parameter] = cell;
+    given.push_back(cell->past);
   }
-  if (const Summary* caller = std::exchange(caller_, nullptr)) assumeCaller(*caller, frame);
+  if (isEntry && isa<CXXMethodDecl>(function)) {
+    const llvm::SaveAndRestore scope(frame_, &frame);
+    given.push_back(self()->past);
+  }
+  Datum result;
   if (function->hasAttr<CUDAGlobalAttr>()) {
     const OriginId origin = unit_.origins.of(function);
     enterKernel({.origin = origin}, function);
     executeKernel(frame);
   } else {
-    const Datum result = memory_.load(executeFrame(frame));
+    result = memory_.load(executeFrame(frame));
+    noteEscape(result);
     if (result.is(Datum::Kind::Integer))
       escape(result.value, function->getNameAsString(), unit_.origins.of(function));
     else if (result.is(Datum::Kind::Place) && closure)
@@ -57,6 +63,7 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
         escape(value, part.name, unit_.origins.of(function));
       });
   }
+  if (isEntry) recordInterface(frame, given, result);
   if (!wasInKernel) builder_.leaveKernel();
   builder_.setGuard(before);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "checks/config/Words.h"
-#include "checks/frontend/clang/CallRecorder.h"
 #include "checks/frontend/clang/Memory.h"
+#include "checks/frontend/clang/Snapshots.h"
 #include "checks/frontend/clang/Tensors.h"
 #include "checks/frontend/clang/Unit.h"
 
@@ -26,7 +26,8 @@ struct Frame {
   /// In third-party code, the project's call that led here. Findings point there.
   OriginId standsAt = kNoOrigin;
   unsigned depth = 0;
-  Unit::Effort* effort = nullptr;
+  size_t context = 0;  ///< See Budget.
+  Budget::Account* account = nullptr;
   llvm::DenseMap<const clang::ValueDecl*, Cell*> variables{0};
   Cell* result = nullptr;
   std::vector<GuardId> returns;
@@ -55,8 +56,7 @@ struct Call {
 /// the rest. Each group of methods has its own file.
 class Lowering {
  public:
-  /// `caller`, if given, says what the entry's parameters are.
-  Lowering(Unit& unit, const clang::FunctionDecl* entry, const Summary* caller = nullptr);
+  Lowering(Unit& unit, const clang::FunctionDecl* entry);
   Program run() &&;
 
  private:
@@ -149,7 +149,8 @@ class Lowering {
 
   // Expansion.cpp
   bool canExpand(const clang::FunctionDecl* function, const Call& call);
-  bool isExhausted(const clang::FunctionDecl* function, const Callable& callable);
+  bool isExhausted(const clang::FunctionDecl* function, const Callable& callable, const Call& call);
+  size_t contextOf(const clang::FunctionDecl* function, const Callable& callable, const Call& call);
   std::optional<Datum> lookUpConfiguration(const clang::FunctionDecl* function, const Call& call);
   std::string widthsOf(const clang::FunctionDecl* function, const Callable& callable);
   Frame& openFrame(Member function, const Callable& callable, const Call& call);
@@ -160,14 +161,21 @@ class Lowering {
   // KnownCalls.cpp
   Datum callKnown(const LibraryFunction& function, Call& call);
   Datum reportedSize(InputKind kind, const Call& call);
+
+  // UnknownCalls.cpp
   Datum callUnknown(const Call& call, const clang::FunctionDecl* declaration);
   void handOver(const Argument& argument, const clang::ParmVarDecl* parameter, const Call& call);
   Datum rememberedResult(const Call& call);
 
-  // Callers.cpp
-  void recordCall(const Call& call, const clang::FunctionDecl* callee);
-  void assumeCaller(const Summary& caller, Frame& frame);
-  Cell* cellAt(const Summary::Place& place, Frame& frame);
+  // Linking.cpp
+  /// Nothing unless another file of the project may define the callee.
+  std::optional<CallSite> beginCall(const Call& call, const clang::FunctionDecl* callee);
+  /// Call it once what the callee may write has been forgotten.
+  void endCall(CallSite site, const Call& call, const clang::FunctionDecl* callee, Datum result);
+  /// `given` has the past of each parameter, and then that of a method's object.
+  void recordInterface(Frame& frame, std::span<const Past* const> given, Datum result);
+  /// Code out of sight may call the functions that `datum` holds.
+  void noteEscape(Datum datum);
 
   // Formulas.cpp
   Datum evaluateFormula(const Formula& formula, const Call* call, Datum result, bool wide);
@@ -204,13 +212,12 @@ class Lowering {
 
   Unit& unit_;
   const clang::FunctionDecl* entry_;
-  const Summary* caller_;
   Builder builder_;
   Variables variables_{builder_};
   Types types_;
   Memory memory_{builder_, variables_, types_};
   Tensors tensors_{builder_};
-  CallRecorder recorder_{builder_, memory_};
+  Snapshots snapshots_{builder_, memory_};
   std::deque<Frame> frames_;
   Frame* frame_ = nullptr;
   std::optional<Builder::Coordinates> coordinates_;

@@ -43,7 +43,8 @@ Cell* Memory::given(const Sort& sort, std::string name, OriginId origin, InputKi
 Past* Memory::pastOf(Past* whole, llvm::StringRef key, std::string name) {
   Past*& part = whole->parts[key.str()];
   if (!part)
-    part = &pasts_.emplace_back(Past{std::move(name), whole->content, whole->kind, whole->least});
+    part = &pasts_.emplace_back(
+        Past{std::move(name), whole->content, whole->kind, whole->least, whole->isUnread});
   return part;
 }
 
@@ -123,6 +124,7 @@ ValueId Memory::initialNumber(Cell* cell) {
   if (past.number == kNoValue) {
     past.number = builder_.input(past.kind, past.name, type, cell->origin, past.least,
                                  std::min(type.max(), kInt64.max()));
+    builder_.edit(past.number).isUnread = past.isUnread;
     if (cell->sort.isGuessed) builder_.markWidthAsGuessed(past.number);
   }
   ValueId number = builder_.convert(past.number, type);

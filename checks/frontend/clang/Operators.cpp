@@ -110,6 +110,7 @@ void Lowering::assign(Datum target, Datum value, OriginId valueOrigin, OriginId 
                                            : std::to_string(index)),
            valueOrigin, origin);
   if (!cell->pack.empty()) return;
+  if (cell->isShared) noteEscape(value);
   memory_.store(cell, value, valueOrigin);
   if (!cell->isShared || !cell->sort.is(Sort::Kind::Integer) || !builder_.reachable()) return;
   // What a kernel writes to a buffer is its data, not a size.

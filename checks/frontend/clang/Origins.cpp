@@ -81,13 +81,6 @@ OriginId AstOrigins::of(const Decl* declaration) {
   return intern(declaration, {nullptr, declaration, function});
 }
 
-OriginId AstOrigins::adopt(Origin origin) {
-  const auto id = static_cast<OriginId>(nodes_.size());
-  nodes_.emplace_back();
-  described_[id] = std::move(origin);
-  return id;
-}
-
 bool AstOrigins::isThirdParty(SourceLocation location) const {
   if (location.isInvalid()) return true;
   location = sources_.getFileLoc(location);

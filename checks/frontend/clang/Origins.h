@@ -20,8 +20,6 @@ class AstOrigins : public OriginTable {
 
   OriginId of(const clang::Stmt* statement, const clang::FunctionDecl* function);
   OriginId of(const clang::Decl* declaration);
-  /// An origin of another file. It has no node.
-  OriginId adopt(Origin origin);
   const Node& node(OriginId origin) const { return nodes_[origin]; }
   Origin describe(OriginId origin) const override;
 

@@ -4,20 +4,13 @@
 
 namespace widthlint {
 
-/// The sizes of objects whose accessors are known only from the library data. An element count is
-/// the product of the dimensions that the program asks for and of one more input for the rest, so
-/// a guard on the count bounds them. Tensors are taken not to be empty.
+/// The sizes of objects whose accessors are known only from the library data. Tensors are taken
+/// not to be empty. checks/model/TensorSizes.h relates the sizes to each other.
 class Tensors {
  public:
-  /// A constant, or the id of the value that picks it.
-  using Axis = std::pair<bool, Int>;
   struct Shape {
-    std::string name;
     const Past* owner = nullptr;
-    std::map<Axis, ValueId> dimensions;
-    std::map<Axis, ValueId> strides;
-    ValueId count = kNoValue;
-    ValueId lastOffset = kNoValue;
+    std::map<std::string, ValueId> sizes;  ///< By the name of the part.
   };
 
   explicit Tensors(Builder& builder) : builder_(builder) {}
@@ -32,13 +25,9 @@ class Tensors {
 
   const std::deque<Shape>& shapes() const { return shapes_; }
 
-  /// Relates each tensor's count and last offset to its dimensions and strides.
-  void finish();
-
  private:
-  Shape& shapeOf(Past* tensor);
-  void defineCount(const Shape& shape);
-  void defineLastOffset(const Shape& shape);
+  /// None until the caller sets it.
+  ValueId& sizeOf(Past* tensor, const std::string& part);
 
   Builder& builder_;
   std::deque<Shape> shapes_;

@@ -32,6 +32,22 @@ const FunctionDecl* patternOf(const FunctionDecl* function) {
   return function->getCanonicalDecl();
 }
 
+Symbol symbolOf(const FunctionDecl* function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(function);
+  const bool isNamed = function->getIdentifier() || isa<CXXConstructorDecl>(function);
+  if (!isNamed || !function->isExternallyVisible() || (method && method->isVirtual())) return {};
+  Symbol symbol{qualifiedNameOf(function) + "/" + std::to_string(function->getNumParams())};
+  llvm::raw_string_ostream signature(symbol.signature);
+  const PrintingPolicy& policy = function->getASTContext().getPrintingPolicy();
+  if (const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(function->getDeclContext()))
+    printTemplateArgumentList(signature, owner->getTemplateArgs().asArray(), policy);
+  if (const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs())
+    printTemplateArgumentList(signature, arguments->asArray(), policy);
+  for (const ParmVarDecl* parameter : function->parameters())
+    signature << parameter->getType().getCanonicalType().getUnqualifiedType() << ',';
+  return symbol;
+}
+
 bool isKernel(const FunctionDecl* function) {
   return function->hasAttr<CUDAGlobalAttr>() || function->hasAttr<DeviceKernelAttr>();
 }

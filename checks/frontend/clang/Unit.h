@@ -2,11 +2,11 @@
 
 #include <map>
 
+#include "checks/frontend/clang/Budget.h"
 #include "checks/frontend/clang/Contracts.h"
 #include "checks/frontend/clang/ProjectNames.h"
 #include "checks/frontend/clang/Types.h"
 #include "checks/frontend/library/Library.h"
-#include "checks/summary/Summary.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace widthlint {
@@ -25,21 +25,22 @@ struct Unit {
   ProjectNames names;
   Library library;
   Contracts contracts;
-  Linkage* linkage = nullptr;  ///< Null if the file is analyzed by itself.
+  using Functions = llvm::SetVector<const clang::FunctionDecl*>;
   /// The functions, as written, whose bodies some program holds.
-  llvm::SetVector<const clang::FunctionDecl*> lowered;
-  struct Effort {
-    unsigned expansions = 0;
-    size_t steps = 0;
-  };
-  /// By a function's source and the widths of its template arguments.
-  std::map<std::pair<const clang::FunctionDecl*, std::string>, Effort> efforts;
+  Functions lowered;
+  /// Those that code out of sight may call: their address was stored, returned or handed over.
+  Functions escaped;
+  /// Those with a call that was not expanded, for lack of budget or because it is recursive.
+  Functions cutOff;
+  Budget budget;
   llvm::DenseMap<const clang::VarDecl*, bool> isInvented;
   FreeIndexTypes freeIndexTypes;
 };
 
 /// The function as written: an instantiation's template, and else itself.
 const clang::FunctionDecl* patternOf(const clang::FunctionDecl* function);
+/// Its name is empty unless other files can call the function directly.
+Symbol symbolOf(const clang::FunctionDecl* function);
 bool isKernel(const clang::FunctionDecl* function);
 /// The widths of the integer types that an instantiation was made for, as a short text.
 std::string widthSignature(const clang::FunctionDecl* function);

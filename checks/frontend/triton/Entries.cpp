@@ -57,15 +57,15 @@ std::vector<const Node*> callersFirst(std::vector<const Node*> pending,
 
 }  // namespace
 
-Entries findEntries(Unit& unit) {
+std::vector<Entry> findEntries(Unit& unit) {
   Lessons lessons;
   Interpreter interpreter(unit, lessons, nullptr);
   std::map<const Node*, Calls> calls;
   std::vector<const Node*> hosts;
-  Entries entries;
+  std::vector<const Node*> kernels;
   for (const Node* function : unit.module.functions()) {
     calls[function] = callsIn((*function)[1]);
-    (interpreter.isJit(*function) ? entries.kernels : hosts).push_back(function);
+    (interpreter.isJit(*function) ? kernels : hosts).push_back(function);
   }
   std::set<std::string_view> launchers;
   const auto isWrapper = [&](const Node* function) {
@@ -81,9 +81,17 @@ Entries findEntries(Unit& unit) {
       if (isWrapper(function)) launchers.insert(function->text);
   }
   std::erase_if(hosts, std::not_fn(isWrapper));
-  entries.wrappers = callersFirst(std::move(hosts), calls);
-  entries.kernels = callersFirst(std::move(entries.kernels), calls);
-  if (callsIn(unit.module.tree()).launches) entries.wrappers.push_back(nullptr);
+  std::vector<Entry> entries;
+  for (const Node* function : callersFirst(std::move(hosts), calls)) {
+    // A decorator may register a function under another name.
+    const bool isPrivate = function->text.starts_with('_') && !function->text.ends_with("__") &&
+                           (*function)[2].children.empty();
+    entries.push_back({function, false, isPrivate ? Exposure::Private : Exposure::Public,
+                       isDemonstration(*function)});
+  }
+  if (callsIn(unit.module.tree()).launches) entries.push_back({.isSample = true});
+  for (const Node* function : callersFirst(std::move(kernels), calls))
+    entries.push_back({function, true, Exposure::Project});
   return entries;
 }
 

@@ -1,19 +1,21 @@
 #pragma once
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Exposure.h"
 
 namespace widthlint::triton {
 
-/// The functions of a file from which the analysis may start.
-struct Entries {
-  /// Host functions that launch, or call one that does, with callers ahead of their callees. Null
-  /// stands for the top level of the file.
-  std::vector<const Node*> wrappers;
-  /// Triton functions, with callers ahead of their callees.
-  std::vector<const Node*> kernels;
+/// A function from which the analysis may start.
+struct Entry {
+  const Node* function = nullptr;  ///< Null for the top level of the file.
+  bool isKernel = false;           ///< A Triton function.
+  Exposure exposure = Exposure::Public;
+  bool isSample = false;  ///< A test, a benchmark or a script's own run, which picks its own sizes.
 };
 
-Entries findEntries(Unit& unit);
+/// The Triton functions, and the host functions that lead to a launch or to a C++ extension.
+/// Callers come ahead of their callees.
+std::vector<Entry> findEntries(Unit& unit);
 
 /// Lowers `entry` as often as it takes to learn the types of its values.
 Lowered lowerEntry(Unit& unit, const Node* entry);

@@ -23,8 +23,10 @@ struct Lowered {
   Program program;
   WidthRules rules;
   std::map<const Node*, const Module*> expanded;  ///< The functions whose bodies it includes.
-  std::set<std::string> gaps;                     ///< Why some code could not be followed.
-  std::set<std::string> guessedInputs;            ///< Loaded elements that were taken to be 32-bit.
+  /// Those that code out of sight may call: they were stored, returned or handed over.
+  std::map<const Node*, const Module*> escaped;
+  std::set<std::string> gaps;           ///< Why some code could not be followed.
+  std::set<std::string> guessedInputs;  ///< Loaded elements that were taken to be 32-bit.
   bool readsProgramId = false;
 };
 

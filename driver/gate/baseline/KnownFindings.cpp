@@ -117,7 +117,7 @@ Recognition recognizeFindings(const Report& report, const std::vector<KnownFindi
 bool wasLookedFor(const Report& report, const std::string& file) {
   const auto status = std::ranges::lower_bound(report.files, file, {}, &FileStatus::path);
   if (status != report.files.end() && status->path == file)
-    return status->status != Coverage::Failed;
+    return status->status() != Coverage::Failed;
   return !llvm::sys::fs::exists(absolutePath(file, report.root));
 }
 

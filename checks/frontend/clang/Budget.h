@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace clang {
+class FunctionDecl;
+}
+
+namespace widthlint {
+
+/// Limits how often one function is expanded in a file. Dispatch on element types repeats a
+/// function hundreds of times with the same index arithmetic, so a repeat gets less than a call in
+/// a new context. A function that is refused is analyzed once more, with free inputs.
+class Budget {
+ public:
+  struct Account {
+    unsigned expansions = 0;
+    size_t steps = 0;  ///< Expressions of the function's own body.
+    llvm::DenseSet<size_t> contexts;
+  };
+
+  /// Instantiations for other integer widths or other functions, `widths`, are counted apart.
+  Account& accountOf(const clang::FunctionDecl* pattern, std::string widths) {
+    return accounts_[{pattern, std::move(widths)}];
+  }
+
+  /// `context` hashes the calls that lead here and their constants.
+  static bool admits(const Account& account, size_t context) {
+    constexpr unsigned kLeastExpansions = 3;
+    constexpr size_t kMostStepsInRepeats = 5000;
+    constexpr size_t kMostSteps = 40'000;
+    return account.expansions < kLeastExpansions ||
+           account.steps <= (account.contexts.contains(context) ? kMostStepsInRepeats : kMostSteps);
+  }
+
+ private:
+  std::map<std::pair<const clang::FunctionDecl*, std::string>, Account> accounts_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,92 @@
+// Records what the link step needs: the calls that leave the file, the entry's own interface, and
+// the functions that code out of sight may call.
+
+#include "checks/frontend/clang/Lowering.h"
+
+namespace widthlint {
+
+using namespace clang;
+
+namespace {
+
+/// Whether the caller sees what the function writes there.
+bool isOutput(const ParmVarDecl* parameter) {
+  const QualType pointee = parameter->getType()->getPointeeType();
+  return !pointee.isNull() && !pointee.isConstQualified();
+}
+
+bool changesObject(const FunctionDecl* function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(function);
+  return method && method->isInstance() && !method->isConst();
+}
+
+}  // namespace
+
+std::optional<CallSite> Lowering::beginCall(const Call& call, const FunctionDecl* callee) {
+  if (!callee || callee->hasBody() || !builder_.reachable() ||
+      unit_.origins.isThirdParty(callee->getLocation()))
+    return std::nullopt;
+  CallSite site{.callee = symbolOf(callee),
+                .origin = call.expression ? originOf(call.expression) : kNoOrigin,
+                .guard = builder_.guard()};
+  if (site.callee.name.empty()) return std::nullopt;
+  site.before.resize(callee->getNumParams() + 1, kNoSnapshot);
+  site.argumentOrigins.resize(site.before.size(), kNoOrigin);
+  for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    if (index >= callee->getNumParams()) break;
+    site.before[index] = snapshots_.of(argument.datum);
+    site.argumentOrigins[index] = argument.origin;
+  }
+  if (call.object) site.before.back() = snapshots_.of(Datum::place(call.object));
+  return site;
+}
+
+void Lowering::endCall(CallSite site, const Call& call, const FunctionDecl* callee, Datum result) {
+  site.after.resize(site.before.size(), kNoSnapshot);
+  for (const auto [parameter, argument, after] :
+       llvm::zip(callee->parameters(), call.arguments, site.after))
+    if (!site.isLaunch && isOutput(parameter)) after = snapshots_.of(argument.datum);
+  if (call.object && changesObject(callee))
+    site.after.back() = snapshots_.of(Datum::place(call.object));
+  if (result.is(Datum::Kind::Place)) site.result = snapshots_.of(result.cell->past);
+  builder_.addCall(std::move(site));
+}
+
+void Lowering::recordInterface(Frame& frame, std::span<const Past* const> given, Datum result) {
+  Interface interface{{.result = snapshots_.of(result)}, builder_.guard()};
+  for (const auto [parameter, past] : llvm::zip(frame.function->parameters(), given)) {
+    interface.before.push_back(snapshots_.of(past));
+    // A pointer that the function moved no longer says where its caller's array starts.
+    Cell* cell = parameter->getType()->isPointerType() ? past->pointee : frame.variables[parameter];
+    SnapshotId after =
+        cell && isOutput(parameter) ? snapshots_.of(Datum::place(cell)) : kNoSnapshot;
+    if (after != kNoSnapshot && parameter->getType()->isPointerType())
+      after = builder_.addSnapshot({.parts = {{kPointeePart, after}}});
+    interface.after.push_back(after);
+  }
+  interface.before.push_back(frame.self ? snapshots_.of(given.back()) : kNoSnapshot);
+  interface.after.push_back(frame.self && changesObject(frame.function)
+                                ? snapshots_.of(Datum::place(frame.self))
+                                : kNoSnapshot);
+  builder_.setInterface(std::move(interface));
+}
+
+void Lowering::noteEscape(Datum datum) {
+  if (!datum.cell) return;
+  llvm::SmallPtrSet<const Cell*, 16> seen;
+  for (std::vector<const Cell*> open{datum.cell}; !open.empty();) {
+    const Cell* cell = open.back();
+    open.pop_back();
+    if (!cell || !seen.insert(cell).second) continue;
+    for (const Callable& callable : cell->callables)
+      for (const Member& overload : callable.overloads)
+        if (const FunctionDecl* function = overload.declaration->getAsFunction();
+            function && !callable.closure)
+          unit_.escaped.insert(function);
+    open.push_back(cell->target);
+    llvm::append_range(open, llvm::make_second_range(cell->fields));
+    llvm::append_range(open, cell->elements);
+  }
+}
+
+}  // namespace widthlint
