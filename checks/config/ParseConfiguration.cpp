@@ -215,6 +215,14 @@ Error readAllocates(const YamlNode& list, KnownFunction& function) {
   });
 }
 
+Error readArgumentCounts(const YamlNode& list, KnownFunction& function) {
+  return forEachText(list, [&](const YamlNode& item) -> Error {
+    if (llvm::StringRef(item.text).getAsInteger(10, function.arguments.emplace_back()))
+      return item.error("expected a number of arguments, not '" + item.text + "'");
+    return Error::success();
+  });
+}
+
 Error readLaunches(const YamlNode& node, KnownFunction& function) {
   if (Error error = readPosition(node, function.launches.emplace())) return error;
   if (function.launches >= 3U) return Error::success();
@@ -230,8 +238,9 @@ Error readFormula(const YamlNode& node, std::string& text) {
 Error readAssigns(const YamlNode& map, KnownFunction& function) {
   if (Error error = expectMap(map)) return error;
   for (const auto [argument, value] : llvm::zip(map.keys, map.values)) {
-    unsigned position = 0;
-    if (Error error = readPosition(argument, position)) return error;
+    unsigned position = kObjectPosition;
+    if (argument.text != "$this")
+      if (Error error = readPosition(argument, position)) return error;
     if (Error error = readFormula(value, function.assigns[position])) return error;
   }
   return Error::success();
@@ -241,12 +250,15 @@ constexpr Key<KnownFunction> kFunctionKeys[] = {
     {"name", [](const YamlNode& node, KnownFunction& to) { return readText(node, to.name); }},
     {"ensures",
      [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.ensures); }},
+    {"asserts",
+     [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.asserts); }},
     {"returns",
      [](const YamlNode& node, KnownFunction& to) { return readFormula(node, to.returns); }},
     {"size", readSizeKind},
     {"allocates", readAllocates},
     {"assigns", readAssigns},
     {"launches", readLaunches},
+    {"arguments", readArgumentCounts},
 };
 
 Error readFunctions(const YamlNode& list, Configuration& configuration) {
@@ -254,10 +266,10 @@ Error readFunctions(const YamlNode& list, Configuration& configuration) {
     KnownFunction function;
     if (Error error = readKeys(item, kFunctionKeys, function)) return error;
     if (function.name.empty()) return item.error("this function has no 'name'");
-    if (item.keys.size() == 1)
-      return item.error(
-          "say what '" + function.name +
-          "' does, with 'ensures', 'returns', 'assigns', 'size', 'allocates' or 'launches'");
+    if (item.keys.size() == (item.find("arguments") ? 2U : 1U))
+      return item.error("say what '" + function.name +
+                        "' does, with 'ensures', 'asserts', 'returns', 'assigns', 'size', "
+                        "'allocates' or 'launches'");
     configuration.settings.functions.push_back(std::move(function));
   }
   return Error::success();

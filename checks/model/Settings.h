@@ -15,10 +15,13 @@ struct NamedBound {
   Int most = 0;
 };
 
+/// Stands for `$this` among the positions of arguments.
+constexpr unsigned kObjectPosition = UINT32_MAX;
+
 /// What a function, method or unexpanded macro means. In expressions, `$0` is the first argument
 /// and `$this` the object.
 struct KnownFunction {
-  std::string name;                 ///< Matches the end of the qualified name.
+  std::string name;  ///< Matches the end of the qualified name; ".size" is a method of any class.
   std::string ensures;              ///< A condition that holds once it returns.
   std::string returns;              ///< Its result.
   std::optional<InputKind> size;    ///< It reports a size: Dimension, Stride, Count or Resource.
@@ -26,6 +29,8 @@ struct KnownFunction {
   std::map<unsigned, std::string> assigns;  ///< What it writes to its reference arguments.
   /// It launches `$0` on grid `$1` and block `$2`, with the arguments from this position on.
   std::optional<unsigned> launches;
+  std::string asserts;              ///< Like `ensures`, but release builds drop the check.
+  std::vector<unsigned> arguments;  ///< How many a matching call has; empty for any number.
 };
 
 /// Everything that changes which findings there are. Its lists add to the built-in data.

@@ -27,6 +27,7 @@ constexpr Family kFamilies[] = {
     {"mma.h cuda_pipeline* cuda_awbarrier* curand_kernel.h nvtx3/* nvToolsExt*", {"", Always}},
     {"cub/* hipcub/*", {"cub.h", UnlessCopied}},
     {"thrust/*", {"thrust.h", UnlessCopied}},
+    {"cuda/std/mdspan cuda/mdspan", {"mdspan.h", UnlessCopied}},
     {"cuda/std/* cuda/** nv/target", {"libcudacxx.h", UnlessCopied}},
     {"torch/* ATen/* c10/* THC/* TH/*", {"torch.h", WithoutTorch, true}},
     {"cutlass/* cute/*", {"cutlass.h", AsLastResort, true}},

@@ -1,3 +1,6 @@
+// The formulas of contracts and of functions' descriptions, as values of the program.
+
+#include "checks/frontend/clang/Lanes.h"
 #include "checks/frontend/clang/Lowering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -6,10 +9,74 @@ namespace widthlint {
 using namespace clang;
 using Kind = Formula::Kind;
 
+namespace {
+
+/// The functions of the formula language that are about tensors and integers.
+class BuiltIns {
+ public:
+  Builder& builder;
+  Memory& memory;
+  Tensors& tensors;
+  llvm::function_ref<Cell*(Datum)> objectAt;
+  llvm::function_ref<Datum(const Sort&)> unknown;
+  llvm::function_ref<Datum(Datum, Datum)> subscript;
+  OriginId origin;
+
+  std::optional<Datum> call(llvm::StringRef name, llvm::ArrayRef<Argument> arguments) const {
+    if (arguments.size() == 1) {
+      const Datum only = arguments[0].datum;
+      if (name == "last_offset") return Datum::integer(tensors.lastOffset(objectAt(only)->past));
+      if (name == "fills_its_span") return Datum::integer(tensors.isDense(objectAt(only)->past));
+      if (name == "new_tensor_like") return newTensorLike(*objectAt(only));
+      if (name == "in_another_lane") return shuffled(memory.load(only));
+    } else if (arguments.size() == 2) {
+      if (name == "cut_to_bits") return cut(arguments[0].datum, arguments[1].datum);
+      if (name == "row_at_offset") return rowAt(*objectAt(arguments[0].datum), arguments[1].datum);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Datum newTensorLike(const Cell& tensor) const {
+    const Datum copy = unknown(tensor.sort);
+    if (copy.cell) tensors.shareDimensions(copy.cell->past, tensor.past);
+    return copy;
+  }
+
+  Datum rowAt(Cell& tensor, Datum offset) const {
+    const Datum row = subscript(memory.pointerOf(Datum::place(&tensor)), offset);
+    if (row.is(Datum::Kind::Place)) tensors.dropFirstAxis(row.cell->past, tensor.past);
+    return row;
+  }
+
+  Datum shuffled(Datum value) const {
+    if (!value.is(Datum::Kind::Integer)) return value;
+    const ValueId other = inAnotherLane(builder, value.value);
+    if (other != kNoValue) return Datum::integer(other);
+    const Datum unread = unknown(memory.sortOf(value));
+    unread.cell->past->isUnread = true;
+    return unread;
+  }
+
+  /// It keeps the sign of its type.
+  Datum cut(Datum datum, Datum width) const {
+    const ValueId value = memory.integerOf(datum);
+    const IntType type = promoted(builder.typeOf(value));
+    const Int bits = builder.constantOf(memory.integerOf(width)).value_or(0);
+    if (bits < 2 || bits > type.bits) return {};
+    const ValueId kept =
+        builder.convert(value, {static_cast<uint8_t>(bits), type.isSigned}, origin);
+    return Datum::integer(builder.convert(kept, type));
+  }
+};
+
+}  // namespace
+
 Datum Lowering::nameInFormula(const std::string& name, const Call* call, Datum result) {
   if (call) {
     size_t position = 0;
-    if (name == "$result") return result;
+    if (name == "$result")
+      return result.is(Datum::Kind::Nothing) ? rememberedResult(*call) : result;
     if (name == "$count") return Datum::integer(builder_.constant(call->arguments.size(), kInt32));
     if (name == "$this") return call->object ? Datum::place(call->object) : Datum{};
     const bool isArgument = !llvm::StringRef(name).drop_front().getAsInteger(10, position);
@@ -57,6 +124,10 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
     if (memory_.sortOf(datum).is(Sort::Kind::Pointer)) return dereference(datum, kNoOrigin);
     return datum.is(Datum::Kind::Place) ? datum.cell : unknown({}, nullptr).cell;
   };
+  const OriginId origin = !call                     ? kNoOrigin
+                          : call->expression        ? originOf(call->expression)
+                          : call->arguments.empty() ? kNoOrigin
+                                                    : call->arguments.front().origin;
   switch (formula.kind) {
     case Kind::Number:
       return Datum::integer(
@@ -65,8 +136,14 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
     case Kind::Member: return member(objectAt(operands[0].datum), formula.name);
     case Kind::Index: return subscript(operands[0].datum, operands[1].datum, kNoOrigin);
     case Kind::Call:
-      if (formula.name == "last_offset" && operands.size() == 1)
-        return Datum::integer(tensors_.lastOffset(objectAt(operands[0].datum)->past));
+      if (const std::optional<Datum> value = BuiltIns{
+              builder_, memory_, tensors_, objectAt,
+              [&](const Sort& sort) {
+                return unknown(sort, call ? call->expression : nullptr, InputKind::Parameter);
+              },
+              [&](Datum base, Datum index) { return subscript(base, index, origin); }, origin}
+                                                 .call(formula.name, operands))
+        return *value;
       [[fallthrough]];
     case Kind::Method: {
       Call inner{.name = formula.name, .arguments = operands};
@@ -98,7 +175,6 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
     values[index] = isTruth ? memory_.truthOf(datum) : memory_.integerOf(datum);
   }
   const auto [a, b, c] = values;
-  const OriginId origin = call && call->expression ? originOf(call->expression) : kNoOrigin;
   if (op == Op::Not) return Datum::integer(builder_.logicalNot(a));
   if (op == Op::Negate) return Datum::integer(builder_.negate(a, origin));
   if (op == Op::Select) return Datum::integer(builder_.select(a, b, c, origin));

@@ -1,11 +1,19 @@
 // Calls of functions that the library data or the configuration describes.
 
+#include "checks/frontend/clang/KnownCalls.h"
+
 #include "checks/frontend/clang/Lowering.h"
 
 namespace widthlint {
 
 using namespace clang;
 using Kind = Sort::Kind;
+
+Usage usageOf(const Call& call) {
+  // In C, a call of an undeclared macro is a call of a variable.
+  return {.isMethod = call.object && call.object->name != call.name,
+          .arguments = call.arguments.size()};
+}
 
 Datum Lowering::reportedSize(InputKind kind, const Call& call) {
   const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
@@ -28,8 +36,13 @@ Datum Lowering::reportedSize(InputKind kind, const Call& call) {
   // `t.shape().dim_size(0)` and `t.Shape().Size()` are about the tensor.
   if (owner->listedTensor && (kind == InputKind::Count) == rest.empty())
     owner = owner->listedTensor;
+  // A 32-bit view of a tensor cuts the sizes that the tensor itself has given.
+  const auto asDeclared = [&](ValueId size) {
+    return Datum::integer(call.result.is(Kind::Integer) ? builder_.convert(size, type, origin)
+                                                        : size);
+  };
   if (kind != InputKind::Count && !rest.empty())
-    return Datum::integer(
+    return asDeclared(
         tensors_.alongAxis(owner, kind, memory_.integerOf(rest[0].datum), type, origin));
   const bool isList =
       kind != InputKind::Count &&
@@ -65,13 +78,16 @@ Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
   }
   std::vector<std::pair<Datum, Datum>> writes;
   for (const auto& [position, value] : function.assigns)
-    if (position < arguments.size())
-      writes.emplace_back(arguments[position].datum,
-                          memory_.load(evaluateFormula(value, &call, {}, false)));
+    if (position == kObjectPosition ? call.object != nullptr : position < arguments.size())
+      writes.emplace_back(
+          position == kObjectPosition ? Datum::place(call.object) : arguments[position].datum,
+          memory_.load(evaluateFormula(value, &call, {}, false)));
   Datum result;
   if (function.returns) {
     result = evaluateFormula(*function.returns, &call, {}, false);
     if (result.is(Datum::Kind::Nothing)) result = unknown(call.result, call.expression);
+    const bool isOpen = result.is(Datum::Kind::Place) && result.cell->sort.isOpen();
+    if (isOpen && call.result.is(Kind::Integer)) result = Datum::integer(memory_.integerOf(result));
     if (result.is(Datum::Kind::Integer) && call.result.is(Kind::Integer))
       result = convert(result, call.result, origin);
   } else if (function.known.size) {
@@ -90,6 +106,10 @@ Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
   if (function.ensures)
     builder_.assume(memory_.truthOf(evaluateFormula(*function.ensures, &call, result, true)),
                     origin);
+  if (function.asserts) {
+    const ValueId holds = memory_.truthOf(evaluateFormula(*function.asserts, &call, result, true));
+    builder_.assume(builder_.asserted(holds), origin);
+  }
   return result;
 }
 

@@ -61,9 +61,14 @@ Datum Lowering::evaluateRecovered(const RecoveryExpr* broken) {
     const std::string name = unit_.origins.textOf(broken->getSourceRange());
     const bool looksConstant = llvm::none_of(name, llvm::isLower) ||
                                (name.size() > 1 && name[0] == 'k' && llvm::isUpper(name[1]));
-    if (looksConstant) return tunable(name, kInt32, originOf(broken));
+    if (looksConstant) {
+      const Datum constant = tunable(name, kInt32, originOf(broken));
+      if (constant.is(Datum::Kind::Integer)) builder_.edit(constant.value).isUnread = true;
+      return constant;
+    }
     if (const auto known = remembered_.find(name); known != remembered_.end()) return known->second;
     const Datum value = unknown({}, broken, InputKind::Parameter);
+    value.cell->past->isUnread = true;
     return remembered_[name] = value;
   }
   const bool startsWithOperand = parts[0]->getBeginLoc() == broken->getBeginLoc();

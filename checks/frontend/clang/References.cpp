@@ -1,4 +1,5 @@
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 #include "checks/model/Traversal.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -9,10 +10,23 @@ using Kind = Sort::Kind;
 
 namespace {
 
-bool isMarkedInvented(const Decl* declaration) {
-  return llvm::any_of(declaration->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* mark) {
-    return mark->getAnnotation() == "widthlint.invented";
-  });
+bool isMarkedInvented(const Decl* declaration) { return findMark(declaration, kInventedMark); }
+
+Datum markUnread(Datum constant, Builder& builder) {
+  if (constant.is(Datum::Kind::Integer)) builder.edit(constant.value).isUnread = true;
+  return constant;
+}
+
+ValueId eitherOf(const AnnotateAttr& mark, const VarDecl& variable, IntType type,
+                 Builder& builder) {
+  const auto choice = [&](unsigned index) {
+    const Expr* argument = mark.args_begin()[index];
+    return builder.constant(argument->EvaluateKnownConstInt(variable.getASTContext()).getExtValue(),
+                            type);
+  };
+  const std::string name = variable.getNameAsString() + " is " + toString(builder[choice(0)].low);
+  const ValueId isFirst = builder.input(InputKind::Tunable, name, kBool, kNoOrigin);
+  return builder.select(isFirst, choice(0), choice(1));
 }
 
 bool isCoordinateVariable(llvm::StringRef name) {
@@ -58,10 +72,18 @@ Datum Lowering::refer(const ValueDecl* declaration, const Expr* source) {
     if (const std::optional<Datum> known = constantOf(source)) return *known;
     if (enumerator->getInitExpr() && !isMarkedInvented(enumerator))
       return evaluate(enumerator->getInitExpr());
-    return tunable(enumerator->getNameAsString(), kInt32, originOf(enumerator));
+    const std::string name = enumerator->getNameAsString();
+    if (isMarkedInvented(enumerator) && source)
+      return markUnread(tunable(name, kInt32, originOf(source)), builder_);
+    return tunable(name, kInt32, originOf(enumerator));
   }
-  if (const auto* variable = dyn_cast<VarDecl>(declaration))
-    return Datum::place(global(variable, frame_->bindings));
+  if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
+    Cell* cell = global(variable, frame_->bindings);
+    // What the parser made up has no place of its own, so a gap names its first use.
+    if (variable->isImplicit() && cell->origin == kNoOrigin && source)
+      cell->origin = originOf(source);
+    return Datum::place(cell);
+  }
   Cell* cell =
       memory_.given(types_.sortOf(declaration, frame_->bindings), declaration->getNameAsString(),
                     originOf(declaration), InputKind::Parameter);
@@ -74,7 +96,8 @@ bool Lowering::isInvented(const Stmt* statement) {
   if (!reference)
     return llvm::any_of(statement->children(),
                         [&](const Stmt* child) { return isInvented(child); });
-  if (isMarkedInvented(reference->getDecl())) return true;
+  if (isMarkedInvented(reference->getDecl()) || findMark(reference->getDecl(), kEitherMark))
+    return true;
   const auto* variable = dyn_cast<VarDecl>(reference->getDecl());
   if (!variable || unit_.origins.isThirdParty(variable->getLocation())) return false;
   if (unit_.isInvented.try_emplace(variable, false).second &&
@@ -94,10 +117,15 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
   cell->loopDepth = 0;
   cell->isConstant = isConstant;
   cell->isShared = true;
+  cell->past->isUnread = isMarkedInvented(variable);
   cell->isSmall = variable->hasAttr<CUDASharedAttr>() || variable->hasAttr<CUDAConstantAttr>() ||
                   (cell->isSmall && cell->sort.bytes != 0);
   const Expr* initializer = variable->getAnyInitializer(variable);
   if (name == "warpSize" && !initializer) cell->fixed = builder_.constant(32, kInt32);
+  if (const AnnotateAttr* mark = findMark(variable, kEitherMark); mark && mark->args_size() == 2) {
+    cell->fixed = eitherOf(*mark, *variable, cell->sort.integer, builder_);
+    return cell;
+  }
   if (!isConstant || !initializer || isMarkedInvented(variable)) return cell;
   if (!cell->sort.is(Kind::Integer) && !cell->sort.isOpen()) return cell;
 
@@ -110,9 +138,11 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
   }
   if (!value || !value->is(Datum::Kind::Integer)) return cell;
   if (variable->isConstexpr() && variesAtRunTime(builder_.program(), value->value)) return cell;
-  if (cell->sort.isOpen()) cell->sort = Sort::of(builder_.typeOf(value->value));
+  if (cell->sort.isOpen())
+    cell->sort = cell->sort.readAs(builder_.typeOf(value->value), /*isGuess=*/false);
   cell->fixed =
       builder_.copy(builder_.convert(value->value, cell->sort.integer), name, cell->origin);
+  types_.noteUse(cell->sort, cell->fixed);
   return cell;
 }
 
@@ -142,8 +172,10 @@ Datum Lowering::nestedName(const DependentScopeDeclRefExpr* reference) {
   // A template's constant may differ in each specialization, so only its type is taken.
   if (variable && owner.record && !owner.record->isDependentContext())
     return Datum::place(global(variable, found.bindings));
-  return tunable(unit_.origins.textOf(reference->getSourceRange()),
-                 sort.is(Kind::Integer) ? sort.integer : kInt32, originOf(reference));
+  const Datum value = tunable(unit_.origins.textOf(reference->getSourceRange()),
+                              sort.is(Kind::Integer) ? sort.integer : kInt32, originOf(reference));
+  const bool isMissing = isMissingScope(qualifier) || (owner.open && owner.open->isMissing);
+  return isMissing ? markUnread(value, builder_) : value;
 }
 
 Cell* Lowering::self() {
@@ -180,11 +212,12 @@ Datum Lowering::member(Cell* object, llvm::StringRef name, Member declared) {
     return Datum::place(global(constant, declared.bindings));
   const auto* field = cast_or_null<ValueDecl>(declared.declaration);
   if (!declared.bindings && object == frame_->self) declared.bindings = frame_->bindings;
-  Cell* cell = memory_.field(object, name, field ? types_.sortOf(field, declared.bindings) : Sort{},
-                             originOf(field));
-  if (object->sort.isRecord("cudaDeviceProp") || object->sort.isRecord("hipDeviceProp_t")) {
+  const Sort sort = field ? types_.sortOf(field, declared.bindings) : Sort{};
+  Cell* cell =
+      memory_.field(object, name, types_.partSort(object->sort, name, sort), originOf(field));
+  if (findMark(object->sort.record, kResourcesMark)) {
     cell->past->kind = InputKind::Resource;
-    cell->past->least = 1;
+    cell->past->least = findMark(field, kPositiveMark) ? 1 : 0;
   }
   return Datum::place(cell);
 }

@@ -17,26 +17,44 @@ ValueId& Tensors::sizeOf(Past* tensor, const std::string& part) {
   return shape->sizes.try_emplace(part, kNoValue).first->second;
 }
 
+Past* Tensors::originalOf(Past* tensor) {
+  Past* like = layouts_[tensor].like;
+  return like ? like : tensor;
+}
+
 ValueId Tensors::alongAxis(Past* tensor, InputKind kind, ValueId axis, IntType type,
                            OriginId origin) {
   const bool isStride = kind == InputKind::Stride;
   while (builder_[axis].op == Op::Convert) axis = builder_[axis].operands[0];
-  const std::optional<Int> position = builder_.constantOf(axis);
+  std::optional<Int> position = builder_.constantOf(axis);
+  if (const Row row = rows_.lookup(tensor); row.tensor && position >= 0) {
+    tensor = row.tensor;
+    *position += row.droppedAxes;
+  }
+  if (!isStride) tensor = originalOf(tensor);
   ValueId& size =
       sizeOf(tensor, position ? axisPart(kind, *position)
                               : variableAxisPart(kind, builder_.program().skipCopies(axis)));
   if (size != kNoValue) return size;
   const std::string name = (isStride ? "stride(" : "size(") +
                            (position ? toString(*position) : builder_[axis].name) + ")";
-  return size = builder_.input(kind, nameOf(tensor, name), type, origin, isStride ? 0 : 1,
-                               std::min(type.max(), kInt64.max()));
+  size = builder_.input(kind, nameOf(tensor, name), type, origin, isStride ? 0 : 1,
+                        std::min(type.max(), kInt64.max()));
+  if (position) {
+    Layout& layout = layouts_[tensor];
+    (isStride ? layout.strides : layout.dimensions)[*position] = size;
+    update(tensor);
+  }
+  return size;
 }
 
 ValueId Tensors::count(Past* tensor, llvm::StringRef accessor, InputKind kind, IntType type,
                        OriginId origin) {
+  tensor = originalOf(tensor);
   ValueId& count = sizeOf(tensor, kCountPart);
-  if (count == kNoValue)
-    count = builder_.input(kind, nameOf(tensor, accessor.str() + "()"), type, origin);
+  if (count != kNoValue) return count;
+  count = builder_.input(kind, nameOf(tensor, accessor.str() + "()"), type, origin);
+  update(tensor);
   return count;
 }
 
@@ -45,6 +63,65 @@ ValueId Tensors::lastOffset(Past* tensor) {
   if (last == kNoValue)
     last = builder_.input(InputKind::Count, nameOf(tensor, "last_offset"), kInt64, kNoOrigin);
   return last;
+}
+
+ValueId Tensors::isDense(Past* tensor) {
+  ValueId& holds = layouts_[tensor].isDense;
+  if (holds == kNoValue) {
+    holds = builder_.input(InputKind::Unknown, nameOf(tensor, "is_dense"), kBool, kNoOrigin);
+    defineDensity(tensor);
+  }
+  // The last offset also takes in the axes that only another file asks for.
+  const ValueId elements = count(tensor, "numel", InputKind::Count, kInt64, kNoOrigin);
+  return builder_.both(holds,
+                       builder_.binaryIn(kInt64, Op::LessEqual, lastOffset(tensor), elements));
+}
+
+/// The axes whose strides were not asked for still span as many places as they have elements, so
+/// `row * stride(0) + column` stays below the count.
+void Tensors::defineDensity(Past* tensor) {
+  const Layout& layout = layouts_[tensor];
+  if (layout.isDense == kNoValue || layout.strides.empty()) return;
+  const ValueId elements = count(tensor, "numel", InputKind::Count, kInt64, kNoOrigin);
+  const auto wide = [&](Op op, ValueId a, ValueId b) {
+    return builder_.binaryIn(kInt64, op, a, b);
+  };
+  const ValueId one = builder_.constant(1, kInt64);
+  ValueId strided = builder_.constant(0, kInt64);
+  ValueId others = one;
+  for (const auto [axis, size] : layouts_[originalOf(tensor)].dimensions) {
+    if (const auto stride = layout.strides.find(axis); stride != layout.strides.end())
+      strided = wide(Op::Add, strided, wide(Op::Mul, wide(Op::Sub, size, one), stride->second));
+    else
+      others = wide(Op::Mul, others, size);
+  }
+  builder_.define(layout.isDense, wide(Op::LessEqual, wide(Op::Add, strided, others), elements));
+}
+
+/// After a tensor gained a size. Other files see a copy's sizes as parts of the copy.
+void Tensors::update(Past* tensor) {
+  defineDensity(tensor);
+  for (Past* copy : layouts_[tensor].copies) {
+    for (const auto [axis, size] : layouts_[tensor].dimensions)
+      sizeOf(copy, axisPart(InputKind::Dimension, axis)) = size;
+    // Only the original's count may be defined by its axes, so the copy gets a name for it.
+    if (const Shape* shape = byTensor_.lookup(tensor); shape && shape->sizes.contains(kCountPart))
+      if (ValueId& count = sizeOf(copy, kCountPart); count == kNoValue)
+        count = builder_.copy(shape->sizes.at(kCountPart), nameOf(copy, "numel()"), kNoOrigin);
+    defineDensity(copy);
+  }
+}
+
+void Tensors::shareDimensions(Past* copy, Past* tensor) {
+  tensor = originalOf(tensor);
+  layouts_[copy].like = tensor;
+  layouts_[tensor].copies.push_back(copy);
+  update(tensor);
+}
+
+void Tensors::dropFirstAxis(Past* row, Past* tensor) {
+  const Row outer = rows_.lookup_or(tensor, Row{tensor});
+  rows_[row] = {outer.tensor, outer.droppedAxes + 1};
 }
 
 }  // namespace widthlint

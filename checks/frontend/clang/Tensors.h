@@ -23,15 +23,40 @@ class Tensors {
   /// The offset of the last element.
   ValueId lastOffset(Past* tensor);
 
+  /// Whether the elements lie in one block, with no gaps and no overlaps.
+  ValueId isDense(Past* tensor);
+
+  /// `copy` has the dimensions of `tensor`, and strides of its own.
+  void shareDimensions(Past* copy, Past* tensor);
+  /// `row` is what a subscript leaves of `tensor`: all axes but the first.
+  void dropFirstAxis(Past* row, Past* tensor);
+
   const std::deque<Shape>& shapes() const { return shapes_; }
 
  private:
+  /// What is known of one tensor's axes at constant positions.
+  struct Layout {
+    Past* like = nullptr;  ///< The first tensor that had these dimensions.
+    std::vector<Past*> copies;
+    std::map<Int, ValueId> dimensions, strides;
+    ValueId isDense = kNoValue;
+  };
+  struct Row {
+    Past* tensor = nullptr;
+    Int droppedAxes = 0;
+  };
+
   /// None until the caller sets it.
   ValueId& sizeOf(Past* tensor, const std::string& part);
+  Past* originalOf(Past* tensor);
+  void update(Past* tensor);
+  void defineDensity(Past* tensor);
 
   Builder& builder_;
   std::deque<Shape> shapes_;
   llvm::DenseMap<Past*, Shape*> byTensor_;
+  std::map<Past*, Layout> layouts_;
+  llvm::DenseMap<Past*, Row> rows_;
 };
 
 }  // namespace widthlint

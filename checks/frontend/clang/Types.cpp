@@ -1,5 +1,6 @@
 #include "checks/frontend/clang/Types.h"
 
+#include "checks/frontend/clang/Marks.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -16,18 +17,69 @@ bool agree(const Sort& a, const Sort& b) {
   return a.kind == b.kind && (!a.is(Kind::Integer) || a.integer == b.integer);
 }
 
+/// The parser puts the names that nothing declares into a type that is dependent, and no more.
+bool isUnknownScope(const Type* type) {
+  return type->isSpecificBuiltinType(BuiltinType::Dependent);
+}
+
+/// It gives this class to the fields whose types nothing declares.
+bool isOpaque(QualType type) {
+  return Sort{.record = type->getAsCXXRecordDecl()}.isRecord("__widthlint_opaque");
+}
+
 }  // namespace
+
+bool isMissingScope(NestedNameSpecifier scope) {
+  while (scope.getKind() == NestedNameSpecifier::Kind::Type) {
+    if (isUnknownScope(scope.getAsType())) return true;
+    scope = scope.getAsType()->getCanonicalTypeInternal()->getPrefix();
+  }
+  return false;
+}
+
+Sort Sort::settledBy(Sort given) const {
+  if (!is(Kind::Unknown)) return given;
+  if (given.is(Kind::Integer) && given.integer.isNarrow()) return readAs(kInt64, /*isGuess=*/true);
+  if (given.isOpen() || given.is(Kind::Integer)) given.open = open ? open : given.open;
+  return given;
+}
+
+Sort Sort::readAs(IntType type, bool isGuess) const {
+  Sort sort = of(type);
+  sort.isGuessed = isGuess;
+  sort.open = open;
+  return sort;
+}
 
 Sort Types::pointerTo(const Sort& element) {
   return {.kind = Kind::Pointer, .element = &elements_.emplace_back(element), .bytes = 8};
 }
 
+Sort Types::openSort(OpenType* type, Sort guess) const {
+  if (!guess.isOpen() && !guess.is(Kind::Integer)) return guess;
+  guess.open = type;
+  const bool mayBeWide = guess.isOpen() || guess.integer.isWide();
+  return mayBeWide && guess.open->isIndex && freeIndexTypes_.areNarrow ? Sort::of(kInt32) : guess;
+}
+
+Sort Types::missingSort(const void* owner, llvm::StringRef name, const Sort& guess) {
+  return openSort(freeIndexTypes_.named(owner, name, /*isMissing=*/true), guess);
+}
+
 Sort Types::freeSort(llvm::StringRef name, const Sort& open) {
-  const bool namesIndex =
-      (name.contains_insensitive("idx") || name.contains_insensitive("index")) &&
-      !name.contains_insensitive("iter") && !name.contains_insensitive("indexer");
-  freeIndexTypes_.wereMet |= namesIndex;
-  return namesIndex && freeIndexTypes_.areNarrow ? Sort::of(kInt32) : open;
+  return openSort(freeIndexTypes_.parameter(nullptr, name), open);
+}
+
+Sort Types::partSort(const Sort& whole, llvm::StringRef name, const Sort& guess) {
+  if (!whole.open || !whole.isOpen()) return guess;
+  // A template is likely to get the project's own class, but a missing class is not the project's.
+  if (!whole.open->isMissing && (!guess.isOpen() || guess.open)) return guess;
+  return openSort(freeIndexTypes_.named(whole.open, name, whole.open->isMissing), guess);
+}
+
+Program Types::markUnread(Program program) {
+  openValues_.finish(program);
+  return program;
 }
 
 Sort Types::sortOf(const ValueDecl* declaration, const Bindings* bindings) {
@@ -37,8 +89,11 @@ Sort Types::sortOf(const ValueDecl* declaration, const Bindings* bindings) {
     const auto* declarator = dyn_cast<DeclaratorDecl>(declaration);
     const TypeSourceInfo* written = declarator ? declarator->getTypeSourceInfo() : nullptr;
     const bool isAuto = written && written->getType()->getContainedAutoType();
-    return {isAuto ? Kind::Deduced : Kind::Unknown};
+    if (isAuto) return {Kind::Deduced};
+    return missingSort(declaration, declaration->getNameAsString());
   }
+  if (isOpaque(type) || (declaration->isImplicit() && isUnknownScope(type.getTypePtr())))
+    return missingSort(declaration, declaration->getNameAsString());
   return sortOf(type, bindings);
 }
 
@@ -57,7 +112,8 @@ Sort Types::sortOf(QualType type, const Bindings* bindings) {
 Sort Types::concreteSort(QualType type) {
   for (const auto* alias = type->getAs<TypedefType>(); alias;
        alias = alias->desugar()->getAs<TypedefType>())
-    if (alias->getDecl()->isInvalidDecl()) return {};
+    if (alias->getDecl()->isInvalidDecl() || findMark(alias->getDecl(), kInventedMark))
+      return missingSort(nullptr, alias->getDecl()->getName());
   if (type->isPlaceholderType()) return {};
   if (type->isVoidType()) return {Kind::Void};
   if (type->isBooleanType()) return Sort::of(kBool);
@@ -77,6 +133,7 @@ Sort Types::concreteSort(QualType type) {
   }
   const RecordDecl* record = type->getAsRecordDecl();
   sort.record = dyn_cast_or_null<CXXRecordDecl>(record);
+  if (isOpaque(type)) return missingSort(record, "a field's type");
   if (sort.record && sort.record->hasDefinition()) sort.record = sort.record->getDefinition();
   const bool hasLayout = record
                              ? record->getDefinition() && !record->getDefinition()->isInvalidDecl()
@@ -119,15 +176,23 @@ Sort Types::parameterSort(const TemplateTypeParmType* parameter, const Bindings*
   for (const Bindings* scope = bindings; scope; scope = scope->outer)
     if (const auto bound = scope->types.find(declaration->getName()); bound != scope->types.end())
       return bound->second;
-  if (!declaration->hasDefaultArgument()) return freeSort(declaration->getName(), {});
+  if (!declaration->hasDefaultArgument())
+    return openSort(freeIndexTypes_.parameter(declaration, declaration->getName()));
   return sortOf(declaration->getDefaultArgument().getArgument().getAsType(), bindings);
 }
 
 Sort Types::nestedSort(const DependentNameType* nested, const Bindings* bindings) {
   const NestedNameSpecifier qualifier = nested->getQualifier();
+  const llvm::StringRef name = nested->getIdentifier()->getName();
   Sort owner;
   if (qualifier.getKind() == NestedNameSpecifier::Kind::Type)
     owner = sortOf(QualType(qualifier.getAsType(), 0), bindings);
+  if (isMissingScope(qualifier)) return missingSort(owner.open, name, projectSort(nested, owner));
+  return partSort(owner, name, projectSort(nested, owner));
+}
+
+/// By the owner's declaration of that name, or if the owner is open, by all in the project.
+Sort Types::projectSort(const DependentNameType* nested, const Sort& owner) {
   // These names mean something else in every trait, so the project's own say nothing.
   const llvm::StringRef name = nested->getIdentifier()->getName();
   if (!owner.record && (name == "type" || name == "value_type" || name == "Type")) return {};
@@ -155,6 +220,9 @@ Sort Types::specializationSort(const TemplateSpecializationType* type, const Bin
   if (type->isTypeAlias()) return sortOf(type->getAliasedType(), bindings);
   const auto* generic =
       dyn_cast_or_null<ClassTemplateDecl>(type->getTemplateName().getAsTemplateDecl());
+  if (const DependentTemplateName* nested = type->getTemplateName().getAsDependentTemplateName();
+      nested && nested->getName().getIdentifier() && isMissingScope(nested->getQualifier()))
+    return missingSort(nullptr, nested->getName().getIdentifier()->getName());
   if (!generic) return {};
   const CXXRecordDecl* record = generic->getTemplatedDecl();
   if (record->hasDefinition()) record = record->getDefinition();

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "checks/frontend/clang/OpenTypes.h"
 #include "checks/frontend/clang/ProjectNames.h"
 #include "checks/model/Program.h"
 
@@ -13,7 +14,7 @@ struct Cell;
 /// What the lowering needs to know of a type, which may depend on template parameters.
 struct Sort {
   enum class Kind {
-    Unknown,  ///< Unresolved. Used as an integer it has 64 bits, so that it never causes a finding.
+    Unknown,  ///< Unresolved. For its use as an integer, see FreeIndexTypes.
     Deduced,  ///< `auto`: it takes the sort of its first value.
     Integer,
     Real,
@@ -30,7 +31,8 @@ struct Sort {
   const Bindings* bindings = nullptr;            ///< The template arguments of `record`.
   uint64_t bytes = 0;                            ///< 0 if unknown.
 
-  bool isGuessed = false;  ///< An integer that was `Unknown` until its use.
+  bool isGuessed = false;    ///< An integer that was `Unknown` until its use.
+  OpenType* open = nullptr;  ///< The undecided type that it stands for, if it has a name.
 
   bool is(Kind other) const { return kind == other; }
   bool isOpen() const { return kind == Kind::Unknown || kind == Kind::Deduced; }
@@ -38,6 +40,10 @@ struct Sort {
     return record && record->getIdentifier() && record->getName() == name;
   }
   static Sort of(IntType type) { return {Kind::Integer, type, {}, {}, {}, (type.bits + 7U) / 8U}; }
+  /// What an open variable becomes when it is given a value of that sort.
+  Sort settledBy(Sort given) const;
+  /// What it becomes when it is read as an integer first.
+  Sort readAs(IntType type, bool isGuess) const;
 };
 
 /// Template arguments by parameter name, for a template that is lowered as written.
@@ -54,19 +60,23 @@ struct Member {
   const Bindings* bindings = nullptr;
 };
 
-/// Type parameters such as `IdxT`, and parameters such as `auto idx`, that nothing visible decides.
-struct FreeIndexTypes {
-  bool areNarrow = false;
-  bool wereMet = false;
-};
+/// Whether nothing declares the names in `scope`.
+bool isMissingScope(clang::NestedNameSpecifier scope);
 
 class Types {
  public:
   Types(const clang::ASTContext& context, ProjectNames& names, FreeIndexTypes& freeIndexTypes)
       : context_(context), names_(names), freeIndexTypes_(freeIndexTypes) {}
 
-  /// The sort of a free type or parameter of that name; `open`, unless it is taken to be narrow.
+  /// The sort of an `auto` parameter that nothing visible decides.
   Sort freeSort(llvm::StringRef name, const Sort& open);
+  /// The sort of a field or element of `whole`. `guess` is that of the project's members of that
+  /// name, or the declared one if `whole` is not open.
+  Sort partSort(const Sort& whole, llvm::StringRef name, const Sort& guess = {});
+  /// `value` is an input, a variable or a cast of that sort.
+  void noteUse(const Sort& sort, ValueId value) { openValues_.add(value, sort.open); }
+  /// Gives back the finished program, with the values of missing types marked as unread.
+  Program markUnread(Program program);
 
   /// References are read as what they refer to.
   Sort sortOf(clang::QualType type, const Bindings* bindings);
@@ -82,6 +92,9 @@ class Types {
   Bindings& newBindings(const Bindings* outer) { return bindings_.emplace_back(outer); }
 
  private:
+  Sort openSort(OpenType* type, Sort guess = {}) const;
+  Sort missingSort(const void* owner, llvm::StringRef name, const Sort& guess = {});
+  Sort projectSort(const clang::DependentNameType* nested, const Sort& owner);
   Sort concreteSort(clang::QualType type);
   Sort dependentSort(clang::QualType type, const Bindings* bindings);
   Sort parameterSort(const clang::TemplateTypeParmType* parameter, const Bindings* bindings);
@@ -91,6 +104,7 @@ class Types {
   const clang::ASTContext& context_;
   ProjectNames& names_;
   FreeIndexTypes& freeIndexTypes_;
+  OpenValues openValues_{freeIndexTypes_};
   std::deque<Sort> elements_;
   std::deque<Bindings> bindings_;
   llvm::DenseMap<const clang::Type*, Sort> concrete_;

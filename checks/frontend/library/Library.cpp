@@ -39,6 +39,32 @@ std::optional<Formula> formulaOf(const std::string& text) {
   return text.empty() ? std::nullopt : llvm::expectedToOptional(parseFormula(text));
 }
 
+LibraryFunction entryFor(const KnownFunction& known, bool isBuiltIn) {
+  LibraryFunction entry{known, formulaOf(known.ensures), formulaOf(known.asserts),
+                        formulaOf(known.returns)};
+  llvm::StringRef name = known.name;
+  entry.matchesFunctions = !name.consume_front(".");
+  entry.known.name = name.str();
+  entry.isBuiltIn = isBuiltIn;
+  entry.isGuess = isBuiltIn && !name.contains(':');
+  entry.matchesMethods = !entry.matchesFunctions || !(entry.isGuess || name.starts_with("::"));
+  for (const auto& [position, text] : known.assigns)
+    if (std::optional<Formula> value = formulaOf(text)) entry.assigns[position] = std::move(*value);
+  return entry;
+}
+
+bool suits(const LibraryFunction& entry, Usage usage) {
+  const std::vector<unsigned>& counts = entry.known.arguments;
+  return (usage.isMethod ? entry.matchesMethods : entry.matchesFunctions) &&
+         (counts.empty() || llvm::is_contained(counts, usage.arguments));
+}
+
+/// One entry, `operator T`, stands for all of a class's conversions.
+std::string withAnyConversion(llvm::StringRef name) {
+  const auto [owner, type] = name.split("::operator ");
+  return type.empty() ? name.str() : owner.str() + "::operator T";
+}
+
 }  // namespace
 
 Settings withBuiltInBounds(Settings settings) {
@@ -57,30 +83,32 @@ Settings withTritonBounds(Settings settings) {
 Library::Library(const Settings& settings) {
   for (const Settings* source : {&settings, &builtIn()}) {
     for (const KnownFunction& known : source->functions) {
-      const llvm::StringRef last = unqualified(known.name);
-      byLastName_[last].push_back({known, formulaOf(known.ensures), formulaOf(known.returns),
-                                   source != &settings && last == known.name});
-      for (const auto& [position, text] : known.assigns)
-        if (std::optional<Formula> value = formulaOf(text))
-          byLastName_[last].back().assigns[position] = std::move(*value);
+      LibraryFunction entry = entryFor(known, /*isBuiltIn=*/source != &settings);
+      std::vector<LibraryFunction>& entries = byLastName_[unqualified(entry.known.name)];
+      entries.push_back(std::move(entry));
     }
   }
 }
 
-const LibraryFunction* Library::find(llvm::StringRef qualifiedName) const {
-  const auto entries = byLastName_.find(unqualified(qualifiedName));
+const LibraryFunction* Library::find(llvm::StringRef qualifiedName,
+                                     std::optional<Usage> usage) const {
+  const std::string name = withAnyConversion(qualifiedName);
+  const auto entries = byLastName_.find(unqualified(name));
   if (entries == byLastName_.end()) return nullptr;
   const LibraryFunction* guess = nullptr;
   for (const LibraryFunction& entry : entries->second) {
-    if (entry.known.name == "::" + qualifiedName.str()) return &entry;
-    llvm::StringRef scope = qualifiedName;
+    if (usage && !suits(entry, *usage)) continue;
+    if (entry.known.name == "::" + name) return &entry;
+    llvm::StringRef scope = name;
     if (!scope.consume_back(entry.known.name) || !(scope.empty() || scope.ends_with(':'))) continue;
     if (!entry.isGuess) return &entry;
     if (!guess) guess = &entry;
   }
-  if (!guess && !qualifiedName.contains(':') && entries->second.size() == 1)
-    return &entries->second.front();
-  return guess;
+  if (guess || qualifiedName.contains(':')) return guess;
+  // The user's entries come first, and built-in ones are no rivals to them.
+  const LibraryFunction& only = entries->second.front();
+  if (entries->second.size() > 1 && entries->second[1].isBuiltIn == only.isBuiltIn) return nullptr;
+  return !usage || (suits(only, *usage) && !(only.isBuiltIn && usage->isMethod)) ? &only : nullptr;
 }
 
 }  // namespace widthlint

@@ -14,10 +14,20 @@ Settings withTritonBounds(Settings settings);
 struct LibraryFunction {
   KnownFunction known;
   std::optional<Formula> ensures;
+  std::optional<Formula> asserts;
   std::optional<Formula> returns;
   /// A built-in entry with a bare name, which gives way to a project's own function of that name.
   bool isGuess = false;
+  bool isBuiltIn = false;
+  bool matchesMethods = true;
+  bool matchesFunctions = true;
   std::map<unsigned, Formula> assigns;
+};
+
+/// The form of a call.
+struct Usage {
+  bool isMethod = false;
+  size_t arguments = 0;
 };
 
 /// The functions that the user describes, and then those in data/.
@@ -25,9 +35,11 @@ class Library {
  public:
   explicit Library(const Settings& settings);
 
-  /// The first entry that matches the end of `qualifiedName`. Where headers are missing the scope
-  /// may be unknown, so a bare name that ends only one entry matches too.
-  const LibraryFunction* find(llvm::StringRef qualifiedName) const;
+  /// The first entry that matches the end of `qualifiedName`, and `usage` if that is given. Where
+  /// headers are missing the scope may be unknown, so a bare name that ends only one entry matches
+  /// too; but no built-in entry of one class is taken for a method of an unknown one.
+  const LibraryFunction* find(llvm::StringRef qualifiedName,
+                              std::optional<Usage> usage = std::nullopt) const;
 
  private:
   llvm::StringMap<std::vector<LibraryFunction>> byLastName_;

@@ -5,7 +5,8 @@
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 #ifdef __HIP__
-constexpr int warpSize = 64;
+// A wavefront has 32 lanes on RDNA and 64 on CDNA.
+__attribute__((annotate("widthlint.either", 32, 64))) constexpr int warpSize = 64;
 #else
 constexpr int warpSize = 32;
 #endif
@@ -46,8 +47,8 @@ int __popc(unsigned), __popcll(unsigned long long), __clz(int), __clzll(long lon
     __ffsll(long long), __mulhi(int, int);
 unsigned __brev(unsigned), __umulhi(unsigned, unsigned), __byte_perm(unsigned, unsigned, unsigned);
 unsigned long long __umul64hi(unsigned long long, unsigned long long);
-inline int __mul24(int a, int b) { return a * b; }
-inline unsigned __umul24(unsigned a, unsigned b) { return a * b; }
+int __mul24(int, int);
+unsigned __umul24(unsigned, unsigned);
 size_t __cvta_generic_to_shared(const void*), __cvta_generic_to_global(const void*);
 int __float_as_int(float), __float2int_rn(float), __float2int_rz(float), __float2int_rd(float),
     __float2int_ru(float), __dp4a(int, int, int);

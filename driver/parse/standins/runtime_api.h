@@ -63,6 +63,22 @@
   api##Error_t api##GetLastError(void);                                                           \
   api##Error_t api##PeekAtLastError(void);                                                        \
   const char* api##GetErrorString(api##Error_t error);                                            \
+  typedef struct CUgraph_st* api##Graph_t;                                                        \
+  typedef struct CUgraphNode_st* api##GraphNode_t;                                                \
+  typedef struct CUgraphExec_st* api##GraphExec_t;                                                \
+  typedef struct api##KernelNodeParams {                                                          \
+    void* func;                                                                                   \
+    dim3 gridDim, blockDim;                                                                       \
+    unsigned sharedMemBytes;                                                                      \
+    void **kernelParams, **extra;                                                                 \
+  } api##KernelNodeParams;                                                                        \
+  api##Error_t api##GraphAddKernelNode(api##GraphNode_t* node, api##Graph_t graph,                \
+                                       const api##GraphNode_t* dependencies, size_t count,        \
+                                       const api##KernelNodeParams* parameters);                  \
+  api##Error_t api##GraphKernelNodeSetParams(api##GraphNode_t node,                               \
+                                             const api##KernelNodeParams* parameters);            \
+  api##Error_t api##GraphExecKernelNodeSetParams(api##GraphExec_t graph, api##GraphNode_t node,   \
+                                                 const api##KernelNodeParams* parameters);        \
   api##Error_t api##ConfigureCall(dim3 grid, dim3 block, size_t sharedMemory __WL_OR(0),          \
                                   api##Stream_t stream __WL_OR(0));                               \
   api##Error_t api##LaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,     \
@@ -85,30 +101,42 @@
   api##Error_t api##OccupancyMaxPotentialBlockSize(int* gridSize, int* blockSize, Kernel kernel,  \
                                                    size_t sharedMemory = 0, int limit = 0);
 
-typedef struct cudaDeviceProp {
+#define __WL_POSITIVE __attribute__((annotate("widthlint.positive")))
+typedef struct __attribute__((annotate("widthlint.resources"))) cudaDeviceProp {
   char name[256], gcnArchName[256];
-  size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, sharedMemPerBlock,
-      sharedMemPerBlockOptin, sharedMemPerMultiprocessor, reservedSharedMemPerBlock;
-  int major, minor, warpSize, multiProcessorCount, regsPerBlock, regsPerMultiprocessor,
+  __WL_POSITIVE size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, sharedMemPerBlock,
+      sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
+  __WL_POSITIVE int major, warpSize, multiProcessorCount, regsPerBlock, regsPerMultiprocessor,
       maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
-      maxThreadsDim[3], maxGridSize[3], l2CacheSize, clockRate, memoryClockRate, memoryBusWidth,
-      integrated, cooperativeLaunch, managedMemory, concurrentManagedAccess, unifiedAddressing,
-      canMapHostMemory, computeMode, ECCEnabled, pciBusID, pciDeviceID, pciDomainID;
+      maxThreadsDim[3], maxGridSize[3], clockRate, memoryClockRate, memoryBusWidth;
+  size_t reservedSharedMemPerBlock;
+  int minor, l2CacheSize, integrated, cooperativeLaunch, managedMemory, concurrentManagedAccess,
+      unifiedAddressing, canMapHostMemory, computeMode, ECCEnabled, pciBusID, pciDeviceID,
+      pciDomainID;
 } cudaDeviceProp, hipDeviceProp_t;
 
+// HIP's attributes get CUDA's numbers, so that one description serves both.
+#define __WL_ATTRIBUTE(name, number) cudaDevAttr##name = number, hipDeviceAttribute##name = number,
 enum cudaDeviceAttr {
-  cudaDevAttrMaxThreadsPerBlock = 1,
-  cudaDevAttrMaxGridDimX = 5,
-  cudaDevAttrMaxGridDimY,
-  cudaDevAttrMaxGridDimZ,
-  cudaDevAttrMaxSharedMemoryPerBlock,
-  cudaDevAttrWarpSize = 10,
+  __WL_ATTRIBUTE(MaxThreadsPerBlock, 1)
+  __WL_ATTRIBUTE(MaxBlockDimX, 2)
+  __WL_ATTRIBUTE(MaxBlockDimY, 3)
+  __WL_ATTRIBUTE(MaxBlockDimZ, 4)
+  __WL_ATTRIBUTE(MaxGridDimX, 5)
+  __WL_ATTRIBUTE(MaxGridDimY, 6)
+  __WL_ATTRIBUTE(MaxGridDimZ, 7)
+  __WL_ATTRIBUTE(MaxSharedMemoryPerBlock, 8)
+  __WL_ATTRIBUTE(WarpSize, 10)
+  __WL_ATTRIBUTE(MaxRegistersPerBlock, 12)
+  __WL_ATTRIBUTE(MaxThreadsPerMultiProcessor, 39)
+  __WL_ATTRIBUTE(ComputeCapabilityMajor, 75)
+  __WL_ATTRIBUTE(ComputeCapabilityMinor, 76)
+  __WL_ATTRIBUTE(MaxSharedMemoryPerMultiprocessor, 81)
+  __WL_ATTRIBUTE(MaxRegistersPerMultiprocessor, 82)
   cudaDevAttrMultiProcessorCount = 16,
-  cudaDevAttrMaxThreadsPerMultiProcessor = 39,
-  cudaDevAttrComputeCapabilityMajor = 75,
-  cudaDevAttrComputeCapabilityMinor,
-  cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
-  cudaDevAttrMaxSharedMemoryPerBlockOptin = 97
+  hipDeviceAttributeMultiprocessorCount = 16,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
+  cudaDevAttrMaxBlocksPerMultiprocessor = 106
 };
 
 typedef struct CUlib_st* cudaLibrary_t;

@@ -1,8 +1,9 @@
-// The part of Thrust that carries integers and pointers. Algorithms are left unknown.
+// The part of Thrust that carries integers and pointers. Most algorithms are left unknown.
 #pragma once
 #include <vector>
 
 #include "cuda_runtime.h"
+#include "iterators.h"
 #include "libcudacxx.h"
 
 #define THRUST_VERSION 200800

@@ -139,7 +139,7 @@ struct TensorAccessor<T, 1, Traits, Index> {
   T* data_;
   T* data() const { return data_; }
   Index size(Index dimension) const, stride(Index dimension) const;
-  T& operator[](Index index) const { return data_[index]; }
+  T& operator[](Index index) const;
 };
 template <class T, size_t N, template <class> class Traits = DefaultPtrTraits, class Index = int64_t>
 using GenericPackedTensorAccessor = TensorAccessor<T, N, Traits, Index>;
@@ -180,7 +180,7 @@ struct Tensor {
   TensorOptions options() const, dtype() const, type() const, device() const;
   bool defined() const, is_cuda() const, is_cpu() const, is_floating_point() const,
       is_complex() const, is_sparse() const, is_pinned() const, requires_grad() const,
-      is_same_size(const Tensor&) const;
+      is_non_overlapping_and_dense() const, is_same_size(const Tensor&) const;
   template <class... T> bool is_contiguous(T...) const;
   template <class T> Tensor operator[](const T&) const;
   __WL_METHOD(contiguous) __WL_METHOD(clone) __WL_METHOD(detach) __WL_METHOD(to) __WL_METHOD(cpu)
@@ -198,14 +198,18 @@ using TensorList = ArrayRef<Tensor>;
 
 __WL_OPERATION(empty) __WL_OPERATION(zeros) __WL_OPERATION(ones) __WL_OPERATION(full)
 __WL_OPERATION(from_blob) __WL_OPERATION(empty_like) __WL_OPERATION(zeros_like) __WL_OPERATION(ones_like)
+__WL_OPERATION(full_like) __WL_OPERATION(rand_like) __WL_OPERATION(randn_like)
 Device device_of(const Tensor&);
 inline int64_t numel(const Tensor& tensor) { return tensor.numel(); }
 enum Layout { kStrided };
 
-template <class T, bool = true>
-using acc_type = std::conditional_t<(sizeof(T) < 4), float, T>;
 template <class T>
-using opmath_type = acc_type<T>;
+using opmath_type = std::conditional_t<(sizeof(T) < 4 && !__is_integral(T)), float, T>;
+// Integers are summed in 64 bits, and on the CPU so is `float`.
+template <class T, bool IsCuda = true>
+using acc_type =
+    std::conditional_t<__is_integral(T) && !__is_same(T, bool), int64_t,
+                       std::conditional_t<!IsCuda && __is_same(T, float), double, opmath_type<T>>>;
 
 template <class T>
 constexpr T ceil_div(T a, T b) { return (a + b - 1) / b; }

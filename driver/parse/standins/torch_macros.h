@@ -44,10 +44,10 @@
 #define THCudaCheck C10_CUDA_CHECK
 #define C10_CUDA_KERNEL_LAUNCH_CHECK() (void)0
 
-// Counts in 64 bits, and hands the body a copy of the given type.
+// Counts in 64 bits by a step that has 32, and hands the body a copy of the given type.
 #define CUDA_KERNEL_LOOP_TYPE(i, n, Index)                                                \
   for (int64_t __wl_##i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x; __wl_##i < (n); \
-       __wl_##i += int64_t(blockDim.x) * gridDim.x)                                       \
+       __wl_##i += blockDim.x * gridDim.x)                                                \
     if (Index i = __wl_##i; true)
 #define CUDA_KERNEL_LOOP(i, n) CUDA_KERNEL_LOOP_TYPE(i, n, int)
 

@@ -14,4 +14,4 @@ functions:
   - {name: canonical_warp_idx, ensures: $result < 32}
   - {name: canonical_warp_idx_sync, ensures: $result < 32}
   - {name: canonical_warp_group_idx, ensures: $result < 8}
-  - {name: CUTLASS_ASSERT, ensures: $0}
+  - {name: CUTLASS_ASSERT, asserts: $0}

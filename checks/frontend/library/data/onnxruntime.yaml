@@ -1,8 +1,8 @@
 # ONNX Runtime, and the narrowing helpers of the Guidelines Support Library that it uses.
 version: 1
 functions:
-  - {name: Tensor::Shape, size: dimension}
-  - {name: TensorShape::Size, size: count}
+  - {name: .Shape, size: dimension}
+  - {name: .Size, arguments: 0, size: count}
   - {name: ORT_ENFORCE, ensures: $0}
   - {name: ORT_RETURN_IF, ensures: "!$0"}
   - {name: ORT_RETURN_IF_NOT, ensures: $0}

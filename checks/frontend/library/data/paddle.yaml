@@ -1,7 +1,7 @@
 # PaddlePaddle.
 version: 1
 functions:
-  - {name: DenseTensor::dims, size: dimension}
+  - {name: .dims, size: dimension}
   - {name: common::product, size: count}
   - {name: PD_CHECK, ensures: $0}
   - {name: PADDLE_ENFORCE, ensures: $0}

@@ -1,14 +1,15 @@
 # The C and C++ libraries, compiler built-ins, and names that mean the same in most libraries.
+# A name without a scope matches only functions, and one that starts with a dot only methods.
 version: 1
 functions:
   - {name: min, returns: "min($0, $1)"}
   - {name: max, returns: "max($0, $1)"}
   - {name: MIN, returns: "min($0, $1)"}
   - {name: MAX, returns: "max($0, $1)"}
-  - {name: clamp, returns: "min(max($0, $1), $2)"}
-  - {name: abs, returns: "max($0, 0 - $0)"}
-  - {name: std::move, returns: $0}
-  - {name: std::forward, returns: $0}
+  - {name: clamp, arguments: [3, 4], returns: "min(max($0, $1), $2)"}
+  - {name: abs, arguments: 1, returns: "max($0, 0 - $0)"}
+  - {name: std::move, arguments: 1, returns: $0}
+  - {name: std::forward, arguments: 1, returns: $0}
   - {name: std::as_const, returns: $0}
   - {name: std::ref, returns: $0}
   - {name: std::cref, returns: $0}
@@ -16,9 +17,11 @@ functions:
   - {name: __builtin_assume_aligned, returns: $0}
   - {name: __builtin_assume, ensures: $0}
   - {name: __assume, ensures: $0}
-  - {name: assert, ensures: $0}
-  - {name: abort, ensures: "0"}
-  - {name: exit, ensures: "0"}
+  - {name: assert, asserts: $0}
+  - {name: "::abort", arguments: 0, ensures: "0"}
+  - {name: "::exit", arguments: 1, ensures: "0"}
+  - {name: std::to_string, ensures: "1"}
+  - {name: srand, ensures: "1"}
   - {name: __builtin_popcount, ensures: $result <= 32}
   - {name: __builtin_clz, ensures: $result <= 32}
   - {name: __builtin_ctz, ensures: $result <= 32}
@@ -35,18 +38,25 @@ functions:
   - {name: fill_n, allocates: [1]}
   - {name: make_unique, allocates: [0]}
   - {name: vector::vector, allocates: [0]}
-  - {name: resize, allocates: [0]}
-  - {name: reserve, allocates: [0]}
+  - {name: .resize, allocates: [0]}
+  - {name: .reserve, allocates: [0]}
+  - {name: .allocate, allocates: [0]}
   - {name: allocate, allocates: [0]}
   - {name: std::vector::size, size: dimension}
   - {name: std::basic_string::size, size: dimension}
   - {name: distance, size: count}
   - {name: size, size: dimension}
+  - {name: .size, size: dimension}
   - {name: shape, size: dimension}
+  - {name: .shape, size: dimension}
   - {name: extent, size: dimension}
+  - {name: .extent, size: dimension}
   - {name: stride, size: stride}
+  - {name: .stride, size: stride}
   - {name: strides, size: stride}
+  - {name: .strides, size: stride}
   - {name: numel, size: count}
+  - {name: .numel, size: count}
   - {name: omp_get_thread_num, ensures: $result < 2^16}
   - {name: omp_get_num_threads, ensures: $result >= 1 && $result <= 2^16}
   - {name: omp_get_max_threads, ensures: $result >= 1 && $result <= 2^16}

@@ -1,0 +1,79 @@
+// A program follows one thread. A shuffle hands it the value of another, which may have taken other
+// branches: after `if (lane == 0) offset = row * cols`, lane 1 gets a product that it never made.
+// So the value is computed again from a second set of thread indices.
+
+#include "checks/frontend/clang/Lanes.h"
+
+#include <algorithm>
+
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+namespace {
+
+class OtherLane {
+ public:
+  explicit OtherLane(Builder& builder) : builder_(builder), traversal_(builder.program().values) {}
+
+  /// `root` itself, if all lanes agree on it.
+  ValueId valueOf(ValueId root) {
+    // A counter belongs to its loop, which is not repeated.
+    const auto canRepeat = [&](ValueId id) { return builder_[id].op != Op::Counter; };
+    traversal_.visit(root, canRepeat, [&](ValueId id) { repeat(id); });
+    return twins_.lookup_or(root, root);
+  }
+
+  std::vector<ValueId> testsOnRepeatedInputs() const {
+    const Program& program = builder_.program();
+    Traversal traversal(program.values);
+    llvm::DenseSet<ValueId> bearing;
+    std::vector<ValueId> tests;
+    for (GuardId id = builder_.guard(); id != kAlways; id = program.guards[id].parent) {
+      const ValueId test = program.guards[id].condition;
+      traversal.visit(test, [&](ValueId part) {
+        const auto bears = [&](ValueId operand) { return bearing.contains(operand); };
+        if (twins_.contains(part) || std::ranges::any_of(operandsOf(program[part]), bears))
+          bearing.insert(part);
+      });
+      if (bearing.contains(test)) tests.push_back(test);
+    }
+    return tests;
+  }
+
+ private:
+  void repeat(ValueId id) {
+    Value twin = builder_[id];
+    bool differs = twin.op == Op::Input &&
+                   (twin.kind == InputKind::ThreadIndex || twin.kind == InputKind::Table);
+    if (differs) twin.name += " of the source lane";
+    for (ValueId& operand : std::span(twin.operands).first(operandCount(twin.op))) {
+      differs |= twins_.contains(operand);
+      operand = twins_.lookup_or(operand, operand);
+    }
+    if (differs) twins_[id] = builder_.add(std::move(twin));
+  }
+
+  Builder& builder_;
+  Traversal traversal_;
+  llvm::DenseMap<ValueId, ValueId> twins_;
+};
+
+}  // namespace
+
+ValueId inAnotherLane(Builder& builder, ValueId value) {
+  // A reduction doubles its value with each shuffle.
+  constexpr unsigned kMostValues = 2000;
+  unsigned size = 0;
+  if (dependsOn(builder.program().values, value, [&](ValueId) { return ++size > kMostValues; }))
+    return kNoValue;
+  OtherLane other(builder);
+  const ValueId result = other.valueOf(value);
+  if (result == value || !builder.reachable()) return result;
+  // The source takes part in the shuffle, so it has passed the same tests. Only those that bear on
+  // the value are repeated, or each shuffle would double the path condition.
+  for (const ValueId test : other.testsOnRepeatedInputs())
+    builder.assume(other.valueOf(test), kNoOrigin);
+  return result;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,33 @@
+#pragma once
+
+// What the parser and the stand-in headers say about a declaration, by `annotate` attributes.
+
+#include "checks/frontend/clang/ClangAst.h"
+
+namespace widthlint {
+
+/// Nothing declares the name. The parser made up its value or its type.
+inline constexpr llvm::StringLiteral kInventedMark = "widthlint.invented";
+/// A constant that is one of the mark's two arguments, depending on the target.
+inline constexpr llvm::StringLiteral kEitherMark = "widthlint.either";
+/// A struct whose fields the driver reports, and a field of it that is never 0.
+inline constexpr llvm::StringLiteral kResourcesMark = "widthlint.resources";
+inline constexpr llvm::StringLiteral kPositiveMark = "widthlint.positive";
+
+inline const clang::AnnotateAttr* findMark(const clang::Decl* declaration, llvm::StringRef name) {
+  if (!declaration) return nullptr;
+  for (const auto* mark : declaration->specific_attrs<clang::AnnotateAttr>())
+    if (mark->getAnnotation() == name) return mark;
+  return nullptr;
+}
+
+/// Whether a stand-in header defines the function in order to say what a library does. It is then
+/// expanded wherever it is called, operators too, and no description takes its place.
+inline bool isModel(const clang::FunctionDecl* function) {
+  if (!function || !function->hasBody()) return false;
+  const auto* space = llvm::dyn_cast<clang::NamespaceDecl>(
+      function->getDeclContext()->getEnclosingNamespaceContext());
+  return space && space->getName() == "__wl_model";
+}
+
+}  // namespace widthlint
