@@ -15,6 +15,8 @@ namespace {
 namespace json = llvm::json;
 
 constexpr llvm::StringLiteral kVersionKey = "widthlint_baseline";
+constexpr llvm::StringLiteral kReleaseKey = "written_by";
+constexpr llvm::StringLiteral kRelease = "widthlint " WIDTHLINT_VERSION;
 constexpr uint64_t kMostMebibytes = 256;
 
 bool readEntry(const json::Value& value, KnownFinding& entry, json::Path path) {
@@ -60,7 +62,11 @@ std::string formatBaseline(std::vector<KnownFinding> findings) {
   std::ranges::sort(findings);
   std::string text;
   llvm::raw_string_ostream out(text);
-  out << "{\n  \"" << kVersionKey << "\": " << kBaselineVersion << ",\n  \"findings\": [";
+  out << '{';
+  // Entries that a run on a part of the project kept may still be those of another release.
+  if (std::ranges::none_of(findings, &KnownFinding::isFromOtherRelease))
+    out << "\n  \"" << kReleaseKey << "\": \"" << kRelease << "\",";
+  out << "\n  \"" << kVersionKey << "\": " << kBaselineVersion << ",\n  \"findings\": [";
   llvm::StringRef separator = "\n    ";
   for (const KnownFinding& entry : findings) {
     out << std::exchange(separator, ",\n    ");
@@ -91,6 +97,8 @@ llvm::Expected<std::vector<KnownFinding>> parseBaseline(llvm::StringRef text) {
   for (size_t index = 0; index < findings.size(); ++index)
     if (!readEntry((*entries)[index], findings[index], json::Path(root).index(index)))
       return root.getError();
+  const bool isFromOtherRelease = object->getString(kReleaseKey) != kRelease;
+  for (KnownFinding& entry : findings) entry.isFromOtherRelease = isFromOtherRelease;
   return findings;
 }
 
@@ -124,7 +132,9 @@ llvm::Expected<size_t> writeBaseline(const std::string& path, const Report& repo
   // A header can have findings without having been analyzed by itself.
   std::multiset<KnownFinding> seenAgain(findings.begin(), findings.end());
   for (const KnownFinding& entry : previous) {
-    if (const auto same = seenAgain.find(entry); same != seenAgain.end())
+    KnownFinding own = entry;
+    own.isFromOtherRelease = false;
+    if (const auto same = seenAgain.find(own); same != seenAgain.end())
       seenAgain.erase(same);
     else if (!wasLookedFor(report, entry.file))
       findings.push_back(entry);

@@ -13,6 +13,8 @@ struct KnownFinding {
   std::string code;  ///< The source line, for readers and to tell two copies of a bug apart.
   std::string fingerprint;
   Level level = Level::Low;
+  /// Another release may have given the same bug another line, check, level and fingerprint.
+  bool isFromOtherRelease = false;
 
   friend auto operator<=>(const KnownFinding&, const KnownFinding&) = default;
 };
@@ -27,7 +29,8 @@ struct Recognition {
 
 /// Pairs the report's findings with known ones, whose paths start from the report's root. Each
 /// known finding accounts for one finding at most, so a second copy of a bug is new. So is a
-/// finding whose level has risen.
+/// finding whose level has risen, unless another release gave the earlier level. An entry of
+/// another release also stands for a finding with a narrow step on its line.
 Recognition recognizeFindings(const Report& report, const std::vector<KnownFinding>& known);
 
 /// Whether the run would have seen a finding that was once in `file`: it analyzed the file, or the

@@ -1,0 +1,1 @@
+void load(float* x, int image, int pixels) { x[image * pixels] = 0; }

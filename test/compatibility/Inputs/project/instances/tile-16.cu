@@ -1,0 +1,2 @@
+#include "tile.cuh"
+template __global__ void tile<16>(float*, long long);

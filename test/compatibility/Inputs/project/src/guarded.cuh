@@ -1,0 +1,1 @@
+__global__ void clear_heads(float* out, int cols) { out[blockIdx.x * cols] = 0; }

@@ -1,0 +1,1 @@
+using Pitch = long long;  // Nearer to configured.cu, but not in its include-dirs.

@@ -1,0 +1,1 @@
+void resize(float* data, long count) {}
