@@ -44,12 +44,14 @@ std::optional<Integer> Arithmetic::integer(const Object& object) {
   if (const auto* value = object.as<Integer>()) return *value;
   if (Unknown* unknown = object.unknown(); unknown && !unknown->isTensor) {
     const bool isPython = !onDevice_ || unknown->kind != InputKind::Unknown;
-    if (unknown->integer == kNoValue)
+    if (unknown->integer == kNoValue) {
       unknown->integer =
           isPython
               ? builder_.input(unknown->kind, unknown->name, kInt64, unknown->origin, 0,
                                unknown->kind == InputKind::Tunable ? kInt32.max() : kMostElements)
               : builder_.input(unknown->kind, unknown->name, kInt32, unknown->origin);
+      builder_.edit(unknown->integer).isUnread = unknown->isUnread;
+    }
     return Integer{unknown->integer, builder_.typeOf(unknown->integer).isWide()};
   }
   const auto* choice = object.as<Choice>();

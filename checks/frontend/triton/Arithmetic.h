@@ -8,6 +8,9 @@ namespace widthlint::triton {
 /// The most elements that a tensor, or any size on the host, is taken to have.
 constexpr Int kMostElements = powerOfTwo(40);
 
+/// The most elements that a tensor in a kernel may have.
+constexpr Int kMostLanes = powerOfTwo(20);
+
 /// What a parameter's name says about its plausible values.
 InputKind kindOfName(std::string_view name);
 

@@ -8,7 +8,7 @@
 namespace widthlint::triton {
 namespace {
 
-constexpr size_t kMostDecisions = 3;
+constexpr size_t kMostDecisions = 4;
 constexpr unsigned kDeepestChoice = 3;
 
 unsigned depthOf(const Object& object) {
@@ -20,7 +20,11 @@ unsigned depthOf(const Object& object) {
 /// Fixes a compile-time condition for this expansion of the kernel; another takes the other side.
 std::optional<bool> Interpreter::decide(ValueId condition) {
   if (const std::optional<bool> known = arithmetic_.outcome(condition)) return known;
-  if (decisions_.used == kMostDecisions) return std::nullopt;
+  if (decisions_.used == kMostDecisions) {
+    addGap(GapKind::Budget, at(*frame().function),
+           "'" + frame().function->text + "' has too many compile-time choices of a width");
+    return std::nullopt;
+  }
   if (decisions_.used == decisions_.taken.size()) decisions_.taken.push_back(true);
   const bool side = decisions_.taken[decisions_.used++];
   arithmetic_.require(side ? condition : builder_.logicalNot(condition));
@@ -63,6 +67,11 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
     builder_.setGuard(trueEnd);
     return trueValue;
   }
+  if (!cells_.empty()) {
+    const Names falseNames = names();
+    refreshRebound(names(), otherNames, falseEnd);
+    refreshRebound(otherNames, falseNames, trueEnd);
+  }
   // Only on the host can an arm assert something that later code relies on.
   builder_.setGuard(onDevice && jumps == jumps_ ? before
                                                 : builder_.join(std::array{trueEnd, falseEnd}));
@@ -74,6 +83,15 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
   if (mixedWidths_ && onDevice && condition.isPython && where && !lessons_.changed)
     lessons_.changed = lessons_.specializations.insert(where).second;
   return value;
+}
+
+/// Two objects that are about to be merged must include their changes in place.
+void Interpreter::refreshRebound(Names& arm, const Names& other, GuardId end) {
+  builder_.setGuard(end);
+  for (auto& [name, value] : arm)
+    if (const auto found = other.find(name);
+        found != other.end() && !identical(value, found->second))
+      value = current(value);
 }
 
 void Interpreter::mergeNames(Integer condition, const Names& ifTrue) {
@@ -117,9 +135,12 @@ Object Interpreter::merge(Integer condition, const Object& ifTrue, const Object&
   if (const auto *a = ifTrue.as<DataType>(), *b = ifFalse.as<DataType>(); a && b)
     mixedWidths_ |= a->integer && b->integer;
   const unsigned depth = std::max(depthOf(ifTrue), depthOf(ifFalse)) + 1;
-  if (depth > kDeepestChoice)
-    return makeUnknown("one of many values", builder_[condition.id].origin);
-  return share(Choice{condition.id, ifTrue, ifFalse, depth});
+  Object choice = share(Choice{condition.id, ifTrue, ifFalse, depth});
+  if (depth <= kDeepestChoice) return choice;
+  escape(choice);
+  Object any = makeUnknown("one of many values", builder_[condition.id].origin);
+  any.unknown()->isUnread = arithmetic_.onDevice();
+  return any;
 }
 
 /// Applies `use` to each alternative of `object` on its own path. None would raise, so it has none.

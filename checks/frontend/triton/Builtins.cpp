@@ -1,6 +1,7 @@
 // Python's built-in functions, `math`, and Triton's host interface.
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/frontend/triton/Vocabulary.h"
 
 namespace widthlint::triton {
 namespace {
@@ -75,7 +76,7 @@ Object Interpreter::zip(const Call& made, bool withIndex) {
   std::vector<Tuple> rows;
   for (const Object& argument : made.arguments.positional) {
     const std::optional<Tuple> column = elements(argument, SIZE_MAX);
-    if (!column) return unknownAt(made.node);
+    if (!column) return callUnknown(made);
     rows.resize(&argument == made.arguments.find(0) ? column->size()
                                                     : std::min(rows.size(), column->size()));
     for (size_t index = 0; index < rows.size(); ++index) {
@@ -94,6 +95,13 @@ Object Interpreter::callBuiltin(std::string_view name, const Call& made) {
   if (name == "float" || name == "print") return Real{};
   if (positional.empty() || !made.arguments.spreads.empty()) return unknownAt(made.node);
   const Object& first = positional.front();
+  if (std::optional<Object> value = callReflection(name, made)) return std::move(*value);
+  if (name == "abs" && arithmetic_.onDevice()) return callLanguage(name, made);
+  if (name == "dict" && first.as<Dict>()) {
+    Dict copy = made.arguments.keywords;
+    copy.insert(first.as<Dict>()->begin(), first.as<Dict>()->end());
+    return share(std::move(copy));
+  }
   if (name == "range") return makeRange(made, false);
   if (name == "int" || name == "floor" || name == "ceil") return rounded(made, name == "ceil");
   if (name == "bool") return arithmetic_.truth(first, made.origin);
@@ -113,7 +121,7 @@ Object Interpreter::callBuiltin(std::string_view name, const Call& made) {
   }
   if (name == "tuple" && first.as<Property>()) return first;
   std::optional<Tuple> all = elements(first, SIZE_MAX);
-  if (!all) return name == "dict" ? first : unknownAt(made.node);
+  if (!all) return unknownAt(made.node);
   if (name == "reversed") std::ranges::reverse(*all);
   if (isOneOf(name, {"list", "tuple", "reversed"})) return share(std::move(*all));
   if (name == "all" || name == "any") {
@@ -123,9 +131,39 @@ Object Interpreter::callBuiltin(std::string_view name, const Call& made) {
   static const std::map<std::string_view, Op> kFolds = {{"min", Op::Min}, {"max", Op::Max},
                                                         {"sum", Op::Add}, {"prod", Op::Mul},
                                                         {"all", Op::And}, {"any", Op::Or}};
-  return kFolds.contains(name) ? fold(kFolds.at(name), *all, made)
-         : name == "dict"      ? first
-                               : unknownAt(made.node);
+  return kFolds.contains(name) ? fold(kFolds.at(name), *all, made) : unknownAt(made.node);
+}
+
+std::optional<Object> Interpreter::callReflection(std::string_view name, const Call& made) {
+  const Tuple& given = made.arguments.positional;
+  if (!isOneOf(name, {"getattr", "setattr"}) || given.size() < 2) return std::nullopt;
+  const auto* key = given[1].as<Text>();
+  return onEach(given[0], [&](const Object& owner) -> Object {
+    if (key && name == "getattr") return attribute(owner, key->value, made.node);
+    if (key && given.size() == 3) {
+      assignAttribute(owner, key->value, given[2], made.node);
+      return None{};
+    }
+    if (name == "setattr" && owner.unknown()) forget(owner, made.node);
+    // Any function of a module may be meant.
+    if (const auto* package = owner.as<Package>())
+      if (const Module* module = unit_.loader.moduleAt(package->location))
+        for (const Node* function : module->functions()) result_.escaped[function] = module;
+    return callUnknown(made);
+  });
+}
+
+Object Interpreter::partial(const Call& made) {
+  const Object& callee = made.arguments.positional.front();
+  if (callee.as<Symbol>() && callee.as<Symbol>()->name == "triton.jit") return callee;
+  if (!made.arguments.spreads.empty()) return callUnknown(made);
+  Arguments bound = made.arguments;
+  bound.positional.erase(bound.positional.begin());
+  if (!callee.as<Function>()) return share(Partial{callee, std::move(bound)});
+  Function function = *callee.as<Function>();
+  for (const Object& argument : bound.positional) function.bound.positional.push_back(argument);
+  for (const auto& [key, value] : bound.keywords) function.bound.keywords[key] = value;
+  return share(std::move(function));
 }
 
 Object Interpreter::callTriton(std::string_view name, const Call& made) {
@@ -157,57 +195,84 @@ Object Interpreter::callLibrary(std::string_view name, const Call& made) {
   const std::string_view function = name.substr(name.rfind('.') + 1);
   if (name.starts_with("triton.language.")) {
     if (arithmetic_.onDevice()) return callLanguage(function, made);
+    if (const Object* element = made.arguments.find(0); element && function == "pointer_type")
+      return callLanguage(function, made);
     return function == "constexpr" && made.arguments.find(0) ? *made.arguments.find(0)
                                                              : callTriton(function, made);
   }
   if (library == "triton") return callTriton(function, made);
   if (library == "builtins" || library == "math" || name == "numpy.prod")
     return callBuiltin(function, made);
-  if (library == "torch") return callTorch(name.substr(name.find('.') + 1), made);
-  if (const Object* first = made.arguments.find(0);
-      name == "functools.partial" && first && first->as<Function>()) {
-    Function partial = *first->as<Function>();
-    partial.bound.positional.insert(partial.bound.positional.end(),
-                                    made.arguments.positional.begin() + 1,
-                                    made.arguments.positional.end());
-    for (const auto& [key, value] : made.arguments.keywords) partial.bound.keywords[key] = value;
-    return share(std::move(partial));
+  const Object* first = made.arguments.find(0);
+  if (isExtension(name) && !arithmetic_.onDevice()) return callExtension(name, made);
+  if (isListed(Words::ExtensionLoaders, name)) return loadExtension(made);
+  if (name == "functools.partial" && first) return partial(made);
+  if (isListed(Words::TransparentWrappers, function) && first && first->as<Function>())
+    return *first;
+  if (name == "importlib.import_module" && first && first->as<Text>()) {
+    const std::string_view dotted = first->as<Text>()->value;
+    const auto location = unit_.loader.locate(*frame().module, dotted);
+    return location ? Object(Package{*location}) : Symbol{std::string(dotted)};
   }
-  if (arithmetic_.onDevice())
-    result_.gaps.insert("the source of '" + std::string(name) + "' was not found");
+  if (library == "torch") {
+    escapeArguments(made.arguments);
+    return callTorch(name.substr(name.find('.') + 1), made);
+  }
+  // Its result is a gap only where it is used, but with a pointer it can access memory by itself.
+  const auto mayBePointer = [](const Object& argument) {
+    return argument.as<Pointer>() || argument.as<Choice>() || argument.as<Tuple>() ||
+           (argument.as<Integer>() && argument.as<Integer>()->base);
+  };
+  if (arithmetic_.onDevice() &&
+      (std::ranges::any_of(made.arguments.positional, mayBePointer) ||
+       std::ranges::any_of(made.arguments.keywords, mayBePointer, &Dict::value_type::second)))
+    addGap(GapKind::Unresolved, made.origin,
+           "the source of '" + std::string(name) + "' was not found");
   return callUnknown(made);
+}
+
+Object Interpreter::changeContainer(const Object& object, const Call& made) {
+  const std::string& name = made.node[0].text;
+  const Object* first = made.arguments.find(0);
+  const auto* dict = object.as<Dict>();
+  if (object.as<Tuple>() && first && isOneOf(name, {"append", "extend"})) {
+    change(object,
+           binary("Add", object, name == "append" ? share(Tuple{*first}) : *first, made.node));
+  } else if (dict && name == "update" && (!first || first->as<Dict>())) {
+    Dict changed = made.arguments.keywords;
+    if (first) changed.insert(first->as<Dict>()->begin(), first->as<Dict>()->end());
+    changed.insert(dict->begin(), dict->end());
+    change(object, share(std::move(changed)));
+  } else if (dict && name == "pop" && first && first->as<Text>()) {
+    Dict changed = *dict;
+    const auto removed = changed.extract(first->as<Text>()->value);
+    change(object, share(std::move(changed)));
+    if (removed) return removed.mapped();
+  } else {
+    forget(object, made.node[0][0]);
+    return callUnknown(made);
+  }
+  return unknownAt(made.node);
 }
 
 /// Methods of lists, dictionaries and shapes.
 Object Interpreter::callOnContainer(const Object& object, const Call& made) {
   const std::string& name = made.node[0].text;
   const Object* first = made.arguments.find(0);
-  const auto replace = [&](Object changed) -> Object {
-    if (const Node& owner = made.node[0][0]; owner.is(Syntax::Name))
-      names()[owner.text] = std::move(changed);
-    return None{};
-  };
   if (const auto* property = object.as<Property>(); property && name == "numel")
     return tensors_.count(*property->tensor, made.origin);
-  if (const auto* tuple = object.as<Tuple>()) {
-    if (name == "numel") return fold(Op::Mul, *tuple, made);
-    if (name == "append" && first)
-      return replace(binary("Add", object, share(Tuple{*first}), made.node));
-    if (name == "extend" && first) return replace(binary("Add", object, *first, made.node));
-    if (isOneOf(name, {"insert", "pop", "remove", "reverse", "sort"}))
-      replace(unknownAt(made.node[0][0]));
+  const auto* tuple = object.as<Tuple>();
+  const auto* dict = object.as<Dict>();
+  if ((tuple || dict) && python::changesContainer(name)) return changeContainer(object, made);
+  if (tuple && name == "numel") return fold(Op::Mul, *tuple, made);
+  if (tuple && name == "copy") return share(*tuple);
+  if (dict && name == "copy") return share(*dict);
+  if (dict && name == "get" && first) {
+    if (const Object* fallback = made.arguments.find(1)) escape(*fallback);
+    return item(object, *first, made.node);
   }
-  if (const auto* dict = object.as<Dict>()) {
-    if (name == "copy") return object;
-    if (name == "get" && first) return item(object, *first, made.node);
-    if (name == "update") {
-      if (first && !first->as<Dict>()) return replace(unknownAt(made.node[0][0]));
-      Dict changed = first ? *first->as<Dict>() : made.arguments.keywords;
-      changed.insert(dict->begin(), dict->end());
-      return replace(share(std::move(changed)));
-    }
-  }
-  return unknownAt(made.node);
+  escape(object);
+  return callUnknown(made);
 }
 
 }  // namespace widthlint::triton

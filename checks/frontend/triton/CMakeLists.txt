@@ -1,2 +1,3 @@
 add_subdirectory(python)
 widthlint_library(triton widthlint-model widthlint-python)
+widthlint_embed(widthlint-triton pythonVocabulary . vocabulary.txt)

@@ -1,14 +1,34 @@
+// Calls: how arguments meet parameters, and which callees are expanded in place.
+
 #include <utility>
 
+#include "checks/frontend/triton/Exposures.h"
 #include "checks/frontend/triton/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint::triton {
 namespace {
 
-constexpr size_t kDeepestCall = 12;
+constexpr size_t kDeepestCall = 24;
+/// Guards and results of code that is covered elsewhere are followed only this far.
+constexpr size_t kDeepestCoveredCall = 5;
 
-bool hasYield(const Module& module, const Node& function) {
-  return module.textOf(function).find("yield ") != std::string_view::npos;
+bool isGenerator(const Node& function) {
+  bool found = false;
+  walk(function[1], [&](const Node& node) {
+    found |= node.is(Syntax::Yield);
+    return !found && !node.is(Syntax::Function);
+  });
+  return found;
+}
+
+bool isCallable(const Object& object) {
+  if (const auto* choice = object.as<Choice>())
+    return isCallable(choice->ifTrue) || isCallable(choice->ifFalse);
+  if (const auto* tuple = object.as<Tuple>()) return std::ranges::any_of(*tuple, isCallable);
+  if (const auto* dict = object.as<Dict>())
+    return std::ranges::any_of(*dict, [](const auto& entry) { return isCallable(entry.second); });
+  return object.as<Function>() || object.as<Class>() || object.as<Partial>();
 }
 
 }  // namespace
@@ -41,7 +61,8 @@ Arguments Interpreter::evaluateArguments(const Node& positional, const Node* key
 }
 
 Object Interpreter::evaluateCall(const Node& node) {
-  const bool isMethod = node[0].is(Syntax::Attribute);
+  const bool isMethod = node[0].is(Syntax::Attribute) &&
+                        !(node[0][0].is(Syntax::Call) && node[0][0][0].text == "super");
   const Object target = evaluate(isMethod ? node[0][0] : node[0]);
   const Call made{node, at(node), evaluateArguments(node[1], &node[2])};
   return onEach(target, [&](const Object& one) {
@@ -51,9 +72,10 @@ Object Interpreter::evaluateCall(const Node& node) {
 
 Object Interpreter::callMethod(const Object& object, const Call& made) {
   const std::string& name = made.node[0].text;
-  if (object.as<Symbol>() || object.as<Package>())
-    return onEach(attribute(object, made.node[0]),
-                  [&](const Object& callee) { return call(callee, made); });
+  const std::optional<Object> known = object.as<Symbol>() || object.as<Package>()
+                                          ? attribute(object, name, made.node[0])
+                                          : knownAttribute(object, name, made.node[0]);
+  if (known) return onEach(*known, [&](const Object& callee) { return call(callee, made); });
   if (const auto* function = object.as<Function>(); function && isOneOf(name, {"warmup", "run"})) {
     Function kernel = *function;
     const Object* grid = made.arguments.find(SIZE_MAX, "grid");
@@ -68,12 +90,19 @@ Object Interpreter::callMethod(const Object& object, const Call& made) {
   if (arithmetic_.onDevice() && !object.as<Tuple>()) {
     // Triton's tensor methods are its functions, with the tensor first.
     Call asFunction = made;
-    asFunction.arguments.positional.insert(asFunction.arguments.positional.begin(), object);
+    asFunction.arguments.prepend(object);
     const bool isDescriptor = !object.as<Pointer>() && isOneOf(name, {"load", "store"});
     return isDescriptor ? callUnknown(made) : callLanguage(name, asFunction);
   }
-  if (const auto* tensor = object.as<UnknownRef>()) return callOnTensor(*tensor, name, made);
-  return callOnContainer(object, made);
+  const auto* unknown = object.as<UnknownRef>();
+  if (!unknown) return callOnContainer(object, made);
+  if (name == "save_for_backward" && made.arguments.spreads.empty()) {
+    store({unknown->get(), "saved_tensors"}, share(made.arguments.positional), object);
+    return None{};
+  }
+  if (!(*unknown)->isTensor) escapeMethods(name);
+  escapeArguments(made.arguments);
+  return callOnTensor(*unknown, name, made);
 }
 
 Object Interpreter::call(const Object& callee, const Call& made) {
@@ -86,6 +115,20 @@ Object Interpreter::call(const Object& callee, const Call& made) {
     compiled.grid.reset();
     return share(std::move(compiled));
   }
+  if (const auto* type = callee.as<Class>()) return construct(*type, made);
+  if (const auto* partial = callee.as<Partial>()) {
+    Call whole = made;
+    for (auto bound = partial->bound.positional.rbegin(); bound != partial->bound.positional.rend();
+         ++bound)
+      whole.arguments.prepend(*bound);
+    whole.arguments.keywords.insert(partial->bound.keywords.begin(), partial->bound.keywords.end());
+    return onEach(partial->callee, [&](const Object& one) { return call(one, whole); });
+  }
+  if (classIn(callee))
+    for (const std::string_view name : {"__call__", "forward"})
+      if (const auto method = knownAttribute(callee, name, made.node);
+          method && method->as<Function>())
+        return call(*method, made);
   const Object* first = made.arguments.find(0);
   if (const auto* tuner = callee.as<Tuner>(); tuner && first && first->as<Function>()) {
     Function tuned = *first->as<Function>();
@@ -95,25 +138,37 @@ Object Interpreter::call(const Object& callee, const Call& made) {
   return callUnknown(made);
 }
 
-/// Code that cannot be seen may access a pointer, and may need an integer to keep its type.
-void Interpreter::escape(const Object& object) {
-  if (const auto* pointer = object.as<Pointer>())
-    memory_.access(*pointer, builder_.truth(true), kNoOrigin);
-  if (const auto* integer = object.as<Integer>()) result_.rules.pinned.push_back(integer->id);
-  if (const auto* tuple = object.as<Tuple>())
-    for (const Object& element : *tuple) escape(element);
+Object Interpreter::callUnknown(const Call& made) {
+  escapeArguments(made.arguments);
+  // A wrapper of a kernel gives back something that launches the same.
+  const Object* first = made.arguments.find(0);
+  if (!arithmetic_.onDevice() && first && first->as<Function>() && first->as<Function>()->isJit)
+    return *first;
+  Object result = unknownAt(made.node);
+  result.unknown()->isUnread = arithmetic_.onDevice();
+  return result;
 }
 
-Object Interpreter::callUnknown(const Call& made) {
-  if (arithmetic_.onDevice()) {
-    for (const Object& argument : made.arguments.positional) escape(argument);
-    for (const auto& [name, argument] : made.arguments.keywords) escape(argument);
-    return unknownAt(made.node);
-  }
-  // Wrappers of kernels, such as `wrap_triton`, give back something that launches the same.
-  const Object* first = made.arguments.find(0);
-  if (first && first->as<Function>() && first->as<Function>()->isJit) return *first;
-  return unknownAt(made.node);
+/// A call that is not expanded. On the host, the callee is then an entry with free parameters.
+Object Interpreter::cutOff(const Function& function, const Call& made) {
+  if (arithmetic_.onDevice() || (function.node->is(Syntax::Lambda) && !isCovered()))
+    addGap(GapKind::Budget, made.origin,
+           "'" + spell(made.node) + "' is nested too deeply to follow");
+  if (isCovered()) return unknownAt(made.node);
+  if (function.node->is(Syntax::Function)) escapeFunction(function);
+  return callUnknown(made);
+}
+
+/// A public function is lowered with free parameters in any case. That is all that its launches
+/// need, for a caller in another file or a sample, unless the caller hands it something to launch.
+bool Interpreter::coversItself(const Function& function, const Arguments& arguments) {
+  const Node* entry = frames_.front().function;
+  return function.node->is(Syntax::Function) && !function.isJit && !arithmetic_.onDevice() &&
+         (function.module != &unit_.module || !entry || isSample(unit_.module, *entry)) &&
+         exposureOf(*function.module, *function.node, false) == Exposure::Public &&
+         !isSample(*function.module, *function.node) && !isCallable(share(arguments.positional)) &&
+         !isCallable(share(arguments.keywords)) && !isCallable(share(function.bound.positional)) &&
+         !isCallable(share(function.bound.keywords));
 }
 
 /// The arguments by parameter name. Those that are left to their defaults are missing.
@@ -156,15 +211,22 @@ Dict Interpreter::match(const Function& function, Arguments arguments, OriginId 
 
 Object Interpreter::expand(const Function& function, const Call& made) {
   const Node& node = *function.node;
-  const bool isRecursive = std::ranges::count(frames_, &node, &Frame::function) > 1;
-  if (isRecursive || frames_.size() > kDeepestCall || hasYield(*function.module, node))
-    return callUnknown(made);
+  // A kernel's recursion ends at compile time.
+  const auto open = std::ranges::count(frames_, &node, &Frame::function);
+  const size_t deepest =
+      isCovered() && !arithmetic_.onDevice() ? coveredFrom_ + kDeepestCoveredCall : kDeepestCall;
+  if (open > (arithmetic_.onDevice() ? 4 : 1) || frames_.size() > deepest || isGenerator(node))
+    return cutOff(function, made);
+  const llvm::SaveAndRestore covered(
+      coveredFrom_,
+      !isCovered() && coversItself(function, made.arguments) ? frames_.size() : coveredFrom_);
+  const llvm::SaveAndRestore outerLoops(loops_, {});
   Dict arguments = match(function, made.arguments, made.origin);
   const bool usesDefaults = !arguments.contains(Arguments::kUnknownKeywords);
   const size_t requirements = arithmetic_.requirementCount();
   const unsigned jumps = jumps_;
   const bool isLambda = node.is(Syntax::Lambda);
-  result_.expanded[&node] = function.module;
+  if (!isCovered()) result_.expanded[&node] = function.module;
   const GuardId before = builder_.guard();
   Object result =
       inFrame(*function.module, isLambda ? frame().function : &node, function.closure, [&] {

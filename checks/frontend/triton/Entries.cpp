@@ -1,97 +1,61 @@
+// Picks the functions of a file from which the analysis starts, and lowers them.
+
 #include "checks/frontend/triton/Entries.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "checks/frontend/triton/Exposures.h"
+#include "checks/frontend/triton/Reach.h"
 
 namespace widthlint::triton {
 namespace {
 
-constexpr unsigned kMostPasses = 10;
+constexpr unsigned kMostPasses = 12;
 
-/// What a body calls, not counting the functions and classes that it defines.
-struct Calls {
-  bool launches = false;
-  std::set<std::string_view> names;
-};
-
-Calls callsIn(const Node& body) {
-  Calls calls;
-  walk(body, [&](const Node& node) {
-    if (node.is(Syntax::Call)) {
-      const auto isGrid = [](const Node& keyword) { return keyword.text == "grid"; };
-      calls.launches |= node[0].is(Syntax::Subscript) ||
-                        (node[0].text == "run" && std::ranges::any_of(node[2].children, isGrid));
-      if (node[0].is(Syntax::Name)) calls.names.insert(node[0].text);
-    }
-    return !node.is(Syntax::Function) && !node.is(Syntax::Class);
-  });
-  return calls;
-}
-
-/// Tests and benchmarks call a wrapper with a few small shapes, which must not vouch for it.
-bool isDemonstration(const Node& function) {
-  const llvm::StringRef name = llvm::StringRef(function.text).ltrim('_');
-  return name == "main" || name.starts_with("test") || name.starts_with("bench") ||
-         name.starts_with("example") || name.starts_with("demo");
-}
-
-/// Keeps the source order, but moves each function behind those that call it, and tests last.
-std::vector<const Node*> callersFirst(std::vector<const Node*> pending,
-                                      const std::map<const Node*, Calls>& calls) {
-  std::vector<const Node*> ordered;
-  while (!pending.empty()) {
-    auto next = std::ranges::find_if(pending, [&](const Node* callee) {
-      return std::ranges::none_of(pending, [&](const Node* caller) {
-        const bool encloses =
-            caller->begin.line < callee->begin.line && callee->end.line <= caller->end.line;
-        if (isDemonstration(*caller) != isDemonstration(*callee)) return isDemonstration(*callee);
-        return caller != callee && (encloses || calls.at(caller).names.contains(callee->text));
+/// Keeps the source order, but moves each entry behind those that mention it, and samples last.
+std::vector<Entry> callersFirst(const Module& module, const std::vector<Entry>& entries) {
+  std::map<std::string_view, std::set<size_t>> mentionedBy;
+  for (size_t index = 0; index < entries.size(); ++index)
+    if (!entries[index].isSample)
+      walk((*entries[index].function)[1], [&](const Node& node) {
+        if (node.is(Syntax::Name) || node.is(Syntax::Attribute) || node.is(Syntax::Function))
+          mentionedBy[node.text].insert(index);
+        return true;
       });
-    });
-    if (next == pending.end()) next = pending.begin();
-    ordered.push_back(*next);
-    pending.erase(next);
-  }
-
+  std::vector<Entry> ordered;
+  std::vector<bool> isPlaced(entries.size());
+  const auto place = [&](const auto& self, size_t index) -> void {
+    if (isPlaced[index]) return;
+    isPlaced[index] = true;
+    const Node& function = *entries[index].function;
+    for (const size_t caller : mentionedBy[function.text]) self(self, caller);
+    if (const Node* type = module.outline().classOf(function))
+      for (const size_t caller : mentionedBy[type->text]) self(self, caller);
+    ordered.push_back(entries[index]);
+  };
+  for (const bool samples : {false, true})
+    for (size_t index = 0; index < entries.size(); ++index)
+      if (entries[index].isSample == samples) place(place, index);
   return ordered;
 }
 
 }  // namespace
 
 std::vector<Entry> findEntries(Unit& unit) {
+  const Module& module = unit.module;
   Lessons lessons;
   Interpreter interpreter(unit, lessons, nullptr);
-  std::map<const Node*, Calls> calls;
-  std::vector<const Node*> hosts;
-  std::vector<const Node*> kernels;
-  for (const Node* function : unit.module.functions()) {
-    calls[function] = callsIn((*function)[1]);
-    (interpreter.isJit(*function) ? kernels : hosts).push_back(function);
+  Reach reach(interpreter);
+  std::vector<Entry> hosts;
+  std::vector<Entry> kernels;
+  for (const Node* function : module.functions()) {
+    if (interpreter.isJit(module, *function))
+      kernels.push_back({function, true, exposureOf(module, *function, true)});
+    else if (reach.leadsToDevice(module, *function))
+      hosts.push_back(
+          {function, false, exposureOf(module, *function, false), isSample(module, *function)});
   }
-  std::set<std::string_view> launchers;
-  const auto isWrapper = [&](const Node* function) {
-    const Calls& made = calls.at(function);
-    return made.launches || (!isDemonstration(*function) &&
-                             std::ranges::any_of(made.names, [&](std::string_view name) {
-                               return launchers.contains(name);
-                             }));
-  };
-  for (size_t before = SIZE_MAX; before != launchers.size();) {
-    before = launchers.size();
-    for (const Node* function : hosts)
-      if (isWrapper(function)) launchers.insert(function->text);
-  }
-  std::erase_if(hosts, std::not_fn(isWrapper));
-  std::vector<Entry> entries;
-  for (const Node* function : callersFirst(std::move(hosts), calls)) {
-    // A decorator may register a function under another name.
-    const bool isPrivate = function->text.starts_with('_') && !function->text.ends_with("__") &&
-                           (*function)[2].children.empty();
-    entries.push_back({function, false, isPrivate ? Exposure::Private : Exposure::Public,
-                       isDemonstration(*function)});
-  }
-  if (callsIn(unit.module.tree()).launches) entries.push_back({.isSample = true});
-  for (const Node* function : callersFirst(std::move(kernels), calls))
-    entries.push_back({function, true, Exposure::Project});
+  std::vector<Entry> entries = callersFirst(module, hosts);
+  if (reach.leadsToDevice(module, module.tree())) entries.push_back({.isSample = true});
+  for (const Entry& kernel : callersFirst(module, kernels)) entries.push_back(kernel);
   return entries;
 }
 
@@ -102,8 +66,9 @@ Lowered lowerEntry(Unit& unit, const Node* entry) {
     Lowered lowered = Interpreter(unit, lessons, entry).lower(entry);
     if (!lessons.changed) return lowered;
     if (pass < kMostPasses) continue;
-    lowered.gaps.insert("the types in '" + (entry ? entry->text : "the top level") +
-                        "' could not be settled");
+    lowered.program.gaps.push_back(
+        {GapKind::Budget, lowered.program.entry,
+         "the types in '" + (entry ? entry->text : "the top level") + "' could not be settled"});
     return lowered;
   }
 }

@@ -1,4 +1,5 @@
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Traversal.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint::triton {
@@ -7,7 +8,7 @@ Object Interpreter::evaluate(const Node& node) {
   switch (node.kind) {
     case Syntax::Absent:
     case Syntax::None: return None{};
-    case Syntax::Name: return lookUp(node);
+    case Syntax::Name: return current(lookUp(node));
     case Syntax::Bool: return arithmetic_.boolean(node.text == "1");
     case Syntax::String: return Text{node.text};
     case Syntax::Integer: {
@@ -23,7 +24,7 @@ Object Interpreter::evaluate(const Node& node) {
     }
     default: {
       const llvm::SaveAndRestore nested(nesting_, nesting_ + 1);
-      return spendStep() ? evaluateCompound(node) : Real{};
+      return spendStep() ? current(evaluateCompound(node)) : Real{};
     }
   }
 }
@@ -31,10 +32,9 @@ Object Interpreter::evaluate(const Node& node) {
 Object Interpreter::evaluateCompound(const Node& node) {
   switch (node.kind) {
     case Syntax::Attribute:
-      if (const auto stored = names().find(frame().module->textOf(node)); stored != names().end())
-        return stored->second;
+      if (node[0].is(Syntax::Call) && node[0][0].text == "super") return inherited(node);
       return onEach(evaluate(node[0]),
-                    [&](const Object& object) { return attribute(object, node); });
+                    [&](const Object& object) { return attribute(object, node.text, node); });
     case Syntax::Subscript:
       return onEach(evaluate(node[0]),
                     [&](const Object& object) { return subscript(object, node); });
@@ -55,7 +55,10 @@ Object Interpreter::evaluateCompound(const Node& node) {
       for (auto spread = parts.spreads.rbegin(); spread != parts.spreads.rend(); ++spread) {
         const auto position = parts.positional.begin() + static_cast<ptrdiff_t>(*spread);
         const std::optional<Tuple> all = elements(*position, SIZE_MAX);
-        if (!all) return unknownAt(node);
+        if (!all) {
+          escapeArguments(parts);
+          return unknownAt(node);
+        }
         parts.positional.insert(parts.positional.erase(position), all->begin(), all->end());
       }
       return share(std::move(parts.positional));
@@ -64,6 +67,10 @@ Object Interpreter::evaluateCompound(const Node& node) {
     case Syntax::Comprehension: return comprehension(node);
     case Syntax::Lambda: return share(Function{frame().module, &node, frame().scope});
     case Syntax::Walrus: assign(node[0], evaluate(node[1]), at(node)); return evaluate(node[0]);
+    case Syntax::Yield:
+    case Syntax::Other:
+      for (const Node& child : node.children) escape(evaluate(child));
+      [[fallthrough]];
     default: return unknownAt(node);
   }
 }
@@ -77,6 +84,8 @@ Object Interpreter::evaluateDict(const Node& node) {
       dict[text->value] = value;
     else if (const auto* spread = value.as<Dict>(); spread && !node[0][index].present())
       for (const auto& [name, entry] : *spread) dict[name] = entry;
+    else
+      escape(value);
   }
   return share(std::move(dict));
 }
@@ -90,44 +99,65 @@ Object Interpreter::member(Unknown& owner, const std::string& suffix, const Node
   return entry->second;
 }
 
-Object Interpreter::attribute(const Object& object, const Node& node) {
-  const std::string& name = node.text;
-  if (const auto* symbol = object.as<Symbol>()) {
-    if (isOneOf(symbol->name, {"torch", "triton.language", "triton.language.core", "numpy"}))
-      if (const std::optional<DataType> type = dataTypeNamed(name)) return *type;
-    return Symbol{symbol->name + "." + name};
-  }
-  if (const auto* package = object.as<Package>()) {
-    const std::optional<Object> value = memberOf(*package, name);
-    return value ? *value : Symbol{spell(node)};
-  }
-  if (const auto* integer = object.as<Integer>()) {
-    const IntType type = builder_.typeOf(integer->id);
-    if (name == "value" || name == "T") return object;
-    // A guess stays a guess: the integer may have been loaded from a tensor of unknown type.
-    if (isOneOf(name, {"dtype", "type"}) && type.isWide() && !integer->isPython)
-      return DataType{8, type};
-  }
-  if (const auto* pointer = object.as<Pointer>(); pointer && isOneOf(name, {"dtype", "type"}))
-    return pointer->type;
+/// What Triton's values and types say about types.
+std::optional<Object> Interpreter::typeAttribute(const Object& object, std::string_view name) {
   if (const auto* type = object.as<DataType>()) {
-    if (isOneOf(name, {"element_ty", "scalar"})) return object;
+    if (name == "element_ty") return DataType{type->bytes, type->integer};
+    if (name == "scalar") return object;
     if (name == "max" && type->integer && kInt64.holds(*type->integer))
       return arithmetic_.literal(type->integer->max());
   }
-  if (arithmetic_.onDevice() && isOneOf(name, {"dtype", "type"})) return DataType{};
+  if (!arithmetic_.onDevice() || !isOneOf(name, {"dtype", "type"})) return std::nullopt;
+  if (const auto* pointer = object.as<Pointer>())
+    return DataType{pointer->type.bytes, pointer->type.integer, /*isPointer=*/true};
+  const auto* integer = object.as<Integer>();
+  if (!integer || integer->isPython) return DataType{};
+  // A guess stays a guess: it may have been loaded from a tensor of unknown type, or be a pointer.
+  const IntType type = builder_.typeOf(integer->id);
+  const bool isGuess = dependsOn(builder_.program().values, integer->id, [&](ValueId id) {
+    const Value& value = builder_[id];
+    return value.op == Op::Input && value.type == kInt32 && !isCoordinate(value.kind);
+  });
+  if (type.isWide() || !isGuess) return DataType{std::max(type.bits / 8U, 1U), type};
+  return DataType{.isPointer = integer->base != nullptr};
+}
+
+Object Interpreter::attribute(const Object& object, std::string_view name, const Node& node) {
+  if (const auto* symbol = object.as<Symbol>()) {
+    if (isOneOf(symbol->name, {"torch", "triton.language", "triton.language.core", "numpy"}))
+      if (const std::optional<DataType> type = dataTypeNamed(name)) return *type;
+    return Symbol{symbol->name + "." + std::string(name)};
+  }
+  if (const auto* package = object.as<Package>()) {
+    const std::optional<Object> value = load({unit_.loader.moduleAt(package->location), name},
+                                             [&] { return memberOf(*package, name); });
+    const std::string_view folder = package->location;
+    return value ? *value
+                 : Symbol{"." + std::string(folder.substr(folder.rfind('/') + 1)) + "." +
+                          std::string(name)};
+  }
+  if (std::optional<Object> value = knownAttribute(object, name, node)) return std::move(*value);
+  if ((object.as<Integer>() || object.as<Pointer>()) && isOneOf(name, {"value", "T"}))
+    return object;
+  if (std::optional<Object> value = typeAttribute(object, name)) return std::move(*value);
   if (const auto* function = object.as<Function>()) {
     if (name == "fn" || (name == "metadata" && function->isCompiled)) return object;
+    if (isOneOf(name, {"run", "warmup", "__call__", "__getitem__"})) escape(object);
   }
   if (std::optional<Object> value = resource(name, node)) return std::move(*value);
   if (const auto* unknown = object.as<UnknownRef>()) {
-    if (std::optional<Object> value = tensorAttribute(*unknown, node)) return std::move(*value);
-    return member(**unknown, "." + name, node);
+    if (std::optional<Object> value = tensorAttribute(*unknown, name, node))
+      return std::move(*value);
+    return member(**unknown, "." + std::string(name), node);
   }
   return object.as<Real>() && name == "T" ? object : unknownAt(node);
 }
 
 Object Interpreter::subscript(const Object& object, const Node& node) {
+  if (const auto* tuple = object.as<Integer>();
+      tuple && arithmetic_.onDevice() && !node[1].is(Syntax::Tuple) && !node[1].is(Syntax::Slice) &&
+      !node[1].is(Syntax::None))
+    return elementOfArgument(*tuple, node);
   // `x[:, None]` broadcasts, and the lane stays the same.
   if (arithmetic_.onDevice() &&
       (object.as<Integer>() || object.as<Pointer>() || object.as<Real>() ||
@@ -140,6 +170,7 @@ Object Interpreter::subscript(const Object& object, const Node& node) {
   }
   if (Unknown* tensor = object.unknown();
       tensor && (tensor->isTensor || node[1].is(Syntax::Tuple) || node[1].is(Syntax::Slice))) {
+    if (tensor->isTensor && node[1].is(Syntax::Slice)) return sliceOf(*tensor, node);
     Object view = unknownAt(node);
     view.unknown()->type = tensors_.typeOf(*tensor);
     view.unknown()->valuesBelow = tensor->valuesBelow;
@@ -154,7 +185,10 @@ Object Interpreter::slice(const Object& object, const Node& node) {
       bounds[0].present() ? arithmetic_.constant(evaluate(bounds[0])) : 0;
   const std::optional<Int> upper =
       bounds[1].present() ? arithmetic_.constant(evaluate(bounds[1])) : kMostElements;
-  if (!lower || !upper || bounds[2].present()) return unknownAt(node);
+  if (!lower || !upper || bounds[2].present()) {
+    escape(object);
+    return unknownAt(node);
+  }
   std::optional<Tuple> all;
   if (const auto* property = object.as<Property>()) {
     const auto count = [](Int index) {
@@ -176,7 +210,11 @@ Object Interpreter::slice(const Object& object, const Node& node) {
 Object Interpreter::item(const Object& object, const Object& key, const Node& node) {
   const std::optional<Int> index = arithmetic_.constant(key);
   if (const auto* property = object.as<Property>()) {
-    if (index) return tensors_.element(*property, *index, at(node));
+    if (index) {
+      const Object size = tensors_.element(*property, *index, at(node));
+      const auto value = property->isArgument ? arithmetic_.integer(size) : std::nullopt;
+      return value ? arithmetic_.toTensor(*value) : size;
+    }
     // `x.stride(0 if transposed else 1)`
     if (const auto* axis = key.as<Integer>())
       if (const Value either = builder_[arithmetic_.withoutCopies(axis->id)];
@@ -200,7 +238,27 @@ Object Interpreter::item(const Object& object, const Object& key, const Node& no
   }
   if (object.unknown() && index)
     return member(*object.unknown(), "[" + toString(*index) + "]", node);
-  return unknownAt(node);
+  if (const auto* tuple = object.as<Tuple>()) return anyOf(*tuple, node);
+  Tuple values;
+  if (const auto* dict = object.as<Dict>(); dict && !key.as<Text>())
+    for (const auto& [name, value] : *dict) values.push_back(value);
+  return anyOf(values, node);
+}
+
+/// The item of a container at a key that is not known. A few functions are each followed, and in a
+/// kernel so is any value.
+Object Interpreter::anyOf(const Tuple& values, const Node& node) {
+  constexpr size_t kMostFunctions = 4;
+  const auto isFunction = [](const Object& value) { return value.as<Function>() != nullptr; };
+  if (values.empty() || !(arithmetic_.onDevice() || (values.size() <= kMostFunctions &&
+                                                     std::ranges::all_of(values, isFunction)))) {
+    escape(share(values));
+    return unknownAt(node);
+  }
+  Object any = values.front();
+  for (const Object& value : std::span(values).subspan(1))
+    any = merge({arithmetic_.flag("choice of " + spell(node), at(node))}, value, any);
+  return any;
 }
 
 }  // namespace widthlint::triton

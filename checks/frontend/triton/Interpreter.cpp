@@ -1,5 +1,9 @@
 #include "checks/frontend/triton/Interpreter.h"
 
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+
 namespace widthlint::triton {
 namespace {
 
@@ -17,12 +21,20 @@ void useTritonNames(Program& program) {
   }
 }
 
+OriginId originOfTopLevel(Unit& unit) {
+  const std::vector<Node>& statements = unit.module.tree().children;
+  const auto first = std::ranges::find_if_not(statements, [](const Node& statement) {
+    return statement.is(Syntax::Function) || statement.is(Syntax::Class);
+  });
+  return first == statements.end() ? kNoOrigin : unit.origins.intern(unit.module, *first, nullptr);
+}
+
 }  // namespace
 
 Interpreter::Interpreter(Unit& unit, Lessons& lessons, const Node* entry)
     : unit_(unit),
       lessons_(lessons),
-      builder_(entry ? unit.origins.intern(unit.module, *entry, entry) : kNoOrigin) {
+      builder_(entry ? unit.origins.intern(unit.module, *entry, entry) : originOfTopLevel(unit)) {
   frames_.push_back({&unit.module, entry, &scopes_.emplace_back()});
 }
 
@@ -45,9 +57,20 @@ Object Interpreter::unknownAt(const Node& node) { return makeUnknown(spell(node)
 bool Interpreter::spendStep() {
   if (++steps_ <= kMostSteps && nesting_ <= kMostNesting) return true;
   const Node* entry = frames_.front().function;
-  result_.gaps.insert((entry ? "'" + entry->text + "'" : "the top level") +
-                      " is too large to follow to its end");
+  addGap(
+      GapKind::Budget, builder_.program().entry,
+      (entry ? "'" + entry->text + "'" : "the top level") + " is too large to follow to its end");
   return false;
+}
+
+void Interpreter::addGap(GapKind kind, OriginId origin, std::string reason) {
+  if (builder_.reachable() && gaps_.emplace(origin, kind).second)
+    builder_.addGap(kind, origin, std::move(reason));
+}
+
+/// A call that gives no parameter a value, not even its default.
+Call Interpreter::freeCall(const Node& node) {
+  return {node, at(node), {.keywords = {{Arguments::kUnknownKeywords, None{}}}}};
 }
 
 Object Interpreter::inFrame(const Module& module, const Node* function, const Scope* closure,
@@ -70,14 +93,20 @@ Object Interpreter::freeParameter(const Node& parameter) {
   return value;
 }
 
-bool Interpreter::isJit(const Node& definition) {
+std::optional<Object> Interpreter::referent(const Module& module, const Node& name) {
+  steps_ = 0;
+  return resolve(module, name);
+}
+
+bool Interpreter::isJit(const Module& module, const Node& definition) {
   const auto isJitName = [&](const Node& node) {
-    const Object callee = evaluate(node.is(Syntax::Call) ? node[0] : node);
+    const Object callee = referent(module, node.is(Syntax::Call) ? node[0] : node).value_or(None{});
     return callee.as<Symbol>() && callee.as<Symbol>()->name == "triton.jit";
   };
-  if (std::ranges::any_of(definition[2].children, isJitName)) return true;
+  if (std::ranges::any_of(definition[2].children, isJitName) || callsLanguage(module, definition))
+    return true;
   // `kernel = triton.jit(function)`
-  return std::ranges::any_of(unit_.module.tree().children, [&](const Node& statement) {
+  return std::ranges::any_of(module.tree().children, [&](const Node& statement) {
     if (!statement.is(Syntax::Assign) || !statement[1].is(Syntax::Call)) return false;
     const Node& wrapped = statement[1][1];
     return wrapped.children.size() == 1 && wrapped[0].text == definition.text &&
@@ -85,18 +114,35 @@ bool Interpreter::isJit(const Node& definition) {
   });
 }
 
+void Interpreter::lowerHost(const Node& entry) {
+  result_.expanded[&entry] = &unit_.module;
+  const Tuple given = receiverOf(entry);
+  for (const auto [index, parameter] : llvm::enumerate(entry[0].children)) {
+    // A free parameter hides the function that is its default.
+    if (parameter[1].present()) escape(evaluate(parameter[1]));
+    names()[parameter.text] = index < given.size() ? given[index] : freeParameter(parameter);
+  }
+  execute(entry[1]);
+  for (const auto& [guard, result] : std::exchange(frame().returns, {})) {
+    builder_.setGuard(guard);
+    escape(result);
+  }
+}
+
 Lowered Interpreter::lower(const Node* entry) && {
   if (!entry) {
     execute(unit_.module.tree());
-  } else if (isJit(*entry)) {
+    builder_.setGuard(kAlways);
+    escapeExports();
+  } else if (isJit(unit_.module, *entry)) {
     const Object kernel = define(*entry);
     if (kernel.as<Function>()) launch(*kernel.as<Function>(), {*entry, at(*entry), {}});
   } else {
-    result_.expanded[entry] = &unit_.module;
-    for (const Node& parameter : (*entry)[0].children)
-      names()[parameter.text] = freeParameter(parameter);
-    execute((*entry)[1]);
+    lowerHost(*entry);
   }
+  // An entry that was not followed to its end vouches for nothing.
+  if (gaps_.contains({builder_.program().entry, GapKind::Budget}))
+    result_.escaped.insert(result_.expanded.begin(), result_.expanded.end());
   tensors_.learnFromAccesses();
   result_.program = std::move(builder_).finish();
   result_.program.hasInferredWidths = true;

@@ -25,7 +25,7 @@ struct Lowered {
   std::map<const Node*, const Module*> expanded;  ///< The functions whose bodies it includes.
   /// Those that code out of sight may call: they were stored, returned or handed over.
   std::map<const Node*, const Module*> escaped;
-  std::set<std::string> gaps;           ///< Why some code could not be followed.
+  std::set<std::string> gaps;           ///< Always empty: see Program::gaps.
   std::set<std::string> guessedInputs;  ///< Loaded elements that were taken to be 32-bit.
   bool readsProgramId = false;
 };
@@ -44,7 +44,14 @@ class Interpreter {
   Interpreter(Unit& unit, Lessons& lessons, const Node* entry);
 
   /// Whether the decorators of `definition`, or a later assignment, make it a Triton function.
-  bool isJit(const Node& definition);
+  bool isJit(const Module& module, const Node& definition);
+  /// What a name or a dotted name means at the top level of `module`. An attribute of an object
+  /// gives the whole object.
+  std::optional<Object> referent(const Module& module, const Node& name);
+  std::optional<Object> global(const Module& module, std::string_view name);
+  /// What `type` or a base of it defines; with `isInherited`, only a base.
+  std::optional<Object> classMember(const Class& type, std::string_view name,
+                                    bool isInherited = false);
   /// Lowers a function of the unit's module with free parameters, or with null, its top level.
   Lowered lower(const Node* entry) &&;
 
@@ -52,18 +59,36 @@ class Interpreter {
   using Names = decltype(Scope::names);
   using Action = llvm::function_ref<Object()>;
   using Use = llvm::function_ref<Object(const Object&)>;
+  using Initial = llvm::function_ref<std::optional<Object>()>;
 
   struct Frame {
     const Module* module;
     const Node* function;
     Scope* scope;
     std::vector<std::pair<GuardId, Object>> returns;
+    /// The scope or module that holds each `nonlocal` or `global` variable.
+    std::map<std::string_view, const void*> declared;
+  };
+
+  /// An attribute of an object, or a variable of a scope or a module.
+  struct Slot {
+    const void* owner;
+    std::string_view name;
+
+    friend auto operator<=>(const Slot&, const Slot&) = default;
+  };
+  struct Cell {
+    Object owner;  ///< Keeps the slot's address in use.
+    std::vector<std::pair<GuardId, Object>> writes;
   };
 
   /// The kernel that is being expanded.
   struct Kernel {
     Builder::Coordinates coordinates;
     std::map<std::pair<ValueId, ValueId>, ValueId> lanes;
+    std::map<ValueId, ValueId> laneCounts;
+    /// Of the tuples that are passed at run time, and whose content is not visible.
+    std::map<std::pair<ValueId, Int>, ValueId> elements;
   };
 
   /// Enumerates the specializations of a kernel: each expansion replays a list of decisions.
@@ -81,16 +106,66 @@ class Interpreter {
   bool spendStep();
   Object inFrame(const Module& module, const Node* function, const Scope* closure, Action action);
   Object freeParameter(const Node& parameter);
+  Call freeCall(const Node& node);
+  void addGap(GapKind kind, OriginId origin, std::string reason);
+  bool isCovered() const { return coveredFrom_ != 0; }
+  void lowerHost(const Node& entry);
 
   // Names.cpp
   Object lookUp(const Node& name);
-  std::optional<Object> global(const Module& module, std::string_view name);
+  std::optional<Object> outsideFunctions(const Module& module, std::string_view name);
+  std::optional<Object> fromStarImport(const Module& module, std::string_view name);
+  std::optional<Object> resolve(const Module& module, const Node& name);
   std::optional<Object> globalBefore(const Module& module, std::string_view name,
                                      const Node* limit);
-  Object bindGlobal(const Module& module, std::string_view name, const Node& statement);
+  Object bindGlobal(const Module& module, std::string_view name, const Node& statement,
+                    const Scope* closure = nullptr);
   Object import(const Module& importer, const Node& binding);
   std::optional<Object> memberOf(const Package& package, std::string_view name);
   Object define(const Node& definition);
+  bool callsLanguage(const Module& module, const Node& definition);
+
+  // State.cpp
+  void store(const Slot& slot, Object value, const Object& owner = None{});
+  std::optional<Object> load(const Slot& slot, Initial initial);
+  Object current(const Object& object);
+  void change(const Object& object, Object successor);
+  void forget(const Object& object, const Node& node);
+  bool forgetWrites(size_t since, OriginId origin);
+  std::optional<Slot> sharedVariable(std::string_view name);
+  void declare(const Node& statement);
+  void assignAttribute(const Object& owner, std::string_view name, const Object& value,
+                       const Node& node);
+  void assignItem(const Object& owner, const Object& value, const Node& target);
+
+  // Classes.cpp
+  std::vector<Class> ancestors(const Class& type);
+  bool isFixed(const Class& type, std::string_view name);
+  Object bind(const Object& member, const Object& owner, const Node& node);
+  std::optional<Object> knownAttribute(const Object& owner, std::string_view name,
+                                       const Node& node);
+  Object inherited(const Node& node);
+  Object construct(const Class& type, const Call& call);
+  void initialize(const Object& instance, const Call& call);
+  void forgetChangingAttributes(const Object& instance, const Node& node);
+  bool isAutograd(const Class& type);
+  Object runForward(const Class& type, const Object& context, const Call& call);
+  Tuple backwardArguments(const Node& backward, const Object& context, const Object& output);
+  Object applyAutograd(const Class& type, const Call& call);
+  Tuple receiverOf(const Node& method);
+
+  // Escapes.cpp
+  void escape(const Object& object);
+  void escapeArguments(const Arguments& arguments);
+  void escapeFunction(const Function& function);
+  void escapeCaptured(const Function& function);
+  void escapeMethods(std::string_view name);
+  void escapeExports();
+
+  // Extensions.cpp
+  SnapshotId snapshotOf(const Object& object);
+  Object callExtension(std::string_view name, const Call& call);
+  static Object loadExtension(const Call& call);
 
   // Statements.cpp
   void execute(const Node& statement);
@@ -98,6 +173,7 @@ class Interpreter {
   void executeAssertion(const Node& test);
   void unify(const Object& a, const Object& b);
   void executeMatch(std::span<const Node> cases);
+  void executeTry(const Node& statement);
   void assign(const Node& target, const Object& value, OriginId origin);
   void assignElements(const Node& targets, const Object& value, OriginId origin);
   Object named(const Object& value, std::string_view name, OriginId origin);
@@ -108,6 +184,7 @@ class Interpreter {
   std::optional<bool> decide(ValueId condition);
   Object merge(Integer condition, const Object& ifTrue, const Object& ifFalse);
   Object mergeIntegers(Integer condition, Integer ifTrue, Integer ifFalse);
+  void refreshRebound(Names& arm, const Names& other, GuardId end);
   void mergeNames(Integer condition, const Names& ifTrue);
   Object onEach(const Object& object, Use use);
   Object settle(const Object& object);
@@ -119,10 +196,19 @@ class Interpreter {
     Integer start;
     VariableId variable;
   };
+  struct Loop {
+    std::vector<Carried> integers;
+    std::vector<GuardId> continues;
+  };
+  void executeJump(const Node& statement);
+  void executeElse(const Node& block);
   void executeFor(const Node& loop);
   void countedLoop(const Node& loop, Range range);
   void repeat(const Node& body, OriginId origin, llvm::function_ref<void()> head,
               llvm::function_ref<void()> step);
+  void walkLoop(const Node& body, OriginId origin, llvm::function_ref<void()> head,
+                llvm::function_ref<void()> step);
+  Object anyElement(const Object& iterable, const Node& target);
   void carryOver(const Carried& carried);
   Object comprehension(const Node& node);
   bool generate(const Node& node, size_t generator, Tuple& results);
@@ -133,11 +219,13 @@ class Interpreter {
   Object evaluate(const Node& node);
   Object evaluateCompound(const Node& node);
   Object evaluateDict(const Node& node);
-  Object attribute(const Object& object, const Node& node);
+  Object attribute(const Object& object, std::string_view name, const Node& node);
+  std::optional<Object> typeAttribute(const Object& object, std::string_view name);
   Object member(Unknown& owner, const std::string& suffix, const Node& node);
   Object subscript(const Object& object, const Node& node);
   Object slice(const Object& object, const Node& node);
   Object item(const Object& object, const Object& key, const Node& node);
+  Object anyOf(const Tuple& values, const Node& node);
 
   // Operators.cpp
   Integer condition(const Node& node);
@@ -159,7 +247,8 @@ class Interpreter {
   Object callUnknown(const Call& call);
   Object expand(const Function& function, const Call& call);
   Dict match(const Function& function, Arguments arguments, OriginId origin);
-  void escape(const Object& object);
+  Object cutOff(const Function& function, const Call& call);
+  bool coversItself(const Function& function, const Arguments& arguments);
 
   // Launches.cpp
   void launch(const Function& kernel, const Call& call);
@@ -177,6 +266,8 @@ class Interpreter {
   bool isPointer(const Node& parameter, const Object& argument) const;
   Object kernelParameter(const Node& parameter, const Object& argument, bool countsAreWide,
                          bool isVisible);
+  Object runTimeValue(const Node& parameter, const Object& value);
+  Object elementOfArgument(Integer tuple, const Node& node);
   Object pointerTo(const Node& parameter, const Object& argument);
   bool isLargeCount(const Node& kernel, const Node& parameter, const Object& argument);
 
@@ -186,16 +277,35 @@ class Interpreter {
   Object lane(const Call& call);
   Object cast(const Object& value, const Object& type, const Call& call);
   Object filled(const Object& value, const Object* type);
-  std::optional<Pointer> address(const Object& object);
-  Object access(const Call& call, size_t maskIndex);
-  Object blockPointer(const Call& call);
   DataType dataType(const Object& type);
+  std::optional<Object> callElementwise(std::string_view name, const Call& call);
+  std::optional<Object> callOnFunctions(std::string_view name, const Call& call);
+
+  // Reductions.cpp
+  std::optional<Object> callAcrossLanes(std::string_view name, const Call& call);
+  ValueId laneCount(ValueId value);
+  Integer countOfLanes(ValueId value, IntType type, const Call& call);
+  Object anyTotal(const Object& lane, const Call& call);
+  Object sum(std::string_view name, const Call& call);
+  Object reduce(const Call& call);
+
+  // Accesses.cpp
+  std::optional<Object> callOnMemory(std::string_view name, const Call& call);
+  std::optional<Pointer> address(const Object& object);
+  Pointer pointerFrom(const Object& object, const Call& call);
+  Object access(const Object& target, const Object* mask, const Call& call);
+  Object bufferAccess(const Call& call, size_t pointerIndex, size_t maskIndex);
+  Object blockPointer(const Call& call, bool isDescriptor);
+  Object inlineAssembly(const Call& call);
 
   // Builtins.cpp
   Object callLibrary(std::string_view name, const Call& call);
   Object callBuiltin(std::string_view name, const Call& call);
   Object callTriton(std::string_view name, const Call& call);
   Object callOnContainer(const Object& object, const Call& call);
+  Object changeContainer(const Object& object, const Call& call);
+  std::optional<Object> callReflection(std::string_view name, const Call& call);
+  Object partial(const Call& call);
   Object fold(Op op, const Tuple& values, const Call& call);
   Object rounded(const Call& call, bool up);
   Object makeRange(const Call& call, bool isUnrolled);
@@ -205,7 +315,12 @@ class Interpreter {
   // Torch.cpp
   Object callTorch(std::string_view name, const Call& call);
   Object callOnTensor(const UnknownRef& tensor, std::string_view name, const Call& call);
-  std::optional<Object> tensorAttribute(const UnknownRef& tensor, const Node& node);
+  std::optional<Object> tensorAttribute(const UnknownRef& tensor, std::string_view name,
+                                        const Node& node);
+  std::optional<Object> changeTensor(const UnknownRef& tensor, std::string_view name,
+                                     const Call& call);
+  std::optional<Object> piecesOf(Unknown& tensor, std::string_view name, const Call& call);
+  Object sliceOf(Unknown& tensor, const Node& node);
   UnknownRef shaped(const Call& call, bool sizesAreFirst, Unknown* viewed);
   Object typed(const UnknownRef& tensor, const Call& call, DataType fallback);
   Object reordered(Unknown& tensor, std::string_view name, const Call& call);
@@ -223,6 +338,16 @@ class Interpreter {
   std::deque<Scope> scopes_;
   std::map<std::pair<const Module*, std::string_view>, std::optional<Object>> globals_;
   std::map<std::string, Object, std::less<>> resources_;
+  std::map<const Node*, Object> classMembers_;
+  std::map<Slot, Cell> cells_;
+  std::vector<Slot> written_;  ///< A log of the stores.
+  std::vector<Loop*> loops_;
+  std::set<const Node*> escaping_;
+  std::map<UnknownRef, SnapshotId> snapshots_;
+  std::set<std::pair<OriginId, GapKind>> gaps_;
+  /// How many frames were open on entering code whose launches another entry covers, or 0. Such
+  /// code is followed only for its guards and results.
+  size_t coveredFrom_ = 0;
   Kernel kernel_;
   Decisions decisions_;
   bool mixedWidths_ = false;      ///< Set by a merge that had to widen one arm.

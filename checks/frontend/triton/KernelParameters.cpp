@@ -80,6 +80,40 @@ Object Interpreter::pointerTo(const Node& parameter, const Object& argument) {
   return isNone == tensor->tests.end() ? pointer : merge({isNone->second}, None{}, pointer);
 }
 
+/// Triton gives each element of a tuple the type that it would have as an argument.
+Object Interpreter::runTimeValue(const Node& parameter, const Object& value) {
+  if (const auto* tuple = value.as<Tuple>()) {
+    Tuple elements;
+    for (const Object& element : *tuple)
+      elements.push_back(runTimeValue(parameter, current(element)));
+    return share(std::move(elements));
+  }
+  if (const auto* sizes = value.as<Property>())
+    return Property{sizes->kind, sizes->tensor, /*isArgument=*/true};
+  if (const Unknown* record = value.unknown(); record && !record->fields.empty()) {
+    const Object copy = std::make_shared<Unknown>(*record);
+    for (const std::string_view field : record->fields)
+      if (const auto given = load({record, field}, [] { return std::nullopt; }))
+        store({copy.unknown(), field}, runTimeValue(parameter, *given), copy);
+    return copy;
+  }
+  if (holdsTensor(value)) return pointerTo(parameter, value);
+  const std::optional<Integer> integer = arithmetic_.integer(value);
+  if (!integer) return value;
+  return Integer{builder_.copy(arithmetic_.toTensor(*integer).id, parameter.text, at(parameter)),
+                 false};
+}
+
+/// `strides[1]`, where the parameter was taken for one integer.
+Object Interpreter::elementOfArgument(Integer tuple, const Node& node) {
+  const Int index = arithmetic_.constant(evaluate(node[1])).value_or(kMostElements);
+  const auto [entry, isNew] =
+      kernel_.elements.try_emplace({arithmetic_.withoutCopies(tuple.id), index});
+  if (isNew || index == kMostElements)
+    entry->second = builder_.input(kindOfName(spell(node)), spell(node), kInt32, at(node));
+  return Integer{entry->second, false, tuple.base};
+}
+
 Object Interpreter::kernelParameter(const Node& parameter, const Object& argument,
                                     bool countsAreWide, bool isVisible) {
   const OriginId origin = at(parameter);
@@ -90,8 +124,11 @@ Object Interpreter::kernelParameter(const Node& parameter, const Object& argumen
     const auto* integer = argument.as<Integer>();
     return integer ? Integer{builder_.copy(integer->id, parameter.text, origin)} : argument;
   }
+  if (argument.as<Tuple>() || argument.as<Property>() ||
+      (argument.unknown() && !argument.unknown()->fields.empty()))
+    return runTimeValue(parameter, argument);
   if (isPointer(parameter, argument)) return pointerTo(parameter, argument);
-  if (argument.as<Real>()) return Real{};
+  if (argument.as<Real>()) return Real{.base = &parameter};
   const std::optional<IntType> annotated = annotatedType(parameter);
   const Node* base = argument.as<Integer>() ? nullptr : &parameter;
   const Unknown* unknown = argument.unknown();
@@ -109,7 +146,10 @@ Object Interpreter::kernelParameter(const Node& parameter, const Object& argumen
   const bool isTooLarge = !kInt32.holds(builder_.constantOf(value->id).value_or(0));
   const IntType own = builder_.typeOf(value->id);
   const IntType type = annotated.value_or(isExact || isTooLarge || own.isBool() ? own : kInt32);
-  return Integer{builder_.copy(arithmetic_.fit(*value, type), parameter.text, origin), false, base};
+  // The launcher cuts a value to the annotated type, without a check.
+  const ValueId passed =
+      annotated ? builder_.convert(value->id, type, origin) : arithmetic_.fit(*value, type);
+  return Integer{builder_.copy(passed, parameter.text, origin), false, base};
 }
 
 }  // namespace widthlint::triton

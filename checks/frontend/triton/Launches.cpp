@@ -6,7 +6,7 @@
 namespace widthlint::triton {
 namespace {
 
-constexpr size_t kMostConfigurations = 2;
+constexpr size_t kMostConfigurations = 4;
 constexpr Int kLeastUnknownTile = 32;
 
 /// Adds every configuration that `values` may hold. False if some cannot be read.
@@ -53,6 +53,10 @@ std::vector<Dict> Interpreter::configurations(const Function& kernel, Dict& smal
     std::erase_if(largest, [&](const auto& entry) { return reaches(best, entry); });
     chosen.push_back(best);
   } while (!largest.empty() && chosen.size() < kMostConfigurations);
+  if (!largest.empty())
+    addGap(GapKind::Budget, unit_.origins.intern(*kernel.module, *kernel.node, kernel.node),
+           "no configuration of '" + kernel.node->text + "' with the largest " +
+               std::string(largest.begin()->first) + " was analyzed");
   if (all.size() == 1) smallest.clear();
   return chosen;
 }
@@ -83,20 +87,23 @@ Dict Interpreter::withHeuristics(const Function& kernel, Dict arguments, const C
   return arguments;
 }
 
-/// An autotuner whose configurations cannot be read is not taken to try tiles of one element.
+/// An autotuner whose configurations cannot be read is not taken to try tiles of one element, nor
+/// is a caller to pass one where the default is larger.
 void Interpreter::assumeUsualTiles(ValueId gridSize) {
-  std::vector<ValueId> tiles;
+  std::map<ValueId, Int> tiles;
   Traversal(builder_.program().values).visit(gridSize, [&](ValueId id) {
     if (builder_[id].op != Op::Div) return;
     const ValueId divisor = arithmetic_.withoutCopies(builder_[id].operands[1]);
-    const InputKind kind = builder_[divisor].kind;
-    if (builder_[divisor].op == Op::Input &&
-        (kind == InputKind::Tunable || kind == InputKind::Unknown))
-      tiles.push_back(divisor);
+    const Value& tile = builder_[divisor];
+    if (tile.op != Op::Input) return;
+    const Node* declared = unit_.origins[tile.origin].node;
+    if (declared && declared->is(Syntax::Parameter) && (*declared)[1].is(Syntax::Integer))
+      tiles[divisor] = std::min(kLeastUnknownTile, parseInt((*declared)[1].text).value_or(0));
+    else if (tile.kind == InputKind::Tunable || tile.kind == InputKind::Unknown)
+      tiles[divisor] = kLeastUnknownTile;
   });
-  for (const ValueId tile : tiles)
-    builder_.assume(builder_.binary(Op::LessEqual, arithmetic_.literal(kLeastUnknownTile).id, tile),
-                    kNoOrigin);
+  for (const auto& [tile, least] : tiles)
+    builder_.assume(builder_.binary(Op::LessEqual, arithmetic_.literal(least).id, tile), kNoOrigin);
 }
 
 Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments,
@@ -188,8 +195,7 @@ void Interpreter::specialize(const Function& kernel, const Launch& launch, const
 }
 
 void Interpreter::launch(const Function& kernel, const Call& made) {
-  // A launch in another file is judged when that file is checked.
-  if (!builder_.reachable() || arithmetic_.onDevice() || frame().module != &unit_.module ||
+  if (!builder_.reachable() || arithmetic_.onDevice() || isCovered() ||
       !kernel.node->is(Syntax::Function))
     return;
   const GuardId outside = builder_.guard();

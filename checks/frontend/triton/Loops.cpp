@@ -1,5 +1,7 @@
 // A short loop over known elements is unrolled. Any other is walked once, for any iteration.
 
+#include <utility>
+
 #include "checks/frontend/triton/Interpreter.h"
 
 namespace widthlint::triton {
@@ -11,7 +13,7 @@ constexpr size_t kMostGenerated = 512;
 bool hasJump(const Node& body) {
   bool found = false;
   walk(body, [&](const Node& node) {
-    found |= node.is(Syntax::Jump);
+    found |= node.is(Syntax::Break) || node.is(Syntax::Continue);
     return !found;
   });
   return found;
@@ -40,6 +42,14 @@ std::optional<Tuple> Interpreter::elements(const Object& iterable, size_t most) 
   } else if (const auto* property = iterable.as<Property>();
              property && property->kind != Property::Kind::Type) {
     all = tensors_.elements(*property);
+    for (Object& element : all)
+      if (property->isArgument) element = arithmetic_.toTensor(*element.as<Integer>());
+  } else if (const Unknown* record = iterable.unknown(); record && !record->fields.empty()) {
+    for (const std::string_view field : record->fields) {
+      const std::optional<Object> value = load({record, field}, [] { return std::nullopt; });
+      if (!value) return std::nullopt;
+      all.push_back(*value);
+    }
   } else if (const auto* range = iterable.as<Range>()) {
     const auto start = arithmetic_.constant(range->start);
     const auto stop = arithmetic_.constant(range->stop);
@@ -61,16 +71,41 @@ Tuple Interpreter::unpack(const Object& sequence, size_t count, OriginId origin)
     if (property) tensors_.learnRank(*property->tensor, count);
     if (std::optional<Tuple> all = elements(one, count); all && all->size() == count)
       return share(std::move(*all));
+    escape(one);
     const InputKind kind = !property                                 ? InputKind::Unknown
                            : property->kind == Property::Kind::Shape ? InputKind::Dimension
                                                                      : InputKind::Stride;
     Tuple unknowns;
-    for (size_t index = 0; index < count; ++index)
+    for (size_t index = 0; index < count; ++index) {
       unknowns.push_back(makeUnknown("element " + std::to_string(index), origin,
                                      one.unknown() ? one.unknown()->kind : kind));
+      unknowns.back().unknown()->isUnread = one.unknown() && one.unknown()->isUnread;
+    }
     return share(std::move(unknowns));
   });
   return *tuple.as<Tuple>();
+}
+
+void Interpreter::executeJump(const Node& statement) {
+  if (!loops_.empty()) {
+    for (const Carried& carried : loops_.back()->integers) carryOver(carried);
+    if (statement.is(Syntax::Continue)) loops_.back()->continues.push_back(builder_.guard());
+  }
+  ++jumps_;
+  builder_.setGuard(kUnreachable);
+}
+
+void Interpreter::executeElse(const Node& block) {
+  if (!block.children.empty() && builder_.reachable()) executeMatch(std::span(&block, 1));
+}
+
+/// What stands for each element of a sequence that is not unrolled.
+Object Interpreter::anyElement(const Object& iterable, const Node& target) {
+  if (const Unknown* pieces = iterable.unknown())
+    if (const auto piece = pieces->members.find(kAnyItem); piece != pieces->members.end())
+      return piece->second;
+  escape(iterable);
+  return unknownAt(target);
 }
 
 void Interpreter::executeFor(const Node& loop) {
@@ -88,7 +123,9 @@ void Interpreter::executeFor(const Node& loop) {
   if (range && loop[0].is(Syntax::Name))
     countedLoop(loop, *range);
   else
-    repeat(loop[2], at(loop[1]), [&] { assign(loop[0], unknownAt(loop[0]), at(loop[0])); }, [] {});
+    repeat(
+        loop[2], at(loop[1]), [&] { assign(loop[0], anyElement(iterable, loop[0]), at(loop[0])); },
+        [] {});
 }
 
 void Interpreter::countedLoop(const Node& loop, Range range) {
@@ -102,12 +139,13 @@ void Interpreter::countedLoop(const Node& loop, Range range) {
     if (!isPython && builder_.typeOf(arithmetic_.toTensor(part).id).isWide()) type = kInt64;
   const Integer stop{arithmetic_.fit(range.stop, type), isPython};
   const Integer step{arithmetic_.fit(range.step, type), isPython};
-  const VariableId variable =
-      variables_.declare(builder_.copy(arithmetic_.fit(range.start, type), loop[0].text, origin));
+  const ValueId start = builder_.copy(arithmetic_.fit(range.start, type), loop[0].text, origin);
+  VariableId variable = 0;
   Integer counter{kNoValue, isPython};
   repeat(
       loop[2], origin,
       [&] {
+        variable = variables_.declareOutside(start, variables_.loopDepth() - 1);
         counter.id = variables_.read(variable);
         for (const Integer& part : {range.start, range.stop, range.step})
           result_.rules.follows.emplace_back(part.id, counter.id);
@@ -132,17 +170,32 @@ void Interpreter::carryOver(const Carried& carried) {
   }
 }
 
+/// One walk shows what the body changes beside its own variables. That is unknown in a second
+/// walk, which stands for the later iterations, and after the loop.
 void Interpreter::repeat(const Node& body, OriginId origin, llvm::function_ref<void()> head,
                          llvm::function_ref<void()> step) {
+  const size_t writes = written_.size();
+  const Names before = arithmetic_.onDevice() ? Names{} : names();
+  walkLoop(body, origin, head, step);
+  if (arithmetic_.onDevice() || !forgetWrites(writes, origin)) return;
+  names() = before;
+  const size_t laterWrites = written_.size();
+  walkLoop(body, origin, head, step);
+  forgetWrites(laterWrites, origin);
+}
+
+void Interpreter::walkLoop(const Node& body, OriginId origin, llvm::function_ref<void()> head,
+                           llvm::function_ref<void()> step) {
   const std::vector<std::string_view> assigned = python::assignedNames(body);
-  std::vector<Carried> integers;
+  Loop loop;
+  std::vector<Carried>& integers = loop.integers;
   for (const std::string_view name : assigned) {
     const auto found = names().find(name);
     if (found == names().end()) continue;
     if (const auto* start = found->second.as<Integer>())
       integers.push_back({name, *start, variables_.declare(start->id)});
     else if (!arithmetic_.onDevice())
-      found->second = makeUnknown(std::string(name), origin);
+      escape(std::exchange(found->second, makeUnknown(std::string(name), origin)));
   }
   const Names before = names();
   const size_t requirements = arithmetic_.requirementCount();
@@ -161,8 +214,12 @@ void Interpreter::repeat(const Node& body, OriginId origin, llvm::function_ref<v
   variables_.enterLoop(origin);
   readAll(true);
   head();
+  loops_.push_back(&loop);
   execute(body);
+  loops_.pop_back();
   for (const Carried& carried : integers) carryOver(carried);
+  loop.continues.push_back(builder_.guard());
+  builder_.setGuard(builder_.join(loop.continues));
   // The next iteration uses what this one added to a pointer.
   for (const std::string_view name : assigned)
     if (const auto start = before.find(name); start != before.end() && start->second.as<Pointer>())
@@ -198,7 +255,16 @@ bool Interpreter::generate(const Node& node, size_t generator, Tuple& results) {
 Object Interpreter::comprehension(const Node& node) {
   return inFrame(*frame().module, frame().function, frame().scope, [&] {
     Tuple results;
-    return generate(node, 0, results) ? share(std::move(results)) : unknownAt(node);
+    if (generate(node, 0, results)) return share(std::move(results));
+    // The element is still evaluated once, since it may launch.
+    const GuardId before = builder_.guard();
+    for (const Node& clause : node[1].children) {
+      assign(clause[0], anyElement(evaluate(clause[1]), clause[0]), at(clause[0]));
+      for (const Node& test : clause[2].children) builder_.assume(condition(test).id, at(test));
+    }
+    escape(evaluate(node[0]));
+    builder_.setGuard(before);
+    return unknownAt(node);
   });
 }
 

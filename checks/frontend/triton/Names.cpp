@@ -1,14 +1,28 @@
 // Variables, globals and imports. A global is evaluated only when it is used.
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/frontend/triton/Vocabulary.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint::triton {
 namespace {
 
-/// These are modelled, even in a project that has them as source.
 bool isLibrary(std::string_view module) {
-  return isOneOf(module.substr(0, module.find('.')),
-                 {"triton", "torch", "math", "functools", "itertools", "numpy"});
+  return isListed(Words::ModelledPackages, module.substr(0, module.find('.')));
+}
+
+/// Gluon shares Triton's names.
+std::string withoutGluon(const std::string& dotted) {
+  constexpr std::string_view kGluon = "triton.experimental.gluon";
+  return dotted.starts_with(kGluon) ? "triton" + dotted.substr(kGluon.size()) : dotted;
+}
+
+bool isBuiltin(std::string_view name) {
+  return isOneOf(name,
+                 {"abs",     "all",        "any",      "bool",  "dict", "divmod",  "enumerate",
+                  "float",   "int",        "len",      "list",  "max",  "min",     "print",
+                  "range",   "reversed",   "sum",      "tuple", "zip",  "getattr", "setattr",
+                  "hasattr", "isinstance", "callable", "str",   "repr", "type",    "super"});
 }
 
 /// Projects hide optional imports of Triton in modules of their own, under the usual names.
@@ -33,17 +47,57 @@ const Node* filteredConfigurations(const Node& decorator) {
 }  // namespace
 
 Object Interpreter::lookUp(const Node& name) {
-  for (const Scope* scope = frame().scope; scope; scope = scope->parent)
+  const auto declared = frame().declared.find(name.text);
+  const bool isGlobal = declared != frame().declared.end() && declared->second == frame().module;
+  for (const Scope* scope = frame().scope; scope && !isGlobal; scope = scope->parent)
     if (const auto found = scope->names.find(name.text); found != scope->names.end())
-      return found->second;
-  if (std::optional<Object> value = global(*frame().module, name.text)) return std::move(*value);
-  if (std::optional<Object> value = byConvention(name.text)) return std::move(*value);
-  if (isOneOf(name.text,
-              {"abs", "all", "any", "bool", "dict", "divmod", "enumerate", "float", "int", "len",
-               "list", "max", "min", "print", "range", "reversed", "sum", "tuple", "zip"}))
-    return Symbol{"builtins." + name.text};
+      return *load({scope, name.text}, [&] { return found->second; });
+  const Module& module = *frame().module;
+  if (auto value = load({&module, name.text}, [&] { return outsideFunctions(module, name.text); }))
+    return std::move(*value);
   // A variable of an enclosing function that is not being followed.
   return names()[name.text] = makeUnknown(name.text, at(name), kindOfName(name.text));
+}
+
+std::optional<Object> Interpreter::outsideFunctions(const Module& module, std::string_view name) {
+  if (std::optional<Object> value = global(module, name)) return value;
+  if (std::optional<Object> value = byConvention(name)) return value;
+  if (isBuiltin(name)) return Symbol{"builtins." + std::string(name)};
+  // A module without source may define any name, but so may an enclosing function.
+  if (frame().function && module.outline().isNested(*frame().function)) return std::nullopt;
+  for (const Module::Binding& star : module.bindingsOf("*"))
+    if (const std::string& source = (*star.statement)[0].text;
+        isExtension(source) && !unit_.loader.locate(module, source))
+      return Symbol{source + "." + std::string(name)};
+  return std::nullopt;
+}
+
+std::optional<Object> Interpreter::resolve(const Module& module, const Node& name) {
+  if (name.is(Syntax::Name)) return outsideFunctions(module, name.text);
+  if (!name.is(Syntax::Attribute)) return std::nullopt;
+  std::optional<Object> owner = resolve(module, name[0]);
+  if (!owner || !(owner->as<Symbol>() || owner->as<Package>())) return owner;
+  return inFrame(module, nullptr, nullptr, [&] { return attribute(*owner, name.text, name); });
+}
+
+std::optional<Object> Interpreter::fromStarImport(const Module& module, std::string_view name) {
+  for (const Module::Binding& star : module.bindingsOf("*")) {
+    const std::string source = withoutGluon((*star.statement)[0].text);
+    std::optional<Object> value;
+    if (source == "triton.language" && !isBuiltin(name)) value = dataTypeNamed(name);
+    const bool isDefined =
+        source == "triton.language"
+            ? isListed(Words::SameLanes, name) || isListed(Words::RealResults, name) ||
+                  isListed(Words::OtherOperations, name)
+            : source == "triton" && isOneOf(name, {"jit", "autotune", "heuristics", "Config",
+                                                   "cdiv", "next_power_of_2", "language"});
+    if (isDefined) value = Symbol{source + "." + std::string(name)};
+    if (!isLibrary(source))
+      if (const auto location = unit_.loader.locate(module, source))
+        value = memberOf({*location}, name);
+    if (value) return value;
+  }
+  return std::nullopt;
 }
 
 std::optional<Object> Interpreter::global(const Module& module, std::string_view name) {
@@ -51,12 +105,17 @@ std::optional<Object> Interpreter::global(const Module& module, std::string_view
   const auto [entry, isNew] = globals_.try_emplace({&module, name});
   if (!isNew) return entry->second;
   std::optional<Object> value = globalBefore(module, name, nullptr);
-  for (const Module::Binding& star : module.bindingsOf("*")) {
-    if (value) break;
-    const std::string& source = (*star.statement)[0].text;
-    if (isLibrary(source)) continue;
-    if (const auto location = unit_.loader.locate(module, source))
-      value = memberOf({*location}, name);
+  if (!value) value = fromStarImport(module, name);
+  // A module that is loaded on first use stays the same module.
+  const bool isModule = value && (value->as<Symbol>() || value->as<Package>());
+  if (module.outline().changedGlobals.contains(name) && !isModule) {
+    if (value) escape(*value);
+    const std::vector<Module::Binding>& bindings = module.bindingsOf(name);
+    value = makeUnknown(std::string(name),
+                        bindings.empty()
+                            ? kNoOrigin
+                            : unit_.origins.intern(module, *bindings[0].statement, nullptr),
+                        kindOfName(name));
   }
   return entry->second = value;
 }
@@ -84,12 +143,16 @@ std::optional<Object> Interpreter::globalBefore(const Module& module, std::strin
   return value;
 }
 
-Object Interpreter::bindGlobal(const Module& module, std::string_view name, const Node& statement) {
+Object Interpreter::bindGlobal(const Module& module, std::string_view name, const Node& statement,
+                               const Scope* closure) {
+  // The top level is an entry of its own.
+  const llvm::SaveAndRestore covered(coveredFrom_, frames_.size());
+  const llvm::SaveAndRestore log(written_, {});
   const GuardId guard = builder_.guard();
   const bool onDevice = arithmetic_.onDevice();
   builder_.setGuard(kAlways);
   arithmetic_.setOnDevice(false);
-  const Object value = inFrame(module, nullptr, nullptr, [&] {
+  const Object value = inFrame(module, nullptr, closure, [&] {
     bool readsItself = statement.is(Syntax::AugAssign);
     if (statement.is(Syntax::Assign))
       walk(statement[1], [&](const Node& node) {
@@ -100,7 +163,9 @@ Object Interpreter::bindGlobal(const Module& module, std::string_view name, cons
       if (const auto earlier = globalBefore(module, name, &statement)) names()[name] = *earlier;
     execute(statement);
     const auto found = names().find(name);
-    return found != names().end() ? found->second : makeUnknown(std::string(name), at(statement));
+    if (found == names().end()) return makeUnknown(std::string(name), at(statement));
+    forgetChangingAttributes(found->second, statement);
+    return found->second;
   });
   builder_.setGuard(guard);
   arithmetic_.setOnDevice(onDevice);
@@ -114,11 +179,9 @@ Object Interpreter::import(const Module& importer, const Node& binding) {
   const std::string& source = binding[0].text;
   const std::string& name = binding[1].text;
   const std::string dotted = name.empty() ? source : source + "." + name;
-  if (dotted.starts_with("triton.experimental.gluon"))
-    return Symbol{"triton" + dotted.substr(std::string_view("triton.experimental.gluon").size())};
   if (isLibrary(source)) {
     const std::optional<DataType> type = dataTypeNamed(name);
-    return type ? Object(*type) : Symbol{dotted};
+    return type ? Object(*type) : Symbol{withoutGluon(dotted)};
   }
   if (name == binding.text)
     if (std::optional<Object> value = byConvention(name)) return std::move(*value);
@@ -138,10 +201,23 @@ std::optional<Object> Interpreter::memberOf(const Package& package, std::string_
   return module ? global(*module, name) : std::nullopt;
 }
 
+/// Only a kernel can call these, whatever its decorator is called.
+bool Interpreter::callsLanguage(const Module& module, const Node& definition) {
+  bool found = false;
+  walk(definition[1], [&](const Node& node) {
+    if (node.is(Syntax::Call) && isOneOf(node[0].text, {"program_id", "load", "store"}))
+      if (const auto callee = resolve(module, node[0]); callee && callee->as<Symbol>())
+        found |= callee->as<Symbol>()->name.starts_with("triton.language.");
+    return !found && !node.is(Syntax::Function) && !node.is(Syntax::Class);
+  });
+  return found;
+}
+
 /// Applies Triton's decorators. Any other is taken to pass the call on.
 Object Interpreter::define(const Node& definition) {
-  Object function =
-      share(Function{frame().module, &definition, frame().function ? frame().scope : nullptr});
+  Object function = share(Function{frame().module, &definition,
+                                   frame().function ? frame().scope : frame().scope->parent,
+                                   callsLanguage(*frame().module, definition)});
   for (auto decorator = definition[2].children.rbegin(); decorator != definition[2].children.rend();
        ++decorator) {
     const Node& callee = decorator->is(Syntax::Call) ? (*decorator)[0] : *decorator;

@@ -34,6 +34,10 @@ Object makeUnknown(std::string name, OriginId origin, InputKind kind) {
   return std::make_shared<Unknown>(Unknown{std::move(name), origin, kind});
 }
 
+const Class* classIn(const Object& object) {
+  return object.unknown() ? object.unknown()->instanceOf.get() : object.as<Class>();
+}
+
 bool identical(const Object& a, const Object& b) {
   if (a.index() != b.index()) return false;
   return std::visit(
@@ -57,6 +61,17 @@ const Object* Arguments::find(size_t index, std::string_view name) const {
   if (index < positional.size()) return &positional[index];
   const auto found = keywords.find(name);
   return found == keywords.end() ? nullptr : &found->second;
+}
+
+const Object* Arguments::first() const {
+  for (const std::string_view name : {"input", "x", "src", "a", "value", "base", "cond"})
+    if (const Object* found = find(0, name)) return found;
+  return nullptr;
+}
+
+void Arguments::prepend(Object first) {
+  positional.insert(positional.begin(), std::move(first));
+  for (size_t& index : spreads) ++index;
 }
 
 }  // namespace widthlint::triton

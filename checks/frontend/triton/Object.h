@@ -26,6 +26,7 @@ struct Integer {
 struct Real {
   ValueId numerator = kNoValue;
   ValueId denominator = kNoValue;
+  const Node* base = nullptr;  ///< As in Integer: a host tensor times a float looks like a float.
 };
 
 struct None {};
@@ -48,6 +49,7 @@ struct Package {
 struct DataType {
   unsigned bytes = 0;  ///< 0 if the type is not visible.
   std::optional<IntType> integer;
+  bool isPointer = false;  ///< The type of a pointer to such elements.
 
   bool isKnown() const { return bytes != 0; }
   friend bool operator==(const DataType&, const DataType&) = default;
@@ -57,6 +59,14 @@ struct DataType {
 std::optional<DataType> dataTypeNamed(std::string_view name);
 
 struct Extents;
+struct Scope;
+
+struct Class {
+  const Module* module;
+  const Node* node;
+  const Scope* closure = nullptr;
+  bool isApply = false;  ///< Stands for `apply` of an autograd function.
+};
 
 /// Something that no visible code defines. Its uses show whether it is a number, a flag, a record
 /// or a tensor, and each view of it is made once, on demand.
@@ -74,7 +84,14 @@ struct Unknown {
   std::vector<ValueId> strides;
   ValueId contiguous = kNoValue;
   ValueId valuesBelow = kNoValue;  ///< A bound on the elements of an index tensor.
+
+  Shared<Class> instanceOf;
+  std::vector<std::string_view> fields;  ///< Of a data class or a named tuple.
+  bool isConstructed = false;            ///< It has only the attributes that were seen to be set.
+  bool isUnread = false;                 ///< The result of device code that could not be read.
 };
+/// The member of a sequence that stands for each of its items.
+constexpr std::string_view kAnyItem = "[any]";
 using UnknownRef = std::shared_ptr<Unknown>;
 
 /// `tensor.shape`, `tensor.stride()` or `tensor.dtype`.
@@ -82,9 +99,10 @@ struct Property {
   enum class Kind { Shape, Strides, Type };
   Kind kind;
   UnknownRef tensor;
+  bool isArgument = false;  ///< A kernel got it at run time, so its elements are tensors.
 };
 
-/// Tuples, lists and dictionaries are values: a change gives the variable a new one.
+/// Tuples, lists and dictionaries are values: see State.cpp for changes in place.
 using Tuple = std::vector<Object>;
 using Dict = std::map<std::string_view, Object>;
 
@@ -96,6 +114,7 @@ struct Range {
 /// One of two objects that cannot be merged into one.
 struct Choice;
 struct Function;
+struct Partial;
 struct Tuner;
 
 /// A pointer keeps each offset that was added to it until an access shows which mask applies.
@@ -119,7 +138,7 @@ struct Pointer {
 using ObjectVariant =
     std::variant<Real, None, Integer, Text, Symbol, Package, DataType, Range, Property, UnknownRef,
                  Shared<Tuple>, Shared<Dict>, Shared<Choice>, Shared<Function>, Shared<Tuner>,
-                 Shared<Pointer>>;
+                 Shared<Pointer>, Shared<Class>, Shared<Partial>>;
 
 /// What a Python expression evaluates to. Copies are cheap.
 class Object : public ObjectVariant {
@@ -145,6 +164,9 @@ Object share(T value) {
 
 Object makeUnknown(std::string name, OriginId origin, InputKind kind = InputKind::Unknown);
 
+/// The class that `object` is, or is an instance of; or null.
+const Class* classIn(const Object& object);
+
 /// Whether the two are certainly the same object.
 bool identical(const Object& a, const Object& b);
 
@@ -165,6 +187,15 @@ struct Arguments {
 
   /// The argument at `index` or called `name`, or null.
   const Object* find(size_t index, std::string_view name = {}) const;
+  /// The first argument of a Triton operation, under any of the names that it has there.
+  const Object* first() const;
+  void prepend(Object first);
+};
+
+/// `functools.partial` of something other than a Function.
+struct Partial {
+  Object callee;
+  Arguments bound;
 };
 
 struct Scope {

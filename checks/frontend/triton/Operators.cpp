@@ -89,7 +89,9 @@ std::optional<Integer> Interpreter::whole(const Object& object) {
 
 Object Interpreter::realBinary(std::string_view name, const Object& a, const Object& b,
                                OriginId origin) {
-  if (arithmetic_.onDevice()) return Real{};
+  if (arithmetic_.onDevice())
+    return Real{.base = isOneOf(name, {"Add", "Sub"}) ? (a.as<Real>() ? a : b).as<Real>()->base
+                                                      : nullptr};
   const std::optional<Integer> x = whole(a);
   const std::optional<Integer> y = x ? whole(b) : std::nullopt;
   if (!y) return Real{};
@@ -105,8 +107,16 @@ Object Interpreter::binary(std::string_view name, const Object& a, const Object&
   if (holdsPointer(a))
     return onEach(a, [&](const Object& base) -> Object {
       std::optional<Integer> offset = arithmetic_.integer(b);
-      if (!base.as<Pointer>() || !isOneOf(name, {"Add", "Sub"})) return unknownAt(node);
-      if (!offset) return base;
+      if (!base.as<Pointer>() || holdsPointer(b) || !isOneOf(name, {"Add", "Sub"})) {
+        escape(share(Tuple{base, b}));
+        return unknownAt(node);
+      }
+      if (!offset) {
+        // Only an integer can be added, so the type of something before it was not followed.
+        offset = {builder_.input(InputKind::Unknown, spell(node.children.back()), kInt32, origin),
+                  false};
+        builder_.edit(offset->id).isUnread = true;
+      }
       return share(memory_.advance(*base.as<Pointer>(),
                                    name == "Sub" ? arithmetic_.negate(*offset, origin) : *offset,
                                    origin));
@@ -114,13 +124,16 @@ Object Interpreter::binary(std::string_view name, const Object& a, const Object&
   if (a.as<Tuple>() || b.as<Tuple>()) {
     std::optional<Tuple> joined = elements(a, SIZE_MAX);
     const std::optional<Tuple> tail = elements(b, SIZE_MAX);
-    if (name != "Add" || !joined || !tail) return unknownAt(node);
+    if (name != "Add" || !joined || !tail) {
+      escape(share(Tuple{a, b}));
+      return unknownAt(node);
+    }
     joined->insert(joined->end(), tail->begin(), tail->end());
     return share(std::move(*joined));
   }
   for (const Object* side : {&a, &b})
     if (Unknown* tensor = side->unknown(); tensor && tensor->isTensor && name != "MatMult") {
-      UnknownRef result = tensors_.like(*tensor, /*contiguous=*/true);
+      UnknownRef result = tensors_.clone(*tensor);
       result->valuesBelow = kNoValue;
       return result;
     }

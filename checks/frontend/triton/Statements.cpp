@@ -26,27 +26,35 @@ void Interpreter::execute(const Node& statement) {
           [&] { return run(statement[2]); });
       break;
     case Syntax::Match: executeMatch(statement[0].children); break;
-    case Syntax::For: executeFor(statement); break;
+    case Syntax::For:
+      executeFor(statement);
+      executeElse(statement[3]);
+      break;
     case Syntax::While:
       repeat(
           statement[1], at(statement[0]),
           [&] { variables_.assumeLoopTest(condition(statement[0]).id, at(statement[0])); }, [] {});
+      executeElse(statement[2]);
       break;
-    case Syntax::Try:
-      for (const size_t part : {0, 2, 3}) execute(statement[part]);
-      break;
+    case Syntax::Try: executeTry(statement); break;
+    case Syntax::Global:
+    case Syntax::Nonlocal: declare(statement); break;
+    case Syntax::Break:
+    case Syntax::Continue: executeJump(statement); break;
     case Syntax::Return: {
       Object value = statement[0].present() ? evaluate(statement[0]) : None{};
       frame().returns.emplace_back(builder_.guard(), std::move(value));
     }
       [[fallthrough]];
-    case Syntax::Jump:
     case Syntax::Raise:
       ++jumps_;
       builder_.setGuard(kUnreachable);
       break;
     case Syntax::Function: names()[statement.text] = define(statement); break;
-    case Syntax::Class: names()[statement.text] = makeUnknown(statement.text, at(statement)); break;
+    case Syntax::Class:
+      names()[statement.text] =
+          share(Class{frame().module, &statement, frame().function ? frame().scope : nullptr});
+      break;
     case Syntax::Import: names()[statement.text] = import(*frame().module, statement); break;
     default: evaluate(statement);
   }
@@ -108,6 +116,45 @@ void Interpreter::executeMatch(std::span<const Node> cases) {
       });
 }
 
+/// A handler runs without the guards of the body, after any part of it.
+void Interpreter::executeTry(const Node& statement) {
+  const auto succeed = [&]() -> Object {
+    execute(statement[0]);
+    execute(statement[2]);
+    return None{};
+  };
+  const auto fail = [&]() -> Object {
+    for (const std::string_view name : python::assignedNames(statement[0]))
+      if (const auto found = names().find(name); found != names().end()) {
+        escape(Object(found->second));
+        found->second = makeUnknown(std::string(name), at(statement));
+      }
+    const std::vector<Node>& handlers = statement[1].children;
+    if (handlers.size() == 1)
+      execute(handlers.front());
+    else
+      executeMatch(handlers);
+    return None{};
+  };
+  const bool recovers = std::ranges::any_of(statement[1].children, [](const Node& handler) {
+    return !handler[0].children.back().is(Syntax::Raise);
+  });
+  // An import outranks the stand-in that takes its place when the library is missing.
+  const bool onlyImports = std::ranges::all_of(statement[0].children, [](const Node& child) {
+    return child.is(Syntax::Block) && !child[0].children.empty() && child[0][0].is(Syntax::Import);
+  });
+  if (recovers && !onlyImports)
+    branch(nullptr, {arithmetic_.flag("exception", kNoOrigin)}, kNoOrigin, fail, succeed);
+  else
+    succeed();
+  // `finally` also runs on the paths that have returned.
+  const GuardId after = builder_.guard();
+  if (after == kUnreachable && !frame().returns.empty())
+    builder_.setGuard(frame().returns.back().first);
+  execute(statement[3]);
+  if (after == kUnreachable) builder_.setGuard(after);
+}
+
 void Interpreter::executeAssignment(const Node& statement) {
   const Node& source = statement.children.back();
   if (!source.present()) return;
@@ -145,29 +192,23 @@ Object Interpreter::named(const Object& value, std::string_view name, OriginId o
 
 void Interpreter::assign(const Node& target, const Object& value, OriginId origin) {
   if (target.is(Syntax::Name)) {
-    names()[target.text] = named(value, target.text, origin);
-  } else if (target.is(Syntax::Attribute)) {
-    // As a variable of its own, so that branches merge it.
-    names()[frame().module->textOf(target)] = named(value, target.text, origin);
+    Object held = named(value, target.text, origin);
+    if (const std::optional<Slot> slot = sharedVariable(target.text)) {
+      if (slot->owner == frame().module) escape(held);
+      store(*slot, std::move(held));
+    } else {
+      names()[target.text] = std::move(held);
+    }
   } else if (target.is(Syntax::Tuple)) {
     assignElements(target[0], value, origin);
-  } else if (target.is(Syntax::Subscript) && target[0].is(Syntax::Name)) {
-    const Object owner = evaluate(target[0]);
-    const Object key = evaluate(target[1]);
-    if (const auto* dict = owner.as<Dict>(); dict && key.as<Text>()) {
-      Dict changed = *dict;
-      changed[key.as<Text>()->value] = value;
-      names()[target[0].text] = share(std::move(changed));
-    } else if (const auto* tuple = owner.as<Tuple>()) {
-      const auto size = static_cast<Int>(tuple->size());
-      const Int index = arithmetic_.constant(key).value_or(size);
-      Tuple changed = *tuple;
-      const bool isKnown = index >= -size && index < size;
-      if (isKnown) changed[(index + size) % size] = value;
-      names()[target[0].text] = isKnown ? share(std::move(changed)) : unknownAt(target[0]);
-    } else if (dict) {
-      names()[target[0].text] = unknownAt(target[0]);
-    }
+  } else if (target.is(Syntax::Attribute) || target.is(Syntax::Subscript)) {
+    onEach(evaluate(target[0]), [&](const Object& owner) -> Object {
+      if (target.is(Syntax::Subscript))
+        assignItem(owner, value, target);
+      else
+        assignAttribute(owner, target.text, named(value, target.text, origin), target);
+      return None{};
+    });
   }
 }
 

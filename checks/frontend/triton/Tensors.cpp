@@ -1,5 +1,6 @@
 #include "checks/frontend/triton/Tensors.h"
 
+#include "checks/model/TensorSizes.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint::triton {
@@ -139,6 +140,31 @@ UnknownRef Tensors::like(Unknown& model, bool contiguous) {
   return copy;
 }
 
+UnknownRef Tensors::clone(Unknown& model) {
+  const Extents& extents = extentsOf(model);
+  return like(model,
+              /*contiguous=*/extents.axes && !extents.axes->isPermuted && !extents.isReordered);
+}
+
+UnknownRef Tensors::narrow(Unknown& tensor, Int axis, ValueId most, std::string name,
+                           OriginId origin) {
+  element({Property::Kind::Shape, like(tensor, true)}, axis, origin);
+  const std::optional<size_t> position = positionOf(*tensor.extents, axis);
+  if (!position) return nullptr;
+  UnknownRef view = like(tensor, /*contiguous=*/false);
+  if (*position != 0 && view->strides.empty()) {
+    view->contiguous = kNoValue;
+    for (size_t index = 0; index < tensor.extents->sizes.size(); ++index)
+      view->strides.push_back(stride(tensor, index));
+  }
+  view->name = std::move(name);
+  view->extents = std::make_shared<Extents>(*tensor.extents);
+  view->extents->count = kNoValue;
+  ValueId& size = view->extents->sizes[*position];
+  size = builder_.binaryIn(kInt64, Op::Min, size, most);
+  return view;
+}
+
 UnknownRef Tensors::permute(Unknown& tensor, const std::vector<Int>& order, std::string name,
                             OriginId origin) {
   auto view = std::make_shared<Unknown>(
@@ -267,6 +293,29 @@ bool Tensors::isCount(ValueId id) const {
   if (value.op == Op::Input) return value.kind == InputKind::Count;
   if (value.op != Op::Mul) return false;
   return counts_.contains(id) || isCount(value.operands[0]) || isCount(value.operands[1]);
+}
+
+std::map<std::string, ValueId> Tensors::knownSizes(Unknown& tensor) {
+  if (!tensor.extents) return {};
+  Extents& extents = *tensor.extents;
+  std::map<std::string, ValueId> sizes{{kCountPart, product(extents.sizes, kNoOrigin)}};
+  const bool isDense =
+      tensor.contiguous != kNoValue && arithmetic_.outcome(tensor.contiguous) == true;
+  const auto rank = static_cast<Int>(extents.sizes.size());
+  for (Int axis = -rank; axis < rank; ++axis) {
+    const std::optional<size_t> position = positionOf(extents, axis);
+    if (!position) continue;
+    sizes[axisPart(InputKind::Dimension, axis)] = extents.sizes[*position];
+    ValueId step = *position < tensor.strides.size() ? tensor.strides[*position] : kNoValue;
+    // Another path, on which it is not contiguous, may ask for the same stride.
+    if (isDense && step == kNoValue)
+      step = builder_.select(
+          tensor.contiguous, denseStride(extents, *position),
+          builder_.input(InputKind::Stride, tensor.name + "." + axisPart(InputKind::Stride, axis),
+                         kInt64, tensor.origin, 0, kMostElements));
+    if (step != kNoValue) sizes[axisPart(InputKind::Stride, axis)] = step;
+  }
+  return sizes;
 }
 
 void Tensors::learnFromPath() {

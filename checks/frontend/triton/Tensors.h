@@ -31,6 +31,10 @@ class Tensors {
   UnknownRef make(std::string name, OriginId origin, const Tuple& sizes, Unknown* viewed = nullptr);
   /// A tensor of the same shape and type. Its strides are those of `model`, unless `contiguous`.
   UnknownRef like(Unknown& model, bool contiguous);
+  /// A copy. It keeps the order of a permuted view's strides, and is otherwise contiguous.
+  UnknownRef clone(Unknown& model);
+  /// A view with at most `most` entries along `axis`; null if that axis is not known yet.
+  UnknownRef narrow(Unknown& tensor, Int axis, ValueId most, std::string name, OriginId origin);
   /// A view that swaps or reorders the dimensions; `order` is empty if it is not known.
   UnknownRef permute(Unknown& tensor, const std::vector<Int>& order, std::string name,
                      OriginId origin);
@@ -51,6 +55,9 @@ class Tensors {
   DataType typeOf(const Unknown& tensor) const;
   /// Whether `id` counts all the elements of some tensor.
   bool isCount(ValueId id) const;
+
+  /// The sizes that the code has given or read, by their keys in TensorSizes.h.
+  std::map<std::string, ValueId> knownSizes(Unknown& tensor);
 
   /// Learns from the current path's assertions about ranks and strides.
   void learnFromPath();

@@ -84,14 +84,90 @@ Object Interpreter::callTorch(std::string_view name, const Call& made) {
   });
 }
 
-std::optional<Object> Interpreter::tensorAttribute(const UnknownRef& tensor, const Node& node) {
+std::optional<Object> Interpreter::tensorAttribute(const UnknownRef& tensor, std::string_view name,
+                                                   const Node& node) {
   if (arithmetic_.onDevice()) return std::nullopt;
-  if (node.text == "shape") return Property{Property::Kind::Shape, tensor};
-  if (node.text == "dtype") return Property{Property::Kind::Type, tensor};
-  if (node.text == "ndim") return tensors_.rank(*tensor, at(node));
-  if (node.text == "data") return tensor;
-  if (node.text == "T") return reordered(*tensor, "t", {node, at(node), {}});
+  if (name == "shape") return Property{Property::Kind::Shape, tensor};
+  if (name == "dtype") return Property{Property::Kind::Type, tensor};
+  if (name == "ndim") return tensors_.rank(*tensor, at(node));
+  if (name == "data") return tensor;
+  if (name == "T") return reordered(*tensor, "t", {node, at(node), {}});
   return std::nullopt;
+}
+
+/// The methods that give a tensor other sizes or strides in place.
+std::optional<Object> Interpreter::changeTensor(const UnknownRef& tensor, std::string_view name,
+                                                const Call& made) {
+  const Object* first = made.arguments.find(0);
+  Object changed;
+  if (name == "t_" || name == "transpose_") {
+    changed = reordered(*tensor, name.substr(0, name.size() - 1), made);
+  } else if (name == "resize_") {
+    changed = shaped(made, false, nullptr);
+  } else if (name == "resize_as_" && first && first->unknown()) {
+    changed = tensors_.like(*first->unknown(), /*contiguous=*/true);
+  } else if (isOneOf(name, {"squeeze_", "unsqueeze_", "swapaxes_", "swapdims_", "as_strided_",
+                            "set_", "resize_as_"})) {
+    changed = makeUnknown(tensor->name, made.origin);
+  } else {
+    return std::nullopt;
+  }
+  changed.unknown()->isTensor = true;
+  changed.unknown()->type = tensors_.typeOf(*tensor);
+  change(tensor, changed);
+  return changed;
+}
+
+/// `split`, `chunk` and `narrow` give views with the strides of `tensor`. The largest piece stands
+/// for all of them.
+std::optional<Object> Interpreter::piecesOf(Unknown& tensor, std::string_view name,
+                                            const Call& made) {
+  if (!tensor.isTensor || !isOneOf(name, {"split", "chunk", "narrow"})) return std::nullopt;
+  const bool isOne = name == "narrow";
+  const Object* dimension = made.arguments.find(isOne ? 0 : 1, "dim");
+  const Object* given = made.arguments.find(isOne ? 2 : 0, isOne ? "length" : "split_size");
+  const std::optional<Int> axis = dimension ? arithmetic_.constant(*dimension) : 0;
+  if (!axis || !given || !given->as<Integer>()) return std::nullopt;
+  Integer most = *given->as<Integer>();
+  if (name == "chunk") {
+    const auto size = arithmetic_.integer(
+        tensors_.element({Property::Kind::Shape, tensors_.like(tensor, true)}, *axis, made.origin));
+    most = arithmetic_.divideUp(*size, most, made.origin);
+  }
+  const UnknownRef piece = tensors_.narrow(tensor, *axis, most.id, spell(made.node), made.origin);
+  if (!piece) return std::nullopt;
+  if (isOne) return piece;
+  Object pieces = unknownAt(made.node);
+  pieces.unknown()->members.emplace(kAnyItem, piece);
+  return pieces;
+}
+
+/// `tensor[a:b]`, taken to be as long as it can be.
+Object Interpreter::sliceOf(Unknown& tensor, const Node& node) {
+  const Node& bounds = node[1];
+  const auto bound = [&](const Node& given) {
+    const auto value = given.present() ? arithmetic_.integer(evaluate(given)) : std::nullopt;
+    const bool countsFromEnd =
+        value && (builder_.constantOf(value->id).value_or(0) < 0 ||
+                  builder_[arithmetic_.withoutCopies(value->id)].op == Op::Negate);
+    return countsFromEnd ? std::nullopt : value;
+  };
+  const std::optional<Integer> lower = bound(bounds[0]);
+  std::optional<Integer> length = bound(bounds[1]);
+  if (lower && length) {
+    const Value end = builder_[arithmetic_.withoutCopies(length->id)];
+    const bool addsToStart = end.op == Op::Add && arithmetic_.withoutCopies(end.operands[0]) ==
+                                                      arithmetic_.withoutCopies(lower->id);
+    length = addsToStart ? Integer{end.operands[1]}
+                         : arithmetic_.binary(Op::Sub, *length, *lower, kNoOrigin);
+  }
+  if (length && !bounds[2].present())
+    if (UnknownRef view = tensors_.narrow(tensor, 0, length->id, spell(node), at(node)))
+      return view;
+  Object view = unknownAt(node);
+  view.unknown()->type = tensors_.typeOf(tensor);
+  view.unknown()->valuesBelow = tensor.valuesBelow;
+  return view;
 }
 
 Object Interpreter::reordered(Unknown& tensor, std::string_view name, const Call& made) {
@@ -126,6 +202,9 @@ Object Interpreter::callOnTensor(const UnknownRef& tensor, std::string_view name
   if (name == "item") return makeUnknown(spell(made.node), made.origin, InputKind::Table);
   if (name == "get" && first) return item(tensor, *first, made.node);
 
+  if (std::optional<Object> changed = changeTensor(tensor, name, made)) return std::move(*changed);
+  if (std::optional<Object> pieces = piecesOf(*tensor, name, made)) return std::move(*pieces);
+
   const DataType own = tensors_.typeOf(*tensor);
   if (name == "element_size") {
     if (own.isKnown()) return arithmetic_.literal(own.bytes);
@@ -136,14 +215,20 @@ Object Interpreter::callOnTensor(const UnknownRef& tensor, std::string_view name
     return entry->second;
   }
   if (isOneOf(name, {"detach", "cuda", "requires_grad_", "zero_", "fill_", "copy_"})) return tensor;
-  if (name == "contiguous" || name == "clone") return tensors_.like(*tensor, /*contiguous=*/true);
+  const Object* format = made.arguments.find(SIZE_MAX, "memory_format");
+  const bool isMadeDense =
+      format && format->as<Symbol>() && format->as<Symbol>()->name == "torch.contiguous_format";
+  const auto copy = [&] {
+    return isMadeDense ? tensors_.like(*tensor, /*contiguous=*/true) : tensors_.clone(*tensor);
+  };
+  if (name == "contiguous") return tensors_.like(*tensor, /*contiguous=*/true);
+  if (name == "clone") return copy();
   if (isOneOf(name, {"t", "transpose", "permute"})) return reordered(*tensor, name, made);
   if (const std::optional<DataType> type = dataTypeNamed(name);
       type || name == "to" || name == "type")
     return typed(tensors_.like(*tensor, /*contiguous=*/false), made, type.value_or(own));
   if (name.ends_with("_like")) {
-    const UnknownRef result =
-        tensors_.like(*tensor, /*contiguous=*/!tensor->extents || tensor->extents->axes);
+    const UnknownRef result = copy();
     result->valuesBelow = kNoValue;
     return typed(result, made, own);
   }

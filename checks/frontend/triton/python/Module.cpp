@@ -10,8 +10,7 @@ void addTargets(const Node& target, std::vector<std::string_view>& names) {
     if (std::ranges::find(names, target.text) == names.end()) names.push_back(target.text);
   } else if (target.is(Syntax::List)) {
     for (const Node& child : target.children) addTargets(child, names);
-  } else if (target.is(Syntax::Tuple) || target.is(Syntax::Starred) ||
-             target.is(Syntax::Subscript)) {
+  } else if (target.is(Syntax::Tuple) || target.is(Syntax::Starred)) {
     addTargets(target[0], names);
   }
 }
@@ -31,7 +30,10 @@ std::vector<std::string_view> assignedNames(const Node& statements) {
 }
 
 Module::Module(std::string path, std::string source, Node tree)
-    : path_(std::move(path)), source_(std::move(source)), tree_(std::move(tree)) {
+    : path_(std::move(path)),
+      source_(std::move(source)),
+      tree_(std::move(tree)),
+      outline_(outlineOf(tree_)) {
   findLines();
   findBindings(tree_, false);
   walk(tree_, [&](const Node& node) {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "checks/frontend/triton/python/Syntax.h"
+#include "checks/frontend/triton/python/Outline.h"
 
 namespace widthlint::python {
 
@@ -22,6 +22,7 @@ class Module {
   const std::string& path() const { return path_; }
   const std::string& source() const { return source_; }
   const Node& tree() const { return tree_; }
+  const Outline& outline() const { return outline_; }
 
   unsigned offsetOf(Position position) const;
   std::string_view textOf(const Node& node) const;
@@ -40,13 +41,14 @@ class Module {
   std::string path_;
   std::string source_;
   Node tree_;
+  Outline outline_;
   std::vector<unsigned> lineStarts_;
   std::map<std::string_view, std::vector<Binding>> bindings_;
   std::vector<const Node*> functions_;
   std::vector<const Node*> imports_;
 };
 
-/// The variables that `statements` assign, or change through a subscript, in source order.
+/// The variables that `statements` assign, in source order.
 std::vector<std::string_view> assignedNames(const Node& statements);
 
 }  // namespace widthlint::python

@@ -11,24 +11,27 @@ namespace widthlint::python {
 enum class Syntax {
   Absent,  ///< An optional child that is not there.
   List,    ///< Any number of children.
-  Other,   ///< Syntax that says nothing about integers.
+  Other,   ///< Syntax that says nothing about integers; the expressions that it runs
 
   AnnAssign,  ///< target, annotation, value
   Assert,     ///< test
   Assign,     ///< targets, value
   AugAssign,  ///< "operator" target, value
   Block,      ///< statements
-  Class,      ///< "name" statements
-  For,        ///< target, iterable, statements
-  Function,   ///< "name" parameters, statements, decorators
-  If,         ///< test, statements, statements
-  Import,     ///< "bound name" module, member
-  Jump,       ///< `break` or `continue`
-  Match,      ///< blocks
+  Break,
+  Class,  ///< "name" statements, bases
+  Continue,
+  For,       ///< target, iterable, statements, else
+  Function,  ///< "name" parameters, statements, decorators
+  Global,    ///< names
+  If,        ///< test, statements, statements
+  Import,    ///< "bound name" module, member
+  Match,     ///< blocks
+  Nonlocal,  ///< names
   Raise,
   Return,  ///< value
   Try,     ///< statements, handlers, else, finally
-  While,   ///< test, statements
+  While,   ///< test, statements, else
 
   Attribute,      ///< "name" object
   Binary,         ///< "operator" left, right
@@ -51,6 +54,7 @@ enum class Syntax {
   Tuple,      ///< elements; also a list or a set
   Unary,      ///< "operator" operand
   Walrus,     ///< target, value
+  Yield,      ///< value
 
   Generator,          ///< target, iterable, tests
   Keyword,            ///< "name" value; no name for `**value`

@@ -22,13 +22,14 @@ PLAIN = {
     "AugAssign": ("AugAssign", "op", ("target", "value")),
     "BinOp": ("Binary", "op", ("left", "right")),
     "BoolOp": ("Logic", "op", ("values",)),
-    "Break": ("Jump", "", ()),
+    "Break": ("Break", "", ()),
     "Call": ("Call", "", ("func", "args", "keywords")),
-    "ClassDef": ("Class", "name", ("body",)),
-    "Continue": ("Jump", "", ()),
+    "ClassDef": ("Class", "name", ("body", "bases")),
+    "Continue": ("Continue", "", ()),
     "Dict": ("Dict", "", ("keys", "values")),
     "ExceptHandler": ("Block", "", ("body",)),
-    "For": ("For", "", ("target", "iter", "body")),
+    "For": ("For", "", ("target", "iter", "body", "orelse")),
+    "AsyncFor": ("For", "", ("target", "iter", "body", "orelse")),
     "FunctionDef": ("Function", "name", ("args", "body", "decorator_list")),
     "AsyncFunctionDef": ("Function", "name", ("args", "body", "decorator_list")),
     "GeneratorExp": ("Comprehension", "", ("elt", "generators")),
@@ -43,14 +44,19 @@ PLAIN = {
     "Raise": ("Raise", "", ()),
     "Return": ("Return", "", ("value",)),
     "Set": ("Tuple", "", ("elts",)),
+    "SetComp": ("Comprehension", "", ("elt", "generators")),
     "Slice": ("Slice", "", ("lower", "upper", "step")),
     "Starred": ("Starred", "", ("value",)),
     "Subscript": ("Subscript", "", ("value", "slice")),
     "Try": ("Try", "", ("body", "handlers", "orelse", "finalbody")),
+    "TryStar": ("Try", "", ("body", "handlers", "orelse", "finalbody")),
     "Tuple": ("Tuple", "", ("elts",)),
     "UnaryOp": ("Unary", "op", ("operand",)),
-    "While": ("While", "", ("test", "body")),
-    "With": ("Block", "", ("body",)),
+    "While": ("While", "", ("test", "body", "orelse")),
+    "With": ("Block", "", ("items", "body")),
+    "AsyncWith": ("Block", "", ("items", "body")),
+    "Yield": ("Yield", "", ("value",)),
+    "YieldFrom": ("Yield", "", ("value",)),
     "comprehension": ("Generator", "", ("target", "iter", "ifs")),
     "keyword": ("Keyword", "arg", ("value",)),
     "match_case": ("Block", "", ("body",)),
@@ -67,7 +73,7 @@ def emit(kind: str, node: Any, text: str = "", children: Sequence[Any] = ()) -> 
         place = "0 0 0 0"
     lines.append(f"{kind} {len(children)} {place} {text}")
     for child in children:
-        DUMPERS.get(type(child).__name__, dump_other)(child)
+        dump_any(child)
 
 
 def dump_plain(node: ast.AST) -> None:
@@ -80,6 +86,19 @@ def dump_plain(node: ast.AST) -> None:
 
 def dump_other(node: ast.AST) -> None:
     emit("Other", node)
+
+
+def dump_any(node: Any) -> None:
+    DUMPERS.get(type(node).__name__, dump_other)(node)
+
+
+def dump_declaration(node: ast.Global | ast.Nonlocal) -> None:
+    emit(type(node).__name__, node, "", [("Name", node, name) for name in node.names])
+
+
+def dump_context(item: ast.withitem) -> None:
+    value = item.context_expr
+    dump_any(("Assign", value, "", [[item.optional_vars], value]) if item.optional_vars else value)
 
 
 def dump_constant(node: ast.Constant) -> None:
@@ -138,15 +157,22 @@ def dump_import(node: ast.Import | ast.ImportFrom) -> None:
 
 DUMPERS: dict[str, Callable[[Any], None]] = {
     **dict.fromkeys(PLAIN, dump_plain),
+    "Await": lambda node: dump_any(node.value),
     "Compare": dump_compare,
     "Constant": dump_constant,
+    "DictComp": lambda node: emit(
+        "Other", node, "", [("Comprehension", node, "", [node.value, node.generators])]
+    ),
     "Expr": lambda node: emit("Block", node, "", [[node.value]]),
+    "Global": dump_declaration,
     "Import": dump_import,
     "ImportFrom": dump_import,
     "NoneType": lambda _: lines.append("Absent 0 0 0 0 0 "),
+    "Nonlocal": dump_declaration,
     "arguments": dump_parameters,
     "list": lambda nodes: emit("List", None, "", nodes),
     "tuple": lambda made: emit(*made),
+    "withitem": dump_context,
 }
 
 

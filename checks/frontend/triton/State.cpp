@@ -1,0 +1,158 @@
+// State that outlives a call: attributes, `nonlocal` and `global` variables, and what is changed in
+// place. Each write remembers its guard, so a read selects among the writes and nothing is forked.
+//
+// Lists, dictionaries and tensors are values. A change in place makes a new value the successor of
+// the old one, which every other name for it then finds.
+
+#include <ranges>
+
+#include "checks/frontend/triton/Interpreter.h"
+
+namespace widthlint::triton {
+namespace {
+
+constexpr std::string_view kSuccessor = "";
+
+const void* identityOf(const Object& object) {
+  if (object.as<Tuple>()) return object.as<Tuple>();
+  if (object.as<Dict>()) return object.as<Dict>();
+  return object.unknown();
+}
+
+/// An equal object with an identity of its own.
+Object duplicate(const Object& object) {
+  if (object.as<Tuple>()) return share(*object.as<Tuple>());
+  if (object.as<Dict>()) return share(*object.as<Dict>());
+  return std::make_shared<Unknown>(*object.unknown());
+}
+
+}  // namespace
+
+void Interpreter::store(const Slot& slot, Object value, const Object& owner) {
+  if (!builder_.reachable()) return;
+  Cell& cell = cells_[slot];
+  if (cell.writes.empty()) cell.owner = owner;
+  cell.writes.emplace_back(builder_.guard(), std::move(value));
+  written_.push_back(slot);
+}
+
+std::optional<Object> Interpreter::load(const Slot& slot, Initial initial) {
+  const auto cell = cells_.find(slot);
+  if (cell == cells_.end()) return initial();
+  std::vector<std::pair<ValueId, Object>> candidates;
+  std::optional<Object> value;
+  for (const auto& [guard, written] : std::views::reverse(cell->second.writes)) {
+    const ValueId condition = builder_.conditionFor(guard);
+    const std::optional<Int> holds = builder_.constantOf(condition);
+    if (holds == 1) {
+      value = written;
+      break;
+    }
+    if (!holds) candidates.emplace_back(condition, written);
+  }
+  if (!value) value = initial();
+  for (const auto& [condition, written] : std::views::reverse(candidates))
+    value = value ? merge({condition}, current(written), current(*value)) : written;
+  // The next read must find the same object, or it would miss a change to this one.
+  if (!candidates.empty()) cell->second.writes.emplace_back(builder_.guard(), *value);
+  return value;
+}
+
+Object Interpreter::current(const Object& object) {
+  if (cells_.empty()) return object;
+  if (const auto* choice = object.as<Choice>()) {
+    const Object ifTrue = current(choice->ifTrue);
+    const Object ifFalse = current(choice->ifFalse);
+    return identical(ifTrue, choice->ifTrue) && identical(ifFalse, choice->ifFalse)
+               ? object
+               : share(Choice{choice->condition, ifTrue, ifFalse, choice->depth});
+  }
+  const Slot slot{identityOf(object), kSuccessor};
+  if (!cells_.contains(slot)) return object;
+  const Object latest = current(*load(slot, [&] { return duplicate(object); }));
+  auto& writes = cells_[slot].writes;
+  if (builder_.reachable() && !identical(latest, writes.back().second))
+    writes.emplace_back(builder_.guard(), latest);
+  return latest;
+}
+
+void Interpreter::change(const Object& object, Object successor) {
+  // Other functions see a global container as unknown, so they cannot follow what it holds.
+  if (!frame().function) escape(successor);
+  store({identityOf(object), kSuccessor}, std::move(successor), object);
+}
+
+void Interpreter::forget(const Object& object, const Node& node) {
+  escape(object);
+  change(object, unknownAt(node));
+}
+
+/// Makes all that was written since the log had `since` entries unknown. False if there is nothing.
+bool Interpreter::forgetWrites(size_t since, OriginId origin) {
+  const std::set<Slot> slots(written_.begin() + static_cast<ptrdiff_t>(since), written_.end());
+  for (const Slot& slot : slots) {
+    const Object last = cells_[slot].writes.back().second;
+    escape(last);
+    store(slot, makeUnknown(slot.name.empty() ? "changed value" : std::string(slot.name), origin));
+  }
+  return !slots.empty();
+}
+
+/// Where the variable `name` of the current function lives, if others may write it too.
+std::optional<Interpreter::Slot> Interpreter::sharedVariable(std::string_view name) {
+  if (const auto declared = frame().declared.find(name); declared != frame().declared.end())
+    return Slot{declared->second, name};
+  const Slot own{frame().scope, name};
+  return cells_.contains(own) ? std::optional(own) : std::nullopt;
+}
+
+void Interpreter::declare(const Node& statement) {
+  for (const Node& name : statement.children) {
+    const Scope* scope = statement.is(Syntax::Nonlocal) ? frame().scope->parent : nullptr;
+    while (scope && !scope->names.contains(name.text)) scope = scope->parent;
+    if (scope) frame().declared[name.text] = scope;
+    if (statement.is(Syntax::Global)) frame().declared[name.text] = frame().module;
+  }
+}
+
+void Interpreter::assignAttribute(const Object& owner, std::string_view name, const Object& value,
+                                  const Node& node) {
+  const Unknown* object = owner.unknown();
+  if (object && name == "data") return forget(owner, node);
+  // A kernel that only the object's own methods can reach is followed there.
+  const bool isKept = object && object->instanceOf && value.as<Function>() &&
+                      !frame().module->outline().sharedAttributes.contains(name) &&
+                      isFixed(*object->instanceOf, name);
+  if (!isKept) escape(value);
+  if (object) store({object, name}, value, owner);
+  if (const auto* package = owner.as<Package>())
+    if (const Module* module = unit_.loader.moduleAt(package->location))
+      store({module, name}, value);
+}
+
+void Interpreter::assignItem(const Object& owner, const Object& value, const Node& target) {
+  const Object key = evaluate(target[1]);
+  const auto* tuple = owner.as<Tuple>();
+  const auto size = static_cast<Int>(tuple ? tuple->size() : 0);
+  const Int index = arithmetic_.constant(key).value_or(size);
+  if (const auto* dict = owner.as<Dict>(); dict && key.as<Text>()) {
+    Dict changed = *dict;
+    changed[key.as<Text>()->value] = value;
+    change(owner, share(std::move(changed)));
+  } else if (index >= -size && index < size) {
+    Tuple changed = *tuple;
+    changed[(index + size) % size] = value;
+    change(owner, share(std::move(changed)));
+  } else {
+    escape(value);
+    // The elements of a tensor say nothing of its shape.
+    const Unknown* unknown = owner.unknown();
+    const bool hasItems = unknown && !unknown->isTensor &&
+                          std::ranges::any_of(unknown->members, [](const auto& member) {
+                            return member.first.starts_with('[');
+                          });
+    if (tuple || owner.as<Dict>() || hasItems) forget(owner, target[0]);
+  }
+}
+
+}  // namespace widthlint::triton
