@@ -64,6 +64,31 @@ void Variables::carryIntoOpenLoops(VariableId id) {
   builder_.setGuard(current);
 }
 
+std::vector<ValueId> Variables::openLoops() const {
+  std::vector<ValueId> iterations;
+  iterations.reserve(loops_.size());
+  for (const Loop& loop : loops_) iterations.push_back(loop.iteration);
+  return iterations;
+}
+
+bool Variables::isCarried(VariableId variable) const {
+  return std::ranges::any_of(loops_, [&](const Loop& loop) {
+    return std::ranges::find(loop.carried, variable, &Carried::variable) != loop.carried.end();
+  });
+}
+
+bool Variables::isPlaceholder(ValueId id) const {
+  return std::ranges::any_of(loops_, [&](const Loop& loop) {
+    return std::ranges::find(loop.carried, id, &Carried::placeholder) != loop.carried.end();
+  });
+}
+
+void Variables::shareUpdate(ValueId original, ValueId twin) {
+  std::map<ValueId, Update>& unsolved = builder_.program_.unsolved;
+  if (const auto found = unsolved.find(original); found != unsolved.end())
+    unsolved[twin] = found->second;
+}
+
 void Variables::enterLoop(OriginId origin) {
   const ValueId iteration = builder_.input(InputKind::Iteration, "iteration", kInt64, origin);
   loops_.push_back({.outside = builder_.guard(), .iteration = iteration});

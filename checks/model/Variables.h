@@ -31,6 +31,15 @@ class Variables {
   void leaveLoop();
   unsigned loopDepth() const { return static_cast<unsigned>(loops_.size()); }
 
+  /// The iteration inputs of the open loops, outermost first. A loop's values have higher ids.
+  std::vector<ValueId> openLoops() const;
+  /// Whether an open loop that began after the variable did has used it.
+  bool isCarried(VariableId variable) const;
+  /// Whether the value stands for a variable at the top of an open loop.
+  bool isPlaceholder(ValueId id) const;
+  /// `twin` is what `original` was in another iteration, so it has the same update, if any.
+  void shareUpdate(ValueId original, ValueId twin);
+
  private:
   struct Write {
     GuardId guard;

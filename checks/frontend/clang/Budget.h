@@ -19,6 +19,9 @@ class Budget {
     unsigned expansions = 0;
     size_t steps = 0;  ///< Expressions of the function's own body.
     llvm::DenseSet<size_t> contexts;
+    /// It can stop its caller, as a guard does, or set a number that the caller owns. Such a call
+    /// is never passed over.
+    bool hasEffects = false;
   };
 
   /// Instantiations for other integer widths or other functions, `widths`, are counted apart.
@@ -31,7 +34,7 @@ class Budget {
     constexpr unsigned kLeastExpansions = 3;
     constexpr size_t kMostStepsInRepeats = 5000;
     constexpr size_t kMostSteps = 40'000;
-    return account.expansions < kLeastExpansions ||
+    return account.hasEffects || account.expansions < kLeastExpansions ||
            account.steps <= (account.contexts.contains(context) ? kMostStepsInRepeats : kMostSteps);
   }
 

@@ -50,6 +50,9 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
   const auto* broken = dyn_cast<RecoveryExpr>(callee);
   if (access && isa<FunctionDecl>(access->getMemberDecl())) {
     call.object = objectOf(access->getBase(), access->isArrow());
+    const auto* method = dyn_cast<CXXMethodDecl>(access->getMemberDecl());
+    if (method && method->isVirtual() && !access->hasQualifier())
+      return overridesOf(method, call.object);
     callable.overloads = {{access->getMemberDecl(), call.object->sort.bindings}};
   } else if (const auto* overloads = dyn_cast<OverloadExpr>(callee)) {
     if (const auto* method = dyn_cast<UnresolvedMemberExpr>(callee))
@@ -86,7 +89,9 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
     call.name =
         llvm::StringRef(unit_.origins.textOf(broken->getSourceRange())).split('<').first.str();
   } else if (const Datum datum = evaluate(callee); datum.is(Datum::Kind::Place)) {
-    if (!datum.cell->callables.empty()) return datum.cell->callables;
+    if (std::vector<Callable> held = callablesOf(datum);
+        !held.front().overloads.empty() || held.size() > 1)
+      return held;
     call.object = datum.cell;
     if (datum.cell->sort.record)
       byName(datum.cell->sort, unit_.context.DeclarationNames.getCXXOperatorName(OO_Call));
@@ -175,6 +180,10 @@ Datum Lowering::evaluateCall(const Expr* whole, const Expr* callee,
   Call call{.expression = whole, .result = sortOf(whole->getType())};
   const std::vector<Callable> callables = resolve(callee, call);
   call.arguments = argumentsOf(arguments);
+  return callEach(call, callables);
+}
+
+Datum Lowering::callEach(Call& call, const std::vector<Callable>& callables) {
   if (callables.size() == 1) return dispatch(call, callables.front());
   Cell* merged = memory_.local({Kind::Deduced}, "", kNoOrigin);
   forEachCallable(callables, [&](const Callable& callable) {
@@ -198,6 +207,11 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
               {},
               sortOf(expression->getType())};
     call.arguments = argumentsOf(operands.drop_front(isMethod));
+    const auto* method = dyn_cast<CXXMethodDecl>(function);
+    if (method && method->isVirtual()) return callEach(call, overridesOf(method, call.object));
+    // `std::function` and its kin call what they were given.
+    if (method && !isOwn && !method->getParent()->isLambda() && !call.object->callables.empty())
+      return callEach(call, callablesOf(Datum::place(std::exchange(call.object, nullptr))));
     Callable callable{.overloads = {{function}}};
     if (call.object && !call.object->callables.empty())
       callable.closure = call.object->callables.back().closure;
@@ -221,6 +235,21 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
                         expression);
 }
 
+Datum Lowering::callDescribed(const LibraryFunction& entry, const FunctionDecl* function,
+                              Call& call) {
+  // An entry that only states a condition does not say that the outputs stay as they were.
+  const bool isSilentOnWrites = !entry.returns && !entry.known.size && entry.assigns.empty() &&
+                                entry.known.allocates.empty() && !entry.known.launches;
+  if (function && isSilentOnWrites && !llvm::StringRef(entry.known.ensures).contains('$'))
+    for (const auto [argument, parameter] : llvm::zip(call.arguments, function->parameters()))
+      letWrite(argument.datum, parameter);
+  const GuardId before = builder_.guard();
+  const Datum result = callKnown(entry, call);
+  stops_ += isSilentOnWrites && builder_.guard() != before &&
+            !llvm::StringRef(entry.known.ensures).contains("$result");
+  return result;
+}
+
 Datum Lowering::dispatch(Call& call, const Callable& callable) {
   if (!builder_.reachable()) return {};
   const Member chosen = choose(callable, call);
@@ -230,13 +259,17 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
       function && function->hasBody() && !unit_.origins.isThirdParty(function->getLocation());
   if (function && call.result.isOpen() && !function->isTemplated())
     call.result = types_.sortOf(function->getReturnType(), chosen.bindings);
-  if (launchThroughApi(call)) return {};
+  call.isAccountedFor = callable.isOpaque;
+  if (callable.isOpaque) return callUnknown(call, function);
+  if (launchThroughApi(call) || (!isOwn && launchGraphNode(call))) return {};
   if (!isOwn)
     if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
   if (const LibraryFunction* known = unit_.library.find(call.name)) {
     const bool isGuess = known->isGuess || !("::" + call.name).ends_with(known->known.name);
-    if (!isGuess || !isOwn) return callKnown(*known, call);
+    if (!isGuess || !isOwn) return callDescribed(*known, function, call);
   }
+  if (isOwn)
+    if (const std::optional<Datum> result = callRecursively(chosen, callable, call)) return *result;
   if (!function || !canExpand(function, call)) return callUnknown(call, function);
   if (isExhausted(function, callable, call)) return {};
   if (const std::optional<Datum> entry = lookUpConfiguration(function, call)) return *entry;

@@ -25,6 +25,12 @@ struct Past {
   Cell* pointee = nullptr;
   std::map<std::string, Past*, std::less<>> parts;
   Past* listedTensor = nullptr;  ///< For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
+
+  ValueId filler = kNoValue;  ///< What each element holds in place of zero.
+  /// After an assignment on some paths only: it is `ifTrue` where `condition` holds.
+  ValueId condition = kNoValue;
+  Past* ifTrue = nullptr;
+  Past* ifFalse = nullptr;
 };
 
 /// What an expression gives.
@@ -42,6 +48,8 @@ struct Datum {
   Cell* cell = nullptr;
   ValueId divisor = kNoValue;
   const Cell* holder = nullptr;  ///< The variable that a pointer was read from.
+  ValueId nonNull = kNoValue;    ///< False where a pointer is known to be null.
+  bool isEstimate = false;       ///< A ratio that a fraction has scaled or rounding has changed.
 
   bool is(Kind other) const { return kind == other; }
   static Datum integer(ValueId value) { return {Kind::Integer, value}; }
@@ -55,7 +63,27 @@ struct Callable {
   Frame* closure = nullptr;  ///< A lambda's surroundings.
   Frame* namedIn = nullptr;  ///< Where the template arguments were written.
   GuardId guard = kAlways;   ///< Where the variable got this value.
+  bool isOpaque = false;     ///< An override out of sight, with the signature of `overloads`.
 };
+
+/// One write to a cell that other indices may reach too.
+struct Store {
+  unsigned time = 0;
+  GuardId guard = kAlways;
+  ValueId value = kNoValue;
+  std::vector<ValueId> loops;  ///< Variables::openLoops() at the time.
+};
+
+/// In a list of choices, the first whose condition holds is taken, or else the last.
+struct Choice {
+  ValueId condition = kNoValue;
+  Cell* cell = nullptr;
+
+  friend auto operator<=>(const Choice&, const Choice&) = default;
+};
+
+/// The field of a container or an optional that counts its items. They are its `kPointeePart`.
+inline constexpr const char* kLengthField = "size()";
 
 /// A piece of storage: a variable, a field, an element, or the array behind a pointer.
 struct Cell {
@@ -67,19 +95,40 @@ struct Cell {
   bool isShared = false;  ///< Code that is not visible may read it.
   bool isConstant = false;
   bool isWritten = false;
-  bool isSmall = false;  ///< An array too small for any offset to wrap.
+  bool isSmall = false;        ///< An array too small for any offset to wrap.
+  bool isPerBlock = false;     ///< Every thread of a block writes the same storage.
+  bool isEstimate = false;     ///< A floating-point variable that has held an estimate.
+  size_t birth = 0;            ///< Memory::now() when its life began; 0 for what was always there.
+  GuardId setUnder = kAlways;  ///< Where it got its past.
 
   std::optional<VariableId> variable;  ///< An integer, or a pointer's offset.
-  ValueId fixed = kNoValue;            ///< The same for a constant.
-  Cell* target = nullptr;              ///< A pointer's array.
+  std::optional<VariableId> nonNull;   ///< For a pointer that has been null.
+  ValueId fixed = kNoValue;            ///< The value of a constant.
+  /// The arrays that a pointer was set to, oldest first. Null stands for that of its past.
+  std::vector<std::pair<GuardId, Cell*>> targets;
   std::vector<Callable> callables;
   std::vector<Datum> pack;
   std::map<std::string, Cell*, std::less<>> fields;
   std::vector<Cell*> elements;
+  /// A cell with choices has no contents, and stands for one of them, as in `(c ? a : b) = 1`.
+  std::vector<Choice> choices;
+  const clang::CXXRecordDecl* madeAs = nullptr;  ///< The class whose constructor made it.
+  const clang::FieldDecl* lastUnionMember = nullptr;
 
+  Cell* whole = nullptr;  ///< For a field.
+  llvm::StringRef key;    ///< Its name there.
   Cell* array = nullptr;  ///< For an element.
   ValueId index = kNoValue;
-  GuardId writtenUnder = kAlways;
+  Cell* viewed = nullptr;  ///< For an array that is another one under a different element type.
+
+  bool isAtVariableIndex = false;  ///< It, or something that it is part of.
+  bool holdsStores = false;        ///< It or a part of it was written.
+  bool holdsVariableStores = false;
+  bool isRetired = false;  ///< An element that only remembers its stores; no index leads to it.
+  ValueId bornInLoop = kNoValue;
+  std::vector<Store> stores;
+
+  Cell* parent() const { return whole ? whole : array; }
 };
 
 }  // namespace widthlint

@@ -35,6 +35,28 @@ std::string functionNamedBy(const Expr* argument) {
              : "";
 }
 
+/// Whether the code itself throws, ends the program, or assigns to an integer that outlives it.
+bool showsEffects(const Stmt* statement) {
+  if (!statement) return false;
+  if (isa<CXXThrowExpr>(statement)) return true;
+  if (const auto* call = dyn_cast<CallExpr>(statement))
+    if (call->getDirectCallee() && call->getDirectCallee()->isNoReturn()) return true;
+  const Expr* target = nullptr;
+  if (const auto* binary = dyn_cast<BinaryOperator>(statement); binary && binary->isAssignmentOp())
+    target = binary->getLHS();
+  if (const auto* unary = dyn_cast<UnaryOperator>(statement);
+      unary && unary->isIncrementDecrementOp())
+    target = unary->getSubExpr();
+  if (const auto* name = dyn_cast_or_null<DeclRefExpr>(target);
+      name && name->getType()->isIntegerType()) {
+    const auto* variable = dyn_cast<VarDecl>(name->getDecl());
+    if (name->refersToEnclosingVariableOrCapture() ||
+        (variable && (variable->isFileVarDecl() || variable->getType()->isReferenceType())))
+      return true;
+  }
+  return llvm::any_of(statement->children(), showsEffects);
+}
+
 bool isInStandardLibrary(const DeclContext* context) {
   for (; context; context = context->getParent())
     if (const auto* space = dyn_cast<NamespaceDecl>(context))
@@ -99,16 +121,14 @@ size_t Lowering::contextOf(const FunctionDecl* function, const Callable& callabl
 bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callable,
                            const Call& call) {
   if (!function->getReturnType()->isVoidType()) return false;
-  // What it writes through a reference or into its object is needed by each caller.
-  const bool givesIntegers = llvm::any_of(function->parameters(), [&](const ParmVarDecl* each) {
-    const QualType type = each->getType();
-    return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified() &&
-           sortOf(type).is(Kind::Integer);
-  });
-  if (givesIntegers || isa<CXXConstructorDecl>(function)) return false;
-  if (Budget::admits(unit_.budget.accountOf(patternOf(function), widthsOf(function, callable)),
-                     contextOf(function, callable, call)))
-    return false;
+  if (isa<CXXConstructorDecl>(function)) return false;
+  Budget::Account& account =
+      unit_.budget.accountOf(patternOf(function), widthsOf(function, callable));
+  if (Budget::admits(account, contextOf(function, callable, call))) return false;
+  // The calls so far may have had constants that kept them from it.
+  account.hasEffects = !isKernel(function) && showsEffects(function->getBody());
+  if (account.hasEffects) return false;
+  forgetEffects(call, function);
   unit_.cutOff.insert(function);
   return true;
 }
@@ -145,7 +165,12 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
             .closure = callable.closure,
             .bindings = callable.closure ? callable.closure->bindings : callee.bindings,
             .call = callOrigin,
-            .depth = frame_->depth + 1});
+            .depth = frame_->depth + 1,
+            .birth = memory_.now()});
+  for (const Argument& argument : call.arguments) {
+    const bool isInteger = memory_.sortOf(argument.datum).is(Kind::Integer);
+    frame.arguments.push_back(isInteger ? memory_.integerOf(argument.datum) : kNoValue);
+  }
   if (isLambda(function)) {
     calledLambdas_.insert(cast<CXXMethodDecl>(function)->getParent());
   } else if (isa<CXXMethodDecl>(function)) {
@@ -246,6 +271,9 @@ Datum Lowering::executeFrame(Frame& frame) {
       sort, isLambda(function) ? "" : function->getNameAsString() + "()",
       isLambda(function) && function->getReturnTypeSourceRange().isInvalid() ? kNoOrigin
                                                                              : originOf(function));
+  frame.start = builder_.guard();
+  const size_t oldestBefore = memory_.exchangeOldestWritten(SIZE_MAX);
+  const size_t stopsBefore = stops_;
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
     for (const CXXCtorInitializer* initializer : constructor->inits()) {
       const FieldDecl* field = initializer->getAnyMember();
@@ -260,7 +288,16 @@ Datum Lowering::executeFrame(Frame& frame) {
     }
   }
   execute(function->getBody());
+  checkJumps();
   arrive(std::move(frame.returns));
+  const size_t oldest = memory_.exchangeOldestWritten(oldestBefore);
+  if (isKernel(function)) {
+    stops_ = stopsBefore;
+  } else {
+    memory_.exchangeOldestWritten(std::min(oldest, oldestBefore));
+    frame.account->hasEffects |=
+        oldest < frame.birth || (stops_ != stopsBefore && builder_.guard() != frame.start);
+  }
   return sort.is(Kind::Void) ? Datum{} : Datum::place(frame.result);
 }
 

@@ -24,7 +24,18 @@ const Expr* unwrap(const Expr* expression) {
   if (const auto* node = dyn_cast<PackExpansionExpr>(expression)) return node->getPattern();
   if (const auto* node = dyn_cast<DesignatedInitExpr>(expression)) return node->getInit();
   if (const auto* node = dyn_cast<CompoundLiteralExpr>(expression)) return node->getInitializer();
+  if (const auto* node = dyn_cast<ChooseExpr>(expression))
+    return node->isConditionDependent() ? nullptr : node->getChosenSubExpr();
+  if (const auto* node = dyn_cast<GenericSelectionExpr>(expression))
+    return node->isResultDependent() ? nullptr : node->getResultExpr();
   return nullptr;
+}
+
+/// `(c ? a : b) = 1`. A library's class is a handle, which is better copied than stood for.
+bool mayBeWrittenTo(const AbstractConditionalOperator* choice) {
+  const QualType type = choice->getType();
+  return choice->isLValue() && !choice->isTypeDependent() && !type.isConstQualified() &&
+         (type->isScalarType() || type->isAggregateType());
 }
 
 }  // namespace
@@ -44,13 +55,7 @@ Datum Lowering::evaluate(const Expr* expression) {
     const Datum base = evaluate(node->getBase());
     return subscript(base, evaluate(node->getIdx()), originOf(node));
   }
-  if (const auto* node = dyn_cast<MemberExpr>(expression)) {
-    Cell* object = objectOf(node->getBase(), node->isArrow());
-    const ValueDecl* declared = node->getMemberDecl();
-    if (!isa<FieldDecl>(declared)) return refer(declared, node);
-    if (!declared->getIdentifier()) return Datum::place(object);
-    return member(object, declared->getName(), {declared, object->sort.bindings});
-  }
+  if (const auto* node = dyn_cast<MemberExpr>(expression)) return evaluateField(node);
   if (const auto* node = dyn_cast<CXXDependentScopeMemberExpr>(expression))
     return member(objectOf(node->isImplicitAccess() ? nullptr : node->getBase(), node->isArrow()),
                   node->getMember().getAsString());
@@ -63,7 +68,7 @@ Datum Lowering::evaluate(const Expr* expression) {
   if (const auto* node = dyn_cast<CallExpr>(expression))
     return evaluateCall(node, node->getCallee(), {node->getArgs(), node->getNumArgs()});
   if (const auto* node = dyn_cast<AbstractConditionalOperator>(expression))
-    return evaluateChoice(node);
+    return evaluateChoice(node, mayBeWrittenTo(node));
   if (const auto* node = dyn_cast<LambdaExpr>(expression)) return evaluateLambda(node);
   if (const auto* node = dyn_cast<RecoveryExpr>(expression)) return evaluateRecovered(node);
   if (const auto* node = dyn_cast<UnaryExprOrTypeTraitExpr>(expression))
@@ -75,16 +80,49 @@ Datum Lowering::evaluate(const Expr* expression) {
   return evaluateOther(expression);
 }
 
+Datum Lowering::evaluateField(const MemberExpr* access) {
+  Cell* object = objectOf(access->getBase(), access->isArrow());
+  const auto* field = dyn_cast<FieldDecl>(access->getMemberDecl());
+  if (!field) return refer(access->getMemberDecl(), access);
+  if (!field->getIdentifier()) return Datum::place(object);
+  if (field->getParent()->isUnion()) return Datum::place(unionMember(object, field));
+  return member(object, field->getName(), {field, object->sort.bindings});
+}
+
+/// Integers of one width share a cell. Any other member is unknown once another has been used.
+Cell* Lowering::unionMember(Cell* object, const FieldDecl* field) {
+  const Sort sort = types_.sortOf(field, object->sort.bindings);
+  const FieldDecl* first = *llvm::find_if(field->getParent()->fields(), [&](const FieldDecl* each) {
+    const Sort other = types_.sortOf(each, object->sort.bindings);
+    return each == field || (each->getIdentifier() && sort.is(Kind::Integer) &&
+                             other.is(Kind::Integer) && other.integer.bits == sort.integer.bits);
+  });
+  Cell* cell = member(object, first->getName(), {first, object->sort.bindings}).cell;
+  const FieldDecl* last = std::exchange(object->lastUnionMember, first);
+  const bool followsOther = last ? last != first && last->getParent() == first->getParent()
+                                 : object->isWritten && !cell->isWritten && !cell->holdsStores;
+  if (followsOther && (cell->holdsStores || cell->past->content != Past::Content::Given))
+    memory_.forget(cell);
+  if (cell->sort.integer == sort.integer || !sort.is(Kind::Integer)) return cell;
+  Cell* view = memory_.oneOf({{kNoValue, cell}});
+  view->sort = sort;
+  return view;
+}
+
+Datum Lowering::realConstant(const llvm::APFloat& number) {
+  llvm::APSInt whole(kInt64.bits, /*isUnsigned=*/false);
+  bool isExact = false;
+  number.convertToInteger(whole, llvm::APFloat::rmTowardZero, &isExact);
+  if (!isExact) return {};
+  return {Datum::Kind::Ratio, builder_.constant(whole.getExtValue(), kInt64)};
+}
+
 Datum Lowering::evaluateOther(const Expr* expression) {
   if (isa<CXXThisExpr>(expression)) return memory_.addressOf(self());
-  if (isa<CXXNullPtrLiteralExpr, GNUNullExpr>(expression))
-    return {Datum::Kind::Pointer, builder_.constant(0, kInt64)};
-  if (isa<StringLiteral, PredefinedExpr>(expression)) return {};
-  if (const auto* literal = dyn_cast<FloatingLiteral>(expression)) {
-    const double value = literal->getValueAsApproximateDouble();
-    if (!literal->getValue().isInteger() || value > static_cast<double>(kUInt32.max())) return {};
-    return {Datum::Kind::Ratio, builder_.constant(static_cast<Int>(value), kInt64)};
-  }
+  if (isa<CXXNullPtrLiteralExpr, GNUNullExpr>(expression)) return memory_.null();
+  if (isa<StringLiteral, PredefinedExpr>(expression)) return memory_.text();
+  if (const auto* literal = dyn_cast<FloatingLiteral>(expression))
+    return realConstant(literal->getValue());
   if (const auto* opaque = dyn_cast<OpaqueValueExpr>(expression)) {
     const auto known = opaqueValues_.find(opaque);
     return known != opaqueValues_.end() ? known->second : evaluate(opaque->getSourceExpr());
@@ -117,11 +155,28 @@ Datum Lowering::evaluateOther(const Expr* expression) {
     return unknown(types_.pointerTo(sort), creation);
   }
   if (const std::optional<Datum> known = constantOf(expression)) return *known;
+  return evaluateUnknownKind(expression);
+}
+
+/// Its operands are read, and its own value is an input.
+Datum Lowering::evaluateUnknownKind(const Expr* expression) {
   Datum last;
   for (const Stmt* child : expression->children())
     if (const auto* operand = dyn_cast_or_null<Expr>(child)) last = evaluate(operand);
-  if (isa<CXXThrowExpr>(expression)) builder_.setGuard(kUnreachable);
-  return isa<ParenListExpr>(expression) ? last : unknown(sortOf(expression->getType()), expression);
+  if (isa<CXXThrowExpr>(expression)) stop();
+  if (isa<ParenListExpr>(expression)) return last;
+  if (isa<BlockExpr>(expression))
+    builder_.addGap(GapKind::Unsupported, originOf(expression), "the body of a block is not read");
+  const Datum result = unknown(sortOf(expression->getType()), expression);
+  // These compute with their operands, so a wrap among those would pass unseen.
+  if (result.cell &&
+      isa<CXXFoldExpr, ConvertVectorExpr, ShuffleVectorExpr, CoroutineSuspendExpr>(expression))
+    result.cell->past->isUnread = true;
+  // `__atomic_fetch_add(&n, 1, order)`
+  if (const auto* atomic = dyn_cast<AtomicExpr>(expression);
+      atomic && !atomic->getPtr()->HasSideEffects(unit_.context))
+    letWrite(evaluate(atomic->getPtr()), nullptr);
+  return result;
 }
 
 std::optional<Datum> Lowering::constantOf(const Expr* expression) {
@@ -139,7 +194,10 @@ std::optional<Datum> Lowering::constantOf(const Expr* expression) {
 
 Datum Lowering::convert(Datum datum, const Sort& sort, OriginId origin) {
   if (sort.is(Kind::Void)) return {};
-  if (sort.is(Kind::Pointer)) return memory_.viewAs(datum, *sort.element);
+  if (sort.is(Kind::Pointer)) {
+    if (memory_.sortOf(datum).is(Kind::Integer)) addAddressSink(memory_.integerOf(datum), origin);
+    return memory_.viewAs(datum, *sort.element);
+  }
   if (sort.is(Kind::Integer)) {
     if (sort.integer.isBool()) return Datum::integer(memory_.truthOf(datum));
     return Datum::integer(
@@ -154,12 +212,21 @@ Datum Lowering::convert(Datum datum, const Sort& sort, OriginId origin) {
 }
 
 Datum Lowering::evaluateCast(const CastExpr* cast) {
-  const Datum operand = evaluate(cast->getSubExpr());
+  // `constexpr double kLimit = 2e9;`
+  if (const auto* name = dyn_cast<DeclRefExpr>(cast->getSubExpr());
+      name && cast->getType()->isRealFloatingType() && name->getType().isConstQualified() &&
+      !cast->isValueDependent() && !isInvented(name))
+    if (llvm::APFloat number(0.0); cast->EvaluateAsFloat(number, unit_.context))
+      return realConstant(number);
+  const auto* choice = dyn_cast<AbstractConditionalOperator>(cast->getSubExpr()->IgnoreParens());
+  const Datum operand = choice && cast->getCastKind() == CK_LValueToRValue
+                            ? evaluateChoice(choice, /*isWrittenTo=*/false)
+                            : evaluate(cast->getSubExpr());
   const auto* written = dyn_cast<ExplicitCastExpr>(cast);
   switch (cast->getCastKind()) {
     case CK_LValueToRValue:
     case CK_ArrayToPointerDecay: return memory_.load(operand);
-    case CK_NullToPointer: return {Datum::Kind::Pointer, builder_.constant(0, kInt64)};
+    case CK_NullToPointer: return memory_.null();
     case CK_FunctionToPointerDecay:
     case CK_BuiltinFnToFnPtr:
     case CK_DerivedToBase:
@@ -171,6 +238,11 @@ Datum Lowering::evaluateCast(const CastExpr* cast) {
       if (!written || cast->isGLValue()) return operand;
       break;
     case CK_LValueBitCast:
+      letWrite(operand.is(Datum::Kind::Place) && !cast->getType().isConstQualified()
+                   ? memory_.addressOf(operand.cell)
+                   : Datum{},
+               nullptr);
+      [[fallthrough]];
     case CK_LValueToRValueBitCast: return unknown(sortOf(cast->getType()), cast);
     default: break;
   }
@@ -183,18 +255,23 @@ Datum Lowering::evaluateCast(const CastExpr* cast) {
                  originOf(cast));
 }
 
-Datum Lowering::evaluateChoice(const AbstractConditionalOperator* choice) {
+Datum Lowering::evaluateChoice(const AbstractConditionalOperator* choice, bool isWrittenTo) {
   if (const auto* shortForm = dyn_cast<BinaryConditionalOperator>(choice)) {
     const Datum common = evaluate(shortForm->getCommon());
     opaqueValues_[shortForm->getOpaqueValue()] = common;
   }
+  if (executeAssert(choice, choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr()))
+    return {};
   const ValueId condition = truthOf(choice->getCond());
   std::vector<std::pair<GuardId, Datum>> arms;
+  std::vector<Choice> places;
   branch(condition, originOf(choice->getCond()), [&](bool holds) {
-    const Datum arm =
-        memory_.load(evaluate(holds ? choice->getTrueExpr() : choice->getFalseExpr()));
-    if (builder_.reachable()) arms.emplace_back(builder_.guard(), arm);
+    const Datum arm = evaluate(holds ? choice->getTrueExpr() : choice->getFalseExpr());
+    if (builder_.reachable()) arms.emplace_back(builder_.guard(), memory_.load(arm));
+    if (builder_.reachable() && arm.is(Datum::Kind::Place)) places.push_back({condition, arm.cell});
   });
+  if (isWrittenTo && places.size() == arms.size() && !places.empty())
+    return Datum::place(places.size() == 1 ? places[0].cell : memory_.oneOf(std::move(places)));
   if (arms.size() < 2) return arms.empty() ? Datum{} : arms[0].second;
   const Datum first = arms[0].second;
   const Datum second = arms[1].second;
@@ -205,7 +282,9 @@ Datum Lowering::evaluateChoice(const AbstractConditionalOperator* choice) {
     return Datum::integer(
         builder_.select(condition, a, memory_.integerOf(second), originOf(choice)));
   }
-  if (!either(Datum::Kind::Place)) return first.cell ? first : second.cell ? second : Datum{};
+  if (either(Datum::Kind::Pointer) && !either(Datum::Kind::Place))
+    return memory_.eitherPointer(condition, first, second);
+  if (!either(Datum::Kind::Place)) return {};
   const GuardId after = builder_.guard();
   Cell* merged = memory_.local({Kind::Deduced}, "", kNoOrigin);
   for (const auto& [guard, arm] : arms) {
@@ -220,9 +299,23 @@ Datum Lowering::evaluateLambda(const LambdaExpr* lambda) {
   for (const LambdaCapture& capture : lambda->explicit_captures())
     if (lambda->isInitCapture(&capture))
       if (const auto* variable = dyn_cast<VarDecl>(capture.getCapturedVar())) declare(variable);
-  if (frame_->standsAt == kNoOrigin) closures_.push_back({lambda, frame_, builder_.guard()});
+  // What is captured by copy keeps its present value, whatever either side does later.
+  Frame* closure = frame_;
+  for (const LambdaCapture& capture : lambda->captures()) {
+    if (capture.getCaptureKind() != LCK_ByCopy || lambda->isInitCapture(&capture)) continue;
+    Cell* cell =
+        variableNamed([&](const ValueDecl* each) { return each == capture.getCapturedVar(); });
+    if (!cell || cell->isConstant ||
+        (!cell->sort.is(Kind::Integer) && !cell->sort.is(Kind::Pointer)))
+      continue;
+    if (closure == frame_)
+      closure = &frames_.emplace_back(
+          Frame{.function = frame_->function, .closure = frame_, .bindings = frame_->bindings});
+    closure->variables[capture.getCapturedVar()] = memory_.duplicate(cell);
+  }
+  if (frame_->standsAt == kNoOrigin) closures_.push_back({lambda, closure, builder_.guard()});
   return callableOf(
-      {.overloads = {{lambda->getCallOperator(), frame_->bindings}}, .closure = frame_});
+      {.overloads = {{lambda->getCallOperator(), frame_->bindings}}, .closure = closure});
 }
 
 Datum Lowering::evaluateSizeOf(const UnaryExprOrTypeTraitExpr* trait) {

@@ -5,6 +5,32 @@ namespace widthlint {
 using namespace clang;
 using Kind = Sort::Kind;
 
+namespace {
+
+/// A longer copy leaves its target unknown.
+constexpr Int kMostCopiedElements = 16;
+
+struct Comparison {
+  llvm::StringLiteral name;
+  Op op;
+  bool isSwapped;
+};
+constexpr Comparison kComparisons[] = {
+    {"cmp_less", Op::Less, false},   {"cmp_less_equal", Op::LessEqual, false},
+    {"cmp_greater", Op::Less, true}, {"cmp_greater_equal", Op::LessEqual, true},
+    {"cmp_equal", Op::Equal, false}, {"cmp_not_equal", Op::NotEqual, false}};
+
+}  // namespace
+
+std::optional<TemplateArgument> firstTemplateArgument(const Callable& callable) {
+  if (!callable.templateArguments.empty()) return callable.templateArguments[0].getArgument();
+  const FunctionDecl* function =
+      callable.overloads.size() == 1 ? callable.overloads[0].declaration->getAsFunction() : nullptr;
+  const TemplateArgumentList* arguments =
+      function ? function->getTemplateSpecializationArgs() : nullptr;
+  return arguments && arguments->size() > 0 ? std::optional(arguments->get(0)) : std::nullopt;
+}
+
 /// Its sum or product has the type of the initial value, whatever the elements are.
 Datum Lowering::accumulate(const Call& call) {
   const Datum initial = memory_.load(call.arguments[2].datum);
@@ -13,24 +39,96 @@ Datum Lowering::accumulate(const Call& call) {
   return convert(total, memory_.sortOf(initial), call.arguments[2].origin);
 }
 
-std::optional<Datum> Lowering::callContainerMethod(const Call& call) {
-  const llvm::StringRef name = call.lastName();
-  const Datum object = Datum::place(call.object);
-  const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
-  if (name == "at" && call.arguments.size() == 1)
-    return subscript(object, call.arguments[0].datum, origin);
-  if (!call.arguments.empty()) return std::nullopt;
-  if (name == "has_value" || name == "operator bool")
-    return Datum::integer(memory_.truthOf(object));
-  if (name == "value" && call.object->sort.isRecord("optional"))
-    return Datum::place(dereference(object, origin));
-  const bool givesPointer = call.result.is(Kind::Pointer) || call.result.isOpen();
-  if (name == "begin" || name == "cbegin" ||
-      (givesPointer && (name.contains("data") || name.ends_with("ptr")) &&
-       (call.result.is(Kind::Pointer) || name.starts_with("data") || name.ends_with("ptr")))) {
-    const Datum pointer = memory_.pointerOf(object);
-    return call.result.is(Kind::Pointer) ? memory_.viewAs(pointer, *call.result.element) : pointer;
+/// `__builtin_mul_overflow(a, b, &result)`, `std::in_range<int>(a)`, `std::cmp_less(a, b)` and kin.
+std::optional<Datum> Lowering::callCheckedArithmetic(const Call& call, const Callable& callable) {
+  llvm::StringRef name = call.lastName();
+  const Arguments arguments = call.arguments;
+  const auto operand = [&](size_t index) { return memory_.integerOf(arguments[index].datum); };
+  const auto fits = [&](ValueId value, IntType type) {
+    if (type.isWide()) return memory_.truthOf({});
+    return builder_.both(
+        builder_.binaryIn(kInt64, Op::LessEqual, builder_.constant(type.min(), kInt64), value),
+        builder_.binaryIn(kInt64, Op::LessEqual, value, builder_.constant(type.max(), kInt64)));
+  };
+  if (name == "in_range" && arguments.size() == 1) {
+    const std::optional<TemplateArgument> type = firstTemplateArgument(callable);
+    const Sort sort =
+        type && type->getKind() == TemplateArgument::Type ? sortOf(type->getAsType()) : Sort{};
+    if (sort.is(Kind::Integer)) return Datum::integer(fits(operand(0), sort.integer));
   }
+  for (const auto& [comparison, op, isSwapped] : kComparisons) {
+    if (name != comparison || arguments.size() != 2) continue;
+    const ValueId left = operand(isSwapped ? 1 : 0);
+    return Datum::integer(builder_.binaryIn(kInt64, op, left, operand(isSwapped ? 0 : 1)));
+  }
+  if (arguments.size() != 3 || !name.consume_front("__builtin_") || !name.consume_back("_overflow"))
+    return std::nullopt;
+  const Op op = name.contains("mul") ? Op::Mul : name.contains("add") ? Op::Add : Op::Sub;
+  const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
+  const ValueId left = operand(0);
+  const ValueId exact = builder_.binaryIn(kInt64, op, left, operand(1), origin);
+  Cell* result = dereference(arguments[2].datum, origin);
+  memory_.store(result, Datum::integer(exact), origin);
+  return Datum::integer(builder_.logicalNot(
+      fits(exact, result->sort.is(Kind::Integer) ? result->sort.integer : kInt64)));
+}
+
+/// Copies a few elements one by one, and says whether it could.
+bool Lowering::copyElements(Datum to, Datum from, std::optional<Int> count, OriginId origin) {
+  if (!count || *count > kMostCopiedElements || !to.is(Datum::Kind::Pointer) || !to.cell ||
+      !from.is(Datum::Kind::Pointer) || !from.cell || to.cell == from.cell ||
+      to.cell->sort.element->is(Kind::Real))
+    return false;
+  for (Int step = 0; step < *count; ++step) {
+    const auto at = [&](Datum start) {
+      return memory_.element(start.cell, builder_.binaryIn(kInt64, Op::Add, start.value,
+                                                           builder_.constant(step, kInt64)));
+    };
+    memory_.store(at(to), Datum::place(at(from)), origin);
+  }
+  return true;
+}
+
+/// The standard functions that move values about. Nothing for a call that is not followed.
+std::optional<Datum> Lowering::callAlgorithm(const Call& call) {
+  const llvm::StringRef name = call.lastName();
+  const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
+  const Arguments arguments = call.arguments;
+  if ((name == "swap" || name == "exchange") && arguments.size() == 2 &&
+      arguments[0].datum.is(Datum::Kind::Place)) {
+    Cell* before = memory_.local({Kind::Deduced}, "", kNoOrigin);
+    memory_.store(before, arguments[0].datum, kNoOrigin);
+    memory_.store(arguments[0].datum.cell, arguments[1].datum, origin);
+    if (name == "swap" && arguments[1].datum.is(Datum::Kind::Place))
+      memory_.store(arguments[1].datum.cell, Datum::place(before), origin);
+    return Datum::place(before);
+  }
+  if (arguments.size() < 3 ||
+      (name != "copy" && name != "copy_n" && name != "memcpy" && name != "memmove"))
+    return std::nullopt;
+  const Datum first = memory_.load(arguments[0].datum);
+  const Datum second = memory_.load(arguments[1].datum);
+  const Datum third = memory_.load(arguments[2].datum);
+  const auto known = [&](Datum datum) {
+    return datum.value == kNoValue ? std::nullopt : builder_.constantOf(datum.value);
+  };
+  if (name.starts_with("mem")) {
+    if (!first.cell || !second.cell || !first.cell->sort.element || !second.cell->sort.element)
+      return std::nullopt;
+    const Sort& item = *first.cell->sort.element;
+    const Sort& source = *second.cell->sort.element;
+    const bool isAlike =
+        item.kind == source.kind && item.bytes == source.bytes && item.record == source.record;
+    if (isAlike && item.bytes != 0 && known(third) && *known(third) % item.bytes == 0 &&
+        copyElements(first, second, *known(third) / item.bytes, origin))
+      return first;
+    return std::nullopt;
+  }
+  std::optional<Int> count = name == "copy_n" ? known(second) : std::nullopt;
+  if (name == "copy" && first.cell == second.cell && known(first) && known(second))
+    count = *known(second) - *known(first);
+  if (copyElements(third, first, count, origin)) return unknown(call.result, call.expression);
+  if (third.is(Datum::Kind::Pointer) && third.cell) memory_.overwrite(third.cell);
   return std::nullopt;
 }
 
@@ -38,6 +136,9 @@ std::optional<Datum> Lowering::callContainerMethod(const Call& call) {
 std::optional<Datum> Lowering::callIntrinsic(Call& call, const Callable& callable) {
   if (const std::optional<Datum> coordinate = workItemFunction(call)) return coordinate;
   if (call.object) return callContainerMethod(call);
+  if (const std::optional<Datum> result = callCheckedArithmetic(call, callable)) return result;
+  if (const std::optional<Datum> result = callContainerFunction(call, callable)) return result;
+  if (const std::optional<Datum> result = callAlgorithm(call)) return result;
   const llvm::StringRef name = call.lastName();
   std::vector<Argument>& arguments = call.arguments;
   if (llvm::StringRef(call.name).ends_with("numeric_limits::max") && arguments.empty()) {
@@ -71,12 +172,14 @@ std::optional<Datum> Lowering::callIntrinsic(Call& call, const Callable& callabl
       ratio.value = builder_.binaryIn(
           kInt64, Op::Add, ratio.value,
           builder_.binaryIn(kInt64, Op::Sub, ratio.divisor, builder_.constant(1, kInt64)));
-    return Datum{Datum::Kind::Ratio, builder_.convert(memory_.integerOf(ratio), kInt64)};
+    return Datum{.kind = Datum::Kind::Ratio,
+                 .value = builder_.convert(memory_.integerOf(ratio), kInt64),
+                 .isEstimate = ratio.isEstimate};
   }
   if (name == "accumulate" && arguments.size() >= 3) return accumulate(call);
   const bool makesVector = name.starts_with("make_") && call.result.record &&
                            name.drop_front(5) == call.result.record->getName();
-  if (makesVector || name == "make_pair" || name == "make_tuple") {
+  if (makesVector || name == "make_pair" || name == "make_tuple" || name == "forward_as_tuple") {
     Cell* cell = memory_.local(call.result, "", kNoOrigin);
     fillAggregate(cell, arguments);
     return Datum::place(cell);

@@ -10,12 +10,65 @@ using namespace clang;
 namespace {
 
 constexpr Int kMostWorkItemsPerGroup = 1024;
+/// A kernel's parameters take at most 32 KiB.
+constexpr Int kMostKernelArguments = 32'768;
 
 }  // namespace
 
 std::vector<Callable> Lowering::callablesOf(Datum datum) {
-  return datum.cell && !datum.cell->callables.empty() ? datum.cell->callables
-                                                      : std::vector<Callable>(1);
+  datum = memory_.load(datum);
+  if (datum.cell && !datum.cell->callables.empty()) return datum.cell->callables;
+  if (!datum.cell || datum.cell->choices.empty()) return std::vector<Callable>(1);
+  std::vector<Callable> all;
+  for (const auto& [condition, choice] : llvm::reverse(datum.cell->choices)) {
+    const GuardId before = builder_.guard();
+    if (!all.empty()) builder_.assume(condition, kNoOrigin);
+    const GuardId chosen = builder_.guard();
+    for (Callable callable : callablesOf(Datum::place(choice))) {
+      builder_.assume(builder_.conditionFor(callable.guard), kNoOrigin);
+      callable.guard = builder_.guard();
+      builder_.setGuard(chosen);
+      all.push_back(std::move(callable));
+    }
+    builder_.setGuard(before);
+  }
+  return all;
+}
+
+std::vector<Argument> Lowering::unpackArguments(const Argument& slots) {
+  Cell* array = memory_.pointerOf(slots.datum).cell;
+  Int count = 0;
+  for (const Cell* slot : array->elements)
+    count = std::max(count, builder_.constantOf(slot->index).value_or(-1) + 1);
+  std::vector<Argument> arguments;
+  for (Int position = 0; position < std::min(count, kMostKernelArguments); ++position) {
+    Cell* slot = memory_.element(array, builder_.constant(position, kInt64));
+    arguments.push_back({Datum::place(dereference(Datum::place(slot), kNoOrigin)), slots.origin});
+  }
+  return arguments;
+}
+
+/// The runtime runs a description of a kernel node wherever it is handed one.
+bool Lowering::launchGraphNode(const Call& api) {
+  for (const Argument& argument : api.arguments) {
+    if (!argument.datum.is(Datum::Kind::Pointer) || !argument.datum.cell ||
+        argument.datum.cell->elements.size() != 1)
+      continue;
+    Cell* node = argument.datum.cell->elements.front();
+    if (const auto inner = node->fields.find("kernel"); inner != node->fields.end())
+      node = inner->second;
+    if (!node->fields.contains("func") || !node->fields.contains("kernelParams")) continue;
+    const std::vector<Callable> kernels = callablesOf(member(node, "func"));
+    if (kernels.front().overloads.empty()) continue;
+    std::vector<Argument> configuration;
+    for (const char* field : {"gridDim", "blockDim", "sharedMemBytes"})
+      configuration.push_back({member(node, field), argument.origin});
+    launch(kernels, configuration,
+           {.expression = api.expression,
+            .arguments = unpackArguments({member(node, "kernelParams"), argument.origin})});
+    return true;
+  }
+  return false;
 }
 
 Datum Lowering::evaluateLaunch(const CUDAKernelCallExpr* expression) {
@@ -38,11 +91,6 @@ bool Lowering::launchThroughApi(const Call& api) {
   if (!name.consume_front("cudaLaunch") && !name.consume_front("hipLaunch")) return false;
   const Arguments arguments = api.arguments;
   Call call{.expression = api.expression};
-  const auto unpack = [&](const Argument& slots) {
-    for (Cell* slot : std::vector(memory_.pointerOf(slots.datum).cell->elements))
-      call.arguments.push_back(
-          {Datum::place(dereference(Datum::place(slot), kNoOrigin)), slots.origin});
-  };
   if ((name == "KernelEx" && arguments.size() >= 2) ||
       (name == "KernelExC" && arguments.size() == 3)) {
     Cell* settings = dereference(arguments[0].datum, kNoOrigin);
@@ -50,12 +98,12 @@ bool Lowering::launchThroughApi(const Call& api) {
     for (const char* field : {"gridDim", "blockDim", "dynamicSmemBytes"})
       configuration.push_back({member(settings, field), arguments[0].origin});
     if (name == "KernelExC")
-      unpack(arguments[2]);
+      call.arguments = unpackArguments(arguments[2]);
     else
       call.arguments = arguments.drop_front(2);
     launch(callablesOf(arguments[1].datum), configuration, call);
   } else if ((name == "Kernel" || name == "CooperativeKernel") && arguments.size() >= 4) {
-    unpack(arguments[3]);
+    call.arguments = unpackArguments(arguments[3]);
     launch(callablesOf(arguments[0].datum),
            {arguments[1], arguments[2], arguments.size() > 4 ? arguments[4] : Argument{}}, call);
   } else {
@@ -118,6 +166,7 @@ void Lowering::launchOne(const Callable& callable, Launch sizes, const Call& cal
   }
   builder_.leaveKernel();
   builder_.setGuard(before);
+  memory_.forgetKernelWrites();
 }
 
 void Lowering::enterKernel(Launch sizes, const FunctionDecl* kernel) {

@@ -83,7 +83,8 @@ void Lowering::noteEscape(Datum datum) {
         if (const FunctionDecl* function = overload.declaration->getAsFunction();
             function && !callable.closure)
           unit_.escaped.insert(function);
-    open.push_back(cell->target);
+    llvm::append_range(open, llvm::make_second_range(cell->targets));
+    for (const Choice& choice : cell->choices) open.push_back(choice.cell);
     llvm::append_range(open, llvm::make_second_range(cell->fields));
     llvm::append_range(open, cell->elements);
   }

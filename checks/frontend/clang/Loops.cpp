@@ -33,8 +33,10 @@ ValueId Lowering::loopTest(const Expr* test) {
 void Lowering::executeLoop(const Stmt* loop, const Expr* test, const Stmt* body,
                            llvm::function_ref<void()> step, llvm::function_ref<void()> start) {
   if (!builder_.reachable()) return;
+  anticipatePointers(loop);
   variables_.enterLoop(originOf(loop));
   frame_->exits.push_back({.isLoop = true});
+  if (const auto* plain = dyn_cast<WhileStmt>(loop)) execute(plain->getConditionVariableDeclStmt());
   const ValueId holds = test ? loopTest(test) : builder_.truth(true);
   bool needsTest = builder_.constantOf(holds) == 1;
   if (!needsTest) variables_.assumeLoopTest(holds, originOf(test));
@@ -117,20 +119,43 @@ void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
         loop, loop->getCond(), loop->getBody(), [&] { execute(loop->getInc()); },
         [&] { execute(loop->getLoopVarStmt()); });
   }
-  const Datum items = memory_.pointerOf(evaluate(loop->getRangeInit()));
+  const Datum container = evaluate(loop->getRangeInit());
+  const Datum items = memory_.pointerOf(container);
+  const ValueId length = container.is(Datum::Kind::Place) ? lengthOf(container.cell) : kNoValue;
+  const VarDecl* variable = loop->getLoopVariable();
+  const auto bindAt = [&](ValueId position) {
+    bindLoopVariable(variable, memory_.element(items.cell, position));
+  };
+  const std::optional<Int> count = length == kNoValue ? std::nullopt : builder_.constantOf(length);
+  if (count && unroll(
+                   loop->getBody(), *count, [&](Int at) { bindAt(builder_.constant(at, kInt64)); },
+                   [] {}, [] {}))
+    return;
   executeLoop(
       loop, nullptr, loop->getBody(), [] {},
       [&] {
-        const VarDecl* variable = loop->getLoopVariable();
-        const std::string name = variable->getNameAsString();
-        Cell* item = memory_.element(
-            items.cell,
-            builder_.input(InputKind::Unknown, "position of " + name, kInt64, kNoOrigin));
-        Cell* cell =
-            memory_.local(types_.sortOf(variable, frame_->bindings), name, originOf(variable));
-        memory_.store(cell, Datum::place(item), originOf(variable));
-        frame_->variables[variable] = cell;
+        const ValueId position = builder_.input(
+            InputKind::Unknown, "position of " + variable->getNameAsString(), kInt64, kNoOrigin);
+        // The range may be empty.
+        builder_.assume(length == kNoValue ? memory_.truthOf({})
+                                           : builder_.binaryIn(kInt64, Op::Less, position, length),
+                        kNoOrigin);
+        bindAt(position);
       });
+}
+
+void Lowering::bindLoopVariable(const VarDecl* variable, Cell* item) {
+  const Sort sort = types_.sortOf(variable, frame_->bindings);
+  const QualType referred = variable->getType()->getPointeeType();
+  Cell* cell = item;
+  if (variable->getType()->isReferenceType() && !referred.isConstQualified()) {
+    if (item->sort.isOpen() && !sort.isOpen()) item->sort = sort;
+  } else {
+    cell = memory_.local(sort, variable->getNameAsString(), originOf(variable));
+    memory_.store(cell, Datum::place(item), originOf(variable));
+  }
+  frame_->variables[variable] = cell;
+  bindParts(variable, cell);
 }
 
 }  // namespace widthlint

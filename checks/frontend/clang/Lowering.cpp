@@ -23,6 +23,7 @@ Program Lowering::run() && {
     lowerWithFreeParameters(closure.lambda->getCallOperator(), closure.frame);
   }
   snapshots_.finish(tensors_);
+  memory_.finish();
   return std::move(builder_).finish();
 }
 
@@ -47,6 +48,7 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   if (isEntry && isa<CXXMethodDecl>(function)) {
     const llvm::SaveAndRestore scope(frame_, &frame);
     given.push_back(self()->past);
+    assumeInvariants(cast<CXXMethodDecl>(function));
   }
   Datum result;
   if (function->hasAttr<CUDAGlobalAttr>()) {

@@ -15,6 +15,7 @@ struct Frame {
     bool isLoop = false;
     std::vector<GuardId> breaks;
     std::vector<GuardId> continues;
+    llvm::DenseMap<const clang::SwitchCase*, GuardId> cases{0};  ///< Those not yet met.
   };
 
   const clang::FunctionDecl* function = nullptr;
@@ -34,6 +35,11 @@ struct Frame {
   std::vector<Exits> exits;
   llvm::DenseMap<const clang::LabelDecl*, std::vector<GuardId>> gotos{0};
   llvm::ArrayRef<Contract> pendingContracts;
+  size_t birth = 0;  ///< Memory::now() when it was opened.
+  GuardId start = kAlways;
+  /// The integer arguments; none for one that stands for those of all deeper recursive calls.
+  std::vector<ValueId> arguments;
+  bool standsForRecursion = false;
 };
 
 struct Argument {
@@ -47,9 +53,14 @@ struct Call {
   Cell* object = nullptr;
   std::vector<Argument> arguments;
   Sort result;
+  bool isAccountedFor =
+      false;  ///< The body is visible, and another expansion stands for this call.
 
   llvm::StringRef lastName() const { return unqualified(name); }
 };
+
+/// As written in the call, or as deduced.
+std::optional<clang::TemplateArgument> firstTemplateArgument(const Callable& callable);
 
 /// Runs one entry function symbolically, with its calls and launches expanded in place. It types
 /// integer expressions itself, so templates as written and code with errors take the same path as
@@ -77,8 +88,19 @@ class Lowering {
   void executeIf(const clang::IfStmt* statement);
   void executeSwitch(const clang::SwitchStmt* statement);
   void executeReturn(const clang::ReturnStmt* statement);
+  /// Says whether the test is that of a C `assert`, which it then lowers.
+  bool executeAssert(const clang::Stmt* test, const clang::Expr* condition,
+                     const clang::Stmt* passes, const clang::Stmt* fails);
+
+  // Jumps.cpp
+  void executeBlock(llvm::ArrayRef<const clang::Stmt*> statements);
+  void executeGotoLoop(llvm::ArrayRef<const clang::Stmt*> statements);
+  void executeTry(const clang::CXXTryStmt* statement);
+  /// Records a gap if a jump of this function has not arrived.
+  void checkJumps();
   void jump(std::vector<GuardId>& target);
   void arrive(std::vector<GuardId> paths);
+  void stop();
 
   // Loops.cpp
   void executeLoop(const clang::Stmt* loop, const clang::Expr* test, const clang::Stmt* body,
@@ -87,14 +109,30 @@ class Lowering {
   void executeRangeFor(const clang::CXXForRangeStmt* loop);
   bool executeCountedRange(const clang::CXXForRangeStmt* loop);
   ValueId loopTest(const clang::Expr* test);
+  void bindLoopVariable(const clang::VarDecl* variable, Cell* item);
+
+  // Unrolling.cpp
+  void executeFor(const clang::ForStmt* loop);
+  /// Runs the body `count` times, if that is worth it, and says whether it did.
+  bool unroll(const clang::Stmt* body, Int count, llvm::function_ref<void(Int)> start,
+              llvm::function_ref<void()> step, llvm::function_ref<void()> rest);
+  /// Lets each pointer that the loop redirects lead, from the start, to where it will.
+  void anticipatePointers(const clang::Stmt* statement);
+
+  // Assembly.cpp
+  void executeAssembly(const clang::GCCAsmStmt* statement);
 
   // Expressions.cpp
   Datum evaluate(const clang::Expr* expression);
   Datum evaluateCast(const clang::CastExpr* cast);
-  Datum evaluateChoice(const clang::AbstractConditionalOperator* choice);
+  Datum evaluateChoice(const clang::AbstractConditionalOperator* choice, bool isWrittenTo);
   Datum evaluateLambda(const clang::LambdaExpr* lambda);
   Datum evaluateSizeOf(const clang::UnaryExprOrTypeTraitExpr* trait);
   Datum evaluateOther(const clang::Expr* expression);
+  Datum evaluateUnknownKind(const clang::Expr* expression);
+  Datum evaluateField(const clang::MemberExpr* access);
+  Cell* unionMember(Cell* object, const clang::FieldDecl* field);
+  Datum realConstant(const llvm::APFloat& number);
   Datum convert(Datum datum, const Sort& sort, OriginId origin);
   std::optional<Datum> constantOf(const clang::Expr* expression);
   ValueId truthOf(const clang::Expr* expression) { return memory_.truthOf(evaluate(expression)); }
@@ -109,6 +147,9 @@ class Lowering {
   Datum combinePointers(clang::BinaryOperatorKind kind, Datum left, Datum right,
                         const clang::Expr* whole);
   Datum combineRatios(clang::BinaryOperatorKind kind, Datum left, Datum right);
+  Datum evaluateShiftRight(const clang::Expr* left, const clang::Expr* right,
+                           const clang::Expr* whole);
+  void addAddressSink(ValueId address, OriginId origin);
   Datum advance(Datum pointer, ValueId amount, bool backwards, OriginId origin);
   Cell* dereference(Datum pointer, OriginId origin);
   Datum subscript(Datum base, Datum index, OriginId origin);
@@ -129,6 +170,7 @@ class Lowering {
 
   // Objects.cpp
   void declare(const clang::VarDecl* variable);
+  void bindParts(const clang::VarDecl* variable, Cell* cell);
   void initialize(Cell* cell, const clang::Expr* initializer);
   void construct(Cell* cell, Arguments arguments, const clang::Expr* source);
   void constructWith(Cell* cell, const clang::CXXConstructExpr* construction);
@@ -146,6 +188,18 @@ class Lowering {
   void forEachCallable(const std::vector<Callable>& callables,
                        llvm::function_ref<void(const Callable&)> visit);
   Datum dispatch(Call& call, const Callable& callable);
+  Datum callEach(Call& call, const std::vector<Callable>& callables);
+  Datum callDescribed(const LibraryFunction& entry, const clang::FunctionDecl* function,
+                      Call& call);
+
+  // Classes.cpp
+  std::vector<Callable> overridesOf(const clang::CXXMethodDecl* method, Cell* object);
+  /// What every constructor tests of the fields that never change holds in each method.
+  void assumeInvariants(const clang::CXXMethodDecl* method);
+
+  // Recursion.cpp
+  /// Nothing unless the function is already running.
+  std::optional<Datum> callRecursively(Member function, const Callable& callable, Call& call);
 
   // Expansion.cpp
   bool canExpand(const clang::FunctionDecl* function, const Call& call);
@@ -166,6 +220,13 @@ class Lowering {
   Datum callUnknown(const Call& call, const clang::FunctionDecl* declaration);
   void handOver(const Argument& argument, const clang::ParmVarDecl* parameter, const Call& call);
   Datum rememberedResult(const Call& call);
+  void offerAsSize(const Argument& argument, const clang::ParmVarDecl* parameter, const Call& call);
+  void runCallbacks(Datum datum, const Call& call);
+  void letWrite(Datum datum, const clang::ParmVarDecl* parameter,
+                InputKind kind = InputKind::Unknown);
+  /// Forgets all that a call which is not followed may write.
+  void forgetEffects(const Call& call, const clang::FunctionDecl* declaration);
+  bool isOwnData(const Sort& sort) const;
 
   // Linking.cpp
   /// Nothing unless another file of the project may define the callee.
@@ -185,13 +246,35 @@ class Lowering {
 
   // Intrinsics.cpp
   std::optional<Datum> callIntrinsic(Call& call, const Callable& callable);
-  std::optional<Datum> callContainerMethod(const Call& call);
+  std::optional<Datum> callCheckedArithmetic(const Call& call, const Callable& callable);
+  std::optional<Datum> callAlgorithm(const Call& call);
+  bool copyElements(Datum to, Datum from, std::optional<Int> count, OriginId origin);
   Datum accumulate(const Call& call);
 
+  // Containers.cpp
+  /// The sorts of a library class's type arguments; none for a class of the project.
+  std::vector<Sort> argumentSortsOf(const Sort& sort);
+  /// Says whether the cell is a container that these arguments fill in a known way.
+  bool fillContainer(Cell* cell, Arguments arguments, const clang::Expr* source);
+  bool fillVector(Cell* cell, const Sort& item, Arguments arguments, const clang::Expr* source);
+  bool fillVariant(Cell* cell, Arguments arguments);
+  Cell* itemsOf(Cell* container, const Sort& item, Past::Content content);
+  void setLength(Cell* container, ValueId length);
+  /// None if it is not known.
+  ValueId lengthOf(Cell* container);
+  Cell* tupleItem(Cell* tuple, size_t position);
+  std::optional<Datum> callContainerMethod(const Call& call);
+  std::optional<Datum> callSequenceMethod(const Call& call, ValueId length);
+  std::optional<Datum> callContainerFunction(const Call& call, const Callable& callable);
+  std::optional<Datum> visitVariant(const Call& call);
+
   // Launches.cpp
-  static std::vector<Callable> callablesOf(Datum datum);
+  /// Never empty.
+  std::vector<Callable> callablesOf(Datum datum);
   Datum evaluateLaunch(const clang::CUDAKernelCallExpr* launch);
   bool launchThroughApi(const Call& call);
+  bool launchGraphNode(const Call& call);
+  std::vector<Argument> unpackArguments(const Argument& slots);
   void launch(const std::vector<Callable>& kernels, Arguments configuration, const Call& call);
   void launchOne(const Callable& kernel, Launch launch, const Call& call);
   void enterKernel(Launch launch, const clang::FunctionDecl* kernel);
@@ -227,7 +310,9 @@ class Lowering {
   llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;
   llvm::DenseMap<const clang::OpaqueValueExpr*, Datum> opaqueValues_;
   const Contract* contract_ = nullptr;  ///< The one being read.
+  bool isUnrolling_ = false;
   size_t steps_ = 0;
+  size_t stops_ = 0;  ///< How many paths have ended in a throw, a failed check or an exit.
 };
 
 }  // namespace widthlint

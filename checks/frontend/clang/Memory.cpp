@@ -1,6 +1,11 @@
+// Cells, and the reads and writes of the numbers in them. Pointers.cpp, Elements.cpp and Copies.cpp
+// hold the rest of Memory.
+
 #include "checks/frontend/clang/Memory.h"
 
 #include <ranges>
+
+#include "checks/frontend/clang/Replica.h"
 
 namespace widthlint {
 
@@ -9,29 +14,30 @@ using Content = Past::Content;
 
 namespace {
 
-/// An array remembers this many of its latest elements.
-constexpr size_t kMostElements = 24;
-constexpr unsigned kMostCopyDepth = 8;
 constexpr uint64_t kSmallArrayBytes = uint64_t{1} << 31;
+/// A smaller constant in a floating-point variable is the start of a sum, and no limit.
+constexpr Int kLeastRealLimit = 1 << 15;
 
-/// As a base and its derived class are, but not a `__half` and the `float4` that loads eight.
-bool mayBeOneObject(const Sort& a, const Sort& b) {
-  if (!a.is(Kind::Object)) return false;
-  if (a.bytes == 0 || b.bytes == 0 || !a.record || !b.record) return true;
-  return a.record->isDerivedFrom(b.record) || b.record->isDerivedFrom(a.record);
+/// `x[0][i]` and `x->v[i]`, where the inner array is all that an element holds, are a way to index
+/// the whole buffer.
+bool opensBuffer(const Cell& whole, const Sort& sort) {
+  if (whole.sort.is(Kind::Array)) return !whole.isSmall;
+  const Cell* buffer = whole.whole ? nullptr : whole.array;
+  return buffer && !buffer->isSmall && !whole.isAtVariableIndex && whole.sort.bytes == sort.bytes;
 }
 
 }  // namespace
 
 Cell* Memory::local(const Sort& sort, std::string name, OriginId origin, Content content) {
   Past* past = &pasts_.emplace_back(Past{name, content, InputKind::Unknown});
-  return &cells_.emplace_back(
-      Cell{.sort = sort,
-           .name = std::move(name),
-           .origin = origin,
-           .past = past,
-           .loopDepth = variables_.loopDepth(),
-           .isSmall = sort.is(Kind::Array) && sort.bytes < kSmallArrayBytes});
+  return &cells_.emplace_back(Cell{.sort = sort,
+                                   .name = std::move(name),
+                                   .origin = origin,
+                                   .past = past,
+                                   .loopDepth = variables_.loopDepth(),
+                                   .isSmall = sort.is(Kind::Array) && sort.bytes < kSmallArrayBytes,
+                                   .birth = now(),
+                                   .setUnder = builder_.reachable() ? builder_.guard() : kAlways});
 }
 
 Cell* Memory::given(const Sort& sort, std::string name, OriginId origin, InputKind kind) {
@@ -42,49 +48,60 @@ Cell* Memory::given(const Sort& sort, std::string name, OriginId origin, InputKi
 
 Past* Memory::pastOf(Past* whole, llvm::StringRef key, std::string name) {
   Past*& part = whole->parts[key.str()];
-  if (!part)
-    part = &pasts_.emplace_back(
-        Past{std::move(name), whole->content, whole->kind, whole->least, whole->isUnread});
+  if (part) return part;
+  part = &pasts_.emplace_back(
+      Past{std::move(name), whole->content, whole->kind, whole->least, whole->isUnread});
+  part->filler = whole->filler;
+  if (whole->condition == kNoValue) return part;
+  const llvm::StringRef suffix = llvm::StringRef(part->name).substr(whole->name.size());
+  const auto partIn = [&](Past* arm) {
+    const bool needsDot = whole->name.empty() && !arm->name.empty() && !suffix.starts_with('[');
+    return pastOf(arm, key, arm->name + (needsDot ? "." : "") + suffix.str());
+  };
+  part->condition = whole->condition;
+  part->ifTrue = partIn(whole->ifTrue);
+  part->ifFalse = partIn(whole->ifFalse);
   return part;
 }
 
 Cell* Memory::partOf(Cell* whole, const Sort& sort, std::string name, OriginId origin, Past* past) {
+  const bool isSmall = sort.is(Kind::Array) && sort.bytes > whole->isShared * sort.element->bytes &&
+                       sort.bytes < kSmallArrayBytes;
   return &cells_.emplace_back(Cell{.sort = sort,
                                    .name = std::move(name),
                                    .origin = origin,
                                    .past = past,
                                    .loopDepth = whole->loopDepth,
                                    .isShared = whole->isShared,
-                                   .isSmall = sort.is(Kind::Array) &&
-                                              sort.bytes > whole->isShared * sort.element->bytes &&
-                                              sort.bytes < kSmallArrayBytes});
+                                   .isSmall = isSmall,
+                                   .isPerBlock = whole->isPerBlock,
+                                   .birth = whole->birth,
+                                   .setUnder = whole->setUnder,
+                                   .isAtVariableIndex = whole->isAtVariableIndex});
 }
 
 Cell* Memory::field(Cell* object, llvm::StringRef name, const Sort& sort, OriginId origin) {
-  Cell*& part = object->fields[name.str()];
-  if (part) return part;
+  const auto [entry, isNew] = object->fields.try_emplace(name.str());
+  if (!isNew) return entry->second;
   const auto path = [&](const std::string& whole) {
+    // Users write `dims[0]`, whatever the container calls its storage.
+    if (name == kPointeePart || (name.starts_with('_') && sort.is(Kind::Array))) return whole;
     return whole.empty() ? name.str() : whole + "." + name.str();
   };
-  part = partOf(object, sort, path(object->name), origin,
-                pastOf(object->past, name, path(object->past->name)));
+  Cell* part = partOf(object, sort, path(object->name), origin,
+                      pastOf(object->past, name, path(object->past->name)));
+  part->whole = object;
+  part->key = entry->first;
+  if (sort.is(Kind::Array) && opensBuffer(*object, sort)) part->isSmall = false;
   part->isSmall |= sort.is(Kind::Array) && sort.bytes == 1;
-  return part;
+  for (const auto& [condition, choice] : object->choices)
+    part->choices.push_back({condition, field(choice, name, sort, origin)});
+  return entry->second = part;
 }
 
-Cell* Memory::element(Cell* array, ValueId index) {
+Cell* Memory::newElement(Cell* array, ValueId index) {
   const Sort sort = array->sort.element ? *array->sort.element : Sort{};
   const std::optional<Int> position = builder_.constantOf(index);
-  Cell* onlyWritten = nullptr;
-  for (Cell* known : std::views::reverse(array->elements)) {
-    if (isSame(known->index, index)) return known;
-    if (!onlyWritten && !builder_.constantOf(known->index) && known->sort.is(Kind::Object) &&
-        std::ranges::any_of(known->fields, [](const auto& part) { return part.second->isWritten; }))
-      onlyWritten = known;
-  }
-  // A table of structs that one loop fills: any entry is like the one that was written.
-  if (onlyWritten && array->isSmall) return onlyWritten;
-
   const bool isPointee = position == 0 && sort.is(Kind::Object) && !array->isSmall;
   std::string subscript = position ? toString(*position) : "";
   if (!position)
@@ -95,11 +112,13 @@ Cell* Memory::element(Cell* array, ValueId index) {
                       array->past->name + subscript);
   if (!position && past->kind == InputKind::Parameter) past->kind = InputKind::Table;
   Cell* cell = partOf(array, sort, array->name + subscript, array->origin, past);
-  if (!position) cell->loopDepth = variables_.loopDepth();
   cell->array = array;
   cell->index = index;
-  if (array->elements.size() >= kMostElements) array->elements.erase(array->elements.begin());
-  array->elements.push_back(cell);
+  if (position && sort.is(Kind::Array) && opensBuffer(*array, sort)) cell->isSmall = false;
+  if (position) return cell;
+  cell->isAtVariableIndex = true;
+  cell->loopDepth = variables_.loopDepth();
+  if (cell->loopDepth > 0) cell->bornInLoop = variables_.openLoops().back();
   return cell;
 }
 
@@ -115,38 +134,32 @@ bool Memory::isSame(ValueId a, ValueId b, int depth) const {
   return true;
 }
 
-ValueId Memory::initialNumber(Cell* cell) {
-  if (!cell->sort.is(Kind::Integer)) return builder_.constant(0, kInt64);
-  const IntType type = cell->sort.integer;
-  Past& past = *cell->past;
-  if (past.number == kNoValue && past.content == Content::Zero)
-    past.number = builder_.constant(0, type);
-  if (past.number == kNoValue) {
-    past.number = builder_.input(past.kind, past.name, type, cell->origin, past.least,
-                                 std::min(type.max(), kInt64.max()));
-    builder_.edit(past.number).isUnread = past.isUnread;
-    if (cell->sort.isGuessed) builder_.markWidthAsGuessed(past.number);
-  }
-  ValueId number = builder_.convert(past.number, type);
-  if (!cell->array) return number;
-  // It is whatever was written at an index that may equal its own. Correct code reads only what
-  // it wrote, so an unset element is one of those.
-  bool isUnset = past.content == Content::Unset;
-  for (Cell* other : cell->array->elements) {
-    if (other == cell || !other->isWritten || !other->sort.is(Kind::Integer)) continue;
-    const ValueId isThisOne = builder_.binaryIn(kInt64, Op::Equal, other->index, cell->index);
-    if (builder_.constantOf(isThisOne) == 0) continue;
-    const ValueId written = builder_.convert(read(other), type);
-    number = isUnset ? written
-                     : builder_.select(
-                           builder_.both(builder_.conditionFor(other->writtenUnder), isThisOne),
-                           written, number);
-    isUnset = false;
-  }
-  return number;
+ValueId Memory::anyTruth(std::string name) {
+  return builder_.input(InputKind::Unknown, std::move(name), kBool, kNoOrigin);
 }
 
-ValueId Memory::read(Cell* cell) {
+ValueId Memory::numberOf(Past& past, const Cell& cell) {
+  const IntType type = cell.sort.integer;
+  if (past.number == kNoValue && past.condition != kNoValue) {
+    const ValueId first = numberOf(*past.ifTrue, cell);
+    past.number = builder_.select(past.condition, first, numberOf(*past.ifFalse, cell));
+  } else if (past.number == kNoValue && past.content == Content::Zero) {
+    past.number = past.filler == kNoValue ? builder_.constant(0, type) : past.filler;
+  } else if (past.number == kNoValue) {
+    past.number = builder_.input(past.kind, past.name, type, cell.origin, past.least,
+                                 std::min(type.max(), kInt64.max()));
+    builder_.edit(past.number).isUnread = past.isUnread;
+    if (cell.sort.isGuessed) builder_.markWidthAsGuessed(past.number);
+  }
+  return builder_.convert(past.number, type);
+}
+
+ValueId Memory::initialNumber(Cell* cell) {
+  return cell->sort.is(Kind::Integer) ? numberOf(*cell->past, *cell) : builder_.constant(0, kInt64);
+}
+
+/// What the cell holds if nothing was written to it under another index.
+ValueId Memory::readOwn(Cell* cell) {
   if (cell->fixed != kNoValue) return cell->fixed;
   if (!cell->variable) {
     const ValueId initial = initialNumber(cell);
@@ -156,33 +169,50 @@ ValueId Memory::read(Cell* cell) {
   return variables_.read(*cell->variable);
 }
 
+ValueId Memory::read(Cell* cell) {
+  if (cell->choices.empty()) return mayHaveAliases(cell) ? readThroughAliases(cell) : readOwn(cell);
+  const IntType type = cell->sort.integer;
+  ValueId number = kNoValue;
+  for (const auto& [condition, choice] : std::views::reverse(cell->choices)) {
+    const ValueId held = builder_.convert(integerOf(Datum::place(choice), type), type);
+    number = number == kNoValue ? held : builder_.select(condition, held, number);
+  }
+  return number;
+}
+
 void Memory::write(Cell* cell, ValueId value) {
   const bool isFirst = !cell->variable && cell->past->content == Content::Unset;
   cell->isWritten = true;
-  cell->writtenUnder = builder_.guard();
+  noteStore(cell, value);
   if (isFirst && cell->isConstant) {
     cell->fixed = value;
     return;
   }
   if (!cell->variable) {
     const ValueId before = cell->fixed != kNoValue ? cell->fixed
-                           : isFirst || (cell->array && !builder_.constantOf(cell->index))
-                               ? value
-                               : initialNumber(cell);
+                           : isFirst               ? value
+                                                   : initialNumber(cell);
     cell->variable = variables_.declareOutside(before, cell->loopDepth);
-    if (before == value && cell->loopDepth == variables_.loopDepth()) return;
+    if (isFirst && cell->loopDepth == variables_.loopDepth()) return;
   }
   cell->fixed = kNoValue;
+  if (cell->isPerBlock && !cell->isAtVariableIndex && !isFirst) shareWithBlock(cell, value);
   variables_.write(*cell->variable, value);
 }
 
-Cell* Memory::newArray(const Sort& element, const std::string& name, InputKind kind) {
-  Cell* array = given(types_.pointerTo(element), name, kNoOrigin,
-                      kind == InputKind::Unknown ? InputKind::Parameter : kind);
-  array->sort.kind = Kind::Array;
-  array->loopDepth = 0;
-  array->isShared = true;
-  return array;
+/// Threads that do not take this path see what one that does has written.
+void Memory::shareWithBlock(Cell* cell, ValueId value) {
+  const GuardId here = builder_.guard();
+  if (!builder_.reachable() || !builder_.program().isUnder(here, cell->setUnder)) return;
+  builder_.setGuard(cell->setUnder);
+  Replica other(builder_, variables_, 0,
+                [](InputKind kind) { return kind == InputKind::ThreadIndex; });
+  const ValueId mine = builder_.conditionFor(here);
+  if (const ValueId theirs = other.of(mine); theirs != mine) {
+    const ValueId before = variables_.read(*cell->variable);
+    variables_.write(*cell->variable, builder_.select(theirs, other.of(value), before));
+  }
+  builder_.setGuard(here);
 }
 
 Datum Memory::load(Datum datum) {
@@ -191,17 +221,15 @@ Datum Memory::load(Datum datum) {
   switch (cell->sort.kind) {
     case Kind::Integer: return Datum::integer(read(cell));
     case Kind::Real:
+      if (!cell->isWritten) return {};
+      // A later statement of an open loop may give it a fraction.
+      return {.kind = Datum::Kind::Ratio,
+              .value = readOwn(cell),
+              .isEstimate = cell->isEstimate ||
+                            (!cell->isConstant && cell->loopDepth < variables_.loopDepth())};
     case Kind::Void: return {};
     case Kind::Array: return {Datum::Kind::Pointer, builder_.constant(0, kInt64), cell};
-    case Kind::Pointer:
-      if (!cell->target) {
-        if (!cell->past->pointee) {
-          cell->past->pointee = newArray(*cell->sort.element, cell->past->name, cell->past->kind);
-          cell->past->pointee->origin = cell->origin;
-        }
-        cell->target = cell->past->pointee;
-      }
-      return {Datum::Kind::Pointer, read(cell), cell->target, kNoValue, cell};
+    case Kind::Pointer: return loadPointer(cell);
     default: return datum;
   }
 }
@@ -221,68 +249,22 @@ ValueId Memory::integerOf(Datum datum, IntType preferred) {
   if (!datum.is(Datum::Kind::Place))
     return builder_.input(InputKind::Unknown, "unknown", preferred, kNoOrigin);
   Past& past = *datum.cell->past;
-  if (past.number == kNoValue)
+  if (past.number == kNoValue) {
     past.number = builder_.input(past.kind, past.name, preferred, datum.cell->origin);
+    builder_.edit(past.number).isUnread = past.isUnread;
+  }
   return past.number;
 }
 
 ValueId Memory::truthOf(Datum datum) {
   datum = load(datum);
   if (datum.is(Datum::Kind::Integer)) return builder_.convert(datum.value, kBool);
-  if (!datum.cell) return builder_.input(InputKind::Unknown, "condition", kBool, kNoOrigin);
+  if (!datum.cell) return datum.nonNull == kNoValue ? anyTruth() : datum.nonNull;
+  if (const auto length = datum.cell->fields.find(kLengthField); length != datum.cell->fields.end())
+    return truthOf(Datum::place(length->second));
   Past& past = *datum.cell->past;
-  if (past.isSet == kNoValue)
-    past.isSet = builder_.input(InputKind::Unknown, past.name, kBool, kNoOrigin);
-  return past.isSet;
-}
-
-Datum Memory::pointerOf(Datum datum) {
-  datum = load(datum);
-  if (datum.is(Datum::Kind::Pointer) && datum.cell) return datum;
-  const ValueId zero = builder_.constant(0, kInt64);
-  if (!datum.is(Datum::Kind::Place))
-    return {Datum::Kind::Pointer, zero, newArray({}, "", InputKind::Unknown)};
-  Past& past = *datum.cell->past;
-  if (!past.pointee) {
-    past.pointee = newArray({}, past.name, past.kind);
-    past.pointee->origin = datum.cell->origin;
-  }
-  return {Datum::Kind::Pointer, zero, past.pointee};
-}
-
-Datum Memory::addressOf(Cell* cell) {
-  if (cell->sort.is(Kind::Array)) return load(Datum::place(cell));
-  if (!cell->array) {
-    cell->array = newArray(cell->sort, cell->name, InputKind::Unknown);
-    cell->array->isSmall = !cell->isShared;
-    cell->array->elements = {cell};
-    cell->index = builder_.constant(0, kInt64);
-  }
-  return {Datum::Kind::Pointer, cell->index, cell->array};
-}
-
-Datum Memory::viewAs(Datum pointer, const Sort& element) {
-  if (pointer.is(Datum::Kind::Pointer) && !pointer.cell) return pointer;
-  pointer = pointerOf(pointer);
-  Cell* array = pointer.cell;
-  const Sort& current = *array->sort.element;
-  const bool isAlike = current.kind == element.kind && current.integer == element.integer &&
-                       (current.bytes == element.bytes || mayBeOneObject(current, element));
-  if (isAlike || element.is(Kind::Void) || element.isOpen()) return pointer;
-  Cell*& view = array->fields[std::to_string(static_cast<int>(element.kind)) + ":" +
-                              std::to_string(element.bytes) + toString(element.integer)];
-  if (!view) {
-    view = newArray(element, array->name, array->past->kind);
-    view->origin = array->origin;
-    view->isSmall = array->isSmall;
-    if (array->isSmall) view->past->kind = array->past->kind;
-    // What is written through the view is lost, so the original is no longer known.
-    if (array->isSmall)
-      for (Cell* known : array->elements)
-        if (!known->isConstant) forget(known);
-  }
-  pointer.cell = view;
-  return pointer;
+  if (past.isSet == kNoValue) past.isSet = anyTruth(past.name);
+  return datum.nonNull == kNoValue ? past.isSet : builder_.both(datum.nonNull, past.isSet);
 }
 
 Sort Memory::sortOf(Datum datum) {
@@ -295,12 +277,33 @@ Sort Memory::sortOf(Datum datum) {
   return sort.isOpen() ? Sort{} : sort;
 }
 
+/// Only a plain variable is followed, from when it first holds something made of integers.
+void Memory::storeReal(Cell* cell, Datum value) {
+  const bool isRatio = value.is(Datum::Kind::Ratio) || value.is(Datum::Kind::Integer);
+  if (!cell->isWritten) {
+    if (!isRatio || cell->parent() || cell->isShared || cell->past->content != Content::Unset ||
+        cell->loopDepth != variables_.loopDepth() || cell->setUnder != builder_.guard())
+      return;
+    if (builder_.constantOf(value.value).value_or(kLeastRealLimit) < kLeastRealLimit) return;
+  }
+  cell->isEstimate |= !isRatio || value.isEstimate || value.divisor != kNoValue;
+  write(cell, builder_.convert(integerOf(value), kInt64));
+}
+
 void Memory::store(Cell* cell, Datum value, OriginId origin) {
   if (!builder_.reachable()) return;
+  if (!cell->choices.empty()) {
+    value = load(value);
+    return forEachChoice(cell, [&](Cell* choice) { store(choice, value, origin); });
+  }
   if (cell->sort.is(Kind::Array) && value.is(Datum::Kind::Place))
-    return copyObject(cell, value.cell, 0);
+    return copyObject(cell, value.cell);
   value = load(value);
-  if (cell->sort.isOpen()) {
+  // An iterator is a pointer in all but its type.
+  const bool isIterator = cell->sort.is(Kind::Object) && value.is(Datum::Kind::Pointer) &&
+                          value.cell && !isText(value) && cell->past->content == Content::Unset &&
+                          !cell->isWritten;
+  if (cell->sort.isOpen() || isIterator) {
     Sort sort = sortOf(value);
     if (sort.is(Kind::Integer) && cell->sort.is(Kind::Unknown) && sort.integer.isNarrow()) {
       sort = Sort::of(kInt64);
@@ -308,6 +311,8 @@ void Memory::store(Cell* cell, Datum value, OriginId origin) {
     }
     cell->sort = sort;
   }
+  if (!cell->isAtVariableIndex && !cell->sort.is(Kind::Real))
+    oldestWritten_ = std::min(oldestWritten_, cell->birth);
   if (cell->sort.is(Kind::Integer)) {
     const IntType type = cell->sort.integer;
     const ValueId number = type.isBool() ? truthOf(value) : integerOf(value, type);
@@ -315,81 +320,33 @@ void Memory::store(Cell* cell, Datum value, OriginId origin) {
     if (cell->sort.isGuessed && converted != number && !builder_.constantOf(converted))
       builder_.markWidthAsGuessed(converted);
     write(cell, builder_.copy(converted, cell->name, cell->origin));
+    if (builder_.inKernel() && cell->isShared && !cell->isAtVariableIndex)
+      kernelWrites_.push_back(cell);
   } else if (cell->sort.is(Kind::Pointer)) {
-    const bool isNull = !value.cell;
-    if (!isNull) value = viewAs(value, *cell->sort.element);
-    if (!isNull) cell->target = value.cell;
-    write(cell, isNull ? builder_.constant(0, kInt64) : value.value);
-  } else if (value.is(Datum::Kind::Place) && !cell->sort.is(Kind::Real)) {
-    copyObject(cell, value.cell, 0);
-  } else if (cell->past->content != Content::Given && !cell->sort.is(Kind::Real)) {
+    storePointer(cell, value);
+  } else if (cell->sort.is(Kind::Real)) {
+    storeReal(cell, value);
+  } else if (value.is(Datum::Kind::Place)) {
+    copyObject(cell, value.cell);
+  } else if (cell->past->content != Content::Given || cell->holdsStores) {
     forget(cell);
   }
 }
 
-void Memory::copyObject(Cell* to, Cell* from, unsigned depth) {
-  if (to == from || depth > kMostCopyDepth) return;
-  const auto copyPart = [&](Cell* toPart, Cell* fromPart) {
-    if (!toPart->sort.is(Kind::Integer) || !fromPart->sort.is(Kind::Integer)) {
-      if (toPart->sort.isOpen()) toPart->sort = fromPart->sort;
-      if (toPart->sort.is(Kind::Pointer) || toPart->sort.is(Kind::Integer))
-        return store(toPart, Datum::place(fromPart), kNoOrigin);
-      return copyObject(toPart, fromPart, depth + 1);
-    }
-    write(toPart, builder_.convert(read(fromPart), toPart->sort.integer));
-  };
-  for (const auto& [name, part] : to->fields)
-    if (!to->sort.is(Kind::Array) && part->isWritten) field(from, name, part->sort, part->origin);
-  if (!from->sort.is(Kind::Array))
-    for (const auto& [name, part] : from->fields) {
-      // A part that was never written is the shared past, unless `to` has a history of its own.
-      const bool isPristine = !part->isWritten && part->fields.empty() && part->elements.empty();
-      if (!isPristine || to->fields.contains(name))
-        copyPart(field(to, name, part->sort, part->origin), part);
-    }
-  to->past = from->past;
-  to->pack = from->pack;
-  to->elements.clear();
-  for (Cell* part : std::vector(from->elements)) {
-    if (!part->isWritten && part->fields.empty() && part->callables.empty()) continue;
-    Cell* copy = partOf(to, part->sort, to->name + "[]", part->origin,
-                        &pasts_.emplace_back(Past{part->name, Content::Unset, InputKind::Unknown}));
-    copyPart(copy, part);
-    copy->array = to;
-    copy->index = part->index;
-    copy->writtenUnder = part->writtenUnder;
-    to->elements.push_back(copy);
-  }
-  for (Callable callable : from->callables) {
-    if (builder_.constantOf(builder_.conditionFor(callable.guard)) == 1)
-      callable.guard = builder_.guard();
-    to->callables.push_back(callable);
-  }
-  to->isWritten = true;
-}
-
-void Memory::forget(Cell* cell, InputKind kind) {
-  const bool isScalar = cell->sort.is(Kind::Integer) || cell->sort.is(Kind::Pointer);
-  const bool wasFree =
-      cell->past->content == Content::Given && cell->past->kind == InputKind::Parameter;
-  if (kind == InputKind::Unknown && (!isScalar || wasFree)) kind = InputKind::Parameter;
-  const bool wasUnset = cell->past->content == Content::Unset && !cell->isWritten;
-  if (isScalar || cell->past->content != Content::Given || kind == InputKind::Resource)
-    cell->past = &pasts_.emplace_back(Past{cell->name, Content::Given, kind});
-  cell->target = nullptr;
-  if (cell->sort.is(Kind::Integer) && (!wasUnset || cell->variable))
-    write(cell, builder_.input(kind, cell->name, cell->sort.integer, cell->origin));
-  cell->elements.clear();
-  if (!cell->sort.is(Kind::Array))
-    for (const auto& [name, part] : cell->fields)
-      if (part->isWritten || part->past->content != Content::Given) forget(part, kind);
+Cell* Memory::duplicate(Cell* scalar) {
+  Cell* copy = local(scalar->sort, scalar->name, scalar->origin);
+  copyPart(copy, scalar);
+  return copy;
 }
 
 void Memory::forEachWritten(Cell* cell, llvm::function_ref<void(Cell&, ValueId)> visit) {
-  if (cell->sort.is(Kind::Integer) && cell->isWritten) visit(*cell, read(cell));
+  if (cell->sort.is(Kind::Integer) && cell->isWritten)
+    visit(*cell, cell->isAtVariableIndex ? readOwn(cell) : read(cell));
   if (!cell->sort.is(Kind::Array))
-    for (const auto& [name, part] : cell->fields) forEachWritten(part, visit);
-  for (Cell* part : cell->elements) forEachWritten(part, visit);
+    for (const auto& [name, part] : cell->fields)
+      if (name != kLengthField) forEachWritten(part, visit);
+  for (Cell* part : std::vector(cell->elements))
+    if (!part->isRetired) forEachWritten(part, visit);
 }
 
 }  // namespace widthlint

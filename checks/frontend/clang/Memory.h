@@ -32,29 +32,115 @@ class Memory {
   /// The same memory under another element sort.
   Datum viewAs(Datum pointer, const Sort& element);
   Sort sortOf(Datum datum);
+  Datum null();
+  /// A pointer to text, which is not null.
+  Datum text();
+  bool isText(Datum datum) const { return text_ && datum.cell == text_; }
 
-  /// Code that is not visible may have changed the cell.
+  /// A place that is one of several.
+  Cell* oneOf(std::vector<Choice> choices);
+  Datum eitherPointer(ValueId condition, Datum first, Datum second);
+  /// From here on, `pointer` may lead into `array` as well.
+  void mayAlsoPointTo(Cell* pointer, Cell* array);
+  /// A copy of an integer or a pointer that adds no step to a trace.
+  Cell* duplicate(Cell* scalar);
+
+  /// Code that is not visible may have changed what the visible code wrote in the cell.
   void forget(Cell* cell, InputKind kind = InputKind::Unknown);
+  /// The same for the parts that were only read, too, so that no earlier test of them holds.
+  void overwrite(Cell* cell, InputKind kind = InputKind::Unknown);
+  /// Forgets what was written behind the pointers in the cell.
+  void forgetBehind(Cell* cell);
+  /// A kernel has ended, and what its threads wrote to one place is the work of them all.
+  void forgetKernelWrites();
   /// Calls `visit` for each integer that was written in the cell or its parts.
   void forEachWritten(Cell* cell, llvm::function_ref<void(Cell&, ValueId)> visit);
 
   /// Whether two values are the same expression, looking a few steps deep.
   bool isSame(ValueId a, ValueId b, int depth = 3) const;
 
+  /// Grows with each new cell; see `Cell::birth`.
+  size_t now() const { return cells_.size() + 1; }
+  /// Gives the earliest birth of a cell that has been assigned to, and starts anew from `birth`.
+  size_t exchangeOldestWritten(size_t birth) { return std::exchange(oldestWritten_, birth); }
+  /// Call it once, at the end.
+  void finish();
+
  private:
+  /// A cell that is the same storage as another where each pair of indices, the other's first, is
+  /// equal.
+  struct Alias {
+    Cell* cell = nullptr;
+    llvm::SmallVector<std::pair<ValueId, ValueId>, 2> indices;
+  };
+  /// A read in a loop, of what a store further down may have changed in an earlier iteration.
+  struct OpenRead {
+    ValueId value = kNoValue;
+    const Cell* cell = nullptr;
+    ValueId loop = kNoValue;
+  };
+  struct Candidate {
+    ValueId condition = kNoValue;
+    ValueId value = kNoValue;
+  };
+
+  // Memory.cpp
   Cell* partOf(Cell* whole, const Sort& sort, std::string name, OriginId origin, Past* past);
   Past* pastOf(Past* whole, llvm::StringRef key, std::string name);
-  Cell* newArray(const Sort& element, const std::string& name, InputKind kind);
+  ValueId numberOf(Past& past, const Cell& cell);
   ValueId initialNumber(Cell* cell);
+  ValueId readOwn(Cell* cell);
   ValueId read(Cell* cell);
   void write(Cell* cell, ValueId value);
-  void copyObject(Cell* to, Cell* from, unsigned depth);
+  void shareWithBlock(Cell* cell, ValueId value);
+  void storeReal(Cell* cell, Datum value);
+  ValueId anyTruth(std::string name = "condition");
+
+  // Pointers.cpp
+  Cell* newArray(const Sort& element, const std::string& name, InputKind kind);
+  Cell* pointeeOf(Past& past, const Cell& pointer);
+  Cell* oneArrayOf(std::vector<Choice> choices);
+  Datum loadPointer(Cell* cell);
+  void storePointer(Cell* cell, Datum value);
+  /// Visits each choice on the path where it is the one.
+  void forEachChoice(const Cell* cell, llvm::function_ref<void(Cell*)> visit);
+
+  // Elements.cpp
+  Cell* newElement(Cell* array, ValueId index);
+  void makeRoom(Cell* array);
+  static bool mayHaveAliases(const Cell* cell);
+  std::vector<Alias> aliasesOf(Cell* cell, bool onlyWritten = true);
+  ValueId indicesMatch(const Alias& alias);
+  void noteStore(Cell* cell, ValueId value);
+  void reopenReads(Cell* cell, ValueId value);
+  ValueId readThroughAliases(Cell* cell);
+  Candidate candidateFrom(const Alias& alias, const Store& store, const Cell& reader);
+  ValueId anyEntry(const Cell& cell);
+
+  // Copies.cpp
+  void copyObject(Cell* to, Cell* from);
+  void copyPart(Cell* to, Cell* from);
+  void copyFields(Cell* to, Cell* from, bool copiesAll);
+  void copyElements(Cell* to, Cell* from);
+  void copyPast(Cell* to, Cell* from);
+  void mirrorWrittenParts(Cell* cell, const Cell* model);
+  Cell* retiredCopy(Cell* parent, const Cell* part);
+  void forgetParts(Cell* cell, InputKind kind, bool alsoRead);
 
   Builder& builder_;
   Variables& variables_;
   Types& types_;
   std::deque<Cell> cells_;
   std::deque<Past> pasts_;
+  std::map<std::vector<Choice>, Cell*> merged_;
+  Cell* text_ = nullptr;
+  unsigned time_ = 0;
+  size_t oldestWritten_ = SIZE_MAX;
+  std::vector<Cell*> kernelWrites_;
+  /// By the outermost cell that they are part of.
+  llvm::DenseMap<const Cell*, std::vector<OpenRead>> openReads_;
+  /// By the store's time and the indices read, so that two reads of one element agree.
+  std::map<std::vector<ValueId>, Candidate> candidates_;
 };
 
 }  // namespace widthlint

@@ -48,6 +48,7 @@ void Lowering::declare(const VarDecl* variable) {
   Sort sort = types_.sortOf(variable, frame_->bindings);
   Cell* cell = memory_.local(sort, variable->getNameAsString(), originOf(variable));
   cell->isConstant = variable->getType().getNonReferenceType().isConstQualified();
+  cell->isPerBlock = variable->hasAttr<CUDASharedAttr>();
   if (initializer && variable->getType()->isReferenceType()) {
     const Datum referred = evaluate(initializer);
     if (referred.is(Datum::Kind::Place))
@@ -69,13 +70,22 @@ void Lowering::declare(const VarDecl* variable) {
   }
   frame_->variables[variable] = cell;
 
+  bindParts(variable, cell);
+}
+
+/// The names of a structured binding. Clang has expressions for those of a struct or an array.
+void Lowering::bindParts(const VarDecl* variable, Cell* cell) {
   const auto* decomposition = dyn_cast<DecompositionDecl>(variable);
   if (!decomposition) return;
+  const bool isOwnClass = cell->sort.record && isOwnData(cell->sort);
   for (const auto [index, binding] : llvm::enumerate(decomposition->bindings())) {
-    if (binding->getBinding() && !binding->getHoldingVar()) continue;
-    const std::string part = index == 0 ? "first" : index == 1 ? "second" : std::to_string(index);
-    const Sort partSort = binding->getType().isNull() ? Sort{} : sortOf(binding->getType());
-    Cell* named = memory_.field(cell, part, partSort, originOf(binding));
+    const VarDecl* holder = binding->getHoldingVar();
+    if (holder && isOwnClass) declare(holder);
+    if (binding->getBinding() && (!holder || isOwnClass)) continue;
+    Cell* named = tupleItem(cell, index);
+    if (named->sort.isOpen() && !binding->getType().isNull())
+      named->sort = sortOf(binding->getType());
+    if (named->origin == kNoOrigin) named->origin = originOf(binding);
     named->past->name = binding->getNameAsString();
     frame_->variables[binding] = named;
   }
@@ -120,11 +130,15 @@ void Lowering::constructWith(Cell* cell, const CXXConstructExpr* construction) {
             cell,
             argumentsOf({construction->getArgs(), construction->getNumArgs()}),
             {Kind::Void}};
+  if (!cell->madeAs) cell->madeAs = constructor->getParent();
   if (constructor->isCopyOrMoveConstructor() || sort.isRecord("dim3"))
     return construct(cell, call.arguments, construction);
   if (construction->requiresZeroInitialization() && !cell->isWritten)
     cell->past->content = Past::Content::Zero;
   if (constructor->isTrivial() || cell->sort.is(Kind::Array)) return;
+  const size_t written = llvm::count_if(
+      construction->arguments(), [](const Expr* each) { return !each->isDefaultArgument(); });
+  if (fillContainer(cell, Arguments(call.arguments).take_front(written), construction)) return;
   if (sort.isRecord("pair") || sort.isRecord("tuple")) return fillAggregate(cell, call.arguments);
   dispatch(call, {.overloads = {{constructor}}});
 }
@@ -189,12 +203,10 @@ void Lowering::fillAggregate(Cell* cell, Arguments arguments) {
                             ? member(cell, field->getName(), {field, sort.bindings}).cell
                             : cell);
   } else {
-    for (size_t index = 0; index < arguments.size(); ++index)
-      parts.push_back(memory_.field(cell,
-                                    index == 0   ? "first"
-                                    : index == 1 ? "second"
-                                                 : std::to_string(index),
-                                    {Kind::Deduced}, kNoOrigin));
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      parts.push_back(tupleItem(cell, index));
+      if (parts.back()->sort.isOpen()) parts.back()->sort = {Kind::Deduced};
+    }
   }
   for (const auto [part, argument] : llvm::zip(parts, arguments)) {
     if (!part) continue;

@@ -86,6 +86,7 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
     evaluate(left);
     return evaluate(right);
   }
+  if (kind == BO_Shr) return evaluateShiftRight(left, right, whole);
   if (!BinaryOperator::isAssignmentOp(kind)) {
     const Datum first = evaluateOperand(left);
     return combine(kind, first, evaluateOperand(right), whole);
@@ -99,34 +100,72 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
   return target;
 }
 
+/// On a stream, it reads into its right side.
+Datum Lowering::evaluateShiftRight(const Expr* left, const Expr* right, const Expr* whole) {
+  const Datum first = evaluateOperand(left);
+  if (!first.is(Is::Place)) return combine(BO_Shr, first, evaluateOperand(right), whole);
+  const Datum target = evaluate(right);
+  const Datum second = memory_.load(target);
+  // Nobody shifts by a variable that is still zero or has no value yet.
+  const auto awaitsValue = [&] {
+    return second.is(Is::Integer) &&
+           (builder_.constantOf(second.value).value_or(1) <= 0 ||
+            (target.cell->past->content == Past::Content::Unset && !target.cell->isWritten));
+  };
+  if (!target.is(Is::Place) || target.cell->isConstant ||
+      (first.cell->sort.isOpen() && !awaitsValue()))
+    return combine(BO_Shr, first, second, whole);
+  const FunctionDecl* function =
+      isa<CallExpr>(whole) ? cast<CallExpr>(whole)->getDirectCallee() : nullptr;
+  if (function && !function->parameters().empty())
+    letWrite(target, function->parameters().back(), InputKind::Parameter);
+  else
+    memory_.overwrite(target.cell, InputKind::Parameter);
+  return first;
+}
+
 void Lowering::assign(Datum target, Datum value, OriginId valueOrigin, OriginId origin) {
   if (!target.is(Is::Place)) return;
   Cell* cell = target.cell;
   // std::tie(a, b) = pair
-  for (size_t index = 0; index < cell->pack.size() && value.is(Is::Place); ++index)
+  for (size_t index = 0; index < cell->pack.size(); ++index)
     assign(cell->pack[index],
-           member(value.cell, index == 0   ? "first"
-                              : index == 1 ? "second"
-                                           : std::to_string(index)),
-           valueOrigin, origin);
+           value.is(Is::Place) ? Datum::place(tupleItem(value.cell, index)) : Datum{}, valueOrigin,
+           origin);
   if (!cell->pack.empty()) return;
   if (cell->isShared) noteEscape(value);
+  const bool isCopy = value.is(Is::Place) && value.cell->sort.record == cell->sort.record;
+  if (!isCopy && fillContainer(cell, Argument{value, valueOrigin}, nullptr)) return;
   memory_.store(cell, value, valueOrigin);
   if (!cell->isShared || !cell->sort.is(Sort::Kind::Integer) || !builder_.reachable()) return;
-  // What a kernel writes to a buffer is its data, not a size.
-  const bool isData = cell->array && !builder_.constantOf(cell->index);
-  if (!isData) escape(memory_.integerOf(target), cell->name, origin);
+  const bool isInBuffer = cell->array && !builder_.constantOf(cell->index);
+  if (!isInBuffer) return escape(memory_.integerOf(target), cell->name, origin);
+  // What goes to a buffer is data, unless it is widened to go there, as an offset is.
+  if (!cell->sort.integer.isWide() || !value.is(Is::Integer)) return;
+  if (const Program& program = builder_.program();
+      program[program.sourceOf(value.value)].type.isNarrow())
+    escape(memory_.integerOf(target), cell->name, origin);
+}
+
+void Lowering::addAddressSink(ValueId address, OriginId origin) {
+  // A narrower one is an address in shared memory.
+  if (builder_.typeOf(address).isWide())
+    builder_.addSink(
+        {.kind = SinkKind::Access, .value = address, .origin = origin, .elementSize = 1});
 }
 
 Datum Lowering::combine(BinaryOperatorKind kind, Datum left, Datum right, const Expr* whole) {
   const std::optional<Op> op = operationOf(kind);
   if (!op) return {};
+  if (memory_.isText(left) || memory_.isText(right) || left.is(Is::Pointer) ||
+      right.is(Is::Pointer)) {
+    const bool usesText = memory_.isText(left) || memory_.isText(right);
+    if (!isComparison(*op) && (usesText || (op != Op::Add && op != Op::Sub))) return {};
+  }
   if (kind == BO_GT || kind == BO_GE) std::swap(left, right);
   if (left.is(Is::Pointer) || right.is(Is::Pointer))
     return combinePointers(kind, left, right, whole);
-  if (!mayBeInteger(left) || !mayBeInteger(right))
-    return isComparison(*op) ? Datum::integer(memory_.truthOf({}))
-                             : combineRatios(kind, left, right);
+  if (!mayBeInteger(left) || !mayBeInteger(right)) return combineRatios(kind, left, right);
   if (*op == Op::Sub && left.is(Is::Place) && right.is(Is::Place) && left.cell->past->pointee)
     return unknown(Sort::of(kInt64), whole, InputKind::Parameter);
   const ValueId a = memory_.integerOf(left);
@@ -140,24 +179,47 @@ Datum Lowering::combinePointers(BinaryOperatorKind kind, Datum left, Datum right
   if ((op == Op::Add || op == Op::Sub) && !right.is(Is::Pointer))
     return advance(memory_.pointerOf(left), memory_.integerOf(right), op == Op::Sub,
                    originOf(whole));
-  if (left.is(Is::Pointer) && left.cell && left.cell == right.cell)
+  if (left.is(Is::Pointer) && left.cell && left.cell == right.cell && !memory_.isText(left))
     return Datum::integer(builder_.binaryIn(kInt64, op, left.value, right.value, originOf(whole)));
   if (op == Op::Sub) {
     const bool isSmall = left.cell && left.cell->isSmall;
     return unknown(Sort::of(kInt64), whole, isSmall ? InputKind::Unknown : InputKind::Parameter);
   }
   if (isOrdering(op) || (left.cell && right.cell)) return Datum::integer(memory_.truthOf({}));
-  const ValueId isSet = memory_.truthOf(left.cell ? left : right);
+  const ValueId isSet = memory_.truthOf(left.cell || !left.is(Is::Pointer) ? left : right);
   return Datum::integer(op == Op::Equal ? builder_.logicalNot(isSet) : isSet);
 }
 
 Datum Lowering::combineRatios(BinaryOperatorKind kind, Datum left, Datum right) {
-  const auto isWhole = [](Datum datum) {
-    return (datum.is(Is::Integer) || datum.is(Is::Ratio)) && datum.divisor == kNoValue;
-  };
-  if (!isWhole(left) || !isWhole(right)) return {};
-  if (kind == BO_Div) return {Is::Ratio, left.value, nullptr, right.value};
-  return {Is::Ratio, builder_.binaryIn(kInt64, *operationOf(kind), left.value, right.value)};
+  const Op op = *operationOf(kind);
+  const auto isNumber = [](Datum datum) { return datum.is(Is::Integer) || datum.is(Is::Ratio); };
+  const auto isWhole = [&](Datum datum) { return isNumber(datum) && datum.divisor == kNoValue; };
+  const bool isEstimate = left.isEstimate || right.isEstimate;
+  if (isComparison(op))
+    return Datum::integer(isWhole(left) && isWhole(right) && !isEstimate
+                              ? builder_.binaryIn(kInt64, op, left.value, right.value)
+                              : memory_.truthOf({}));
+  if (isWhole(left) && isWhole(right)) {
+    Datum result{.kind = Is::Ratio, .value = left.value, .isEstimate = isEstimate};
+    if (kind == BO_Div)
+      result.divisor = right.value;
+    else
+      result.value = builder_.binaryIn(kInt64, op, left.value, right.value);
+    return result;
+  }
+  // The other operand may be 1, or 0 in a sum, so an integer that has wrapped shows in the result.
+  const Datum known = isNumber(left) || op == Op::Div || op == Op::Sub ? left : right;
+  const Datum other = isNumber(left) ? right : left;
+  if (!isNumber(known) || other.is(Is::Place)) return {};
+  if (known.isEstimate && known.divisor == kNoValue) return known;
+  const Program& program = builder_.program();
+  const Op source = program[program.sourceOf(known.value)].op;
+  if (source != Op::Mul && source != Op::Add && source != Op::Shl) return {};
+  const ValueId scaled = memory_.integerOf({}, kInt32);
+  return {.kind = Is::Ratio,
+          .value = builder_.select(memory_.truthOf({}),
+                                   builder_.convert(memory_.integerOf(known), kInt64), scaled),
+          .isEstimate = true};
 }
 
 Datum Lowering::advance(Datum pointer, ValueId amount, bool backwards, OriginId origin) {

@@ -37,18 +37,16 @@ SnapshotId Snapshots::ofCell(Cell* cell, unsigned depth) {
     return held == kNoSnapshot ? builder_.addSnapshot({}) : held;
   }
   // A write at an unknown position may have changed any element.
-  if (llvm::any_of(cell->elements, [&](const Cell* element) {
-        return !builder_.constantOf(element->index) &&
-               (element->isWritten || !element->fields.empty());
-      }))
+  const bool isChanged = cell->holdsVariableStores && cell->sort.is(Sort::Kind::Array);
+  if (!cell->choices.empty() || (cell->isAtVariableIndex && cell->parent()->holdsStores))
     return builder_.addSnapshot({});
-  Snapshot snapshot{.name = cell->name, .base = of(cell->past)};
+  Snapshot snapshot{.name = cell->name, .base = isChanged ? kNoSnapshot : of(cell->past)};
   if (!cell->sort.is(Sort::Kind::Array))
     for (const auto& [name, field] : cell->fields) snapshot.parts[name] = ofCell(field, depth + 1);
   for (Cell* element : std::vector(cell->elements))
     if (const std::optional<Int> position = builder_.constantOf(element->index); position >= 0)
       snapshot.parts[toString(*position)] = ofCell(element, depth + 1);
-  addPointees(cell->past, snapshot, depth);
+  if (!isChanged) addPointees(cell->past, snapshot, depth);
   return builder_.addSnapshot(std::move(snapshot));
 }
 

@@ -30,6 +30,13 @@ const Expr* withoutNegations(const Expr* condition, bool& isNegated) {
   return condition;
 }
 
+bool callsNoReturn(const Stmt* statement) {
+  if (!statement) return false;
+  const auto* call = dyn_cast<CallExpr>(statement);
+  return (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn()) ||
+         llvm::any_of(statement->children(), callsNoReturn);
+}
+
 }  // namespace
 
 void Lowering::jump(std::vector<GuardId>& target) {
@@ -42,14 +49,30 @@ void Lowering::arrive(std::vector<GuardId> paths) {
   builder_.setGuard(builder_.join(paths));
 }
 
+void Lowering::stop() {
+  ++stops_;
+  builder_.setGuard(kUnreachable);
+}
+
 void Lowering::execute(const Stmt* statement) {
   if (!statement) return;
   if (const auto* label = dyn_cast<LabelStmt>(statement)) {
     arrive(std::move(frame_->gotos[label->getDecl()]));
     return execute(label->getSubStmt());
   }
-  if (!builder_.reachable()) return;
-  if (!frame_->pendingContracts.empty()) applyContractsBefore(statement->getBeginLoc());
+  if (const auto* label = dyn_cast<SwitchCase>(statement)) {
+    for (Frame::Exits& exits : frame_->exits) {
+      if (const auto path = exits.cases.find(label); path != exits.cases.end()) {
+        arrive({path->second});
+        exits.cases.erase(path);
+      }
+    }
+    return execute(label->getSubStmt());
+  }
+  // A jump may lead into these.
+  if (!builder_.reachable() && !isa<CompoundStmt, AttributedStmt>(statement)) return;
+  if (builder_.reachable() && !frame_->pendingContracts.empty())
+    applyContractsBefore(statement->getBeginLoc());
   if (const auto* expression = dyn_cast<Expr>(statement)) {
     evaluate(expression);
     return;
@@ -64,11 +87,11 @@ void Lowering::execute(const Stmt* statement) {
     case Stmt::ReturnStmtClass: return executeReturn(cast<ReturnStmt>(statement));
     case Stmt::DoStmtClass: return executeDo(cast<DoStmt>(statement));
     case Stmt::CXXForRangeStmtClass: return executeRangeFor(cast<CXXForRangeStmt>(statement));
-    case Stmt::ForStmtClass: {
-      const auto* loop = cast<ForStmt>(statement);
-      execute(loop->getInit());
-      return executeLoop(loop, loop->getCond(), loop->getBody(), [&] { execute(loop->getInc()); });
+    case Stmt::CompoundStmtClass: {
+      const auto* block = cast<CompoundStmt>(statement);
+      return executeBlock({block->body_begin(), block->size()});
     }
+    case Stmt::ForStmtClass: return executeFor(cast<ForStmt>(statement));
     case Stmt::WhileStmtClass: {
       const auto* loop = cast<WhileStmt>(statement);
       return executeLoop(loop, loop->getCond(), loop->getBody(), [] {});
@@ -82,19 +105,13 @@ void Lowering::execute(const Stmt* statement) {
       return;
     case Stmt::GotoStmtClass: return jump(frame_->gotos[cast<GotoStmt>(statement)->getLabel()]);
     case Stmt::CapturedStmtClass: return execute(cast<CapturedStmt>(statement)->getCapturedStmt());
-    case Stmt::CXXCatchStmtClass: {
-      const GuardId before = builder_.guard();
-      execute(cast<CXXCatchStmt>(statement)->getHandlerBlock());
-      return builder_.setGuard(before);
-    }
-    case Stmt::GCCAsmStmtClass: {
-      const auto* assembly = cast<GCCAsmStmt>(statement);
-      for (const Expr* input : assembly->inputs()) evaluate(input);
-      for (const Expr* output : assembly->outputs())
-        if (const Datum written = evaluate(output); written.is(Datum::Kind::Place))
-          memory_.forget(written.cell);
-      return;
-    }
+    case Stmt::CXXTryStmtClass: return executeTry(cast<CXXTryStmt>(statement));
+    case Stmt::GCCAsmStmtClass: return executeAssembly(cast<GCCAsmStmt>(statement));
+    case Stmt::IndirectGotoStmtClass:
+    case Stmt::MSAsmStmtClass:
+      return builder_.addGap(GapKind::Unsupported, originOf(statement),
+                             isa<MSAsmStmt>(statement) ? "a block of assembly is not read"
+                                                       : "a computed goto is not followed");
     case Stmt::AttributedStmtClass:
       for (const Attr* attribute : cast<AttributedStmt>(statement)->getAttrs())
         if (const auto* assumed = dyn_cast<CXXAssumeAttr>(attribute))
@@ -105,10 +122,32 @@ void Lowering::execute(const Stmt* statement) {
   }
 }
 
+/// Release builds drop an `assert`, though the same code from another macro is a guard.
+bool Lowering::executeAssert(const Stmt* test, const Expr* condition, const Stmt* passes,
+                             const Stmt* fails) {
+  const auto* choice = dyn_cast<AbstractConditionalOperator>(test);
+  const SourceLocation place = choice ? choice->getQuestionLoc() : test->getBeginLoc();
+  if (!place.isMacroID() || !condition ||
+      Lexer::getImmediateMacroName(place, unit_.context.getSourceManager(),
+                                   unit_.context.getLangOpts()) != "assert")
+    return false;
+  const bool failsIfTrue = callsNoReturn(passes);
+  if (failsIfTrue == callsNoReturn(fails)) return false;
+  bool isNegated = failsIfTrue;
+  condition = withoutNegations(condition, isNegated);
+  const ValueId holds = truthOf(condition);
+  builder_.assume(builder_.asserted(isNegated ? builder_.logicalNot(holds) : holds),
+                  originOf(condition));
+  ++stops_;
+  return true;
+}
+
 void Lowering::executeIf(const IfStmt* statement) {
   execute(statement->getInit());
   execute(statement->getConditionVariableDeclStmt());
   if (statement->isConsteval()) return execute(statement->getElse());
+  if (executeAssert(statement, statement->getCond(), statement->getThen(), statement->getElse()))
+    return;
   bool isNegated = false;
   const Expr* condition = withoutNegations(statement->getCond(), isNegated);
   branch(truthOf(condition), originOf(condition), [&](bool holds) {
@@ -146,20 +185,19 @@ void Lowering::executeSwitch(const SwitchStmt* statement) {
   };
 
   frame_->exits.emplace_back();
+  for (const SwitchCase* label = statement->getSwitchCaseList(); label;
+       label = label->getNextSwitchCase())
+    frame_->exits.back().cases[label] = pathTo(label);
   builder_.setGuard(kUnreachable);
-  const auto executeLabelled = [&](const Stmt* part) {
-    while (const auto* label = dyn_cast_or_null<SwitchCase>(part)) {
-      arrive({pathTo(label)});
-      part = label->getSubStmt();
-    }
-    execute(part);
-  };
-  if (const auto* block = dyn_cast_or_null<CompoundStmt>(statement->getBody()))
-    llvm::for_each(block->body(), executeLabelled);
-  else
-    executeLabelled(statement->getBody());
-  std::vector<GuardId> ends = std::move(frame_->exits.back().breaks);
+  execute(statement->getBody());
+  Frame::Exits exits = std::move(frame_->exits.back());
   frame_->exits.pop_back();
+  std::vector<GuardId> ends = std::move(exits.breaks);
+  if (!exits.cases.empty()) {
+    builder_.setGuard(before);
+    builder_.addGap(GapKind::Unsupported, origin,
+                    "a case label inside a loop or a branch is not followed");
+  }
   if (!hasDefault) ends.push_back(pathTo(nullptr));
   arrive(std::move(ends));
 }
@@ -168,8 +206,18 @@ void Lowering::executeReturn(const ReturnStmt* statement) {
   if (const Expr* value = statement->getRetValue()) {
     if (frame_->function->getReturnType()->isReferenceType()) {
       const Datum referred = evaluate(value);
+      const auto conditionOfPath = [&] {
+        const GuardId here = builder_.guard();
+        builder_.setGuard(frame_->start);
+        const ValueId condition = builder_.conditionFor(here);
+        builder_.setGuard(here);
+        return condition;
+      };
       if (referred.is(Datum::Kind::Place) && frame_->returns.empty())
         frame_->result = referred.cell;
+      else if (referred.is(Datum::Kind::Place) && referred.cell != frame_->result)
+        frame_->result =
+            memory_.oneOf({{conditionOfPath(), referred.cell}, {kNoValue, frame_->result}});
       else if (!referred.is(Datum::Kind::Place) &&
                frame_->result->past->content == Past::Content::Unset)
         memory_.store(frame_->result, referred, originOf(value));

@@ -9,12 +9,41 @@ using Kind = Sort::Kind;
 
 namespace {
 
-/// Arguments of these are data or text, not sizes.
-bool takesNoSizes(llvm::StringRef name) {
-  return name.contains_insensitive("atomic") || name.contains_insensitive("print") ||
-         name.contains_insensitive("rand") || name.contains_insensitive("log") ||
-         name.contains_insensitive("seed") || name.contains_insensitive("philox") ||
-         name.starts_with("__") || name == "to_string" || name == "format" || name == "str";
+/// `"%d rows"` or `"{} rows"`: what follows is printed.
+bool hasFormat(const Expr* expression) {
+  return expression && llvm::any_of(expression->children(), [](const Stmt* child) {
+           const auto* operand = dyn_cast_or_null<Expr>(child);
+           const auto* text =
+               operand ? dyn_cast<StringLiteral>(operand->IgnoreParenImpCasts()) : nullptr;
+           return text && text->getCharByteWidth() == 1 &&
+                  text->getString().find_first_of("%{ ") != llvm::StringRef::npos;
+         });
+}
+
+/// The position from which a function takes any number of arguments of any type.
+size_t firstVariadic(const FunctionDecl* function) {
+  const FunctionDecl* pattern = patternOf(function);
+  const auto* pack = llvm::find_if(pattern->parameters(),
+                                   [](const ParmVarDecl* each) { return each->isParameterPack(); });
+  return pack - pattern->param_begin();
+}
+
+bool isWritable(const ParmVarDecl* parameter) {
+  const QualType pointee = parameter->getType()->getPointeeType();
+  return !pointee.isNull() && !pointee.isConstQualified() &&
+         !parameter->getType()->isRValueReferenceType();
+}
+
+/// The parser makes every function callable on both sides, so only what is written tells.
+bool isForDevice(const FunctionDecl* function) {
+  const auto* side = function ? function->getAttr<CUDADeviceAttr>() : nullptr;
+  return (side && !side->isImplicit()) || (function && isKernel(function));
+}
+
+bool isInvention(const FunctionDecl* function) {
+  return llvm::any_of(function->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* mark) {
+    return mark->getAnnotation() == "widthlint.invented";
+  });
 }
 
 /// These ask the runtime about a kernel, or set it up. They neither run nor keep it.
@@ -35,7 +64,7 @@ Datum Lowering::rememberedResult(const Call& call) {
     if (datum.value != kNoValue)
       key += ":" + std::to_string(builder_.program().skipCopies(datum.value));
     key += ',';
-    return !datum.is(Datum::Kind::Nothing);
+    return !datum.is(Datum::Kind::Nothing) && !memory_.isText(datum);
   };
   bool isRepeatable = !call.object || addKey(Datum::place(call.object));
   bool isGetter = true;
@@ -50,64 +79,161 @@ Datum Lowering::rememberedResult(const Call& call) {
     return unknown(call.result, call.expression,
                    isGetter ? InputKind::Parameter : InputKind::Unknown);
   };
-  if (!isRepeatable || takesNoSizes(call.lastName())) return create();
+  if (!isRepeatable) return create();
   if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   const Datum result = create();
   result.cell->isConstant = true;
   return remembered_[key] = result;
 }
 
-/// The callee may read the argument as a size, run it, or write through it.
-void Lowering::handOver(const Argument& argument, const ParmVarDecl* parameter, const Call& call) {
-  const Datum datum = argument.datum;
-  const std::string target = parameter && parameter->getIdentifier() ? parameter->getNameAsString()
-                                                                     : call.lastName().str();
-  const bool readsSizes = !takesNoSizes(call.lastName());
-  const QualType type = parameter ? parameter->getType() : QualType();
-  const bool isReadOnly =
-      parameter && (type->getPointeeType().isNull() || type->getPointeeType().isConstQualified());
-  const Datum value = memory_.load(datum);
-  if (value.is(Datum::Kind::Integer)) {
-    if (readsSizes) escape(value.value, target, argument.origin, /*isArgument=*/true);
-    const bool mayBeResult =
-        parameter ? !isReadOnly : builder_.constantOf(value.value).value_or(1) <= 0;
-    if (datum.is(Datum::Kind::Place) && !datum.cell->isConstant && mayBeResult)
-      memory_.forget(datum.cell);
-    return;
-  }
-  if (!value.cell) return;
-  if (!inspectsKernels(call.lastName())) noteEscape(value);
-  for (const Callable& callable : std::vector(value.cell->callables))
-    if (callable.closure && canExpand(cast<FunctionDecl>(callable.overloads[0].declaration), call))
-      lowerWithFreeParameters(cast<FunctionDecl>(callable.overloads[0].declaration),
-                              callable.closure);
-  const bool isPointer = value.is(Datum::Kind::Pointer);
-  if (isPointer && !value.cell->isSmall) return;
-  if (readsSizes)
+void Lowering::offerAsSize(const Argument& argument, const ParmVarDecl* parameter,
+                           const Call& call) {
+  const Datum value = memory_.load(argument.datum);
+  if (value.is(Datum::Kind::Integer))
+    escape(value.value,
+           parameter && parameter->getIdentifier() ? parameter->getNameAsString()
+                                                   : call.lastName().str(),
+           argument.origin, /*isArgument=*/true);
+  else if (value.cell && (value.is(Datum::Kind::Place) || value.cell->isSmall))
     memory_.forEachWritten(value.cell, [&](Cell& part, ValueId number) {
       escape(number, part.name, argument.origin);
     });
-  if (isReadOnly || value.cell->isConstant) return;
-  if (isPointer && value.cell->elements.size() == 1 && value.cell->isShared)
-    memory_.forget(value.cell->elements.front());
-  else if (isPointer || parameter || value.cell->past->content != Past::Content::Given)
-    memory_.forget(value.cell);
+}
+
+/// The callee may keep a function, and may run a lambda any number of times.
+void Lowering::runCallbacks(Datum datum, const Call& call) {
+  datum = memory_.load(datum);
+  if (!datum.cell) return;
+  if (!inspectsKernels(call.lastName())) noteEscape(datum);
+  for (const Callable& callable : std::vector(datum.cell->callables)) {
+    if (!callable.closure || !builder_.reachable()) continue;
+    const auto* lambda = cast<FunctionDecl>(callable.overloads[0].declaration);
+    if (!canExpand(lambda, call)) continue;
+    variables_.enterLoop(kNoOrigin);
+    builder_.assume(memory_.truthOf({}), kNoOrigin);
+    lowerWithFreeParameters(lambda, callable.closure);
+    variables_.leaveLoop();
+  }
+}
+
+/// A library's class is a handle, whose sizes no callee is taken to change.
+bool Lowering::isOwnData(const Sort& sort) const {
+  return !sort.isOpen() &&
+         (!sort.record || !unit_.origins.isThirdParty(sort.record->getLocation()));
+}
+
+/// Without a parameter, nothing tells what the callee writes: it may change what the visible code
+/// has set, but it is not taken to change the sizes that it is only shown.
+void Lowering::letWrite(Datum datum, const ParmVarDecl* parameter, InputKind kind) {
+  const Datum value = memory_.load(datum);
+  const bool isPointer = value.is(Datum::Kind::Pointer);
+  const auto change = [&](Cell* cell, bool isDeclared) {
+    if (cell->isConstant) return;
+    if (isDeclared && (isOwnData(cell->sort) || cell->sort.isRecord("vector")))
+      memory_.overwrite(cell, kind);
+    else
+      memory_.forget(cell, kind);
+  };
+  if (value.cell && !value.cell->isConstant) memory_.forgetBehind(value.cell);
+  QualType type = parameter ? parameter->getType() : QualType();
+  if (datum.is(Datum::Kind::Place) && !datum.cell->sort.is(Kind::Array)) {
+    const bool awaitsValue =
+        value.is(Datum::Kind::Place) ? datum.cell->past->content != Past::Content::Given
+        : isPointer
+            ? value.nonNull != kNoValue
+            : value.is(Datum::Kind::Integer) && builder_.constantOf(value.value).value_or(1) <= 0;
+    if (parameter ? type->isReferenceType() && isWritable(parameter) : awaitsValue)
+      change(datum.cell, parameter != nullptr);
+  }
+  if (!isPointer || !value.cell || value.cell->isConstant) return;
+  if (parameter) {
+    type = type.getNonReferenceType();
+    const QualType item =
+        type->isArrayType() ? unit_.context.getBaseElementType(type) : type->getPointeeType();
+    if (!item.isNull() && item.isConstQualified()) return;
+  }
+  const std::vector<Cell*>& elements = value.cell->elements;
+  if (elements.size() == 1 && value.cell->isShared && !elements[0]->isAtVariableIndex &&
+      memory_.isSame(elements[0]->index, value.value) &&
+      value.cell->past->content == Past::Content::Given)
+    change(elements[0], parameter != nullptr);
+  else
+    change(value.cell, parameter && value.cell->sort.element->is(Kind::Integer));
+}
+
+/// The callee may read the argument as a size, run it, or write through it.
+void Lowering::handOver(const Argument& argument, const ParmVarDecl* parameter, const Call& call) {
+  offerAsSize(argument, parameter, call);
+  runCallbacks(argument.datum, call);
+  letWrite(argument.datum, parameter);
+}
+
+void Lowering::forgetEffects(const Call& call, const FunctionDecl* declaration) {
+  for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    const bool isDeclared = declaration && index < declaration->getNumParams();
+    // What `scanf` and its kin write comes from the user.
+    letWrite(argument.datum, isDeclared ? declaration->getParamDecl(index) : nullptr,
+             declaration && !isDeclared ? InputKind::Parameter : InputKind::Unknown);
+  }
+  const auto* method = dyn_cast_or_null<CXXMethodDecl>(declaration);
+  if (Cell* object = call.object; object && !object->isConstant && !(method && method->isConst())) {
+    const bool isCommand = method && call.result.is(Kind::Void);
+    const bool ownsItems = object->fields.contains(kLengthField);
+    if (isCommand && (isOwnData(object->sort) || object->sort.isRecord("vector")))
+      memory_.overwrite(object);
+    else if (isCommand || ownsItems ||
+             (method ? isOwnData(object->sort) : object->past->content != Past::Content::Given))
+      memory_.forget(object);
+    if (isCommand || isOwnData(object->sort)) memory_.forgetBehind(object);
+  }
+  if (!declaration || unit_.origins.isThirdParty(declaration->getLocation())) return;
+  std::vector<Cell*> changed;
+  for (const auto& [variable, cell] : globals_)
+    if (cell->holdsStores && !cell->isConstant &&
+        (declaration->hasBody() || cast<VarDecl>(variable)->isExternallyVisible()))
+      changed.push_back(cell);
+  // The map's order follows addresses, and results must repeat.
+  std::ranges::sort(changed, {}, &Cell::birth);
+  for (Cell* cell : changed) memory_.forget(cell);
 }
 
 Datum Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
   std::optional<CallSite> site = beginCall(call, declaration);
-  const Datum result = rememberedResult(call);
-  for (const auto [index, argument] : llvm::enumerate(call.arguments))
-    handOver(argument,
-             declaration && index < declaration->getNumParams() ? declaration->getParamDecl(index)
-                                                                : nullptr,
-             call);
-  const auto* method = dyn_cast_or_null<CXXMethodDecl>(declaration);
-  if (call.object && !call.object->isConstant && (call.result.is(Kind::Void) || !method) &&
-      !(method && method->isConst()))
-    if (method || call.object->past->content != Past::Content::Given) memory_.forget(call.object);
+  const bool isLibrary = declaration && unit_.origins.isThirdParty(declaration->getLocation());
+  const bool writesIntegers =
+      declaration && llvm::any_of(declaration->parameters(), [](const ParmVarDecl* each) {
+        return isWritable(each) && each->getType()->getPointeeType()->isIntegerType();
+      });
+  const Datum result =
+      writesIntegers ? unknown(call.result, call.expression) : rememberedResult(call);
+  const bool isUndeclared =
+      declaration ? isInvention(declaration) : !call.object && call.expression;
+  const bool isCutOff = declaration && !isLibrary && declaration->hasBody() && !call.isAccountedFor;
+  if (result.cell && (isUndeclared || isCutOff)) result.cell->past->isUnread = true;
+
+  // The device's instructions, such as atomics and shuffles, take data.
+  const bool isInstruction =
+      isLibrary && !call.object &&
+      declaration->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+      (builder_.inKernel() || isForDevice(declaration) || isForDevice(frame_->function) ||
+       call.lastName().starts_with("__"));
+  const bool takesCallback = llvm::any_of(call.arguments, [](const Argument& each) {
+    return each.datum.cell && !each.datum.cell->callables.empty();
+  });
+  size_t sizes = declaration && !takesCallback ? firstVariadic(declaration) : call.arguments.size();
+  if (isInstruction || ((!declaration || isUndeclared) && hasFormat(call.expression))) sizes = 0;
+  for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    if (index < sizes)
+      offerAsSize(argument,
+                  declaration && index < declaration->getNumParams()
+                      ? declaration->getParamDecl(index)
+                      : nullptr,
+                  call);
+    runCallbacks(argument.datum, call);
+  }
+  forgetEffects(call, declaration);
   if (site) endCall(std::move(*site), call, declaration, result);
-  if (declaration && declaration->isNoReturn()) builder_.setGuard(kUnreachable);
+  if (declaration && declaration->isNoReturn() && builder_.reachable()) stop();
   return result;
 }
 

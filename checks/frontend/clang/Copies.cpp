@@ -1,0 +1,233 @@
+// What replaces an object as a whole: a copy of another, or the work of code out of sight.
+
+#include "checks/frontend/clang/Memory.h"
+
+namespace widthlint {
+
+using Kind = Sort::Kind;
+using Content = Past::Content;
+
+namespace {
+
+bool isScalar(const Cell* cell) {
+  return cell->sort.is(Kind::Integer) || cell->sort.is(Kind::Pointer);
+}
+
+/// Nothing is known of it that its past does not say.
+bool isPristine(const Cell* part) {
+  return !part->isWritten && part->fields.empty() && part->elements.empty() &&
+         part->callables.empty();
+}
+
+/// Whether the visible code has decided any of its contents.
+bool isKnown(const Cell* cell) {
+  return cell->isWritten || cell->holdsStores || cell->past->content != Content::Given;
+}
+
+bool isPartOf(const Cell* part, const Cell* whole) {
+  while (part && part != whole) part = part->parent();
+  return part != nullptr;
+}
+
+}  // namespace
+
+void Memory::copyPart(Cell* to, Cell* from) {
+  if (to->sort.is(Kind::Integer) && from->sort.is(Kind::Integer)) {
+    oldestWritten_ = std::min(oldestWritten_, to->birth);
+    return write(to, builder_.convert(read(from), to->sort.integer));
+  }
+  if (to->sort.isOpen()) to->sort = from->sort;
+  if (isScalar(to)) return store(to, Datum::place(from), kNoOrigin);
+  if (!to->sort.is(Kind::Real)) copyObject(to, from);
+}
+
+/// Gives `cell` the parts that were written in `model`, so that they are copied one by one.
+void Memory::mirrorWrittenParts(Cell* cell, const Cell* model) {
+  if (!model->sort.is(Kind::Array) && !cell->sort.is(Kind::Array))
+    for (const auto& [name, part] : model->fields)
+      if (part->isWritten || part->holdsStores)
+        mirrorWrittenParts(field(cell, name, part->sort, part->origin), part);
+  if (cell->sort.is(Kind::Array))
+    for (const Cell* part : std::vector(model->elements))
+      if ((part->isWritten || part->holdsStores) && builder_.constantOf(part->index))
+        mirrorWrittenParts(element(cell, part->index), part);
+}
+
+Cell* Memory::retiredCopy(Cell* parent, const Cell* part) {
+  Cell* copy = partOf(parent, part->sort, part->name, part->origin, part->past);
+  (part->whole ? copy->whole : copy->array) = parent;
+  copy->key = part->key;
+  copy->index = part->index;
+  copy->stores = part->stores;
+  copy->targets = part->targets;
+  copy->callables = part->callables;
+  copy->isRetired = copy->isAtVariableIndex = true;
+  for (Cell* whole = copy; whole; whole = whole->parent())
+    whole->holdsStores = whole->holdsVariableStores = true;
+  for (const auto& [name, inner] : part->fields)
+    if (inner->holdsStores && inner->whole) copy->fields[name] = retiredCopy(copy, inner);
+  for (const Cell* inner : part->elements)
+    if (inner->holdsStores) copy->elements.push_back(retiredCopy(copy, inner));
+  return copy;
+}
+
+void Memory::copyFields(Cell* to, Cell* from, bool copiesAll) {
+  for (const auto& [name, part] : to->fields) {
+    if (from->fields.contains(name)) continue;
+    // A container that was given has its items and their number in its past.
+    if (name == kPointeePart)
+      copyObject(part, pointerOf(Datum::place(from)).cell);
+    else if (name != kLengthField)
+      field(from, name, part->sort, part->origin);
+    else if (part->sort.integer.isBool())
+      write(part, truthOf(Datum::place(from)));
+    else
+      forget(part, InputKind::Dimension);
+  }
+  // In a loop, the next iteration may find any part of an older object changed.
+  copiesAll |= from->loopDepth < variables_.loopDepth() && from->past->content == Content::Zero;
+  for (const auto& [name, part] : from->fields) {
+    if (isPristine(part) && !copiesAll && !to->fields.contains(name) && name != kPointeePart)
+      continue;
+    const bool isNew = !to->fields.contains(name);
+    Cell* copy = field(to, name, part->sort, part->origin);
+    if (isNew && name == kPointeePart) copy->isSmall = part->isSmall;
+    copyPart(copy, part);
+  }
+}
+
+void Memory::copyElements(Cell* to, Cell* from) {
+  if (builder_.guard() == to->setUnder)
+    std::erase_if(to->elements, [&](Cell* part) { return !builder_.constantOf(part->index); });
+  for (Cell* part : std::vector(from->elements)) {
+    if (!builder_.constantOf(part->index)) {
+      if (part->holdsStores) to->elements.push_back(retiredCopy(to, part));
+    } else if (!isPristine(part) || mayHaveAliases(part) ||
+               llvm::any_of(to->elements,
+                            [&](Cell* own) { return isSame(own->index, part->index); })) {
+      copyPart(element(to, part->index), part);
+    }
+  }
+}
+
+/// The parts that nothing has used yet follow from the past.
+void Memory::copyPast(Cell* to, Cell* from) {
+  const GuardId here = builder_.guard();
+  // A library's class is a handle, whose sizes are known by its past alone.
+  const bool isPlain =
+      to->sort.is(Kind::Array) ||
+      (to->sort.record && to->sort.record->hasDefinition() && to->sort.record->isAggregate());
+  if (!isPlain || to->past == from->past || to->past->content == Content::Unset ||
+      from->past->content == Content::Unset || builder_.program().isUnder(to->setUnder, here)) {
+    to->past = from->past;
+
+    return;
+  }
+  builder_.setGuard(to->setUnder);
+  const ValueId condition = builder_.conditionFor(here);
+  builder_.setGuard(here);
+  Past& merged = pasts_.emplace_back(Past{to->name, Content::Given, InputKind::Parameter});
+  merged.condition = condition;
+  merged.ifTrue = from->past;
+  merged.ifFalse = to->past;
+  to->past = &merged;
+}
+
+void Memory::copyObject(Cell* to, Cell* from) {
+  if (to == from || !builder_.reachable()) return;
+  if (!to->choices.empty()) return forEachChoice(to, [&](Cell* each) { copyObject(each, from); });
+  if (!from->choices.empty()) return forEachChoice(from, [&](Cell* each) { copyObject(to, each); });
+  if (isPartOf(to, from) && !to->sort.is(Kind::Array)) return overwrite(to);
+  const bool isAliased = mayHaveAliases(from);
+  if (isAliased)
+    for (const Alias& alias : aliasesOf(from)) mirrorWrittenParts(from, alias.cell);
+  if (!from->sort.is(Kind::Array) && !to->sort.is(Kind::Array)) copyFields(to, from, isAliased);
+  if (from->sort.is(Kind::Array) && to->sort.is(Kind::Array)) {
+    for (const Cell* own : std::vector(to->elements))
+      if (builder_.constantOf(own->index)) element(from, own->index);
+    copyElements(to, from);
+  }
+  copyPast(to, from);
+  to->pack = from->pack;
+  for (Callable callable : std::vector(from->callables)) {
+    const GuardId before = builder_.guard();
+    builder_.assume(builder_.conditionFor(callable.guard), kNoOrigin);
+    callable.guard = builder_.guard();
+    builder_.setGuard(before);
+    to->callables.push_back(std::move(callable));
+  }
+  to->isWritten = true;
+}
+
+void Memory::forget(Cell* cell, InputKind kind) { forgetParts(cell, kind, /*alsoRead=*/false); }
+void Memory::overwrite(Cell* cell, InputKind kind) { forgetParts(cell, kind, /*alsoRead=*/true); }
+
+void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
+  if (!cell->choices.empty())
+    return forEachChoice(cell, [&](Cell* each) { forgetParts(each, kind, alsoRead); });
+  const Past& past = *cell->past;
+  if (cell->sort.is(Kind::Array) && !alsoRead && kind != InputKind::Resource && !isKnown(cell) &&
+      llvm::none_of(cell->elements, isKnown))
+    return;
+  const bool wasFree = past.content == Content::Given && past.kind == InputKind::Parameter;
+  if (kind == InputKind::Unknown && (!isScalar(cell) || wasFree)) kind = InputKind::Parameter;
+  const bool wasUnset =
+      past.content == Content::Unset && !cell->isWritten && !cell->isAtVariableIndex;
+  if (isScalar(cell) || alsoRead || past.content != Content::Given || past.condition != kNoValue ||
+      kind == InputKind::Resource)
+    cell->past = &pasts_.emplace_back(Past{cell->name, Content::Given, kind});
+  if (cell->sort.is(Kind::Integer) && (!wasUnset || cell->variable)) {
+    write(cell, builder_.input(kind, cell->name, cell->sort.integer, cell->origin));
+  } else if (cell->sort.is(Kind::Real) && cell->isWritten) {
+    storeReal(cell, {});
+  } else if (cell->sort.is(Kind::Pointer) && (cell->isWritten || cell->variable)) {
+    if (cell->nonNull) variables_.write(*cell->nonNull, builder_.truth(true));
+    cell->targets.emplace_back(builder_.guard(), nullptr);
+    write(cell, builder_.constant(0, kInt64));
+  }
+  const auto forgetPart = [&](Cell* part) {
+    if (!part->isConstant && (alsoRead || isKnown(part))) forgetParts(part, kind, alsoRead);
+  };
+  if (cell->sort.is(Kind::Array)) {
+    reopenReads(cell, kNoValue);
+    for (Cell* part : std::vector(cell->elements))
+      if (builder_.constantOf(part->index) ||
+          (part->variable && variables_.isCarried(*part->variable)))
+        forgetPart(part);
+    std::erase_if(cell->elements, [&](Cell* part) { return !builder_.constantOf(part->index); });
+    cell->holdsVariableStores =
+        llvm::any_of(cell->elements, [](Cell* part) { return part->holdsVariableStores; });
+  } else {
+    for (const auto& [name, part] : cell->fields) forgetPart(part);
+  }
+}
+
+void Memory::forgetBehind(Cell* cell) {
+  llvm::SmallPtrSet<const Cell*, 16> seen{cell};
+  std::vector<Cell*> arrays;
+  for (std::vector<Cell*> open{cell}; !open.empty();) {
+    const Cell* next = open.back();
+    open.pop_back();
+    const auto reach = [&](Cell* other) {
+      if (!other || !seen.insert(other).second) return false;
+      open.push_back(other);
+      return true;
+    };
+    if (reach(next->past->pointee)) arrays.push_back(next->past->pointee);
+    for (const auto& [guard, target] : next->targets)
+      if (reach(target)) arrays.push_back(target);
+    for (const Choice& choice : next->choices) reach(choice.cell);
+    llvm::for_each(llvm::make_second_range(next->fields), reach);
+    llvm::for_each(next->elements, reach);
+  }
+  for (Cell* array : arrays)
+    if (!array->isConstant) forget(array);
+}
+
+void Memory::forgetKernelWrites() {
+  llvm::SmallPtrSet<const Cell*, 16> seen;
+  for (Cell* cell : std::exchange(kernelWrites_, {}))
+    if (seen.insert(cell).second) forget(cell);
+}
+
+}  // namespace widthlint
