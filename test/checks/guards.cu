@@ -29,9 +29,10 @@ void aborts(float* x, int rows, int cols) {
   fill<<<rows, 1>>>(x, cols);
 }
 
+// Release builds drop it.
 void asserts(float* x, int rows, int cols) {
   assert(int64_t(rows) * cols <= INT_MAX && "too large");
-  fill<<<rows, 1>>>(x, cols);
+  x[rows * cols] = 0;  // finds: weak-guard high
 }
 
 void assumes(float* x, int rows, int cols) {

@@ -1,6 +1,8 @@
 #include <ranges>
 
+#include "checks/frontend/clang/KnownCalls.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 
 namespace widthlint {
 
@@ -198,7 +200,7 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
   const FunctionDecl* function = expression->getDirectCallee();
   const bool isOwn = function && function->isUserProvided() &&
                      !unit_.origins.isThirdParty(function->getLocation());
-  if (kind == OO_Call || (isOwn && function->hasBody())) {
+  if (kind == OO_Call || (isOwn && function->hasBody()) || isModel(function)) {
     if (!function) return evaluateCall(expression, operands[0], operands.drop_front());
     const bool isMethod = isa<CXXMethodDecl>(function);
     Call call{expression,
@@ -210,7 +212,8 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     if (method && method->isVirtual()) return callEach(call, overridesOf(method, call.object));
     // `std::function` and its kin call what they were given.
-    if (method && !isOwn && !method->getParent()->isLambda() && !call.object->callables.empty())
+    if (method && kind == OO_Call && !isOwn && !isModel(method) &&
+        !method->getParent()->isLambda() && !call.object->callables.empty())
       return callEach(call, callablesOf(Datum::place(std::exchange(call.object, nullptr))));
     Callable callable{.overloads = {{function}}};
     if (call.object && !call.object->callables.empty())
@@ -240,7 +243,8 @@ Datum Lowering::callDescribed(const LibraryFunction& entry, const FunctionDecl* 
   // An entry that only states a condition does not say that the outputs stay as they were.
   const bool isSilentOnWrites = !entry.returns && !entry.known.size && entry.assigns.empty() &&
                                 entry.known.allocates.empty() && !entry.known.launches;
-  if (function && isSilentOnWrites && !llvm::StringRef(entry.known.ensures).contains('$'))
+  if (function && isSilentOnWrites && !entry.asserts &&
+      !llvm::StringRef(entry.known.ensures).contains('$'))
     for (const auto [argument, parameter] : llvm::zip(call.arguments, function->parameters()))
       letWrite(argument.datum, parameter);
   const GuardId before = builder_.guard();
@@ -262,9 +266,10 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   call.isAccountedFor = callable.isOpaque;
   if (callable.isOpaque) return callUnknown(call, function);
   if (launchThroughApi(call) || (!isOwn && launchGraphNode(call))) return {};
-  if (!isOwn)
+  if (!isOwn && !isModel(function))
     if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
-  if (const LibraryFunction* known = unit_.library.find(call.name)) {
+  if (const LibraryFunction* known =
+          isModel(function) ? nullptr : unit_.library.find(call.name, usageOf(call))) {
     const bool isGuess = known->isGuess || !("::" + call.name).ends_with(known->known.name);
     if (!isGuess || !isOwn) return callDescribed(*known, function, call);
   }

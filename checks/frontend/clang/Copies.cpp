@@ -177,7 +177,9 @@ void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
       kind == InputKind::Resource)
     cell->past = &pasts_.emplace_back(Past{cell->name, Content::Given, kind});
   if (cell->sort.is(Kind::Integer) && (!wasUnset || cell->variable)) {
-    write(cell, builder_.input(kind, cell->name, cell->sort.integer, cell->origin));
+    const ValueId number = builder_.input(kind, cell->name, cell->sort.integer, cell->origin);
+    types_.noteUse(cell->sort, number);
+    write(cell, number);
   } else if (cell->sort.is(Kind::Real) && cell->isWritten) {
     storeReal(cell, {});
   } else if (cell->sort.is(Kind::Pointer) && (cell->isWritten || cell->variable)) {

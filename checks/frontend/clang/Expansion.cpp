@@ -1,4 +1,5 @@
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 #include "checks/model/Traversal.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -57,6 +58,18 @@ bool showsEffects(const Stmt* statement) {
   return llvm::any_of(statement->children(), showsEffects);
 }
 
+/// The variable in `decltype(x)` or `std::decay_t<decltype(x)>`, as in a generic lambda.
+const Expr* operandOfDecltype(QualType type) {
+  if (const auto* alias = type->getAs<TemplateSpecializationType>();
+      alias && alias->isTypeAlias()) {
+    const llvm::StringRef name = alias->getTemplateName().getAsTemplateDecl()->getName();
+    if (name == "decay_t" || name == "remove_cvref_t" || name == "remove_reference_t")
+      return operandOfDecltype(alias->template_arguments()[0].getAsType());
+  }
+  const auto* declared = type->getAs<DecltypeType>();
+  return declared ? dyn_cast<DeclRefExpr>(declared->getUnderlyingExpr()) : nullptr;
+}
+
 bool isInStandardLibrary(const DeclContext* context) {
   for (; context; context = context->getParent())
     if (const auto* space = dyn_cast<NamespaceDecl>(context))
@@ -76,7 +89,7 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   }
   const bool isOwn = !unit_.origins.isThirdParty(function->getLocation());
   if (isOwn && isCutOff) unit_.cutOff.insert(function);
-  if (isOwn || isCutOff) return !isCutOff;
+  if (isOwn || isCutOff || isModel(function)) return !isCutOff;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
   const bool handlesIntegers = call.result.is(Kind::Integer) || call.result.isRecord("dim3") ||
@@ -202,7 +215,10 @@ void Lowering::bindTemplateArguments(Frame& frame, const Callable& callable, con
   for (const auto [parameter, written] : llvm::zip(parameters, callable.templateArguments)) {
     const TemplateArgument& argument = written.getArgument();
     if (argument.getKind() == TemplateArgument::Type) {
-      bindings.types[parameter->getName()] = sortOf(argument.getAsType());
+      const Expr* named = operandOfDecltype(argument.getAsType());
+      const Sort sort = sortOf(argument.getAsType());
+      bindings.types[parameter->getName()] =
+          named && sort.isOpen() ? memory_.sortOf(evaluate(named)) : sort;
     } else if (argument.getKind() == TemplateArgument::Expression) {
       const Datum value = memory_.load(evaluate(argument.getAsExpr()));
       if (value.is(Datum::Kind::Integer))

@@ -206,9 +206,14 @@ Datum Lowering::convert(Datum datum, const Sort& sort, OriginId origin) {
   datum = memory_.load(datum);
   if (!datum.is(Datum::Kind::Integer)) return datum;
   if (sort.is(Kind::Real)) return {Datum::Kind::Ratio, builder_.convert(datum.value, kInt64)};
-  if (sort.is(Kind::Unknown) && !builder_.typeOf(datum.value).isWide())
-    return Datum::integer(builder_.convert(datum.value, kInt64, origin));
-  return datum;
+  if (!sort.is(Kind::Unknown)) return datum;
+  ValueId value = datum.value;
+  if (!builder_.typeOf(value).isWide()) value = builder_.convert(value, kInt64, origin);
+  if (sort.open) {
+    value = builder_.copy(value, sort.open->name, sort.open->isMissing ? origin : kNoOrigin);
+    types_.noteUse(sort, value);
+  }
+  return Datum::integer(value);
 }
 
 Datum Lowering::evaluateCast(const CastExpr* cast) {

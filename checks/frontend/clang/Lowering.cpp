@@ -24,7 +24,7 @@ Program Lowering::run() && {
   }
   snapshots_.finish(tensors_);
   memory_.finish();
-  return std::move(builder_).finish();
+  return types_.markUnread(std::move(builder_).finish());
 }
 
 void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* closure) {

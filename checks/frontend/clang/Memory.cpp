@@ -150,6 +150,7 @@ ValueId Memory::numberOf(Past& past, const Cell& cell) {
                                  std::min(type.max(), kInt64.max()));
     builder_.edit(past.number).isUnread = past.isUnread;
     if (cell.sort.isGuessed) builder_.markWidthAsGuessed(past.number);
+    types_.noteUse(cell.sort, past.number);
   }
   return builder_.convert(past.number, type);
 }
@@ -237,8 +238,9 @@ Datum Memory::load(Datum datum) {
 ValueId Memory::integerOf(Datum datum, IntType preferred) {
   if (datum.is(Datum::Kind::Place) && datum.cell->sort.isOpen()) {
     const ValueId known = datum.cell->past->number;
-    datum.cell->sort = Sort::of(known == kNoValue ? preferred : builder_.typeOf(known));
-    datum.cell->sort.isGuessed = known == kNoValue && preferred.isWide();
+    datum.cell->sort =
+        datum.cell->sort.readAs(known == kNoValue ? preferred : builder_.typeOf(known),
+                                known == kNoValue && preferred.isWide());
   }
   datum = load(datum);
   if (datum.is(Datum::Kind::Integer)) return datum.value;
@@ -274,7 +276,7 @@ Sort Memory::sortOf(Datum datum) {
   if (!datum.cell) return types_.pointerTo({});
   Sort sort = datum.cell->sort;
   if (sort.is(Kind::Array)) sort.kind = Kind::Pointer;
-  return sort.isOpen() ? Sort{} : sort;
+  return sort.isOpen() ? Sort{.open = sort.open} : sort;
 }
 
 /// Only a plain variable is followed, from when it first holds something made of integers.
@@ -303,14 +305,8 @@ void Memory::store(Cell* cell, Datum value, OriginId origin) {
   const bool isIterator = cell->sort.is(Kind::Object) && value.is(Datum::Kind::Pointer) &&
                           value.cell && !isText(value) && cell->past->content == Content::Unset &&
                           !cell->isWritten;
-  if (cell->sort.isOpen() || isIterator) {
-    Sort sort = sortOf(value);
-    if (sort.is(Kind::Integer) && cell->sort.is(Kind::Unknown) && sort.integer.isNarrow()) {
-      sort = Sort::of(kInt64);
-      sort.isGuessed = true;
-    }
-    cell->sort = sort;
-  }
+  if (isIterator) cell->sort = sortOf(value);
+  if (cell->sort.isOpen()) cell->sort = cell->sort.settledBy(sortOf(value));
   if (!cell->isAtVariableIndex && !cell->sort.is(Kind::Real))
     oldestWritten_ = std::min(oldestWritten_, cell->birth);
   if (cell->sort.is(Kind::Integer)) {
@@ -319,7 +315,9 @@ void Memory::store(Cell* cell, Datum value, OriginId origin) {
     const ValueId converted = builder_.convert(number, type, origin);
     if (cell->sort.isGuessed && converted != number && !builder_.constantOf(converted))
       builder_.markWidthAsGuessed(converted);
-    write(cell, builder_.copy(converted, cell->name, cell->origin));
+    const ValueId held = builder_.copy(converted, cell->name, cell->origin);
+    types_.noteUse(cell->sort, held);
+    write(cell, held);
     if (builder_.inKernel() && cell->isShared && !cell->isAtVariableIndex)
       kernelWrites_.push_back(cell);
   } else if (cell->sort.is(Kind::Pointer)) {

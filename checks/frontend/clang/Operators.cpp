@@ -251,6 +251,13 @@ Cell* Lowering::dereference(Datum pointer, OriginId origin) {
 
 Datum Lowering::subscript(Datum base, Datum index, OriginId origin) {
   base = memory_.load(base);
+  if (base.is(Is::Place) && base.cell->sort.record) {
+    Call call{.name = qualifiedNameOf(base.cell->sort.record) + "::operator[]",
+              .object = base.cell,
+              .arguments = {{index, origin}}};
+    if (const LibraryFunction* known = unit_.library.find(call.name))
+      return callKnown(*known, call);
+  }
   if (base.is(Is::Place) && base.cell->past->listedTensor) {
     const Past& list = *base.cell->past;
     return Datum::integer(

@@ -122,7 +122,8 @@ Cell* Memory::pointeeOf(Past& past, const Cell& pointer) {
     return past.pointee = oneArrayOf({{past.condition, pointeeOf(*past.ifTrue, pointer)},
                                       {kNoValue, pointeeOf(*past.ifFalse, pointer)}});
   past.pointee =
-      newArray(pointer.sort.element ? *pointer.sort.element : Sort{}, past.name, past.kind);
+      newArray(pointer.sort.element ? *pointer.sort.element : types_.partSort(pointer.sort, "[]"),
+               past.name, past.kind);
   past.pointee->origin = pointer.origin;
   return past.pointee;
 }

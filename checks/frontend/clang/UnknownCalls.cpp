@@ -1,6 +1,7 @@
 // Calls whose callee is neither visible nor described.
 
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 
 namespace widthlint {
 
@@ -38,12 +39,6 @@ bool isWritable(const ParmVarDecl* parameter) {
 bool isForDevice(const FunctionDecl* function) {
   const auto* side = function ? function->getAttr<CUDADeviceAttr>() : nullptr;
   return (side && !side->isImplicit()) || (function && isKernel(function));
-}
-
-bool isInvention(const FunctionDecl* function) {
-  return llvm::any_of(function->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* mark) {
-    return mark->getAnnotation() == "widthlint.invented";
-  });
 }
 
 /// These ask the runtime about a kernel, or set it up. They neither run nor keep it.
@@ -206,8 +201,8 @@ Datum Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
       });
   const Datum result =
       writesIntegers ? unknown(call.result, call.expression) : rememberedResult(call);
-  const bool isUndeclared =
-      declaration ? isInvention(declaration) : !call.object && call.expression;
+  const bool isUndeclared = declaration ? findMark(declaration, kInventedMark) != nullptr
+                                        : !call.object && call.expression;
   const bool isCutOff = declaration && !isLibrary && declaration->hasBody() && !call.isAccountedFor;
   if (result.cell && (isUndeclared || isCutOff)) result.cell->past->isUnread = true;
 
