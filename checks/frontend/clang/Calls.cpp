@@ -185,6 +185,18 @@ Datum Lowering::evaluateCall(const Expr* whole, const Expr* callee,
   return callEach(call, callables);
 }
 
+std::vector<Callable> Lowering::functionsIn(Datum datum) {
+  std::vector<Callable> held = callablesOf(datum);
+  if (!held.front().overloads.empty() || !datum.is(Datum::Kind::Place) || !datum.cell->sort.record)
+    return held;
+  held.front().object = datum.cell;
+  held.front().namedIn = frame_;
+  for (const Member& candidate : types_.membersOf(
+           datum.cell->sort, unit_.context.DeclarationNames.getCXXOperatorName(OO_Call)))
+    if (functionOf(candidate.declaration)) held.front().overloads.push_back(candidate);
+  return held;
+}
+
 Datum Lowering::callEach(Call& call, const std::vector<Callable>& callables) {
   if (callables.size() == 1) return dispatch(call, callables.front());
   Cell* merged = memory_.local({Kind::Deduced}, "", kNoOrigin);
@@ -263,6 +275,7 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
       function && function->hasBody() && !unit_.origins.isThirdParty(function->getLocation());
   if (function && call.result.isOpen() && !function->isTemplated())
     call.result = types_.sortOf(function->getReturnType(), chosen.bindings);
+  if (callable.object) call.object = callable.object;
   call.isAccountedFor = callable.isOpaque;
   if (callable.isOpaque) return callUnknown(call, function);
   if (launchThroughApi(call) || (!isOwn && launchGraphNode(call))) return {};

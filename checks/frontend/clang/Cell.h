@@ -62,6 +62,7 @@ struct Callable {
   llvm::ArrayRef<clang::TemplateArgumentLoc> templateArguments;
   Frame* closure = nullptr;  ///< A lambda's surroundings.
   Frame* namedIn = nullptr;  ///< Where the template arguments were written.
+  Cell* object = nullptr;    ///< A function object that a wrapper holds.
   GuardId guard = kAlways;   ///< Where the variable got this value.
   bool isOpaque = false;     ///< An override out of sight, with the signature of `overloads`.
 };
@@ -119,7 +120,7 @@ struct Cell {
   llvm::StringRef key;    ///< Its name there.
   Cell* array = nullptr;  ///< For an element.
   ValueId index = kNoValue;
-  Cell* viewed = nullptr;  ///< For an array that is another one under a different element type.
+  Cell* viewed = nullptr;  ///< For an array that is another cell's bytes under a different type.
 
   bool isAtVariableIndex = false;  ///< It, or something that it is part of.
   bool holdsStores = false;        ///< It or a part of it was written.

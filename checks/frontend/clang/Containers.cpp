@@ -159,10 +159,13 @@ bool Lowering::fillContainer(Cell* cell, Arguments arguments, const Expr* source
                     arguments[0].origin);
     return cell->isWritten = true;
   }
-  if (only.cell && !only.cell->callables.empty() &&
-      (cell->sort.isRecord("function") || cell->sort.isRecord("function_ref") ||
-       cell->sort.isRecord("move_only_function"))) {
-    memory_.store(cell, only, kNoOrigin);
+  if (cell->sort.isRecord("function") || cell->sort.isRecord("function_ref") ||
+      cell->sort.isRecord("move_only_function")) {
+    const std::vector<Callable> held = functionsIn(only);
+    if (held.front().overloads.empty()) return false;
+    Cell* function = memory_.given({Kind::Object}, "", kNoOrigin, InputKind::Unknown);
+    function->callables = held;
+    memory_.store(cell, Datum::place(function), kNoOrigin);
     return true;
   }
   if (cell->sort.isRecord("basic_string") && source) {

@@ -1,5 +1,7 @@
 // What replaces an object as a whole: a copy of another, or the work of code out of sight.
 
+#include <set>
+
 #include "checks/frontend/clang/Memory.h"
 
 namespace widthlint {
@@ -24,12 +26,30 @@ bool isKnown(const Cell* cell) {
   return cell->isWritten || cell->holdsStores || cell->past->content != Content::Given;
 }
 
+bool contains(const Cell* whole, const Cell* part) {
+  const auto holdsPart = [&](const Cell* each) { return contains(each, part); };
+  return whole == part || llvm::any_of(llvm::make_second_range(whole->fields), holdsPart) ||
+         llvm::any_of(whole->elements, holdsPart) ||
+         llvm::any_of(whole->choices, [&](const Choice& each) { return holdsPart(each.cell); });
+}
+
 bool isPartOf(const Cell* part, const Cell* whole) {
   while (part && part != whole) part = part->parent();
   return part != nullptr;
 }
 
+/// A longer array of zeros, copied in a loop, gives an unknown one.
+constexpr uint64_t kMostZerosCopied = 16;
+
 }  // namespace
+
+bool Memory::bindReference(Cell* object, llvm::StringRef name, Cell* referred) {
+  // The cells must stay free of cycles.
+  if (contains(referred, object)) return false;
+  object->fields[name.str()] = referred;
+  object->isWritten = true;
+  return true;
+}
 
 void Memory::copyPart(Cell* to, Cell* from) {
   if (to->sort.is(Kind::Integer) && from->sort.is(Kind::Integer)) {
@@ -84,9 +104,9 @@ void Memory::copyFields(Cell* to, Cell* from, bool copiesAll) {
     else
       forget(part, InputKind::Dimension);
   }
-  // In a loop, the next iteration may find any part of an older object changed.
-  copiesAll |= from->loopDepth < variables_.loopDepth() && from->past->content == Content::Zero;
+  copiesAll |= mayChangeInLoop(from);
   for (const auto& [name, part] : from->fields) {
+    if (part->whole != from && bindReference(to, name, part)) continue;
     if (isPristine(part) && !copiesAll && !to->fields.contains(name) && name != kPointeePart)
       continue;
     const bool isNew = !to->fields.contains(name);
@@ -96,27 +116,45 @@ void Memory::copyFields(Cell* to, Cell* from, bool copiesAll) {
   }
 }
 
-void Memory::copyElements(Cell* to, Cell* from) {
+/// Says whether the elements that it leaves to the past are right there.
+bool Memory::copyElements(Cell* to, Cell* from) {
+  std::set<Int> needed;
+  for (const Cell* own : to->elements)
+    if (const std::optional<Int> position = builder_.constantOf(own->index))
+      needed.insert(*position);
+  const uint64_t bytes = from->sort.element->bytes;
+  const uint64_t length = bytes == 0 ? 0 : from->sort.bytes / bytes;
+  const bool changes = mayChangeInLoop(from) && !from->sort.element->is(Kind::Real);
+  const bool isExact = !changes || (length > 0 && length <= kMostZerosCopied);
+  for (uint64_t position = 0; changes && isExact && position < length; ++position)
+    needed.insert(position);
   if (builder_.guard() == to->setUnder)
     std::erase_if(to->elements, [&](Cell* part) { return !builder_.constantOf(part->index); });
   for (Cell* part : std::vector(from->elements)) {
-    if (!builder_.constantOf(part->index)) {
-      if (part->holdsStores) to->elements.push_back(retiredCopy(to, part));
-    } else if (!isPristine(part) || mayHaveAliases(part) ||
-               llvm::any_of(to->elements,
-                            [&](Cell* own) { return isSame(own->index, part->index); })) {
-      copyPart(element(to, part->index), part);
-    }
+    const std::optional<Int> position = builder_.constantOf(part->index);
+    if (!position && part->holdsStores) to->elements.push_back(retiredCopy(to, part));
+    if (position && (!isPristine(part) || mayHaveAliases(part))) needed.insert(*position);
   }
+  for (const Int position : needed) {
+    const ValueId index = builder_.constant(position, kInt64);
+    Cell* source = element(from, index);
+    copyPart(element(to, index), source);
+  }
+  return isExact;
+}
+
+/// The next iteration may find any part of an older object changed, even one that is still zero.
+bool Memory::mayChangeInLoop(const Cell* cell) const {
+  return cell->loopDepth < variables_.loopDepth() && cell->past->content == Content::Zero;
 }
 
 /// The parts that nothing has used yet follow from the past.
 void Memory::copyPast(Cell* to, Cell* from) {
   const GuardId here = builder_.guard();
   // A library's class is a handle, whose sizes are known by its past alone.
-  const bool isPlain =
-      to->sort.is(Kind::Array) ||
-      (to->sort.record && to->sort.record->hasDefinition() && to->sort.record->isAggregate());
+  const clang::CXXRecordDecl* record = to->sort.record;
+  const bool isPlain = record ? record->hasDefinition() && record->isAggregate()
+                              : to->sort.is(Kind::Array) || to->sort.bytes != 0;
   if (!isPlain || to->past == from->past || to->past->content == Content::Unset ||
       from->past->content == Content::Unset || builder_.program().isUnder(to->setUnder, here)) {
     to->past = from->past;
@@ -142,12 +180,10 @@ void Memory::copyObject(Cell* to, Cell* from) {
   if (isAliased)
     for (const Alias& alias : aliasesOf(from)) mirrorWrittenParts(from, alias.cell);
   if (!from->sort.is(Kind::Array) && !to->sort.is(Kind::Array)) copyFields(to, from, isAliased);
-  if (from->sort.is(Kind::Array) && to->sort.is(Kind::Array)) {
-    for (const Cell* own : std::vector(to->elements))
-      if (builder_.constantOf(own->index)) element(from, own->index);
-    copyElements(to, from);
-  }
+  bool isExact = true;
+  if (from->sort.is(Kind::Array) && to->sort.is(Kind::Array)) isExact = copyElements(to, from);
   copyPast(to, from);
+  if (!isExact) forget(to);
   to->pack = from->pack;
   for (Callable callable : std::vector(from->callables)) {
     const GuardId before = builder_.guard();

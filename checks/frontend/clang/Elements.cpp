@@ -223,7 +223,7 @@ Memory::Candidate Memory::candidateFrom(const Alias& alias, const Store& store,
     }
     // The iteration that wrote this element is the one whose counter equals its index.
     ValueId index = program.sourceOf(mine);
-    if (!counter.type.holds(builder_.typeOf(index)))
+    if (counter.type.isNarrow() && !counter.type.holds(builder_.typeOf(index)))
       index =
           builder_.binaryIn(kInt64, Op::Min, index, builder_.constant(counter.type.max(), kInt64));
     other.replace(position, builder_.convert(index, counter.type));

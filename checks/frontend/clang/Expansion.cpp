@@ -294,7 +294,10 @@ Datum Lowering::executeFrame(Frame& frame) {
     for (const CXXCtorInitializer* initializer : constructor->inits()) {
       const FieldDecl* field = initializer->getAnyMember();
       if (field && field->getIdentifier()) {
-        if (Cell* cell = member(self(), field->getName(), {field, frame.bindings}).cell)
+        if (isMutableReference(field))
+          initializeField(self(), {field, frame.bindings},
+                          {evaluate(initializer->getInit()), originOf(initializer->getInit())});
+        else if (Cell* cell = member(self(), field->getName(), {field, frame.bindings}).cell)
           initialize(cell, initializer->getInit());
       } else if (isa<CXXConstructExpr>(initializer->getInit()->IgnoreImplicit())) {
         initialize(self(), initializer->getInit());

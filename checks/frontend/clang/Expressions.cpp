@@ -63,8 +63,15 @@ Datum Lowering::evaluate(const Expr* expression) {
     return member(objectOf(node->getBaseExpr(), node->isArrow()),
                   node->getPropertyDecl()->getName());
   if (const auto* node = dyn_cast<CUDAKernelCallExpr>(expression)) return evaluateLaunch(node);
-  if (const auto* node = dyn_cast<CXXOperatorCallExpr>(expression))
-    return evaluateOperatorCall(node);
+  if (const auto* node = dyn_cast<CXXOperatorCallExpr>(expression)) {
+    const Datum result = evaluateOperatorCall(node);
+    // `counter++` on an atomic, or the distance of two iterators.
+    const bool isLost = result.is(Datum::Kind::Nothing) ||
+                        (result.is(Datum::Kind::Place) && result.cell->sort.is(Kind::Object));
+    return isLost && sortOf(node->getType()).is(Kind::Integer)
+               ? unknown(sortOf(node->getType()), node)
+               : result;
+  }
   if (const auto* node = dyn_cast<CallExpr>(expression))
     return evaluateCall(node, node->getCallee(), {node->getArgs(), node->getNumArgs()});
   if (const auto* node = dyn_cast<AbstractConditionalOperator>(expression))
@@ -155,7 +162,23 @@ Datum Lowering::evaluateOther(const Expr* expression) {
     return unknown(types_.pointerTo(sort), creation);
   }
   if (const std::optional<Datum> known = constantOf(expression)) return *known;
+  if (const auto* fold = dyn_cast<CXXFoldExpr>(expression);
+      fold && isa<DeclRefExpr>(fold->getPattern()))
+    return evaluateFold(fold);
   return evaluateUnknownKind(expression);
+}
+
+/// `(sizes * ...)` in a template that is read as written.
+Datum Lowering::evaluateFold(const CXXFoldExpr* fold) {
+  const Datum pack = evaluate(fold->getPattern());
+  Datum result = memory_.load(evaluate(fold->getInit()));
+  if (!pack.cell || pack.cell->pack.empty())
+    return unknown(sortOf(fold->getType()), fold, InputKind::Parameter);
+  for (const auto [index, each] : llvm::enumerate(pack.cell->pack))
+    result = index == 0 && !fold->getInit()
+                 ? memory_.load(each)
+                 : combine(fold->getOperator(), result, memory_.load(each), fold);
+  return result;
 }
 
 /// Its operands are read, and its own value is an input.
@@ -216,6 +239,15 @@ Datum Lowering::convert(Datum datum, const Sort& sort, OriginId origin) {
   return Datum::integer(value);
 }
 
+/// The same bytes under another type. Only a change of sign is followed.
+Datum Lowering::reinterpret(Datum datum, const Sort& sort, const Expr* source) {
+  const Sort given = memory_.sortOf(datum);
+  if (!given.is(Kind::Integer) || !sort.is(Kind::Integer) ||
+      given.integer.bits != sort.integer.bits)
+    return unknown(sort, source);
+  return convert(datum, sort, originOf(source));
+}
+
 Datum Lowering::evaluateCast(const CastExpr* cast) {
   // `constexpr double kLimit = 2e9;`
   if (const auto* name = dyn_cast<DeclRefExpr>(cast->getSubExpr());
@@ -247,8 +279,8 @@ Datum Lowering::evaluateCast(const CastExpr* cast) {
                    ? memory_.addressOf(operand.cell)
                    : Datum{},
                nullptr);
-      [[fallthrough]];
-    case CK_LValueToRValueBitCast: return unknown(sortOf(cast->getType()), cast);
+      return unknown(sortOf(cast->getType()), cast);
+    case CK_LValueToRValueBitCast: return reinterpret(operand, sortOf(cast->getType()), cast);
     default: break;
   }
   if (operand.is(Datum::Kind::Place) && !operand.cell->callables.empty()) return operand;

@@ -89,6 +89,47 @@ bool Lowering::copyElements(Datum to, Datum from, std::optional<Int> count, Orig
   return true;
 }
 
+/// `std::invoke(f, a, b)` and `std::apply(f, tuple)`.
+std::optional<Datum> Lowering::callThroughLibrary(const Call& call) {
+  const std::vector<Callable> functions = functionsIn(call.arguments[0].datum);
+  if (functions.front().overloads.empty()) return std::nullopt;
+  Call inner{.expression = call.expression,
+             .arguments = Arguments(call.arguments).drop_front(),
+             .result = call.result};
+  if (call.lastName() == "apply") {
+    const auto [tuple, origin] = call.arguments.back();
+    const size_t count = tuple.cell && !tuple.cell->sort.isRecord("array")
+                             ? argumentSortsOf(tuple.cell->sort).size()
+                             : 0;
+    if (count == 0) return std::nullopt;
+    inner.arguments.clear();
+    for (size_t position = 0; position < count; ++position)
+      inner.arguments.push_back({Datum::place(tupleItem(tuple.cell, position)), origin});
+  }
+  return callEach(inner, functions);
+}
+
+/// `ceil`, `floorf`, `llround` and their kin.
+std::optional<Datum> Lowering::callRounding(const Call& call) {
+  llvm::StringRef name = call.lastName().ltrim('l');
+  name.consume_back("f");
+  if (call.arguments.size() != 1 ||
+      !llvm::is_contained({"ceil", "floor", "trunc", "round", "rint", "nearbyint"}, name))
+    return std::nullopt;
+  Datum ratio = memory_.load(call.arguments[0].datum);
+  if (!ratio.is(Datum::Kind::Ratio) && !ratio.is(Datum::Kind::Integer))
+    return unknown(call.result, call.expression);
+  const bool mayRoundUp = name != "floor" && name != "trunc" && ratio.divisor != kNoValue;
+  if (mayRoundUp)
+    ratio.value = builder_.binaryIn(
+        kInt64, Op::Add, ratio.value,
+        builder_.binaryIn(kInt64, Op::Sub, ratio.divisor, builder_.constant(1, kInt64)));
+  const Datum whole{.kind = Datum::Kind::Ratio,
+                    .value = builder_.convert(memory_.integerOf(ratio), kInt64),
+                    .isEstimate = ratio.isEstimate || (mayRoundUp && name != "ceil")};
+  return call.result.is(Kind::Integer) ? convert(whole, call.result, kNoOrigin) : whole;
+}
+
 /// The standard functions that move values about. Nothing for a call that is not followed.
 std::optional<Datum> Lowering::callAlgorithm(const Call& call) {
   const llvm::StringRef name = call.lastName();
@@ -103,6 +144,15 @@ std::optional<Datum> Lowering::callAlgorithm(const Call& call) {
       memory_.store(arguments[1].datum.cell, Datum::place(before), origin);
     return Datum::place(before);
   }
+  if ((name == "invoke" || name == "apply") && !arguments.empty() &&
+      llvm::StringRef(call.name).contains("std::"))
+    return callThroughLibrary(call);
+  if (name == "bit_cast" && arguments.size() == 1)
+    return reinterpret(arguments[0].datum, call.result, call.expression);
+  // What is later written through the wrapper is not followed.
+  if (call.name == "std::ref" && arguments.size() == 1 &&
+      memory_.sortOf(arguments[0].datum).is(Kind::Integer) && arguments[0].datum.cell)
+    memory_.forget(arguments[0].datum.cell);
   if (arguments.size() < 3 ||
       (name != "copy" && name != "copy_n" && name != "memcpy" && name != "memmove"))
     return std::nullopt;
@@ -164,18 +214,7 @@ std::optional<Datum> Lowering::callIntrinsic(Call& call, const Callable& callabl
     }
     return Datum::integer(extreme);
   }
-  if ((name == "ceil" || name == "ceilf" || name == "floor" || name == "floorf") &&
-      arguments.size() == 1) {
-    Datum ratio = memory_.load(arguments[0].datum);
-    if (!ratio.is(Datum::Kind::Ratio) && !ratio.is(Datum::Kind::Integer)) return Datum{};
-    if (name.starts_with("ceil") && ratio.divisor != kNoValue)
-      ratio.value = builder_.binaryIn(
-          kInt64, Op::Add, ratio.value,
-          builder_.binaryIn(kInt64, Op::Sub, ratio.divisor, builder_.constant(1, kInt64)));
-    return Datum{.kind = Datum::Kind::Ratio,
-                 .value = builder_.convert(memory_.integerOf(ratio), kInt64),
-                 .isEstimate = ratio.isEstimate};
-  }
+  if (const std::optional<Datum> rounded = callRounding(call)) return rounded;
   if (name == "accumulate" && arguments.size() >= 3) return accumulate(call);
   const bool makesVector = name.starts_with("make_") && call.result.record &&
                            name.drop_front(5) == call.result.record->getName();

@@ -59,6 +59,11 @@ struct Call {
   llvm::StringRef lastName() const { return unqualified(name); }
 };
 
+inline bool isMutableReference(const clang::ValueDecl* declaration) {
+  const clang::QualType type = declaration->getType();
+  return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified();
+}
+
 /// As written in the call, or as deduced.
 std::optional<clang::TemplateArgument> firstTemplateArgument(const Callable& callable);
 
@@ -133,6 +138,8 @@ class Lowering {
   Datum evaluateField(const clang::MemberExpr* access);
   Cell* unionMember(Cell* object, const clang::FieldDecl* field);
   Datum realConstant(const llvm::APFloat& number);
+  Datum reinterpret(Datum datum, const Sort& sort, const clang::Expr* source);
+  Datum evaluateFold(const clang::CXXFoldExpr* fold);
   Datum convert(Datum datum, const Sort& sort, OriginId origin);
   std::optional<Datum> constantOf(const clang::Expr* expression);
   ValueId truthOf(const clang::Expr* expression) { return memory_.truthOf(evaluate(expression)); }
@@ -174,7 +181,10 @@ class Lowering {
   void initialize(Cell* cell, const clang::Expr* initializer);
   void construct(Cell* cell, Arguments arguments, const clang::Expr* source);
   void constructWith(Cell* cell, const clang::CXXConstructExpr* construction);
-  void fillAggregate(Cell* cell, Arguments arguments);
+  /// `record` is needed in C, where the sort has none.
+  void fillAggregate(Cell* cell, Arguments arguments, const clang::RecordDecl* record = nullptr);
+  void initializeField(Cell* object, Member field, const Argument& value);
+  void initializePart(Cell* part, const Argument& value);
   Datum temporary(const Sort& sort, const clang::Expr* initializer);
   std::vector<Argument> argumentsOf(llvm::ArrayRef<const clang::Expr*> expressions);
 
@@ -189,6 +199,8 @@ class Lowering {
                        llvm::function_ref<void(const Callable&)> visit);
   Datum dispatch(Call& call, const Callable& callable);
   Datum callEach(Call& call, const std::vector<Callable>& callables);
+  /// What a call of `datum` runs: the functions that it holds, or its own `operator()`.
+  std::vector<Callable> functionsIn(Datum datum);
   Datum callDescribed(const LibraryFunction& entry, const clang::FunctionDecl* function,
                       Call& call);
 
@@ -248,6 +260,8 @@ class Lowering {
   std::optional<Datum> callIntrinsic(Call& call, const Callable& callable);
   std::optional<Datum> callCheckedArithmetic(const Call& call, const Callable& callable);
   std::optional<Datum> callAlgorithm(const Call& call);
+  std::optional<Datum> callThroughLibrary(const Call& call);
+  std::optional<Datum> callRounding(const Call& call);
   bool copyElements(Datum to, Datum from, std::optional<Int> count, OriginId origin);
   Datum accumulate(const Call& call);
 

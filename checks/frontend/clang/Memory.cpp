@@ -230,7 +230,8 @@ Datum Memory::load(Datum datum) {
                             (!cell->isConstant && cell->loopDepth < variables_.loopDepth())};
     case Kind::Void: return {};
     case Kind::Array: return {Datum::Kind::Pointer, builder_.constant(0, kInt64), cell};
-    case Kind::Pointer: return loadPointer(cell);
+    // A `void*` may hold a function.
+    case Kind::Pointer: return cell->callables.empty() ? loadPointer(cell) : datum;
     default: return datum;
   }
 }
@@ -320,7 +321,7 @@ void Memory::store(Cell* cell, Datum value, OriginId origin) {
     write(cell, held);
     if (builder_.inKernel() && cell->isShared && !cell->isAtVariableIndex)
       kernelWrites_.push_back(cell);
-  } else if (cell->sort.is(Kind::Pointer)) {
+  } else if (cell->sort.is(Kind::Pointer) && (!value.cell || value.cell->callables.empty())) {
     storePointer(cell, value);
   } else if (cell->sort.is(Kind::Real)) {
     storeReal(cell, value);

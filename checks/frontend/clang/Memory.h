@@ -18,6 +18,8 @@ class Memory {
   Cell* given(const Sort& sort, std::string name, OriginId origin, InputKind kind);
   Cell* field(Cell* object, llvm::StringRef name, const Sort& sort, OriginId origin);
   Cell* element(Cell* array, ValueId index);
+  /// Makes the field another name for `referred`, and says whether it could.
+  bool bindReference(Cell* object, llvm::StringRef name, Cell* referred);
 
   /// Integers and pointers are read, and arrays decay. Anything else stays a place.
   Datum load(Datum datum);
@@ -121,8 +123,9 @@ class Memory {
   void copyObject(Cell* to, Cell* from);
   void copyPart(Cell* to, Cell* from);
   void copyFields(Cell* to, Cell* from, bool copiesAll);
-  void copyElements(Cell* to, Cell* from);
+  bool copyElements(Cell* to, Cell* from);
   void copyPast(Cell* to, Cell* from);
+  bool mayChangeInLoop(const Cell* cell) const;
   void mirrorWrittenParts(Cell* cell, const Cell* model);
   Cell* retiredCopy(Cell* parent, const Cell* part);
   void forgetParts(Cell* cell, InputKind kind, bool alsoRead);

@@ -114,6 +114,12 @@ void Lowering::initialize(Cell* cell, const Expr* initializer) {
       broken && cell->sort.isRecord("dim3") && !broken->subExpressions().empty() &&
       broken->getBeginLoc() != broken->subExpressions()[0]->getBeginLoc())
     return construct(cell, argumentsOf(broken->subExpressions()), inner);
+  if (const auto* list = dyn_cast<InitListExpr>(inner);
+      list && list->getInitializedFieldInUnion() && list->getNumInits() == 1 &&
+      list->getInitializedFieldInUnion()->getIdentifier()) {
+    memory_.forget(cell);
+    return initialize(unionMember(cell, list->getInitializedFieldInUnion()), list->getInit(0));
+  }
   if (const auto parts = partsOf(inner); parts && !isa<CXXUnresolvedConstructExpr>(inner))
     return construct(cell, argumentsOf(*parts), inner);
   const Argument value{evaluate(initializer), originOf(initializer)};
@@ -170,7 +176,10 @@ void Lowering::construct(Cell* cell, Arguments arguments, const Expr* source) {
                               sort.record->hasUserDeclaredConstructor() &&
                               !sort.record->isAggregate();
   if (!hasConstructor || sort.isRecord("pair") || sort.isRecord("tuple"))
-    return fillAggregate(cell, arguments);
+    return fillAggregate(cell, arguments,
+                         source && !source->getType().isNull() && !sort.record
+                             ? source->getType()->getAsRecordDecl()
+                             : nullptr);
   Callable constructors{.namedIn = frame_};
   for (const Decl* declaration : sort.record->getDefinition()->decls())
     if (const auto* constructor =
@@ -185,36 +194,45 @@ void Lowering::construct(Cell* cell, Arguments arguments, const Expr* source) {
   dispatch(call, constructors);
 }
 
-void Lowering::fillAggregate(Cell* cell, Arguments arguments) {
+void Lowering::initializePart(Cell* part, const Argument& value) {
+  // An initializer is no assignment: the part had no value before it.
+  if (!part->variable && !part->isWritten && part->past->content == Past::Content::Zero)
+    part->past->content = Past::Content::Unset;
+  memory_.store(part, value.datum, value.origin);
+}
+
+void Lowering::initializeField(Cell* object, Member declared, const Argument& value) {
+  const auto* field = cast<FieldDecl>(declared.declaration);
+  if (!field->getIdentifier()) return memory_.store(object, value.datum, value.origin);
+  if (isMutableReference(field) && value.datum.is(Datum::Kind::Place) &&
+      memory_.bindReference(object, field->getName(), value.datum.cell))
+    return;
+  if (Cell* part = member(object, field->getName(), declared).cell) initializePart(part, value);
+}
+
+void Lowering::fillAggregate(Cell* cell, Arguments arguments, const RecordDecl* record) {
   const Sort sort = cell->sort;
-  const bool isKnown = sort.is(Kind::Array) || (sort.record && sort.record->hasDefinition());
+  if (sort.record) record = sort.record;
+  if (record) record = record->getDefinition();
+  const bool isKnown = sort.is(Kind::Array) || record;
   if (!cell->isWritten && isKnown) cell->past->content = Past::Content::Zero;
   if (!isKnown) memory_.forget(cell);
   cell->isWritten = true;
-  std::vector<Cell*> parts;
-  if (sort.is(Kind::Array)) {
-    for (size_t index = 0; index < arguments.size(); ++index)
-      parts.push_back(memory_.element(cell, builder_.constant(index, kInt64)));
-  } else if (isKnown && !sort.isRecord("tuple")) {
-    parts.assign(sort.record->isAggregate() ? sort.record->getNumBases() : 0, cell);
-    for (const FieldDecl* field : sort.record->getDefinition()->fields())
-      if (parts.size() < arguments.size() && !field->isUnnamedBitField())
-        parts.push_back(field->getIdentifier()
-                            ? member(cell, field->getName(), {field, sort.bindings}).cell
-                            : cell);
-  } else {
-    for (size_t index = 0; index < arguments.size(); ++index) {
-      parts.push_back(tupleItem(cell, index));
-      if (parts.back()->sort.isOpen()) parts.back()->sort = {Kind::Deduced};
+  if (sort.is(Kind::Array) || !record || sort.isRecord("tuple")) {
+    for (const auto [index, argument] : llvm::enumerate(arguments)) {
+      Cell* part = tupleItem(cell, index);
+      if (part->sort.isOpen() && !sort.is(Kind::Array)) part->sort = {Kind::Deduced};
+      initializePart(part, argument);
     }
+    return;
   }
-  for (const auto [part, argument] : llvm::zip(parts, arguments)) {
-    if (!part) continue;
-    // An initializer is no assignment: the part had no value before it.
-    if (part != cell && !part->variable && part->past->content == Past::Content::Zero)
-      part->past->content = Past::Content::Unset;
-    memory_.store(part, argument.datum, argument.origin);
-  }
+  const size_t bases = sort.record && sort.record->isAggregate() ? sort.record->getNumBases() : 0;
+  for (const Argument& base : arguments.take_front(bases))
+    memory_.store(cell, base.datum, base.origin);
+  arguments = arguments.drop_front(std::min(bases, arguments.size()));
+  for (const FieldDecl* field : record->fields())
+    if (!arguments.empty() && !field->isUnnamedBitField())
+      initializeField(cell, {field, sort.bindings}, arguments.consume_front());
 }
 
 }  // namespace widthlint

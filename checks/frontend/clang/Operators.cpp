@@ -86,6 +86,12 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
     evaluate(left);
     return evaluate(right);
   }
+  if (kind == BO_PtrMemD || kind == BO_PtrMemI) {
+    // It may be any field, and may be written to.
+    Cell* object = objectOf(left, kind == BO_PtrMemI);
+    if (!object->isConstant && !whole->getType().isConstQualified()) memory_.forget(object);
+    return unknown(sortOf(whole->getType()), whole, InputKind::Parameter);
+  }
   if (kind == BO_Shr) return evaluateShiftRight(left, right, whole);
   if (!BinaryOperator::isAssignmentOp(kind)) {
     const Datum first = evaluateOperand(left);

@@ -203,10 +203,18 @@ Datum Memory::pointerOf(Datum datum) {
 
 Datum Memory::addressOf(Cell* cell) {
   if (cell->sort.is(Kind::Array)) return load(Datum::place(cell));
+  // `&table[0][0]` is the start of all the rows.
+  if (Cell* rows = cell->array ? cell->array->array : nullptr;
+      rows && rows->isSmall && rows->sort.element->is(Kind::Array) &&
+      cell->sort.is(Kind::Integer) && builder_.constantOf(cell->index) == 0 &&
+      builder_.constantOf(cell->array->index) == 0)
+    return viewAs(load(Datum::place(rows)), cell->sort);
   if (!cell->array) {
     cell->array = newArray(cell->sort, cell->name, InputKind::Unknown);
     cell->array->isSmall = !cell->isShared;
     cell->array->elements = {cell};
+    // `(&v.x)[1]` is another field.
+    cell->array->viewed = cell->whole;
     cell->array->holdsStores = cell->holdsStores;
     cell->index = builder_.constant(0, kInt64);
   }

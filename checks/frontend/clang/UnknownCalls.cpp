@@ -129,7 +129,7 @@ void Lowering::letWrite(Datum datum, const ParmVarDecl* parameter, InputKind kin
     else
       memory_.forget(cell, kind);
   };
-  if (value.cell && !value.cell->isConstant) memory_.forgetBehind(value.cell);
+  if (value.cell) memory_.forgetBehind(value.cell);
   QualType type = parameter ? parameter->getType() : QualType();
   if (datum.is(Datum::Kind::Place) && !datum.cell->sort.is(Kind::Array)) {
     const bool awaitsValue =
@@ -212,10 +212,12 @@ Datum Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
       declaration->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
       (builder_.inKernel() || isForDevice(declaration) || isForDevice(frame_->function) ||
        call.lastName().starts_with("__"));
-  const bool takesCallback = llvm::any_of(call.arguments, [](const Argument& each) {
-    return each.datum.cell && !each.datum.cell->callables.empty();
-  });
-  size_t sizes = declaration && !takesCallback ? firstVariadic(declaration) : call.arguments.size();
+  // Any number of values beside some text make a message. Without text they are passed on.
+  const bool isMessage = declaration && (declaration->isVariadic() ||
+                                         llvm::any_of(call.arguments, [&](const Argument& each) {
+                                           return memory_.isText(each.datum);
+                                         }));
+  size_t sizes = isMessage ? firstVariadic(declaration) : call.arguments.size();
   if (isInstruction || ((!declaration || isUndeclared) && hasFormat(call.expression))) sizes = 0;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     if (index < sizes)

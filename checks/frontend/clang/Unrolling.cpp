@@ -120,7 +120,7 @@ void Lowering::anticipatePointers(const Stmt* statement) {
   };
   const auto redirect = [&](const Expr* target, const Expr* source) {
     Cell* pointer = cellOf(variableIn(target->IgnoreParenImpCasts()));
-    if (!pointer || !pointer->sort.is(Kind::Pointer) || !pointer->isWritten) return;
+    if (!pointer || !pointer->sort.is(Kind::Pointer) || pointer->targets.empty()) return;
     // Nothing is known of a large buffer that would not hold of another.
     const Cell* now = memory_.pointerOf(Datum::place(pointer)).cell;
     if (!now->isSmall && !now->holdsStores) return;
