@@ -1,164 +1,159 @@
 #!/usr/bin/env python3
-"""Checks widthlint against the compiler, on random index programs.
+"""Checks widthlint against the compiler and against Z3, on random index programs.
 
 A program with no finding at `--level low` must give the same offsets in narrow and in 128-bit
-arithmetic at every input tried, and each witness must give different ones.
+arithmetic at every input, and each witness must give different ones.
 """
 
 from __future__ import annotations
 
 import argparse
-import json
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from expressions import TYPE_ALIASES
-from programs import Program, generate
+import oracle
+from analysis import Finding, Verdict, analyze
+from generator.families import FAMILIES, ROTATION, generate
+from language.source import Source
+from language.statements import Program
+from twins import Inputs, Twins, build
 
 HERE = Path(__file__).resolve().parent
-PROGRAMS_PER_FILE = 250
-SINK, SIDE, GUARD, BRANCH, ENDLESS = range(5)  # `Seen` in runtime.h.
-
-Finding = dict[str, Any]
-
-
-def analyze(widthlint: str, programs: list[Program], folder: Path) -> list[list[Finding]]:
-    """Each program's findings, with `sink` set to the line within that program."""
-    lines = TYPE_ALIASES.splitlines()
-    places: dict[int, tuple[int, int]] = {}
-    for index, program in enumerate(programs):
-        for offset, line in enumerate(program.source):
-            lines.append(line)
-            places[len(lines)] = (index, offset)
-    (folder / "programs.cu").write_text("\n".join(lines) + "\n")
-    command = [widthlint, "check", "programs.cu", "--level=low", "--format=json", "--no-cache"]
-    done = subprocess.run([*command, "--strict"], cwd=folder, stdout=subprocess.PIPE, check=False)
-    if done.returncode not in (0, 1):
-        sys.exit(f"widthlint did not analyze all of {programs[0].name} to {programs[-1].name}")
-
-    findings: list[list[Finding]] = [[] for _ in programs]
-    for finding in json.loads(done.stdout)["findings"]:
-        index, sink = places[finding["trace"][-1]["line"]]
-        # A helper that nothing reaches is analyzed with free parameters, and is never run.
-        is_reached = f" {programs[index].name}(" in lines[finding["entry"]["line"] - 1]
-        # Device limits and zero divisors are the same in both arithmetics.
-        is_about_a_wrap = not any(
-            words in finding["message"] for words in ("device's limit", "can be 0")
-        )
-        if is_reached and is_about_a_wrap:
-            findings[index].append({**finding, "sink": sink})
-    return findings
+PROGRAMS_PER_BATCH = 250
+POSITIONS = ("iteration of ", "blockIdx.", "threadIdx.", "blockDim.", "gridDim.")
+FAILURES = ("wrong proofs", "false witnesses", "gaps", "wrong encodings")
+COLUMNS = ("programs", "silent", "witness", "undecided", "other entry", "not run", *FAILURES[:3])
 
 
-def build(compiler: str, programs: list[Program], folder: Path) -> Path:
-    def listed(numbers: list[int]) -> str:
-        return f"{len(numbers)}, {{{', '.join(map(str, numbers))}}}"
+@dataclass
+class Case:
+    """One program, what widthlint said of it, and the means to check that."""
 
-    lines = ['#include "runtime.h"', TYPE_ALIASES]
-    lines += [line for program in programs for line in program.twin]
-    lines.append("const Program kPrograms[] = {")
-    lines += [
-        f"{{{each.name}, {listed(list(each.inputs.values()))}, {listed(sorted(each.limits))}}},"
-        for each in programs
-    ]
-    (folder / "twins.cpp").write_text("\n".join(lines) + "};\n")
-    command = [compiler, "-std=c++20", "-fwrapv", "-w", f"-I{HERE}"]
-    if not (folder / "runner.o").exists():
-        subprocess.run([*command, "-O1", "-c", str(HERE / "runner.cpp")], cwd=folder, check=True)
-    subprocess.run([*command, "runner.o", "twins.cpp", "-o", "runner"], cwd=folder, check=True)
-    return folder / "runner"
+    index: int
+    program: Program
+    source: Source
+    verdict: Verdict
+    twins: Twins
+    counts: Counter[str]
 
+    def fail(self, failure: str, problem: str, inputs: Inputs) -> None:
+        self.counts[failure] += 1
+        print(f"{self.program.name} ({self.program.family}): {problem}")
+        print("  at " + ", ".join(f"{name} = {value}" for name, value in inputs.items()))
+        for offset, (file, line) in enumerate(self.source.lines):
+            print(f"  {offset:3} part{file}: {line}")
 
-def is_confirmed(finding: Finding, replay: str) -> bool:
-    """Whether the run showed the witness's two values at its sink."""
-    intended, actual = (int(finding["witness"][key]) for key in ("intended", "actual"))
-    has_parted = has_differed = False
-    for sight in replay.split():
-        kind, line, ideal, narrow = map(int, sight.split(":"))
-        # The twin follows the narrow path. Once the ideal one has left it, only `actual` is known.
-        if (line, narrow) == (finding["sink"], actual) and (ideal == intended or has_parted):
+    def check(self, options: argparse.Namespace) -> None:
+        findings = self.verdict.findings
+        witnessed = [each for each in findings if "witness" in each]
+        rest = "other entry" if self.verdict.has_other_entry else "silent"
+        answer = "witness" if witnessed else "undecided" if findings else rest
+        self.counts.update(["programs", answer])
+        if self.verdict.gaps:
+            self.fail("gaps", f"ordinary code gives a gap: {self.verdict.gaps[0]}", {})
+        if answer == "silent":
+            self.check_silence(options)
+        is_confirmed = [self.check_witness(each) for each in witnessed]
+        if any(is_confirmed) and int(self.program.name[1:]) % options.controls == 0:
+            self.counts["bad"] += 1
+            breaking = self.twins.search(self.index)
+            self.counts["bad searched"] += bool(breaking)
+            answer, _ = self.solve(options)
+            self.counts[f"bad {answer}"] += 1
+            if breaking and answer in ("unsat", "trivial"):
+                self.fail("wrong encodings", "Z3 proves it safe, but a sink differs", breaking)
+
+    def solve(self, options: argparse.Namespace) -> tuple[str, Inputs]:
+        answer, inputs = oracle.solve(options.z3, self.program, options.rlimit)
+        is_refuted = answer == "sat" and not self.twins.differs(self.index, inputs)
+        return "unconfirmed" if is_refuted else answer, inputs
+
+    def check_silence(self, options: argparse.Namespace) -> None:
+        answer, inputs = self.solve(options)
+        self.counts[f"silent {answer}"] += 1
+        breaking = inputs if answer == "sat" else self.twins.search(self.index)
+        if breaking:
+            self.fail("wrong proofs", "silent, but a sink differs", breaking)
+
+    def check_witness(self, finding: Finding) -> bool:
+        witness = finding["witness"]
+        # `#2` tells the coordinates of two launches apart.
+        inputs = {
+            name.split("#")[0].replace("->", "."): int(value)
+            for name, value in witness["inputs"].items()
+        }
+        # No input need lead to a value that widthlint did not follow.
+        if any(not name.startswith(POSITIONS) for name in inputs.keys() - self.program.inputs):
+            self.counts["not run"] += 1
+            return False
+        self.counts["witnesses"] += 1
+        if self.twins.confirms(self.index, inputs, finding):
             return True
-        has_parted |= kind in (SINK, BRANCH) and {ideal, narrow} == {0, 1}
-        has_differed |= kind == SINK and ideal != narrow
-        if kind == ENDLESS:  # An earlier wrap keeps the run from getting there.
-            return has_differed
-    return False
+        problem = (
+            f"line {finding['sink']} should give {witness['actual']} for {witness['intended']}"
+        )
+        self.fail("false witnesses", f"{problem} ({finding['message']})", inputs)
+        return False
 
 
-def report(program: Program, problem: str, inputs: dict[str, Any]) -> None:
-    print(f"{program.name}: {problem}")
-    print("  at " + ", ".join(f"{name} = {value}" for name, value in inputs.items()))
-    for offset, line in enumerate(program.source):
-        print(f"  {offset:3} {line}")
+def check_batch(
+    options: argparse.Namespace, seeds: range, folder: Path, counts: dict[str, Counter[str]]
+) -> None:
+    families = options.family or ROTATION
+    programs = [generate(seed, families[seed % len(families)]) for seed in seeds]
+    sources = [Source(each) for each in programs]
+    verdicts = analyze(options.widthlint, sources, folder / f"from-{seeds[0]}")
+    command = [build(options.compiler, programs, sources, folder)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        twins = Twins(run, programs)
+        for index, (program, source, verdict) in enumerate(zip(programs, sources, verdicts)):
+            Case(index, program, source, verdict, twins, counts[program.family]).check(options)
 
 
-def check(options: argparse.Namespace, seeds: range, folder: Path) -> Counter[str]:
-    programs = [generate(seed) for seed in seeds]
-    findings = analyze(options.widthlint, programs, folder)
-    witnessed = [[each for each in found if "witness" in each] for found in findings]
-    requests = []
-    for index, program in enumerate(programs):
-        requests.append(f"search {index}")
-        for finding in witnessed[index]:
-            inputs = (str(finding["witness"]["inputs"].get(name, 1)) for name in program.inputs)
-            requests.append(f"replay {index} {' '.join(inputs)}")
-    runner = build(options.compiler, programs, folder)
-    answers = iter(
-        subprocess.check_output([runner], input="\n".join(requests), text=True).splitlines()
-    )
-
-    counts = Counter(programs=len(programs))
-    for index, program in enumerate(programs):
-        breaking = next(answers).split()
-        counts["silent" if not findings[index] else "broken" if witnessed[index] else "open"] += 1
-        counts["rediscovered"] += bool(breaking and witnessed[index])
-        if breaking and not findings[index]:
-            counts["wrong proofs"] += 1
-            report(program, "silent, but a sink differs", dict(zip(program.inputs, breaking)))
-        for finding in witnessed[index]:
-            witness, replay = finding["witness"], next(answers)
-            # Such a witness starts inside a loop, from a value that no input need lead to.
-            if program.unfollowed & {name.split("#")[0] for name in witness["inputs"]}:
-                counts["unfollowed"] += 1
-                continue
-            counts["witnesses"] += 1
-            if not is_confirmed(finding, replay):
-                counts["false witnesses"] += 1
-                problem = (
-                    f"line {finding['sink']} should give {witness['actual']} for"
-                    f" {witness['intended']} ({finding['message']}); the run saw:{replay[:400]}"
-                )
-                report(program, problem, witness["inputs"])
-    return counts
+def summarize(counts: dict[str, Counter[str]], total: Counter[str]) -> None:
+    print(" " * 10, *COLUMNS, sep="  ")
+    for family, row in [*sorted(counts.items()), ("all", total)]:
+        print(f"{family:10}", *(f"{row[key]:{len(key)}}" for key in COLUMNS), sep="  ")
+    print()
+    for key, name in ("silent", "silent programs"), ("bad", "controls with a confirmed witness"):
+        print(
+            f"Z3 on {total[key]} {name}: {total[f'{key} sat']} broken,"
+            f" {total[f'{key} unsat']} proved safe, {total[f'{key} trivial']} safe by ranges,"
+            f" {total[f'{key} unknown']} unknown,"
+            f" {total[f'{key} unconfirmed']} models unconfirmed"
+        )
+    print(f"the random search broke {total['bad searched']} of those controls")
+    print(f"{total['witnesses']} witnesses run; " + ", ".join(f"{total[f]} {f}" for f in FAILURES))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=10_000, help="how many programs")
     parser.add_argument("--seed", type=int, default=0, help="the first program's number")
+    parser.add_argument("--family", action="append", choices=FAMILIES, help="only these")
+    parser.add_argument("--rlimit", type=int, default=200_000, help="Z3's steps for one program")
+    parser.add_argument(
+        "--controls", type=int, default=1, metavar="N", help="try to break one in N bad programs"
+    )
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the sources")
     parser.add_argument("--widthlint", default=str(HERE.parents[1] / "build/bin/widthlint"))
     parser.add_argument("--compiler", default="clang++-22")
+    parser.add_argument("--z3", default="z3")
     options = parser.parse_args()
 
     seeds = range(options.seed, options.seed + options.count)
-    counts: Counter[str] = Counter()
-    with tempfile.TemporaryDirectory() as folder:
-        for first in range(0, len(seeds), PROGRAMS_PER_FILE):
-            counts += check(options, seeds[first : first + PROGRAMS_PER_FILE], Path(folder))
-    print(
-        f"{counts['programs']} programs: {counts['silent']} silent, {counts['broken']} with a"
-        f" witness, {counts['open']} undecided\n"
-        f"the search for breaking inputs also broke {counts['rediscovered']} of those"
-        f" {counts['broken']}\n"
-        f"{counts['wrong proofs']} wrong proofs; {counts['false witnesses']} false witnesses"
-        f" of {counts['witnesses']}\n"
-        f"{counts['unfollowed']} more witnesses assume a loop variable's value, and were not run"
-    )
-    return int(counts["wrong proofs"] + counts["false witnesses"] > 0)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)).resolve()
+        for first in range(0, len(seeds), PROGRAMS_PER_BATCH):
+            check_batch(options, seeds[first : first + PROGRAMS_PER_BATCH], folder, counts)
+    total = sum(counts.values(), Counter())
+    summarize(counts, total)
+    return int(any(total[each] for each in FAILURES))
 
 
 if __name__ == "__main__":

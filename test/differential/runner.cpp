@@ -1,5 +1,6 @@
 // Answers one request a line on standard input:
 //   replay PROGRAM INPUT...   prints `kind:line:ideal:narrow` for each value seen
+//   differs PROGRAM INPUT...  prints 1 if a sink differs within the assumptions, or else 0
 //   search PROGRAM            prints inputs for which a sink differs, if it finds any
 
 #include <cstring>
@@ -64,16 +65,18 @@ int main() {
   int index = 0;
   while (std::scanf("%7s %d", request, &index) == 2) {
     const Program& program = kPrograms[index];
-    if (std::strcmp(request, "replay") == 0) {
-      run = {.printsAll = true};
+    if (std::strcmp(request, "search") != 0) {
+      run = {.printsAll = std::strcmp(request, "replay") == 0};
       for (int input = 0; input < program.inputCount; ++input)
         if (std::scanf("%lld", &run.inputs[input]) != 1) return 1;
       program.function();
-      if (run.isOver()) std::printf(" %d:0:0:0", Endless);
+      if (!run.printsAll) std::printf("%d", run.differs);
+      if (run.printsAll && run.isEndless()) std::printf(" %d:0:0:0", Endless);
     } else if (search(program)) {
       for (int input = 0; input < program.inputCount; ++input)
         std::printf(" %lld", run.inputs[input]);
     }
     std::putchar('\n');
+    std::fflush(stdout);
   }
 }

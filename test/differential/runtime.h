@@ -6,9 +6,15 @@
 
 using Ideal = __int128;
 
-/// A subscript, launch size, loop test or bounds test; an operand of a test; an early return; a
-/// branch, which may select between values; a loop that a wrap keeps from ending.
-enum Seen { Sink, Side, Guard, Branch, Endless };
+/// A subscript, launch size, loop test or bounds test; an operand of a test; a branch or an early
+/// return, which may select between values; a loop that a wrap keeps from ending.
+enum Seen { Sink, Side, Branch, Endless };
+
+/// One integer of a variable, a struct, an array or a container.
+struct Cell {
+  long long narrow;
+  Ideal ideal;
+};
 
 constexpr int kMostInputs = 32;
 
@@ -17,10 +23,13 @@ struct Run {
   bool printsAll = false;
   bool breaksAssumption = false;
   bool differs = false;
+  bool hasAborted = false;
   int sights = 0;
+  int iterations = 0;   ///< Of all loops, since a function was last entered.
   double pressure = 0;  ///< Grows as narrow values come near the ends of their types.
 
-  bool isOver() const { return printsAll ? sights > 200'000 : differs || sights > 400; }
+  bool isEndless() const { return iterations > (printsAll ? 50'000 : 100); }
+  bool isOver() const { return hasAborted || isEndless() || (differs && !printsAll); }
 };
 
 inline Run run;
@@ -67,7 +76,7 @@ inline void print(Ideal value) {
 inline Ideal see(Seen kind, int line, Ideal narrow, Ideal ideal) {
   ++run.sights;
   if (kind == Sink && narrow != ideal && !run.breaksAssumption) run.differs = true;
-  if (run.printsAll && run.sights < 2000) {
+  if (run.printsAll && run.sights < 20'000) {
     std::printf(" %d:%d:", kind, line);
     print(ideal);
     std::putchar(':');
@@ -87,6 +96,7 @@ struct Loop {
     const Ideal room = step > 0 ? max<Ideal>(0, min(roomInLoop, roomInType) / step) : 0;
     const Ideal ahead = rests ? 0 : done > wanted + 1 ? room : max<Ideal>(0, wanted - done);
     const Ideal jump = min(room, ahead);
+    ++run.iterations;
     done += jump + 1;
     rests = jump > 0;
     return jump;
@@ -97,15 +107,13 @@ inline struct {
   unsigned x;
 } gridDim, blockDim, blockIdx, threadIdx;
 
-inline bool launch(Ideal blocks, Ideal threads) {
+/// Says whether the launch is valid, and picks the one thread that runs.
+inline bool launch(Ideal blocks, Ideal threads, Ideal block, Ideal thread) {
   gridDim.x = blocks;
   blockDim.x = threads;
-  return blocks >= 1 && blocks <= 0x7fffffff && threads >= 1;
-}
-
-inline void pickThread(Ideal block, Ideal thread) {
   blockIdx.x = min<Ideal>(block, gridDim.x - 1);
   threadIdx.x = min<Ideal>(thread, blockDim.x - 1);
+  return blocks >= 1 && blocks <= 0x7fffffff && threads >= 1;
 }
 
 struct Program {

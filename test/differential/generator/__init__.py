@@ -1,0 +1,1 @@
+"""Makes random index programs. `families.generate` is the way in."""

@@ -1,0 +1,1 @@
+"""The small language of the generated programs, and its three translations."""
