@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from language.source import HEADER, Source
+from language.source import TYPE_ALIASES, Source
 
 Finding = dict[str, Any]
 STANDARD_HEADERS = {
@@ -33,19 +33,22 @@ class Verdict:
 
 def write_files(sources: list[Source], folder: Path) -> dict[tuple[str, int], tuple[int, int]]:
     """Gives the program, and the line within it, for each line of each file."""
-    files: dict[int, list[tuple[str, int, int]]] = {}
+    files: dict[int, list[tuple[str, tuple[int, int] | None]]] = {}
     for index, source in enumerate(sources):
-        for offset, (file, text) in enumerate(source.lines):
-            files.setdefault(file, []).append((text, index, offset))
+        for file in sorted({file for file, _ in source.lines}):
+            lines = [(text, (index, at)) for at, (f, text) in enumerate(source.lines) if f == file]
+            opening = f"namespace {source.namespace} {{"
+            files.setdefault(file, []).extend([(opening, None), *lines, ("}", None)])
     folder.mkdir(parents=True)
-    (folder / "shapes.h").write_text(HEADER)
+    (folder / "shapes.h").write_text(TYPE_ALIASES + "".join(each.structs() for each in sources))
     places = {}
     for file, lines in files.items():
-        name, code = f"part{file}.cu", "".join(f"{text}\n" for text, _, _ in lines)
+        name, code = f"part{file}.cu", "".join(f"{text}\n" for text, _ in lines)
         includes = [f"#include <{h}>\n" for word, h in STANDARD_HEADERS.items() if word in code]
         (folder / name).write_text("".join([*includes, '#include "shapes.h"\n', code]))
-        for number, (_, index, offset) in enumerate(lines, len(includes) + 2):
-            places[name, number] = index, offset
+        for number, (_, place) in enumerate(lines, len(includes) + 2):
+            if place:
+                places[name, number] = place
     return places
 
 

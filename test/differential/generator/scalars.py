@@ -114,7 +114,7 @@ def loop(
     step = constant(1) if d.chance(0.5) else v.divisor(d)
     if e.BLOCK_INDEX in d.scope.coordinates and d.chance(0.3):
         step = Binary("*", e.BLOCK_SIZE, e.GRID_SIZE)
-    counter = e.variable(d.new_name("i"), end.type if d.chance(0.6) else v.any_type(d))
+    counter = e.variable(d.new_name("n"), end.type if d.chance(0.6) else v.any_type(d))
     order, sign = d.pick(["<", "<", "<", "<="]), "+"
     if counter.type.signed and d.chance(0.15):
         start, end, order, sign = Binary("-", end, constant(1)), constant(0), ">=", "-"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -13,11 +14,6 @@ TYPE_ALIASES = """\
 using i8 = signed char; using u8 = unsigned char; using i16 = short; using u16 = unsigned short;
 using i32 = int; using u32 = unsigned; using i64 = long long; using u64 = unsigned long long;
 """
-HEADER = TYPE_ALIASES + "".join(
-    f"struct Shape_{a.name}_{b.name} {{ {a.name} f0; {b.name} f1; }};\n"
-    for a in e.TYPES
-    for b in e.TYPES
-)
 POINTERS = (Form.SCALAR_POINTER, Form.STRUCT_POINTER)
 
 # The declaration of an object, and one of its cells.
@@ -157,6 +153,7 @@ class Source:
         self.lines: list[tuple[int, str]] = []  # Each with the number of its file.
         self.line_of: dict[s.Statement, int] = {}  # For a loop, the line of its test.
         self.file = 0
+        self.namespace = f"of_{program.name}"
         callers = defaultdict(set)
         for function in program.functions:
             for callee in callees(function.body):
@@ -173,6 +170,12 @@ class Source:
             self.add(f"{'static ' * is_private}{signature(function)} {{")
             self.block(function.body)
             self.add("}")
+
+    def structs(self) -> str:
+        """No two programs share one, since a narrow field makes one finding of all its uses."""
+        used = re.findall(r"(Shape_(\w+)_(\w+))", "\n".join(text for _, text in self.lines))
+        body = "".join(f"struct {n} {{ {a} f0; {b} f1; }};\n" for n, a, b in sorted(set(used)))
+        return f"namespace {self.namespace} {{\n{body}}}\n" if used else ""
 
     def add(self, text: str, statement: s.Statement | None = None) -> None:
         if statement:
