@@ -4,15 +4,13 @@
 #include <set>
 #include <unordered_map>
 
-#include "checks/analysis/Names.h"
+#include "checks/analysis/Hashes.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
 namespace {
 
 constexpr unsigned kWholeNumber = 128;
-/// Sizes are round or small; multipliers of hashes and generators are neither.
-constexpr Int kLeastHashMultiplier = 1 << 16;
 
 unsigned bitLength(Int value) {
   unsigned length = 0;
@@ -27,7 +25,7 @@ class DemandWalk {
   /// `bits` of the value's low bits matter; `masked` if a mask discards the rest on purpose.
   void need(ValueId id, unsigned bits, bool masked) {
     const Value& value = program_[id];
-    if (value.isBoundsTest || mixesBits(program_, id)) return;
+    if (value.isBoundsTest) return;
     if (!masked && program_.unsolved.contains(id)) unsolved_.insert(id);
     if (value.op <= Op::Input) return;
     // Past a few routes to one value, it is examined once more with no condition at all.
@@ -41,7 +39,7 @@ class DemandWalk {
 
     const bool needsWhole = bits > value.type.bits || (program_.isCut(id) && !masked);
     needOperands(id, std::min<unsigned>(bits, value.type.bits), masked && !needsWhole, bits);
-    if (needsWhole && canWrap(program_, id) && !isHash(id)) found_.push_back({id, conditions_});
+    if (needsWhole && canWrap(program_, id)) found_.push_back({id, conditions_});
     if (forget) conditions_ = std::move(saved);
   }
 
@@ -65,6 +63,7 @@ class DemandWalk {
     }
     const std::optional<unsigned> reduced = maskedOperand(program_, id);
     for (unsigned index = 0; index < operandCount(value.op); ++index) {
+      if (reducesHash(program_, id, index)) continue;
       const ValueId operand = value.operands[index];
       const bool isLowBitsOnly = masked
                                      ? value.op == Op::Convert || passesLowBits(program_, id, index)
@@ -83,12 +82,6 @@ class DemandWalk {
     const std::optional<Int> known = program_.constantOf(mask);
     if (!known) return program_[id].type.bits;
     return bitLength(program_[id].op == Op::Rem ? *known - 1 : *known);
-  }
-
-  bool isHash(ValueId id) const {
-    return std::ranges::any_of(arithmeticOf(program_, id), [&](ValueId part) {
-      return mixesBits(program_, part) && program_[part].op != Op::Xor;
-    });
   }
 
   const Program& program_;
@@ -121,16 +114,6 @@ bool passesLowBits(const Program& program, ValueId id, unsigned index) {
     case Op::Convert: return program[value.operands[0]].type.bits == value.type.bits;
     default: return false;
   }
-}
-
-bool mixesBits(const Program& program, ValueId id) {
-  const Value& value = program[id];
-  if (value.op == Op::Xor) return !value.type.isBool();
-  if (value.op != Op::Mul) return !value.name.empty() && namesRandomBits(value.name);
-  return std::ranges::any_of(operandsOf(value), [&](ValueId operand) {
-    const Int factor = program.constantOf(operand).value_or(0);
-    return factor % 2 != 0 && (factor > kLeastHashMultiplier || factor < -kLeastHashMultiplier);
-  });
 }
 
 std::optional<unsigned> maskedOperand(const Program& program, ValueId id) {
@@ -176,7 +159,7 @@ std::vector<Sink> unsolvedUpdates(const Program& program) {
   DemandWalk walk(program);
   std::set<ValueId> done;
   for (const Sink& sink : program.sinks) {
-    if (sink.kind == SinkKind::Size || sink.kind == SinkKind::Divisor) continue;
+    if (!sink.isOpen || sink.kind == SinkKind::Size || sink.kind == SinkKind::Divisor) continue;
     walk.need(sink.value, kWholeNumber, false);
     while (done.size() < walk.unsolved().size()) {
       for (const ValueId variable : std::set(walk.unsolved())) {

@@ -23,9 +23,6 @@ bool canWrap(const Program& program, ValueId id);
 /// Whether only the low bits of operand `index` reach the low bits of the result.
 bool passesLowBits(const Program& program, ValueId id, unsigned index);
 
-/// Hashes and random numbers, which wrap on purpose.
-bool mixesBits(const Program& program, ValueId id);
-
 /// The operand of `id` that a non-negative mask or a power-of-two modulus reduces to its low bits.
 std::optional<unsigned> maskedOperand(const Program& program, ValueId id);
 

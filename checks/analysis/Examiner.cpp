@@ -1,7 +1,6 @@
 #include "checks/analysis/Examiner.h"
 
 #include "checks/analysis/Loops.h"
-#include "checks/analysis/Plausibility.h"
 #include "checks/analysis/Prover.h"
 #include "checks/analysis/Search.h"
 #include "checks/model/Traversal.h"
@@ -9,11 +8,6 @@
 namespace widthlint {
 namespace {
 
-/// A grid that is not sized from the bound is taken to be this modest.
-constexpr Int kTypicalUnrelatedSize = 4096;
-/// Each block works on many elements, so more of them than this would not fit in memory.
-constexpr Int kTypicalBlocks = powerOfTwo(28);
-constexpr Int kTypicalSharedBytes = powerOfTwo(20);
 constexpr int kMostProofsPerTrace = 12;
 constexpr size_t kWorkPerTerm = 6;
 
@@ -34,6 +28,20 @@ bool isNegated(const Program& program, ValueId root) {
   });
 }
 
+/// `threadIdx.x - 16`, which is negative for some thread whatever the sizes, and unsigned. That
+/// goes wrong where it is widened to a signed number, or added to a pointer inside its buffer.
+bool isNegativeByPosition(const Program& program, const Sink& sink, ValueId subject) {
+  const Value& value = program[subject];
+  if (value.type.isSigned || value.op != Op::Sub || sink.kind != SinkKind::Access) return false;
+  const bool usesSizes = dependsOn(program.values, subject, [&](ValueId id) {
+    const InputKind kind = program[id].kind;
+    return program[id].op == Op::Input && kind != InputKind::ThreadIndex &&
+           kind != InputKind::BlockIndex && kind != InputKind::BlockSize;
+  });
+  const bool isInside = sink.context != kNoValue && program.constantOf(sink.context) != 0;
+  return !usesSizes && (isInside || program[sink.value].type == kInt64);
+}
+
 /// The values of the subject that would be a fault.
 std::vector<Interval> faultyValues(Question question, const Program& program, const Sink& sink,
                                    ValueId subject, Interval possible) {
@@ -43,7 +51,8 @@ std::vector<Interval> faultyValues(Question question, const Program& program, co
   if (question == Question::PassesLimit) windows = {Interval::atLeast(sink.limit + 1)};
   if (question == Question::Wraps) {
     windows = {Interval::atLeast(type.max() + 1)};
-    if (possible.low < type.min() && isNegated(program, subject))
+    if (possible.low < type.min() &&
+        (isNegated(program, subject) || isNegativeByPosition(program, sink, subject)))
       windows.push_back(Interval::atMost(type.min() - 1));
   }
   std::erase_if(windows, [&](Interval window) { return window.meet(possible).empty(); });
@@ -53,92 +62,133 @@ std::vector<Interval> faultyValues(Question question, const Program& program, co
 class Examination {
  public:
   Examination(const Program& program, Question question, const Sink& sink,
-              const Obligation& subject, std::vector<ValueId> guards, NameTable& names)
+              const Obligation& subject, std::vector<ValueId> guards, Bounds& bounds)
       : program_(program),
         question_(question),
         sink_(sink),
         subject_(subject.value),
         guards_(std::move(guards)),
+        bounds_(bounds),
         problem_(program, subject.value) {
     for (const ValueId guard : guards_) problem_.require({guard});
     for (const Condition& condition : subject.conditions) problem_.require(condition);
     sinkTerm_ = problem_.ideal(sink.value);
     if (isTest(sink)) inBounds_ = problem_.ideal(sink.context);
-    elementCounts_ = addElementCounts(problem_, names);
-    ranges_.emplace(problem_);
+    roots_ = guards_;
+    llvm::append_values(roots_, subject_, sink.value);
+    facts_ = bounds.facts(query(), problem_);
   }
 
-  Answer decide(std::vector<Interval> windows, const Settings& settings, NameTable& names) {
-    for (const auto& [value, term] : problem_.named())
-      if (const std::optional<Int> most = names[program_[value].name].assumed)
-        if (!ranges_->tryNarrow(term, Interval::atMost(*most))) return {};
-    const TermId subject = problem_.subject();
-    std::erase_if(windows, [&](Interval window) { return !ranges_->allows(subject, window); });
+  Answer decide(const std::vector<Interval>& faulty, Memo& memo) {
+    KeyBuilder key;
+    key.add(problem_);
+    key.add(facts_);
+    for (const Interval window : faulty)
+      for (const Int end : {window.low, window.high}) key.add(end);
+    const auto [unproved, isNew] = memo.unproved.try_emplace(key.key(), faulty);
+    std::vector<Interval>& windows = unproved->second;
+    if (windows.empty()) return {};
+    ranges_.emplace(problem_);
+    for (const Limit& fact : facts_)
+      if (!ranges_->tryNarrow(fact.term, Interval::atMost(fact.most))) windows.clear();
+    if (isNew) eraseProved(windows);
     if (windows.empty()) return {};
 
-    const Ranges::Mark untypical = ranges_->mark();
-    const bool wantsLow = settings.level == Level::Low;
-    const auto eraseProved = [&] {
-      std::erase_if(windows, [&](Interval window) {
-        return provesOutside(problem_, *ranges_, subject, window);
-      });
-    };
-    if (wantsLow) eraseProved();
-    if (windows.empty()) return {};
-    const std::vector<Interval> unproved = windows;
-
-    keepTypical(settings.largestBuffer, names);
-    if (question_ == Question::IsZero) blameOnlyResources();
-    eraseProved();
-    if (findWitness(windows, true)) return conclude(Verdict::Plausible);
-    if (!wantsLow) return {.verdict = Verdict::Implausible};
-
-    // Budgets must not run out sooner when low findings are asked for.
-    workOfPlausibleSearch_ = ranges_->work();
-    ranges_->undo(untypical);
-    return conclude(findWitness(unproved, false) ? Verdict::Implausible : Verdict::Undecided);
+    const Ranges::Mark unbounded = ranges_->mark();
+    keepOrdinary();
+    key.add(limits_);
+    for (const Int part : {static_cast<Int>(question_), Int{sinkTerm_}, Int{inBounds_.value_or(0)}})
+      key.add(part);
+    const auto [search, isFirst] = memo.searches.try_emplace(key.key());
+    if (isFirst || !repeat(search->second, unbounded)) {
+      search->second.isWithinBounds = searchAll(windows, unbounded);
+      search->second.inputs = witness_ ? std::optional(inputs_) : std::nullopt;
+    }
+    if (!witness_) return conclude(Verdict::Undecided);
+    return conclude(search->second.isWithinBounds ? Verdict::WithinBounds : Verdict::BeyondBounds);
   }
 
   size_t work() const {
-    return workOfPlausibleSearch_.value_or(ranges_->work()) +
-           kWorkPerTerm * problem_.terms().size();
+    return (ranges_ ? ranges_->work() : 0) + kWorkPerTerm * problem_.terms().size();
   }
 
  private:
-  void keepTypical(Int largestBuffer, NameTable& names) {
-    const auto impose = [&](const std::vector<TypicalLimit>& limits) {
-      for (const TypicalLimit& limit : limits)
-        if (ranges_->tryNarrow(limit.term, Interval::atMost(limit.most))) limits_.push_back(limit);
-    };
-    impose(typicalLimits(problem_, *ranges_, names, largestBuffer));
-    impose(limitsOfOpenLoops(problem_));
-    impose(limitsOfTile(problem_, *ranges_));
-    if (question_ == Question::Wraps) {
-      using Cause = TypicalLimit::Cause;
-      impose({{problem_.subject(), largestBuffer, Cause::Memory}});
-      if (sink_.kind == SinkKind::Launch && sink_.limit != 0)
-        impose({{sinkTerm_, kTypicalBlocks, Cause::Blocks}});
-      else if (sink_.kind == SinkKind::Launch)
-        impose({{sinkTerm_, kTypicalSharedBytes, Cause::SharedMemory}});
-      else
-        impose({{sinkTerm_, largestBuffer / std::max(sink_.elementSize, 1U), Cause::Memory}});
-    }
-    for (const TermId count : elementCounts_)
-      impose({{count, largestBuffer, TypicalLimit::Cause::Memory}});
+  Bounds::Query query() const { return {question_, sink_, sinkTerm_, roots_}; }
+
+  void eraseProved(std::vector<Interval>& windows) {
+    std::erase_if(windows, [&](Interval window) {
+      return !ranges_->allows(problem_.subject(), window) ||
+             provesOutside(problem_, *ranges_, problem_.subject(), window);
+    });
   }
 
-  bool findWitness(const std::vector<Interval>& windows, bool plausible) {
+  /// False if the program has no assertion that bears on the question.
+  bool keepAssertions() {
+    bool hasAny = false;
+    for (TermId id = 0; id < ranges_->size(); ++id)
+      if (isRelease(id)) {
+        ranges_->tryNarrow(id, Interval::point(0));
+        hasAny = true;
+      }
+    return hasAny;
+  }
+
+  bool isRelease(TermId id) const {
+    return problem_[id].op == Op::Input && program_[problem_[id].input].kind == InputKind::Release;
+  }
+
+  void keepOrdinary() {
+    limits_.clear();
+    keepAssertions();
+    bounds_.ordinary(query(), problem_, *ranges_, [&](std::span<const Limit> limits) {
+      for (const Limit& limit : limits)
+        if (ranges_->tryNarrow(limit.term, Interval::atMost(limit.most))) limits_.push_back(limit);
+    });
+    if (question_ == Question::IsZero) blameOnlyResources();
+  }
+
+  /// Starts with the ordinary bounds in force, and says whether a witness keeps them.
+  bool searchAll(const std::vector<Interval>& windows, Ranges::Mark unbounded) {
+    const auto searchUnproved = [&](bool isOrdinary) {
+      std::vector<Interval> open = windows;
+      eraseProved(open);
+      return findWitness(open, isOrdinary);
+    };
+    if (searchUnproved(true)) return true;
+    ranges_->undo(unbounded);
+    if (keepAssertions() && searchUnproved(false)) return false;
+    ranges_->undo(unbounded);
+    findWitness(windows, false);
+    return false;
+  }
+
+  /// Tries the witness of an equal question. If it fails, the ordinary bounds are in force again.
+  bool repeat(const Memo::Search& search, Ranges::Mark unbounded) {
+    if (!search.isWithinBounds) ranges_->undo(unbounded);
+    if (!search.inputs) return true;
+    const Ranges::Mark before = ranges_->mark();
+    auto input = search.inputs->begin();
+    bool fits = true;
+    for (TermId id = 0; fits && id < ranges_->size(); ++id)
+      fits = problem_[id].op != Op::Input || ranges_->tryNarrow(id, Interval::point(*input++));
+    fits = fits && replay();
+    ranges_->undo(fits ? before : unbounded);
+    if (!fits) keepOrdinary();
+    return fits;
+  }
+
+  bool findWitness(const std::vector<Interval>& windows, bool isOrdinary) {
     const Int period = powerOfTwo(program_[subject_].type.bits);
     for (const Interval window : windows) {
-      if (searchIn(window, plausible)) return true;
+      if (searchIn(window, isOrdinary)) return true;
       // A guard may reject the negative value just past the limit, and let a full turn through.
       const bool canTurn = question_ == Question::Wraps && window.high == kInfinity;
-      if (canTurn && searchIn({period + 1, period + period / 4}, plausible)) return true;
+      if (canTurn && searchIn({period + 1, period + period / 4}, isOrdinary)) return true;
     }
     return false;
   }
 
-  bool searchIn(Interval window, bool plausible) {
+  bool searchIn(Interval window, bool isOrdinary) {
     const Ranges::Mark before = ranges_->mark();
     const auto search = [&] { return searchInputs(problem_, *ranges_, [&] { return replay(); }); };
     bool found = false;
@@ -149,7 +199,7 @@ class Examination {
       ranges_->undo(inWindow);
       // The other way for a test to fail: it lets in a thread that lies past the end.
       if (!found && inBounds_ && ranges_->tryNarrow(*inBounds_, Interval::point(0)))
-        found = (!plausible || limitUnrelatedSizes()) && search();
+        found = (!isOrdinary || limitUnrelatedSizes()) && search();
     }
     ranges_->undo(before);
     return found;
@@ -207,7 +257,7 @@ class Examination {
     for (TermId id = 0; id < bound.size(); ++id) {
       const Term& term = problem_[id];
       if (term.op != Op::Input || bound[id] || isCoordinate(program_[term.input].kind)) continue;
-      if (!ranges_->tryNarrow(id, Interval::atMost(kTypicalUnrelatedSize))) return false;
+      if (!ranges_->tryNarrow(id, Interval::atMost(bounds_.unrelatedSize()))) return false;
     }
     return true;
   }
@@ -234,7 +284,11 @@ class Examination {
     witness.actual = *result.machine;
     witness_ = std::move(witness);
     replayed_ = values;
-    for (const TypicalLimit& limit : limits_)
+    for (TermId id = 0; id < ranges_->size(); ++id) {
+      if (problem_[id].op == Op::Input) inputs_.push_back((*ranges_)[id].low);
+      needsReleaseBuild_ |= isRelease(id) && (*ranges_)[id].low != 0;
+    }
+    for (const Limit& limit : limits_)
       if (!passedLimit_ && (*ranges_)[limit.term].low > limit.most) passedLimit_ = limit;
     if (std::optional<Launch>& launch = excerpt_.chain.launch)
       std::erase_if(launch->arguments, [&](const KernelArgument& argument) {
@@ -255,11 +309,10 @@ class Examination {
   }
 
   Answer conclude(Verdict verdict) {
-    Answer answer{.verdict = verdict, .witness = std::move(witness_)};
-    if (verdict == Verdict::Implausible)
-      answer.whyImplausible = passedLimit_ ? explain(*passedLimit_, program_)
-                                           : "it needs a grid or step far larger than the work";
-    answer.isNearLimit = !passedLimit_ || passedLimit_->cause == TypicalLimit::Cause::NearLimit;
+    Answer answer{.verdict = verdict,
+                  .passed = passedLimit_,
+                  .needsReleaseBuild = needsReleaseBuild_,
+                  .witness = std::move(witness_)};
     if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
     if (question_ == Question::Wraps) answer.narrow = narrowValues();
     answer.excerpt = std::move(excerpt_);
@@ -312,14 +365,17 @@ class Examination {
   const Sink& sink_;
   ValueId subject_;
   std::vector<ValueId> guards_;
+  std::vector<ValueId> roots_;
+  Bounds& bounds_;
   Problem problem_;
   TermId sinkTerm_ = 0;
   std::optional<TermId> inBounds_;
-  std::vector<TermId> elementCounts_;
+  std::vector<Limit> facts_;
   std::optional<Ranges> ranges_;
-  std::vector<TypicalLimit> limits_;
-  std::optional<TypicalLimit> passedLimit_;
-  std::optional<size_t> workOfPlausibleSearch_;
+  std::vector<Limit> limits_;
+  std::optional<Limit> passedLimit_;
+  bool needsReleaseBuild_ = false;
+  std::vector<Int> inputs_;  ///< Of the witness, in the order of the terms.
   Excerpt excerpt_;
   std::optional<Witness> witness_;
   std::vector<Evaluation> replayed_;
@@ -327,10 +383,8 @@ class Examination {
 
 }  // namespace
 
-Examiner::Examiner(const Program& program, const Settings& settings, NameTable& names)
+Examiner::Examiner(const Program& program)
     : program_(program),
-      settings_(settings),
-      names_(names),
       unguarded_(program.values.size()),
       mayGoWrong_(program.values.size()),
       guards_(program) {
@@ -358,12 +412,13 @@ bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) cons
   return !faultyValues(question, program_, sink, subject, unguarded_[subject]).empty();
 }
 
-Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject) {
-  std::vector<Interval> windows =
+Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
+                     Memo& memo) {
+  const std::vector<Interval> windows =
       faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
   if (windows.empty()) return {};
-  Examination examination(program_, question, sink, subject, guards_.guardsOf(sink), names_);
-  Answer answer = examination.decide(std::move(windows), settings_, names_);
+  Examination examination(program_, question, sink, subject, guards_.guardsOf(sink), bounds);
+  Answer answer = examination.decide(windows, memo);
   answer.work = examination.work();
   return answer;
 }

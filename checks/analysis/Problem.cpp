@@ -1,5 +1,7 @@
 #include "checks/analysis/Problem.h"
 
+#include "checks/analysis/Hashes.h"
+
 namespace widthlint {
 
 size_t Problem::KeyHash::operator()(const Key& key) const {
@@ -39,7 +41,6 @@ TermId Problem::termFor(ValueId id, Context context) {
   if (value.op == Op::Constant) return constant(value.low);
   if (value.op == Op::Input) context = {Reading::Ideal, false};
   if (value.isBoundsTest) context.reading = Reading::Ideal;
-  if (mixesBits(program_, id) && value.op != Op::Input) context = {Reading::Machine, false};
   const uint64_t key =
       uint64_t{id} << 3 | static_cast<unsigned>(context.reading) << 1 | unsigned{context.certain};
   if (const auto found = built_.find(key); found != built_.end()) return found->second;
@@ -90,7 +91,8 @@ TermId Problem::operandTerm(ValueId id, unsigned index, Context context) {
   const ValueId operand = value.operands[index];
   const bool isLogic = value.type.isBool() && (value.op == Op::And || value.op == Op::Or);
   if (isLogic || (value.op == Op::Select && index > 0)) context.certain = false;
-  if (index == maskedOperand(program_, id)) context = {Reading::Machine, false};
+  if (index == maskedOperand(program_, id) || reducesHash(program_, id, index))
+    context = {Reading::Machine, false};
   const TermId term = termFor(operand, context);
   if (passesLowBits(program_, id, index)) return term;
   return whole(program_.skipCopies(operand), term, context);

@@ -71,6 +71,11 @@ class Search {
  private:
   InputKind kindOf(TermId id) const { return problem_.program()[problem_[id].input].kind; }
 
+  bool isWidthOfBlock(ValueId input) const {
+    return std::ranges::any_of(problem_.program().launches,
+                               [&](const Launch& launch) { return launch.block[0] == input; });
+  }
+
   /// The least exponent in [0, 64] that passes a monotonic test.
   template <typename Test>
   static unsigned leastExponent(Test test) {
@@ -123,8 +128,8 @@ class Search {
       return take(id, fromTop ? range.high : std::max<Int>(range.low, 0)) || fixAtEnd(id, fromTop);
     }
     if (range.high <= 1 && strategy_.shuffled && take(id, random_() % 2)) return true;
-    if (kind == InputKind::BlockSize &&
-        problem_.program()[problem_[id].input].name.ends_with('x') && take(id, kUsualBlockSize))
+    if (kind == InputKind::BlockSize && isWidthOfBlock(problem_[id].input) &&
+        take(id, kUsualBlockSize))
       return true;
     return fixSize(id) || fixAtEnd(id, false) || fixAtEnd(id, true);
   }

@@ -1,96 +1,174 @@
 #include "checks/engine/AnalyzeAst.h"
 
+#include "checks/engine/Findings.h"
 #include "checks/frontend/abi/AbiFacts.h"
 #include "checks/frontend/clang/Entries.h"
+#include "checks/frontend/clang/Exports.h"
 #include "checks/frontend/clang/Lowering.h"
-#include "checks/model/Traversal.h"
 #include "checks/repair/Repair.h"
 #include "checks/rules/AbiMismatch.h"
-#include "checks/rules/Checker.h"
-#include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Support/thread.h"
 
 namespace widthlint {
 namespace {
 
-/// Lowering and reasoning recurse along expressions and chains. Only the pages used are committed.
-constexpr unsigned kStackBytes = 512 << 20;
+using clang::FunctionDecl;
 
-void checkEntry(const clang::FunctionDecl* entry, Unit& unit, Checker& checker, FileStatus& file) {
-  const Program program = Lowering(unit, entry).run();
-  const auto addGap = [&](GapKind kind, OriginId origin, std::string reason) {
-    const Site site = unit.origins.describe(origin == kNoOrigin ? program.entry : origin).site;
-    file.addGap({kind, site.file, site.line, std::move(reason)});
-  };
-  for (const ProgramGap& gap : program.gaps) addGap(gap.kind, gap.origin, gap.reason);
-  Traversal traversal(program.values);
-  for (const Sink& sink : program.sinks)
-    if (sink.kind != SinkKind::Size && sink.kind != SinkKind::Divisor)
-      traversal.visit(sink.value, [&](ValueId id) {
-        if (program[id].isUnread)
-          addGap(GapKind::Unresolved, program[id].origin, "'" + program[id].name + "' is unread");
-      });
-  checker.check(program);
+bool isExplicitInstance(const FunctionDecl* function) {
+  return function->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition;
 }
 
-void checkAsNarrow(std::span<const clang::FunctionDecl* const> entries, Unit& unit,
-                   Checker& checker) {
-  // This is no context by which other files' functions could be judged.
-  const llvm::SaveAndRestore lowered(unit.lowered);
-  unit.freeIndexTypes.areNarrow = true;
-  unit.budget = {};
-  for (const clang::FunctionDecl* entry : entries)
-    checker.check(Lowering(unit, formsOf(entry).front()).run(),
-                  "it needs an index type that the code leaves open to have 32 bits");
-}
+/// Chooses the functions of one file that are lowered with free inputs.
+class AstAnalysis {
+ public:
+  AstAnalysis(const clang::ASTContext& context, const Settings& settings)
+      : unit_(context, settings), exports_(findExports(unit_)), builder_(settings, unit_.origins) {}
 
-void checkIndices(const clang::ASTContext& context, const Settings& settings, const Focus& focus,
-                  Linkage* linkage, UnitReport& report) {
-  Unit unit(context, settings);
-  std::ignore = linkage;
-  Checker checker(settings, unit.origins);
-  std::vector<Site> instantiated;
-  for (const clang::FunctionDecl* instance : explicitInstantiations(unit)) {
-    checker.check(Lowering(unit, instance).run());
-    instantiated.push_back(unit.origins.describe(unit.origins.of(instance)).site);
+  UnitAnalysis run(const Focus& focus) && {
+    for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
+    std::vector<const FunctionDecl*> functions = functionsOfMainFile(unit_.context);
+    if (!focus.empty()) keepFunctionsReaching(focus, functions);
+    for (const FunctionDecl* function : functions)
+      if (!followed_.contains(patternOf(function)) || isWantedByItself(function))
+        addForms(function);
+    if (focus.empty())
+      for (const FunctionDecl* function : exports_.stored) unit_.escaped.insert(function);
+    addUnfollowed();
+    addAsNarrow();
+    count(functions);
+    describeUses();
+    Includes includes;
+    return std::move(builder_).finish([&](std::span<const NarrowChain> chains) {
+      return widenChains(unit_.context, unit_.origins, chains, includes);
+    });
   }
 
-  FileStatus& file = report.file;
-  std::vector<const clang::FunctionDecl*> functions = functionsOfMainFile(context);
-  if (!focus.empty()) keepFunctionsReaching(focus, functions);
-  std::vector<const clang::FunctionDecl*> withFreeIndexTypes;
-  for (const clang::FunctionDecl* function : functions) {
-    unit.freeIndexTypes.wereMet = false;
-    if (!unit.lowered.contains(patternOf(function)))
-      for (const clang::FunctionDecl* form : formsOf(function))
-        checkEntry(form, unit, checker, file);
-    if (unit.freeIndexTypes.wereMet) withFreeIndexTypes.push_back(function);
-    const bool isAnalyzed = unit.lowered.contains(patternOf(function)) && function->getBody();
-    ++file.functionsSeen;
-    file.functionsAnalyzed += isAnalyzed;
-    file.kernelsSeen += isKernel(function);
-    file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
+ private:
+  Site siteOf(const FunctionDecl* function) {
+    function = patternOf(function);
+    function->hasBody(function);
+    return unit_.origins.describe(unit_.origins.of(function)).site;
   }
-  if (settings.level == Level::Low) checkAsNarrow(withFreeIndexTypes, unit, checker);
-  for (const Gap& gap : unit.contracts.gaps()) file.addGap(gap);
 
-  Includes includes;
-  report.findings = checker.finish([&](std::span<const NarrowChain> chains) {
-    return widenChains(context, unit.origins, chains, includes);
-  });
-  const clang::SourceManager& sources = context.getSourceManager();
-  // An explicit instantiation is this file's context for a header's function, and must not give
-  // way.
-  for (Finding& finding : report.findings)
-    if (llvm::is_contained(instantiated, finding.entry))
-      finding.entry = {
-          sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())).str(), 1, 1, 1,
-          1};
-  for (const clang::FunctionDecl* function : unit.lowered)
-    if (function->hasBody(function) && !function->getParentFunctionOrMethod() &&
-        !sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation())))
-      report.judgedInContext.push_back(unit.origins.describe(unit.origins.of(function)).site);
-}
+  std::vector<std::string> boundNamesOf(const FunctionDecl* function) const {
+    std::vector<std::string> names;
+    for (const auto& [bound, name] : exports_.bound)
+      if (patternOf(bound) == patternOf(function)) names.push_back(name);
+    return names;
+  }
+
+  /// Whether another file, or Python, may call it without expanding it.
+  bool isWantedByItself(const FunctionDecl* function) {
+    return exposureOf(function, unit_) == Exposure::Public || isLinkedByName(function) ||
+           !boundNamesOf(function).empty();
+  }
+
+  void add(const FunctionDecl* form, const std::optional<Reason>& doubt = {}) {
+    Function function{
+        .name = usualNameOf(form),
+        .site = siteOf(form),
+        .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : Symbol(),
+        .exposure = exposureOf(form, unit_),
+        .isKernel = isKernel(form),
+        .isInline = isInOwnHeader(form),
+        .isSample = picksSamples(form),
+        .isCalledByName = isCalledByName(form),
+        .isDeclaredInHeader = isDeclaredInOtherFile(form),
+        .isFollowedHere = followed_.contains(patternOf(form)) && !isExplicitInstance(form),
+        .escapes = escaped_.contains(patternOf(form)),
+        .boundAs = boundNamesOf(form)};
+    // The callers that were followed say nothing of a call that was not.
+    if (doubt && doubt->is(Why::CutOff)) function.escapes = true;
+    unit_.lowered.clear();
+    unit_.freeIndexTypes.wereMet = false;
+    Program program = Lowering(unit_, form).run();
+    if (unit_.freeIndexTypes.wereMet && !doubt) withFreeIndexTypes_.insert(form);
+    for (const FunctionDecl* callee : unit_.lowered) {
+      analyzed_.insert(callee);
+      const bool isOwn = isInMainFile(callee);
+      if (unit_.freeIndexTypes.areNarrow || (isOwn && callee == patternOf(form))) continue;
+      if (callee != patternOf(form)) followed_.insert(callee);
+      if ((isOwn || !function.isSample) && !callee->getParentFunctionOrMethod())
+        builder_.fragment().followed.insert(startOf(siteOf(callee)));
+    }
+    if (!doubt) started_.emplace(patternOf(form), builder_.fragment().functions.size());
+    builder_.add(std::move(function), std::move(program), doubt);
+  }
+
+  void addForms(const FunctionDecl* function) {
+    for (const FunctionDecl* form : formsOf(function, unit_))
+      if (!isExplicitInstance(form)) add(form);
+  }
+
+  /// Functions with a use that was not followed. Lowering them may find more.
+  void addUnfollowed() {
+    llvm::DenseSet<const FunctionDecl*> cutOff;
+    for (size_t escape = 0, cut = 0; escape < unit_.escaped.size() || cut < unit_.cutOff.size();) {
+      const bool isEscape = escape < unit_.escaped.size();
+      const FunctionDecl* function = isEscape ? unit_.escaped[escape++] : unit_.cutOff[cut++];
+      const FunctionDecl* pattern = patternOf(function);
+      if (unit_.origins.isThirdParty(function->getLocation())) continue;
+      if (isEscape && !boundNamesOf(function).empty() && !exports_.stored.contains(function))
+        continue;
+      if (!pattern->hasBody()) {
+        builder_.fragment().escapedSymbols.insert(symbolOf(function).name);
+      } else if (isEscape && escaped_.insert(pattern).second) {
+        const auto [first, last] = started_.equal_range(pattern);
+        for (const auto& [key, index] : llvm::make_range(first, last))
+          builder_.fragment().functions[index].escapes = true;
+        if (first == last) addForms(pattern->getDefinition());
+      } else if (!isEscape && !escaped_.contains(pattern) && cutOff.insert(pattern).second) {
+        addCutOff(pattern->getDefinition());
+      }
+    }
+  }
+
+  /// As written, so that its constants are as free as its arguments. With no expansion before, it
+  /// is like any function that nothing visible calls.
+  void addCutOff(const FunctionDecl* pattern) {
+    if (pattern->getParentFunctionOrMethod()) return;
+    if (!analyzed_.contains(patternOf(pattern))) return addForms(pattern);
+    add(pattern, because(Why::CutOff));
+  }
+
+  void addAsNarrow() {
+    unit_.freeIndexTypes.areNarrow = true;
+    unit_.budget = {};
+    for (const FunctionDecl* form : withFreeIndexTypes_) add(form, because(Why::OpenIndexType));
+  }
+
+  void count(const std::vector<const FunctionDecl*>& functions) {
+    FileStatus& file = builder_.file();
+    for (const FunctionDecl* function : functions) {
+      const bool isAnalyzed = analyzed_.contains(patternOf(function)) && function->getBody();
+      ++file.functionsSeen;
+      file.functionsAnalyzed += isAnalyzed;
+      file.kernelsSeen += isKernel(function);
+      file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
+      if (isAnalyzed) continue;
+      const Site site = siteOf(function);
+      file.addGap({GapKind::Syntax, site.file, site.line,
+                   "the body of '" + function->getNameAsString() + "' could not be read"});
+    }
+    for (const Gap& gap : unit_.contracts.gaps()) file.addGap(gap);
+  }
+
+  void describeUses() {
+    Fragment& fragment = builder_.fragment();
+    fragment.undeclaredNames = std::move(exports_.undeclaredNames);
+    for (const auto& [function, name] : exports_.bound)
+      if (!function->hasBody()) fragment.bindings.insert({symbolOf(function).name, name});
+  }
+
+  Unit unit_;
+  Exports exports_;
+  FragmentBuilder builder_;
+  // These hold functions as written.
+  llvm::DenseSet<const FunctionDecl*> analyzed_;
+  llvm::DenseSet<const FunctionDecl*> followed_;
+  llvm::DenseSet<const FunctionDecl*> escaped_;
+  std::multimap<const FunctionDecl*, size_t> started_;  ///< With their places in the fragment.
+  llvm::SetVector<const FunctionDecl*> withFreeIndexTypes_;
+};
 
 void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitReport& report) {
   if (settings.disabledChecks.contains(std::string(kAbiMismatch))) return;
@@ -103,14 +181,14 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
 
 }  // namespace
 
-UnitReport analyzeAst(clang::ASTContext& context, const Settings& settings, const Focus& focus,
-                      Linkage* linkage) {
-  UnitReport report;
-  llvm::thread(std::optional(kStackBytes), [&] {
-    checkIndices(context, withBuiltInBounds(settings), focus, linkage, report);
-    checkBoundaries(context, settings, report);
-  }).join();
-  return report;
+UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings, const Focus& focus) {
+  UnitAnalysis unit;
+  onDeepStack([&] {
+    const Settings bounds = withBuiltInBounds(settings);
+    unit = AstAnalysis(context, bounds).run(focus);
+    checkBoundaries(context, settings, unit.report);
+  });
+  return unit;
 }
 
 }  // namespace widthlint

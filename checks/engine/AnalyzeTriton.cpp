@@ -4,7 +4,6 @@
 #include "checks/frontend/library/Library.h"
 #include "checks/frontend/triton/Entries.h"
 #include "checks/model/Traversal.h"
-#include "checks/rules/Checker.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"
@@ -49,7 +48,6 @@ std::optional<ValueId> guessedFactor(const std::vector<Value>& nodes, ValueId pr
   return found;
 }
 
-/// A finding that rests on a guess is never high.
 void admitGuessedType(Finding& finding, const std::set<std::string>& guessed) {
   if (!finding.chain) return;
   const std::vector<Value>& nodes = finding.chain->nodes;
@@ -59,19 +57,20 @@ void admitGuessedType(Finding& finding, const std::set<std::string>& guessed) {
     finding.notes.push_back("the type of '" + nodes[*id].name +
                             "' is not visible, and is taken to be int32; an assertion on the "
                             "tensor's dtype settles it");
-    const bool isUnlikely = isUsuallyInt64(nodes[*id].name);
-    if (isUnlikely) finding.notes.emplace_back("low: a tensor of this name is usually int64");
-    finding.level = std::min(finding.level, isUnlikely ? Level::Low : Level::Medium);
+    finding.reasons.push_back(because(Why::GuessedElementType));
+    if (isUsuallyInt64(nodes[*id].name)) finding.reasons.push_back(because(Why::UsuallyInt64));
     return true;
   });
 }
 
-/// Makes the hint a Python expression, or drops it if one of its sizes has no spelling.
-void spellGuardHint(std::string& hint) {
+/// Makes the conditions Python expressions, or drops them if one of their sizes has no spelling.
+void spellConditions(std::vector<std::string>& conditions) {
   static const llvm::Regex kUnspellable("stride_gap|rows of |element [0-9]|value at line|one of ");
   static const llvm::Regex kSlice(R"((\.shape\[[-0-9]*:[-0-9]*])([^.]|$))");
-  if (kUnspellable.match(hint)) hint.clear();
-  while (kSlice.match(hint)) hint = kSlice.sub(R"(\1.numel()\2)", hint);
+  if (llvm::any_of(conditions, [](const std::string& each) { return kUnspellable.match(each); }))
+    conditions.clear();
+  for (std::string& condition : conditions)
+    while (kSlice.match(condition)) condition = kSlice.sub(R"(\1.numel()\2)", condition);
 }
 
 class FileAnalysis {
@@ -79,83 +78,77 @@ class FileAnalysis {
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
       : unit_{module, loader},
         settings_(withTritonBounds(settings)),
-        checker_(settings_, unit_.origins,
+        builder_(settings_, unit_.origins,
                  [this](const Program& program, std::span<const ValueId> narrow) {
-                   return triton::repair(program, narrow, rules_.at(program.entry), unit_.origins);
+                   return triton::repair(program, narrow, rules_, unit_.origins);
                  }) {}
 
-  UnitReport run() {
+  UnitAnalysis run() && {
     const std::vector<triton::Entry> entries = triton::findEntries(unit_);
     for (const triton::Entry& entry : entries) analyze(entry);
-
-    UnitReport report{.findings = checker_.finish()};
-    for (Finding& finding : report.findings) {
-      adviseOnOccupancy(finding);
-      spellGuardHint(finding.guardHint);
-      admitGuessedType(finding, guessedInputs_);
-      if (!helpers_.contains(finding.entry)) continue;
-      finding.level = Level::Low;
-      finding.notes.emplace_back(
-          "low because no caller is visible: its arguments may already be 64-bit");
+    Fragment& fragment = builder_.fragment();
+    for (Function& function : fragment.functions) {
+      function.isFollowedHere |= fragment.followed.contains(startOf(function.site));
+      function.escapes |= fragment.escaped.contains(startOf(function.site));
     }
-    std::erase_if(report.findings,
-                  [&](const Finding& finding) { return finding.level < settings_.level; });
-    for (const auto& [function, module] : expanded_)
-      if (module != &unit_.module) report.judgedInContext.push_back(siteOf(*module, *function));
-    std::ranges::sort(report.judgedInContext);
-
-    const auto kernels =
-        static_cast<unsigned>(std::ranges::count_if(entries, &triton::Entry::isKernel));
-    const auto functions = static_cast<unsigned>(entries.size());
-    report.file = {unit_.module.path(), {}, functions, functions, kernels, kernels};
-    for (const Gap& gap : gaps_) report.file.addGap(gap);
-    return report;
+    FileStatus& file = builder_.file();
+    file.path = fragment.path = unit_.module.path();
+    file.functionsSeen = file.functionsAnalyzed = entries.size();
+    file.kernelsSeen = file.kernelsAnalyzed =
+        std::ranges::count_if(entries, &triton::Entry::isKernel);
+    return std::move(builder_).finish();
   }
-
-  const std::vector<NamedEntry>& namedEntries() const { return namedEntries_; }
 
  private:
   Site siteOf(const python::Module& module, const Node& function) {
     return unit_.origins.describe(unit_.origins.intern(module, function, &function)).site;
   }
 
-  /// A function that a caller has already expanded is judged by that caller alone.
-  void analyze(const triton::Entry& start) {
-    const auto [entry, isKernel, exposure, isSample] = start;
-    if (expanded_.contains(entry) && exposure != Exposure::Public && !escaped_.contains(entry))
-      return;
-    if (entry)
-      namedEntries_.push_back(
-          {entry->text, siteOf(unit_.module, *entry), exposure != Exposure::Public});
-    triton::Lowered lowered = triton::lowerEntry(unit_, entry);
-    if (!isSample) expanded_.merge(lowered.expanded);
-    escaped_.merge(lowered.escaped);
+  void analyze(const triton::Entry& entry) {
+    Fragment& fragment = builder_.fragment();
+    const Site site =
+        entry.function ? siteOf(unit_.module, *entry.function) : Site{unit_.module.path(), 1, 1};
+    Function function{.name = entry.function ? entry.function->text : "",
+                      .site = site,
+                      .exposure = entry.exposure,
+                      .isKernel = entry.isKernel,
+                      .isInline = true,
+                      .isSample = entry.isSample,
+                      .isCalledByName = entry.function != nullptr,
+                      .isFollowedHere = fragment.followed.contains(startOf(site)),
+                      .escapes = fragment.escaped.contains(startOf(site))};
+    triton::Lowered lowered = triton::lowerEntry(unit_, entry.function);
+    for (const auto& [callee, module] : lowered.expanded)
+      if (callee && callee != entry.function && !entry.isSample)
+        fragment.followed.insert(startOf(siteOf(*module, *callee)));
+    for (const auto& [callee, module] : lowered.escaped)
+      if (!entry.isSample) fragment.escaped.insert(startOf(siteOf(*module, *callee)));
+    for (const CallSite& call : lowered.program.calls)
+      if (!call.isPrivateRoute && !entry.isSample) fragment.escapedSymbols.insert(call.callee.name);
     for (const std::string& gap : lowered.gaps)
-      gaps_.insert({GapKind::Unsupported, unit_.module.path(), 1, gap});
-    for (const ProgramGap& gap : lowered.program.gaps) {
-      const Site site = unit_.origins.describe(gap.origin).site;
-      gaps_.insert({gap.kind, site.file, site.line, gap.reason});
+      builder_.file().addGap({GapKind::Unsupported, unit_.module.path(), 1, gap});
+    rules_ = std::move(lowered.rules);
+
+    std::optional<Outcome>& outcome =
+        builder_.add(std::move(function), std::move(lowered.program)).outcome;
+    if (!outcome) return;
+    for (Candidate& fault : outcome->faults) {
+      adviseOnOccupancy(fault.finding);
+      spellConditions(fault.conditions);
+      admitGuessedType(fault.finding, lowered.guessedInputs);
+      if (entry.isKernel && !lowered.readsProgramId)
+        fault.finding.reasons.push_back(because(Why::UncalledHelper));
     }
-    guessedInputs_.merge(lowered.guessedInputs);
-    if (isKernel && !lowered.readsProgramId) helpers_.insert(siteOf(unit_.module, *entry));
-    rules_[lowered.program.entry] = std::move(lowered.rules);
-    checker_.check(lowered.program);
   }
 
   triton::Unit unit_;
   Settings settings_;
-  std::map<OriginId, triton::WidthRules> rules_;
-  Checker checker_;
-  std::map<const Node*, const python::Module*> expanded_;
-  std::map<const Node*, const python::Module*> escaped_;
-  std::set<Site> helpers_;
-  std::vector<NamedEntry> namedEntries_;
-  std::set<Gap> gaps_;
-  std::set<std::string> guessedInputs_;
+  triton::WidthRules rules_;  ///< Of the program at hand.
+  FragmentBuilder builder_;
 };
 
-TritonReport failure(const std::string& path, std::string reason) {
-  return {.unit = {.file = failedFile(path, std::move(reason))}};
+TritonAnalysis failure(const std::string& path, std::string reason) {
+  return {.unit = {.report = {failedFile(path, std::move(reason))}}};
 }
 
 }  // namespace
@@ -165,20 +158,16 @@ bool mayUseTriton(std::string_view source) {
   return text.contains("triton") && (text.contains("jit") || text.contains("]("));
 }
 
-TritonReport analyzeTriton(const std::string& path, const Settings& settings) {
+TritonAnalysis analyzeTriton(const std::string& path, const Settings& settings) {
   const auto buffer = sourceFileSystem()->getBufferForFile(path);
   if (!buffer) return failure(path, "cannot read it: " + buffer.getError().message());
-  if (!mayUseTriton((*buffer)->getBuffer())) return {.unit = {.file = {path}}};
 
   thread_local python::Loader::Cache cache;
   python::Loader loader(cache);
   llvm::Expected<const python::Module*> module = loader.load(path, (*buffer)->getBuffer());
   if (!module) return failure(path, llvm::toString(module.takeError()));
-  FileAnalysis analysis(**module, loader, settings);
-  UnitReport unit = analysis.run();
-  return {std::move(unit),
-          {loader.consulted().begin(), loader.consulted().end()},
-          analysis.namedEntries()};
+  UnitAnalysis unit = FileAnalysis(**module, loader, settings).run();
+  return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()}};
 }
 
 }  // namespace widthlint

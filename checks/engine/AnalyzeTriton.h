@@ -1,26 +1,24 @@
 #pragma once
 
-#include "checks/model/Settings.h"
-#include "checks/summary/Summary.h"
+#include "checks/engine/FragmentBuilder.h"
 
 namespace widthlint {
 
 /// Whether Python source may define or launch a Triton kernel. This only searches the text, so
-/// that the other files of a project cost almost nothing.
+/// that the other files of a project are read only when the link step asks for them.
 bool mayUseTriton(std::string_view source);
 
-struct TritonReport {
-  UnitReport unit;
+struct TritonAnalysis {
+  UnitAnalysis unit;
   /// The other files whose content, or absence, decided the result, as absolute paths.
   std::vector<std::string> dependencies;
-  std::vector<NamedEntry> namedEntries;
 };
 
-/// Runs every check on the kernels and wrappers of the Python file at the absolute `path`. The
+/// Lowers and decides the kernels and their callers of the Python file at the absolute `path`. The
 /// file is parsed, never imported or run. If it cannot be, the status is `Failed` and says why.
 ///
 /// Each calling thread starts one Python process at its first file with kernels and keeps it,
 /// with the modules parsed so far, so give one thread many files.
-TritonReport analyzeTriton(const std::string& path, const Settings& settings);
+TritonAnalysis analyzeTriton(const std::string& path, const Settings& settings);
 
 }  // namespace widthlint

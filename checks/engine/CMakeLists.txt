@@ -1,2 +1,3 @@
-widthlint_library(engine widthlint-repair widthlint-triton widthlint-abi widthlint-rules)
+widthlint_library(engine widthlint-repair widthlint-triton widthlint-abi widthlint-sizes widthlint-explain
+  widthlint-grade widthlint-link)
 widthlint_precompile(widthlint-engine clang)

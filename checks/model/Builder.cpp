@@ -70,7 +70,9 @@ ValueId Builder::convert(ValueId value, IntType type, OriginId origin) {
 
 ValueId Builder::negate(ValueId value, OriginId origin) {
   const IntType type = promoted(typeOf(value));
-  if (const auto known = constantOf(value)) return constant(-*known, type);
+  // `-1u` is an idiom, but in `p[-halo]` an unsigned variable wraps.
+  const bool mayWrap = !type.isSigned && type.isNarrow() && program_[value].op == Op::Copy;
+  if (const auto known = constantOf(value); known && !mayWrap) return constant(-*known, type);
   return add({.op = Op::Negate,
               .type = type,
               .operands = {convert(value, type), kNoValue, kNoValue},
@@ -92,6 +94,10 @@ ValueId Builder::binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId or
     if (tested.op == Op::Convert && typeOf(tested.operands[0]).isBool()) return tested.operands[0];
   }
   const auto operand = [&](ValueId value) {
+    // In `x & -alignment`, the negation is a mask.
+    if (op == Op::And && program_[value].op == Op::Negate)
+      if (const auto known = constantOf(program_[value].operands[0]))
+        value = constant(-*known, typeOf(value));
     // In `u + -1` the constant means minus one, not the unsigned number that it converts to.
     if (!keepsOverflow(op) || type.isSigned || constantOf(value).value_or(0) >= 0)
       return convert(value, type);

@@ -34,6 +34,7 @@ class Builder {
   /// Turns an input into a name for `value`, for a size whose parts are met only after it.
   void define(ValueId input, ValueId value);
   void markWidthAsGuessed(ValueId id) { edit(id).isWidthGuessed = true; }
+  Program& edit() { return program_; }
   Value& edit(ValueId id) { return program_.values[id]; }
   /// To `u1`, this is a test against zero.
   ValueId convert(ValueId value, IntType type, OriginId origin = kNoOrigin);

@@ -16,7 +16,6 @@ enum class GapKind {
   Unsupported,  ///< A construct or a kind of source that no front end reads.
   Contract,     ///< A `widthlint: assume` comment could not be used.
   Budget,       ///< A limit on the work ended.
-  Undecided,    ///< Neither a proof nor a witness was found.
   Unspecified,  ///< From a report that gave only a reason.
 };
 

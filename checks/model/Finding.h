@@ -3,6 +3,7 @@
 #include "checks/model/Chain.h"
 #include "checks/model/Coverage.h"
 #include "checks/model/Layout.h"
+#include "checks/model/Reasons.h"
 
 namespace widthlint {
 
@@ -34,7 +35,8 @@ struct Fix {
 
 struct Finding {
   std::string check;
-  Level level = Level::Low;
+  Level level{};  ///< Follows from the reasons; see checks/grade.
+  std::vector<Reason> reasons;
   Site site;
   std::string function;
   std::string message;
@@ -57,9 +59,6 @@ struct Finding {
 struct UnitReport {
   FileStatus file;
   std::vector<Finding> findings;
-  /// Functions of other files that were judged by their callers here. Findings whose `entry` is
-  /// one of them were made without that context, and give way.
-  std::vector<Site> judgedInContext;
   Boundaries boundaries;  ///< To be compared with those of other files.
 };
 

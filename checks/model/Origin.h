@@ -19,6 +19,9 @@ struct Site {
   friend auto operator<=>(const Site&, const Site&) = default;
 };
 
+/// Files may disagree on where an expression ends, as when a macro differs between them.
+inline Site startOf(const Site& site) { return {site.file, site.line, site.column}; }
+
 inline bool encloses(const Site& outer, const Site& inner) {
   return outer.file == inner.file &&
          std::pair(outer.line, outer.column) <= std::pair(inner.line, inner.column) &&

@@ -58,6 +58,7 @@ struct Value {
   /// An input that stands for code which could not be read. It is a gap if it reaches a sink.
   bool isUnread = false;
   bool isRelatedSize = false;  ///< A tensor's count or last offset, defined by its axes.
+  bool isSettled = false;      ///< Another function answers for whether it wraps.
   Int low = 0;                 ///< An input's least value, or the constant.
   Int high = 0;
   std::string name;  ///< Inputs, copies and counters.
@@ -97,6 +98,9 @@ struct Sink {
   bool isArgument = false;    ///< Size: it goes to a function whose body is not visible.
   bool readsIndices = false;  ///< The buffer's elements are themselves used in addresses.
   unsigned callsBefore = 0;   ///< How many of the program's calls were made before it.
+  bool isOpen = true;         ///< Not yet proved safe.
+  /// It shows how a parameter or a call's result is used, so the link step may open it again.
+  bool isUse = false;
 };
 
 struct KernelArgument {

@@ -21,9 +21,8 @@ std::string_view toString(Coverage coverage) {
 }
 
 std::string_view toString(GapKind kind) {
-  constexpr std::string_view kNames[] = {"failed", "syntax",      "unresolved",
-                                         "branch", "unsupported", "contract",
-                                         "budget", "undecided",   "unspecified"};
+  constexpr std::string_view kNames[] = {"failed",      "syntax",   "unresolved", "branch",
+                                         "unsupported", "contract", "budget",     "unspecified"};
   return kNames[static_cast<size_t>(kind)];
 }
 

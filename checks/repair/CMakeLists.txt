@@ -1,2 +1,2 @@
-widthlint_library(repair widthlint-clang widthlint-rules)
+widthlint_library(repair widthlint-clang)
 widthlint_precompile(widthlint-repair clang)

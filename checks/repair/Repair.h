@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "checks/model/Candidate.h"
 #include "checks/repair/Patch.h"
-#include "checks/rules/NarrowChain.h"
 
 namespace widthlint {
 

@@ -48,33 +48,24 @@ void AsymmetricPaths::observe(const Program& program) {
   }
 }
 
-void AsymmetricPaths::enrich(Finding& finding, const std::string& kernel,
-                             bool lowByTypicalBound) const {
+Sibling AsymmetricPaths::siblingOf(const std::string& kernel) const {
   const auto narrow = kernels_.find(withoutTemplateArguments(kernel));
-  if (narrow == kernels_.end() || narrow->second.wideOffset != kNoOrigin) return;
-  if (finding.level == Level::Low && !lowByTypicalBound) return;
+  if (narrow == kernels_.end() || narrow->second.wideOffset != kNoOrigin) return {};
   const auto family = wideByFamily_.find(familyOf(narrow->first));
-  if (family == wideByFamily_.end()) return;
+  if (family == wideByFamily_.end()) return {};
   const auto name = std::ranges::find_if(family->second, [&](const std::string& other) {
     return std::ranges::any_of(kernels_.at(other).sizes, [&](const std::string& size) {
       return narrow->second.sizes.contains(size);
     });
   });
-  if (name == family->second.end()) return;
+  if (name == family->second.end()) return {};
   const auto sibling = kernels_.find(*name);
 
   const std::string difference = "'" + sibling->first +
                                  "' indexes the same sizes in 64 bits, and '" + narrow->first +
                                  "' does not";
   const Origin wide = origins_.describe(sibling->second.wideOffset);
-  finding.trace.insert(finding.trace.begin(), {Stage::Offset, wide.site, 64, false, wide.text});
-  if (finding.level == Level::Low) {
-    finding.check = "width-asymmetric-paths";
-    finding.message = difference + ": " + finding.message;
-  } else {
-    finding.notes.push_back(difference);
-    finding.level = Level::High;
-  }
+  return {difference, {Stage::Offset, wide.site, 64, false, wide.text}};
 }
 
 }  // namespace widthlint

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "checks/model/Finding.h"
+#include "checks/model/Candidate.h"
 
 namespace widthlint {
 
@@ -13,10 +13,8 @@ class AsymmetricPaths {
 
   void observe(const Program& program);
 
-  /// If `kernel` has no 64-bit path and a sibling over the same sizes has, says so in `finding`.
-  /// The sibling shows that large sizes are expected, so a finding that was low only by a typical
-  /// bound becomes one of this check.
-  void enrich(Finding& finding, const std::string& kernel, bool lowByTypicalBound) const;
+  /// A sibling over the same sizes that has a 64-bit path, if `kernel` has none.
+  Sibling siblingOf(const std::string& kernel) const;
 
  private:
   struct Kernel {

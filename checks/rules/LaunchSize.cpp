@@ -24,10 +24,9 @@ std::optional<Diagnosis> diagnoseLimit(const Fault& fault) {
   const Sink& sink = fault.sink;
   // Block sizes and grid.x are chosen with the limit in mind, or reach it only past any memory.
   const bool isEasyToReach = sink.target == "grid.y" || sink.target == "grid.z";
-  return Diagnosis{
-      .message = sink.target + " can pass the device's limit of " + toString(sink.limit) +
-                 ", and the launch is then rejected",
-      .lowBecause = isEasyToReach ? "" : "this size is rarely left to follow the input"};
+  return Diagnosis{.message = sink.target + " can pass the device's limit of " +
+                              toString(sink.limit) + ", and the launch is then rejected",
+                   .doubt = doubtIf(!isEasyToReach, Why::UnlikelyLimit)};
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
+#include "checks/analysis/Inputs.h"
 #include "checks/model/Traversal.h"
-#include "checks/rules/Inputs.h"
 #include "checks/rules/Rule.h"
 
 namespace widthlint {
@@ -27,7 +27,9 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
     if (program[fault.sink.value].type.bits > program[fault.subject].type.bits)
       return Diagnosis{"the " + name + " cannot reach its " +
                            displayName(program[fault.sink.value].type) + " bound",
-                       true, hasGuessedBound(fault) ? "the type of its bound is not visible" : ""};
+                       true,
+                       doubtIf(hasGuessedBound(fault), Why::GuessedWidth,
+                               "the type of its bound is not visible")};
     return Diagnosis{"the step of the " + name + " wraps past the loop's bound"};
   }
   const std::optional<ValueId> widening = fault.widening();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/analysis/Examiner.h"
+#include "checks/model/Finding.h"
 
 namespace widthlint {
 
@@ -27,8 +28,8 @@ struct Fault {
 
 struct Diagnosis {
   std::string message;
-  bool expectsLargeValues = false;  ///< The code itself does, which makes a plausible fault high.
-  std::string lowBecause;
+  bool expectsLargeValues = false;  ///< The code itself does.
+  std::optional<Reason> doubt;
   std::optional<GuardId> weakGuard;
 };
 
@@ -40,6 +41,10 @@ struct Rule {
   /// Nothing if the fault is not this rule's.
   std::optional<Diagnosis> (*diagnose)(const Fault&);
 };
+
+inline std::optional<Reason> doubtIf(bool holds, Why why, std::string text = "") {
+  return holds ? std::optional(because(why, std::move(text))) : std::nullopt;
+}
 
 /// In order of precedence: a fault goes to the first rule that takes it.
 std::span<const Rule* const> allRules();

@@ -52,9 +52,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
                                 " lets through an input for which " + fault.quoted() +
                                 " does not fit in " + fault.typeName(),
                      .expectsLargeValues = true,
-                     .lowBecause = isUnfollowed(program, guard.condition)
-                                       ? "the guard's value could not be followed"
-                                       : "",
+                     .doubt = doubtIf(isUnfollowed(program, guard.condition), Why::UnfollowedGuard),
                      .weakGuard = id};
   }
   return std::nullopt;

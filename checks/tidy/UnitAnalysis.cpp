@@ -2,6 +2,7 @@
 
 #include "checks/config/Hiding.h"
 #include "checks/engine/AnalyzeAst.h"
+#include "checks/engine/Findings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Path.h"
@@ -47,7 +48,7 @@ llvm::Expected<UnitReport> analyzeForTidy(clang::ASTContext& context, const Tidy
   Settings settings = configuration->settings;
   settings.disabledChecks.insert(request.disabledChecks.begin(), request.disabledChecks.end());
   settings.level = request.level.value_or(settings.level);
-  UnitReport report = analyzeAst(context, settings);
+  UnitReport report = linkAlone(analyzeAst(context, settings), settings);
   report.file.path = path;
   if (context.getDiagnostics().hasUncompilableErrorOccurred())
     report.file.addGap(

@@ -38,9 +38,8 @@ struct CheckOptions {
                  clEnumValN(Level::Low, "low", "also implausible and undecided cases"))};
   cl::opt<bool> unusedNolint{"unused-nolint", in,
                              cl::desc("Also report NOLINT comments that suppress nothing")};
-  cl::opt<bool> allInstances{
-      "all-instances", in,
-      cl::desc("Also analyze files that repeat others' template instantiations")};
+  cl::opt<bool> allInstances{"all-instances", in, cl::Hidden,
+                             cl::desc("No effect: every file of instantiations is analyzed")};
   cl::opt<bool> probe{"probe", in, cl::desc("Run each finding, on the GPU if there is one")};
   cl::opt<std::string> diff{
       "diff", in, cl::value_desc("revision"),
@@ -95,7 +94,6 @@ llvm::Expected<ProjectOptions> projectOf(const CheckOptions& options, Arguments 
   if (options.shard.getNumOccurrences())
     if (auto error = parseShard(options.shard).moveInto(project.shard)) return error;
   project.listUnusedSuppressions = options.unusedNolint;
-  project.allInstances = options.allInstances;
   project.cacheFolder = cacheFolderOf(options);
   project.cacheBytes = uint64_t{options.cacheSize} << kMebibyteBits;
   project.jobs = std::max<unsigned>(options.jobs, options.shortJobs);
@@ -122,7 +120,6 @@ std::string adoptCommandFor(const ProjectOptions& project) {
   if (!project.buildFolder.empty()) llvm::append_values(words, "-p", project.buildFolder);
   if (!project.configuration.empty()) llvm::append_values(words, "--config", project.configuration);
   if (project.level) llvm::append_values(words, "--level", std::string(toString(*project.level)));
-  if (project.allInstances) words.emplace_back("--all-instances");
   llvm::append_values(words, "--write-baseline", ".widthlint-baseline.json");
   if (!project.compilerFlags.empty()) words.emplace_back("--");
   llvm::append_range(words, project.compilerFlags);

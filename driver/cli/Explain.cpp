@@ -1,5 +1,6 @@
 #include "checks/config/CheckNames.h"
 #include "checks/config/Suggestion.h"
+#include "checks/grade/Levels.h"
 #include "checks/model/Catalog.h"
 #include "checks/model/EmbeddedFile.h"
 #include "driver/cli/Commands.h"
@@ -16,9 +17,25 @@ namespace {
 namespace cl = llvm::cl;
 
 struct ExplainOptions {
-  cl::SubCommand command{"explain", "Describe a check, or list them all."};
-  cl::opt<std::string> check{cl::Positional, cl::sub(command), cl::desc("[CHECK]")};
+  cl::SubCommand command{"explain",
+                         "Describe a check or a reason for a level, or list the checks."};
+  cl::opt<std::string> check{cl::Positional, cl::sub(command),
+                             cl::desc("[CHECK | REASON | reasons]")};
 };
+
+/// One reason, or with "reasons", a list of all. False for any other word.
+bool explainReasons(const std::string& word) {
+  for (const auto [index, reason] : llvm::enumerate(allReasons())) {
+    if (word == "reasons")
+      llvm::outs() << llvm::left_justify(reason.id, 24) << reason.summary << '\n';
+    if (word != reason.id) continue;
+    llvm::outs() << reason.id << ": " << reason.summary << "\n\n"
+                 << reason.description << "\n\nThis reason "
+                 << describeEffect(static_cast<Why>(index)) << ".\n";
+    return true;
+  }
+  return word == "reasons";
+}
 
 }  // namespace
 
@@ -36,8 +53,10 @@ int runExplain(Arguments arguments) {
     llvm::outs() << page.content;
     return kExitClean;
   }
-  return fail(
-      llvm::createStringError(describeUnknown("check", options.check, checksMatching("*"))));
+  if (explainReasons(options.check)) return kExitClean;
+  std::vector<std::string_view> known = checksMatching("*");
+  for (const ReasonInfo& reason : allReasons()) known.emplace_back(reason.id);
+  return fail(llvm::createStringError(describeUnknown("check", options.check, known)));
 }
 
 }  // namespace widthlint

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "checks/config/Hiding.h"
+#include "checks/engine/Findings.h"
 #include "driver/editor/ClangdFlags.h"
 #include "driver/editor/Presenter.h"
 #include "driver/parse/FileAnalyzer.h"
@@ -38,7 +39,9 @@ class Worker {
 
     Focus focus;
     if (!job.focus.empty()) focus.emplace_back(job.focus.front(), job.focus.back());
-    UnitReport report = analyzer->analyze(path, configuration->settings, job.text, focus).report;
+    UnitReport report =
+        linkAlone(analyzer->analyze(path, configuration->settings, job.text, focus).unit,
+                  configuration->settings);
     Presenter presenter(job, path);
     dropHiddenFindings(
         report.findings, *configuration,

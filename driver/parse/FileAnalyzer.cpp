@@ -82,14 +82,13 @@ llvm::Error FileAnalyzer::inspect(const std::string& path, Inspector use) {
 }
 
 AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& settings,
-                                   std::optional<std::string_view> content, const Focus& focus,
-                                   Linkage* linkage) {
+                                   std::optional<std::string_view> content, const Focus& focus) {
   AnalyzedFile result;
   result.dependencies.read = {path};
   llvm::Expected<std::string> text =
       content ? std::string(*content) : readFile(path, kMostSourceMebibytes);
   if (!text) {
-    result.report.file = failedFile(path, llvm::toString(text.takeError()));
+    result.unit.report.file = failedFile(path, llvm::toString(text.takeError()));
     return result;
   }
   Setup setup = state_->setupFor(path);
@@ -99,27 +98,24 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     std::erase_if(setup.installation.systemDirs,
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
-  auto gaps =
-      parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
-             accesses, /*readsAllBranches=*/focus.empty()},
-            [&](clang::ASTContext& context, const Variant& variant) {
-              UnitReport report = analyzeAst(context, forTarget(settings, accesses),
-                                             variant.isFirst ? focus : variant.lines, linkage);
-              if (variant.isFirst) {
-                result.report = std::move(report);
-                return;
-              }
-              for (const Gap& gap : report.file.gaps) result.report.file.addGap(gap);
-              for (Finding& finding : report.findings)
-                if (llvm::none_of(result.report.findings,
-                                  [&](const Finding& old) { return old.site == finding.site; }))
-                  result.report.findings.push_back(std::move(finding));
-            });
-  result.report.file.path = path;
+  auto gaps = parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
+                     accesses, /*readsAllBranches=*/focus.empty()},
+                    [&](clang::ASTContext& context, const Variant& variant) {
+                      UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses),
+                                                     variant.isFirst ? focus : variant.lines);
+                      if (variant.isFirst) {
+                        result.unit = std::move(unit);
+                        return;
+                      }
+                      for (const Gap& gap : unit.report.file.gaps)
+                        result.unit.report.file.addGap(gap);
+                      addVariant(result.unit.fragment, std::move(unit.fragment));
+                    });
+  result.unit.report.file.path = result.unit.fragment.path = path;
   if (gaps)
-    accountFor(*gaps, result.report.file);
+    accountFor(*gaps, result.unit.report.file);
   else
-    result.report.file = failedFile(path, llvm::toString(gaps.takeError()));
+    result.unit.report.file = failedFile(path, llvm::toString(gaps.takeError()));
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
                          {accesses.searched.begin(), accesses.searched.end()}};

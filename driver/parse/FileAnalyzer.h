@@ -11,8 +11,6 @@ class Token;
 
 namespace widthlint {
 
-struct Linkage;
-
 struct ParseOptions {
   std::string root;                ///< The project's top folder, absolute.
   std::string buildDir;            ///< Holds compile_commands.json, or is that file. May be empty.
@@ -30,11 +28,11 @@ struct Dependencies {
 };
 
 struct AnalyzedFile {
-  UnitReport report;  ///< Its paths are absolute.
+  UnitAnalysis unit;  ///< Its paths are absolute.
   Dependencies dependencies;
 };
 
-/// Takes CUDA, HIP, OpenCL, C and C++ files from their names to their findings. Create it once,
+/// Takes CUDA, HIP, OpenCL, C and C++ files from their names to their fragments. Create it once,
 /// before forking; each process may then analyze any number of files, one at a time.
 class FileAnalyzer {
  public:
@@ -49,7 +47,7 @@ class FileAnalyzer {
   /// `path` is absolute. `content`, if given, stands in for what is on disk.
   AnalyzedFile analyze(const std::string& path, const Settings& settings,
                        std::optional<std::string_view> content = std::nullopt,
-                       const Focus& focus = {}, Linkage* linkage = nullptr);
+                       const Focus& focus = {});
 
   /// Reads the file as `analyze` does, and hands over its AST and the project's tokens in it.
   using Inspector = llvm::function_ref<void(clang::ASTContext&, llvm::ArrayRef<clang::Token>)>;

@@ -22,7 +22,6 @@ struct ProjectOptions {
   /// The run is a look at whole folders, in which unused code and examples matter less.
   bool isSurvey = false;
   bool listUnusedSuppressions = false;
-  bool allInstances = false;  ///< Also analyze files that repeat the instantiations of others.
 
   std::string cacheFolder;  ///< Empty for no cache.
   uint64_t cacheBytes = uint64_t{1} << 30;

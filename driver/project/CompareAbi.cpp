@@ -1,10 +1,11 @@
 #include "driver/project/CompareAbi.h"
 
 #include "checks/frontend/abi/ir/Consumer.h"
+#include "checks/grade/Levels.h"
 #include "checks/rules/AbiMismatch.h"
+#include "driver/parse/FileAnalyzer.h"
 #include "driver/project/Discovery.h"
 #include "driver/project/Suppressor.h"
-#include "driver/project/WorkUnit.h"
 #include "driver/report/Paths.h"
 #include "driver/report/Sources.h"
 #include "llvm/ADT/StringExtras.h"
@@ -37,7 +38,7 @@ llvm::Expected<UnitReport> readHeader(const std::string& path, const Configurati
   llvm::append_range(parse.flags, options.compilerFlags);
   auto analyzer = FileAnalyzer::create(parse);
   if (!analyzer) return analyzer.takeError();
-  UnitReport unit = (*analyzer)->analyze(path, Settings()).report;
+  UnitReport unit = (*analyzer)->analyze(path, Settings()).unit.report;
   if (unit.file.status() == Coverage::Failed) return llvm::createStringError(unit.file.reason());
   if (unit.boundaries.packedCalls.empty())
     return llvm::createStringError("no function in it calls a _mlir_ciface_ function" +
@@ -62,8 +63,10 @@ void compareCalls(const UnitReport& header, const Signatures& functions, Report&
       continue;
     }
     AbiVerdict verdict = compareCall(call, *callee, Crossing::Descriptor);
-    for (Finding& finding : verdict.findings)
+    for (Finding& finding : verdict.findings) {
+      grade(finding);
       report.findings.push_back({std::move(finding), status.path});
+    }
     status.functionsAnalyzed += verdict.undecided.empty();
     llvm::append_range(gaps, verdict.undecided);
   }
@@ -83,9 +86,9 @@ void compareCalls(const UnitReport& header, const Signatures& functions, Report&
 Report compareFiles(const std::string& header, const std::string& consumer,
                     const Configuration& configuration, const AbiOptions& options) {
   auto functions = readConsumer(consumer);
-  if (!functions) return failedReport(consumer, llvm::toString(functions.takeError()));
+  if (!functions) return {.files = {failedFile(consumer, llvm::toString(functions.takeError()))}};
   auto unit = readHeader(header, configuration, options);
-  if (!unit) return failedReport(header, llvm::toString(unit.takeError()));
+  if (!unit) return {.files = {failedFile(header, llvm::toString(unit.takeError()))}};
   unit->file.path = header;
   Report report;
   compareCalls(*unit, *functions, report);

@@ -1,5 +1,6 @@
 #include "driver/project/CrossFile.h"
 
+#include "checks/grade/Levels.h"
 #include "checks/rules/AbiMismatch.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,8 +14,10 @@ void addCrossFileFindings(std::vector<Report>& parts, Suppressor& suppressor) {
   for (const Boundaries& file : llvm::make_second_range(byUnit)) files.push_back(&file);
 
   Report found;
-  for (const Finding& finding : compareLinkedFiles(files))
+  for (Finding& finding : compareLinkedFiles(files)) {
+    grade(finding);
     found.findings.push_back({finding, finding.site.file});
+  }
   suppressor.apply(found);
   parts.push_back(std::move(found));
 }

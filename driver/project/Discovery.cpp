@@ -34,8 +34,8 @@ bool namesTestsOrExamples(llvm::StringRef word) {
 
 class Walker {
  public:
-  Walker(const std::string& root, ConfigurationOf configurationOf)
-      : root_(root), configurationOf_(configurationOf) {}
+  Walker(const std::string& root, ConfigurationOf configurationOf, bool takesAllPython)
+      : root_(root), configurationOf_(configurationOf), takesAllPython_(takesAllPython) {}
 
   void addNamed(const std::string& name) {
     const std::string given = name.starts_with('/') ? name : root_ + "/" + name;
@@ -99,11 +99,13 @@ class Walker {
 
   bool shouldTake(const std::string& path) {
     return (isCFamilyFile(path) || isPythonFile(path)) && fs::is_regular_file(path) &&
-           !checkouts_.isIgnored(path, /*isFolder=*/false, start_) && mayHoldKernels(path);
+           !checkouts_.isIgnored(path, /*isFolder=*/false, start_) &&
+           (takesAllPython_ || mayHoldKernels(path));
   }
 
   const std::string& root_;
   ConfigurationOf configurationOf_;
+  bool takesAllPython_;
   Checkouts checkouts_;
   std::string start_;
   std::map<std::string, SourceFile> found_;
@@ -114,8 +116,9 @@ class Walker {
 
 llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
                                                         const std::vector<std::string>& paths,
-                                                        ConfigurationOf configurationOf) {
-  Walker walker(root, configurationOf);
+                                                        ConfigurationOf configurationOf,
+                                                        bool takesAllPython) {
+  Walker walker(root, configurationOf, takesAllPython);
   if (paths.empty()) walker.addNamed(".");
   for (const std::string& path : paths) {
     if (path.empty()) return llvm::createStringError("an empty path was given");

@@ -1,14 +1,17 @@
 #include "driver/project/FileResult.h"
 
 #include "checks/model/LayoutJson.h"
-#include "driver/project/WorkUnit.h"
 #include "driver/report/Json.h"
 #include "llvm/ADT/StringExtras.h"
 
 // A result is three fields with a NUL byte between them: the report without its records, the
-// records, and the linkage.
+// records, and the fragment.
 
 namespace widthlint {
+
+FileResult failedResult(const std::string& path, const std::string& reason) {
+  return {{.files = {failedFile(path, reason)}}};
+}
 
 std::string encodeResult(FileResult result) {
   Boundaries onlyRecords;
@@ -16,23 +19,22 @@ std::string encodeResult(FileResult result) {
     onlyRecords.records.swap(result.report.boundaries.begin()->second.records);
   std::string records;
   llvm::raw_string_ostream(records) << toJSON(onlyRecords);
-  return llvm::join_items('\0', toCompactJson(result.report), records,
-                          encodeFound(std::move(result.linkage)));
+  return llvm::join_items('\0', toCompactJson(result.report), records, encode(result.fragment));
 }
 
 FileResult ResultDecoder::decode(const std::string& path, llvm::Expected<std::string> bytes) {
   const auto failed = [&](llvm::Error error) {
-    return FileResult{failedReport(path, llvm::toString(std::move(error))), {}};
+    return failedResult(path, llvm::toString(std::move(error)));
   };
   if (!bytes) return failed(bytes.takeError());
   const auto [json, rest] = llvm::StringRef(*bytes).split('\0');
-  const auto [records, linkage] = rest.split('\0');
+  const auto [records, fragment] = rest.split('\0');
   auto report = readJson(json);
   if (!report) return failed(report.takeError());
   auto shared = decodeRecords(records);
   if (!shared) return failed(shared.takeError());
   if (!report->boundaries.empty()) report->boundaries.begin()->second.records = shared->records;
-  return {std::move(*report), decodeFound(linkage)};
+  return {std::move(*report), decodeFragment(fragment)};
 }
 
 llvm::Expected<const Boundaries&> ResultDecoder::decodeRecords(llvm::StringRef text) {

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "checks/summary/Summary.h"
+#include "checks/link/Fragment.h"
 #include "driver/report/Report.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -12,8 +12,10 @@ namespace widthlint {
 /// What a worker sends back for one file, and the cache keeps.
 struct FileResult {
   Report report;
-  Linkage linkage;
+  Fragment fragment;
 };
+
+FileResult failedResult(const std::string& path, const std::string& reason);
 
 std::string encodeResult(FileResult result);
 

@@ -4,8 +4,8 @@
 #include "driver/parse/ProjectIndex.h"
 #include "driver/project/Discovery.h"
 #include "driver/project/Mentions.h"
+#include "driver/project/Survey.h"
 #include "driver/report/Paths.h"
-#include "driver/report/SetAside.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -23,12 +23,13 @@ bool mayHoldUses(StringRef path) {
 /// A private entry that has findings, and what the project says of it.
 class Suspect {
  public:
-  Suspect(Report& part, const NamedEntry& entry, const std::vector<NamedEntry>& neighbours)
+  Suspect(Report& part, const Function& entry, const std::vector<Function>& neighbours)
       : file_(part.files.front().path), entry_(&entry), neighbours_(&neighbours) {
     Site site = entry.site;
     site.file = file_;
     for (ReportedFinding& finding : part.findings)
-      if (finding.level != Level::Low && finding.entry == site) findings_.push_back(&finding);
+      if (finding.level != Level::Low && startOf(finding.entry) == startOf(site))
+        findings_.push_back(&finding);
     for (const Finding* finding : findings_)
       if (finding->function != entry.name && !finding->function.empty())
         callees_[finding->function];
@@ -44,27 +45,28 @@ class Suspect {
     for (auto& [name, uses] : callees_) uses += text.of(name).uses;
     if (path == file_) return;
     hasSource_ |= !isHeaderFile(path);
-    hasUsedNeighbour_ =
-        hasUsedNeighbour_ || llvm::any_of(*neighbours_, [&](const NamedEntry& other) {
-          const Mentions mentions = text.of(other.name);
-          return mentions.uses > 0 && !mentions.isDefined;
-        });
+    hasUsedNeighbour_ = hasUsedNeighbour_ || llvm::any_of(*neighbours_, [&](const Function& other) {
+                          if (!other.isCalledByName) return false;
+                          const Mentions mentions = text.of(other.name);
+                          return mentions.uses > 0 && !mentions.isDefined;
+                        });
   }
 
-  void lowerIfUnused() {
+  void setAsideIfUnused() {
     // The users of a lone kernel file, or of a library of headers, are in other projects.
     if (!isOpen() || !hasUsedNeighbour_ || !hasSource_) return;
     for (ReportedFinding* finding : findings_) {
       // A second caller may be live, and have the same bug.
       if (callees_[finding->function] > 1) continue;
-      setAside(*finding, "nothing in the project uses '" + entry_->name + "'");
+      setAside(*finding,
+               because(Why::UnusedCode, "nothing in the project uses '" + entry_->name + "'"));
     }
   }
 
  private:
   std::string file_;
-  const NamedEntry* entry_;
-  const std::vector<NamedEntry>* neighbours_;
+  const Function* entry_;
+  const std::vector<Function>* neighbours_;
   std::vector<ReportedFinding*> findings_;
   std::map<std::string, unsigned> callees_;  ///< The other functions with findings, and their uses.
   bool isUsed_ = false;
@@ -77,11 +79,11 @@ MentionIndex indexOf(const std::string& path) {
 }
 
 /// Those of a file's entries that the file itself does not use.
-void addSuspects(Report& part, const std::vector<NamedEntry>& entries,
+void addSuspects(Report& part, const std::vector<Function>& entries,
                  std::vector<Suspect>& suspects) {
   std::optional<MentionIndex> text;
-  for (const NamedEntry& entry : entries) {
-    if (!entry.isPrivate) continue;
+  for (const Function& entry : entries) {
+    if (!entry.isCalledByName || entry.exposure > Exposure::Private) continue;
     Suspect suspect(part, entry, entries);
     if (!suspect.isOpen()) continue;
     if (!text) text = indexOf(suspect.file());
@@ -92,19 +94,18 @@ void addSuspects(Report& part, const std::vector<NamedEntry>& entries,
 
 }  // namespace
 
-void UnusedCode::add(Report& part, const std::vector<NamedEntry>& entries,
-                     const std::string& projectTop) {
+void UnusedCode::add(Report& part, const Fragment& fragment, const std::string& projectTop) {
   if (part.findings.empty()) return;
   // What is under `include` is offered to other projects.
   const std::string path = relativePath(part.files.front().path, projectTop);
   if (!llvm::is_contained(llvm::split(path, '/'), "include"))
-    byProject_[projectTop].push_back({&part, &entries});
+    byProject_[projectTop].push_back({&part, &fragment});
 }
 
-void UnusedCode::lowerFindings() {
+void UnusedCode::setFindingsAside() {
   for (const auto& [top, files] : byProject_) {
     std::vector<Suspect> suspects;
-    for (const auto& [part, entries] : files) addSuspects(*part, *entries, suspects);
+    for (const auto& [part, fragment] : files) addSuspects(*part, fragment->functions, suspects);
     if (suspects.empty()) continue;
     for (const std::string& path : ProjectIndex(top).allFiles()) {
       if (!mayHoldUses(path) || isInTestOrExampleFolder(relativePath(path, top))) continue;
@@ -112,7 +113,7 @@ void UnusedCode::lowerFindings() {
       for (Suspect& suspect : suspects)
         if (path != suspect.file()) suspect.read(path, text);
     }
-    for (Suspect& suspect : suspects) suspect.lowerIfUnused();
+    for (Suspect& suspect : suspects) suspect.setAsideIfUnused();
   }
 }
 

@@ -9,60 +9,59 @@
 namespace widthlint {
 namespace {
 
-Report toReport(UnitReport unit, const std::string& path) {
-  std::map<std::string, std::string> realPaths;
-  const auto resolve = [&](std::string& file) {
-    const auto [entry, isNew] = realPaths.try_emplace(file);
-    if (isNew) entry->second = withRealFolder(file);
-    file = entry->second;
-  };
-  Report report;
-  report.files.push_back(std::move(unit.file));
-  report.files.front().path = path;
-  for (Finding& finding : unit.findings) {
-    forEachPath(finding, resolve);
-    report.findings.push_back({std::move(finding), path});
+/// Files know each other's functions by their sites, so those must have one spelling.
+void resolveSites(Fragment& fragment, RealPaths& paths) {
+  for (Function& function : fragment.functions) paths.resolve(function.site.file);
+  for (std::set<Site>* sites : {&fragment.followed, &fragment.escaped})
+    for (Site site : std::exchange(*sites, {})) {
+      paths.resolve(site.file);
+      sites->insert(std::move(site));
+    }
+}
+
+FileResult toResult(UnitAnalysis analysis, const std::string& path) {
+  RealPaths paths;
+  const auto resolve = [&](std::string& file) { paths.resolve(file); };
+  resolveSites(analysis.fragment, paths);
+  UnitReport& unit = analysis.report;
+  Report report{.files = {std::move(unit.file)}};
+  FileStatus& file = report.files.front();
+  file.path = path;
+  for (Gap gap : std::exchange(file.gaps, {})) {
+    resolve(gap.file);
+    file.addGap(std::move(gap));
   }
-  report.judgedInContext = std::move(unit.judgedInContext);
-  for (Site& site : report.judgedInContext) resolve(site.file);
+  for (Finding& finding : unit.findings) report.findings.push_back({std::move(finding), path});
   unit.boundaries.packedCalls.clear();
   // In C, the parser takes a type that nothing declares for `long`, which proves no mismatch.
-  if (path.ends_with(".c") && report.files.front().status() != Coverage::Complete)
-    unit.boundaries = {};
+  if (path.ends_with(".c") && file.status() != Coverage::Complete) unit.boundaries = {};
   forEachPath(unit.boundaries, resolve);
   if (!unit.boundaries.linked.empty()) report.boundaries[path] = std::move(unit.boundaries);
-  return report;
+  return {std::move(report), std::move(analysis.fragment)};
 }
 
 }  // namespace
 
-Report WorkUnit::analyze(Dependencies& dependencies, Linkage* linkage) const {
+FileResult WorkUnit::analyze(Dependencies& dependencies) const {
   auto source = readSource(path);
-  if (!source) return failedReport(path, llvm::toString(source.takeError()));
+  if (!source) return failedResult(path, llvm::toString(source.takeError()));
   if (isHeaderFile(path) && definesNoFunction(*source)) {
     dependencies.read = {path};
-    return {.files = {{path}}};
+    return {{.files = {{path}}}};
   }
   if (analyzer) {
-    AnalyzedFile result = analyzer->analyze(path, settings, std::nullopt, {}, linkage);
+    AnalyzedFile result = analyzer->analyze(path, settings);
     dependencies = std::move(result.dependencies);
-    return toReport(std::move(result.report), path);
+    return toResult(std::move(result.unit), path);
   }
-  TritonReport result = analyzeTriton(path, settings);
+  TritonAnalysis result = analyzeTriton(path, settings);
   dependencies.read = std::move(result.dependencies);
   dependencies.read.push_back(path);
-  if (linkage) linkage->namedEntries = std::move(result.namedEntries);
-  return toReport(std::move(result.unit), path);
+  return toResult(std::move(result.unit), path);
 }
 
 std::string WorkUnit::fingerprint(const std::vector<std::string>& searched) const {
   return analyzer ? analyzer->fingerprint(path, searched) : "";
-}
-
-Report failedReport(const std::string& path, const std::string& reason) {
-  Report report;
-  report.files.push_back(failedFile(path, reason));
-  return report;
 }
 
 }  // namespace widthlint

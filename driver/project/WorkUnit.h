@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/parse/FileAnalyzer.h"
-#include "driver/report/Report.h"
+#include "driver/project/FileResult.h"
 
 namespace widthlint {
 
@@ -13,12 +13,10 @@ struct WorkUnit {
 
   /// Runs the front end for the file's language, in this process. The paths in the result are
   /// absolute, so that it serves from any working directory.
-  Report analyze(Dependencies& dependencies, Linkage* linkage = nullptr) const;
+  FileResult analyze(Dependencies& dependencies) const;
 
   /// See `Cache::Fingerprint`.
   std::string fingerprint(const std::vector<std::string>& searched) const;
 };
-
-Report failedReport(const std::string& path, const std::string& reason);
 
 }  // namespace widthlint

@@ -138,6 +138,33 @@ class Members {
     return (shard.index >= 1 && shard.index <= shard.count) || refuse(path, "no such shard");
   }
 
+  static bool read(const json::Value& value, Reason& reason, json::Path path) {
+    return bool(Members(value, path).need("id", reason.id).need("text", reason.text));
+  }
+
+  static bool read(const json::Value& value, AccessTotals& totals, json::Path path) {
+    return bool(Members(value, path)
+                    .need("safe", totals.safe)
+                    .need("unsafe", totals.unsafe)
+                    .need("unknown", totals.unknown));
+  }
+
+  static bool read(const json::Value& value, AccessMap& places, json::Path path) {
+    std::map<std::string, std::string> byFile;
+    if (!read(value, byFile, path)) return false;
+    for (const auto& [file, numbers] : byFile)
+      for (llvm::StringRef rest = numbers; !rest.empty();) {
+        Site site{file};
+        unsigned safety = 0;
+        for (unsigned* number : {&site.line, &site.column, &site.endLine, &site.endColumn, &safety})
+          if (rest.consumeInteger(10, *number) || !rest.consume_front(" "))
+            return refuse(path, "expected five numbers for each place");
+        if (safety > static_cast<unsigned>(Safety::Unsafe)) return refuse(path, "unknown safety");
+        addAccess(places, site, static_cast<Safety>(safety));
+      }
+    return true;
+  }
+
   static bool read(const json::Value& value, GapKind& kind, json::Path path) {
     return readName(value, kind, GapKind::Unspecified) || refuse(path, "unknown kind of gap");
   }
@@ -209,22 +236,25 @@ class Members {
   }
 
   static bool read(const json::Value& value, ReportedFinding& finding, json::Path path) {
-    return bool(Members(value, path)
-                    .need("check", finding.check)
-                    .need("level", finding.level)
-                    .site(finding.site)
-                    .take("function", finding.function)
-                    .need("message", finding.message)
-                    .need("fingerprint", finding.fingerprint)
-                    .take("unit", finding.unit)
-                    .take("entry", finding.entry)
-                    .need("trace", finding.trace)
-                    .take("notes", finding.notes)
-                    .take("guard_hint", finding.guardHint)
-                    .take("fix", finding.fix)
-                    .take("abi", finding.layouts)
-                    .take("probe", finding.probe)
-                    .take("duplicates", finding.duplicates));
+    const bool isRead = bool(Members(value, path)
+                                 .need("check", finding.check)
+                                 .need("level", finding.level)
+                                 .take("reasons", finding.reasons)
+                                 .site(finding.site)
+                                 .take("function", finding.function)
+                                 .need("message", finding.message)
+                                 .need("fingerprint", finding.fingerprint)
+                                 .take("unit", finding.unit)
+                                 .take("entry", finding.entry)
+                                 .need("trace", finding.trace)
+                                 .take("notes", finding.notes)
+                                 .take("guard_hint", finding.guardHint)
+                                 .take("fix", finding.fix)
+                                 .take("abi", finding.layouts)
+                                 .take("probe", finding.probe)
+                                 .take("duplicates", finding.duplicates));
+    if (finding.reasons.empty()) finding.reasons = {because(Why::EarlierRelease)};
+    return isRead;
   }
 
   const json::Object* object_;
@@ -272,11 +302,13 @@ llvm::Expected<Report> readJson(llvm::StringRef text) {
   if (*schema != kReportSchema)
     return llvm::createStringError("this widthlint reads schema " + llvm::Twine(kReportSchema) +
                                    ", not " + llvm::Twine(*schema));
-  Report report;
+  Report report{.accesses = std::nullopt};
   json::Path::Root root("report");
   if (!Members(*document, root)
            .need("files", report.files)
            .need("findings", report.findings)
+           .take("accesses", report.accesses)
+           .take("access_places", report.accessPlaces)
            .take("set_aside", report.setAside)
            .take("unused_suppressions", report.unusedSuppressions)
            .take("remarks", report.remarks)

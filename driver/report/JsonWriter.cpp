@@ -15,6 +15,13 @@ class Writer {
     out_.object([&] {
       out_.attribute("schema", kReportSchema);
       list("files", report.files);
+      if (report.accesses) {
+        out_.attributeObject("accesses", [&] {
+          out_.attribute("safe", report.accesses->safe);
+          out_.attribute("unsafe", report.accesses->unsafe);
+          out_.attribute("unknown", report.accesses->unknown);
+        });
+      }
       list("findings", report.findings);
       listUnlessEmpty("set_aside", report.setAside);
       listUnlessEmpty("unused_suppressions", report.unusedSuppressions);
@@ -26,7 +33,8 @@ class Writer {
           out_.attribute("count", report.shard->count);
         });
       }
-      listUnlessEmpty("judged_in_context", report.judgedInContext);
+      if (!report.accessPlaces.empty())
+        out_.attributeObject("access_places", [&] { writePlaces(report.accessPlaces); });
       listUnlessEmpty("used_suppressions", report.usedSuppressions);
       if (!report.boundaries.empty()) {
         out_.attributeObject("boundaries", [&] {
@@ -65,6 +73,21 @@ class Writer {
     for (const std::string& path : filesNamedByFindings(report))
       if (const auto source = report.sources.find(path); source != report.sources.end())
         text(toJsonText(path), source->second);
+  }
+
+  /// Five numbers a place, since a shard has tens of thousands.
+  void writePlaces(const AccessMap& places) {
+    std::map<std::string, std::string> byFile;
+    for (const auto& [site, safety] : places)
+      for (const unsigned number :
+           {site.line, site.column, site.endLine, site.endColumn, static_cast<unsigned>(safety)})
+        byFile[site.file] += std::to_string(number) + " ";
+    for (const auto& [file, numbers] : byFile) text(toJsonText(file), numbers);
+  }
+
+  void fields(const Reason& reason) {
+    text("id", reason.id);
+    text("text", reason.text);
   }
 
   void fields(const Site& site) {
@@ -117,6 +140,7 @@ class Writer {
   void fields(const ReportedFinding& finding) {
     text("check", finding.check);
     text("level", toString(finding.level));
+    list("reasons", finding.reasons);
     fields(finding.site);
     text("function", finding.function);
     text("message", finding.message);

@@ -7,9 +7,6 @@
 namespace widthlint {
 namespace {
 
-/// Units may disagree on where an expression ends, as when a macro differs between them.
-Site startOf(const Site& site) { return {site.file, site.line, site.column}; }
-
 /// The places that identify a bug.
 std::set<Site> blamedBy(const Finding& finding) {
   std::set<Site> sites{startOf(finding.site)};
@@ -101,7 +98,25 @@ void mergeFiles(std::vector<FileStatus>& files) {
   files.erase(std::ranges::unique(files, {}, &FileStatus::path).begin(), files.end());
 }
 
+void addTo(AccessTotals& totals, const AccessMap& places) {
+  for (const Safety safety : llvm::make_second_range(places))
+    ++(safety == Safety::Safe     ? totals.safe
+       : safety == Safety::Unsafe ? totals.unsafe
+                                  : totals.unknown);
+}
+
+/// Files and shards share the places in their headers. Whole reports list none, and add up.
+void appendAccesses(const Report& part, Report& report) {
+  addAccesses(report.accessPlaces, part.accessPlaces);
+  if (!part.accesses) report.accesses.reset();
+  if (!report.accesses || !part.accessPlaces.empty()) return;
+  report.accesses->safe += part.accesses->safe;
+  report.accesses->unsafe += part.accesses->unsafe;
+  report.accesses->unknown += part.accesses->unknown;
+}
+
 void append(Report& part, Report& report) {
+  appendAccesses(part, report);
   moveAll(part.findings, report.findings);
   moveAll(part.setAside, report.setAside);
   moveAll(part.files, report.files);
@@ -144,8 +159,10 @@ Report mergeReports(std::vector<Report> parts, std::optional<Shard> shard) {
   mergeFindings(report);
   mergeSuppressions(report);
   sortUnique(report.remarks);
+  if (report.accesses) addTo(*report.accesses, report.accessPlaces);
+  report.judgedInContext.clear();
   if (!shard) {
-    report.judgedInContext.clear();
+    report.accessPlaces.clear();
     report.usedSuppressions.clear();
   }
   sortReport(report);

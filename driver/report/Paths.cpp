@@ -43,6 +43,12 @@ std::string withRealFolder(const std::string& path) {
   return realPath(given.parent_path()) / given.filename();
 }
 
+void RealPaths::resolve(std::string& path) {
+  const auto [entry, isNew] = known_.try_emplace(path);
+  if (isNew) entry->second = withRealFolder(path);
+  path = entry->second;
+}
+
 bool isInside(llvm::StringRef path, llvm::StringRef folder) {
   return path.consume_front(folder.rtrim('/')) && path.starts_with("/");
 }
@@ -71,6 +77,7 @@ void makeRelative(Finding& finding, std::string_view root) {
   forEachPath(finding, [root](std::string& path) { path = relativePath(path, root); });
   dropRoot(finding.message, root);
   for (std::string& note : finding.notes) dropRoot(note, root);
+  for (Reason& reason : finding.reasons) dropRoot(reason.text, root);
 }
 
 std::string percentEncoded(llvm::StringRef path) {

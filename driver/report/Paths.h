@@ -19,6 +19,15 @@ std::string realPath(const std::string& path);
 /// reached, and keeps its own extension.
 std::string withRealFolder(const std::string& path);
 
+/// `withRealFolder` for many paths, most of them the same.
+class RealPaths {
+ public:
+  void resolve(std::string& path);
+
+ private:
+  std::map<std::string, std::string> known_;
+};
+
 /// The path as it stands in a URI.
 std::string percentEncoded(llvm::StringRef path);
 

@@ -36,6 +36,13 @@ std::string describeCoverage(const Report& report) {
   return text;
 }
 
+std::string describeAccesses(const Report& report) {
+  const auto [safe, unsafe, unknown] = report.accesses.value_or(AccessTotals());
+  if (safe + unsafe + unknown == 0) return "";
+  return "accesses: " + std::to_string(safe) + " safe, " + std::to_string(unsafe) +
+         " can wrap at some size, " + std::to_string(unknown) + " unknown";
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {

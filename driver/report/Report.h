@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/Accesses.h"
 #include "checks/model/Wording.h"
 
 namespace widthlint {
@@ -16,7 +17,7 @@ struct ReportedFinding : Finding {
   std::optional<ProbeOutcome> probe;
   /// In a shard: other units' views of this bug, one of which may stand in for it after the merge.
   std::vector<ReportedFinding> duplicates;
-  std::optional<Level> ownLevel;  ///< The level from before `setAside`; not stored.
+  bool isSetAside = false;  ///< Its last reason is one that only a survey has; not stored.
 };
 
 /// A place and a sentence about it.
@@ -33,13 +34,22 @@ struct Shard {
   unsigned count = 1;
 };
 
+/// How many places in the source have each `Safety`.
+struct AccessTotals {
+  unsigned safe = 0;
+  unsigned unsafe = 0;
+  unsigned unknown = 0;
+};
+
 /// The result of a run. Every path in it is relative to `root`.
 struct Report {
   std::string root;                        ///< Absolute; the working directory, as a rule.
   std::vector<FileStatus> files;           ///< By path.
   std::vector<ReportedFinding> findings;   ///< The highest level first, then by place.
-  std::vector<ReportedFinding> setAside;   ///< See SetAside.h.
+  std::vector<ReportedFinding> setAside;   ///< See driver/project/Survey.h.
   std::vector<Notice> unusedSuppressions;  ///< Filled only on request.
+  std::optional<AccessTotals> accesses =
+      AccessTotals();  ///< None if a report that was merged had none.
   /// The SHA-256 of each file that the findings name, so that a stale report can be recognized.
   std::map<std::string, std::string> sources;
   /// Closing sentences for people, such as how many findings a baseline hid.
@@ -49,6 +59,8 @@ struct Report {
 
   std::optional<Shard> shard;
   // What other reports must know when they are merged with this one.
+  AccessMap accessPlaces;
+  /// Only the shards of version 0.1 have these: entries whose findings give way to their callers'.
   std::vector<Site> judgedInContext;
   std::vector<Site> usedSuppressions;
   std::map<std::string, Boundaries> boundaries;  ///< By file.
@@ -65,6 +77,9 @@ Totals totalsOf(const Report& report);
 
 /// "analyzed 10 of 12 kernels in 3 files; 2 kernels not analyzed; 1 file partial".
 std::string describeCoverage(const Report& report);
+
+/// "accesses: 12 safe, 2 can wrap at some size, 1 unknown". Empty if there are none.
+std::string describeAccesses(const Report& report);
 
 /// "1 file", "2 files".
 std::string counted(size_t count, std::string_view noun);

@@ -4,22 +4,6 @@
 
 namespace widthlint {
 
-void setAside(ReportedFinding& finding, const std::string& why) {
-  if (finding.level == Level::Low) return;
-  finding.ownLevel = std::exchange(finding.level, Level::Low);
-  finding.notes.push_back("low: " + why);
-}
-
-void recordSetAside(Report& report, Level least) {
-  for (const ReportedFinding& finding : report.findings) {
-    if (!finding.ownLevel || *finding.ownLevel < least) continue;
-    ReportedFinding& original = report.setAside.emplace_back(finding);
-    original.level = *finding.ownLevel;
-    original.ownLevel.reset();
-    original.notes.pop_back();
-  }
-}
-
 void restoreSetAside(Report& report) {
   const auto keyOf = [](const ReportedFinding& finding) {
     return std::tuple(finding.unit, finding.site, finding.check, finding.fingerprint);

@@ -94,6 +94,8 @@ void writeTextSummary(const Report& report, llvm::raw_ostream& out) {
   writeFileTable(report, out);
   writeGaps(report, out);
   for (const std::string& remark : report.remarks) out << printable(remark) << '\n';
+  if (const std::string accesses = describeAccesses(report); !accesses.empty())
+    out << accesses << '\n';
   out << Styled{describeFindings(report)};
   if (!report.unusedSuppressions.empty())
     out << "; " << counted(report.unusedSuppressions.size(), "unused suppression");

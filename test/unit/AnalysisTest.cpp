@@ -7,6 +7,7 @@
 #include "checks/analysis/Polynomial.h"
 #include "checks/analysis/Ranges.h"
 #include "checks/model/Builder.h"
+#include "checks/sizes/TypicalBounds.h"
 
 namespace widthlint {
 namespace {
@@ -96,7 +97,7 @@ class RowMajor : public testing::Test {
     return builder_.input(kind, name, kInt32, kNoOrigin);
   }
 
-  Answer askUpTo(Int elements, const Settings& settings = {.level = Level::Low}) {
+  Answer askUpTo(Int elements, const Settings& settings = {}) {
     builder_ = Builder(kNoOrigin);
     const ValueId rows = input(InputKind::Parameter, "rows");
     const ValueId cols = input(InputKind::Parameter, "cols");
@@ -111,7 +112,9 @@ class RowMajor : public testing::Test {
     builder_.addSink({SinkKind::Access, offset, kNoOrigin, 4, "x"});
     const Program program = std::move(builder_).finish();
     NameTable names(settings);
-    return Examiner(program, settings, names).ask(Question::Wraps, program.sinks[0], {offset});
+    TypicalBounds bounds(names, settings.largestBuffer);
+    Memo memo;
+    return Examiner(program).ask(Question::Wraps, program.sinks[0], {offset}, bounds, memo);
   }
 
  private:
@@ -125,7 +128,7 @@ TEST_F(RowMajor, IsProvedUpToTheLastCountThatFits) {
 
 TEST_F(RowMajor, GivesAWitnessThatMeetsTheGuardsAndWraps) {
   const Answer answer = askUpTo(kUInt32.max());
-  ASSERT_EQ(answer.verdict, Verdict::Plausible);
+  ASSERT_EQ(answer.verdict, Verdict::WithinBounds);
   const Witness witness = answer.witness.value_or(Witness{});
   std::map<std::string, Int> at = witness.inputs;
   EXPECT_TRUE(at["row"] < at["rows"] && at["col"] < at["cols"]);
@@ -136,12 +139,10 @@ TEST_F(RowMajor, GivesAWitnessThatMeetsTheGuardsAndWraps) {
 
 TEST_F(RowMajor, TypicalBoundsLowerAndAssumedBoundsProve) {
   const std::vector<NamedBound> bounds{{"rows", 1024}, {"cols", 1024}};
-  EXPECT_EQ(askUpTo(kUInt32.max(), {.level = Level::Low, .typicalBounds = bounds}).verdict,
-            Verdict::Implausible);
-  EXPECT_EQ(askUpTo(kUInt32.max(), {.level = Level::Low, .assumedBounds = bounds}).verdict,
-            Verdict::Safe);
-  EXPECT_EQ(askUpTo(kUInt32.max(), {.level = Level::Low, .largestBuffer = powerOfTwo(30)}).verdict,
-            Verdict::Implausible);
+  EXPECT_EQ(askUpTo(kUInt32.max(), {.typicalBounds = bounds}).verdict, Verdict::BeyondBounds);
+  EXPECT_EQ(askUpTo(kUInt32.max(), {.assumedBounds = bounds}).verdict, Verdict::Safe);
+  EXPECT_EQ(askUpTo(kUInt32.max(), {.largestBuffer = powerOfTwo(30)}).verdict,
+            Verdict::BeyondBounds);
 }
 
 TEST(Demand, AsksForTheLastStepBeforeTheWholeNumberIsRead) {

@@ -1,2 +1,2 @@
-widthlint_library(clang widthlint-library widthlint-summary)
+widthlint_library(clang widthlint-library widthlint-model)
 widthlint_precompile(widthlint-clang clang)

@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "llvm/ADT/StringSet.h"
-
 namespace widthlint {
 
 using namespace clang;
@@ -60,6 +58,50 @@ bool launchesOverloads(const Stmt* statement) {
   return llvm::any_of(statement->children(), launchesOverloads);
 }
 
+void addConstants(llvm::ArrayRef<TemplateArgument> arguments, const ASTContext& context,
+                  std::vector<int64_t>& constants) {
+  for (const TemplateArgument& argument : arguments) {
+    if (argument.getKind() == TemplateArgument::Integral)
+      constants.push_back(argument.getAsIntegral().extOrTrunc(64).getExtValue());
+    if (argument.getKind() != TemplateArgument::Type) continue;
+    const QualType type = argument.getAsType();
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (const auto* nested = dyn_cast_or_null<ClassTemplateSpecializationDecl>(record))
+      addConstants(nested->getTemplateArgs().asArray(), context, constants);
+    else if (type->isArithmeticType() && !type->isDependentType() && !type->isIncompleteType())
+      constants.push_back(static_cast<int64_t>(context.getTypeSize(type)));
+  }
+}
+
+/// Chooses the instantiations whose index arithmetic may differ.
+class Instances {
+ public:
+  explicit Instances(Unit& unit) : unit_(unit) {}
+
+  void add(const FunctionDecl* instance) {
+    constexpr size_t kMostForms = 16;
+    if (!instance->hasBody(instance) || instance->isInvalidDecl()) return;
+    std::vector<int64_t> constants;
+    if (const TemplateArgumentList* arguments = instance->getTemplateSpecializationArgs())
+      addConstants(arguments->asArray(), unit_.context, constants);
+    if (const auto* owner = dyn_cast<ClassTemplateSpecializationDecl>(instance->getDeclContext()))
+      addConstants(owner->getTemplateArgs().asArray(), unit_.context, constants);
+    const FunctionDecl* pattern = patternOf(instance);
+    std::set<std::vector<int64_t>>& seen = seen_[{pattern, widthSignature(instance)}];
+    if (!seen.insert(constants).second && !launchesOverloads(pattern->getBody())) return;
+    if (seen.size() <= kMostForms)
+      chosen.push_back(instance);
+    else
+      unit_.cutOff.insert(instance);
+  }
+
+  Functions chosen;
+
+ private:
+  Unit& unit_;
+  std::map<std::pair<const FunctionDecl*, std::string>, std::set<std::vector<int64_t>>> seen_;
+};
+
 void addMembers(const ClassTemplateDecl* owner, llvm::function_ref<void(const FunctionDecl*)> add) {
   for (const ClassTemplateSpecializationDecl* instance : owner->specializations()) {
     if (instance->isExplicitSpecialization()) continue;
@@ -110,47 +152,24 @@ void keepFunctionsReaching(const Focus& focus, Functions& callersFirst) {
   });
 }
 
-Functions formsOf(const FunctionDecl* function) {
-  Functions forms;
-  llvm::StringSet<> widths;
-  const bool needsEach = function->isTemplated() && launchesOverloads(function->getBody());
+Functions formsOf(const FunctionDecl* function, Unit& unit) {
+  Instances forms(unit);
   const auto add = [&](const FunctionDecl* instance) {
-    if (instance->hasBody(instance) && !instance->isInvalidDecl() &&
-        patternOf(instance) == patternOf(function) &&
-        (widths.insert(widthSignature(instance)).second || needsEach))
-      forms.push_back(instance);
+    if (patternOf(instance) == patternOf(function)) forms.add(instance);
   };
   if (const FunctionTemplateDecl* generic = function->getDescribedFunctionTemplate())
     llvm::for_each(generic->specializations(), add);
   if (const auto* owner = dyn_cast<CXXRecordDecl>(function->getDeclContext());
       owner && owner->getDescribedClassTemplate())
     addMembers(owner->getDescribedClassTemplate(), add);
-  if (forms.empty()) forms.push_back(function);
-  return forms;
-}
-
-bool isPrivate(const FunctionDecl* function) {
-  // Kernels of OpenCL and functions of C linkage are loaded by a name that may be put together.
-  if (function->isExternC() || function->hasAttr<DeviceKernelAttr>() ||
-      function->getLocation().isMacroID())
-    return false;
-  // The parser makes every function callable on both sides, so only what is written tells.
-  const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
-  return isKernel(function) || !function->isExternallyVisible() ||
-         (isWritten(function->getAttr<CUDADeviceAttr>()) &&
-          !isWritten(function->getAttr<CUDAHostAttr>()));
+  return forms.chosen.empty() ? Functions{function} : forms.chosen;
 }
 
 Functions explicitInstantiations(Unit& unit) {
-  const SourceManager& sources = unit.context.getSourceManager();
-  Functions found;
-  std::set<std::pair<const FunctionDecl*, std::string>> seen;
+  Instances found(unit);
   const auto add = [&](const FunctionDecl* instance) {
-    if (instance->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition &&
-        instance->hasBody(instance) &&
-        !sources.isWrittenInMainFile(sources.getExpansionLoc(instance->getBody()->getBeginLoc())) &&
-        seen.emplace(patternOf(instance), widthSignature(instance)).second)
-      found.push_back(instance);
+    if (instance->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition)
+      found.add(instance);
   };
   forEachDeclaration(
       unit.context.getTranslationUnitDecl(),
@@ -163,7 +182,7 @@ Functions explicitInstantiations(Unit& unit) {
         if (const auto* generic = dyn_cast<ClassTemplateDecl>(declaration))
           addMembers(generic, add);
       });
-  return found;
+  return found.chosen;
 }
 
 }  // namespace widthlint

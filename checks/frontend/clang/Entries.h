@@ -11,14 +11,12 @@ std::vector<const clang::FunctionDecl*> functionsOfMainFile(const clang::ASTCont
 void keepFunctionsReaching(const Focus& focus,
                            std::vector<const clang::FunctionDecl*>& callersFirst);
 
-/// The forms in which to analyze a function that nothing visible calls: one instantiation for each
-/// choice of integer widths, or the function as written if there is none.
-std::vector<const clang::FunctionDecl*> formsOf(const clang::FunctionDecl* function);
+/// The forms in which to analyze a function that nothing visible calls: each instantiation with
+/// other widths, constants or element sizes, or the function as written if there is none. One with
+/// too many joins `Unit::cutOff`.
+std::vector<const clang::FunctionDecl*> formsOf(const clang::FunctionDecl* function, Unit& unit);
 
-/// Whether only its own project can use the function, and only by writing its name.
-bool isPrivate(const clang::FunctionDecl* function);
-
-/// Templates of the project's headers that the main file instantiates explicitly.
+/// The same for the project's templates that the file instantiates explicitly.
 std::vector<const clang::FunctionDecl*> explicitInstantiations(Unit& unit);
 
 }  // namespace widthlint

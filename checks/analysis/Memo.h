@@ -1,0 +1,37 @@
+#pragma once
+
+// Remembers answers by the structure of the question, so that an equal question costs little and a
+// different one is never skipped. A dispatch on element types asks the same hundreds of times.
+
+#include <map>
+
+#include "checks/analysis/Bounds.h"
+
+namespace widthlint {
+
+struct Memo {
+  using Key = std::pair<uint64_t, uint64_t>;
+
+  struct Search {
+    std::optional<std::vector<Int>> inputs;  ///< In the order of the terms. None if undecided.
+    bool isWithinBounds = false;
+  };
+
+  std::map<Key, std::vector<Interval>> unproved;  ///< The faulty values that no proof excludes.
+  std::map<Key, Search> searches;
+};
+
+/// Hashes what an answer depends on.
+class KeyBuilder {
+ public:
+  void add(Int number);
+  void add(const Problem& problem);
+  void add(std::span<const Limit> limits);
+
+  Memo::Key key() const;
+
+ private:
+  std::vector<uint64_t> words_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,210 @@
+#include "checks/engine/Checker.h"
+
+#include "checks/analysis/Hashes.h"
+#include "checks/engine/Candidates.h"
+#include "checks/explain/GuardHints.h"
+#include "checks/explain/Positions.h"
+#include "checks/model/Traversal.h"
+#include "checks/sizes/Footprint.h"
+#include "checks/sizes/Shapes.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace widthlint {
+namespace {
+
+/// Steps of reasoning for one program: a few seconds. Past it, a step of the source that was asked
+/// about `kLeastAnswersPerStep` times is not asked again, and that is a gap.
+constexpr size_t kMostWork = 60'000'000;
+constexpr unsigned kLeastAnswersPerStep = 4;
+
+bool isAsked(Question question, const Program& program, const Sink& sink) {
+  return std::ranges::any_of(allRules(), [&](const Rule* rule) {
+    return rule->question == question && rule->concerns(program, sink);
+  });
+}
+
+/// A hash that is only compared, returned or passed on addresses nothing here.
+bool isUnusedHash(const Program& program, const Sink& sink) {
+  return (sink.kind == SinkKind::Size || sink.kind == SinkKind::BoundsTest) &&
+         mixesBits(program, sink.value);
+}
+
+/// Calls `visit` for each question about the sink that no quick test answers.
+void forEachQuestion(const Program& program, const Examiner& examiner, const Sink& sink,
+                     size_t& work, llvm::function_ref<void(Question, const Obligation&)> visit) {
+  for (const Question question : {Question::Wraps, Question::PassesLimit, Question::IsZero}) {
+    const bool wraps = question == Question::Wraps;
+    if (wraps && (!examiner.mayGoWrong(sink.value) || isUnusedHash(program, sink))) continue;
+    if (!isAsked(question, program, sink)) continue;
+    const std::vector<Obligation> subjects =
+        wraps ? obligationsOf(program, sink.value, &work) : std::vector<Obligation>{{sink.value}};
+    for (const Obligation& subject : subjects)
+      if (!program[subject.value].isSettled && examiner.isOpen(question, sink, subject.value))
+        visit(question, subject);
+  }
+}
+
+}  // namespace
+
+/// The check of one program.
+class ProgramCheck {
+ public:
+  ProgramCheck(Checker& checker, Program& program, const OriginTable& origins,
+               const std::optional<Reason>& doubt)
+      : checker_(checker), program_(program), origins_(origins), doubt_(doubt) {}
+
+  Outcome run() && {
+    const std::vector<Sink> updates = unsolvedUpdates(program_);
+    std::map<OriginId, Safety> byOrigin;
+    for (Sink& sink : program_.sinks) {
+      Safety safety = Safety::Safe;
+      if (sink.isOpen)
+        forEachQuestion(program_, examiner_, sink, work_,
+                        [&](Question question, const Obligation& subject) {
+                          safety = std::max(safety, examine(question, sink, subject, doubt_));
+                        });
+      if (sink.isOpen && sink.kind == SinkKind::Access)
+        byOrigin[sink.origin] = std::max(byOrigin[sink.origin], safety);
+      sink.isOpen = safety != Safety::Safe;
+    }
+    for (const Sink& update : updates) {
+      Safety safety = Safety::Safe;
+      for (const Obligation& subject : obligationsOf(program_, update.value))
+        if (!program_[subject.value].isSettled &&
+            examiner_.isOpen(Question::Wraps, update, subject.value))
+          safety = std::max(safety, examine(Question::Wraps, update, subject,
+                                            doubt_.value_or(because(Why::UnsolvedLoop))));
+      if (safety == Safety::Safe) continue;
+      // The witness picks a value for the variable that no input need lead to.
+      if (const auto access = byOrigin.find(update.origin); access != byOrigin.end())
+        access->second = std::max(access->second, Safety::Unknown);
+      for (Sink& sink : program_.sinks) sink.isOpen |= sink.origin == update.origin;
+    }
+    hints_.finish(program_, outcome_.faults);
+    for (const auto& [origin, safety] : byOrigin)
+      if (const Origin access = origins_.describe(origin); !access.thirdParty)
+        addAccess(outcome_.accesses, access.site, safety);
+    return std::move(outcome_);
+  }
+
+ private:
+  /// What is known of one step of the source, over all the calls that reach it.
+  struct Step {
+    unsigned answers = 0;
+    bool hasFullFault = false;  ///< One at ordinary sizes, and with no doubt.
+    bool hasDoubtedFault = false;
+    /// The verdicts and causes of the faults that need extraordinary sizes, or are undecided.
+    std::set<std::pair<Verdict, unsigned>> lesserFaults;
+  };
+
+  Step& stepOf(Question question, const Sink& sink, const Obligation& subject) {
+    const bool wraps = question == Question::Wraps;
+    const Value& value = program_[subject.value];
+    const OriginId origin = wraps && value.origin != kNoOrigin ? value.origin : sink.origin;
+    const auto [site, isNew] = siteKeys_.try_emplace(origin);
+    if (isNew) site->second = keyOf(origins_.describe(origin).site);
+    if (wraps) hints_.observe(site->second, {&sink, subject});
+    return steps_[{site->second + (wraps ? toString(value.type) : sink.target), sink.kind,
+                   question}];
+  }
+
+  std::vector<Reason> doubtsAboutWrap(const Sink& sink, ValueId subject) {
+    if (!roles_) roles_.emplace(program_, checker_.names_);
+    if (!footprint_) footprint_.emplace(program_, checker_.names_);
+    std::vector<Reason> doubts =
+        doubtsAboutShape(program_, sink, subject, *roles_, checker_.names_);
+    if (footprint_->toWrap(subject, sink) > static_cast<double>(checker_.settings_.largestBuffer))
+      doubts.push_back(because(Why::Footprint));
+    return doubts;
+  }
+
+  Safety examine(Question question, const Sink& sink, const Obligation& subject,
+                 const std::optional<Reason>& doubt) {
+    const bool wraps = question == Question::Wraps;
+    const auto covers = [&](GuardId outer) { return program_.isUnder(sink.guard, outer); };
+    if (wraps && std::ranges::any_of(safeUnder_[subject.value], covers)) return Safety::Safe;
+    if (sink.kind == SinkKind::Size && sink.limit == 0 &&
+        !leavesAsSize(program_, sink, subject.value, checker_.names_))
+      return Safety::Safe;
+    Step& step = stepOf(question, sink, subject);
+    // One offset often serves several buffers.
+    const std::tuple key{subject.value, sink.kind, sink.elementSize, sink.guard};
+    const bool isPlain = wraps && subject.conditions.empty();
+    if (const auto known = asked_.find(key); isPlain && known != asked_.end()) return known->second;
+    if (step.hasFullFault) return Safety::Unsafe;
+
+    std::vector<Reason> doubts =
+        wraps ? doubtsAboutWrap(sink, subject.value) : std::vector<Reason>();
+    if (doubt) doubts.insert(doubts.begin(), *doubt);
+    // Whatever the answer here, it could add nothing to the finding that this step has.
+    if (!doubts.empty() && step.hasDoubtedFault) return Safety::Unsafe;
+    if (work_ > kMostWork && step.answers >= kLeastAnswersPerStep) return giveUp();
+
+    const Answer answer = examiner_.ask(question, sink, subject, checker_.bounds_, checker_.memo_);
+    ++step.answers;
+    work_ += answer.work;
+    if (answer.verdict == Verdict::Safe) {
+      if (isPlain) safeUnder_[subject.value].push_back(sink.guard);
+      return Safety::Safe;
+    }
+    const Safety safety = answer.witness ? Safety::Unsafe : Safety::Unknown;
+    if (isPlain) asked_[key] = safety;
+    const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
+    if (!isOrdinary &&
+        !step.lesserFaults.emplace(answer.verdict, answer.passed ? answer.passed->cause + 1 : 0)
+             .second)
+      return safety;
+    step.hasDoubtedFault |= !doubts.empty() && answer.witness;
+    step.hasFullFault |= doubts.empty() && isOrdinary;
+
+    Fault fault{program_, origins_, sink, subject.value, answer};
+    if (wraps && answer.witness) fault.positions = positionsUnder(program_, sink, *answer.witness);
+    if (std::optional<Candidate> candidate =
+            candidateOf(fault, question, std::move(doubts), checker_.names_, checker_.repairer_))
+      outcome_.faults.push_back(std::move(*candidate));
+    return safety;
+  }
+
+  Safety giveUp() {
+    const Origin entry = origins_.describe(program_.entry);
+    if (outcome_.gaps.empty())
+      outcome_.gaps.push_back({GapKind::Budget, entry.site.file, entry.site.line,
+                               "'" + entry.function +
+                                   "' has too many different calls and instantiations to decide "
+                                   "each of them"});
+    return Safety::Unknown;
+  }
+
+  Checker& checker_;
+  Program& program_;
+  const OriginTable& origins_;
+  const std::optional<Reason>& doubt_;
+  Examiner examiner_{program_};
+  GuardHints hints_;
+  std::optional<Roles> roles_;
+  std::optional<Footprint> footprint_;
+  llvm::DenseMap<OriginId, std::string> siteKeys_;
+  /// By the subject's source and width, the sink's kind and the question.
+  std::map<std::tuple<std::string, SinkKind, Question>, Step> steps_;
+  std::map<ValueId, std::vector<GuardId>> safeUnder_;
+  std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
+  size_t work_ = 0;
+  Outcome outcome_;
+};
+
+Outcome Checker::check(Program& program, const OriginTable& origins,
+                       const std::optional<Reason>& doubt) {
+  return ProgramCheck(*this, program, origins, doubt).run();
+}
+
+void closePlainSinks(Program& program) {
+  const Examiner examiner(program);
+  size_t work = 0;
+  for (Sink& sink : program.sinks) {
+    sink.isOpen = false;
+    forEachQuestion(program, examiner, sink, work,
+                    [&](Question, const Obligation&) { sink.isOpen = true; });
+  }
+}
+
+}  // namespace widthlint

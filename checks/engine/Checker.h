@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "checks/analysis/Memo.h"
+#include "checks/link/Fragment.h"
+#include "checks/sizes/TypicalBounds.h"
+
+namespace widthlint {
+
+/// Turns the narrow values of a program (in no order) into source edits, if it can.
+using Repairer = std::function<std::optional<Fix>(const Program&, std::span<const ValueId> narrow)>;
+
+/// What the programs of one file share: it asks each rule's question of each open sink.
+class Checker {
+ public:
+  explicit Checker(const Settings& settings, Repairer repairer = {})
+      : settings_(settings), repairer_(std::move(repairer)), names_(settings) {}
+
+  /// Closes the sinks that it proves safe. `doubt` holds for whatever is found in this program.
+  Outcome check(Program& program, const OriginTable& origins,
+                const std::optional<Reason>& doubt = std::nullopt);
+
+ private:
+  friend class ProgramCheck;
+
+  const Settings& settings_;
+  Repairer repairer_;
+  NameTable names_;
+  TypicalBounds bounds_{names_, settings_.largestBuffer};
+  Memo memo_;
+};
+
+/// Closes only the sinks that are safe whatever the guards, which takes no search.
+void closePlainSinks(Program& program);
+
+}  // namespace widthlint

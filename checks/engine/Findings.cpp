@@ -1,0 +1,74 @@
+#include "checks/engine/Findings.h"
+
+#include "checks/frontend/library/Library.h"
+#include "checks/grade/Grader.h"
+#include "checks/grade/Levels.h"
+#include "checks/link/Slice.h"
+#include "llvm/Support/thread.h"
+
+namespace widthlint {
+namespace {
+
+/// A project of one file.
+class Alone : public Project {
+ public:
+  explicit Alone(const Settings& settings) : settings_(settings) {}
+
+  Files callersOf(const Function& /*function*/, const Fragment& /*home*/) override { return {}; }
+  Files definersOf(const std::string& /*name*/, const Fragment& /*user*/,
+                   bool /*mayLeave*/) override {
+    return {};
+  }
+  Files pythonUsersOf(const std::string& /*name*/, const Fragment& /*home*/) override { return {}; }
+  Files includersOf(const std::string& /*name*/, const Fragment& /*home*/,
+                    llvm::function_ref<bool(const Fragment&)> /*isEnough*/) override {
+    return {};
+  }
+  void decide(std::span<Task> tasks) override {
+    for (Task& task : tasks) decideTask(task, settings_);
+  }
+
+ private:
+  const Settings& settings_;
+};
+
+}  // namespace
+
+void onDeepStack(llvm::function_ref<void()> work) {
+  constexpr unsigned kStackBytes = 512 << 20;  // Only the pages used are committed.
+  llvm::thread(std::optional(kStackBytes), work).join();
+}
+
+void decideTask(Project::Task& task, const Settings& settings) {
+  onDeepStack([&] {
+    Body body = decodeBody(task.body);
+    Settings bounds =
+        body.program.hasInferredWidths ? withTritonBounds(settings) : withBuiltInBounds(settings);
+    bounds.largestBuffer = task.home->largestBuffer;
+    task.outcome = Checker(bounds).check(body.program, body);
+    if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
+      task.rest = encode(*rest);
+  });
+}
+
+void addFindings(UnitReport& report, Outcome outcome, const Settings& settings) {
+  for (Gap& gap : outcome.gaps) report.file.addGap(std::move(gap));
+  std::ranges::for_each(report.findings, grade);
+  std::vector<Finding> graded = gradeFaults(std::move(outcome.faults));
+  report.findings.insert(report.findings.begin(), std::make_move_iterator(graded.begin()),
+                         std::make_move_iterator(graded.end()));
+  std::erase_if(report.findings, [&](const Finding& finding) {
+    return settings.disabledChecks.contains(finding.check);
+  });
+}
+
+UnitReport linkAlone(UnitAnalysis unit, const Settings& settings) {
+  Alone project(settings);
+  const std::array<const Fragment*, 1> files{&unit.fragment};
+  addFindings(unit.report, std::move(link(files, project).front().outcome), settings);
+  std::erase_if(unit.report.findings,
+                [&](const Finding& finding) { return finding.level < settings.level; });
+  return std::move(unit.report);
+}
+
+}  // namespace widthlint

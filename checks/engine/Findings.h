@@ -1,0 +1,23 @@
+#pragma once
+
+// The end of the pipeline: from linked faults to findings.
+
+#include "checks/engine/FragmentBuilder.h"
+#include "checks/link/Linker.h"
+
+namespace widthlint {
+
+/// Decides a linked program in this process, and fills in the task.
+void decideTask(Project::Task& task, const Settings& settings);
+
+/// Grades a file's linked faults, and the findings that its report already has. All levels stay.
+void addFindings(UnitReport& report, Outcome outcome, const Settings& settings);
+
+/// Links a file that is all that can be seen, as in an editor, and keeps the findings at the
+/// settings' level or above.
+UnitReport linkAlone(UnitAnalysis unit, const Settings& settings);
+
+/// Runs `work` on a stack that is deep enough: lowering and reasoning recurse along expressions.
+void onDeepStack(llvm::function_ref<void()> work);
+
+}  // namespace widthlint

@@ -1,0 +1,45 @@
+#pragma once
+
+// Makes a file's fragment out of the programs of its functions, whatever their language.
+
+#include "checks/engine/Checker.h"
+#include "checks/rules/AsymmetricPaths.h"
+
+namespace widthlint {
+
+/// What a front end gives for one file.
+struct UnitAnalysis {
+  UnitReport
+      report;  ///< Its findings are only those that need no link step, and have no level yet.
+  Fragment fragment;
+};
+
+/// Edits for all the faults of one finding at once, so that none is needless given the others.
+using JointRepairer = std::function<std::optional<Fix>(std::span<const NarrowChain>)>;
+
+class FragmentBuilder {
+ public:
+  FragmentBuilder(const Settings& settings, const OriginTable& origins, Repairer repairer = {})
+      : origins_(origins), checker_(settings, std::move(repairer)), siblings_(origins) {
+    unit_.fragment.largestBuffer = settings.largestBuffer;
+  }
+
+  /// Decides the program with free inputs, unless the function is one that its callers in the file
+  /// will most likely cover. `doubt` holds for whatever is found in it.
+  Function& add(Function function, Program program, const std::optional<Reason>& doubt = {});
+
+  Fragment& fragment() { return unit_.fragment; }
+  FileStatus& file() { return unit_.report.file; }
+
+  UnitAnalysis finish(const JointRepairer& repairer = {}) &&;
+
+ private:
+  void addGaps(const Program& program);
+
+  const OriginTable& origins_;
+  Checker checker_;
+  AsymmetricPaths siblings_;
+  UnitAnalysis unit_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,68 @@
+#include "checks/explain/Notes.h"
+
+namespace widthlint {
+namespace {
+
+/// "2^31", "about 2^31" or "3000000000".
+std::string roughCount(Int count) {
+  for (unsigned exponent = 15; exponent < 64; ++exponent) {
+    const Int excess = count - powerOfTwo(exponent);
+    if (excess >= 0 && excess <= powerOfTwo(exponent) / 100)
+      return (excess == 0 ? "2^" : "about 2^") + std::to_string(exponent);
+  }
+  return toString(count);
+}
+
+std::string roughBytes(Int bytes) {
+  constexpr std::array kUnits{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes = (bytes + 512) / 1024;
+  return toString(bytes) + " " + kUnits[unit];
+}
+
+std::string consequence(const Sink& sink, const Witness& witness) {
+  switch (sink.kind) {
+    case SinkKind::Access:
+      return witness.actual >= 0 && witness.actual < witness.intended
+                 ? "the wrapped offset lands inside the buffer: silent corruption"
+                 : "the wrapped offset lands outside the buffer";
+    case SinkKind::BoundsTest: return "the test then skips work, or lets a thread out of bounds";
+    case SinkKind::LoopStep: return "the loop then leaves its range, repeats work or never ends";
+    case SinkKind::Launch:
+      return witness.actual == 0 || (sink.limit != 0 && witness.actual > sink.limit)
+                 ? "the device rejects the launch"
+                 : "the launch is too small, and part of the work is silently left out";
+    case SinkKind::Allocation:
+      return witness.actual >= 0 && witness.actual < witness.intended
+                 ? "the size comes out too small"
+                 : "the size comes out negative or huge";
+    default: return {};
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> notesOn(const Fault& fault) {
+  const Sink& sink = fault.sink;
+  std::vector<std::string> notes;
+  if (const std::optional<Witness>& witness = fault.answer.witness;
+      witness && witness->intended != witness->actual) {
+    // After a division, the sink's value says nothing of the size that fails.
+    const bool showsSize = witness->intended > fault.program[fault.subject].type.max();
+    if (showsSize && sink.elementSize > 1)
+      notes.push_back("fails at " + roughCount(witness->intended) + " elements (" +
+                      roughBytes(witness->intended * sink.elementSize) + " at " +
+                      std::to_string(sink.elementSize) + " bytes each)");
+    else if (showsSize && sink.elementSize == 1)
+      notes.push_back("fails at " + roughBytes(witness->intended));
+    else if (showsSize)
+      notes.push_back("fails when the value reaches " + roughCount(witness->intended));
+    if (std::string result = consequence(sink, *witness); !result.empty())
+      notes.push_back(std::move(result));
+  }
+  if (sink.launch != kOnHost && !fault.program.launches[sink.launch].visible)
+    notes.emplace_back("no launch of this kernel is visible, so its parameters are taken as free");
+  return notes;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,212 @@
+#include "checks/frontend/clang/Exports.h"
+
+#include "checks/config/Words.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+
+using namespace clang;
+
+namespace {
+
+using Visit = llvm::function_ref<void(const FunctionDecl*)>;
+
+llvm::StringRef fileOf(const Decl* declaration) {
+  const SourceManager& sources = declaration->getASTContext().getSourceManager();
+  return sources.getFilename(sources.getExpansionLoc(declaration->getLocation()));
+}
+
+bool isHeader(llvm::StringRef path) {
+  const std::string extension = llvm::sys::path::extension(path).lower();
+  return extension.find('h') != std::string::npos ? extension != ".hip"
+                                                  : extension == ".inl" || extension == ".inc";
+}
+
+bool isInternal(llvm::StringRef word) {
+  return llvm::is_contained({"detail", "details", "internal", "impl", "private"}, word.trim('_'));
+}
+
+/// What is under `include` is offered to other projects.
+bool isInPublicHeader(const FunctionDecl* declaration) {
+  const llvm::StringRef path = fileOf(declaration);
+  const size_t top = path.rfind("/include/");
+  if (top == llvm::StringRef::npos || !isHeader(path) ||
+      llvm::any_of(llvm::split(path.substr(top), '/'), isInternal))
+    return false;
+  const AccessSpecifier access = declaration->getAccess();
+  return access != AS_private &&
+         llvm::none_of(llvm::split(qualifiedNameOf(declaration), "::"), isInternal);
+}
+
+/// The parser makes every function callable on both sides, so only what is written tells.
+bool runsOnDevice(const FunctionDecl* function) {
+  const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
+  return isKernel(function) || (isWritten(function->getAttr<CUDADeviceAttr>()) &&
+                                !isWritten(function->getAttr<CUDAHostAttr>()));
+}
+
+/// The functions that an expression names without calling them.
+void forEachAddress(const Stmt* statement, Visit visit) {
+  if (!statement || isa<LambdaExpr>(statement)) return;
+  if (const auto* reference = dyn_cast<DeclRefExpr>(statement))
+    if (const auto* function = dyn_cast<FunctionDecl>(reference->getDecl())) visit(function);
+  if (const auto* overloads = dyn_cast<OverloadExpr>(statement))
+    for (const NamedDecl* candidate : overloads->decls())
+      if (const FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction())
+        visit(function);
+  const auto* call = dyn_cast<CallExpr>(statement);
+  for (const Stmt* child : statement->children())
+    if (!call || child != call->getCallee()) forEachAddress(child, visit);
+}
+
+const StringLiteral* literalIn(const Stmt* statement) {
+  if (const auto* literal = dyn_cast_or_null<StringLiteral>(statement)) return literal;
+  if (statement)
+    for (const Stmt* child : statement->children())
+      if (const StringLiteral* literal = literalIn(child)) return literal;
+  return nullptr;
+}
+
+std::string methodNamedBy(const Expr* callee) {
+  callee = callee->IgnoreParenImpCasts();
+  if (const auto* access = dyn_cast<MemberExpr>(callee))
+    return access->getMemberDecl()->getNameAsString();
+  if (const auto* access = dyn_cast<CXXDependentScopeMemberExpr>(callee))
+    return access->getMember().getAsString();
+  if (const auto* access = dyn_cast<UnresolvedMemberExpr>(callee))
+    return access->getMemberName().getAsString();
+  return "";
+}
+
+class ExportFinder {
+ public:
+  explicit ExportFinder(Unit& unit) : unit_(unit) {}
+
+  Exports run() && {
+    const SourceManager& sources = unit_.context.getSourceManager();
+    forEachDeclaration(
+        unit_.context.getTranslationUnitDecl(),
+        [&](const Decl* declaration) {
+          return declaration->getLocation().isValid() &&
+                 sources.isWrittenInMainFile(sources.getExpansionLoc(declaration->getLocation()));
+        },
+        [&](const Decl* declaration) {
+          if (const auto* variable = dyn_cast<VarDecl>(declaration)) store(variable);
+          if (const FunctionDecl* function = declaration->getAsFunction();
+              function && function->doesThisDeclarationHaveABody())
+            scan(function->getBody());
+        });
+    return std::move(exports_);
+  }
+
+ private:
+  void store(const VarDecl* variable) {
+    // A constant only gives the function another name.
+    if (variable->isConstexpr() && !variable->getType()->isArrayType()) return;
+    forEachAddress(variable->getInit(),
+                   [&](const FunctionDecl* function) { exports_.stored.insert(function); });
+  }
+
+  void bind(const CallExpr* call) {
+    const std::string method = methodNamedBy(call->getCallee());
+    if ((method != "def" && method != "impl") || call->getNumArgs() < 2) return;
+    const StringLiteral* literal = literalIn(call->getArg(0));
+    if (!literal || !literal->isOrdinary()) return;
+    // "ns::scale.out(Tensor x) -> Tensor" is called as `scale`.
+    const llvm::StringRef name =
+        unqualified(literal->getString().split('(').first).take_while(isWordLetter);
+    for (const Expr* argument : llvm::drop_begin(call->arguments()))
+      forEachAddress(argument, [&](const FunctionDecl* function) {
+        if (!unit_.origins.isThirdParty(function->getLocation()))
+          exports_.bound.emplace_back(function, name);
+      });
+  }
+
+  void scan(const Stmt* statement) {
+    if (!statement) return;
+    if (const auto* call = dyn_cast<CallExpr>(statement)) bind(call);
+    if (const auto* overloads = dyn_cast<UnresolvedLookupExpr>(statement);
+        overloads && overloads->getNumDecls() == 0)
+      exports_.undeclaredNames.insert(overloads->getName().getAsString());
+    if (const auto* broken = dyn_cast<RecoveryExpr>(statement);
+        broken && broken->subExpressions().empty())
+      forEachWord(unit_.origins.textOf(broken->getSourceRange()),
+                  [&](llvm::StringRef word) { exports_.undeclaredNames.insert(word.str()); });
+    if (const auto* reference = dyn_cast<DeclRefExpr>(statement);
+        reference && reference->getDecl()->hasAttr<AnnotateAttr>())
+      exports_.undeclaredNames.insert(reference->getDecl()->getNameAsString());
+    for (const Stmt* child : statement->children()) scan(child);
+  }
+
+  Unit& unit_;
+  Exports exports_;
+};
+
+}  // namespace
+
+Exports findExports(Unit& unit) { return ExportFinder(unit).run(); }
+
+bool isInMainFile(const FunctionDecl* function) {
+  function = patternOf(function);
+  function->hasBody(function);
+  const SourceManager& sources = function->getASTContext().getSourceManager();
+  return sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation()));
+}
+
+bool isInOwnHeader(const FunctionDecl* function) {
+  const SourceManager& sources = function->getASTContext().getSourceManager();
+  return isInMainFile(function) &&
+         isHeader(sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())));
+}
+
+bool isDeclaredInOtherFile(const FunctionDecl* function) {
+  function = patternOf(function);
+  return llvm::any_of(function->redecls(),
+                      [&](const FunctionDecl* other) { return fileOf(other) != fileOf(function); });
+}
+
+bool isLinkedByName(const FunctionDecl* function) {
+  if (symbolOf(function).name.empty() || isInOwnHeader(function)) return false;
+  const TemplateSpecializationKind kind = function->getTemplateSpecializationKind();
+  if (kind == TSK_ExplicitInstantiationDefinition) return true;
+  return isInMainFile(function) && !function->isInlined() && !function->isTemplated() &&
+         kind != TSK_ImplicitInstantiation;
+}
+
+Exposure exposureOf(const FunctionDecl* function, const Unit& unit) {
+  const auto* visibility = function->getAttr<VisibilityAttr>();
+  const auto* method = dyn_cast<CXXMethodDecl>(function);
+  // Functions of C linkage and kernels of OpenCL are loaded by a name that may be put together.
+  if (function->isMain() || function->isExternC() || function->hasAttr<DeviceKernelAttr>() ||
+      function->hasAttr<DLLExportAttr>() ||
+      (visibility && visibility->getVisibility() == VisibilityAttr::Default) ||
+      (method && method->isVirtual()))
+    return Exposure::Public;
+  const bool isOffered =
+      llvm::any_of(patternOf(function)->redecls(), [&](const FunctionDecl* each) {
+        return !unit.origins.isThirdParty(each->getLocation()) && isInPublicHeader(each);
+      });
+  if (isOffered && !runsOnDevice(function) && !function->isInAnonymousNamespace())
+    return Exposure::Public;
+  if (isInOwnHeader(function)) return Exposure::Project;
+  if (!isLinkedByName(function)) return Exposure::File;
+  return runsOnDevice(function) ? Exposure::Project : Exposure::Linked;
+}
+
+bool picksSamples(const FunctionDecl* function) {
+  return function->isMain() || (function->param_empty() && !isa<CXXMethodDecl>(function)) ||
+         (function->getIdentifier() && function->getName() == "TestBody");
+}
+
+bool isCalledByName(const FunctionDecl* function) {
+  return function->getIdentifier() && !isa<CXXMethodDecl>(function) &&
+         !function->getLocation().isMacroID();
+}
+
+std::string usualNameOf(const FunctionDecl* function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(function);
+  return method && !method->getIdentifier() ? method->getParent()->getNameAsString()
+                                            : function->getNameAsString();
+}
+
+}  // namespace widthlint

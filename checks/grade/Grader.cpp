@@ -1,0 +1,102 @@
+#include "checks/grade/Grader.h"
+
+#include <set>
+
+#include "checks/grade/Levels.h"
+#include "checks/grade/RootCauses.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+namespace {
+
+bool isTestFile(std::string_view path) {
+  const llvm::StringRef name = llvm::sys::path::stem(path);
+  return name.starts_with("test_") || name.starts_with("test-") || name.ends_with("_test") ||
+         name.ends_with("_tests");
+}
+
+bool isBackward(llvm::StringRef function) {
+  return function.contains_insensitive("backward") || function.contains_insensitive("bwd");
+}
+
+/// A backward pass never runs if its file's forward pass is rejected for the same grid axis.
+void doubtLimitsOfBackwardPasses(std::vector<Candidate>& candidates) {
+  const auto limitOf = [](const Finding& finding) {
+    const bool isLimit = finding.level != Level::Low && finding.witness &&
+                         finding.witness->intended == finding.witness->actual &&
+                         finding.chain->sink.kind == SinkKind::Launch;
+    return isLimit ? finding.site.file + ":" + finding.chain->sink.target : "";
+  };
+  std::set<std::string> forward;
+  for (const Candidate& candidate : candidates)
+    if (!isBackward(candidate.finding.function)) forward.insert(limitOf(candidate.finding));
+  forward.erase("");
+  for (Candidate& candidate : candidates)
+    if (isBackward(candidate.finding.function) && forward.contains(limitOf(candidate.finding)))
+      regrade(candidate.finding, because(Why::ForwardFailsFirst));
+}
+
+void gradeEach(std::vector<Candidate>& candidates) {
+  for (Candidate& candidate : candidates) {
+    Finding& finding = candidate.finding;
+    if (isTestFile(finding.site.file)) finding.reasons.push_back(because(Why::TestCode));
+    grade(finding);
+  }
+  doubtLimitsOfBackwardPasses(candidates);
+}
+
+/// The sibling shows that large sizes are expected, so a finding that needs one becomes a finding
+/// about the difference.
+void addSibling(Finding& finding, const Sibling& sibling) {
+  const auto needsLargeSize = [](const Reason& reason) {
+    return std::ranges::any_of(std::array{Why::TypicalBound, Why::Memory, Why::SharedMemory,
+                                          Why::BlockCount, Why::UnfollowedValue},
+                               [&](Why why) { return reason.is(why); });
+  };
+  const bool isLow = finding.level == Level::Low;
+  if (sibling.difference.empty() || (isLow && llvm::none_of(finding.reasons, needsLargeSize)))
+    return;
+  finding.trace.insert(finding.trace.begin(), sibling.wideOffset);
+  if (isLow) {
+    finding.check = "width-asymmetric-paths";
+    finding.message = sibling.difference + ": " + finding.message;
+  } else {
+    finding.notes.push_back(sibling.difference);
+  }
+  regrade(finding, because(Why::WideSibling, sibling.difference));
+}
+
+std::string guardHintOf(const Candidate& candidate) {
+  constexpr size_t kMostConditions = 4;
+  if (candidate.conditions.size() > kMostConditions) return "";
+  return llvm::join(candidate.conditions,
+                    candidate.finding.site.file.ends_with(".py") ? " and " : " && ");
+}
+
+}  // namespace
+
+std::vector<std::vector<size_t>> groupFaults(std::vector<Candidate> candidates) {
+  gradeEach(candidates);
+  return groupByRootCause(candidates);
+}
+
+std::vector<Finding> gradeFaults(std::vector<Candidate> candidates) {
+  gradeEach(candidates);
+  std::vector<Finding> findings;
+  for (const std::vector<size_t>& group : groupByRootCause(candidates)) {
+    Candidate& leader = candidates[group.front()];
+    for (const size_t member : llvm::drop_begin(group)) absorb(leader, candidates[member]);
+    Finding& finding = findings.emplace_back(std::move(leader.finding));
+    leader.finding.site = finding.site;
+    finding.fingerprint = fingerprintOf(finding);
+    finding.guardHint = guardHintOf(leader);
+    addSibling(finding, leader.sibling);
+  }
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    return std::tie(finding.site, finding.check, finding.message);
+  });
+  return findings;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "checks/model/Candidate.h"
+
+namespace widthlint {
+
+/// Grades the faults of one file, and gives one finding per root cause, in source order. Findings
+/// of every level are among them.
+std::vector<Finding> gradeFaults(std::vector<Candidate> candidates);
+
+/// The faults that `gradeFaults` would make one finding, by their positions.
+std::vector<std::vector<size_t>> groupFaults(std::vector<Candidate> candidates);
+
+}  // namespace widthlint

@@ -1,0 +1,76 @@
+#include "checks/grade/Levels.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Process.h"
+
+namespace widthlint {
+namespace {
+
+enum class Effect { None, Lowers, Caps, CancelsHint, Hints, Raises };
+
+Effect effectOf(Why why) {
+  switch (why) {
+    case Why::OrdinarySizes:
+    case Why::EarlierRelease: return Effect::None;
+    case Why::GuessedElementType: return Effect::Caps;
+    case Why::WidenedInPassing:
+    case Why::GuessedInput: return Effect::CancelsHint;
+    case Why::ExpectsLargeValues: return Effect::Hints;
+    case Why::WeakGuard:
+    case Why::WideSibling:
+    case Why::LayoutsDiffer: return Effect::Raises;
+    default: return Effect::Lowers;
+  }
+}
+
+Effect effectOf(const Reason& reason) {
+  static const llvm::StringMap<Effect> kEffects = [] {
+    llvm::StringMap<Effect> effects;
+    for (const auto [index, info] : llvm::enumerate(allReasons()))
+      effects[info.id] = effectOf(static_cast<Why>(index));
+    const std::string ignored = llvm::sys::Process::GetEnv("WIDTHLINT_IGNORE_REASONS").value_or("");
+    for (const llvm::StringRef id : llvm::split(ignored, ',')) effects.erase(id.trim());
+    return effects;
+  }();
+  return kEffects.lookup(reason.id);
+}
+
+constexpr std::string_view kLowNote = "low: ";
+
+}  // namespace
+
+void grade(Finding& finding) {
+  const auto firstThat = [&](Effect effect) -> const Reason* {
+    const auto found = std::ranges::find_if(
+        finding.reasons, [&](const Reason& reason) { return effectOf(reason) == effect; });
+    return found == finding.reasons.end() ? nullptr : &*found;
+  };
+  std::erase_if(finding.notes, [](const std::string& note) { return note.starts_with(kLowNote); });
+  if (const Reason* doubt = firstThat(Effect::Lowers)) {
+    finding.level = Level::Low;
+    finding.notes.push_back(std::string(kLowNote) + doubt->text);
+    return;
+  }
+  const bool isSupported =
+      firstThat(Effect::Raises) || (firstThat(Effect::Hints) && !firstThat(Effect::CancelsHint));
+  finding.level = isSupported && !firstThat(Effect::Caps) ? Level::High : Level::Medium;
+}
+
+void regrade(Finding& finding, Reason reason) {
+  finding.reasons.push_back(std::move(reason));
+  grade(finding);
+}
+
+std::string_view describeEffect(Why why) {
+  constexpr std::string_view kEffects[] = {
+      "leaves the level to the other reasons; alone, it gives medium",
+      "makes a finding low",
+      "keeps a finding below high",
+      "cancels expects-large-values",
+      "makes a finding high, unless another reason holds it back",
+      "makes a finding high, unless another reason makes it low or keeps it below high"};
+  return kEffects[static_cast<size_t>(effectOf(why))];
+}
+
+}  // namespace widthlint

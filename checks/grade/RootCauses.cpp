@@ -1,0 +1,104 @@
+#include "checks/grade/RootCauses.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SHA256.h"
+
+namespace widthlint {
+namespace {
+
+bool isLow(const Candidate& candidate) { return candidate.finding.level == Level::Low; }
+
+void absorbSteps(Finding& into, const Finding& other) {
+  for (const TraceStep& step : other.trace) {
+    if (!step.narrow || step.stage == Stage::Launch) continue;
+    const auto last = into.trace.end() - 1;
+    const auto same = std::ranges::find(into.trace.begin(), last, step.site, &TraceStep::site);
+    if (same == last)
+      into.trace.insert(last, step);
+    else
+      *same = step;
+  }
+  if (!other.fix) into.fix.reset();
+  if (!into.fix) return;
+  for (const Edit& edit : other.fix->edits)
+    if (std::ranges::find(into.fix->edits, edit) == into.fix->edits.end())
+      into.fix->edits.push_back(edit);
+  if (into.fix->unsafeBecause.empty()) into.fix->unsafeBecause = other.fix->unsafeBecause;
+}
+
+/// Conditions are in the names of one entry function, so each other one needs its own guard.
+void absorbConditions(Candidate& into, const Candidate& other) {
+  if (other.finding.entry != into.finding.entry || into.conditions.empty()) return;
+  if (other.conditions.empty()) into.conditions.clear();
+  for (const std::string& condition : other.conditions)
+    if (!llvm::is_contained(into.conditions, condition)) into.conditions.push_back(condition);
+}
+
+}  // namespace
+
+void absorb(Candidate& leader, const Candidate& member) {
+  absorbSteps(leader.finding, member.finding);
+  absorbConditions(leader, member);
+}
+
+std::string fingerprintOf(const Finding& finding) {
+  std::vector<std::string> parts;
+  for (const TraceStep& step : finding.trace) {
+    if (!step.narrow) continue;
+    // Formatters add these when they break a line, and so move the place where long text is cut.
+    constexpr size_t kComparedLetters = 100;
+    std::string text = step.text;
+    std::erase_if(text,
+                  [](char c) { return llvm::isSpace(c) || llvm::StringRef("(),\\").contains(c); });
+    parts.push_back(text.substr(0, kComparedLetters));
+  }
+  std::ranges::sort(parts);
+  const std::string text = finding.function + "\n" + llvm::join(parts, "\n");
+  constexpr size_t kDigits = 32;
+  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(text)), true)
+      .substr(0, kDigits);
+}
+
+std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& candidates) {
+  // The best candidate comes first, and so becomes the leader of its group.
+  std::vector<size_t> order(candidates.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto strengthOf = [&](size_t index) {
+    const Candidate& candidate = candidates[index];
+    return std::tuple(candidate.finding.level, candidate.finding.witness.has_value(),
+                      candidate.evidence);
+  };
+  std::ranges::sort(order, [&](size_t a, size_t b) {
+    if (const auto strength = strengthOf(a) <=> strengthOf(b); strength != 0) return strength > 0;
+    return std::tie(candidates[a].finding.site, a) < std::tie(candidates[b].finding.site, b);
+  });
+  std::vector<size_t> leaders(order.size());
+  const auto leaderOf = [&](size_t rank) {
+    while (leaders[rank] != rank) rank = leaders[rank];
+    return rank;
+  };
+  std::map<std::string, size_t> firstWithCause;
+  for (size_t rank = 0; rank < order.size(); ++rank) {
+    leaders[rank] = rank;
+    const Candidate& candidate = candidates[order[rank]];
+    for (const std::string& cause : candidate.causes) {
+      const size_t other = leaderOf(firstWithCause.try_emplace(cause, rank).first->second);
+      const size_t own = leaderOf(rank);
+      // Low findings never link two others, so what is shown does not depend on the level asked.
+      if (isLow(candidate) && !isLow(candidates[order[std::max(own, other)]])) continue;
+      leaders[std::max(own, other)] = std::min(own, other);
+    }
+  }
+
+  std::vector<std::vector<size_t>> groups(order.size());
+  for (size_t rank = 0; rank < order.size(); ++rank)
+    if (isLow(candidates[order[leaderOf(rank)]]) == isLow(candidates[order[rank]]))
+      groups[leaderOf(rank)].push_back(order[rank]);
+  std::erase_if(groups, [](const std::vector<size_t>& group) { return group.empty(); });
+  return groups;
+}
+
+}  // namespace widthlint

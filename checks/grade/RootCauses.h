@@ -1,0 +1,16 @@
+#pragma once
+
+#include "checks/model/Candidate.h"
+
+namespace widthlint {
+
+/// The positions of the graded candidates that share a cause, the best of each group first. A low
+/// one whose cause has a higher finding is in no group.
+std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& candidates);
+
+/// Gives the leader of a group the narrow steps, edits and conditions of a member.
+void absorb(Candidate& leader, const Candidate& member);
+
+std::string fingerprintOf(const Finding& finding);
+
+}  // namespace widthlint

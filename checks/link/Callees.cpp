@@ -1,0 +1,89 @@
+#include "checks/link/Callees.h"
+
+#include "checks/link/Slice.h"
+#include "checks/link/Symbols.h"
+
+namespace widthlint {
+namespace {
+
+/// Each file outside the run's paths has to be parsed for its summaries.
+constexpr unsigned kMostFilesOutward = 2;
+/// A larger summary is the merged history of many branches, which no proof would use.
+constexpr size_t kMostValuesInSummary = 3000;
+/// Past this, the rest of a function's calls keep their unknown results.
+constexpr size_t kMostValuesAdded = 200'000;
+
+}  // namespace
+
+Splicer Callees::splice(Definition caller, unsigned reach, bool effects,
+                        llvm::function_ref<bool(const Program&, const CallSite&)> wantsUses) {
+  Splicer splicer(decodeBody(caller.function->body));
+  const Program& program = splicer.program();
+  if (program.hasInferredWidths) return splicer;
+  const size_t mostValues = program.values.size() + kMostValuesAdded;
+  std::vector<size_t> withUses;
+  for (size_t call = 0; call < program.calls.size() && program.values.size() < mostValues; ++call) {
+    if (wantsUses(program, program.calls[call])) withUses.push_back(call);
+    if (!effects || program.calls[call].isLaunch) continue;
+    if (const Summary callee =
+            summaryOf(program.calls[call].callee, *caller.file, Part::Effects, reach))
+      splicer.addEffects(call, *callee);
+  }
+  for (const size_t call : withUses)
+    if (const Summary callee =
+            summaryOf(program.calls[call].callee, *caller.file, Part::Uses, reach);
+        callee && program.values.size() < mostValues)
+      splicer.addUses(call, *callee);
+  return splicer;
+}
+
+Callees::Summary Callees::summaryOf(const Symbol& symbol, const Fragment& user, Part part,
+                                    unsigned reach) {
+  const Project::Files files = project_.definersOf(plainNameOf(symbol.name), user, reach > 0);
+  const std::vector<Definition> found = definitionsOf(symbol, files);
+  if (!files.isComplete || found.size() != 1 || found[0].function->body.empty()) return nullptr;
+  const Definition callee = found[0];
+  const Key key{callee.function, part, callee.file->isNamed ? reach : reach - 1};
+  if (const auto known = summaries_.find(key); known != summaries_.end()) return known->second;
+  if (const auto known = partial_.find(key);
+      known != partial_.end() || open_.contains(callee.function)) {
+    ++recursions_;
+    return known == partial_.end() ? nullptr : known->second;
+  }
+
+  open_.insert(callee.function);
+  const size_t recursions = recursions_;
+  const bool wantsUses = part == Part::Uses;
+  Body whole =
+      splice(callee, std::get<unsigned>(key), !wantsUses, [&](const Program&, const CallSite&) {
+        return wantsUses;
+      }).finish();
+  if (wantsUses) {
+    std::erase_if(whole.program.sinks, [](const Sink& sink) { return !sink.isUse; });
+    whole.program.calls.clear();
+    whole.program.interface = {{.before = whole.program.interface.before}};
+    markUses(whole.program);
+  }
+  Summary summary;
+  if (auto body =
+          slice(whole.program, whole, {.uses = wantsUses, .mostValues = kMostValuesInSummary}))
+    summary = std::make_shared<const Body>(std::move(*body));
+  open_.erase(callee.function);
+  (recursions == recursions_ ? summaries_ : partial_)[key] = summary;
+  if (open_.empty()) partial_.clear();
+  return summary;
+}
+
+std::optional<Body> Callees::withNews(Definition caller) {
+  Splicer splicer = splice(caller, kMostFilesOutward, true, passesNarrowResult);
+  splicer.applyExits();
+  return splicer.hasNews() ? std::optional(std::move(splicer).finish()) : std::nullopt;
+}
+
+Body Callees::withEffects(Definition caller) {
+  return splice(caller, kMostFilesOutward, true,
+                [](const Program&, const CallSite&) { return false; })
+      .finish();
+}
+
+}  // namespace widthlint

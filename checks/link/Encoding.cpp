@@ -1,0 +1,225 @@
+// Fragments as bytes, for the cache and for worker processes.
+
+#include "checks/link/Fragment.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace widthlint {
+namespace {
+
+/// Each layout is listed once, and serves both directions.
+template <typename Item>
+void layout(auto& io, Item& item) {
+  using std::is_same_v;
+  if constexpr (is_same_v<Item, Site>) {
+    io(item.file, item.line, item.column, item.endLine, item.endColumn);
+  } else if constexpr (is_same_v<Item, Origin>) {
+    io(item.site, item.text, item.function, item.thirdParty, item.definition, item.definitionText);
+  } else if constexpr (is_same_v<Item, Value>) {
+    io(item.op, item.type.bits, item.type.isSigned, item.operands, item.origin, item.kind,
+       item.isBoundsTest, item.isWidthGuessed, item.isUnread, item.isRelatedSize, item.isSettled,
+       item.low, item.high, item.name);
+  } else if constexpr (is_same_v<Item, Guard>) {
+    io(item.parent, item.condition, item.origin, item.depth, item.negated);
+  } else if constexpr (is_same_v<Item, Sink>) {
+    io(item.kind, item.value, item.origin, item.elementSize, item.target, item.limit, item.context,
+       item.guard, item.launch, item.isArgument, item.readsIndices, item.callsBefore, item.isOpen,
+       item.isUse);
+  } else if constexpr (is_same_v<Item, KernelArgument>) {
+    io(item.name, item.value);
+  } else if constexpr (is_same_v<Item, Launch>) {
+    io(item.kernel, item.origin, item.visible, item.grid, item.block, item.arguments);
+  } else if constexpr (is_same_v<Item, CountedLoop>) {
+    io(item.iteration, item.test, item.isLast, item.outside, item.inside);
+  } else if constexpr (is_same_v<Item, Update>) {
+    io(item.next, item.backEdge);
+  } else if constexpr (is_same_v<Item, Snapshot>) {
+    io(item.name, item.number, item.parts, item.base);
+  } else if constexpr (is_same_v<Item, Symbol>) {
+    io(item.name, item.signature);
+  } else if constexpr (is_same_v<Item, CallSite>) {
+    io(item.before, item.after, item.result, item.callee, item.origin, item.argumentOrigins,
+       item.guard, item.launch, item.isLaunch, item.isPrivateRoute);
+  } else if constexpr (is_same_v<Item, Interface>) {
+    io(item.before, item.after, item.result, item.exit);
+  } else if constexpr (is_same_v<Item, Body>) {
+    Program& program = item.program;
+    io(item.origins, program.entry, program.values, program.guards, program.sinks, program.launches,
+       program.hasInferredWidths, program.loops, program.unsolved, program.snapshots, program.calls,
+       program.interface);
+  } else if constexpr (is_same_v<Item, Chain>) {
+    io(item.nodes, item.guards, item.sink, item.launch);
+  } else if constexpr (is_same_v<Item, Witness>) {
+    io(item.inputs, item.intended, item.actual);
+  } else if constexpr (is_same_v<Item, TraceStep>) {
+    io(item.stage, item.site, item.bits, item.narrow, item.text);
+  } else if constexpr (is_same_v<Item, Edit>) {
+    io(item.file, item.offset, item.length, item.replacement);
+  } else if constexpr (is_same_v<Item, Fix>) {
+    io(item.edits, item.unsafeBecause);
+  } else if constexpr (is_same_v<Item, Reason>) {
+    io(item.id, item.text);
+  } else if constexpr (is_same_v<Item, Finding>) {
+    io(item.check, item.reasons, item.site, item.function, item.message, item.trace, item.chain,
+       item.witness, item.notes, item.fix, item.entry);
+  } else if constexpr (is_same_v<Item, Evidence>) {
+    io(item.isReachable, item.wraps, item.hasWeakGuard, item.cutsASize, item.bits, item.directness);
+  } else if constexpr (is_same_v<Item, Candidate>) {
+    io(item.finding, item.causes, item.evidence, item.kernel, item.sibling.difference,
+       item.sibling.wideOffset, item.subjectSite, item.conditions);
+  } else if constexpr (is_same_v<Item, Gap>) {
+    io(item.kind, item.file, item.line, item.reason);
+  } else if constexpr (is_same_v<Item, Outcome>) {
+    io(item.faults, item.accesses, item.gaps);
+  } else if constexpr (is_same_v<Item, Function>) {
+    io(item.name, item.site, item.symbol, item.exposure, item.isKernel, item.isInline,
+       item.isSample, item.isCalledByName, item.isDeclaredInHeader, item.isFollowedHere,
+       item.escapes, item.isInOtherBranch, item.boundAs, item.callees, item.outcome, item.body,
+       item.hasOpenSinks, item.carriesSinks, item.needsCallees);
+  } else if constexpr (is_same_v<Item, Binding>) {
+    io(item.symbol, item.name);
+  } else if constexpr (is_same_v<Item, Fragment>) {
+    io(item.path, item.functions, item.followed, item.escaped, item.escapedSymbols,
+       item.undeclaredNames, item.bindings, item.largestBuffer);
+  } else {
+    std::apply(io, item);
+  }
+}
+
+using Bits = unsigned __int128;
+
+template <typename Item>
+concept Number = std::is_scalar_v<Item> || std::is_same_v<Item, Int>;
+template <typename Item>
+concept Collection = requires(Item items) { items.clear(); };
+template <typename Item>
+concept Optional = requires(Item item) { item.has_value(); };
+
+/// Numbers take seven bits to a byte, and a string that was met before is a number.
+class Writer {
+ public:
+  void operator()(const auto&... items) { (write(items), ...); }
+  std::string take() { return std::move(bytes_); }
+
+ private:
+  template <typename Item>
+  void write(const Item& item) {
+    if constexpr (std::is_same_v<Item, uint32_t>) {
+      writeBits(static_cast<uint32_t>(item + 1));  // "None" is the largest id.
+    } else if constexpr (Number<Item>) {
+      writeBits(static_cast<Bits>(item));
+    } else if constexpr (std::is_same_v<Item, std::string>) {
+      const auto [entry, isNew] = strings_.try_emplace(item, strings_.size());
+      writeBits(entry->second);
+      if (isNew) writeBits(item.size());
+      if (isNew) bytes_ += item;
+    } else if constexpr (Collection<Item>) {
+      writeBits(item.size());
+      for (const auto& each : item) write(each);
+    } else if constexpr (Optional<Item>) {
+      writeBits(item.has_value());
+      if (item) write(*item);
+    } else {
+      layout(*this, const_cast<Item&>(item));
+    }
+  }
+
+  void writeBits(Bits bits) {
+    for (; bits >= 0x80; bits >>= 7) bytes_ += static_cast<char>(bits | 0x80);
+    bytes_ += static_cast<char>(bits);
+  }
+
+  std::string bytes_;
+  llvm::StringMap<size_t> strings_;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : bytes_(bytes) {}
+
+  void operator()(auto&... items) { (read(items), ...); }
+
+ private:
+  template <typename Item>
+  void read(Item& item) {
+    if constexpr (std::is_same_v<Item, uint32_t>) {
+      item = static_cast<uint32_t>(readBits() - 1);
+    } else if constexpr (Number<Item>) {
+      item = static_cast<Item>(readBits());
+    } else if constexpr (std::is_same_v<Item, std::string>) {
+      const auto index = std::min<size_t>(readBits(), strings_.size());
+      if (index == strings_.size()) {
+        const size_t size = readCount();
+        strings_.push_back(bytes_.substr(0, size));
+        bytes_.remove_prefix(size);
+      }
+      item = strings_[index];
+    } else if constexpr (Collection<Item>) {
+      item.clear();
+      for (size_t count = readCount(); count > 0; --count) readInto(item);
+    } else if constexpr (Optional<Item>) {
+      if (readBits() != 0) read(item.emplace());
+    } else {
+      layout(*this, item);
+    }
+  }
+
+  template <typename Item>
+  void readInto(std::vector<Item>& items) {
+    read(items.emplace_back());
+  }
+  template <typename Item>
+  void readInto(std::set<Item>& items) {
+    Item item;
+    read(item);
+    items.insert(items.end(), std::move(item));
+  }
+  template <typename Key, typename Item>
+  void readInto(std::map<Key, Item>& items) {
+    Key key{};
+    read(key);
+    read(items.try_emplace(items.end(), std::move(key))->second);
+  }
+
+  size_t readCount() {
+    const auto count = static_cast<size_t>(readBits());
+    return std::min(count, bytes_.size());
+  }
+
+  Bits readBits() {
+    Bits bits = 0;
+    for (unsigned shift = 0; !bytes_.empty() && shift < 128; shift += 7) {
+      const auto byte = static_cast<unsigned char>(bytes_.front());
+      bytes_.remove_prefix(1);
+      bits |= Bits{byte & 0x7FU} << shift;
+      if (byte < 0x80) break;
+    }
+    return bits;
+  }
+
+  std::string_view bytes_;
+  std::vector<std::string_view> strings_;
+};
+
+std::string write(const auto& item) {
+  Writer writer;
+  writer(item);
+  return writer.take();
+}
+
+template <typename Item>
+Item read(std::string_view bytes) {
+  Item item;
+  Reader{bytes}(item);
+  return item;
+}
+
+}  // namespace
+
+std::string encode(const Body& body) { return write(body); }
+std::string encode(const Outcome& outcome) { return write(outcome); }
+std::string encode(const Fragment& fragment) { return write(fragment); }
+Body decodeBody(std::string_view bytes) { return read<Body>(bytes); }
+Outcome decodeOutcome(std::string_view bytes) { return read<Outcome>(bytes); }
+Fragment decodeFragment(std::string_view bytes) { return read<Fragment>(bytes); }
+
+}  // namespace widthlint

@@ -1,0 +1,93 @@
+#pragma once
+
+// What the analysis of one file leaves for the link step. It holds no syntax tree and no level, so
+// it can be cached whatever other files say and whatever level is asked for.
+
+#include <set>
+
+#include "checks/model/Accesses.h"
+#include "checks/model/Candidate.h"
+#include "checks/model/Exposure.h"
+
+namespace widthlint {
+
+/// The answers to the questions of one program.
+struct Outcome {
+  std::vector<Candidate> faults;
+  AccessMap accesses;
+  std::vector<Gap> gaps;
+};
+
+/// A program that carries its own origins.
+struct Body : OriginTable {
+  Program program;
+  std::vector<Origin> origins{Origin{.thirdParty = true}};
+
+  Origin describe(OriginId origin) const override { return origins[origin]; }
+};
+
+/// A function that was lowered with free inputs, with its calls within the file expanded.
+struct Function {
+  std::string name;  ///< As its users write it.
+  Site site;
+  Symbol symbol;  ///< Empty unless other files call it without seeing its body.
+  Exposure exposure = Exposure::Public;
+  bool isKernel = false;
+  bool isInline = false;  ///< Other files expand it: it is in a header, or in Python.
+  bool isSample = false;  ///< A test or a `main`, whose sizes vouch for no other file's function.
+  bool isCalledByName =
+      false;  ///< Whoever uses it writes `name`: no method, and not made by a macro.
+  bool isDeclaredInHeader = false;
+  bool isFollowedHere = false;       ///< Another function of its file expands it.
+  bool escapes = false;              ///< Code out of sight may call it.
+  bool isInOtherBranch = false;      ///< It was read with another branch of an `#if` switched on.
+  std::vector<std::string> boundAs;  ///< Its names in Python, by its own file's bindings.
+  std::set<std::string> callees;     ///< The symbols' names of its calls that leave the file.
+
+  /// With free inputs. None if its callers in the file make it unlikely that anyone will ask.
+  std::optional<Outcome> outcome;
+  /// An encoded Body with its open sinks, calls and interface. Empty if the link step cannot use
+  /// it, or it is too large.
+  std::string body;
+  bool hasOpenSinks = false;
+  bool carriesSinks = false;  ///< The body has them all.
+  bool needsCallees = false;  ///< What its callees do may change its outcome.
+};
+
+/// `m.def("scale", &ops::scale)`, for a function of another file.
+struct Binding {
+  std::string symbol;
+  std::string name;
+
+  friend auto operator<=>(const Binding&, const Binding&) = default;
+};
+
+struct Fragment {
+  std::string path;
+  std::vector<Function> functions;
+  std::set<Site> followed;  ///< The starts of the functions that its own code expands.
+  std::set<Site> escaped;   ///< Python functions of other files that it hands to unknown code.
+  std::set<std::string> escapedSymbols;
+  std::set<std::string> undeclaredNames;  ///< It may call these, but no declaration was found.
+  std::set<Binding> bindings;
+  Int largestBuffer = 0;  ///< For its target, which may have less than the settings say.
+
+  // Set by whoever knows the project, and not cached.
+  bool isTest = false;
+  bool isNamed = true;    ///< Among the paths of the run, and not only its context.
+  bool lostCode = false;  ///< A gap may hide a call.
+  bool hasFailed = false;
+};
+
+/// Adds what another way through the file's `#if` directives showed.
+void addVariant(Fragment& fragment, Fragment variant);
+
+// These bytes are only ever read by the build that wrote them: the cache is keyed by it.
+std::string encode(const Body& body);
+std::string encode(const Outcome& outcome);
+std::string encode(const Fragment& fragment);
+Body decodeBody(std::string_view bytes);
+Outcome decodeOutcome(std::string_view bytes);
+Fragment decodeFragment(std::string_view bytes);
+
+}  // namespace widthlint

@@ -1,0 +1,267 @@
+#include "checks/link/Linker.h"
+
+#include <deque>
+
+#include "checks/link/Callees.h"
+#include "checks/link/EntryPoints.h"
+#include "checks/link/Slice.h"
+#include "checks/link/Symbols.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace widthlint {
+namespace {
+
+using Kind = Standing::Kind;
+
+/// Past this many callers on all the ways up from one function, it is taken for an entry point.
+constexpr size_t kMostContexts = 96;
+/// The same for the values that the calls in one caller add.
+constexpr size_t kMostValuesInContext = 400'000;
+
+/// The open questions of a function, in the context of `owner`: itself, or a caller.
+struct Context {
+  size_t file = 0;  ///< Among the results.
+  const Function* origin = nullptr;
+  Definition owner;
+  std::vector<const Function*> path;  ///< From `origin` to `owner`.
+  std::optional<Outcome> outcome;
+  std::string body;  ///< Empty if the questions cannot be carried.
+};
+
+/// A context whose callers are being decided.
+struct Step {
+  Context context;
+  std::vector<Context> callers;
+};
+
+/// Only a file's own analysis can edit its source or compare its kernels, so a linked fault takes
+/// these from the same fault under free inputs.
+void borrowFromFile(Candidate& fault, const Fragment& home) {
+  std::set<Site> repaired;
+  const Candidate* same = nullptr;
+  for (const Function& function : home.functions) {
+    if (!function.outcome) continue;
+    for (const Candidate& own : function.outcome->faults) {
+      if (own.kernel == fault.kernel) fault.sibling = own.sibling;
+      if (own.subjectSite == fault.subjectSite && own.finding.fix && !same) same = &own;
+      for (const TraceStep& step : own.finding.trace)
+        if (step.narrow && own.finding.fix) repaired.insert(step.site);
+    }
+  }
+  const bool isRepaired = llvm::all_of(fault.finding.trace, [&](const TraceStep& step) {
+    return !step.narrow || step.stage == Stage::Guard || repaired.contains(step.site);
+  });
+  if (same && isRepaired) fault.finding.fix = same->finding.fix;
+  // A guard in C++ cannot name a Python caller's sizes.
+  if (fault.finding.entry.file.ends_with(".py") != fault.finding.site.file.ends_with(".py"))
+    fault.conditions.clear();
+}
+
+bool isAllSafe(const Outcome& outcome) {
+  return outcome.faults.empty() && outcome.gaps.empty() &&
+         llvm::all_of(llvm::make_second_range(outcome.accesses),
+                      [](Safety safety) { return safety == Safety::Safe; });
+}
+
+class Linker {
+ public:
+  explicit Linker(Project& project) : project_(project) {}
+
+  std::vector<LinkedFile> run(std::span<const Fragment* const> files) && {
+    for (const Fragment* file : files) add(file);
+    for (size_t next = 0; next < results_.size();) {
+      std::vector<Context> contexts = start(std::exchange(next, results_.size()));
+      while (!contexts.empty()) contexts = goUp(std::move(contexts));
+    }
+    return std::move(results_);
+  }
+
+ private:
+  void add(const Fragment* file) {
+    if (added_.insert(file).second) results_.push_back({file});
+  }
+
+  const Standing& standing(Definition definition) {
+    const auto [entry, isNew] = standings_.try_emplace(definition.function);
+    if (isNew) entry->second = standingOf(definition, project_);
+    return entry->second;
+  }
+
+  /// Decides the bodies of `contexts`. Those that fail keep the outcome that they have.
+  void decide(std::span<Context* const> contexts) {
+    std::vector<Project::Task> tasks;
+    for (Context* context : contexts)
+      tasks.push_back({results_[context->file].fragment, std::move(context->body)});
+    project_.decide(tasks);
+    for (const auto [context, task] : llvm::zip(contexts, tasks)) {
+      context->body = std::move(task.rest);
+      if (!task.outcome) continue;
+      for (Candidate& fault : task.outcome->faults) borrowFromFile(fault, *task.home);
+      context->outcome = std::move(task.outcome);
+    }
+  }
+
+  /// The questions of the files from `first` on, with what their callees ensure.
+  std::vector<Context> start(size_t first) {
+    std::vector<Context> contexts;
+    std::vector<size_t> changed;
+    for (size_t file = first, end = results_.size(); file < end; ++file) {
+      const Fragment* fragment = results_[file].fragment;
+      for (const Function& function : fragment->functions) {
+        if (function.outcome)
+          for (const auto& [site, safety] : function.outcome->accesses)
+            addAccess(results_[file].outcome.accesses, site, Safety::Safe);
+        if (!function.hasOpenSinks && !function.needsCallees) continue;
+        const Definition definition{fragment, &function};
+        Context context{file,        &function,        definition,
+                        {&function}, function.outcome, function.carriesSinks ? function.body : ""};
+        const bool mayChange = function.needsCallees && function.carriesSinks &&
+                               (!function.isInline || standing(definition).kind != Kind::Covered);
+        if (const auto body = mayChange ? callees_.withNews(definition) : std::nullopt) {
+          context.body = encode(*body);
+          changed.push_back(contexts.size());
+        }
+        contexts.push_back(std::move(context));
+      }
+    }
+    decide(llvm::map_to_vector(changed, [&](size_t index) { return &contexts[index]; }));
+    return contexts;
+  }
+
+  /// The question in the context of one caller. Nothing if that is too large.
+  std::optional<Context> inContext(const Context& context, const Body& callee,
+                                   const Standing::Caller& caller) {
+    auto [cached, isNew] = callerBodies_.try_emplace(caller.function);
+    if (isNew) {
+      Body body = callees_.withEffects(caller);
+      std::erase_if(body.program.sinks,
+                    [](const Sink& sink) { return sink.kind != SinkKind::Access; });
+      for (Sink& sink : body.program.sinks) sink.isOpen = sink.isUse = false;
+      cached->second = encode(body);
+    }
+    Splicer splicer(decodeBody(cached->second));
+    for (size_t index = 0; index < splicer.program().calls.size(); ++index) {
+      const Symbol& called = splicer.program().calls[index].callee;
+      if (called.name != caller.callee || !mayReach(called, context.owner)) continue;
+      splicer.addOpenSinks(index, callee);
+      if (splicer.program().values.size() > kMostValuesInContext) return std::nullopt;
+    }
+    const Body whole = std::move(splicer).finish();
+    const std::optional<Body> body =
+        slice(whole.program, whole, {.openSinks = true, .mostValues = kMostValuesInContext});
+    if (!body) return std::nullopt;
+    Context result{context.file, context.origin, caller, context.path};
+    result.path.push_back(caller.function);
+    if (!body->program.sinks.empty()) result.body = encode(*body);
+    return result;
+  }
+
+  bool mayReach(const Symbol& called, Definition callee) {
+    const Function& function = *callee.function;
+    if (called.name != function.symbol.name || called == function.symbol) return true;
+    return llvm::none_of(
+        definitionsOf(called, project_.definersOf(function.name, *callee.file, true)),
+        [&](Definition other) { return other.function->symbol == called; });
+  }
+
+  /// Nothing if the callers cannot answer for the question.
+  std::optional<std::vector<Context>> callersOf(const Context& context) {
+    const Standing& owner = standing(context.owner);
+    const Function& function = *context.owner.function;
+    // Who expands an inline caller does not name the callee, and so was not looked for.
+    if (owner.kind == Kind::Entry || (function.isInline && &function != context.origin))
+      return std::nullopt;
+    std::vector<Context> callers;
+    if (owner.callers.empty()) return callers;
+    if (context.body.empty() ||
+        (callerCounts_[context.origin] += owner.callers.size()) > kMostContexts)
+      return std::nullopt;
+    const Body callee = decodeBody(context.body);
+    bool isReached = function.isFollowedHere;
+    for (const Standing::Caller& caller : owner.callers) {
+      // A recursion may come back with other sizes.
+      if (llvm::is_contained(context.path, caller.function)) return std::nullopt;
+      std::optional<Context> next = inContext(context, callee, caller);
+      if (!next) return std::nullopt;
+      if (next->body.empty()) continue;
+      isReached = true;
+      callers.push_back(std::move(*next));
+    }
+    return isReached ? std::optional(std::move(callers)) : std::nullopt;
+  }
+
+  std::vector<Context> goUp(std::vector<Context> contexts) {
+    std::deque<Step> steps;
+    std::vector<Context*> undecided;
+    std::deque<std::pair<Context, Kind>> ended;
+    for (Context& context : contexts) {
+      if (context.outcome && isAllSafe(*context.outcome)) continue;
+      for (const Fragment* follower : standing(context.owner).followers)
+        if (!follower->isNamed && context.path.size() == 1) add(follower);
+      std::optional<std::vector<Context>> callers = callersOf(context);
+      if (!callers) {
+        ended.emplace_back(std::move(context), Kind::Entry);
+        continue;
+      }
+      Step& step = steps.emplace_back(std::move(context), std::move(*callers));
+      for (Context& caller : step.callers) undecided.push_back(&caller);
+    }
+    decide(undecided);
+
+    std::vector<Context> next;
+    for (Step& step : steps) {
+      const bool hasFailed =
+          llvm::any_of(step.callers, [](const Context& caller) { return !caller.outcome; });
+      if (!hasFailed) std::ranges::move(step.callers, std::back_inserter(next));
+      const Kind kind = hasFailed ? Kind::Entry : standing(step.context.owner).kind;
+      if (hasFailed || step.context.path.size() == 1)
+        ended.emplace_back(std::move(step.context), kind);
+    }
+    undecided.clear();
+    for (auto& [context, kind] : ended)
+      if (!context.outcome && kind != Kind::Covered) undecided.push_back(&context);
+    decide(undecided);
+    for (auto& [context, kind] : ended) report(std::move(context), kind);
+    return next;
+  }
+
+  void report(Context context, Kind kind) {
+    Outcome& result = results_[context.file].outcome;
+    const Function& function = *context.owner.function;
+    // Its callers were read with the branches that their own flags select.
+    const bool isUnseen = function.isInline && function.isInOtherBranch;
+    if (kind == Kind::Covered && !(isUnseen && context.outcome)) return;
+    if (!context.outcome) {
+      result.gaps.push_back({GapKind::Budget, function.site.file, function.site.line,
+                             "the analysis of '" + function.name + "' did not finish"});
+      return;
+    }
+    for (Candidate& fault : context.outcome->faults) {
+      if (kind != Kind::Entry && !(isUnseen && function.isKernel)) {
+        fault.finding.reasons.push_back(
+            because(isUnseen ? Why::OtherBranch : Why::GuardedByCallers));
+        fault.evidence.isReachable = false;
+      }
+      result.faults.push_back(std::move(fault));
+    }
+    addAccesses(result.accesses, context.outcome->accesses);
+    llvm::append_range(result.gaps, context.outcome->gaps);
+  }
+
+  Project& project_;
+  Callees callees_{project_};
+  std::vector<LinkedFile> results_;
+  std::set<const Fragment*> added_;
+  std::map<const Function*, Standing> standings_;
+  std::map<const Function*, std::string> callerBodies_;
+  std::map<const Function*, size_t> callerCounts_;
+};
+
+}  // namespace
+
+std::vector<LinkedFile> link(std::span<const Fragment* const> files, Project& project) {
+  return Linker(project).run(files);
+}
+
+}  // namespace widthlint

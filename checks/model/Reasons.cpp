@@ -1,0 +1,116 @@
+#include "checks/model/Reasons.h"
+
+namespace widthlint {
+namespace {
+
+constexpr ReasonInfo kReasons[] = {
+    {"undecided", "it is undecided, with neither a proof nor a breaking input",
+     "The prover could not show that the value fits, and the search found no input that breaks it. "
+     "The access counts as unknown."},
+    {"only-asserted", "only an assertion rules it out, and release builds drop that",
+     "An assert proves nothing once NDEBUG is defined. A check that stays in release builds clears "
+     "the finding."},
+    {"typical-bound", "it needs a size above its typical bound",
+     "Each size has a typical bound, by its name and kind. The key typical-bounds in "
+     ".widthlint.yaml changes them."},
+    {"near-limit", "it needs a size within 1% of its limit",
+     "The value wraps only when an input is about to leave its own type, or to fail its guard."},
+    {"memory", "it needs a buffer larger than the configured memory size",
+     "The smallest breaking input that was found does not fit in the memory size of "
+     ".widthlint.yaml."},
+    {"shared-memory", "it needs more shared memory than a device has",
+     "The launch would be rejected long before its shared memory size wraps."},
+    {"block-count", "it needs too many blocks",
+     "Each block works on many elements, so a grid of this size would not fit in memory."},
+    {"unfollowed-value", "it needs a large value that was not followed",
+     "The value comes from code whose result is not known, and nothing says that it grows."},
+    {"oversized-grid", "it needs a grid or step far larger than the work",
+     "A launch is taken to size its grid by the sizes that it passes."},
+    {"open-index-type", "it needs an index type that the code leaves open to have 32 bits",
+     "A template parameter that nothing instantiates, or a type from a missing header, was tried "
+     "at 32 bits."},
+    {"cut-off", "it needs a call that was not followed, whose arguments are taken as free",
+     "The function is recursive, or has more instantiations and calls than the budget allows. It "
+     "was analyzed once more with free inputs."},
+    {"other-branch", "it is in a branch of an #if that no caller was analyzed with",
+     "The function is judged by its callers, but they were compiled with another branch. This one "
+     "was analyzed with free inputs."},
+    {"unsolved-loop", "the values that the loop gives it were not followed",
+     "The variable has no closed form, as in x = x * a + b, so it is taken to have any value at "
+     "the top of an iteration."},
+    {"byte-value", "an 8-bit value is usually a code, not a size",
+     "Quantized weights, flags and characters wrap in 8 bits on purpose."},
+    {"counts-rows", "it counts rows, and 2^31 rows of a usual length do not fit in memory",
+     "An offset multiplies the value by a row's length, or it leaves out a tensor's inner axis."},
+    {"not-a-count", "nothing shows that it counts elements",
+     "The value leaves the visible code, and no access shows what it is."},
+    {"guessed-width", "it is cut only if a type that is not visible has 64 bits",
+     "A type comes from a missing header. Supply the header with -p or -I to settle it."},
+    {"row-stride", "it is the stride of a matrix, so it needs a very long row",
+     "The outer stride of a tensor with two axes is the length of one row."},
+    {"index-table", "it needs a table of more than 2^31 indices",
+     "The buffer's elements are themselves used in addresses, and such tables are smaller than the "
+     "data."},
+    {"only-adds", "it only adds sizes that each fit",
+     "A sum with no product in it wraps only when a term is already near its limit."},
+    {"worker-share", "it needs a worker's number above the count of workers",
+     "The start of a worker's share, (n + workers - 1) / workers * worker, stays near n."},
+    {"wide-row-base", "it stays inside a row whose base is 64-bit",
+     "The row's start is computed in 64 bits, and only the position within the row is narrow."},
+    {"footprint", "the buffers that grow with it would not fit in the configured memory size",
+     "The call's other buffers grow with the value that wraps, and together they are too large."},
+    {"unlikely-limit", "this size is rarely left to follow the input",
+     "Block sizes and grid.x are chosen with their limits in mind, unlike grid.y and grid.z."},
+    {"unfollowed-guard", "the guard's value could not be followed",
+     "The guard tests a value that is not known, so it may well be sufficient."},
+    {"usually-int64", "a tensor of this name is usually int64",
+     "The tensor's type is not visible, and PyTorch's own operators take labels, indices and "
+     "positions as int64."},
+    {"uncalled-helper", "no caller is visible: its arguments may already be 64-bit",
+     "A Triton function takes its types from its callers."},
+    {"guarded-by-callers",
+     "it needs a caller from outside the project, whose own calls are judged one by one",
+     "The function is private by convention, and each call of it in the project was followed. What "
+     "those calls let through is reported with them."},
+    {"forward-fails-first", "the forward pass is likely to be rejected first, on the same axis",
+     "A backward pass never runs if its forward pass cannot be launched."},
+    {"test-code", "it is in a test, which picks its own sizes",
+     "The name of the file says that it is a test."},
+    {"example-code", "it is host code of a test or an example",
+     "Tests, examples and benchmarks pick their own sizes. Their kernels keep their level, since "
+     "people copy them. Only a run on whole folders gives this reason."},
+    {"unused-code", "nothing in the project uses it",
+     "No source of the checkout names the kernel or the private function. Only a run on whole "
+     "folders gives this reason."},
+    {"guessed-element-type", "the type of a loaded element is not visible",
+     "The element is taken to be int32. An assertion on the tensor's dtype settles it."},
+    {"widened-in-passing", "the 64-bit type that it meets says little of what its author expects",
+     "It is a callee's parameter, or the size_t that host code uses throughout."},
+    {"guessed-input", "it is computed from a value that could only be guessed",
+     "A tile size whose value is not visible, or the result of code that was not followed, is part "
+     "of it."},
+    {"ordinary-sizes", "it breaks with every size within its typical bound",
+     "The witness keeps all typical bounds, and its buffer fits in the configured memory size."},
+    {"expects-large-values", "the code itself expects values past 32 bits",
+     "The value comes from a 64-bit count or stride, or is widened to 64 bits after it wrapped."},
+    {"weak-guard", "a guard shows that its author meant to rule this out",
+     "A test against a 32-bit limit lies on the way, and the witness passes it."},
+    {"wide-sibling", "a sibling kernel indexes the same sizes in 64 bits",
+     "A forward and a backward pass, or a gather and a scatter, see the same sizes."},
+    {"layouts-differ", "the two sides disagree at every size",
+     "A value is written with one layout and read with another."},
+    {"earlier-release", "the level was given by a release that recorded no reasons",
+     "The finding was read from an older report."},
+};
+static_assert(std::size(kReasons) == static_cast<size_t>(Why::EarlierRelease) + 1);
+
+}  // namespace
+
+std::span<const ReasonInfo> allReasons() { return kReasons; }
+
+Reason because(Why why, std::string text) {
+  const ReasonInfo& info = kReasons[static_cast<size_t>(why)];
+  return {std::string(info.id), text.empty() ? std::string(info.summary) : std::move(text)};
+}
+
+}  // namespace widthlint

@@ -1,0 +1,76 @@
+#include "checks/sizes/Names.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "llvm/ADT/StringRef.h"
+
+namespace widthlint {
+namespace {
+
+std::string folded(std::string_view name) {
+  std::string result;
+  for (const char letter : name)
+    if (letter != '_')
+      result += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return result;
+}
+
+std::string_view lastPart(std::string_view name) {
+  if (name.ends_with(']') || name.ends_with(')')) name = name.substr(0, name.find_last_of("[("));
+  name.remove_prefix(name.find_last_of(".>:") + 1);
+  const auto isUpper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  if (name.starts_with("m_") || (name.size() > 1 && name[0] == 'k' && isUpper(name[1])))
+    name.remove_prefix(1);
+  return name;
+}
+
+std::vector<NamedBound> withFoldedPatterns(std::vector<NamedBound> bounds) {
+  for (NamedBound& bound : bounds) bound.pattern = folded(bound.pattern);
+  return bounds;
+}
+
+/// "2" for `dims[2]`, and "(2)" for `stride(2)`.
+std::string subscriptOf(std::string_view name) {
+  if (const size_t open = name.rfind('('); name.ends_with(')') && open != std::string_view::npos)
+    return std::string(name.substr(open));
+  const size_t open = name.rfind('[');
+  if (!name.ends_with(']') || open == std::string_view::npos) return {};
+  return std::string(name.substr(open + 1, name.size() - open - 2));
+}
+
+std::optional<Int> firstMatch(const std::vector<NamedBound>& bounds, const std::string& name,
+                              const std::string& subscript) {
+  for (const NamedBound& bound : bounds)
+    if (bound.pattern == name + subscript || fnmatch(bound.pattern.c_str(), name.c_str(), 0) == 0)
+      return bound.most;
+  return std::nullopt;
+}
+
+}  // namespace
+
+NameTable::NameTable(const Settings& settings)
+    : typical_(withFoldedPatterns(settings.typicalBounds)),
+      assumed_(withFoldedPatterns(settings.assumedBounds)) {
+  std::ranges::transform(settings.outerAxes, std::back_inserter(outerAxes_), folded);
+}
+
+const NameFacts& NameTable::operator[](const std::string& name) {
+  const auto [entry, isNew] = known_.try_emplace(name);
+  if (isNew) {
+    const std::string word = folded(lastPart(name));
+    NameFacts& facts = entry->second;
+    facts.typical = firstMatch(typical_, word, subscriptOf(name));
+    facts.assumed = firstMatch(assumed_, word, subscriptOf(name));
+    facts.mayBeLarge = facts.typical > kInt32.max();
+    facts.isOuterAxis =
+        !facts.mayBeLarge && std::ranges::any_of(outerAxes_, [&](const std::string& pattern) {
+          return fnmatch(pattern.c_str(), word.c_str(), 0) == 0;
+        });
+  }
+  return entry->second;
+}
+
+}  // namespace widthlint

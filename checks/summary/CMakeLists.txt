@@ -1,1 +1,0 @@
-widthlint_library(summary widthlint-model)

@@ -1,0 +1,172 @@
+#include "driver/project/Analyses.h"
+
+#include "checks/engine/Findings.h"
+#include "driver/project/Digest.h"
+#include "driver/project/Progress.h"
+#include "driver/project/Workers.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/WithColor.h"
+
+namespace widthlint {
+namespace {
+
+WorkerLimits limitsOf(const ProjectOptions& options) {
+  return {options.jobs, options.secondsPerFile, options.memoryBytesPerJob};
+}
+
+std::string noFingerprint(const std::vector<std::string>& /*searched*/) { return ""; }
+
+std::string encodeAnswer(const Project::Task& task) {
+  const std::string outcome = encode(*task.outcome);
+  return std::to_string(outcome.size()) + " " + outcome + task.rest;
+}
+
+void decodeAnswer(llvm::StringRef bytes, Project::Task& task) {
+  size_t size = 0;
+  if (bytes.consumeInteger(10, size) || !bytes.consume_front(" ")) return;
+  task.outcome = decodeOutcome(bytes.take_front(size));
+  task.rest = bytes.substr(size).str();
+}
+
+}  // namespace
+
+Analyses::Analyses(const ProjectOptions& options, ConfigurationOf configurationOf)
+    : options_(options), configurationOf_(configurationOf) {
+  if (options.cacheFolder.empty()) return;
+  if (auto error = Cache::open(options.cacheFolder).moveInto(cache_))
+    warnAboutCache(std::move(error));
+}
+
+void Analyses::warnAboutCache(llvm::Error error) {
+  const std::string problem = llvm::toString(std::move(error));
+  if (std::exchange(hasWarned_, true)) return;
+  llvm::WithColor::warning(llvm::errs(), "widthlint")
+      << printable("cannot write to the cache in " + options_.cacheFolder + ": " + problem) << '\n';
+}
+
+void Analyses::shrinkCache() const {
+  if (cache_) cache_->shrinkTo(options_.cacheBytes);
+}
+
+FileResult* Analyses::find(const std::string& path) {
+  const auto found = results_.find(path);
+  return found == results_.end() ? nullptr : &found->second;
+}
+
+llvm::Expected<FileAnalyzer&> Analyses::analyzerFor(const SourceFile& source,
+                                                    const Configuration& configuration) {
+  ParseOptions parse{.root = source.projectTop, .flags = configuration.compilerFlags()};
+  std::unique_ptr<FileAnalyzer>& analyzer = analyzers_[{parse.root, parse.flags}];
+  if (analyzer) return *analyzer;
+  llvm::append_range(parse.flags, options_.compilerFlags);
+  if (!options_.buildFolder.empty())
+    parse.buildDir = withRealFolder(absolutePath(options_.buildFolder, options_.root));
+  if (cache_) parse.cacheDir = cache_->folder();
+  if (auto error = FileAnalyzer::create(parse).moveInto(analyzer)) return error;
+  return *analyzer;
+}
+
+llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source) {
+  auto configuration = configurationOf_(source.path);
+  if (!configuration) return configuration.takeError();
+  Pending pending{{source.path, configuration->settings}};
+  if (!isPythonFile(source.path)) {
+    auto analyzer = analyzerFor(source, *configuration);
+    if (!analyzer) return analyzer.takeError();
+    pending.unit.analyzer = &*analyzer;
+  }
+  if (cache_)
+    pending.key = cache_->keyFor(
+        source.path, digestOf({source.projectTop, configuration->path, configuration->text}));
+  return pending;
+}
+
+void Analyses::store(const std::string& key, const Dependencies& dependencies,
+                     Cache::Fingerprint fingerprint, const std::string& result) {
+  if (!cache_) return;
+  if (auto error = cache_->store(key, dependencies, fingerprint, result))
+    warnAboutCache(std::move(error));
+}
+
+/// Runs in a worker process.
+std::string Analyses::analyzeAndStore(const Pending& pending) {
+  Dependencies dependencies;
+  FileResult result = pending.unit.analyze(dependencies);
+  const bool hasFailed = result.report.files.front().status() == Coverage::Failed;
+  std::string bytes = encodeResult(std::move(result));
+  // A failure may be the machine's, so it is tried again next time.
+  if (!hasFailed)
+    store(pending.key, dependencies, std::bind_front(&WorkUnit::fingerprint, &pending.unit), bytes);
+  return bytes;
+}
+
+llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources) {
+  std::vector<Pending> pending;
+  std::vector<std::pair<std::string, std::string>> hits;  // Paths, and their cached results.
+  for (const SourceFile* source : sources) {
+    if (results_.contains(source->path)) continue;
+    if (!source->problem.empty()) {
+      results_[source->path] = failedResult(source->path, source->problem);
+      continue;
+    }
+    llvm::Expected<Pending> next = plan(*source);
+    if (!next) return next.takeError();
+    const auto fingerprint = std::bind_front(&WorkUnit::fingerprint, &next->unit);
+    if (auto hit = cache_ ? cache_->find(next->key, fingerprint) : std::nullopt)
+      hits.emplace_back(source->path, std::move(*hit));
+    else
+      pending.push_back(std::move(*next));
+  }
+  // Decoding is most of the work when nothing has changed. The threads end before any fork.
+  if (!hits.empty()) {
+    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options_.jobs));
+    for (auto& hit : hits)
+      pool.async([this, &hit, &result = results_[hit.first]] {
+        result = decoder_.decode(hit.first, std::move(hit.second));
+      });
+  }
+  Progress progress(options_.showProgress, pending.size());
+  runInWorkers(
+      pending.size(), limitsOf(options_),
+      [&](size_t task) { return analyzeAndStore(pending[task]); },
+      [&](size_t task, llvm::Expected<std::string> result) {
+        const std::string& path = pending[task].unit.path;
+        results_[path] = decoder_.decode(path, std::move(result));
+        progress.advance(relativePath(path, options_.root));
+      });
+  return llvm::Error::success();
+}
+
+void Analyses::decide(std::span<Project::Task> tasks) {
+  struct Open {
+    Project::Task* task;
+    const Settings* settings;
+    std::string key;
+  };
+  std::vector<Open> open;
+  for (Project::Task& task : tasks) {
+    // The file was analyzed, so its configuration has been read.
+    const Configuration& configuration = llvm::cantFail(configurationOf_(task.home->path));
+    const std::string key =
+        cache_ ? cache_->keyFor(task.home->path, digestOf({configuration.text, task.body})) : "";
+    if (const auto hit = cache_ ? cache_->find(key, noFingerprint) : std::nullopt)
+      decodeAnswer(*hit, task);
+    else
+      open.push_back({&task, &configuration.settings, key});
+  }
+  runInWorkers(
+      open.size(), limitsOf(options_),
+      [&](size_t index) {
+        decideTask(*open[index].task, *open[index].settings);
+        std::string answer = encodeAnswer(*open[index].task);
+        store(open[index].key, {}, noFingerprint, answer);
+        return answer;
+      },
+      [&](size_t index, llvm::Expected<std::string> answer) {
+        if (const auto bytes = llvm::expectedToOptional(std::move(answer)))
+          decodeAnswer(*bytes, *open[index].task);
+      });
+}
+
+}  // namespace widthlint

@@ -1,0 +1,162 @@
+#include "driver/project/LinkedProject.h"
+
+#include "driver/parse/Language.h"
+#include "driver/project/Checkout.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace widthlint {
+namespace {
+
+using Mention = SourceIndex::Mention;
+
+/// Files outside the run's paths that are read for one name, and in all if the run names files.
+constexpr size_t kMostOutsideForName = 8;
+constexpr size_t kMostOutside = 16;
+
+bool contains(const std::vector<SourceFile>& sorted, const std::string& path) {
+  return std::ranges::binary_search(sorted, path, {}, &SourceFile::path);
+}
+
+bool mayHideCall(const Gap& gap) {
+  return gap.kind == GapKind::Syntax || gap.kind == GapKind::Branch ||
+         gap.kind == GapKind::Unsupported;
+}
+
+}  // namespace
+
+LinkedProject::File LinkedProject::describe(const SourceFile& source) const {
+  return {source, isTestOrExample(relativePath(source.path, source.projectTop)),
+          contains(sources_.inPaths, source.path), contains(sources_.named, source.path)};
+}
+
+const Fragment* LinkedProject::fragmentOf(const SourceFile& source) {
+  FileResult& result = *analyses_.find(source.path);
+  const File file = describe(source);
+  const FileStatus& status = result.report.files.front();
+  Fragment& fragment = result.fragment;
+  fragment.path = source.path;
+  fragment.isTest = file.isTest;
+  fragment.isNamed = file.isNamed;
+  fragment.hasFailed = status.status() == Coverage::Failed;
+  fragment.lostCode = llvm::any_of(status.gaps, mayHideCall);
+  return &fragment;
+}
+
+void LinkedProject::buildIndex() {
+  std::map<std::string, File> all;
+  const auto add = [&](const std::vector<std::string>& paths, bool areInPaths) {
+    auto found = discoverSources(options_.root, paths, configurationOf_, /*takesAllPython=*/true);
+    for (const SourceFile& source :
+         llvm::expectedToOptional(std::move(found)).value_or(std::vector<SourceFile>()))
+      all.try_emplace(source.path, describe(source)).first->second.isInPaths |= areInPaths;
+  };
+  add(options_.paths, true);
+  // Without git, nothing says where the project ends.
+  std::set<std::string> tops;
+  for (const SourceFile& source : sources_.named) tops.insert(source.projectTop);
+  std::erase_if(tops, [](const std::string& top) { return !isCheckout(top); });
+  if (!tops.empty()) add({tops.begin(), tops.end()}, false);
+
+  index_.emplace();
+  for (auto& [path, file] : all) {
+    index_->add(path, llvm::expectedToOptional(readSource(path)).value_or(""));
+    files_.push_back(std::move(file));
+  }
+}
+
+std::vector<const LinkedProject::File*> LinkedProject::mentioning(const std::string& name,
+                                                                  const Fragment& home,
+                                                                  Filter isWanted) {
+  if (!index_) buildIndex();
+  std::vector<const File*> found;
+  for (const Mention mention : index_->mentionsOf(name)) {
+    const File& file = files_[mention.file];
+    if ((!file.isTest || home.isTest) && isWanted(file, mention)) found.push_back(&file);
+  }
+  return found;
+}
+
+Project::Files LinkedProject::load(std::vector<const File*> files) {
+  const auto isOutside = [](const File* file) { return !file->isInPaths; };
+  const bool namesFiles = !llvm::all_of(options_.paths, [&](const std::string& path) {
+    return llvm::sys::fs::is_directory(absolutePath(path, options_.root));
+  });
+  std::set<const File*> read = readOutside_;
+  llvm::copy_if(files, std::inserter(read, read.end()), isOutside);
+  Files result;
+  result.isComplete =
+      static_cast<size_t>(llvm::count_if(files, isOutside)) <= kMostOutsideForName &&
+      (!namesFiles || read.size() <= kMostOutside);
+  if (result.isComplete)
+    readOutside_ = std::move(read);
+  else
+    std::erase_if(files, isOutside);
+  std::vector<const SourceFile*> sources;
+  for (const File* file : files) sources.push_back(&file->source);
+  if (llvm::errorToBool(analyses_.analyze(sources))) return {.isComplete = false};
+  for (const SourceFile* source : sources) result.fragments.push_back(fragmentOf(*source));
+  return result;
+}
+
+Project::Files LinkedProject::callersOf(const Function& function, const Fragment& home) {
+  bool isDeclared = function.isDeclaredInHeader;
+  bool isDeclaredForAll = function.isDeclaredInHeader;
+  const auto isOther = [&](const File& file) {
+    return file.source.path != home.path && !isPythonFile(file.source.path);
+  };
+  mentioning(function.name, home, [&](const File& file, Mention mention) {
+    isDeclared |= isOther(file) && mention.isPrototype;
+    isDeclaredForAll |= mention.isPrototype && isHeaderFile(file.source.path);
+    return false;
+  });
+  if (!isDeclared) return {};
+  return load(mentioning(function.name, home, [&](const File& file, Mention mention) {
+    return isOther(file) && mention.isUse && (isDeclaredForAll || mention.isPrototype);
+  }));
+}
+
+Project::Files LinkedProject::definersOf(const std::string& name, const Fragment& user,
+                                         bool mayLeave) {
+  const auto [entry, isNew] = definers_.try_emplace({name, user.isTest, mayLeave});
+  if (!isNew) return entry->second;
+  std::vector<const File*> files = mentioning(name, user, [](const File& file, Mention mention) {
+    return mention.isDefinition && !isHeaderFile(file.source.path);
+  });
+  if (!mayLeave && llvm::any_of(files, [](const File* file) { return !file->isNamed; }))
+    return entry->second = {.isComplete = false};
+  return entry->second = load(std::move(files));
+}
+
+Project::Files LinkedProject::pythonUsersOf(const std::string& name, const Fragment& home) {
+  return load(mentioning(name, home, [&](const File& file, Mention) {
+    return isPythonFile(file.source.path) && file.source.path != home.path;
+  }));
+}
+
+Project::Files LinkedProject::includersOf(const std::string& name, const Fragment& home,
+                                          llvm::function_ref<bool(const Fragment&)> isEnough) {
+  if (!index_) buildIndex();
+  const std::set<unsigned> includers = index_->includersOf(home.path);
+  std::vector<const File*> likely = mentioning(name, home, [&](const File&, Mention mention) {
+    return mention.isUse && includers.contains(mention.file);
+  });
+  std::vector<const File*> others;
+  llvm::copy_if(likely, std::back_inserter(others),
+                [](const File* file) { return !file->isNamed; });
+  Files result = load(std::move(others));
+  // A function is also reached through traits and macros, by files that never name it.
+  for (const unsigned file : includers) likely.push_back(&files_[file]);
+  std::erase_if(likely, [](const File* file) { return !file->isNamed; });
+  for (const bool isAnalyzed : {true, false})
+    for (const File* file : likely) {
+      if (isAnalyzed != (analyses_.find(file->source.path) != nullptr)) continue;
+      const Files one = isAnalyzed ? Files{{fragmentOf(file->source)}} : load({file});
+      if (one.fragments.empty() || !isEnough(*one.fragments.front())) continue;
+      result.fragments.push_back(one.fragments.front());
+      return result;
+    }
+  return result;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,62 @@
+#pragma once
+
+// Answers the link step's questions from a checkout. The run's own files are analyzed as they are
+// asked for, and so are a few others: what a run on one file cannot afford to read, it does not
+// know, and the link step then assumes the worst.
+
+#include "driver/project/Analyses.h"
+#include "driver/project/SourceIndex.h"
+
+namespace widthlint {
+
+class LinkedProject : public Project {
+ public:
+  struct Sources {
+    std::vector<SourceFile> inPaths;  ///< All that the run's paths hold. Sorted, as are the others.
+    std::vector<SourceFile>
+        named;  ///< Those of them that the run, or one of its shards, reports on.
+  };
+
+  LinkedProject(const ProjectOptions& options, Sources sources, ConfigurationOf configurationOf,
+                Analyses& analyses)
+      : options_(options),
+        sources_(std::move(sources)),
+        configurationOf_(configurationOf),
+        analyses_(analyses) {}
+
+  /// The fragment of an analyzed file, with what the project knows of it filled in.
+  const Fragment* fragmentOf(const SourceFile& source);
+
+  Files callersOf(const Function& function, const Fragment& home) override;
+  Files definersOf(const std::string& name, const Fragment& user, bool mayLeave) override;
+  Files pythonUsersOf(const std::string& name, const Fragment& home) override;
+  Files includersOf(const std::string& name, const Fragment& home,
+                    llvm::function_ref<bool(const Fragment&)> isEnough) override;
+  void decide(std::span<Task> tasks) override { analyses_.decide(tasks); }
+
+ private:
+  struct File {
+    SourceFile source;
+    bool isTest = false;
+    bool isInPaths = false;
+    bool isNamed = false;
+  };
+  using Filter = llvm::function_ref<bool(const File&, SourceIndex::Mention)>;
+
+  void buildIndex();
+  File describe(const SourceFile& source) const;
+  std::vector<const File*> mentioning(const std::string& name, const Fragment& home,
+                                      Filter isWanted);
+  Files load(std::vector<const File*> files);
+
+  const ProjectOptions& options_;
+  Sources sources_;
+  ConfigurationOf configurationOf_;
+  Analyses& analyses_;
+  std::vector<File> files_;  ///< In the order of the index.
+  std::optional<SourceIndex> index_;
+  std::set<const File*> readOutside_;
+  std::map<std::tuple<std::string, bool, bool>, Files> definers_;
+};
+
+}  // namespace widthlint

@@ -1,0 +1,40 @@
+#include "driver/project/Survey.h"
+
+#include "checks/grade/Levels.h"
+#include "driver/project/Discovery.h"
+#include "driver/report/Paths.h"
+
+namespace widthlint {
+
+void setAside(ReportedFinding& finding, Reason reason) {
+  if (finding.level == Level::Low) return;
+  regrade(finding, std::move(reason));
+  finding.isSetAside = true;
+}
+
+void recordSetAside(Report& report, Level least) {
+  for (const ReportedFinding& finding : report.findings) {
+    if (!finding.isSetAside) continue;
+    ReportedFinding original = finding;
+    original.reasons.pop_back();
+    grade(original);
+    if (original.level >= least) report.setAside.push_back(std::move(original));
+  }
+}
+
+void setAsideHostCodeOfExamples(Report& part, const std::string& projectTop) {
+  const auto isOnHost = [](const Chain& chain) {
+    return !chain.launch && chain.sink.kind != SinkKind::Launch &&
+           std::ranges::none_of(chain.nodes, [](const Value& node) {
+             return node.op == Op::Input && node.kind >= InputKind::BlockIndex;
+           });
+  };
+  for (ReportedFinding& finding : part.findings) {
+    const std::string path = relativePath(finding.site.file, projectTop);
+    if (finding.chain && isOnHost(*finding.chain) && isInside(finding.site.file, projectTop) &&
+        isInTestOrExampleFolder(path))
+      setAside(finding, because(Why::ExampleCode));
+  }
+}
+
+}  // namespace widthlint
