@@ -41,7 +41,7 @@ bool isInPublicHeader(const FunctionDecl* declaration) {
 /// The parser makes every function callable on both sides, so only what is written tells.
 bool runsOnDevice(const FunctionDecl* function) {
   const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
-  return isKernel(function) || (isWritten(function->getAttr<CUDADeviceAttr>()) &&
+  return isKernel(function) || function->getLangOpts().OpenCL || (isWritten(function->getAttr<CUDADeviceAttr>()) &&
                                 !isWritten(function->getAttr<CUDAHostAttr>()));
 }
 
@@ -169,7 +169,10 @@ bool isLinkedByName(const FunctionDecl* function) {
   if (symbolOf(function).name.empty() || isInOwnHeader(function)) return false;
   const TemplateSpecializationKind kind = function->getTemplateSpecializationKind();
   if (kind == TSK_ExplicitInstantiationDefinition) return true;
-  return isInMainFile(function) && !function->isInlined() && !function->isTemplated() &&
+  // The parser makes every function inline, so only what is written tells.
+  const bool isInline = function->isInlineSpecified() || function->isConstexpr() ||
+                        (isa<CXXMethodDecl>(function) && !function->isOutOfLine());
+  return isInMainFile(function) && !isInline && !function->isTemplated() &&
          kind != TSK_ImplicitInstantiation;
 }
 
@@ -177,7 +180,7 @@ Exposure exposureOf(const FunctionDecl* function, const Unit& unit) {
   const auto* visibility = function->getAttr<VisibilityAttr>();
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   // Functions of C linkage and kernels of OpenCL are loaded by a name that may be put together.
-  if (function->isMain() || function->isExternC() || function->hasAttr<DeviceKernelAttr>() ||
+  if (function->isMain() || (function->isExternC() && function->getLangOpts().CPlusPlus) || function->hasAttr<DeviceKernelAttr>() ||
       function->hasAttr<DLLExportAttr>() ||
       (visibility && visibility->getVisibility() == VisibilityAttr::Default) ||
       (method && method->isVirtual()))
