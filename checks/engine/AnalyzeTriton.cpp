@@ -122,11 +122,9 @@ class FileAnalysis {
       if (callee && callee != entry.function && !entry.isSample)
         fragment.followed.insert(startOf(siteOf(*module, *callee)));
     for (const auto& [callee, module] : lowered.escaped)
-      if (!entry.isSample) fragment.escaped.insert(startOf(siteOf(*module, *callee)));
+      fragment.escaped.insert(startOf(siteOf(*module, *callee)));
     for (const CallSite& call : lowered.program.calls)
       if (!call.isPrivateRoute && !entry.isSample) fragment.escapedSymbols.insert(call.callee.name);
-    for (const std::string& gap : lowered.gaps)
-      builder_.file().addGap({GapKind::Unsupported, unit_.module.path(), 1, gap});
     rules_ = std::move(lowered.rules);
 
     std::optional<Outcome>& outcome =
@@ -155,7 +153,9 @@ TritonAnalysis failure(const std::string& path, std::string reason) {
 
 bool mayUseTriton(std::string_view source) {
   const llvm::StringRef text = source;
-  return text.contains("triton") && (text.contains("jit") || text.contains("]("));
+  // A project may import Triton through a module of its own.
+  return (text.contains("triton") && (text.contains("jit") || text.contains("]("))) ||
+         (text.contains("jit") && (text.contains("program_id") || text.contains("tl.")));
 }
 
 TritonAnalysis analyzeTriton(const std::string& path, const Settings& settings) {
@@ -165,7 +165,12 @@ TritonAnalysis analyzeTriton(const std::string& path, const Settings& settings) 
   thread_local python::Loader::Cache cache;
   python::Loader loader(cache);
   llvm::Expected<const python::Module*> module = loader.load(path, (*buffer)->getBuffer());
-  if (!module) return failure(path, llvm::toString(module.takeError()));
+  if (!module) {
+    const std::string reason = llvm::toString(module.takeError());
+    if (mayUseTriton((*buffer)->getBuffer())) return failure(path, reason);
+    // It has no kernel to miss, but it vouches for none that it calls.
+    return {.unit = {.report = {{path}}, .fragment = {.hasFailed = true}}};
+  }
   UnitAnalysis unit = FileAnalysis(**module, loader, settings).run();
   return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()}};
 }

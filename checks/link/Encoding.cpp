@@ -79,7 +79,7 @@ void layout(auto& io, Item& item) {
     io(item.symbol, item.name);
   } else if constexpr (is_same_v<Item, Fragment>) {
     io(item.path, item.functions, item.followed, item.escaped, item.escapedSymbols,
-       item.undeclaredNames, item.bindings, item.largestBuffer);
+       item.undeclaredNames, item.bindings, item.hasFailed, item.largestBuffer);
   } else {
     std::apply(io, item);
   }

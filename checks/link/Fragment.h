@@ -70,13 +70,13 @@ struct Fragment {
   std::set<std::string> escapedSymbols;
   std::set<std::string> undeclaredNames;  ///< It may call these, but no declaration was found.
   std::set<Binding> bindings;
-  Int largestBuffer = 0;  ///< For its target, which may have less than the settings say.
+  bool hasFailed = false;  ///< Nothing is known of its calls.
+  Int largestBuffer = 0;   ///< For its target, which may have less than the settings say.
 
   // Set by whoever knows the project, and not cached.
   bool isTest = false;
   bool isNamed = true;    ///< Among the paths of the run, and not only its context.
   bool lostCode = false;  ///< A gap may hide a call.
-  bool hasFailed = false;
 };
 
 /// Adds what another way through the file's `#if` directives showed.

@@ -248,7 +248,9 @@ ValueId Builder::conditionFor(GuardId other) {
 
 void Builder::addSink(Sink sink) {
   if (!reachable()) return;
-  if (const auto known = constantOf(sink.value); known && (sink.limit == 0 || *known <= sink.limit))
+  // An access at a constant offset cannot wrap, but the test that guards it can.
+  if (const auto known = constantOf(sink.value);
+      known && sink.kind != SinkKind::Access && (sink.limit == 0 || *known <= sink.limit))
     return;
   sink.guard = guard_;
   sink.launch = launch_;

@@ -1,5 +1,6 @@
 #include "checks/rules/Rule.h"
 
+#include "checks/analysis/Inputs.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
@@ -47,6 +48,9 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
   for (GuardId id = fault.sink.guard; id != kAlways; id = program.guards[id].parent) {
     const Guard& guard = program.guards[id];
     if (guard.origin == kNoOrigin || !limitsWidth(program, guard.condition, true)) continue;
+    // The witness does not pass an assertion; it needs a build without them.
+    if (fault.answer.needsReleaseBuild && usesInput(program, guard.condition, {InputKind::Release}))
+      continue;
     if (!isOnTheWay(fault, fault.origins.describe(guard.origin).function)) continue;
     return Diagnosis{.message = "the guard " + quote(fault.origins.describe(guard.origin).text) +
                                 " lets through an input for which " + fault.quoted() +

@@ -6,6 +6,7 @@
 #include "driver/project/CrossFile.h"
 #include "driver/report/Json.h"
 #include "driver/report/SetAside.h"
+#include "driver/report/Sources.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace widthlint {
@@ -42,6 +43,7 @@ int runMerge(Arguments arguments) {
   addCrossFileFindings(parts, suppressor);
   Report report = mergeReports(std::move(parts));
   report.root = workingDirectory();
+  recordSources(report);
   return options.report.finish(report);
 }
 

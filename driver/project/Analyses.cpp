@@ -93,7 +93,8 @@ void Analyses::store(const std::string& key, const Dependencies& dependencies,
 std::string Analyses::analyzeAndStore(const Pending& pending) {
   Dependencies dependencies;
   FileResult result = pending.unit.analyze(dependencies);
-  const bool hasFailed = result.report.files.front().status() == Coverage::Failed;
+  const bool hasFailed =
+      result.report.files.front().status() == Coverage::Failed || result.fragment.hasFailed;
   std::string bytes = encodeResult(std::move(result));
   // A failure may be the machine's, so it is tried again next time.
   if (!hasFailed)

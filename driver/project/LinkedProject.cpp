@@ -38,7 +38,7 @@ const Fragment* LinkedProject::fragmentOf(const SourceFile& source) {
   fragment.path = source.path;
   fragment.isTest = file.isTest;
   fragment.isNamed = file.isNamed;
-  fragment.hasFailed = status.status() == Coverage::Failed;
+  fragment.hasFailed |= status.status() == Coverage::Failed;
   fragment.lostCode = llvm::any_of(status.gaps, mayHideCall);
   return &fragment;
 }

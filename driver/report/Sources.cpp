@@ -29,6 +29,7 @@ std::set<std::string> filesNamedByFindings(const Report& report) {
 
 void recordSources(Report& report) {
   for (const std::string& path : filesNamedByFindings(report)) {
+    if (report.sources.contains(path)) continue;
     const auto buffer = sourceFileSystem()->getBufferForFile(absolutePath(path, report.root));
     if (!buffer) continue;
     const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef((*buffer)->getBuffer()));

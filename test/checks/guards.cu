@@ -32,7 +32,7 @@ void aborts(float* x, int rows, int cols) {
 // Release builds drop it.
 void asserts(float* x, int rows, int cols) {
   assert(int64_t(rows) * cols <= INT_MAX && "too large");
-  x[rows * cols] = 0;  // finds: weak-guard high
+  x[rows * cols] = 0;  // finds: narrow-offset low "only an assertion"
 }
 
 void assumes(float* x, int rows, int cols) {

@@ -41,8 +41,9 @@ bool isInPublicHeader(const FunctionDecl* declaration) {
 /// The parser makes every function callable on both sides, so only what is written tells.
 bool runsOnDevice(const FunctionDecl* function) {
   const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
-  return isKernel(function) || function->getLangOpts().OpenCL || (isWritten(function->getAttr<CUDADeviceAttr>()) &&
-                                !isWritten(function->getAttr<CUDAHostAttr>()));
+  return isKernel(function) || function->getLangOpts().OpenCL ||
+         (isWritten(function->getAttr<CUDADeviceAttr>()) &&
+          !isWritten(function->getAttr<CUDAHostAttr>()));
 }
 
 /// The functions that an expression names without calling them.
@@ -180,8 +181,8 @@ Exposure exposureOf(const FunctionDecl* function, const Unit& unit) {
   const auto* visibility = function->getAttr<VisibilityAttr>();
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   // Functions of C linkage and kernels of OpenCL are loaded by a name that may be put together.
-  if (function->isMain() || (function->isExternC() && function->getLangOpts().CPlusPlus) || function->hasAttr<DeviceKernelAttr>() ||
-      function->hasAttr<DLLExportAttr>() ||
+  if (function->isMain() || (function->isExternC() && function->getLangOpts().CPlusPlus) ||
+      function->hasAttr<DeviceKernelAttr>() || function->hasAttr<DLLExportAttr>() ||
       (visibility && visibility->getVisibility() == VisibilityAttr::Default) ||
       (method && method->isVirtual()))
     return Exposure::Public;

@@ -25,7 +25,6 @@ struct Lowered {
   std::map<const Node*, const Module*> expanded;  ///< The functions whose bodies it includes.
   /// Those that code out of sight may call: they were stored, returned or handed over.
   std::map<const Node*, const Module*> escaped;
-  std::set<std::string> gaps;           ///< Always empty: see Program::gaps.
   std::set<std::string> guessedInputs;  ///< Loaded elements that were taken to be 32-bit.
   bool readsProgramId = false;
 };

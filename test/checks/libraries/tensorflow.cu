@@ -47,7 +47,7 @@ void checked(float* x, const Tensor& t) {
 CLEAR(debug_only_kernel)
 void debug_only(float* x, const Tensor& t) {
   DCHECK_LE(t.NumElements(), INT_MAX);
-  debug_only_kernel<<<1, 256>>>(x, t.NumElements());  // finds: weak-guard high
+  debug_only_kernel<<<1, 256>>>(x, t.NumElements());  // finds: truncated-size low "only an assertion"
 }
 
 CLEAR(the_configuration_cuts_kernel)
