@@ -124,10 +124,9 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
     if (memory_.sortOf(datum).is(Sort::Kind::Pointer)) return dereference(datum, kNoOrigin);
     return datum.is(Datum::Kind::Place) ? datum.cell : unknown({}, nullptr).cell;
   };
-  const OriginId origin = !call                     ? kNoOrigin
-                          : call->expression        ? originOf(call->expression)
-                          : call->arguments.empty() ? kNoOrigin
-                                                    : call->arguments.front().origin;
+  // A subscript is no call expression, and has its place on its argument.
+  OriginId origin = call && !call->arguments.empty() ? call->arguments.front().origin : kNoOrigin;
+  if (call && call->expression) origin = originOf(call->expression);
   switch (formula.kind) {
     case Kind::Number:
       return Datum::integer(
@@ -135,16 +134,19 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
     case Kind::Name: return nameInFormula(formula.name, call, result);
     case Kind::Member: return member(objectAt(operands[0].datum), formula.name);
     case Kind::Index: return subscript(operands[0].datum, operands[1].datum, kNoOrigin);
-    case Kind::Call:
-      if (const std::optional<Datum> value = BuiltIns{
-              builder_, memory_, tensors_, objectAt,
-              [&](const Sort& sort) {
-                return unknown(sort, call ? call->expression : nullptr, InputKind::Parameter);
-              },
-              [&](Datum base, Datum index) { return subscript(base, index, origin); }, origin}
-                                                 .call(formula.name, operands))
-        return *value;
+    case Kind::Call: {
+      const auto fresh = [&](const Sort& sort) {
+        return unknown(sort, call ? call->expression : nullptr, InputKind::Parameter);
+      };
+      const auto access = [&](Datum base, Datum index) { return subscript(base, index, origin); };
+      const BuiltIns builtIns{builder_, memory_, tensors_, objectAt, fresh, access, origin};
+      if (const std::optional<Datum> value = builtIns.call(formula.name, operands)) return *value;
+      if (formula.name == "new_tensor_of" && operands.size() == 1 && call) {
+        offerAsSize({operands[0].datum, origin}, nullptr, *call);
+        return unknown(call->result, call->expression);
+      }
       [[fallthrough]];
+    }
     case Kind::Method: {
       Call inner{.name = formula.name, .arguments = operands};
       Callable callable;

@@ -21,13 +21,17 @@ inline const clang::AnnotateAttr* findMark(const clang::Decl* declaration, llvm:
   return nullptr;
 }
 
-/// Whether a stand-in header defines the function in order to say what a library does. It is then
-/// expanded wherever it is called, operators too, and no description takes its place.
-inline bool isModel(const clang::FunctionDecl* function) {
-  if (!function || !function->hasBody()) return false;
+/// Whether a stand-in header declares it in order to say what a library does.
+inline bool isInModel(const clang::Decl* declaration) {
   const auto* space = llvm::dyn_cast<clang::NamespaceDecl>(
-      function->getDeclContext()->getEnclosingNamespaceContext());
+      declaration->getDeclContext()->getEnclosingNamespaceContext());
   return space && space->getName() == "__wl_model";
+}
+
+/// Such a function is expanded wherever it is called, even as an operator, and no description takes
+/// its place.
+inline bool isModel(const clang::FunctionDecl* function) {
+  return function && function->hasBody() && isInModel(function);
 }
 
 }  // namespace widthlint

@@ -213,8 +213,9 @@ Datum Lowering::member(Cell* object, llvm::StringRef name, Member declared) {
   const auto* field = cast_or_null<ValueDecl>(declared.declaration);
   if (!declared.bindings && object == frame_->self) declared.bindings = frame_->bindings;
   const Sort sort = field ? types_.sortOf(field, declared.bindings) : Sort{};
-  Cell* cell =
-      memory_.field(object, name, types_.partSort(object->sort, name, sort), originOf(field));
+  // In a library's class, it is the project's declaration of the object that picks the types.
+  const OriginId origin = field && isInModel(field) ? object->origin : originOf(field);
+  Cell* cell = memory_.field(object, name, types_.partSort(object->sort, name, sort), origin);
   if (findMark(object->sort.record, kResourcesMark)) {
     cell->past->kind = InputKind::Resource;
     cell->past->least = findMark(field, kPositiveMark) ? 1 : 0;

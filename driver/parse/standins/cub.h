@@ -1,6 +1,7 @@
 // Most of CUB's algorithms are left unknown. Code that uses them also relies on what they include.
 #pragma once
 #include "cuda_floats.h"
+#include "iterators.h"
 #include "libcudacxx.h"
 
 #define CUB_VERSION 200800
@@ -9,6 +10,12 @@
 #define CUB_MAX(a, b) ((b) > (a) ? (b) : (a))
 
 namespace cub {
+
+template <class T, class Offset = ptrdiff_t>
+using CountingInputIterator = thrust::counting_iterator<T>;
+template <class T, class Function, class Base, class Offset = ptrdiff_t>
+using TransformInputIterator = thrust::transform_iterator<Function, Base>;
+
 inline namespace __wl_model {
 
 // Segment `n` starts at `in[begins[n]]` and ends before `in[ends[n]]`.

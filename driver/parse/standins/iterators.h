@@ -51,25 +51,29 @@ transform_iterator<Function, Base> make_transform_iterator(Base base, Function f
 }
 
 // Each algorithm comes with and without a policy, and is left unknown for other iterators.
-#define __WL_ALGORITHM(Result, name, parameters, ...)                                \
-  template <class Policy, class T, class A, class F>                                 \
-  Result name(const Policy&, counting_iterator<T> first, __WL_LIST parameters) { __VA_ARGS__ } \
-  template <class T, class A, class F>                                               \
-  Result name(counting_iterator<T> first, __WL_LIST parameters) { __VA_ARGS__ }
-#define __WL_LIST(...) __VA_ARGS__
+#define __WL_EACH(count) for (ptrdiff_t position = 0; position < (count); ++position)
+#define __WL_POLICY(...) __VA_ARGS__,
+#define __WL_NO_POLICY(...)
+#define __WL_ALGORITHMS(policy)                                                                    \
+  template <policy(class P) class T, class F>                                                      \
+  counting_iterator<T> for_each(policy(const P&) counting_iterator<T> first,                       \
+                                counting_iterator<T> last, F function) {                           \
+    __WL_EACH(first.__wl_until(last)) function(first.__wl_item(position));                         \
+    return last;                                                                                   \
+  }                                                                                                \
+  template <policy(class P) class T, class N, class F>                                             \
+  counting_iterator<T> for_each_n(policy(const P&) counting_iterator<T> first, N count,            \
+                                  F function) {                                                    \
+    __WL_EACH(count) function(first.__wl_item(position));                                          \
+    return first.__wl_moved(count);                                                                \
+  }                                                                                                \
+  template <policy(class P) class In, class F>                                                     \
+  In for_each(policy(const P&) In first, In last, F function);                                     \
+  template <policy(class P) class In, class N, class F>                                            \
+  In for_each_n(policy(const P&) In first, N count, F function);
 
-__WL_ALGORITHM(void, for_each, (A last, F function),
-               for (T item = first.first; item < last.first; ++item) function(T(item));)
-__WL_ALGORITHM(void, for_each_n, (A count, F function),
-               for (ptrdiff_t n = 0; n < count; ++n) function(first.__wl_item(n));)
-template <class Policy, class Iterator, class A, class F>
-Iterator for_each(const Policy&, Iterator first, A last, F function);
-template <class Iterator, class A, class F>
-Iterator for_each(Iterator first, A last, F function);
-template <class Policy, class Iterator, class A, class F>
-Iterator for_each_n(const Policy&, Iterator first, A count, F function);
-template <class Iterator, class A, class F>
-Iterator for_each_n(Iterator first, A count, F function);
+__WL_ALGORITHMS(__WL_POLICY)
+__WL_ALGORITHMS(__WL_NO_POLICY)
 
 }  // namespace __wl_model
 }  // namespace thrust

@@ -1,9 +1,6 @@
 // libcu++'s mdspan, which works out an offset in the index type of its extents.
 #pragma once
-#include "cuda_runtime.h"
 #include "libcudacxx.h"
-
-
 
 namespace cuda::std {
 inline namespace __wl_model {
@@ -108,12 +105,12 @@ struct mdspan {
       : data_(other.data_), mapping_(other.mapping_) {}
 
   template <class... Indices>
-  T& operator()(Indices... indices) const { return data_[mapping_(indices...)]; }
+  T& operator()(Indices... indices) const { return data_[offset = mapping_(indices...)]; }
 #if __cpp_multidimensional_subscript
   template <class... Indices>
-  T& operator[](Indices... indices) const { return data_[mapping_(indices...)]; }
+  T& operator[](Indices... indices) const { return (*this)(indices...); }
 #else
-  T& operator[](index_type index) const { return data_[mapping_(index)]; }
+  T& operator[](index_type index) const { return (*this)(index); }
 #endif
 
   static constexpr size_t rank() { return Extents::rank(); }
@@ -127,6 +124,8 @@ struct mdspan {
 
   T* data_;
   mapping_type mapping_;
+  // A field, so that a trace leads to the declaration that chose its type.
+  mutable index_type offset;
 };
 
 template <class T, class... Given, class = decltype((size_t(Given()), ...))>

@@ -157,6 +157,7 @@ using PackedTensorAccessor64 = TensorAccessor<T, N, Traits, int64_t>;
 #define __WL_METHOD(name) __WL_OPERATION(name, const)
 
 struct Tensor {
+  Tensor();
   int64_t size(int64_t dimension) const, stride(int64_t dimension) const;
   int64_t numel() const, dim() const, ndimension() const, storage_offset() const;
   int64_t element_size() const, get_device() const;

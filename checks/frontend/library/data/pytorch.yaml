@@ -40,6 +40,21 @@ functions:
   - name: randn_like
     returns: new_tensor_like($0)
     ensures: fills_its_span($result) && ($count > 1 || $result.element_size() == $0.element_size())
+  # A new tensor has no gaps.
+  - {name: at::empty, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: at::zeros, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: at::ones, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: at::full, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: torch::empty, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: torch::zeros, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: torch::ones, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: torch::full, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: .new_empty, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: .new_zeros, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: .new_ones, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: .new_full, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  - {name: at::cumsum, ensures: fills_its_span($result)}
+  - {name: Tensor::cumsum, ensures: fills_its_span($result)}
   # It checks the element count, and not the strides.
   - {name: .packed_accessor32, ensures: $this.numel() <= INT_MAX, returns: $this}
   - {name: .packed_accessor64, returns: $this}
