@@ -48,9 +48,12 @@ void addDialect(Arguments& arguments, const Setup& setup) {
   if (setup.language == Language::Hip)
     add(arguments, {"-D__HIPCC__", "-D__HIP_PLATFORM_AMD__", "-D__HIP_PLATFORM_HCC__"});
   if (setup.language == Language::Cuda) {
+    // nvcc also defines __CUDA_ARCH_LIST__. Host code would take it as proof that no other
+    // architecture is ever dispatched to.
     const unsigned architecture = setup.flags.architecture;
     add(arguments,
-        {"-D__CUDACC__",
+        {"-D__CUDACC__", "-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+         "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
          "-D__CUDA_ARCH__=" + std::to_string(architecture ? architecture : kDefaultArchitecture)});
   }
   if (setup.language != Language::Cxx)
@@ -111,6 +114,8 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(const Setup& setup, Source
       *clang::CompilerInstance::createDiagnostics(view, options, &diagnostics, false));
   invocation->getLangOpts().PCHInstantiateTemplates = true;
   invocation->getLangOpts().GPUAllowDeviceInit = true;
+  // Makes `#pragma once` count in the main file, which its own includes may include again.
+  invocation->getLangOpts().IsHeaderFile = true;
   // Preambles are checked when they are loaded, and include folders are meant to differ.
   clang::PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();
   preprocessor.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;

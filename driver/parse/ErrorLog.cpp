@@ -67,11 +67,12 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
       misread_.insert(diagnostic.getSourceManager().getImmediateSpellingLoc(place));
   }
   const clang::SourceManager& sources = diagnostic.getSourceManager();
-  // Unknown names are reported themselves, and what follows from them would only puzzle.
-  if (!sources.isInMainFile(place) || llvm::StringRef(message()).contains("__widthlint_")) return;
-
-  inMainFile_.push_back("line " + std::to_string(sources.getExpansionLineNumber(place)) + ": " +
-                        message());
+  if (sources.isInSystemHeader(sources.getExpansionLoc(place))) return;
+  std::string text = message();
+  // A message about the repairs' own names would only puzzle.
+  if (llvm::StringRef(text).contains("__widthlint_")) return;
+  hasAnyInMainFile_ |= sources.isInMainFile(place);
+  inProject_.push_back({place, std::move(text)});
 }
 
 bool ErrorLog::correct(const Outline& code, Corrections& corrections) const {

@@ -20,8 +20,14 @@ class ErrorLog : public clang::DiagnosticConsumer {
   /// Adds what the errors say about the tokens of `code`. False if they say nothing new.
   bool correct(const Outline& code, Corrections& corrections) const;
 
-  /// Each as "line 3: message".
-  const std::vector<std::string>& inMainFile() const { return inMainFile_; }
+  struct Error {
+    clang::SourceLocation place;
+    std::string message;
+  };
+
+  /// Those in the project's files that may have cost code.
+  const std::vector<Error>& inProject() const { return inProject_; }
+  bool hasAnyInMainFile() const { return hasAnyInMainFile_; }
   const std::string& lastUnplaced() const { return lastUnplaced_; }
   unsigned count() const { return count_; }
 
@@ -29,7 +35,8 @@ class ErrorLog : public clang::DiagnosticConsumer {
   const clang::Sema* sema_ = nullptr;
   std::set<clang::SourceLocation> undeclared_;
   std::set<clang::SourceLocation> misread_;
-  std::vector<std::string> inMainFile_;
+  std::vector<Error> inProject_;
+  bool hasAnyInMainFile_ = false;
   std::string lastUnplaced_;
   unsigned count_ = 0;
 };

@@ -1,3 +1,6 @@
+// Joins what the parser lost with what the analysis could not resolve, and tells the user how to
+// supply the rest.
+
 #include "driver/parse/Gaps.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,32 +15,50 @@ std::string listSome(llvm::ArrayRef<std::string> items, size_t most) {
                              : some;
 }
 
-std::string describe(const Gaps& gaps) {
+const std::vector<std::string>& headersMissingAt(const Gap& gap, const Gaps& gaps,
+                                                 const std::string& mainFile) {
+  const auto holdsGap = [&](LineRange lines) {
+    return lines.first <= gap.line && gap.line <= lines.last;
+  };
+  for (const auto& [lines, headers] : gaps.missingInVariants)
+    if (gap.file == mainFile && llvm::any_of(lines, holdsGap)) return headers;
+  return gaps.missingHeaders;
+}
+
+std::string adviceFor(const Gap& gap, const std::vector<std::string>& missingHeaders) {
   constexpr size_t kMostListed = 3;
-  if (gaps.unknownNames.empty() && gaps.errors.empty())
-    return "the code under `" + gaps.hidingDirective +
-           "` is switched off; give the build's flags with -p BUILD_DIR or --";
-  std::string symptom = gaps.unknownNames.empty()
-                            ? listSome(gaps.errors, 1)
-                            : "nothing declares " + listSome(gaps.unknownNames, kMostListed);
-  if (!gaps.missingHeaders.empty())
-    return symptom + "; supply " + listSome(gaps.missingHeaders, kMostListed) +
+  if (gap.kind != GapKind::Unresolved && gap.kind != GapKind::Syntax) return "";
+  if (!missingHeaders.empty())
+    return "; supply " + listSome(missingHeaders, kMostListed) +
            " with -p BUILD_DIR or -- -I FOLDER";
-  if (gaps.unknownNames.empty()) return symptom;
-  return symptom + "; add the missing #include, or give the build's flags with -p BUILD_DIR or --";
+  if (gap.kind == GapKind::Syntax) return "";
+  return "; add the missing #include, or give the build's flags with -p BUILD_DIR or --";
 }
 
 }  // namespace
 
 void accountFor(const Gaps& gaps, FileStatus& file) {
   file.compilerErrors = gaps.compilerErrors;
-  // Where the other branch defines the functions, it is the one that counts.
-  const bool isHidden = !gaps.hidingDirective.empty() && gaps.functions == 0;
-  if (gaps.unknownNames.empty() && gaps.errors.empty() && !isHidden) return;
-  file.functionsSeen = std::max(file.functionsSeen, gaps.functions);
-  file.kernelsSeen = std::max(file.kernelsSeen, gaps.kernels);
+  std::vector<Gap> all = std::exchange(file.gaps, {});
+  llvm::append_range(all, gaps.found);
+  const auto isLoss = [&](const Gap& gap) {
+    return gap.kind == GapKind::Syntax && gap.file == file.path;
+  };
+  const bool hasLoss = llvm::any_of(gaps.found, isLoss);
+  if (hasLoss) {
+    file.functionsSeen = std::max(file.functionsSeen, gaps.functions.inFirstVariant);
+    file.kernelsSeen = std::max(file.kernelsSeen, gaps.kernels.inFirstVariant);
+  }
+  file.functionsSeen += gaps.functions.inOthers;
+  file.functionsAnalyzed += gaps.functions.inOthers;
+  file.kernelsSeen += gaps.kernels.inOthers;
+  file.kernelsAnalyzed += gaps.kernels.inOthers;
   const bool lostAll = file.functionsSeen > 0 && file.functionsAnalyzed == 0;
-  file.addGap({lostAll ? GapKind::Failed : GapKind::Syntax, file.path, 1, describe(gaps)});
+  for (Gap& gap : all) {
+    gap.reason += adviceFor(gap, headersMissingAt(gap, gaps, file.path));
+    if (lostAll && isLoss(gap)) gap.kind = GapKind::Failed;
+    file.addGap(std::move(gap));
+  }
 }
 
 }  // namespace widthlint

@@ -4,18 +4,26 @@
 
 namespace widthlint {
 
-/// What kept the AST from showing all of the main file.
+/// What kept the ASTs from showing all of the main file.
 struct Gaps {
+  std::vector<Gap> found;
+  /// As spelled; those of the main file come first.
   std::vector<std::string> missingHeaders;
-  std::vector<std::string> unknownNames;  ///< Each once, the main file's first.
-  std::vector<std::string> errors;
-  unsigned compilerErrors = 0;  ///< In every file, also those that lose no code.
-  std::string hidingDirective;  ///< An `#if` that is false and holds most of the file.
-  unsigned functions = 0;  ///< Defined in the main file's tokens, whatever the parser made of them.
-  unsigned kernels = 0;
+  /// Those of each further variant, with the lines that it was read for.
+  std::vector<std::pair<Focus, std::vector<std::string>>> missingInVariants;
+  unsigned compilerErrors = 0;  ///< In every file and pass, also those that lose no code.
+
+  struct Count {
+    unsigned inFirstVariant = 0;  ///< Whatever the parser made of them.
+    unsigned inOthers = 0;        ///< Only those that no earlier variant showed.
+  };
+  /// Defined in the main file's tokens.
+  Count functions;
+  Count kernels;
 };
 
-/// Lowers a status that only knew the AST, and says what would complete the file.
+/// Adds the parser's gaps and the functions of further variants to a status that only knew the
+/// first AST, and says which headers would close its gaps.
 void accountFor(const Gaps& gaps, FileStatus& file);
 
 }  // namespace widthlint

@@ -23,7 +23,8 @@ bool usesOnlyHip(llvm::StringRef text) {
 
 bool hasGpuSyntax(llvm::StringRef text) {
   return mentions(text, {"__global__", "__device__", "__shared__", "__CUDACC__", "__CUDA_ARCH__",
-                         "threadIdx", "blockIdx", ">>>("});
+                         "threadIdx", "blockIdx", ">>>("}) ||
+         (text.contains("<< <") && text.contains(">> >"));
 }
 
 bool hasOpenClSyntax(llvm::StringRef text) {

@@ -1,11 +1,12 @@
 #include "driver/parse/Parse.h"
 
+#include "checks/config/Words.h"
 #include "clang/Lex/Preprocessor.h"
 #include "driver/parse/ErrorLog.h"
+#include "driver/parse/GapFinder.h"
 #include "driver/parse/Pass.h"
 #include "driver/parse/StandIns.h"
-#include "driver/parse/Switches.h"
-#include "driver/parse/tokens/Head.h"
+#include "driver/parse/branches/Plan.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
@@ -24,33 +25,6 @@ std::string describeCrash(const Pass& pass, Outline::Index at) {
       pass.preprocessor().getSourceManager().getPresumedLoc(pass.code()[at].getLocation());
   return "the compiler crashed at " + llvm::sys::path::filename(place.getFilename()).str() + ":" +
          std::to_string(place.getLine());
-}
-
-void countFunctions(const Outline& code, Gaps& gaps) {
-  for (const auto& [declaration, head] : llvm::zip(code.declarations(), readHeads(code))) {
-    if (!head.isFunction() || !code.is(declaration.last, tok::r_brace) ||
-        code.owner(declaration.first) != Owner::MainFile)
-      continue;
-    ++gaps.functions;
-    bool isKernel = hasAttribute(code, declaration.first, head.name, "global");
-    for (Outline::Index at = declaration.first; at < head.name; ++at)
-      isKernel |= code.is(at, tok::kw___kernel);
-    gaps.kernels += isKernel ? 1 : 0;
-  }
-}
-
-Gaps gapsOf(const Pass& pass, const std::vector<UnknownName>& unknown) {
-  Gaps gaps{.missingHeaders = pass.survey().missingHeaders,
-            .errors = pass.errors().inMainFile(),
-            .compilerErrors = pass.errors().count()};
-  llvm::StringSet<> seen;
-  for (const Owner owner : {Owner::MainFile, Owner::Project})
-    for (const auto& [spelling, at] : unknown)
-      if (pass.code().owner(at) == owner && !belongsToStandIn(spelling) &&
-          seen.insert(spelling).second)
-        gaps.unknownNames.push_back(spelling);
-  countFunctions(pass.code(), gaps);
-  return gaps;
 }
 
 llvm::StringSet<> namesIn(const Outline& code) {
@@ -72,7 +46,55 @@ class Reader {
   explicit Reader(ParseRequest request) : request_(std::move(request)) {}
 
   llvm::Expected<Gaps> read(UseAst use) {
-    if (llvm::Error error = chooseSetup()) return error;
+    request_.setup.hidesTorch = true;
+    if (llvm::Error error = preprocess()) return error;
+    makePlan();
+    if (llvm::Error error = chooseFirstBuild()) return error;
+    if (llvm::Error error = parse(use, {}, {})) return error;
+    if (plan_ && request_.readsAllBranches) readOtherBuilds(use);
+    return gaps_.take();
+  }
+
+ private:
+  void makePlan() {
+    const std::vector<Inclusion>& inclusions = pass_->survey().inclusions;
+    if (inclusions.empty() || inclusions.front().skipped.empty()) return;
+    const auto definitionOf = [&](StringRef name) { return pass_->externalDefinition(name); };
+    Environment environment{definitionOf, {}, pass_->preprocessor().getLangOpts()};
+    for (const StringRef flag : request_.setup.flags.macros)
+      environment.decided.insert(flag.drop_front(2).take_while(isWordLetter).str());
+    plan_.emplace(inclusions, environment);
+  }
+
+  llvm::Error chooseFirstBuild() {
+    if (!plan_) return llvm::Error::success();
+    if (!request_.readsAllBranches) switches_ = plan_->showing(request_.wantedLine);
+    if (switches_.empty() && request_.mayGuessFlags && !plan_->startsWithCode())
+      switches_ = plan_->next();
+    if (switches_.empty()) return llvm::Error::success();
+    if (llvm::Error error = preprocess()) return error;
+    plan_->record(switches_, &pass_->survey().inclusions.front());
+    return llvm::Error::success();
+  }
+
+  void readOtherBuilds(UseAst use) {
+    while (!(switches_ = plan_->next()).empty()) {
+      if (llvm::errorToBool(preprocess())) {
+        plan_->record(switches_, nullptr);
+        continue;
+      }
+      const Plan::News news = plan_->record(switches_, &pass_->survey().inclusions.front());
+      if (news.lines.empty()) continue;
+      const Variant variant{false, news.reachesEverywhere ? Focus() : news.lines};
+      if (llvm::Error error = parse(use, variant, news.lines))
+        gaps_.add({GapKind::Branch, request_.setup.mainFile, news.lines.front().first,
+                   "this branch was not read: " + llvm::toString(std::move(error))});
+    }
+    for (Gap& gap : plan_->gaps(request_.setup.mainFile)) gaps_.add(std::move(gap));
+  }
+
+  /// Parses what was preprocessed. Code counts as lost only in `newLines`, if there are any.
+  llvm::Error parse(UseAst use, const Variant& variant, const Focus& newLines) {
     // With no header missing, a name that seems undeclared is more likely misjudged.
     bool trustsGuesses = !pass_->survey().missingHeaders.empty();
     Corrections corrections;
@@ -83,7 +105,7 @@ class Reader {
       Repaired repaired = repair(
           pass_->code(), pass_->preprocessor(),
           {isCxxDialect(setup.language), preamble_ ? preamble_->names : "", corrections, trusts});
-      const std::vector<UnknownName> unknown = std::move(repaired.unknown);
+      const bool wasRepaired = repaired.hasUnknownNames || !crashes.empty();
       const bool doubted = repaired.doubted;
       const std::optional<Outline::Index> crash = pass_->parse(std::move(repaired));
       if (crash) crashes.push_back(describeCrash(*pass_, *crash));
@@ -94,56 +116,50 @@ class Reader {
         if (crashes.size() > kMostCrashes) return llvm::createStringError(crashes.back());
       } else if (crash || passes++ == kMostPasses || !learn(corrections, doubted)) {
         if (request_.projectTokens) *request_.projectTokens = projectTokensOf(pass_->code());
-        use(pass_->context(), {});
-        Gaps gaps = gapsOf(*pass_, unknown);
-        llvm::append_range(gaps.errors, crashes);
-        if (request_.mayGuessFlags)
-          gaps.hidingDirective =
-              directiveThatHidesMost(pass_->survey().skippedBlocks, request_.text.size());
+        use(pass_->context(), variant);
+        gaps_.read(*pass_, {wasRepaired, corrections.fatal, newLines});
         if (crash) llvm::BuryPointer(std::move(pass_));
-        return gaps;
+        return llvm::Error::success();
       } else {
         trustsGuesses = true;
       }
-      if (llvm::Error error = restart(pass_, setup)) return error;
+      if (llvm::Error error = restart()) return error;
     }
   }
 
- private:
   /// Whether another pass would do better.
   bool learn(Corrections& corrections, bool doubted) const {
     Corrections learned = corrections;
     const bool isNew = pass_->errors().correct(pass_->code(), learned);
     // The errors of code that was not repaired are mostly echoes of each other.
-    if (doubted) return isNew || !pass_->errors().inMainFile().empty();
+    if (doubted) return isNew || pass_->errors().hasAnyInMainFile();
     corrections = std::move(learned);
     return isNew;
   }
 
-  llvm::Error restart(std::unique_ptr<Pass>& pass, const Setup& setup) {
-    pass.reset();
+  llvm::Error restart() {
+    const Setup& setup = request_.setup;
+    pass_.reset();
     auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, request_.project, request_.accesses);
     view->addFile(setup.mainFile, request_.text);
     if (preamble_) view->addFile(folders::kPreamble, preamble_->precompiled);
-    pass = std::make_unique<Pass>(setup, view);
-    return pass->preprocess();
+    pass_ = std::make_unique<Pass>(setup, view);
+    return pass_->preprocess(nullptr, switches_);
   }
 
-  /// Leaves the file preprocessed in the way that shows the most of it.
-  llvm::Error chooseSetup() {
+  /// Starts a pass under `switches_`, with a preamble that serves it if it includes PyTorch.
+  llvm::Error preprocess() {
     Setup& setup = request_.setup;
-    setup.hidesTorch = true;
-    if (llvm::Error error = restart(pass_, setup)) return error;
-    if (request_.mayGuessFlags)
-      for (const Flags& flags :
-           flagsThatMayReveal(pass_->survey().skippedBlocks, request_.text.size(), setup.flags))
-        tryFlags(flags);
+    if (llvm::Error error = restart()) return error;
     if (request_.accesses.hiddenHeaders.empty()) return llvm::Error::success();
 
-    setup.hidesTorch = false;
     const StringRef umbrella = umbrellaAmong(request_.accesses.hiddenHeaders);
-    if (umbrella.empty()) return restart(pass_, setup);
-    if (llvm::Error error = restartWith(request_.preambles.find(umbrella, setup))) return error;
+    if (std::exchange(setup.hidesTorch, false)) {
+      if (umbrella.empty()) return restart();
+      if (llvm::Error error = restartWith(request_.preambles.find(umbrella, setup))) return error;
+    } else if (!preamble_) {
+      return llvm::Error::success();
+    }
 
     const llvm::StringSet<> names = namesIn(pass_->code());
     const auto isOmitted = [&](StringRef name) { return preamble_->omittedNames.contains(name); };
@@ -158,23 +174,15 @@ class Reader {
     if (preamble)
       for (std::string& path : preamble->inputPaths())
         request_.accesses.read.insert(std::move(path));
-    return restart(pass_, request_.setup);
-  }
-
-  void tryFlags(const Flags& flags) {
-    Setup setup = request_.setup;
-    setup.flags = flags;
-    std::unique_ptr<Pass> pass;
-    if (llvm::errorToBool(restart(pass, setup)) ||
-        pass->survey().mainFileTokens <= pass_->survey().mainFileTokens)
-      return;
-    pass_ = std::move(pass);
-    request_.setup = std::move(setup);
+    return restart();
   }
 
   ParseRequest request_;
   const Preamble* preamble_ = nullptr;
   std::unique_ptr<Pass> pass_;
+  std::optional<Plan> plan_;
+  Switches switches_;
+  GapFinder gaps_;
 };
 
 }  // namespace

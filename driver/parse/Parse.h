@@ -13,6 +13,7 @@ namespace widthlint {
 struct ParseRequest {
   Setup setup;
   llvm::StringRef text;  ///< Of the main file; a NUL byte must follow it.
+  /// If the flags select a build that shows no code, the first pass may take another.
   bool mayGuessFlags = true;
   const ProjectIndex& project;
   Preambles& preambles;
@@ -21,11 +22,13 @@ struct ParseRequest {
   bool readsAllBranches = true;
   /// If given, it gets the project's tokens, pruned but not repaired, before `use` is called.
   std::vector<clang::Token>* projectTokens = nullptr;
+  /// Without `readsAllBranches`: a line of the main file that the one pass should show, or 0.
+  unsigned wantedLine = 0;
 };
 
 /// One way through the `#if` directives of the main file.
 struct Variant {
-  bool isFirst = true;  ///< The one that the flags select.
+  bool isFirst = true;  ///< As a rule, the one that the flags select.
   /// The lines that no earlier variant showed. Empty if any function may read otherwise, as when a
   /// branch defines a type or a macro.
   Focus lines;

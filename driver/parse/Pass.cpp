@@ -10,9 +10,12 @@
 #include "driver/parse/Compiler.h"
 #include "driver/parse/CrashGuard.h"
 #include "driver/parse/ErrorLog.h"
+#include "driver/parse/Overrides.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/SourceView.h"
 #include "driver/parse/Unknowns.h"
+#include "driver/parse/tokens/SpacedLaunches.h"
+#include "llvm/Support/Process.h"
 
 namespace widthlint {
 namespace {
@@ -22,17 +25,28 @@ using llvm::StringRef;
 constexpr size_t kMostTokens = 20'000'000;
 constexpr unsigned kDeepestNesting = 256;
 
+bool isProjectFile(const clang::SourceManager& sources, clang::FileID file) {
+  const auto entry = sources.getFileEntryRefForID(file);
+  return file == sources.getMainFileID() ||
+         (entry && !isInside(entry->getName(), folders::kVirtual) &&
+          !sources.isInSystemHeader(sources.getLocForStartOfFile(file)));
+}
+
 class Watcher : public clang::PPCallbacks {
  public:
-  Watcher(const clang::SourceManager& sources, SourceView& view, Survey& survey)
-      : sources_(sources), view_(view), survey_(survey) {}
+  Watcher(const clang::SourceManager& sources, SourceView& view, Overrides& overrides,
+          Survey& survey)
+      : sources_(sources), view_(view), overrides_(overrides), survey_(survey) {}
 
-  void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind, clang::FileID,
                         clang::SourceLocation) override {
     inMainFile_ = file == sources_.getMainFileID();
     if (const auto entry = sources_.getFileEntryRefForID(file))
       view_.setIncluder(joinPath("/", entry->getName()));
+    const bool isOfProject = isProjectFile(sources_, file);
+    overrides_.enter(isOfProject);
+    if (isOfProject && reason == LexedFileChangeReason::EnterFile) addInclusion(file);
   }
 
   bool FileNotFound(StringRef spelling) override {
@@ -44,15 +58,32 @@ class Watcher : public clang::PPCallbacks {
   }
 
   void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {
-    if (inMainFile_)
-      survey_.skippedBlocks.emplace_back(sources_.getCharacterData(range.getBegin()),
-                                         sources_.getCharacterData(range.getEnd()));
+    const auto [file, offset] = sources_.getDecomposedLoc(range.getBegin());
+    if (const auto found = inclusions_.find(file); found != inclusions_.end())
+      survey_.inclusions[found->second].skipped.emplace_back(
+          offset, sources_.getFileOffset(range.getEnd()));
   }
 
  private:
+  void addInclusion(clang::FileID file) {
+    Inclusion inclusion{sources_.getBufferData(file), inMainFile_ ? -1 : 0};
+    // Forwarding files and third-party headers may lie between it and its includer.
+    for (auto place = sources_.getDecomposedIncludedLoc(file); place.first.isValid();
+         place = sources_.getDecomposedIncludedLoc(place.first)) {
+      if (!inclusions_.contains(place.first)) continue;
+      inclusion.includer = inclusions_[place.first];
+      inclusion.includedAt = place.second;
+      break;
+    }
+    inclusions_[file] = static_cast<int>(survey_.inclusions.size());
+    survey_.inclusions.push_back(std::move(inclusion));
+  }
+
   const clang::SourceManager& sources_;
   SourceView& view_;
+  Overrides& overrides_;
   Survey& survey_;
+  llvm::DenseMap<clang::FileID, int> inclusions_;
   bool inMainFile_ = true;
   int missingFromMainFile_ = 0;
 };
@@ -100,7 +131,7 @@ Pass::~Pass() {
   if (!action_->getCurrentInput().isEmpty()) action_->EndSourceFile();
 }
 
-llvm::Error Pass::preprocess(NameFilter wanted) {
+llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
   if (!compiler_->createTarget() ||
       !action_->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs.front()))
     return llvm::createStringError("the compiler could not start: " + errors_->lastUnplaced());
@@ -112,8 +143,10 @@ llvm::Error Pass::preprocess(NameFilter wanted) {
   // Comments are read before there is a scope to report them in.
   compiler_->getSema().CurContext = context().getTranslationUnitDecl();
   clang::noteBottomOfStack();
+  overrides_ = std::make_unique<Overrides>(preprocessor(), switches);
   auto all = lex();
   if (!all) return all.takeError();
+  if (compiler_->getLangOpts().CUDA) joinSpacedLaunches(*all);
   llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
   const Outline outline(*all);
   if (outline.deepestNesting() > kDeepestNesting)
@@ -121,7 +154,11 @@ llvm::Error Pass::preprocess(NameFilter wanted) {
                                    llvm::Twine(kDeepestNesting));
   // OpenCL's built-in functions look up types that no code names, and C is quick anyway.
   const bool keepsAll = !compiler_->getLangOpts().CPlusPlus;
-  pruned_ = prune(outline, [&](StringRef name) { return keepsAll || (wanted && wanted(name)); });
+  // A switch for the tests that pruning changes no finding.
+  if (llvm::sys::Process::GetEnv("WIDTHLINT_NO_PRUNING"))
+    pruned_ = {*all};
+  else
+    pruned_ = prune(outline, [&](StringRef name) { return keepsAll || (wanted && wanted(name)); });
   code_.emplace(pruned_.tokens);
   return llvm::Error::success();
 }
@@ -129,7 +166,7 @@ llvm::Error Pass::preprocess(NameFilter wanted) {
 llvm::Expected<Tokens> Pass::lex() {
   clang::Preprocessor& preprocessor = compiler_->getPreprocessor();
   const clang::SourceManager& sources = compiler_->getSourceManager();
-  preprocessor.addPPCallbacks(std::make_unique<Watcher>(sources, *view_, survey_));
+  preprocessor.addPPCallbacks(std::make_unique<Watcher>(sources, *view_, *overrides_, survey_));
   preprocessor.EnterMainSourceFile();
   if (clang::ExternalASTSource* preamble = context().getExternalSource())
     preamble->StartTranslationUnit(&compiler_->getASTConsumer());
@@ -150,8 +187,8 @@ llvm::Expected<Tokens> Pass::lex() {
       file = sources.getFileID(place);
       owner = ownerOf(sources, place);
     }
+    overrides_->hideInvented(token);
     tokens.add(token, owner);
-    survey_.mainFileTokens += owner == Owner::MainFile ? 1 : 0;
   } while (token.isNot(tok::eof));
   return tokens;
 }
@@ -192,6 +229,28 @@ Outline::Index Pass::lastTokenRead() const {
 }
 
 clang::Preprocessor& Pass::preprocessor() const { return compiler_->getPreprocessor(); }
+
+std::string Pass::externalDefinition(StringRef name) const {
+  const clang::SourceManager& sources = compiler_->getSourceManager();
+  for (const clang::MacroDirective* directive =
+           preprocessor().getLocalMacroDirectiveHistory(preprocessor().getIdentifierInfo(name));
+       directive; directive = directive->getPrevious()) {
+    if (isProjectFile(sources, sources.getFileID(directive->getLocation()))) continue;
+    const clang::MacroInfo* macro = directive->getMacroInfo();
+    if (!macro) break;
+    std::string text = name.str();
+    if (macro->isFunctionLike()) {
+      text += "(";
+      for (const clang::IdentifierInfo* parameter : macro->params())
+        text += parameter->getName().str() + ",";
+      text += ")";
+    }
+    for (const clang::Token& token : macro->tokens())
+      text += " " + preprocessor().getSpelling(token);
+    return text;
+  }
+  return "";
+}
 
 clang::ASTContext& Pass::context() const { return compiler_->getASTContext(); }
 

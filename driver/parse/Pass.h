@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "driver/parse/branches/Directives.h"
+#include "driver/parse/branches/Switches.h"
 #include "driver/parse/tokens/Prune.h"
 #include "driver/parse/tokens/Repair.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
@@ -16,14 +18,14 @@ class Parser;
 namespace widthlint {
 
 class ErrorLog;
+class Overrides;
 class SourceView;
 struct Setup;
 
 /// What the preprocessor met.
 struct Survey {
   std::vector<std::string> missingHeaders;  ///< As spelled; those of the main file come first.
-  std::vector<std::string> skippedBlocks;   ///< The main file's, each from its `#if` on.
-  size_t mainFileTokens = 0;
+  std::vector<Inclusion> inclusions;        ///< Of the project's files; the main file comes first.
 };
 
 /// One run of Clang's front end, in two steps, so that the tokens can be changed between them.
@@ -35,13 +37,16 @@ class Pass {
   ~Pass();
 
   /// Fails past the limits on size and nesting. Pruning spares the names that are `wanted`.
-  llvm::Error preprocess(NameFilter wanted = nullptr);
+  llvm::Error preprocess(NameFilter wanted = nullptr, const Switches& switches = {});
   const Survey& survey() const { return survey_; }
 
   /// What is left after pruning.
   const Outline& code() const { return *code_; }
   const std::vector<llvm::StringRef>& omittedNames() const { return pruned_.omittedNames; }
   clang::Preprocessor& preprocessor() const;
+
+  /// How the flags, the compiler or a third-party header define a macro, as in "F(x) x + 1".
+  std::string externalDefinition(llvm::StringRef name) const;
 
   /// If Clang crashes, gives the last token of `code()` that it read; the pass must then be leaked.
   std::optional<Outline::Index> parse(Repaired repaired);
@@ -65,6 +70,7 @@ class Pass {
   llvm::IntrusiveRefCntPtr<SourceView> view_;
   std::unique_ptr<ErrorLog> errors_;
   std::unique_ptr<clang::CompilerInstance> compiler_;
+  std::unique_ptr<Overrides> overrides_;
   std::unique_ptr<Action> action_;
   std::unique_ptr<clang::Parser> parser_;
 };

@@ -79,6 +79,12 @@ class Keeper : public ASTConsumer, ASTMutationListener {
   QualType opaque_;
 };
 
+NamedDecl* markInvented(NamedDecl* declaration) {
+  declaration->addAttr(
+      AnnotateAttr::CreateImplicit(declaration->getASTContext(), "widthlint.invented", nullptr, 0));
+  return declaration;
+}
+
 NamedDecl* makeConstant(ASTContext& context, IdentifierInfo& name) {
   TranslationUnitDecl* unit = context.getTranslationUnitDecl();
   const llvm::APSInt value(llvm::APInt(context.getIntWidth(context.IntTy), kInventedValue), false);
@@ -97,8 +103,7 @@ NamedDecl* makeConstant(ASTContext& context, IdentifierInfo& name) {
     list->completeDefinition(context.IntTy, context.IntTy, 1, 1);
     constant = EnumConstantDecl::Create(context, list, {}, &name, context.IntTy, literal, value);
   }
-  constant->addAttr(AnnotateAttr::CreateImplicit(context, "widthlint.invented", nullptr, 0));
-  return constant;
+  return markInvented(constant);
 }
 
 }  // namespace
@@ -116,6 +121,8 @@ void declareUnknowns(Sema& sema, const Repaired& repaired) {
     if (const std::optional<StandardInteger> type = standardIntegerType(name))
       declare(context.buildImplicitTypedef(
           context.getIntTypeForBitwidth(type->bits, type->isSigned), name));
+  for (const std::string& name : repaired.types)
+    declare(markInvented(context.buildImplicitTypedef(context.LongTy, name)));
   for (const std::string& name : repaired.constants)
     declare(makeConstant(context, context.Idents.get(name)));
   for (const std::string& name : repaired.variables)

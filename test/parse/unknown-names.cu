@@ -1,7 +1,7 @@
 // Statements around names from a missing header survive, and the file says what it lacks.
 // RUN: exits 1 widthlint check %s --format json > %t
 // RUN: findings < %t | FileCheck %s --implicit-check-not=width-
-// CHECK: partial, 9 of 9 kernels: nothing declares {{.*}}; supply absent/library.h with -p
+// CHECK: partial, 9 of 9 kernels: {{[^;]*}}ABSENT_TILE{{[^;]*}}; supply absent/library.h with -p
 
 #include <absent/library.h>
 

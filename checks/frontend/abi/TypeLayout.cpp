@@ -1,5 +1,6 @@
 #include "checks/frontend/abi/TypeLayout.h"
 
+#include "checks/frontend/clang/Marks.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/RecordLayout.h"
@@ -25,10 +26,11 @@ bool isHalfStruct(const clang::RecordDecl& record) {
   return named->getIdentifier() && llvm::is_contained(kHalfStructs, named->getName());
 }
 
-/// Clang goes on with `int` for a typedef that it could not read.
+/// Clang goes on with `int` for a typedef that it could not read, and the parser with `long` for
+/// a C type that nothing declares.
 bool restsOnBrokenTypedef(QualType type) {
   while (const auto* alias = type->getAs<clang::TypedefType>()) {
-    if (alias->getDecl()->isInvalidDecl()) return true;
+    if (alias->getDecl()->isInvalidDecl() || findMark(alias->getDecl(), kInventedMark)) return true;
     type = alias->desugar();
   }
   return false;

@@ -39,6 +39,11 @@
 
 #include "vector_types.h"
 #include "runtime_api.h"
+#ifdef __NVCC__
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#endif
 #ifdef __cplusplus
 #include "device_functions.h"
 #endif

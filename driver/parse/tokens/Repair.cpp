@@ -44,8 +44,10 @@ class Repairer {
     for (Index at = 0; at + 1 < code_.size(); ++at)
       if (code_.isProjectCode(at) && !edits_.isDropped(at)) at = visit(at);
     chooseConstants();
+    for (const Use& use : uses_)
+      if (!options_.isCxx && !isType(use)) usedAsValues_.insert(code_.name(use.name.first));
     for (const Use& use : uses_) options_.isCxx ? qualify(use) : replaceInC(use);
-    if (options_.isCxx && !result_.unknown.empty()) {
+    if (options_.isCxx && result_.hasUnknownNames) {
       markDependentNames(code_, heads_, names_, qualified_, edits_);
       defineOpaqueType(code_, edits_);
     }
@@ -165,7 +167,7 @@ class Repairer {
 
   void visitName(const NameSpan& name) {
     if (!isUnknown(name) || supplyStandardInteger(name)) return;
-    result_.unknown.push_back({spell(name), name.first});
+    result_.hasUnknownNames = true;
     // Clang recurses without end on an enumeration whose underlying type is dependent.
     if (isUnderlyingType(code_, name)) return edits_.replace(name.first, name.next - 1, "long");
     if (code_.is(name.first, tok::identifier) && repairMacro(code_, heads_, name.first, edits_))
@@ -298,10 +300,13 @@ class Repairer {
 
   void replaceInC(const Use& use) {
     const std::string word = code_.name(use.name.first).str();
-    if (use.role == Role::Type || (use.role == Role::Either && isType(use)))
-      edits_.replace(use.name.first, use.name.first, "long");
-    else if (!result_.constants.contains(word))
+    if (isType(use)) {
+      const std::string type = usedAsValues_.contains(word) ? kOpaqueType.str() : word;
+      edits_.replace(use.name.first, use.name.first, type);
+      result_.types.insert(type);
+    } else if (!result_.constants.contains(word)) {
       result_.variables.insert(word);
+    }
   }
 
   const Outline& code_;
@@ -313,6 +318,7 @@ class Repairer {
   llvm::DenseSet<std::pair<const clang::IdentifierInfo*, int>> undeclared_;  ///< By declaration.
   std::vector<Use> uses_;
   llvm::StringSet<> types_;
+  llvm::StringSet<> usedAsValues_;
   llvm::StringMap<std::string> aliases_;  ///< What the dropped aliases stood for.
   llvm::DenseSet<Index> qualified_;
   int freedMethod_ = -2;

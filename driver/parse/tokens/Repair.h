@@ -33,19 +33,15 @@ struct RepairOptions {
   llvm::function_ref<bool(llvm::StringRef name)> trustsGuess;
 };
 
-struct UnknownName {
-  std::string spelling;  ///< With its qualifiers, without template arguments.
-  Outline::Index at = 0;
-};
-
 struct Repaired {
   std::vector<clang::Token> tokens;
-  std::vector<UnknownName> unknown;
+  bool hasUnknownNames = false;
   bool doubted = false;  ///< Some guess was not trusted.
   /// Unknown names for the parser to declare: as integers of unknown value, and (in C, which has no
-  /// scopes to name them through) as variables of the unknown type.
+  /// scopes to name them through) as variables of the unknown type, and as types.
   std::set<std::string> constants;
   std::set<std::string> variables;
+  std::set<std::string> types;
   std::set<std::string> integerTypes;  ///< Likewise, those of StandardIntegers.h.
 };
 

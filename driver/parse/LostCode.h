@@ -1,0 +1,24 @@
+#pragma once
+
+#include "driver/parse/tokens/Outline.h"
+
+namespace clang {
+class ASTContext;
+}
+
+namespace widthlint {
+
+/// A statement of the project that may bear on indices, and of which the AST lacks some part.
+struct LostStatement {
+  Outline::Index first = 0;
+  Outline::Index last = 0;
+  Outline::Index name = 0;  ///< The first name that is lost.
+};
+
+/// In the order of the tokens.
+std::vector<LostStatement> findLostStatements(const Outline& code, clang::ASTContext& context);
+
+/// The main file's string literals that hold the source of a kernel: the first of each declaration.
+std::vector<Outline::Index> findKernelsInStrings(const Outline& code);
+
+}  // namespace widthlint

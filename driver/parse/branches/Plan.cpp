@@ -1,0 +1,168 @@
+// Covers the skipped branches of a file with few builds: a greedy set cover, in which independent
+// switches share a pass. A branch with a guard or a wider type is kept out of the passes for other
+// branches, since it would hide their faults in the builds that lack it.
+
+#include "driver/parse/branches/Plan.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace widthlint {
+namespace {
+
+/// After so many passes, it counts for more that each branch is read at all.
+constexpr int kMostCarefulVariants = Plan::kMostVariants / 2;
+
+llvm::ArrayRef<Inclusion> copyTexts(std::vector<Inclusion>& inclusions,
+                                    std::deque<std::string>& texts) {
+  for (Inclusion& inclusion : inclusions) inclusion.text = texts.emplace_back(inclusion.text);
+  return inclusions;
+}
+
+}  // namespace
+
+Plan::Plan(std::vector<Inclusion> inclusions, const Environment& environment)
+    : directives_(copyTexts(inclusions, texts_), environment.language),
+      contents_(readContents(directives_)),
+      builds_(directives_, environment) {
+  for (int id = 0; id < std::ssize(contents_); ++id) {
+    const Branch& branch = directives_.branches[id];
+    showsCode_ |= branch.wasTaken && contents_[id].hasStatements;
+    if (!branch.isInMainFile || branch.wasTaken || !contents_[id].matters) continue;
+    Builds::Solutions solutions = builds_.solve(id);
+    if (!solutions.found.empty() || !solutions.areAll)
+      targets_.push_back({id, std::move(solutions)});
+  }
+}
+
+Switches Plan::showing(unsigned line) {
+  for (int id = static_cast<int>(contents_.size()) - 1; id > 0; --id) {
+    const Branch& branch = directives_.branches[id];
+    if (!branch.isInMainFile || branch.isImplied || line <= branch.line || line >= branch.lastLine)
+      continue;
+    if (branch.wasTaken) break;
+    const std::vector<Switches> found = builds_.solve(id).found;
+    return found.empty() ? Switches() : found.front();
+  }
+  return {};
+}
+
+bool Plan::isPending(const Target& target) const {
+  return !(variants_ < kMostCarefulVariants ? target.isSettled : target.wasShown) &&
+         !target.solutions.found.empty();
+}
+
+bool Plan::mayHide(int other, int branch) const {
+  const Content& content = contents_[other];
+  if (content.defines || (content.guards && content.function)) return true;
+  if (!content.widens || !content.function) return false;
+  return content.function == contents_[branch].function ||
+         directives_.branches[other].parent == branch;
+}
+
+/// Whether the build takes the branch, and beside it nothing that may hide its faults and that one
+/// of its own builds lacks.
+bool Plan::serves(const Switches& switches, const Target& target) {
+  const llvm::BitVector& taken = builds_.outcomeOf(switches).taken;
+  if (!taken[target.branch]) return false;
+  if (variants_ >= kMostCarefulVariants) return true;
+  return llvm::any_of(target.solutions.found, [&](const Switches& own) {
+    const llvm::BitVector& needed = builds_.outcomeOf(own).taken;
+    return llvm::none_of(targets_, [&](const Target& other) {
+      return taken[other.branch] && !needed[other.branch] && mayHide(other.branch, target.branch);
+    });
+  });
+}
+
+std::vector<Plan::Target*> Plan::servedBy(const Switches& switches) {
+  std::vector<Target*> served;
+  for (Target& target : targets_)
+    if (isPending(target) && serves(switches, target) &&
+        (!target.goesAlone || llvm::is_contained(target.solutions.found, switches)))
+      served.push_back(&target);
+  return served;
+}
+
+std::optional<Switches> Plan::join(const Switches& one, const Switches& other) {
+  Switches both = one;
+  for (const auto& [name, choice] : other) {
+    const auto [entry, isNew] = both.try_emplace(name, choice);
+    const auto isAlternative = [&](const auto& old) {
+      return !other.contains(old.first) && builds_.areTestedTogether(name, old.first);
+    };
+    if (isNew ? llvm::any_of(one, isAlternative) : entry->second != choice) return std::nullopt;
+  }
+  if (builds_.outcomeOf(both).errors >
+      std::max(builds_.outcomeOf(one).errors, builds_.outcomeOf(other).errors))
+    return std::nullopt;
+  return both;
+}
+
+/// Adds the switches of `target`, if no other branch is the worse for it.
+void Plan::extend(Switches& switches, const Target& target) {
+  const std::vector<Target*> served = servedBy(switches);
+  if (llvm::is_contained(served, &target)) return;
+  for (const Switches& own : target.solutions.found) {
+    std::optional<Switches> both = join(switches, own);
+    if (!both) continue;
+    const std::vector<Target*> now = servedBy(*both);
+    if (now.size() == served.size() || !std::ranges::includes(now, served)) continue;
+    switches = std::move(*both);
+    return;
+  }
+}
+
+Switches Plan::next() {
+  Switches best;
+  if (variants_ >= kMostVariants) return best;
+  size_t most = 0;
+  std::set<Switches> tried;
+  for (const Target& target : targets_)
+    for (const Switches& own : target.solutions.found)
+      if (isPending(target) && tried.insert(own).second)
+        if (const size_t count = servedBy(own).size(); count > most)
+          std::tie(best, most) = std::tuple(own, count);
+  for (const Target& target : targets_)
+    if (isPending(target) && !best.empty()) extend(best, target);
+  return best;
+}
+
+Plan::News Plan::record(const Switches& switches, const Inclusion* mainFile) {
+  News news;
+  const std::vector<Target*> expected = servedBy(switches);
+  for (Target& target : targets_) {
+    const Branch& branch = directives_.branches[target.branch];
+    const bool isExpected = llvm::is_contained(expected, &target);
+    if (!mainFile || !branch.isTakenIn(*mainFile)) {
+      if (!isExpected) continue;
+      std::erase(target.solutions.found, switches);
+      target.goesAlone = target.wasRefused = true;
+    } else if (isExpected || !target.wasShown) {
+      target.wasShown = true;
+      target.isSettled = isExpected || !builds_.outcomeOf(switches).taken[target.branch];
+      news.lines.push_back({branch.line, branch.lastLine});
+      news.reachesEverywhere |= contents_[target.branch].defines;
+    }
+  }
+  ++variants_;
+  return news;
+}
+
+std::vector<Gap> Plan::gaps(const std::string& file) const {
+  std::vector<Gap> gaps;
+  unsigned reportedUpTo = 0;
+  for (const Target& target : targets_) {
+    const Branch& branch = directives_.branches[target.branch];
+    if (target.wasShown || branch.line < reportedUpTo) continue;
+    reportedUpTo = branch.lastLine;
+    const std::string cause =
+        target.solutions.found.empty() || target.wasRefused
+            ? "no macros were found that switch it on"
+            : "the file needs more than " + std::to_string(kMostVariants) + " extra passes";
+    gaps.push_back({GapKind::Branch, file, branch.line,
+                    "the code under `" + branch.directive.str() + "` was not read: " + cause +
+                        "; give the flags of a build that has it, with -p BUILD_DIR or --"});
+  }
+  return gaps;
+}
+
+}  // namespace widthlint
