@@ -6,13 +6,15 @@ import re
 import subprocess
 
 from language.encoding import Encoding
-from language.smtlib import BitVectors, Integers, width
+from language.smtlib import BitVectors, Integers, gate_count, width
 from language.statements import Program
 from language.terms import FALSE
 
 # Z3 proves more over the integers, and breaks some of the rest over bit-vectors, whose steps are
 # cheaper by about this factor.
 THEORIES = ((Integers, 1), (BitVectors, 10))
+# Z3 builds its circuits without counting steps.
+MOST_GATES = 200_000
 # Not all releases choose this solver for products by themselves.
 ARITHMETIC = "smt.arith.solver=6"
 
@@ -28,6 +30,8 @@ def solve(z3: str, program: Program, rlimit: int) -> tuple[str, dict[str, int]]:
     inputs = list(encoding.inputs.values())
     names = " ".join(f"x{index}" for index in range(len(inputs)))
     for theory, factor in THEORIES:
+        if theory is BitVectors and gate_count(encoding.differs) > MOST_GATES:
+            break
         script = theory(encoding.differs, inputs).script
         script += f"\n(check-sat-using (then simplify smt))\n(get-value ({names}))\n"
         command = [z3, "-in", ARITHMETIC, f"rlimit={rlimit * factor}"]

@@ -51,6 +51,15 @@ def width(*terms: Term) -> int:
     return 1 + max(max(each.high, -each.low - 1, 1).bit_length() for each in terms)
 
 
+def gate_count(goal: Term) -> int:
+    """Roughly, of the circuits that multiply and divide two variables."""
+    return sum(
+        width(term, *term.operands) ** 2
+        for term in in_order(goal)
+        if term.operator in ("*", "div", "mod") and not any(t.is_constant for t in term.operands)
+    )
+
+
 class BitVectors(Integers):
     def declaration(self, term: Term) -> str:
         name, bits = self.names[term], width(term)
