@@ -10,8 +10,11 @@ namespace widthlint::triton {
 namespace {
 
 constexpr size_t kDeepestCall = 24;
-/// Guards and results of code that is covered elsewhere are followed only this far.
+constexpr unsigned kMostHostCalls = 300;
+constexpr unsigned kMostDeviceRecursion = 4;
+// The guards and results of code that is covered elsewhere are followed only this far.
 constexpr size_t kDeepestCoveredCall = 5;
+constexpr unsigned kMostCoveredCalls = 40;
 
 bool isGenerator(const Node& function) {
   bool found = false;
@@ -149,6 +152,18 @@ Object Interpreter::callUnknown(const Call& made) {
   return result;
 }
 
+/// Whether the limits allow `function` to be expanded here.
+bool Interpreter::spendCall(const Function& function) {
+  const auto open = std::ranges::count(frames_, function.node, &Frame::function);
+  if (frames_.size() > kDeepestCall) return false;
+  // A kernel's recursion ends at compile time.
+  if (arithmetic_.onDevice()) return open <= kMostDeviceRecursion;
+  if (open > 1 || (isCovered() && frames_.size() > coveredFrom_ + kDeepestCoveredCall))
+    return false;
+  if (function.node->is(Syntax::Lambda)) return true;
+  return isCovered() ? ++coveredCalls_ <= kMostCoveredCalls : ++hostCalls_ <= kMostHostCalls;
+}
+
 /// A call that is not expanded. On the host, the callee is then an entry with free parameters.
 Object Interpreter::cutOff(const Function& function, const Call& made) {
   if (arithmetic_.onDevice() || (function.node->is(Syntax::Lambda) && !isCovered()))
@@ -211,12 +226,8 @@ Dict Interpreter::match(const Function& function, Arguments arguments, OriginId 
 
 Object Interpreter::expand(const Function& function, const Call& made) {
   const Node& node = *function.node;
-  // A kernel's recursion ends at compile time.
-  const auto open = std::ranges::count(frames_, &node, &Frame::function);
-  const size_t deepest =
-      isCovered() && !arithmetic_.onDevice() ? coveredFrom_ + kDeepestCoveredCall : kDeepestCall;
-  if (open > (arithmetic_.onDevice() ? 4 : 1) || frames_.size() > deepest || isGenerator(node))
-    return cutOff(function, made);
+  if (!isCovered()) coveredCalls_ = 0;
+  if (isGenerator(node) || !spendCall(function)) return cutOff(function, made);
   const llvm::SaveAndRestore covered(
       coveredFrom_,
       !isCovered() && coversItself(function, made.arguments) ? frames_.size() : coveredFrom_);

@@ -53,9 +53,10 @@ std::vector<Entry> findEntries(Unit& unit) {
       hosts.push_back(
           {function, false, exposureOf(module, *function, false), isSample(module, *function)});
   }
-  std::vector<Entry> entries = callersFirst(module, hosts);
+  std::vector<Entry> entries;
   if (reach.leadsToDevice(module, module.tree())) entries.push_back({.isSample = true});
-  for (const Entry& kernel : callersFirst(module, kernels)) entries.push_back(kernel);
+  for (const std::vector<Entry>* group : {&hosts, &kernels})
+    for (const Entry& entry : callersFirst(module, *group)) entries.push_back(entry);
   return entries;
 }
 

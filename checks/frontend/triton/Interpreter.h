@@ -194,6 +194,7 @@ class Interpreter {
     std::string_view name;
     Integer start;
     VariableId variable;
+    std::optional<size_t> index;  ///< If it is an element of a tuple.
   };
   struct Loop {
     std::vector<Carried> integers;
@@ -246,6 +247,7 @@ class Interpreter {
   Object callUnknown(const Call& call);
   Object expand(const Function& function, const Call& call);
   Dict match(const Function& function, Arguments arguments, OriginId origin);
+  bool spendCall(const Function& function);
   Object cutOff(const Function& function, const Call& call);
   bool coversItself(const Function& function, const Arguments& arguments);
 
@@ -353,6 +355,8 @@ class Interpreter {
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
   unsigned steps_ = 0;
+  unsigned hostCalls_ = 0;
+  unsigned coveredCalls_ = 0;  ///< Since the covered code was entered.
   unsigned nesting_ = 0;
 };
 

@@ -31,6 +31,28 @@ const Node* stepOf(const Node& body, std::string_view name) {
   return found;
 }
 
+/// `value` itself, or its element at `index`.
+Object partOf(const Object& value, std::optional<size_t> index) {
+  const auto* tuple = value.as<Tuple>();
+  if (!index) return value;
+  return tuple && *index < tuple->size() ? (*tuple)[*index] : None{};
+}
+
+Object withPart(const Object& value, std::optional<size_t> index, Object part) {
+  if (!index) return part;
+  Tuple changed = *value.as<Tuple>();
+  changed[*index] = std::move(part);
+  return share(std::move(changed));
+}
+
+/// The parts of a kernel's variable that a loop carries one by one.
+std::vector<std::optional<size_t>> partsOf(const Object& value) {
+  const auto* tuple = value.as<Tuple>();
+  std::vector<std::optional<size_t>> parts(tuple ? tuple->size() : 1);
+  for (size_t index = 0; tuple && index < parts.size(); ++index) parts[index] = index;
+  return parts;
+}
+
 }  // namespace
 
 std::optional<Tuple> Interpreter::elements(const Object& iterable, size_t most) {
@@ -160,7 +182,8 @@ void Interpreter::countedLoop(const Node& loop, Range range) {
 
 void Interpreter::carryOver(const Carried& carried) {
   const IntType type = builder_.typeOf(carried.start.id);
-  const std::optional<Integer> next = arithmetic_.integer(names()[carried.name]);
+  const std::optional<Integer> next =
+      arithmetic_.integer(partOf(names()[carried.name], carried.index));
   if (next && builder_.typeOf(next->id) == type) {
     result_.rules.same.emplace_back(carried.start.id, next->id);
     variables_.write(carried.variable, next->id);
@@ -192,10 +215,14 @@ void Interpreter::walkLoop(const Node& body, OriginId origin, llvm::function_ref
   for (const std::string_view name : assigned) {
     const auto found = names().find(name);
     if (found == names().end()) continue;
-    if (const auto* start = found->second.as<Integer>())
-      integers.push_back({name, *start, variables_.declare(start->id)});
-    else if (!arithmetic_.onDevice())
+    if (!arithmetic_.onDevice() && !found->second.as<Integer>())
       escape(std::exchange(found->second, makeUnknown(std::string(name), origin)));
+    for (const std::optional<size_t> index : partsOf(found->second))
+      if (const Object part = partOf(found->second, index); part.as<Integer>()) {
+        Integer start = *part.as<Integer>();
+        if (index) start = *named(part, name, origin).as<Integer>();
+        integers.push_back({name, start, variables_.declare(start.id), index});
+      }
   }
   const Names before = names();
   const size_t requirements = arithmetic_.requirementCount();
@@ -207,7 +234,7 @@ void Interpreter::walkLoop(const Node& body, OriginId origin, llvm::function_ref
       // The statement that moves the variable is as much to blame as its first value.
       if (const Node* change = inLoop ? stepOf(body, carried.name) : nullptr)
         value.id = builder_.copy(value.id, std::string(carried.name), at(*change));
-      names()[carried.name] = value;
+      names()[carried.name] = withPart(names()[carried.name], carried.index, value);
     }
   };
 
@@ -222,9 +249,11 @@ void Interpreter::walkLoop(const Node& body, OriginId origin, llvm::function_ref
   builder_.setGuard(builder_.join(loop.continues));
   // The next iteration uses what this one added to a pointer.
   for (const std::string_view name : assigned)
-    if (const auto start = before.find(name); start != before.end() && start->second.as<Pointer>())
-      if (const auto* pointer = names()[name].as<Pointer>())
-        memory_.accessSince(*start->second.as<Pointer>(), *pointer);
+    if (const auto start = before.find(name); start != before.end())
+      for (const std::optional<size_t> index : partsOf(start->second))
+        if (const Object first = partOf(start->second, index), last = partOf(names()[name], index);
+            first.as<Pointer>() && last.as<Pointer>())
+          memory_.accessSince(*first.as<Pointer>(), *last.as<Pointer>());
   step();
   variables_.leaveLoop();
 

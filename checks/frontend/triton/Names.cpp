@@ -106,10 +106,11 @@ std::optional<Object> Interpreter::global(const Module& module, std::string_view
   if (!isNew) return entry->second;
   std::optional<Object> value = globalBefore(module, name, nullptr);
   if (!value) value = fromStarImport(module, name);
-  // A module that is loaded on first use stays the same module.
-  const bool isModule = value && (value->as<Symbol>() || value->as<Package>());
-  if (module.outline().changedGlobals.contains(name) && !isModule) {
-    if (value) escape(*value);
+  // `torch.add(...)` changes no container.
+  const bool isNamespace =
+      !value || value->as<Symbol>() || value->as<Package>() || value->as<Class>();
+  if (module.outline().changedGlobals.contains(name) && !isNamespace) {
+    escape(*value);
     const std::vector<Module::Binding>& bindings = module.bindingsOf(name);
     value = makeUnknown(std::string(name),
                         bindings.empty()
@@ -147,6 +148,7 @@ Object Interpreter::bindGlobal(const Module& module, std::string_view name, cons
                                const Scope* closure) {
   // The top level is an entry of its own.
   const llvm::SaveAndRestore covered(coveredFrom_, frames_.size());
+  const llvm::SaveAndRestore calls(coveredCalls_, 0U);
   const llvm::SaveAndRestore log(written_, {});
   const GuardId guard = builder_.guard();
   const bool onDevice = arithmetic_.onDevice();

@@ -61,6 +61,11 @@ Object Interpreter::sum(std::string_view name, const Call& made) {
   const Integer term{arithmetic_.fit(*lane, type), false};
   const ValueId source = builder_.program().skipConversions(given ? given->id : term.id);
   if (builder_.typeOf(source).isBool()) return countOfLanes(source, type, made);
+  // `where(chosen, 1, 0)` counts too.
+  if (const Value either = builder_[source];
+      either.op == Op::Select && builder_.constantOf(either.operands[1]).value_or(0) == 1 &&
+      builder_.constantOf(either.operands[2]) == 0)
+    return countOfLanes(source, type, made);
   // Loaded terms have no bound, and of selected ones often only one counts.
   if (isLoadedData(builder_.program(), term.id) || builder_[source].op == Op::Select)
     return anyTotal(term, made);

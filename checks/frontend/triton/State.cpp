@@ -26,6 +26,16 @@ Object duplicate(const Object& object) {
   return std::make_shared<Unknown>(*object.unknown());
 }
 
+bool mentions(const Node& function, std::string_view name) {
+  bool found = false;
+  walk(function[1], [&](const Node& node) {
+    found |= node.is(Syntax::Name) && node.text == name;
+    return !found;
+  });
+  return found &&
+         std::ranges::find(function[0].children, name, &Node::text) == function[0].children.end();
+}
+
 }  // namespace
 
 void Interpreter::store(const Slot& slot, Object value, const Object& owner) {
@@ -119,8 +129,9 @@ void Interpreter::assignAttribute(const Object& owner, std::string_view name, co
                                   const Node& node) {
   const Unknown* object = owner.unknown();
   if (object && name == "data") return forget(owner, node);
-  // A kernel that only the object's own methods can reach is followed there.
-  const bool isKept = object && object->instanceOf && value.as<Function>() &&
+  // A kernel that the class picks, and that only its methods can reach, is followed in those.
+  const bool isKept = object && object->instanceOf && value.as<Function>() && frame().function &&
+                      mentions(*frame().function, value.as<Function>()->node->text) &&
                       !frame().module->outline().sharedAttributes.contains(name) &&
                       isFixed(*object->instanceOf, name);
   if (!isKept) escape(value);

@@ -5,6 +5,8 @@
 
 namespace widthlint::triton {
 
+constexpr Int kMostDimensions = 8;
+
 /// A tensor's sizes. If its rank is not visible, one entry stands for the product of all the
 /// dimensions that the code never names.
 struct Extents {
