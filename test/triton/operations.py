@@ -1,5 +1,6 @@
 # Each operation passes on the integers that it is given, in Triton's result type.
 # RUN: expect-findings --level=medium %s
+# ruff: noqa: F403, F405
 import functools
 from typing import NamedTuple
 

@@ -1,6 +1,8 @@
 # A value that was changed, by whatever route, is not its old self at the launch.
 # RUN: expect-findings --level=medium %s
 # RUN: exits 1 widthlint check --level=low %s | FileCheck %s --check-prefix LOW
+import contextlib
+
 import torch
 import triton
 import triton.language as tl
@@ -163,7 +165,7 @@ def by_pieces(x, stride):
 
 def pieces_are_short(rows):
     whole = torch.empty(rows, 4096)
-    for x in whole.split(1024):
+    for _, x in enumerate(whole.split(1024)):
         by_pieces[(len(x),)](x, x.stride(0))
     for start in range(0, rows, 1024):
         x = whole[start : start + 1024]
@@ -178,3 +180,40 @@ def by_columns(x, stride):
 def pieces_keep_their_strides(rows):
     for x in torch.empty(rows, 4096).split(1, dim=1):
         by_columns[(len(x),)](x, x.stride(0))
+
+
+@triton.jit
+def by_extension(x, stride):
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+
+
+def _extend(grid, x):
+    grid += [len(x)]
+
+
+def list_extended_by_callee(x):
+    grid = []
+    _extend(grid, x)
+    by_extension[grid](x, 4096)
+
+
+@triton.jit
+def by_output(x, stride):
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+
+
+def empty_output_is_resized(parts):
+    x = torch.empty(0, 4096)
+    torch.cat(parts, out=x)
+    by_output[(len(x),)](x, 4096)
+
+
+@triton.jit
+def by_suppressed_assertion(x, stride):
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+
+
+def guard_is_suppressed(x):
+    with contextlib.suppress(AssertionError):
+        assert len(x) < 1000
+    by_suppressed_assertion[(len(x),)](x, 4096)

@@ -76,6 +76,13 @@ Object Interpreter::zip(const Call& made, bool withIndex) {
   std::vector<Tuple> rows;
   for (const Object& argument : made.arguments.positional) {
     const std::optional<Tuple> column = elements(argument, SIZE_MAX);
+    if (const Unknown* pieces = argument.unknown();
+        withIndex && pieces && pieces->members.contains(kAnyItem)) {
+      Object pairs = unknownAt(made.node);
+      pairs.unknown()->members.emplace(
+          kAnyItem, share(Tuple{unknownAt(made.node), anyElement(argument, made.node)}));
+      return pairs;
+    }
     if (!column) return callUnknown(made);
     rows.resize(&argument == made.arguments.find(0) ? column->size()
                                                     : std::min(rows.size(), column->size()));
@@ -92,6 +99,9 @@ Object Interpreter::zip(const Call& made, bool withIndex) {
 Object Interpreter::callBuiltin(std::string_view name, const Call& made) {
   const Tuple& positional = made.arguments.positional;
   if (name == "dict" && positional.empty()) return share(made.arguments.keywords);
+  if (name == "globals")
+    for (const Node* function : frame().module->functions())
+      result_.escaped[function] = frame().module;
   if (name == "float" || name == "print") return Real{};
   if (positional.empty() || !made.arguments.spreads.empty()) return unknownAt(made.node);
   const Object& first = positional.front();
@@ -216,6 +226,12 @@ Object Interpreter::callLibrary(std::string_view name, const Call& made) {
   }
   if (library == "torch") {
     escapeArguments(made.arguments);
+    // PyTorch resizes an output that has no elements.
+    if (const Object* out = made.arguments.find(SIZE_MAX, "out");
+        out && out->unknown() && out->unknown()->extents)
+      if (const auto& sizes = out->unknown()->extents->sizes;
+          std::ranges::any_of(sizes, [&](ValueId size) { return builder_.constantOf(size) == 0; }))
+        forget(*out, made.node);
     return callTorch(name.substr(name.find('.') + 1), made);
   }
   // Its result is a gap only where it is used, but with a pointer it can access memory by itself.

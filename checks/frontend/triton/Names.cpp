@@ -19,10 +19,10 @@ std::string withoutGluon(const std::string& dotted) {
 
 bool isBuiltin(std::string_view name) {
   return isOneOf(name,
-                 {"abs",     "all",        "any",      "bool",  "dict", "divmod",  "enumerate",
-                  "float",   "int",        "len",      "list",  "max",  "min",     "print",
-                  "range",   "reversed",   "sum",      "tuple", "zip",  "getattr", "setattr",
-                  "hasattr", "isinstance", "callable", "str",   "repr", "type",    "super"});
+                 {"abs", "all",   "any",  "bool",    "dict",    "divmod",  "enumerate",  "float",
+                  "int", "len",   "list", "max",     "min",     "print",   "range",      "reversed",
+                  "sum", "tuple", "zip",  "getattr", "setattr", "hasattr", "isinstance", "callable",
+                  "str", "repr",  "type", "super",   "globals"});
 }
 
 /// Projects hide optional imports of Triton in modules of their own, under the usual names.

@@ -159,8 +159,13 @@ void Interpreter::executeAssignment(const Node& statement) {
   const Node& source = statement.children.back();
   if (!source.present()) return;
   Object value = evaluate(source);
-  if (statement.is(Syntax::AugAssign))
-    value = binary(statement.text, evaluate(statement[0]), value, statement);
+  if (statement.is(Syntax::AugAssign)) {
+    const Object old = evaluate(statement[0]);
+    value = binary(statement.text, old, value, statement);
+    // Only a list can take a list, and unlike a tuple it changes in place.
+    if (old.as<Dict>() || (old.as<Tuple>() && frame().module->textOf(source).starts_with('[')))
+      change(old, value);
+  }
   if (statement.is(Syntax::AnnAssign) && statement[0].is(Syntax::Name) &&
       isConstexpr(statement[1])) {
     if (const auto* integer = value.as<Integer>())

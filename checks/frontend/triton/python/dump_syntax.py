@@ -53,8 +53,6 @@ PLAIN = {
     "Tuple": ("Tuple", "", ("elts",)),
     "UnaryOp": ("Unary", "op", ("operand",)),
     "While": ("While", "", ("test", "body", "orelse")),
-    "With": ("Block", "", ("items", "body")),
-    "AsyncWith": ("Block", "", ("items", "body")),
     "Yield": ("Yield", "", ("value",)),
     "YieldFrom": ("Yield", "", ("value",)),
     "comprehension": ("Generator", "", ("target", "iter", "ifs")),
@@ -94,6 +92,15 @@ def dump_any(node: Any) -> None:
 
 def dump_declaration(node: ast.Global | ast.Nonlocal) -> None:
     emit(type(node).__name__, node, "", [("Name", node, name) for name in node.names])
+
+
+def dump_with(node: ast.With | ast.AsyncWith) -> None:
+    """`contextlib.suppress` is a `try` whose handler does nothing."""
+    callees = [getattr(item.context_expr, "func", None) for item in node.items]
+    names = [getattr(callee, "attr", None) or getattr(callee, "id", None) for callee in callees]
+    handler = ("Block", node, "", [[("Other", node)]])
+    body = ("Try", node, "", [node.body, [handler], [], []]) if "suppress" in names else node.body
+    emit("Block", node, "", [node.items, body])
 
 
 def dump_context(item: ast.withitem) -> None:
@@ -157,6 +164,7 @@ def dump_import(node: ast.Import | ast.ImportFrom) -> None:
 
 DUMPERS: dict[str, Callable[[Any], None]] = {
     **dict.fromkeys(PLAIN, dump_plain),
+    "AsyncWith": dump_with,
     "Await": lambda node: dump_any(node.value),
     "Compare": dump_compare,
     "Constant": dump_constant,
@@ -169,6 +177,7 @@ DUMPERS: dict[str, Callable[[Any], None]] = {
     "ImportFrom": dump_import,
     "NoneType": lambda _: lines.append("Absent 0 0 0 0 0 "),
     "Nonlocal": dump_declaration,
+    "With": dump_with,
     "arguments": dump_parameters,
     "list": lambda nodes: emit("List", None, "", nodes),
     "tuple": lambda made: emit(*made),
