@@ -15,13 +15,14 @@ namespace widthlint {
 /// a new context. A function that is refused is analyzed once more, with free inputs.
 class Budget {
  public:
+  static constexpr unsigned kLeastExpansions = 3;
   struct Account {
     unsigned expansions = 0;
     size_t steps = 0;  ///< Expressions of the function's own body.
     llvm::DenseSet<size_t> contexts;
-    /// It can stop its caller, as a guard does, or set a number that the caller owns. Such a call
-    /// is never passed over.
+    /// It can stop its caller, as a guard does, or set a number that the caller owns.
     bool hasEffects = false;
+    bool launches = false;
   };
 
   /// Instantiations for other integer widths or other functions, `widths`, are counted apart.
@@ -31,10 +32,9 @@ class Budget {
 
   /// `context` hashes the calls that lead here and their constants.
   static bool admits(const Account& account, size_t context) {
-    constexpr unsigned kLeastExpansions = 3;
     constexpr size_t kMostStepsInRepeats = 5000;
     constexpr size_t kMostSteps = 40'000;
-    return account.hasEffects || account.expansions < kLeastExpansions ||
+    return account.expansions < kLeastExpansions ||
            account.steps <= (account.contexts.contains(context) ? kMostStepsInRepeats : kMostSteps);
   }
 

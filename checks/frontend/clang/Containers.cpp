@@ -150,8 +150,10 @@ bool Lowering::fillContainer(Cell* cell, Arguments arguments, const Expr* source
   if (sorts.empty()) return false;
   const Datum only = arguments.size() == 1 ? arguments[0].datum : Datum{};
   const Sort given = memory_.sortOf(only);
-  if (isVector(cell->sort))
-    return !sorts[0].is(Kind::Real) && fillVector(cell, sorts[0], arguments, source);
+  // Any other vector is data, whose items and length are inputs.
+  const bool holdsIndices =
+      sorts[0].is(Kind::Pointer) || (sorts[0].is(Kind::Integer) && sorts[0].bytes > 1);
+  if (isVector(cell->sort)) return holdsIndices && fillVector(cell, sorts[0], arguments, source);
   if (cell->sort.isRecord("variant")) return fillVariant(cell, arguments);
   if (isTuple(cell->sort) && isTuple(given) && sorts.size() > 1) {
     for (size_t position = 0; position < sorts.size(); ++position)
@@ -211,9 +213,12 @@ std::optional<Datum> Lowering::callSequenceMethod(const Call& call, ValueId leng
   }
   if (call.arguments.size() != 1) return std::nullopt;
   const Argument& argument = call.arguments[0];
-  if (name == "reserve") {
-    builder_.addSink({SinkKind::Allocation, memory_.integerOf(argument.datum),
-                      originOf(call.expression), 0, "reserve"});
+  if (name == "reserve" || name == "resize") {
+    const ValueId count = memory_.integerOf(argument.datum);
+    builder_.addSink({SinkKind::Allocation, count, originOf(call.expression), 0, name.str()});
+    if (name == "reserve") return Datum{};
+    memory_.overwrite(items.cell);
+    setLength(call.object, count);
     return Datum{};
   }
   const Sort& item = *items.cell->sort.element;

@@ -102,7 +102,7 @@ void Memory::copyFields(Cell* to, Cell* from, bool copiesAll) {
     else if (part->sort.integer.isBool())
       write(part, truthOf(Datum::place(from)));
     else
-      forget(part, InputKind::Dimension);
+      forget(part);
   }
   copiesAll |= mayChangeInLoop(from);
   for (const auto& [name, part] : from->fields) {
@@ -207,6 +207,7 @@ void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
     return;
   const bool wasFree = past.content == Content::Given && past.kind == InputKind::Parameter;
   if (kind == InputKind::Unknown && (!isScalar(cell) || wasFree)) kind = InputKind::Parameter;
+  if (cell->key == kLengthField) kind = InputKind::Dimension;
   const bool wasUnset =
       past.content == Content::Unset && !cell->isWritten && !cell->isAtVariableIndex;
   if (isScalar(cell) || alsoRead || past.content != Content::Given || past.condition != kNoValue ||

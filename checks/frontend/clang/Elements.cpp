@@ -6,6 +6,7 @@
 
 #include "checks/frontend/clang/Memory.h"
 #include "checks/frontend/clang/Replica.h"
+#include "checks/model/Traversal.h"
 
 namespace widthlint {
 
@@ -23,6 +24,12 @@ constexpr size_t kMostElements = 512;
 constexpr size_t kMostStoresInRead = 8;
 /// A read at a variable index selects among this many elements. Of more, only the range is kept.
 constexpr size_t kMostElementsInRead = 32;
+/// After this many reads of a store in a finished loop, in one program, the next ones are unknown.
+constexpr size_t kMostReplicas = 128;
+/// A store's condition or value that is computed from more values than this is unknown to a read
+/// under another index. Else each read of a busy table would carry the whole function with it.
+constexpr size_t kMostValuesInArray = 128;
+constexpr size_t kMostValuesInBuffer = 24;
 
 const Cell* rootOf(const Cell* cell) {
   while (cell->parent()) cell = cell->parent();
@@ -33,6 +40,12 @@ const Cell* rootOf(const Cell* cell) {
 bool differsByIteration(InputKind kind) {
   return kind == InputKind::Iteration || kind == InputKind::Table || kind == InputKind::Unknown ||
          kind == InputKind::Dimension || kind == InputKind::Stride;
+}
+
+/// Whether `root` is computed from more than `most` values.
+bool isLargerThan(const Program& program, ValueId root, size_t most) {
+  size_t count = 0;
+  return dependsOn(program.values, root, [&](ValueId) { return ++count > most; });
 }
 
 /// The outermost loop around `store` that has ended, if any.
@@ -207,6 +220,7 @@ Memory::Candidate Memory::candidateFrom(const Alias& alias, const Store& store,
   const ValueId wasReached = builder_.conditionFor(store.guard);
   key.push_back(wasReached);
   if (const auto known = candidates_.find(key); known != candidates_.end()) return known->second;
+  if (candidates_.size() >= kMostReplicas) return candidates_[key] = {anyTruth(), anyEntry(reader)};
 
   Replica other(builder_, variables_, loop, differsByIteration);
   ValueId condition = builder_.truth(true);
@@ -308,8 +322,19 @@ ValueId Memory::readThroughAliases(Cell* cell) {
   }
   bool followsStoreInLoop = false;
   for (const auto& [alias, store] : stores) {
-    const auto [condition, value] = candidateFrom(*alias, *store, *cell);
+    auto [condition, value] = candidateFrom(*alias, *store, *cell);
     const bool isReplica = value != store->value;
+    if (builder_.constantOf(condition) == 0) continue;
+    // What a buffer held is an input anyway, so less is lost there.
+    const size_t most = cell->isShared ? kMostValuesInBuffer : kMostValuesInArray;
+    const auto orUnknown = [&](ValueId id, bool isCondition) {
+      if (!isLargerThan(builder_.program(), id, most)) return id;
+      const auto [entry, isNew] = simplified_.try_emplace({store->time, cell, isCondition});
+      if (isNew) entry->second = isCondition ? anyTruth() : anyEntry(*cell);
+      return entry->second;
+    };
+    if (builder_.constantOf(condition) != 1) value = orUnknown(value, false);
+    condition = orUnknown(condition, true);
     if (number == kNoValue && isReplica) number = builder_.constant(0, type);
     layOver(condition, value);
     followsStoreInLoop |= llvm::is_contained(store->loops, loop) && !isReplica &&

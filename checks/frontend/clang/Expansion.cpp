@@ -11,8 +11,8 @@ using Kind = Sort::Kind;
 namespace {
 
 constexpr unsigned kMostDepth = 200;
-/// Past this many expressions in one program, calls are no longer expanded. Their callees are
-/// then analyzed by themselves.
+/// Past this many expressions in one program, only functions that are new to the file are
+/// expanded. The others are cut off.
 constexpr size_t kMostSteps = 250'000;
 constexpr unsigned kMostAccessorStatements = 4;
 constexpr unsigned kLeastStatementsOfTable = 16;
@@ -21,41 +21,6 @@ constexpr unsigned kMostThirdPartyDepth = 3;
 bool isLambda(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   return method && method->getParent()->isLambda();
-}
-
-/// Empty for a template argument that is no function.
-std::string functionNamedBy(const Expr* argument) {
-  argument = argument->IgnoreParenImpCasts();
-  if (const auto* address = dyn_cast<UnaryOperator>(argument))
-    return functionNamedBy(address->getSubExpr());
-  if (const auto* overloads = dyn_cast<OverloadExpr>(argument))
-    return overloads->getName().getAsString();
-  const auto* reference = dyn_cast<DeclRefExpr>(argument);
-  return reference && isa<FunctionDecl>(reference->getDecl())
-             ? reference->getDecl()->getNameAsString()
-             : "";
-}
-
-/// Whether the code itself throws, ends the program, or assigns to an integer that outlives it.
-bool showsEffects(const Stmt* statement) {
-  if (!statement) return false;
-  if (isa<CXXThrowExpr>(statement)) return true;
-  if (const auto* call = dyn_cast<CallExpr>(statement))
-    if (call->getDirectCallee() && call->getDirectCallee()->isNoReturn()) return true;
-  const Expr* target = nullptr;
-  if (const auto* binary = dyn_cast<BinaryOperator>(statement); binary && binary->isAssignmentOp())
-    target = binary->getLHS();
-  if (const auto* unary = dyn_cast<UnaryOperator>(statement);
-      unary && unary->isIncrementDecrementOp())
-    target = unary->getSubExpr();
-  if (const auto* name = dyn_cast_or_null<DeclRefExpr>(target);
-      name && name->getType()->isIntegerType()) {
-    const auto* variable = dyn_cast<VarDecl>(name->getDecl());
-    if (name->refersToEnclosingVariableOrCapture() ||
-        (variable && (variable->isFileVarDecl() || variable->getType()->isReferenceType())))
-      return true;
-  }
-  return llvm::any_of(statement->children(), showsEffects);
 }
 
 /// The variable in `decltype(x)` or `std::decay_t<decltype(x)>`, as in a generic lambda.
@@ -81,7 +46,11 @@ bool isInStandardLibrary(const DeclContext* context) {
 
 bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   if (!function->hasBody(function) || !function->getBody()) return false;
-  bool isCutOff = frame_->depth >= kMostDepth || (steps_ > kMostSteps && !isLambda(function));
+  bool isCutOff =
+      frame_->depth >= kMostDepth ||
+      (steps_ > kMostSteps && !isLambda(function) &&
+       unit_.budget.accountOf(patternOf(function), widthSignature(function)).expansions >=
+           Budget::kLeastExpansions);
   unsigned thirdPartyDepth = 0;
   for (const Frame* active = frame_; active; active = active->caller) {
     isCutOff |= active->function && patternOf(active->function) == patternOf(function);
@@ -98,52 +67,6 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
                                });
   return body && body->size() <= kMostAccessorStatements && handlesIntegers &&
          thirdPartyDepth < kMostThirdPartyDepth && !isInStandardLibrary(function);
-}
-
-std::string Lowering::widthsOf(const FunctionDecl* function, const Callable& callable) {
-  std::string widths = widthSignature(function);
-  for (const TemplateArgumentLoc& written : callable.templateArguments) {
-    const TemplateArgument& argument = written.getArgument();
-    if (argument.getKind() == TemplateArgument::Type)
-      widths += toString(sortOf(argument.getAsType()).integer);
-    else if (argument.getKind() == TemplateArgument::Expression)
-      widths += functionNamedBy(argument.getAsExpr());
-  }
-  return widths;
-}
-
-size_t Lowering::contextOf(const FunctionDecl* function, const Callable& callable,
-                           const Call& call) {
-  const SourceManager& sources = unit_.context.getSourceManager();
-  const SourceLocation place =
-      call.expression ? call.expression->getBeginLoc() : function->getLocation();
-  llvm::hash_code context =
-      llvm::hash_combine(frame_->context, sources.getFileLoc(place).getRawEncoding());
-  const auto add = [&](auto part) { context = llvm::hash_combine(context, part); };
-  if (const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs())
-    for (const TemplateArgument& argument : arguments->asArray())
-      if (argument.getKind() == TemplateArgument::Integral) add(argument.getAsIntegral());
-  for (const TemplateArgumentLoc& written : callable.templateArguments)
-    add(sources.getSpellingLoc(written.getLocation()).getRawEncoding());
-  for (const Argument& argument : call.arguments)
-    if (argument.datum.is(Datum::Kind::Integer))
-      add(static_cast<int64_t>(builder_.constantOf(argument.datum.value).value_or(-1)));
-  return context;
-}
-
-bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callable,
-                           const Call& call) {
-  if (!function->getReturnType()->isVoidType()) return false;
-  if (isa<CXXConstructorDecl>(function)) return false;
-  Budget::Account& account =
-      unit_.budget.accountOf(patternOf(function), widthsOf(function, callable));
-  if (Budget::admits(account, contextOf(function, callable, call))) return false;
-  // The calls so far may have had constants that kept them from it.
-  account.hasEffects = !isKernel(function) && showsEffects(function->getBody());
-  if (account.hasEffects) return false;
-  forgetEffects(call, function);
-  unit_.cutOff.insert(function);
-  return true;
 }
 
 /// A long `constexpr` function of compile-time constants is a table of tile sizes. Following its
@@ -178,6 +101,7 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
             .closure = callable.closure,
             .bindings = callable.closure ? callable.closure->bindings : callee.bindings,
             .call = callOrigin,
+            .callExpression = call.expression,
             .depth = frame_->depth + 1,
             .birth = memory_.now()});
   for (const Argument& argument : call.arguments) {
@@ -290,6 +214,7 @@ Datum Lowering::executeFrame(Frame& frame) {
   frame.start = builder_.guard();
   const size_t oldestBefore = memory_.exchangeOldestWritten(SIZE_MAX);
   const size_t stopsBefore = stops_;
+  const size_t launchesBefore = launches_;
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
     for (const CXXCtorInitializer* initializer : constructor->inits()) {
       const FieldDecl* field = initializer->getAnyMember();
@@ -309,6 +234,7 @@ Datum Lowering::executeFrame(Frame& frame) {
   execute(function->getBody());
   checkJumps();
   arrive(std::move(frame.returns));
+  frame.account->launches |= launches_ != launchesBefore;
   const size_t oldest = memory_.exchangeOldestWritten(oldestBefore);
   if (isKernel(function)) {
     stops_ = stopsBefore;

@@ -115,6 +115,7 @@ bool Lowering::launchThroughApi(const Call& api) {
 void Lowering::launch(const std::vector<Callable>& kernels, Arguments configuration,
                       const Call& call) {
   if (!builder_.reachable()) return;
+  ++launches_;
   Launch sizes{.origin = originOf(call.expression), .visible = true};
   for (const auto [given, axes] : llvm::zip(configuration, std::array{&sizes.grid, &sizes.block})) {
     const Datum size = memory_.load(given.datum);

@@ -24,6 +24,7 @@ struct Frame {
   const Bindings* bindings = nullptr;
   Cell* self = nullptr;
   OriginId call = kNoOrigin;
+  const clang::Expr* callExpression = nullptr;
   /// In third-party code, the project's call that led here. Findings point there.
   OriginId standsAt = kNoOrigin;
   unsigned depth = 0;
@@ -129,7 +130,6 @@ class Lowering {
 
   // Expressions.cpp
   Datum evaluate(const clang::Expr* expression);
-  Datum evaluateCast(const clang::CastExpr* cast);
   Datum evaluateChoice(const clang::AbstractConditionalOperator* choice, bool isWrittenTo);
   Datum evaluateLambda(const clang::LambdaExpr* lambda);
   Datum evaluateSizeOf(const clang::UnaryExprOrTypeTraitExpr* trait);
@@ -137,12 +137,15 @@ class Lowering {
   Datum evaluateUnknownKind(const clang::Expr* expression);
   Datum evaluateField(const clang::MemberExpr* access);
   Cell* unionMember(Cell* object, const clang::FieldDecl* field);
-  Datum realConstant(const llvm::APFloat& number);
-  Datum reinterpret(Datum datum, const Sort& sort, const clang::Expr* source);
   Datum evaluateFold(const clang::CXXFoldExpr* fold);
-  Datum convert(Datum datum, const Sort& sort, OriginId origin);
   std::optional<Datum> constantOf(const clang::Expr* expression);
   ValueId truthOf(const clang::Expr* expression) { return memory_.truthOf(evaluate(expression)); }
+
+  // Conversions.cpp
+  Datum evaluateCast(const clang::CastExpr* cast);
+  Datum convert(Datum datum, const Sort& sort, OriginId origin);
+  Datum realConstant(const llvm::APFloat& number);
+  Datum reinterpret(Datum datum, const Sort& sort, const clang::Expr* source);
 
   // Operators.cpp
   Datum evaluateUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand,
@@ -213,12 +216,14 @@ class Lowering {
   /// Nothing unless the function is already running.
   std::optional<Datum> callRecursively(Member function, const Callable& callable, Call& call);
 
-  // Expansion.cpp
-  bool canExpand(const clang::FunctionDecl* function, const Call& call);
+  // Budget.cpp
   bool isExhausted(const clang::FunctionDecl* function, const Callable& callable, const Call& call);
   size_t contextOf(const clang::FunctionDecl* function, const Callable& callable, const Call& call);
-  std::optional<Datum> lookUpConfiguration(const clang::FunctionDecl* function, const Call& call);
   std::string widthsOf(const clang::FunctionDecl* function, const Callable& callable);
+
+  // Expansion.cpp
+  bool canExpand(const clang::FunctionDecl* function, const Call& call);
+  std::optional<Datum> lookUpConfiguration(const clang::FunctionDecl* function, const Call& call);
   Frame& openFrame(Member function, const Callable& callable, const Call& call);
   void bindTemplateArguments(Frame& frame, const Callable& callable, const Call& call);
   void bindParameters(Frame& frame, const Call& call);
@@ -326,6 +331,7 @@ class Lowering {
   const Contract* contract_ = nullptr;  ///< The one being read.
   bool isUnrolling_ = false;
   size_t steps_ = 0;
+  size_t launches_ = 0;
   size_t stops_ = 0;  ///< How many paths have ended in a throw, a failed check or an exit.
 };
 

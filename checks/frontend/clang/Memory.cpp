@@ -322,7 +322,7 @@ void Memory::store(Cell* cell, Datum value, OriginId origin) {
     if (builder_.inKernel() && cell->isShared && !cell->isAtVariableIndex)
       kernelWrites_.push_back(cell);
   } else if (cell->sort.is(Kind::Pointer) && (!value.cell || value.cell->callables.empty())) {
-    storePointer(cell, value);
+    storePointer(cell, value, origin);
   } else if (cell->sort.is(Kind::Real)) {
     storeReal(cell, value);
   } else if (value.is(Datum::Kind::Place)) {

@@ -103,7 +103,7 @@ class Memory {
   Cell* pointeeOf(Past& past, const Cell& pointer);
   Cell* oneArrayOf(std::vector<Choice> choices);
   Datum loadPointer(Cell* cell);
-  void storePointer(Cell* cell, Datum value);
+  void storePointer(Cell* cell, Datum value, OriginId origin);
   /// Visits each choice on the path where it is the one.
   void forEachChoice(const Cell* cell, llvm::function_ref<void(Cell*)> visit);
 
@@ -144,6 +144,8 @@ class Memory {
   llvm::DenseMap<const Cell*, std::vector<OpenRead>> openReads_;
   /// By the store's time and the indices read, so that two reads of one element agree.
   std::map<std::vector<ValueId>, Candidate> candidates_;
+  /// The inputs that stand for a store's condition or value, by its time and the cell read.
+  std::map<std::tuple<unsigned, const Cell*, bool>, ValueId> simplified_;
 };
 
 }  // namespace widthlint

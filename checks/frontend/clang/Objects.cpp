@@ -42,8 +42,21 @@ std::vector<Argument> Lowering::argumentsOf(llvm::ArrayRef<const Expr*> expressi
 void Lowering::declare(const VarDecl* variable) {
   const Expr* initializer = variable->getInit();
   if (variable->isStaticLocal() && !variable->getType().isConstQualified() &&
-      !variable->hasAttr<CUDASharedAttr>())
+      !variable->hasAttr<CUDASharedAttr>()) {
+    // Its initializer runs in the first call only, and later ones may find any value.
+    if (!initializer) return;
+    branch(memory_.truthOf({}), kNoOrigin, [&](bool isFirstCall) {
+      if (!isFirstCall) return;
+      Cell* first = memory_.local(types_.sortOf(variable, frame_->bindings),
+                                  variable->getNameAsString(), originOf(variable));
+      initialize(first, initializer);
+      noteEscape(Datum::place(first));
+      memory_.forEachWritten(first, [&](Cell& part, ValueId value) {
+        escape(value, part.name, originOf(initializer));
+      });
+    });
     return;
+  }
   if (variable->hasExternalStorage() && !variable->hasAttr<CUDASharedAttr>()) return;
   Sort sort = types_.sortOf(variable, frame_->bindings);
   Cell* cell = memory_.local(sort, variable->getNameAsString(), originOf(variable));

@@ -158,7 +158,14 @@ Datum Memory::loadPointer(Cell* cell) {
   return pointer;
 }
 
-void Memory::storePointer(Cell* cell, Datum value) {
+void Memory::storePointer(Cell* cell, Datum value, OriginId origin) {
+  // What was taken for an integer of unresolved type was a pointer, and the sum an address.
+  if (value.is(Datum::Kind::Integer) && builder_.typeOf(value.value).isWide())
+    builder_.addSink({.kind = SinkKind::Access,
+                      .value = value.value,
+                      .origin = origin,
+                      .elementSize = static_cast<unsigned>(cell->sort.element->bytes),
+                      .target = cell->name});
   const bool isNull = value.is(Datum::Kind::Pointer) && !value.cell;
   if (value.nonNull != kNoValue && !cell->nonNull && !cell->isShared)
     cell->nonNull = variables_.declareOutside(builder_.truth(true), cell->loopDepth);

@@ -7,7 +7,7 @@ namespace widthlint {
 namespace {
 
 /// Past this many values, the rest of a replica is unknown.
-constexpr size_t kMostValues = 2048;
+constexpr size_t kMostValues = 256;
 
 }  // namespace
 
