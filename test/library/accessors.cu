@@ -31,7 +31,7 @@ __global__ void subscript_wraps(torch::PackedTensorAccessor64<float, 1> a, int c
 __global__ void fresh_kernel(torch::PackedTensorAccessor32<float, 2> a) { a[blockIdx.x][threadIdx.x] = 0; }
 void fresh(torch::Tensor like, int64_t rows) {
   TORCH_CHECK(rows <= 1 << 20);
-  torch::Tensor t = torch::zeros({rows, 32}), u = like.new_empty({rows, 32});
+  torch::Tensor t = torch::zeros({rows, 32}).to(like.device()), u = like.new_empty({rows, 32});
   fresh_kernel<<<rows, 32>>>(t.packed_accessor32<float, 2>());
   fresh_kernel<<<rows, 32>>>(u.packed_accessor32<float, 2>());
 }

@@ -40,6 +40,10 @@ functions:
   - name: randn_like
     returns: new_tensor_like($0)
     ensures: fills_its_span($result) && ($count > 1 || $result.element_size() == $0.element_size())
+  # It gives the tensor itself, or a copy with no gaps.
+  - name: Tensor::to
+    returns: new_tensor_like($this)
+    ensures: "!fills_its_span($this) || fills_its_span($result)"
   # A new tensor has no gaps.
   - {name: at::empty, returns: new_tensor_of($0), ensures: fills_its_span($result)}
   - {name: at::zeros, returns: new_tensor_of($0), ensures: fills_its_span($result)}
