@@ -150,7 +150,7 @@ class ProtocolTest(unittest.TestCase):
 
     def test_flags_come_from_where_clangd_takes_them(self):
         entry = {"directory": os.getcwd(), "file": "rows.cpp", "command": "cc -DROWS rows.cpp"}
-        fragments = "If: {PathMatch: other.*}\nCompileFlags: {Add: -DLAST}\n---\n"
+        fragments = "If: {PathMatch: other.*}\nCompileFlags: {Add: -Dint=long}\n---\n"
         Path("build").mkdir()
         for name, text in {
             "compile_flags.txt": "-DROWS\n",
@@ -158,7 +158,7 @@ class ProtocolTest(unittest.TestCase):
             ".clangd": fragments + "CompileFlags: {Add: [-DROWS]}\n",
         }.items():
             Path(name).write_text(text)
-            source = f"#if defined(ROWS) && !defined(LAST)\n{BUG}#else\n{OTHER_BUG}#endif\n"
+            source = f"#ifdef ROWS\n{BUG}#else\n{OTHER_BUG}#endif\n"
             with self.subTest(name), self.start(source) as client:
                 self.assertEqual(lines_of(self.findings(client)), [2])
             Path(name).unlink()
