@@ -109,9 +109,10 @@ class ContentReader {
 
   void follow(Lexemes piece) {
     nesting_.opensBody |= has(piece, tok::l_paren, tok::equal) && !hasWord(piece, {"namespace"});
-    if (piece.back().is(tok::l_brace) && (nesting_.depth > 0 || nesting_.opensBody) &&
-        ++nesting_.depth == 1)
-      nesting_.function = ++functions_;
+    if (piece.back().is(tok::l_brace) && (nesting_.depth > 0 || nesting_.opensBody)) {
+      if (nesting_.depth == 0) nesting_.function = ++functions_;
+      ++nesting_.depth;
+    }
     if (piece.back().is(tok::r_brace) && nesting_.depth > 0) --nesting_.depth;
     if (piece.back().is(tok::semi, tok::l_brace, tok::r_brace)) nesting_.opensBody = false;
   }

@@ -109,7 +109,10 @@ class Pruner {
     constexpr Index kLongestIndexing = 400;
     const auto [first, last, parent, body] = declarations_[id];
     const Head& head = heads_[id];
-    if (!body || !head.isFunction() || code_.owner(first) != Owner::ThirdParty) return false;
+    // A header that ends in mid-declaration, as with an unknown macro, runs on into its includer.
+    if (!body || !head.isFunction() || code_.owner(first) != Owner::ThirdParty ||
+        code_.owner(last) != Owner::ThirdParty)
+      return false;
     bool isConstant = false;
     bool deducesResult = false;
     for (Index at = first; at < body; at = code_.after(at)) {
