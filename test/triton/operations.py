@@ -199,6 +199,16 @@ def described_small(x, n: tl.int32):
     tl.make_tensor_descriptor(x, [n], [1], [128])
 
 
+@triton.jit
+def optional_block(x, n, USED: tl.constexpr):
+    if USED:
+        tl.store(tl.make_block_ptr(x + n, (n,), (1,), (0,), (64,), (0,)), 0)
+
+
+def absent_tensor_is_no_gap(used):
+    optional_block[(1,)](None, 64, used)
+
+
 def counts(x):
     annotated[(1,)](x, x.numel())
     described[(1,)](x, x.numel())

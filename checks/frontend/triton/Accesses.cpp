@@ -67,8 +67,8 @@ Object Interpreter::access(const Object& target, const Object* mask, const Call&
 /// but each of them, and the base, is computed as usual first.
 Object Interpreter::blockPointer(const Call& made, bool isDescriptor) {
   const Object* base = made.arguments.find(0, "base");
-  const std::optional<Pointer> pointer = base ? address(*base) : std::nullopt;
-  if (!pointer) return callUnknown(made);
+  if (!base) return callUnknown(made);
+  const Pointer pointer = pointerFrom(*base, made);
   const auto integers = [&](size_t index, std::string_view name) {
     std::vector<Integer> values;
     const Object* given = made.arguments.find(index, name);
@@ -87,19 +87,19 @@ Object Interpreter::blockPointer(const Call& made, bool isDescriptor) {
                         .value = builder_.convert(size.id, kInt32, made.origin),
                         .origin = made.origin,
                         .target = "the descriptor's shape"});
-  Pointer whole = *pointer;
+  Pointer whole = pointer;
   for (const Integer& stride : integers(2, "strides"))
     whole = memory_.advance(whole, stride, made.origin);
   memory_.access(whole, builder_.truth(true), kNoOrigin);
   for (size_t axis = 0; axis < std::min(shape.size(), offsets.size()); ++axis) {
     escape(offsets[axis]);
     const Pointer corner =
-        memory_.advance(memory_.start(pointer->name, pointer->type), offsets[axis], made.origin);
+        memory_.advance(memory_.start(pointer.name, pointer.type), offsets[axis], made.origin);
     memory_.access(corner,
                    arithmetic_.compare(Op::Less, offsets[axis], shape[axis], made.origin).id,
                    made.origin);
   }
-  return share(memory_.start(pointer->name, pointer->type, pointer->valuesBelow));
+  return share(memory_.start(pointer.name, pointer.type, pointer.valuesBelow));
 }
 
 /// A buffer operation of AMD's adds its offsets itself, and needs them to be 32-bit.

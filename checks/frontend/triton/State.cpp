@@ -11,7 +11,7 @@
 namespace widthlint::triton {
 namespace {
 
-constexpr std::string_view kSuccessor = "";
+constexpr std::string_view kSuccessor;
 
 const void* identityOf(const Object& object) {
   if (object.as<Tuple>()) return object.as<Tuple>();

@@ -134,7 +134,7 @@ std::optional<Object> Interpreter::piecesOf(Unknown& tensor, std::string_view na
         tensors_.element({Property::Kind::Shape, tensors_.like(tensor, true)}, *axis, made.origin));
     most = arithmetic_.divideUp(*size, most, made.origin);
   }
-  const UnknownRef piece = tensors_.narrow(tensor, *axis, most.id, spell(made.node), made.origin);
+  UnknownRef piece = tensors_.narrow(tensor, *axis, most.id, spell(made.node), made.origin);
   if (!piece) return std::nullopt;
   if (isOne) return piece;
   Object pieces = unknownAt(made.node);
