@@ -68,7 +68,7 @@ def analyze(widthlint: str, sources: list[Source], folder: Path) -> list[Verdict
         # Device limits and zero divisors are the same in both arithmetics.
         if re.search("device's limit|can be 0", finding["message"]):
             continue
-        # Such a finding is about callers outside the program, and claims that those inside are safe.
+        # Such a finding needs a caller outside the program, and says that those inside are safe.
         if any(each["id"] == "guarded-by-callers" for each in finding["reasons"]):
             continue
         last, entry = finding["trace"][-1], finding["entry"]

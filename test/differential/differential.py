@@ -57,15 +57,17 @@ class Case:
             self.fail("gaps", f"ordinary code gives a gap: {self.verdict.gaps[0]}", {})
         if answer == "silent":
             self.check_silence(options)
-        is_confirmed = [self.check_witness(each) for each in witnessed]
-        if any(is_confirmed) and int(self.program.name[1:]) % options.controls == 0:
-            self.counts["bad"] += 1
-            breaking = self.twins.search(self.index)
-            self.counts["bad searched"] += bool(breaking)
-            answer, _ = self.solve(options)
-            self.counts[f"bad {answer}"] += 1
-            if breaking and answer in ("unsat", "trivial"):
-                self.fail("wrong encodings", "Z3 proves it safe, but a sink differs", breaking)
+        breaking = [inputs for inputs in map(self.check_witness, witnessed) if inputs]
+        if breaking and int(self.program.name[1:]) % options.controls == 0:
+            self.check_oracles(options, breaking[0])
+
+    def check_oracles(self, options: argparse.Namespace, breaking: Inputs) -> None:
+        """Neither is told the inputs that break this program."""
+        answer, _ = self.solve(options)
+        self.counts.update(["bad", f"bad {answer}"])
+        self.counts["bad searched"] += bool(self.twins.search(self.index))
+        if answer in ("unsat", "trivial"):
+            self.fail("wrong encodings", "Z3 proves it safe, but a sink differs", breaking)
 
     def solve(self, options: argparse.Namespace) -> tuple[str, Inputs]:
         answer, inputs = oracle.solve(options.z3, self.program, options.rlimit)
@@ -79,7 +81,8 @@ class Case:
         if breaking:
             self.fail("wrong proofs", "silent, but a sink differs", breaking)
 
-    def check_witness(self, finding: Finding) -> bool:
+    def check_witness(self, finding: Finding) -> Inputs:
+        """Gives its inputs, if they make a sink differ within the assumptions."""
         witness = finding["witness"]
         # `#2` tells the coordinates of two launches apart.
         inputs = {
@@ -89,15 +92,15 @@ class Case:
         # No input need lead to a value that widthlint did not follow.
         if any(not name.startswith(POSITIONS) for name in inputs.keys() - self.program.inputs):
             self.counts["not run"] += 1
-            return False
+            return {}
         self.counts["witnesses"] += 1
         if self.twins.confirms(self.index, inputs, finding):
-            return True
+            return inputs if self.twins.differs(self.index, inputs) else {}
         problem = (
             f"line {finding['sink']} should give {witness['actual']} for {witness['intended']}"
         )
         self.fail("false witnesses", f"{problem} ({finding['message']})", inputs)
-        return False
+        return {}
 
 
 def check_batch(
@@ -119,7 +122,7 @@ def summarize(counts: dict[str, Counter[str]], total: Counter[str]) -> None:
     for family, row in [*sorted(counts.items()), ("all", total)]:
         print(f"{family:10}", *(f"{row[key]:{len(key)}}" for key in COLUMNS), sep="  ")
     print()
-    for key, name in ("silent", "silent programs"), ("bad", "controls with a confirmed witness"):
+    for key, name in ("silent", "silent programs"), ("bad", "controls known to be bad"):
         print(
             f"Z3 on {total[key]} {name}: {total[f'{key} sat']} broken,"
             f" {total[f'{key} unsat']} proved safe, {total[f'{key} trivial']} safe by ranges,"

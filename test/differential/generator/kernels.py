@@ -27,7 +27,11 @@ def start_kernel(d: Draft) -> None:
     block = e.BLOCK_INDEX if d.chance(0.6) else e.Cast(e.BLOCK_INDEX, e.I64)
     thread = scalars.declare(d, Binary("+", Binary("*", block, e.BLOCK_SIZE), e.THREAD_INDEX))
     if d.chance(0.8):
-        d.emit(s.Leave(e.Comparison(">=", thread, d.scope.values[0]), is_bounds_test=True))
+        # It is a bounds test only if it lets threads reach an access, which other guards may hide.
+        test = s.Leave(e.Comparison(">=", thread, d.scope.values[0]), is_bounds_test=d.chance(0.6))
+        d.emit(test)
+        if test.is_bounds_test:
+            scalars.access(d, d.pick([thread, e.THREAD_INDEX, constant(0)]))
     d.scope.coordinates.append(thread)
 
 

@@ -30,7 +30,7 @@ def reassign(d: Draft) -> None:
 
 
 def access(d: Draft, index: Expression | None = None) -> None:
-    d.emit(s.Access(index or v.expression(d), d.chance(0.67)))
+    d.emit(s.Access(index or v.index(d), d.chance(0.67)))
 
 
 # Guards
@@ -97,7 +97,7 @@ def bounds_test(d: Draft) -> None:
     index = d.pick(d.scope.coordinates)
     if d.chance(0.5):
         index = Binary(d.pick("+*"), index, v.leaf(d))
-    condition = Comparison("<", index, v.expression(d, 1))
+    condition = Comparison("<", index, v.index(d, 1))
     with d.nested() as body:
         access(d, index if d.chance(0.6) else Binary("+", index, v.leaf(d)))
     d.emit(s.Branch(condition, body, [], is_bounds_test=True))

@@ -9,8 +9,8 @@ from language.statements import Helper
 from .draft import Draft, Scope
 
 TYPES = {e.I32: 12, e.U32: 6, e.I64: 5, e.U64: 2, e.I16: 1, e.U16: 1, e.I8: 0.5, e.U8: 0.5}
-# The last two are the size of an image and of a vocabulary: large and odd, and no hash.
-FACTORS = [1, 2, 2, 3, 4, 4, 7, 8, 16, 32, 255, 256, 1000, 1024, 65535, 65536, 268203, 151643]
+FACTORS = [1, 2, 2, 3, 4, 4, 7, 8, 16, 32, 255, 256, 1000, 1024, 65535, 65536]
+ODD_FACTORS = [3 * 299 * 299, 151643]  # The size of an image and of a vocabulary.
 SMALL_LIMITS = [127, 255, 256, 1024, 1290, 1291, 32767, 32768, 46340, 46341, 65535, 65536]
 WIDTH_LIMITS = [2**30, 2**31 - 1025, 2**31 - 2, 2**31 - 1, 2**31 - 1, 2**31, 2**32 - 1, 2**32]
 LIMITS = SMALL_LIMITS + WIDTH_LIMITS
@@ -28,6 +28,16 @@ def leaf(d: Draft) -> Expression:
 
 def factor(d: Draft) -> Expression:
     return constant(d.pick(FACTORS))
+
+
+def odd_multiple(d: Draft, value: Expression) -> Expression:
+    """An unsigned one is a hash if it is then reduced to a range, and wraps on purpose."""
+    return Binary("*", value, constant(d.pick(ODD_FACTORS)))
+
+
+def index(d: Draft, depth: int = 2) -> Expression:
+    """For a subscript or a bound, which nothing reduces."""
+    return odd_multiple(d, leaf(d)) if d.chance(0.05) else expression(d, depth)
 
 
 def limit(d: Draft, limits: list[int]) -> Expression:
@@ -54,6 +64,8 @@ def expression(d: Draft, depth: int = 2) -> Expression:
         return e.Choice(condition(d, depth - 1), a, expression(d, depth - 1))
     if d.program.helpers and d.scope.function.file == 0 and d.chance(0.3):
         return call(d.pick(d.program.helpers), (a, leaf(d)))
+    if e.common_type(a.type).signed and d.chance(0.02):
+        return odd_multiple(d, a)
     operator = d.pick(OPERATORS)
     if operator in "/%":
         return Binary(operator, a, divisor(d))
