@@ -59,6 +59,9 @@ std::vector<Interval> faultyValues(Question question, const Program& program, co
   return windows;
 }
 
+/// How far to go with a question that is not proved safe.
+enum class Goal { Proof, OrdinaryVerdict, OrdinaryWitness, AnyWitness };
+
 class Examination {
  public:
   Examination(const Program& program, Question question, const Sink& sink,
@@ -79,8 +82,10 @@ class Examination {
     facts_ = bounds.facts(query(), problem_);
   }
 
-  Answer decide(const std::vector<Interval>& faulty, Memo& memo) {
+  /// A failing proof costs most, so none is tried without bounds unless it `mayBeSafe`.
+  Answer decide(const std::vector<Interval>& faulty, Memo& memo, Goal goal, bool mayBeSafe) {
     KeyBuilder key;
+    key.add(Int{mayBeSafe});
     key.add(problem_);
     key.add(facts_);
     for (const Interval window : faulty)
@@ -88,24 +93,39 @@ class Examination {
     const auto [unproved, isNew] = memo.unproved.try_emplace(key.key(), faulty);
     std::vector<Interval>& windows = unproved->second;
     if (windows.empty()) return {};
+    if (!isNew && goal == Goal::Proof) return {Verdict::NotAsked};
     ranges_.emplace(problem_);
     for (const Limit& fact : facts_)
       if (!ranges_->tryNarrow(fact.term, Interval::atMost(fact.most))) windows.clear();
-    if (isNew) eraseProved(windows);
+    std::erase_if(windows,
+                  [&](Interval window) { return !ranges_->allows(problem_.subject(), window); });
+    if (isNew && mayBeSafe) eraseProved(windows);
     if (windows.empty()) return {};
+    if (goal == Goal::Proof) return {Verdict::NotAsked};
 
     const Ranges::Mark unbounded = ranges_->mark();
     keepOrdinary();
     key.add(limits_);
     for (const Int part : {static_cast<Int>(question_), Int{sinkTerm_}, Int{inBounds_.value_or(0)}})
       key.add(part);
-    const auto [search, isFirst] = memo.searches.try_emplace(key.key());
-    if (isFirst || !repeat(search->second, unbounded)) {
-      search->second.isWithinBounds = searchAll(windows, unbounded);
-      search->second.inputs = witness_ ? std::optional(inputs_) : std::nullopt;
+    const auto [entry, isFirst] = memo.searches.try_emplace(key.key());
+    Memo::Search& search = entry->second;
+    if (isFirst) searchWithinBounds(windows, search);
+    if (goal == Goal::OrdinaryVerdict && search.isWithinBounds) return {Verdict::WithinBounds};
+    if (goal != Goal::AnyWitness && !search.isWithinBounds)
+      return {.verdict = Verdict::NotAsked, .isSafeWithinBounds = search.isSafeWithinBounds};
+    // An equal question may differ in what the key leaves out, such as the loops that it lies in.
+    if (search.isWithinBounds && !witness_ && !repeat(search)) searchWithinBounds(windows, search);
+    if (!witness_) {
+      ranges_->undo(unbounded);
+      if (!search.wentBeyond || (search.inputs && !repeat(search)))
+        searchBeyondBounds(windows, search);
     }
-    if (!witness_) return conclude(Verdict::Undecided);
-    return conclude(search->second.isWithinBounds ? Verdict::WithinBounds : Verdict::BeyondBounds);
+    Answer answer = conclude(!witness_               ? Verdict::Undecided
+                             : search.isWithinBounds ? Verdict::WithinBounds
+                                                     : Verdict::BeyondBounds);
+    answer.isSafeWithinBounds = search.isSafeWithinBounds;
+    return answer;
   }
 
   size_t work() const {
@@ -138,7 +158,6 @@ class Examination {
   }
 
   void keepOrdinary() {
-    limits_.clear();
     keepAssertions();
     bounds_.ordinary(query(), problem_, *ranges_, [&](std::span<const Limit> limits) {
       for (const Limit& limit : limits)
@@ -147,33 +166,35 @@ class Examination {
     if (question_ == Question::IsZero) blameOnlyResources();
   }
 
-  /// Starts with the ordinary bounds in force, and says whether a witness keeps them.
-  bool searchAll(const std::vector<Interval>& windows, Ranges::Mark unbounded) {
-    const auto searchUnproved = [&](bool isOrdinary) {
-      std::vector<Interval> open = windows;
-      eraseProved(open);
-      return findWitness(open, isOrdinary);
-    };
-    if (searchUnproved(true)) return true;
-    ranges_->undo(unbounded);
-    if (keepAssertions() && searchUnproved(false)) return false;
-    ranges_->undo(unbounded);
-    findWitness(windows, false);
-    return false;
+  void searchWithinBounds(std::vector<Interval> windows, Memo::Search& search) {
+    eraseProved(windows);
+    search = {.isWithinBounds = findWitness(windows, true), .isSafeWithinBounds = windows.empty()};
+    if (witness_) search.inputs = inputs_;
   }
 
-  /// Tries the witness of an equal question. If it fails, the ordinary bounds are in force again.
-  bool repeat(const Memo::Search& search, Ranges::Mark unbounded) {
-    if (!search.isWithinBounds) ranges_->undo(unbounded);
-    if (!search.inputs) return true;
+  /// A witness that passes the assertions comes first.
+  void searchBeyondBounds(const std::vector<Interval>& windows, Memo::Search& search) {
+    const Ranges::Mark before = ranges_->mark();
+    if (keepAssertions()) {
+      std::vector<Interval> open = windows;
+      eraseProved(open);
+      findWitness(open, false);
+      ranges_->undo(before);
+    }
+    if (!witness_) findWitness(windows, false);
+    search.wentBeyond = true;
+    search.inputs = witness_ ? std::optional(inputs_) : std::nullopt;
+  }
+
+  /// Tries the witness of an equal question.
+  bool repeat(const Memo::Search& search) {
     const Ranges::Mark before = ranges_->mark();
     auto input = search.inputs->begin();
     bool fits = true;
     for (TermId id = 0; fits && id < ranges_->size(); ++id)
       fits = problem_[id].op != Op::Input || ranges_->tryNarrow(id, Interval::point(*input++));
     fits = fits && replay();
-    ranges_->undo(fits ? before : unbounded);
-    if (!fits) keepOrdinary();
+    ranges_->undo(before);
     return fits;
   }
 
@@ -413,14 +434,30 @@ bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) cons
 }
 
 Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
-                     Memo& memo) {
+                     Memo& memo, bool wantsAnyWitness) {
   const std::vector<Interval> windows =
       faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
   if (windows.empty()) return {};
-  Examination examination(program_, question, sink, subject, guards_.guardsOf(sink), bounds);
-  Answer answer = examination.decide(windows, memo);
-  answer.work = examination.work();
-  return answer;
+  size_t work = 0;
+  const auto decide = [&](std::vector<ValueId> guards, Goal goal, bool mayBeSafe) {
+    Examination examination(program_, question, sink, subject, std::move(guards), bounds);
+    Answer answer = examination.decide(windows, memo, goal, mayBeSafe);
+    answer.work = work += examination.work();
+    return answer;
+  };
+  // Without the tests that only choose a variant, the variants of a dispatch ask one question.
+  std::vector<ValueId> guards = guards_.guardsOf(sink);
+  std::vector<ValueId> related = guards_.relatedTo(sink.value, guards);
+  const bool hasUnrelated = related != guards;
+  if (hasUnrelated) {
+    Answer answer = decide(std::move(related),
+                           wantsAnyWitness ? Goal::Proof : Goal::OrdinaryVerdict, wantsAnyWitness);
+    if (answer.verdict == Verdict::Safe ||
+        (answer.verdict == Verdict::NotAsked && !wantsAnyWitness))
+      return answer;
+  }
+  return decide(std::move(guards), wantsAnyWitness ? Goal::AnyWitness : Goal::OrdinaryWitness,
+                wantsAnyWitness && !hasUnrelated);
 }
 
 }  // namespace widthlint

@@ -13,13 +13,15 @@ enum class Verdict {
   Undecided,     ///< Neither a proof nor a witness was found.
   BeyondBounds,  ///< There is a witness, but none was found that keeps the ordinary bounds.
   WithinBounds,
+  NotAsked,  ///< Not proved safe, and no witness was found that keeps the ordinary bounds.
 };
 
 struct Answer {
   Verdict verdict = Verdict::Safe;
-  std::optional<Limit> passed;     ///< The first ordinary bound that the witness passes.
-  bool needsReleaseBuild = false;  ///< An assertion stops the witness, unless the build drops it.
-  size_t work = 0;                 ///< Steps of reasoning, for budgets.
+  std::optional<Limit> passed;      ///< The first ordinary bound that the witness passes.
+  bool needsReleaseBuild = false;   ///< An assertion stops the witness, unless the build drops it.
+  bool isSafeWithinBounds = false;  ///< Proved, and not just for lack of a witness.
+  size_t work = 0;                  ///< Steps of reasoning, for budgets.
   Excerpt excerpt;
   std::optional<Witness> witness;
   /// The values between the subject's operands and the sink that can leave their types.
@@ -37,8 +39,9 @@ class Examiner {
   bool isOpen(Question question, const Sink& sink, ValueId subject) const;
   /// False if nothing that `value` is computed from can wrap.
   bool mayGoWrong(ValueId value) const { return mayGoWrong_[value]; }
+  /// Unless it `wantsAnyWitness`, only one that keeps the ordinary bounds is looked for.
   Answer ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
-             Memo& memo);
+             Memo& memo, bool wantsAnyWitness = true);
 
  private:
   const Program& program_;

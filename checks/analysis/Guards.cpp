@@ -31,6 +31,31 @@ const GuardPicker::Summary& GuardPicker::summaryOf(ValueId root) {
   return summaries_[root];
 }
 
+const std::vector<ValueId>& GuardPicker::inputsOf(ValueId root) {
+  const auto [entry, isNew] = inputs_.try_emplace(root);
+  if (isNew)
+    Traversal(program_.values).visit(root, [&](ValueId id) {
+      if (program_[id].op == Op::Input && program_[id].kind != InputKind::Release)
+        entry->second.push_back(id);
+    });
+  return entry->second;
+}
+
+std::vector<ValueId> GuardPicker::relatedTo(ValueId root, std::vector<ValueId> guards) {
+  llvm::DenseSet<ValueId> related;
+  related.insert_range(inputsOf(root));
+  llvm::DenseSet<ValueId> kept;
+  for (size_t before = SIZE_MAX; std::exchange(before, related.size()) != related.size();)
+    for (const ValueId guard : llvm::reverse(guards))
+      if (!kept.contains(guard) &&
+          llvm::any_of(inputsOf(guard), [&](ValueId id) { return related.contains(id); })) {
+        kept.insert(guard);
+        related.insert_range(inputsOf(guard));
+      }
+  std::erase_if(guards, [&](ValueId guard) { return !kept.contains(guard); });
+  return guards;
+}
+
 std::vector<ValueId> GuardPicker::guardsOf(const Sink& sink) {
   std::vector<ValueId> guards;
   for (GuardId id = sink.guard; id != kAlways; id = program_.guards[id].parent) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <unordered_map>
 
 #include "checks/model/Traversal.h"
 
@@ -15,6 +16,8 @@ class GuardPicker {
   /// Outermost first. Two kinds are left out, which can cost a proof but never makes one: tests of
   /// unknown values that have nothing to do with the sink, and huge summaries of earlier branches.
   std::vector<ValueId> guardsOf(const Sink& sink);
+  /// Those of `guards` that share an input with `root`, or with another of them that does.
+  std::vector<ValueId> relatedTo(ValueId root, std::vector<ValueId> guards);
 
  private:
   /// Inputs share a bit when there are many, which only keeps a guard more.
@@ -26,10 +29,12 @@ class GuardPicker {
   };
 
   const Summary& summaryOf(ValueId root);
+  const std::vector<ValueId>& inputsOf(ValueId root);
 
   const Program& program_;
   Traversal traversal_;
   std::vector<Summary> summaries_;
+  std::unordered_map<ValueId, std::vector<ValueId>> inputs_;
   size_t inputCount_ = 0;
 };
 

@@ -66,11 +66,19 @@ bool mixesBits(const Program& program, ValueId id) {
   return anyPart(program, id, [&](ValueId part) { return isMixingStep(program, part); });
 }
 
+bool isComparedHash(const Program& program, ValueId id) {
+  return mixesBits(program, id) && dependsOn(program.values, id, [&](ValueId used) {
+           const Value& value = program[used];
+           return value.op == Op::Xor || program.unsolved.contains(used) ||
+                  (value.op == Op::Input && isPosition(value.kind));
+         });
+}
+
 bool reducesHash(const Program& program, ValueId id, unsigned index) {
   const Value& value = program[id];
+  if (isComparison(value.op)) return isComparedHash(program, value.operands[index]);
   const bool reduces =
-      isComparison(value.op) || (value.op == Op::And && !value.type.isBool()) ||
-      (index == 0 && value.op == Op::Rem) ||
+      (value.op == Op::And && !value.type.isBool()) || (index == 0 && value.op == Op::Rem) ||
       (index == 0 && value.op == Op::Shr &&
        program.constantOf(value.operands[1]).value_or(kLeastReducingShift) >= kLeastReducingShift);
   return reduces && mixesBits(program, value.operands[index]);

@@ -12,6 +12,9 @@ namespace widthlint {
 /// constant, or an unsigned variable that a loop keeps multiplying; or is computed from one.
 bool mixesBits(const Program& program, ValueId id);
 
+/// The same for one side of a comparison. One that is equal for all threads is a bound.
+bool isComparedHash(const Program& program, ValueId id);
+
 /// Whether `id` reduces operand `index` to a range or to a truth value, and that operand mixes
 /// bits.
 bool reducesHash(const Program& program, ValueId id, unsigned index);

@@ -15,6 +15,8 @@ struct Memo {
   struct Search {
     std::optional<std::vector<Int>> inputs;  ///< In the order of the terms. None if undecided.
     bool isWithinBounds = false;
+    bool isSafeWithinBounds = false;
+    bool wentBeyond = false;  ///< A witness past the ordinary bounds was looked for too.
   };
 
   std::map<Key, std::vector<Interval>> unproved;  ///< The faulty values that no proof excludes.

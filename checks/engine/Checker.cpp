@@ -16,6 +16,8 @@ namespace {
 /// about `kLeastAnswersPerStep` times is not asked again, and that is a gap.
 constexpr size_t kMostWork = 60'000'000;
 constexpr unsigned kLeastAnswersPerStep = 4;
+/// A step that stays undecided is still searched at ordinary sizes in each further context.
+constexpr unsigned kMostSearchesForAnyWitness = 3;
 
 bool isAsked(Question question, const Program& program, const Sink& sink) {
   return std::ranges::any_of(allRules(), [&](const Rule* rule) {
@@ -25,8 +27,8 @@ bool isAsked(Question question, const Program& program, const Sink& sink) {
 
 /// A hash that is only compared, returned or passed on addresses nothing here.
 bool isUnusedHash(const Program& program, const Sink& sink) {
-  return (sink.kind == SinkKind::Size || sink.kind == SinkKind::BoundsTest) &&
-         mixesBits(program, sink.value);
+  if (sink.kind == SinkKind::BoundsTest) return isComparedHash(program, sink.value);
+  return sink.kind == SinkKind::Size && mixesBits(program, sink.value);
 }
 
 /// Calls `visit` for each question about the sink that no quick test answers.
@@ -90,11 +92,12 @@ class ProgramCheck {
  private:
   /// What is known of one step of the source, over all the calls that reach it.
   struct Step {
+    std::string site;
     unsigned answers = 0;
     bool hasFullFault = false;  ///< One at ordinary sizes, and with no doubt.
     bool hasDoubtedFault = false;
-    /// The verdicts and causes of the faults that need extraordinary sizes, or are undecided.
-    std::set<std::pair<Verdict, unsigned>> lesserFaults;
+    bool hasRareFault = false;  ///< One that needs extraordinary sizes.
+    unsigned undecided = 0;
   };
 
   Step& stepOf(Question question, const Sink& sink, const Obligation& subject) {
@@ -104,17 +107,28 @@ class ProgramCheck {
     const auto [site, isNew] = siteKeys_.try_emplace(origin);
     if (isNew) site->second = keyOf(origins_.describe(origin).site);
     if (wraps) hints_.observe(site->second, {&sink, subject});
-    return steps_[{site->second + (wraps ? toString(value.type) : sink.target), sink.kind,
-                   question}];
+    Step& step =
+        steps_[{site->second + (wraps ? toString(value.type) : sink.target), sink.kind, question}];
+    if (step.site.empty()) step.site = site->second;
+    return step;
   }
 
-  std::vector<Reason> doubtsAboutWrap(const Sink& sink, ValueId subject) {
-    if (!roles_) roles_.emplace(program_, checker_.names_);
-    if (!footprint_) footprint_.emplace(program_, checker_.names_);
-    std::vector<Reason> doubts =
-        doubtsAboutShape(program_, sink, subject, *roles_, checker_.names_);
-    if (footprint_->toWrap(subject, sink) > static_cast<double>(checker_.settings_.largestBuffer))
-      doubts.push_back(because(Why::Footprint));
+  /// Unless it `wantsAll`, one is enough.
+  std::vector<Reason> doubtsAbout(Question question, const Sink& sink, ValueId subject,
+                                  const std::optional<Reason>& given, bool wantsAll) {
+    std::vector<Reason> doubts;
+    if (given) doubts.push_back(*given);
+    const auto goesOn = [&] { return question == Question::Wraps && (wantsAll || doubts.empty()); };
+    if (goesOn()) {
+      if (!roles_) roles_.emplace(program_, checker_.names_);
+      llvm::append_range(doubts,
+                         doubtsAboutShape(program_, sink, subject, *roles_, checker_.names_));
+    }
+    if (goesOn()) {
+      if (!footprint_) footprint_.emplace(program_, checker_.names_);
+      if (footprint_->toWrap(subject, sink) > static_cast<double>(checker_.settings_.largestBuffer))
+        doubts.push_back(because(Why::Footprint));
+    }
     return doubts;
   }
 
@@ -133,27 +147,28 @@ class ProgramCheck {
     if (const auto known = asked_.find(key); isPlain && known != asked_.end()) return known->second;
     if (step.hasFullFault) return Safety::Unsafe;
 
-    std::vector<Reason> doubts =
-        wraps ? doubtsAboutWrap(sink, subject.value) : std::vector<Reason>();
-    if (doubt) doubts.insert(doubts.begin(), *doubt);
     // Whatever the answer here, it could add nothing to the finding that this step has.
-    if (!doubts.empty() && step.hasDoubtedFault) return Safety::Unsafe;
-    if (work_ > kMostWork && step.answers >= kLeastAnswersPerStep) return giveUp();
+    if (step.hasDoubtedFault && !doubtsAbout(question, sink, subject.value, doubt, false).empty())
+      return Safety::Unsafe;
+    if (work_ > kMostWork && step.answers >= kLeastAnswersPerStep) return giveUp(step);
 
-    const Answer answer = examiner_.ask(question, sink, subject, checker_.bounds_, checker_.memo_);
+    const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
+    const Answer answer = examiner_.ask(question, sink, subject, checker_.bounds_, checker_.memo_,
+                                        !hasWitness && step.undecided < kMostSearchesForAnyWitness);
     ++step.answers;
     work_ += answer.work;
     if (answer.verdict == Verdict::Safe) {
       if (isPlain) safeUnder_[subject.value].push_back(sink.guard);
       return Safety::Safe;
     }
-    const Safety safety = answer.witness ? Safety::Unsafe : Safety::Unknown;
+    const Safety safety = answer.witness || hasWitness ? Safety::Unsafe : Safety::Unknown;
     if (isPlain) asked_[key] = safety;
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
-    if (!isOrdinary &&
-        !step.lesserFaults.emplace(answer.verdict, answer.passed ? answer.passed->cause + 1 : 0)
-             .second)
+    if (!isOrdinary && !answer.isSafeWithinBounds) outcome_.unsure.insert(step.site);
+    if (answer.verdict == Verdict::NotAsked || (!answer.witness && step.undecided++ > 0))
       return safety;
+    std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt, true);
+    step.hasRareFault |= answer.verdict == Verdict::BeyondBounds;
     step.hasDoubtedFault |= !doubts.empty() && answer.witness;
     step.hasFullFault |= doubts.empty() && isOrdinary;
 
@@ -165,7 +180,8 @@ class ProgramCheck {
     return safety;
   }
 
-  Safety giveUp() {
+  Safety giveUp(const Step& step) {
+    outcome_.unsure.insert(step.site);
     const Origin entry = origins_.describe(program_.entry);
     if (outcome_.gaps.empty())
       outcome_.gaps.push_back({GapKind::Budget, entry.site.file, entry.site.line,

@@ -69,7 +69,7 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Gap>) {
     io(item.kind, item.file, item.line, item.reason);
   } else if constexpr (is_same_v<Item, Outcome>) {
-    io(item.faults, item.accesses, item.gaps);
+    io(item.faults, item.accesses, item.gaps, item.unsure);
   } else if constexpr (is_same_v<Item, Function>) {
     io(item.name, item.site, item.symbol, item.exposure, item.isKernel, item.isInline,
        item.isSample, item.isCalledByName, item.isDeclaredInHeader, item.isFollowedHere,

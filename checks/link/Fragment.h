@@ -16,6 +16,8 @@ struct Outcome {
   std::vector<Candidate> faults;
   AccessMap accesses;
   std::vector<Gap> gaps;
+  /// The steps, by `keyOf` their sites, with neither a witness nor a proof at ordinary sizes.
+  std::set<std::string> unsure;
 };
 
 /// A program that carries its own origins.

@@ -74,6 +74,7 @@ class Linker {
       std::vector<Context> contexts = start(std::exchange(next, results_.size()));
       while (!contexts.empty()) contexts = goUp(std::move(contexts));
     }
+    for (auto& [context, kind] : ended_) report(std::move(context), kind);
     return std::move(results_);
   }
 
@@ -222,7 +223,13 @@ class Linker {
     for (auto& [context, kind] : ended)
       if (!context.outcome && kind != Kind::Covered) undecided.push_back(&context);
     decide(undecided);
-    for (auto& [context, kind] : ended) report(std::move(context), kind);
+    for (auto& [context, kind] : ended) {
+      if (context.path.size() > 1 && context.outcome)
+        unsure_[context.origin].insert(context.outcome->unsure.begin(),
+                                       context.outcome->unsure.end());
+      context.body.clear();
+      ended_.emplace_back(std::move(context), kind);
+    }
     return next;
   }
 
@@ -231,20 +238,27 @@ class Linker {
     const Function& function = *context.owner.function;
     // Its callers were read with the branches that their own flags select.
     const bool isUnseen = function.isInline && function.isInOtherBranch;
-    if (kind == Kind::Covered && !(isUnseen && context.outcome)) return;
     if (!context.outcome) {
-      result.gaps.push_back({GapKind::Budget, function.site.file, function.site.line,
-                             "the analysis of '" + function.name + "' did not finish"});
+      if (kind != Kind::Covered)
+        result.gaps.push_back({GapKind::Budget, function.site.file, function.site.line,
+                               "the analysis of '" + function.name + "' did not finish"});
       return;
     }
+    const std::set<std::string>& unsure = unsure_[context.origin];
     for (Candidate& fault : context.outcome->faults) {
-      if (kind != Kind::Entry && !(isUnseen && function.isKernel)) {
+      // A caller in whose context the search fails has ruled nothing out.
+      const bool stands = kind == Kind::Entry || (isUnseen && function.isKernel) ||
+                          unsure.contains(fault.subjectSite.empty() ? keyOf(fault.finding.site)
+                                                                    : fault.subjectSite);
+      if (!stands && kind == Kind::Covered && !isUnseen) continue;
+      if (!stands) {
         fault.finding.reasons.push_back(
             because(isUnseen ? Why::OtherBranch : Why::GuardedByCallers));
         fault.evidence.isReachable = false;
       }
       result.faults.push_back(std::move(fault));
     }
+    if (kind == Kind::Covered && !isUnseen) return;
     addAccesses(result.accesses, context.outcome->accesses);
     llvm::append_range(result.gaps, context.outcome->gaps);
   }
@@ -252,6 +266,8 @@ class Linker {
   Project& project_;
   Callees callees_{project_};
   std::vector<LinkedFile> results_;
+  std::vector<std::pair<Context, Kind>> ended_;
+  std::map<const Function*, std::set<std::string>> unsure_;  ///< By the origin.
   std::set<const Fragment*> added_;
   std::map<const Function*, Standing> standings_;
   std::map<const Function*, std::string> callerBodies_;

@@ -214,10 +214,12 @@ void Splicer::applyExits() {
   Traversal asked(program().values);
   const auto note = [&](ValueId id) { hasNews_ |= isDefined(id); };
   llvm::DenseSet<GuardId> seen;
+  bool isAnyOpen = false;
   for (size_t index = 0; index < ownSinks_; ++index) {
     Sink& sink = builder_.edit().sinks[index];
     sink.isOpen |= sink.isUse && dependsOn(program().values, sink.value, isDefined);
     if (!sink.isOpen) continue;
+    isAnyOpen = true;
     asked.visit(sink.value, note);
     for (GuardId id = sink.guard; id != kAlways && seen.insert(id).second;
          id = program().guards[id].parent)
@@ -225,7 +227,7 @@ void Splicer::applyExits() {
   }
   const auto isAsked = [&](ValueId id) { return program()[id].op == Op::Input && asked.saw(id); };
   for (const Exit& exit : exits_) {
-    hasNews_ |= exit.isNever && !seen.empty();
+    hasNews_ |= exit.isNever && isAnyOpen;
     for (const GuardId id : exit.guards)
       hasNews_ = hasNews_ || dependsOn(program().values, program().guards[id].condition, isAsked);
   }

@@ -63,7 +63,13 @@ void Builder::define(ValueId input, ValueId value) {
 ValueId Builder::convert(ValueId value, IntType type, OriginId origin) {
   if (typeOf(value) == type) return value;
   if (type.isBool()) return binary(Op::NotEqual, value, constant(0, typeOf(value)), origin);
-  if (const auto known = constantOf(value)) return constant(*known, type);
+  // A known size that is cut is a fault like any other. Larger constants are bit patterns.
+  const auto isCutSize = [&](Int size) {
+    return origin != kNoOrigin && type.bits == 32 && typeOf(value).isWide() &&
+           size < powerOfTwo(48) && size > type.max() && size != kUInt32.max();
+  };
+  if (const auto known = constantOf(value); known && !isCutSize(*known))
+    return constant(*known, type);
   return add(
       {.op = Op::Convert, .type = type, .operands = {value, kNoValue, kNoValue}, .origin = origin});
 }

@@ -68,7 +68,7 @@ std::string FileAnalyzer::fingerprint(const std::string& path,
   return text;
 }
 
-llvm::Error FileAnalyzer::inspect(const std::string& path, Inspector use) {
+llvm::Error FileAnalyzer::inspect(const std::string& path, unsigned line, Inspector use) {
   llvm::Expected<std::string> text = readFile(path, kMostSourceMebibytes);
   if (!text) return inFile(path, text.takeError());
   Setup setup = state_->setupFor(path);
@@ -76,7 +76,7 @@ llvm::Error FileAnalyzer::inspect(const std::string& path, Inspector use) {
   Accesses accesses;
   std::vector<clang::Token> tokens;
   return parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
-                accesses, /*readsAllBranches=*/false, &tokens},
+                accesses, /*readsAllBranches=*/false, &tokens, line},
                [&](clang::ASTContext& context, const Variant&) { use(context, tokens); })
       .takeError();
 }
@@ -98,19 +98,19 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     std::erase_if(setup.installation.systemDirs,
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
-  auto gaps = parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
-                     accesses, /*readsAllBranches=*/focus.empty()},
-                    [&](clang::ASTContext& context, const Variant& variant) {
-                      UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses),
-                                                     variant.isFirst ? focus : variant.lines);
-                      if (variant.isFirst) {
-                        result.unit = std::move(unit);
-                        return;
-                      }
-                      for (const Gap& gap : unit.report.file.gaps)
-                        result.unit.report.file.addGap(gap);
-                      addVariant(result.unit.fragment, std::move(unit.fragment));
-                    });
+  auto gaps = parse(
+      {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses,
+       /*readsAllBranches=*/focus.empty(), nullptr, focus.empty() ? 0 : focus.front().first},
+      [&](clang::ASTContext& context, const Variant& variant) {
+        UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses),
+                                       variant.isFirst ? focus : variant.lines);
+        if (variant.isFirst) {
+          result.unit = std::move(unit);
+          return;
+        }
+        for (const Gap& gap : unit.report.file.gaps) result.unit.report.file.addGap(gap);
+        addVariant(result.unit.fragment, std::move(unit.fragment));
+      });
   result.unit.report.file.path = result.unit.fragment.path = path;
   if (gaps)
     accountFor(*gaps, result.unit.report.file);

@@ -50,8 +50,9 @@ class FileAnalyzer {
                        const Focus& focus = {});
 
   /// Reads the file as `analyze` does, and hands over its AST and the project's tokens in it.
+  /// The branch of an `#if` that holds `line` is switched on; 0 asks for none.
   using Inspector = llvm::function_ref<void(clang::ASTContext&, llvm::ArrayRef<clang::Token>)>;
-  llvm::Error inspect(const std::string& path, Inspector use);
+  llvm::Error inspect(const std::string& path, unsigned line, Inspector use);
 
  private:
   struct State;

@@ -100,19 +100,21 @@ Project::Files LinkedProject::load(std::vector<const File*> files) {
 }
 
 Project::Files LinkedProject::callersOf(const Function& function, const Fragment& home) {
-  bool isDeclared = function.isDeclaredInHeader;
-  bool isDeclaredForAll = function.isDeclaredInHeader;
   const auto isOther = [&](const File& file) {
     return file.source.path != home.path && !isPythonFile(file.source.path);
   };
+  // Only a file that sees a declaration can call it.
+  std::set<unsigned> informed;
   mentioning(function.name, home, [&](const File& file, Mention mention) {
-    isDeclared |= isOther(file) && mention.isPrototype;
-    isDeclaredForAll |= mention.isPrototype && isHeaderFile(file.source.path);
+    if (!function.isDeclaredInHeader && isOther(file) && mention.isPrototype) {
+      informed.insert(mention.file);
+      informed.merge(index_->includersOf(file.source.path));
+    }
     return false;
   });
-  if (!isDeclared) return {};
   return load(mentioning(function.name, home, [&](const File& file, Mention mention) {
-    return isOther(file) && mention.isUse && (isDeclaredForAll || mention.isPrototype);
+    return isOther(file) && mention.isUse &&
+           (function.isDeclaredInHeader || informed.contains(mention.file));
   }));
 }
 

@@ -39,15 +39,17 @@ void classify(StringRef before, StringRef after, SourceIndex::Mention& mention) 
     return;
   }
   before = before.rtrim();
-  const StringRef type = before.take_back(
-      before.size() -
-      (before.find_last_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") +
-       1));
-  const bool followsType = !type.empty() &&
-                           !llvm::is_contained({"return", "else", "do", "throw", "endif"}, type) &&
-                           !before.substr(before.rfind('\n') + 1).ltrim().starts_with('#');
+  const StringRef line = before.substr(before.rfind('\n') + 1).ltrim();
+  const StringRef word =
+      line.take_back(llvm::find_if_not(llvm::reverse(line), isWordLetter) - line.rbegin());
+  const bool followsType = !word.empty() && !line.starts_with('#') &&
+                           !llvm::is_contained({"return", "else", "do", "throw"}, word);
+  // `float* f(x);` and `__launch_bounds__(32) f(x);`, but also `b * f(x);`.
   const bool mayFollowType =
-      followsType || (!before.empty() && StringRef("*&>)").contains(before.back()));
+      followsType ||
+      (line.ends_with(")") ? line.contains("__")
+                           : !line.empty() && StringRef("*&>").contains(line.back()) &&
+                                 !line.ends_with("->") && !line.contains('='));
   mention.isDefinition |= after.starts_with(':') || after.starts_with("->");
   mention.isPrototype |= mayFollowType && after.starts_with(';');
   mention.isUse |= !followsType || !after.starts_with(';');

@@ -33,8 +33,6 @@ FileResult toResult(UnitAnalysis analysis, const std::string& path) {
   }
   for (Finding& finding : unit.findings) report.findings.push_back({std::move(finding), path});
   unit.boundaries.packedCalls.clear();
-  // In C, the parser takes a type that nothing declares for `long`, which proves no mismatch.
-  if (path.ends_with(".c") && file.status() != Coverage::Complete) unit.boundaries = {};
   forEachPath(unit.boundaries, resolve);
   if (!unit.boundaries.linked.empty()) report.boundaries[path] = std::move(unit.boundaries);
   return {std::move(report), std::move(analysis.fragment)};

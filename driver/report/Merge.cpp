@@ -58,8 +58,15 @@ class Deduplicator {
   ReportedFinding* originalOf(const ReportedFinding& finding, const std::set<Site>& blamed) {
     for (const Site& site : blamed)
       for (const auto& owner : llvm::make_range(owners_.equal_range(site)))
-        if (kept_[owner.second].unit != finding.unit) return &kept_[owner.second];
+        if (ReportedFinding& other = kept_[owner.second];
+            other.unit != finding.unit && isSameBug(finding, other, site))
+          return &other;
     return nullptr;
+  }
+
+  /// A shared step may be only a type alias or a field, which many bugs have in common.
+  static bool isSameBug(const Finding& a, const Finding& b, const Site& shared) {
+    return shared == startOf(a.site) || shared == startOf(b.site);
   }
 
   bool keepDuplicates_;

@@ -20,6 +20,10 @@ __global__ void partner(float* x, int cols, int bit) {
   x[(blockIdx.x * cols) ^ bit] = 0;  // finds: narrow-offset medium
 }
 
+__global__ void odd_bound(float* x, unsigned images) {
+  for (size_t i = threadIdx.x; i < images * 268203u; i += 256) x[i] = 0;  // finds: late-widening high
+}
+
 __global__ void multiplied(float* table, unsigned key, unsigned size) { table[key * 2654435761u % size] = 0; }
 __global__ void shifted(float* table, unsigned key) { table[key * 2654435761u >> 20] = 0; }
 __global__ void spatial(float* table, int a, int b, unsigned size) {

@@ -98,6 +98,14 @@ class UnitPreparer {
     KernelPlan plan{.repaired = unavailable("the original kernel could not be prepared")};
   };
 
+  /// Where the first finding's chain ends, if that is in this file.
+  unsigned lineOfAccess() const {
+    const std::vector<TraceStep>& trace = jobs_.front().finding.trace;
+    return !trace.empty() && trace.back().site.file == absolutePath(unit_, root_)
+               ? trace.back().site.line
+               : 0;
+  }
+
   llvm::Error inspect(const std::string& path,
                       llvm::function_ref<void(const Code&, const Pieces&)> use) {
     std::vector<SourceFile> sources;
@@ -119,7 +127,8 @@ class UnitPreparer {
     auto analyzer = FileAnalyzer::create(parse);
     if (!analyzer) return analyzer.takeError();
     return (*analyzer)->inspect(
-        sources.front().path, [&](clang::ASTContext& context, llvm::ArrayRef<clang::Token> tokens) {
+        sources.front().path, lineOfAccess(),
+        [&](clang::ASTContext& context, llvm::ArrayRef<clang::Token> tokens) {
           const Code code(context, tokens);
           use(code, Pieces(code));
         });
