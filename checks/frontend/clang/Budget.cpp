@@ -101,7 +101,7 @@ size_t Lowering::contextOf(const FunctionDecl* function, const Callable& callabl
       call.expression ? call.expression->getBeginLoc() : function->getLocation();
   llvm::hash_code context =
       llvm::hash_combine(frame_->context, sources.getFileLoc(place).getRawEncoding());
-  const auto add = [&](auto part) { context = llvm::hash_combine(context, part); };
+  const auto add = [&](const auto& part) { context = llvm::hash_combine(context, part); };
   if (const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs())
     for (const TemplateArgument& argument : arguments->asArray())
       if (argument.getKind() == TemplateArgument::Integral) add(argument.getAsIntegral());
