@@ -24,6 +24,8 @@ def is_public(part: Part) -> bool:
 def can_be_called(part: Part) -> bool:
     """Whether a call can be written from the signature alone."""
     is_special = {"template", "__kernel", "kernel"} & set(part.head) or part.name == "main"
+    # An unknown decorator may make it a kernel, which is launched and not called.
+    is_special = is_special or ("@" in part.head and not is_kernel(part))
     is_plain = all(
         each[0].isidentifier() and not {"(", "[", ".", "auto"} & set(each)
         for each in part.parameters
