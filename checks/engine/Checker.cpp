@@ -16,8 +16,9 @@ namespace {
 /// about `kLeastAnswersPerStep` times is not asked again, and that is a gap.
 constexpr size_t kMostWork = 60'000'000;
 constexpr unsigned kLeastAnswersPerStep = 4;
-/// A step that stays undecided is still searched at ordinary sizes in each further context.
-constexpr unsigned kMostSearchesForAnyWitness = 3;
+/// A step that the search cannot settle in this many contexts is reported as it stands.
+constexpr unsigned kMostFailedSearches = 4;
+constexpr unsigned kMostSearchesForAnyWitness = 2;
 
 bool isAsked(Question question, const Program& program, const Sink& sink) {
   return std::ranges::any_of(allRules(), [&](const Rule* rule) {
@@ -98,6 +99,7 @@ class ProgramCheck {
     bool hasDoubtedFault = false;
     bool hasRareFault = false;  ///< One that needs extraordinary sizes.
     unsigned undecided = 0;
+    unsigned failedSearches = 0;  ///< At ordinary sizes, with no proof either.
   };
 
   Step& stepOf(Question question, const Sink& sink, const Obligation& subject) {
@@ -153,6 +155,8 @@ class ProgramCheck {
     if (work_ > kMostWork && step.answers >= kLeastAnswersPerStep) return giveUp(step);
 
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
+    if (step.failedSearches >= kMostFailedSearches)
+      return hasWitness ? Safety::Unsafe : Safety::Unknown;
     const Answer answer = examiner_.ask(question, sink, subject, checker_.bounds_, checker_.memo_,
                                         !hasWitness && step.undecided < kMostSearchesForAnyWitness);
     ++step.answers;
@@ -164,7 +168,8 @@ class ProgramCheck {
     const Safety safety = answer.witness || hasWitness ? Safety::Unsafe : Safety::Unknown;
     if (isPlain) asked_[key] = safety;
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
-    if (!isOrdinary && !answer.isSafeWithinBounds) outcome_.unsure.insert(step.site);
+    if (!isOrdinary && !answer.isSafeWithinBounds && step.failedSearches++ == 0)
+      outcome_.unsure.insert(step.site);
     if (answer.verdict == Verdict::NotAsked || (!answer.witness && step.undecided++ > 0))
       return safety;
     std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt, true);
