@@ -9,7 +9,9 @@ namespace widthlint {
 namespace {
 
 constexpr int kMostProofsPerTrace = 12;
-constexpr size_t kWorkPerTerm = 6;
+constexpr size_t kWorkPerTerm = 10;
+/// A larger question is the merged history of many branches and stores. Only ranges are tried.
+constexpr size_t kMostTerms = 2500;
 
 bool isTest(const Sink& sink) {
   return sink.kind == SinkKind::BoundsTest || sink.kind == SinkKind::LoopStep;
@@ -99,8 +101,11 @@ class Examination {
       if (!ranges_->tryNarrow(fact.term, Interval::atMost(fact.most))) windows.clear();
     std::erase_if(windows,
                   [&](Interval window) { return !ranges_->allows(problem_.subject(), window); });
-    if (isNew && mayBeSafe) eraseProved(windows);
+    const bool isHuge = problem_.terms().size() > kMostTerms;
+    if (isNew && mayBeSafe && !isHuge) eraseProved(windows);
     if (windows.empty()) return {};
+    if (isHuge)
+      return goal == Goal::AnyWitness ? conclude(Verdict::Undecided) : Answer{Verdict::NotAsked};
     if (goal == Goal::Proof) return {Verdict::NotAsked};
 
     const Ranges::Mark unbounded = ranges_->mark();
@@ -358,7 +363,7 @@ class Examination {
       carriers.insert(id);
       candidates.push_back(id);
     });
-    int proofsLeft = kMostProofsPerTrace;
+    int proofsLeft = problem_.terms().size() > kMostTerms ? 0 : kMostProofsPerTrace;
     std::map<std::pair<TermId, Int>, bool> overflows;
     std::erase_if(candidates, [&](ValueId id) {
       const Value& value = program_[id];

@@ -8,6 +8,7 @@ namespace widthlint {
 namespace {
 
 constexpr uint16_t kMostTestsInAJoin = 24;
+constexpr size_t kMostValuesInAGuard = 1000;
 
 }  // namespace
 
@@ -31,26 +32,31 @@ const GuardPicker::Summary& GuardPicker::summaryOf(ValueId root) {
   return summaries_[root];
 }
 
-const std::vector<ValueId>& GuardPicker::inputsOf(ValueId root) {
-  const auto [entry, isNew] = inputs_.try_emplace(root);
+const GuardPicker::Cone& GuardPicker::coneOf(ValueId root) {
+  const auto [entry, isNew] = cones_.try_emplace(root);
+  Cone& cone = entry->second;
   if (isNew)
-    Traversal(program_.values).visit(root, [&](ValueId id) {
-      if (program_[id].op == Op::Input && program_[id].kind != InputKind::Release)
-        entry->second.push_back(id);
-    });
-  return entry->second;
+    Traversal(program_.values)
+        .visit(
+            root, [&](ValueId) { return ++cone.size <= kMostValuesInAGuard; },
+            [&](ValueId id) {
+              if (program_[id].op == Op::Input && program_[id].kind != InputKind::Release)
+                cone.inputs.push_back(id);
+            });
+  return cone;
 }
 
 std::vector<ValueId> GuardPicker::relatedTo(ValueId root, std::vector<ValueId> guards) {
+  if (coneOf(root).size > kMostValuesInAGuard) return guards;
   llvm::DenseSet<ValueId> related;
-  related.insert_range(inputsOf(root));
+  related.insert_range(coneOf(root).inputs);
   llvm::DenseSet<ValueId> kept;
   for (size_t before = SIZE_MAX; std::exchange(before, related.size()) != related.size();)
     for (const ValueId guard : llvm::reverse(guards))
       if (!kept.contains(guard) &&
-          llvm::any_of(inputsOf(guard), [&](ValueId id) { return related.contains(id); })) {
+          llvm::any_of(coneOf(guard).inputs, [&](ValueId id) { return related.contains(id); })) {
         kept.insert(guard);
-        related.insert_range(inputsOf(guard));
+        related.insert_range(coneOf(guard).inputs);
       }
   std::erase_if(guards, [&](ValueId guard) { return !kept.contains(guard); });
   return guards;
@@ -60,7 +66,8 @@ std::vector<ValueId> GuardPicker::guardsOf(const Sink& sink) {
   std::vector<ValueId> guards;
   for (GuardId id = sink.guard; id != kAlways; id = program_.guards[id].parent) {
     const Guard& guard = program_.guards[id];
-    if (summaryOf(guard.condition).tests <= kMostTestsInAJoin || guard.origin != kNoOrigin)
+    if ((summaryOf(guard.condition).tests <= kMostTestsInAJoin || guard.origin != kNoOrigin) &&
+        coneOf(guard.condition).size <= kMostValuesInAGuard)
       guards.push_back(guard.condition);
   }
   Inputs related = summaryOf(sink.value).inputs;

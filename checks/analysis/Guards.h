@@ -14,7 +14,7 @@ class GuardPicker {
       : program_(program), traversal_(program.values), summaries_(program.values.size()) {}
 
   /// Outermost first. Two kinds are left out, which can cost a proof but never makes one: tests of
-  /// unknown values that have nothing to do with the sink, and huge summaries of earlier branches.
+  /// unknown values that have nothing to do with the sink, and huge conditions.
   std::vector<ValueId> guardsOf(const Sink& sink);
   /// Those of `guards` that share an input with `root`, or with another of them that does.
   std::vector<ValueId> relatedTo(ValueId root, std::vector<ValueId> guards);
@@ -28,13 +28,19 @@ class GuardPicker {
     bool usesUnknown = false;
   };
 
+  /// What a value is computed from, as far as a guard may reach.
+  struct Cone {
+    std::vector<ValueId> inputs;
+    size_t size = 0;
+  };
+
   const Summary& summaryOf(ValueId root);
-  const std::vector<ValueId>& inputsOf(ValueId root);
+  const Cone& coneOf(ValueId root);
 
   const Program& program_;
   Traversal traversal_;
   std::vector<Summary> summaries_;
-  std::unordered_map<ValueId, std::vector<ValueId>> inputs_;
+  std::unordered_map<ValueId, Cone> cones_;
   size_t inputCount_ = 0;
 };
 

@@ -8,15 +8,12 @@
 
 namespace widthlint {
 
-/// Whether the value is an exclusive or of products or shifts, an unsigned product with a large odd
-/// constant, or an unsigned variable that a loop keeps multiplying; or is computed from one.
-bool mixesBits(const Program& program, ValueId id);
-
-/// The same for one side of a comparison. One that is equal for all threads is a bound.
-bool isComparedHash(const Program& program, ValueId id);
+/// Sets `Value::mixing`. Bits are mixed by an exclusive or of products or shifts, by an unsigned
+/// product with a large odd constant, and by a loop that keeps multiplying an unsigned variable.
+void markHashes(Program& program);
 
 /// Whether `id` reduces operand `index` to a range or to a truth value, and that operand mixes
-/// bits.
+/// bits. One that is equal for all threads and only compared is a bound.
 bool reducesHash(const Program& program, ValueId id, unsigned index);
 
 }  // namespace widthlint

@@ -10,6 +10,9 @@ namespace {
 constexpr int kStepsPerCase = 250;
 constexpr int kMostDepth = 9;
 constexpr int kMostSplits = 3;
+/// In units of one step of `Ranges`.
+constexpr size_t kWorkPerStep = 30;
+constexpr size_t kWorkPerTerm = 4;
 
 Int greatestCommonDivisor(Int a, Int b) { return b == 0 ? a : greatestCommonDivisor(b, a % b); }
 
@@ -22,11 +25,15 @@ class Elimination {
     for (const int depth : {3, 5, kMostDepth}) {
       steps_ = kStepsPerCase;
       cutShort_ = false;
-      if (search(goal, depth)) return true;
+      const bool isProved = search(goal, depth);
+      work_ += (kStepsPerCase - std::max(steps_, 0)) * (kWorkPerStep + facts_.all().size());
+      if (isProved) return true;
       if (!cutShort_) break;
     }
     return false;
   }
+
+  size_t work() const { return work_; }
 
  private:
   struct Use {
@@ -126,6 +133,7 @@ class Elimination {
   const Facts& facts_;
   const Ranges& ranges_;
   std::vector<Use> path_;
+  size_t work_ = 0;
   int steps_ = 0;
   bool cutShort_ = false;
 };
@@ -153,7 +161,10 @@ class CaseAnalysis {
     const std::optional<Polynomial> distance = window_.high == kInfinity
                                                    ? Polynomial(window_.low).plus(value, -1)
                                                    : value.plus(Polynomial(-window_.high));
-    return distance && Elimination(facts, ranges_).provePositive(*distance);
+    Elimination elimination(facts, ranges_);
+    const bool isRefuted = distance && elimination.provePositive(*distance);
+    ranges_.addWork(elimination.work() + kWorkPerTerm * ranges_.size());
+    return isRefuted;
   }
 
   /// An undecided choice: in the term if it has one, else in a guard that shares an input with it.

@@ -26,6 +26,7 @@ class Ranges {
 
   /// The steps taken so far. Budgets count these and not time, so that results repeat.
   size_t work() const { return work_; }
+  void addWork(size_t steps) { work_ += steps; }
 
  private:
   void narrow(TermId id, Interval range);

@@ -12,10 +12,12 @@
 namespace widthlint {
 namespace {
 
-/// Steps of reasoning for one program: a few seconds. Past it, a step of the source that was asked
-/// about `kLeastAnswersPerStep` times is not asked again, and that is a gap.
-constexpr size_t kMostWork = 60'000'000;
-constexpr unsigned kLeastAnswersPerStep = 4;
+/// Steps of reasoning for one program, about two seconds, and a tenth of that once its file has had
+/// `kMostWorkInFile`. Past it, a step of the source that has an answer is not asked about in
+/// further contexts, and past twice that nothing is. Either is a gap.
+constexpr size_t kMostWork = 20'000'000;
+constexpr size_t kWorkPerValue = 2;
+constexpr size_t kMostWorkInFile = 100'000'000;
 /// A step that the search cannot settle in this many contexts is reported as it stands.
 constexpr unsigned kMostFailedSearches = 4;
 constexpr unsigned kMostSearchesForAnyWitness = 2;
@@ -28,8 +30,8 @@ bool isAsked(Question question, const Program& program, const Sink& sink) {
 
 /// A hash that is only compared, returned or passed on addresses nothing here.
 bool isUnusedHash(const Program& program, const Sink& sink) {
-  if (sink.kind == SinkKind::BoundsTest) return isComparedHash(program, sink.value);
-  return sink.kind == SinkKind::Size && mixesBits(program, sink.value);
+  if (sink.kind == SinkKind::BoundsTest) return program[sink.value].mixing == Mixing::PerThread;
+  return sink.kind == SinkKind::Size && program[sink.value].mixing != Mixing::None;
 }
 
 /// Calls `visit` for each question about the sink that no quick test answers.
@@ -39,8 +41,10 @@ void forEachQuestion(const Program& program, const Examiner& examiner, const Sin
     const bool wraps = question == Question::Wraps;
     if (wraps && (!examiner.mayGoWrong(sink.value) || isUnusedHash(program, sink))) continue;
     if (!isAsked(question, program, sink)) continue;
-    const std::vector<Obligation> subjects =
-        wraps ? obligationsOf(program, sink.value, &work) : std::vector<Obligation>{{sink.value}};
+    size_t visited = 0;
+    const std::vector<Obligation> subjects = wraps ? obligationsOf(program, sink.value, &visited)
+                                                   : std::vector<Obligation>{{sink.value}};
+    work += kWorkPerValue * visited;
     for (const Obligation& subject : subjects)
       if (!program[subject.value].isSettled && examiner.isOpen(question, sink, subject.value))
         visit(question, subject);
@@ -61,7 +65,9 @@ class ProgramCheck {
     std::map<OriginId, Safety> byOrigin;
     for (Sink& sink : program_.sinks) {
       Safety safety = Safety::Safe;
-      if (sink.isOpen)
+      if (sink.isOpen && work_ > 3 * mostWork_ && examiner_.mayGoWrong(sink.value))
+        safety = giveUp({});
+      else if (sink.isOpen)
         forEachQuestion(program_, examiner_, sink, work_,
                         [&](Question question, const Obligation& subject) {
                           safety = std::max(safety, examine(question, sink, subject, doubt_));
@@ -71,8 +77,12 @@ class ProgramCheck {
       sink.isOpen = safety != Safety::Safe;
     }
     for (const Sink& update : updates) {
+      if (work_ > 3 * mostWork_) {
+        giveUp({});
+        break;
+      }
       Safety safety = Safety::Safe;
-      for (const Obligation& subject : obligationsOf(program_, update.value))
+      for (const Obligation& subject : obligationsOf(program_, update.value, &work_))
         if (!program_[subject.value].isSettled &&
             examiner_.isOpen(Question::Wraps, update, subject.value))
           safety = std::max(safety, examine(Question::Wraps, update, subject,
@@ -83,6 +93,7 @@ class ProgramCheck {
         access->second = std::max(access->second, Safety::Unknown);
       for (Sink& sink : program_.sinks) sink.isOpen |= sink.origin == update.origin;
     }
+    checker_.work_ += work_;
     hints_.finish(program_, outcome_.faults);
     for (const auto& [origin, safety] : byOrigin)
       if (const Origin access = origins_.describe(origin); !access.thirdParty)
@@ -152,7 +163,7 @@ class ProgramCheck {
     // Whatever the answer here, it could add nothing to the finding that this step has.
     if (step.hasDoubtedFault && !doubtsAbout(question, sink, subject.value, doubt, false).empty())
       return Safety::Unsafe;
-    if (work_ > kMostWork && step.answers >= kLeastAnswersPerStep) return giveUp(step);
+    if (work_ > (step.answers > 0 ? mostWork_ : 2 * mostWork_)) return giveUp(step);
 
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
     if (step.failedSearches >= kMostFailedSearches)
@@ -210,15 +221,18 @@ class ProgramCheck {
   std::map<ValueId, std::vector<GuardId>> safeUnder_;
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
   size_t work_ = 0;
+  size_t mostWork_ = checker_.work_ < kMostWorkInFile ? kMostWork : kMostWork / 10;
   Outcome outcome_;
 };
 
 Outcome Checker::check(Program& program, const OriginTable& origins,
                        const std::optional<Reason>& doubt) {
+  markHashes(program);
   return ProgramCheck(*this, program, origins, doubt).run();
 }
 
 void closePlainSinks(Program& program) {
+  markHashes(program);
   const Examiner examiner(program);
   size_t work = 0;
   for (Sink& sink : program.sinks) {

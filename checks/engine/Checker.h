@@ -29,6 +29,7 @@ class Checker {
   NameTable names_;
   TypicalBounds bounds_{names_, settings_.largestBuffer};
   Memo memo_;
+  size_t work_ = 0;
 };
 
 /// Closes only the sinks that are safe whatever the guards, which takes no search.

@@ -69,11 +69,11 @@ Function& FragmentBuilder::add(Function function, Program program,
   for (const CallSite& call : program.calls) function.callees.insert(call.callee.name);
   const bool mayWait = function.isFollowedHere && !function.escapes && function.boundAs.empty() &&
                        function.exposure <= Exposure::Project;
-  if (mayWait) {
+  if (mayWait || (isContext_ && !doubt)) {
     closePlainSinks(program);
     keepBody(function, program, origins_);
   }
-  if (!function.carriesSinks) {
+  if (!function.carriesSinks && !(isContext_ && doubt)) {
     if (!doubt) {
       addGaps(program);
       siblings_.observe(program);

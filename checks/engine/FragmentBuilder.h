@@ -20,7 +20,10 @@ using JointRepairer = std::function<std::optional<Fix>(std::span<const NarrowCha
 class FragmentBuilder {
  public:
   FragmentBuilder(const Settings& settings, const OriginTable& origins, Repairer repairer = {})
-      : origins_(origins), checker_(settings, std::move(repairer)), siblings_(origins) {
+      : isContext_(settings.isContext),
+        origins_(origins),
+        checker_(settings, std::move(repairer)),
+        siblings_(origins) {
     unit_.fragment.largestBuffer = settings.largestBuffer;
   }
 
@@ -36,6 +39,7 @@ class FragmentBuilder {
  private:
   void addGaps(const Program& program);
 
+  bool isContext_;
   const OriginTable& origins_;
   Checker checker_;
   AsymmetricPaths siblings_;

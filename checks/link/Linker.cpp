@@ -8,6 +8,8 @@
 #include "checks/link/Symbols.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 namespace widthlint {
 namespace {
@@ -69,7 +71,10 @@ class Linker {
   explicit Linker(Project& project) : project_(project) {}
 
   std::vector<LinkedFile> run(std::span<const Fragment* const> files) && {
-    for (const Fragment* file : files) add(file);
+    for (const Fragment* file : files) {
+      add(file);
+      namedFiles_.insert(llvm::sys::path::filename(file->path));
+    }
     for (size_t next = 0; next < results_.size();) {
       std::vector<Context> contexts = start(std::exchange(next, results_.size()));
       while (!contexts.empty()) contexts = goUp(std::move(contexts));
@@ -81,6 +86,14 @@ class Linker {
  private:
   void add(const Fragment* file) {
     if (added_.insert(file).second) results_.push_back({file});
+  }
+
+  /// For a function of a file that is only context. Origins may spell a folder in another way.
+  bool expandsNamedCode(const Function& function) const {
+    return function.outcome ||
+           llvm::any_of(decodeBody(function.body).origins, [&](const Origin& origin) {
+             return namedFiles_.contains(llvm::sys::path::filename(origin.site.file));
+           });
   }
 
   const Standing& standing(Definition definition) {
@@ -114,6 +127,7 @@ class Linker {
           for (const auto& [site, safety] : function.outcome->accesses)
             addAccess(results_[file].outcome.accesses, site, Safety::Safe);
         if (!function.hasOpenSinks && !function.needsCallees) continue;
+        if (!fragment->isNamed && !expandsNamedCode(function)) continue;
         const Definition definition{fragment, &function};
         Context context{file,        &function,        definition,
                         {&function}, function.outcome, function.carriesSinks ? function.body : ""};
@@ -269,6 +283,7 @@ class Linker {
   std::vector<std::pair<Context, Kind>> ended_;
   std::map<const Function*, std::set<std::string>> unsure_;  ///< By the origin.
   std::set<const Fragment*> added_;
+  llvm::StringSet<> namedFiles_;
   std::map<const Function*, Standing> standings_;
   std::map<const Function*, std::string> callerBodies_;
   std::map<const Function*, size_t> callerCounts_;

@@ -46,6 +46,9 @@ constexpr bool isCoordinate(InputKind kind) { return kind >= InputKind::Iteratio
 /// Whether the input differs between threads or iterations, as a table's entries do too.
 constexpr bool isPosition(InputKind kind) { return isCoordinate(kind) || kind == InputKind::Table; }
 
+/// Whether a value is a hash or a random number; see checks/analysis/Hashes.h.
+enum class Mixing : uint8_t { None, Uniform, PerThread };
+
 struct Value {
   Op op = Op::Constant;
   IntType type;
@@ -59,7 +62,8 @@ struct Value {
   bool isUnread = false;
   bool isRelatedSize = false;  ///< A tensor's count or last offset, defined by its axes.
   bool isSettled = false;      ///< Another function answers for whether it wraps.
-  Int low = 0;                 ///< An input's least value, or the constant.
+  Mixing mixing = Mixing::None;
+  Int low = 0;  ///< An input's least value, or the constant.
   Int high = 0;
   std::string name;  ///< Inputs, copies and counters.
 };

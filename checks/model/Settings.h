@@ -37,6 +37,8 @@ struct KnownFunction {
 struct Settings {
   std::set<std::string> disabledChecks;
   Level level = Level::Medium;
+  /// The file is read only for its calls and summaries, so its questions wait for the link step.
+  bool isContext = false;
   Int largestBuffer = 80 * powerOfTwo(30);  ///< In bytes.
   std::vector<NamedBound> typicalBounds;    ///< These lower a level, and prove nothing.
   std::vector<NamedBound> assumedBounds;    ///< These are facts.

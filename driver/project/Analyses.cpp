@@ -67,18 +67,20 @@ llvm::Expected<FileAnalyzer&> Analyses::analyzerFor(const SourceFile& source,
   return *analyzer;
 }
 
-llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source) {
+llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool isContext) {
   auto configuration = configurationOf_(source.path);
   if (!configuration) return configuration.takeError();
   Pending pending{{source.path, configuration->settings}};
+  pending.unit.settings.isContext = isContext;
   if (!isPythonFile(source.path)) {
     auto analyzer = analyzerFor(source, *configuration);
     if (!analyzer) return analyzer.takeError();
     pending.unit.analyzer = &*analyzer;
   }
   if (cache_)
-    pending.key = cache_->keyFor(
-        source.path, digestOf({source.projectTop, configuration->path, configuration->text}));
+    pending.key =
+        cache_->keyFor(source.path, digestOf({source.projectTop, configuration->path,
+                                              configuration->text, isContext ? "context" : ""}));
   return pending;
 }
 
@@ -102,7 +104,7 @@ std::string Analyses::analyzeAndStore(const Pending& pending) {
   return bytes;
 }
 
-llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources) {
+llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool areContext) {
   std::vector<Pending> pending;
   std::vector<std::pair<std::string, std::string>> hits;  // Paths, and their cached results.
   for (const SourceFile* source : sources) {
@@ -111,7 +113,7 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources) {
       results_[source->path] = failedResult(source->path, source->problem);
       continue;
     }
-    llvm::Expected<Pending> next = plan(*source);
+    llvm::Expected<Pending> next = plan(*source, areContext);
     if (!next) return next.takeError();
     const auto fingerprint = std::bind_front(&WorkUnit::fingerprint, &next->unit);
     if (auto hit = cache_ ? cache_->find(next->key, fingerprint) : std::nullopt)

@@ -16,7 +16,7 @@ class Analyses {
   Analyses(const ProjectOptions& options, ConfigurationOf configurationOf);
 
   /// Makes sure that each file has a result. An error means that the request itself is wrong.
-  llvm::Error analyze(std::span<const SourceFile* const> sources);
+  llvm::Error analyze(std::span<const SourceFile* const> sources, bool areContext = false);
   /// Null if the file was not analyzed. It stays where it is.
   FileResult* find(const std::string& path);
 
@@ -31,7 +31,7 @@ class Analyses {
     std::string key;
   };
 
-  llvm::Expected<Pending> plan(const SourceFile& source);
+  llvm::Expected<Pending> plan(const SourceFile& source, bool isContext);
   llvm::Expected<FileAnalyzer&> analyzerFor(const SourceFile& source,
                                             const Configuration& configuration);
   std::string analyzeAndStore(const Pending& pending);

@@ -92,10 +92,14 @@ Project::Files LinkedProject::load(std::vector<const File*> files) {
     readOutside_ = std::move(read);
   else
     std::erase_if(files, isOutside);
-  std::vector<const SourceFile*> sources;
-  for (const File* file : files) sources.push_back(&file->source);
-  if (llvm::errorToBool(analyses_.analyze(sources))) return {.isComplete = false};
-  for (const SourceFile* source : sources) result.fragments.push_back(fragmentOf(*source));
+  for (const bool isNamed : {true, false}) {
+    std::vector<const SourceFile*> sources;
+    for (const File* file : files)
+      if (file->isNamed == isNamed) sources.push_back(&file->source);
+    if (llvm::errorToBool(analyses_.analyze(sources, /*areContext=*/!isNamed)))
+      return {.isComplete = false};
+  }
+  for (const File* file : files) result.fragments.push_back(fragmentOf(file->source));
   return result;
 }
 
