@@ -8,6 +8,7 @@
 namespace widthlint {
 namespace {
 
+constexpr size_t kMostSearchWork = 80'000;
 constexpr int kMostProofsPerTrace = 12;
 constexpr size_t kWorkPerTerm = 10;
 /// A larger question is the merged history of many branches and stores. Only ranges are tried.
@@ -216,7 +217,11 @@ class Examination {
 
   bool searchIn(Interval window, bool isOrdinary) {
     const Ranges::Mark before = ranges_->mark();
-    const auto search = [&] { return searchInputs(problem_, *ranges_, [&] { return replay(); }); };
+    const auto search = [&] {
+      return searchInputs(
+          problem_, *ranges_, [&] { return replay(); },
+          isOrdinary ? kMostSearchWork : kMostSearchWork / 3);
+    };
     bool found = false;
     if (ranges_->tryNarrow(problem_.subject(), window)) {
       keepWrapVisible();

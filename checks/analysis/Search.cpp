@@ -5,7 +5,6 @@
 namespace widthlint {
 namespace {
 
-constexpr size_t kMostWork = 80'000;
 constexpr unsigned kMostAttempts = 14;
 constexpr Int kUsualBlockSize = 256;
 
@@ -176,10 +175,11 @@ class Search {
 
 }  // namespace
 
-bool searchInputs(const Problem& problem, Ranges& ranges, const std::function<bool()>& accept) {
+bool searchInputs(const Problem& problem, Ranges& ranges, const std::function<bool()>& accept,
+                  size_t mostWork) {
   Search search(problem, ranges);
   const Ranges::Mark before = ranges.mark();
-  const size_t lastStep = ranges.work() + kMostWork;
+  const size_t lastStep = ranges.work() + mostWork;
   for (unsigned attempt = 0; attempt < kMostAttempts && ranges.work() < lastStep; ++attempt) {
     const bool found = search.attempt(strategyFor(attempt)) && accept();
     ranges.undo(before);

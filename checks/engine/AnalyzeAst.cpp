@@ -20,8 +20,10 @@ bool isExplicitInstance(const FunctionDecl* function) {
 /// Chooses the functions of one file that are lowered with free inputs.
 class AstAnalysis {
  public:
-  AstAnalysis(const clang::ASTContext& context, const Settings& settings)
-      : unit_(context, settings), exports_(findExports(unit_)), builder_(settings, unit_.origins) {}
+  AstAnalysis(const clang::ASTContext& context, const Settings& settings, Effort& effort)
+      : unit_(context, settings),
+        exports_(findExports(unit_)),
+        builder_(settings, unit_.origins, effort) {}
 
   UnitAnalysis run(const Focus& focus) && {
     for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
@@ -181,11 +183,12 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
 
 }  // namespace
 
-UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings, const Focus& focus) {
+UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings, Effort& effort,
+                        const Focus& focus) {
   UnitAnalysis unit;
   onDeepStack([&] {
     const Settings bounds = withBuiltInBounds(settings);
-    unit = AstAnalysis(context, bounds).run(focus);
+    unit = AstAnalysis(context, bounds, effort).run(focus);
     checkBoundaries(context, settings, unit.report);
   });
   return unit;

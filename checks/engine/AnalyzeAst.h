@@ -13,7 +13,7 @@ namespace widthlint {
 ///
 /// The status covers only what the AST shows: a caller that knows of code that the parser dropped
 /// adds those gaps.
-UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings,
+UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings, Effort& effort,
                         const Focus& focus = {});
 
 }  // namespace widthlint

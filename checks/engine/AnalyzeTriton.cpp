@@ -78,7 +78,7 @@ class FileAnalysis {
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
       : unit_{module, loader},
         settings_(withTritonBounds(settings)),
-        builder_(settings_, unit_.origins,
+        builder_(settings_, unit_.origins, effort_,
                  [this](const Program& program, std::span<const ValueId> narrow) {
                    return triton::repair(program, narrow, rules_, unit_.origins);
                  }) {}
@@ -142,6 +142,7 @@ class FileAnalysis {
   triton::Unit unit_;
   Settings settings_;
   triton::WidthRules rules_;  ///< Of the program at hand.
+  Effort effort_;
   FragmentBuilder builder_;
 };
 

@@ -17,7 +17,7 @@ namespace {
 /// further contexts, and past twice that nothing is. Either is a gap.
 constexpr size_t kMostWork = 20'000'000;
 constexpr size_t kWorkPerValue = 2;
-constexpr size_t kMostWorkInFile = 100'000'000;
+constexpr size_t kMostWorkInFile = 60'000'000;
 /// A step that the search cannot settle in this many contexts is reported as it stands.
 constexpr unsigned kMostFailedSearches = 4;
 constexpr unsigned kMostSearchesForAnyWitness = 2;
@@ -93,7 +93,7 @@ class ProgramCheck {
         access->second = std::max(access->second, Safety::Unknown);
       for (Sink& sink : program_.sinks) sink.isOpen |= sink.origin == update.origin;
     }
-    checker_.work_ += work_;
+    checker_.effort_.work += work_;
     hints_.finish(program_, outcome_.faults);
     for (const auto& [origin, safety] : byOrigin)
       if (const Origin access = origins_.describe(origin); !access.thirdParty)
@@ -168,8 +168,9 @@ class ProgramCheck {
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
     if (step.failedSearches >= kMostFailedSearches)
       return hasWitness ? Safety::Unsafe : Safety::Unknown;
-    const Answer answer = examiner_.ask(question, sink, subject, checker_.bounds_, checker_.memo_,
-                                        !hasWitness && step.undecided < kMostSearchesForAnyWitness);
+    const Answer answer =
+        examiner_.ask(question, sink, subject, checker_.bounds_, checker_.effort_.memo,
+                      !hasWitness && step.undecided < kMostSearchesForAnyWitness);
     ++step.answers;
     work_ += answer.work;
     if (answer.verdict == Verdict::Safe) {
@@ -221,7 +222,7 @@ class ProgramCheck {
   std::map<ValueId, std::vector<GuardId>> safeUnder_;
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
   size_t work_ = 0;
-  size_t mostWork_ = checker_.work_ < kMostWorkInFile ? kMostWork : kMostWork / 10;
+  size_t mostWork_ = checker_.effort_.work < kMostWorkInFile ? kMostWork : kMostWork / 10;
   Outcome outcome_;
 };
 

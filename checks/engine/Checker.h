@@ -11,11 +11,17 @@ namespace widthlint {
 /// Turns the narrow values of a program (in no order) into source edits, if it can.
 using Repairer = std::function<std::optional<Fix>(const Program&, std::span<const ValueId> narrow)>;
 
+/// What all the ways through one file's `#if` directives share.
+struct Effort {
+  Memo memo;
+  size_t work = 0;
+};
+
 /// What the programs of one file share: it asks each rule's question of each open sink.
 class Checker {
  public:
-  explicit Checker(const Settings& settings, Repairer repairer = {})
-      : settings_(settings), repairer_(std::move(repairer)), names_(settings) {}
+  Checker(const Settings& settings, Effort& effort, Repairer repairer = {})
+      : settings_(settings), effort_(effort), repairer_(std::move(repairer)), names_(settings) {}
 
   /// Closes the sinks that it proves safe. `doubt` holds for whatever is found in this program.
   Outcome check(Program& program, const OriginTable& origins,
@@ -25,11 +31,10 @@ class Checker {
   friend class ProgramCheck;
 
   const Settings& settings_;
+  Effort& effort_;
   Repairer repairer_;
   NameTable names_;
   TypicalBounds bounds_{names_, settings_.largestBuffer};
-  Memo memo_;
-  size_t work_ = 0;
 };
 
 /// Closes only the sinks that are safe whatever the guards, which takes no search.

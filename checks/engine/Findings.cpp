@@ -45,7 +45,8 @@ void decideTask(Project::Task& task, const Settings& settings) {
     Settings bounds =
         body.program.hasInferredWidths ? withTritonBounds(settings) : withBuiltInBounds(settings);
     bounds.largestBuffer = task.home->largestBuffer;
-    task.outcome = Checker(bounds).check(body.program, body);
+    Effort effort;
+    task.outcome = Checker(bounds, effort).check(body.program, body);
     if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
       task.rest = encode(*rest);
   });

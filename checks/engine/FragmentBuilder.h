@@ -19,10 +19,11 @@ using JointRepairer = std::function<std::optional<Fix>(std::span<const NarrowCha
 
 class FragmentBuilder {
  public:
-  FragmentBuilder(const Settings& settings, const OriginTable& origins, Repairer repairer = {})
+  FragmentBuilder(const Settings& settings, const OriginTable& origins, Effort& effort,
+                  Repairer repairer = {})
       : isContext_(settings.isContext),
         origins_(origins),
-        checker_(settings, std::move(repairer)),
+        checker_(settings, effort, std::move(repairer)),
         siblings_(origins) {
     unit_.fragment.largestBuffer = settings.largestBuffer;
   }

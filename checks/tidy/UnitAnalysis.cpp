@@ -48,7 +48,8 @@ llvm::Expected<UnitReport> analyzeForTidy(clang::ASTContext& context, const Tidy
   Settings settings = configuration->settings;
   settings.disabledChecks.insert(request.disabledChecks.begin(), request.disabledChecks.end());
   settings.level = request.level.value_or(settings.level);
-  UnitReport report = linkAlone(analyzeAst(context, settings), settings);
+  Effort effort;
+  UnitReport report = linkAlone(analyzeAst(context, settings, effort), settings);
   report.file.path = path;
   if (context.getDiagnostics().hasUncompilableErrorOccurred())
     report.file.addGap(

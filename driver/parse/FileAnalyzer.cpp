@@ -98,11 +98,13 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     std::erase_if(setup.installation.systemDirs,
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
+  Effort effort;
   auto gaps = parse(
       {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses,
-       /*readsAllBranches=*/focus.empty(), nullptr, focus.empty() ? 0 : focus.front().first},
+       /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,
+       focus.empty() ? 0 : focus.front().first},
       [&](clang::ASTContext& context, const Variant& variant) {
-        UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses),
+        UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses), effort,
                                        variant.isFirst ? focus : variant.lines);
         if (variant.isFirst) {
           result.unit = std::move(unit);

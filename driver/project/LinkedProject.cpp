@@ -13,6 +13,8 @@ using Mention = SourceIndex::Mention;
 /// Files outside the run's paths that are read for one name, and in all if the run names files.
 constexpr size_t kMostOutsideForName = 8;
 constexpr size_t kMostOutside = 16;
+/// A larger one is not read at all: it would cost more than the run's own files.
+constexpr size_t kMostBytesOutside = 64 << 10;
 
 bool contains(const std::vector<SourceFile>& sorted, const std::string& path) {
   return std::ranges::binary_search(sorted, path, {}, &SourceFile::path);
@@ -32,14 +34,18 @@ LinkedProject::File LinkedProject::describe(const SourceFile& source) const {
 
 const Fragment* LinkedProject::fragmentOf(const SourceFile& source) {
   FileResult& result = *analyses_.find(source.path);
-  const File file = describe(source);
+  const auto indexed = std::ranges::lower_bound(files_, source.path, {},
+                                                [](const File& each) { return each.source.path; });
+  const File file =
+      indexed != files_.end() && indexed->source.path == source.path ? *indexed : describe(source);
   const FileStatus& status = result.report.files.front();
   Fragment& fragment = result.fragment;
   fragment.path = source.path;
   fragment.isTest = file.isTest;
   fragment.isNamed = file.isNamed;
   fragment.hasFailed |= status.status() == Coverage::Failed;
-  fragment.lostCode = llvm::any_of(status.gaps, mayHideCall);
+  // Of a file that is only context, just one way through its `#if` directives is read.
+  fragment.lostCode = llvm::any_of(status.gaps, mayHideCall) || (!file.isNamed && file.hasBranches);
   return &fragment;
 }
 
@@ -60,7 +66,11 @@ void LinkedProject::buildIndex() {
 
   index_.emplace();
   for (auto& [path, file] : all) {
-    index_->add(path, llvm::expectedToOptional(readSource(path)).value_or(""));
+    const std::string text = llvm::expectedToOptional(readSource(path)).value_or("");
+    index_->add(path, text);
+    file.bytes = text.size();
+    file.hasBranches =
+        !isPythonFile(path) && !isHeaderFile(path) && llvm::StringRef(text).contains("#if");
     files_.push_back(std::move(file));
   }
 }
@@ -87,7 +97,9 @@ Project::Files LinkedProject::load(std::vector<const File*> files) {
   Files result;
   result.isComplete =
       static_cast<size_t>(llvm::count_if(files, isOutside)) <= kMostOutsideForName &&
-      (!namesFiles || read.size() <= kMostOutside);
+      (!namesFiles || read.size() <= kMostOutside) && llvm::none_of(files, [&](const File* file) {
+        return isOutside(file) && file->bytes > kMostBytesOutside;
+      });
   if (result.isComplete)
     readOutside_ = std::move(read);
   else

@@ -40,6 +40,8 @@ class LinkedProject : public Project {
     bool isTest = false;
     bool isInPaths = false;
     bool isNamed = false;
+    bool hasBranches = false;
+    size_t bytes = 0;
   };
   using Filter = llvm::function_ref<bool(const File&, SourceIndex::Mention)>;
 

@@ -33,7 +33,7 @@ class Budget {
   /// `context` hashes the calls that lead here and their constants.
   static bool admits(const Account& account, size_t context) {
     constexpr size_t kMostStepsInRepeats = 5000;
-    constexpr size_t kMostSteps = 15'000;
+    constexpr size_t kMostSteps = 10'000;
     return account.expansions < kLeastExpansions ||
            account.steps <= (account.contexts.contains(context) ? kMostStepsInRepeats : kMostSteps);
   }
