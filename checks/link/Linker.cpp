@@ -189,9 +189,8 @@ class Linker {
       return std::nullopt;
     std::vector<Context> callers;
     if (owner.callers.empty()) return callers;
-    if (context.body.empty() ||
-        (callerCounts_[context.origin] += owner.callers.size()) > kMostContexts)
-      return std::nullopt;
+    callerCounts_[context.origin] += owner.callers.size();
+    if (context.body.empty() || callerCounts_[context.origin] > kMostContexts) return std::nullopt;
     const Body callee = decodeBody(context.body);
     bool isReached = function.isFollowedHere;
     for (const Standing::Caller& caller : owner.callers) {

@@ -33,6 +33,7 @@ class Run {
     if (auto error = analyses.analyze(own)) return error;
     LinkedProject project(options_, {*all, named_}, configurations, analyses);
     std::vector<const Fragment*> fragments;
+    fragments.reserve(own.size());
     for (const SourceFile* source : own) fragments.push_back(project.fragmentOf(*source));
     for (LinkedFile& file : link(fragments, project))
       if (auto error = addPart(*analyses.find(file.fragment->path), std::move(file.outcome)))

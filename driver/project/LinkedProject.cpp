@@ -12,7 +12,7 @@ using Mention = SourceIndex::Mention;
 
 /// Files outside the run's paths that are read for one name, and in all if the run names files.
 constexpr size_t kMostOutsideForName = 8;
-constexpr size_t kMostOutside = 16;
+constexpr size_t kMostOutside = 4;
 /// A larger one is not read at all: it would cost more than the run's own files.
 constexpr size_t kMostBytesOutside = 64 << 10;
 
@@ -162,7 +162,6 @@ Project::Files LinkedProject::includersOf(const std::string& name, const Fragmen
   std::vector<const File*> others;
   llvm::copy_if(likely, std::back_inserter(others),
                 [](const File* file) { return !file->isNamed; });
-  Files result = load(std::move(others));
   // A function is also reached through traits and macros, by files that never name it.
   for (const unsigned file : includers) likely.push_back(&files_[file]);
   std::erase_if(likely, [](const File* file) { return !file->isNamed; });
@@ -170,11 +169,11 @@ Project::Files LinkedProject::includersOf(const std::string& name, const Fragmen
     for (const File* file : likely) {
       if (isAnalyzed != (analyses_.find(file->source.path) != nullptr)) continue;
       const Files one = isAnalyzed ? Files{{fragmentOf(file->source)}} : load({file});
-      if (one.fragments.empty() || !isEnough(*one.fragments.front())) continue;
-      result.fragments.push_back(one.fragments.front());
-      return result;
+      // The run has a context for it, and other files' are not worth reading.
+      if (!one.fragments.empty() && isEnough(*one.fragments.front()))
+        return {one.fragments, others.empty()};
     }
-  return result;
+  return load(std::move(others));
 }
 
 }  // namespace widthlint

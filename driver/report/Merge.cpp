@@ -44,7 +44,8 @@ class Deduplicator {
     if (ReportedFinding* original = originalOf(finding, blamed)) {
       // A chain that crosses files can only be repaired by the file that holds its narrow steps.
       if (!original->fix) original->fix = finding.fix;
-      const bool sharesItsFate = finding.entry == original->entry && blamed == blamedBy(*original);
+      const bool sharesItsFate =
+          startOf(finding.site) == startOf(original->site) && blamed == blamedBy(*original);
       if (keepDuplicates_ && !sharesItsFate) original->duplicates.push_back(std::move(finding));
       return;
     }

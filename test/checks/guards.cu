@@ -11,7 +11,7 @@
   __global__ void name(float* x, int cols) {                                  \
     for (int col = 0; col < cols; ++col) x[int(blockIdx.x) * cols + col] = 0; \
   }
-KERNEL(fill)
+static KERNEL(fill)
 
 void early_return(float* x, int rows, int cols) {
   if (int64_t(rows) * cols > INT_MAX) return;

@@ -33,9 +33,15 @@ Report unitOf(std::vector<ReportedFinding> findings, std::vector<Site> judged = 
 TEST(Merge, ReportsABugOnceAtItsHighestLevel) {
   const Report report = mergeReports({unitOf({findingOf("a", Level::Medium, 1, 2)}),
                                       unitOf({findingOf("b", Level::High, 1, 3)}),
-                                      unitOf({findingOf("c", Level::Low, 4, 3)})});
+                                      unitOf({findingOf("c", Level::Low, 3, 4)})});
   ASSERT_EQ(report.findings.size(), 1U);
   EXPECT_EQ(report.findings[0].unit, "b");
+}
+
+TEST(Merge, KeepsBugsThatShareOnlyATypeAlias) {
+  const Report report = mergeReports(
+      {unitOf({findingOf("a", Level::High, 1, 9)}), unitOf({findingOf("b", Level::High, 2, 9)})});
+  EXPECT_EQ(report.findings.size(), 2U);
 }
 
 TEST(Merge, KeepsWhatOneUnitToldApart) {
@@ -60,7 +66,7 @@ TEST(Merge, ShardsGiveTheUnsplitReport) {
     std::vector<Report> units;
     std::vector<Report> split[3];
     for (unsigned i = 0; i < 8; ++i) {
-      Report unit = unitOf({}, {lineOf(100 + pick(20))});
+      Report unit = unitOf({});
       for (unsigned n = pick(4); n > 0; --n)
         unit.findings.push_back(findingOf(std::to_string(i), static_cast<Level>(pick(3)),
                                           (2 * n) + pick(2), pick(10), 100 + pick(4)));
