@@ -172,7 +172,8 @@ class ProgramCheck {
         examiner_.ask(question, sink, subject, checker_.bounds_, checker_.effort_.memo,
                       !hasWitness && step.undecided < kMostSearchesForAnyWitness);
     ++step.answers;
-    work_ += answer.work;
+    // Picking the guards and loops of a question costs more in a larger program.
+    work_ += answer.work + program_.values.size() / 16;
     if (answer.verdict == Verdict::Safe) {
       if (isPlain) safeUnder_[subject.value].push_back(sink.guard);
       return Safety::Safe;

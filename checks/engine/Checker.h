@@ -15,6 +15,7 @@ using Repairer = std::function<std::optional<Fix>(const Program&, std::span<cons
 struct Effort {
   Memo memo;
   size_t work = 0;
+  size_t values = 0;  ///< In the programs so far.
 };
 
 /// What the programs of one file share: it asks each rule's question of each open sink.

@@ -38,6 +38,15 @@ class Budget {
            account.steps <= (account.contexts.contains(context) ? kMostStepsInRepeats : kMostSteps);
   }
 
+  /// The values that a program may have before its repeated calls are cut off; at four times as
+  /// many, all are. A file whose programs have had many gets less.
+  size_t mostValues() const {
+    constexpr size_t kMostValuesInFile = 1'000'000;
+    return valuesInFile < kMostValuesInFile ? 60'000 : 3000;
+  }
+
+  size_t valuesInFile = 0;
+
  private:
   std::map<std::pair<const clang::FunctionDecl*, std::string>, Account> accounts_;
 };

@@ -46,11 +46,15 @@ bool isInStandardLibrary(const DeclContext* context) {
 
 bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   if (!function->hasBody(function) || !function->getBody()) return false;
-  bool isCutOff =
-      frame_->depth >= kMostDepth ||
-      (steps_ > kMostSteps && !isLambda(function) &&
-       unit_.budget.accountOf(patternOf(function), widthSignature(function)).expansions >=
-           Budget::kLeastExpansions);
+  const size_t values = builder_.program().values.size();
+  const size_t mostValues = unit_.budget.mostValues();
+  const auto isRepeat = [&] {
+    return unit_.budget.accountOf(patternOf(function), widthSignature(function)).expansions >=
+           Budget::kLeastExpansions;
+  };
+  const bool isFull =
+      values > 4 * mostValues || ((steps_ > kMostSteps || values > mostValues) && isRepeat());
+  bool isCutOff = frame_->depth >= kMostDepth || (isFull && !isLambda(function));
   unsigned thirdPartyDepth = 0;
   for (const Frame* active = frame_; active; active = active->caller) {
     isCutOff |= active->function && patternOf(active->function) == patternOf(function);
