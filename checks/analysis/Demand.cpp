@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_map>
 
 #include "checks/analysis/Hashes.h"
 #include "checks/model/Traversal.h"
@@ -85,7 +84,7 @@ class DemandWalk {
   }
 
   const Program& program_;
-  std::unordered_map<uint64_t, unsigned> routes_;
+  llvm::DenseMap<uint64_t, unsigned> routes_;
   std::vector<Condition> conditions_;
   std::vector<Obligation> found_;
   std::set<ValueId> unsolved_;
@@ -131,7 +130,7 @@ std::optional<unsigned> maskedOperand(const Program& program, ValueId id) {
 
 std::vector<ValueId> arithmeticOf(const Program& program, ValueId id) {
   std::vector<ValueId> parts;
-  std::unordered_set<ValueId> reached{id};
+  llvm::DenseSet<ValueId> reached{id};
   Traversal(program.values)
       .visit(
           id,

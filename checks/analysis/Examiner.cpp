@@ -9,10 +9,8 @@ namespace widthlint {
 namespace {
 
 constexpr size_t kMostSearchWork = 80'000;
-constexpr int kMostProofsPerTrace = 12;
-constexpr size_t kWorkPerTerm = 10;
-/// A larger question is the merged history of many branches and stores. Only ranges are tried.
-constexpr size_t kMostTerms = 2500;
+constexpr size_t kMostWorkOfQuickSearch = 6000;
+constexpr size_t kWorkPerTerm = 16;
 
 bool isTest(const Sink& sink) {
   return sink.kind == SinkKind::BoundsTest || sink.kind == SinkKind::LoopStep;
@@ -65,6 +63,12 @@ std::vector<Interval> faultyValues(Question question, const Program& program, co
 /// How far to go with a question that is not proved safe.
 enum class Goal { Proof, OrdinaryVerdict, OrdinaryWitness, AnyWitness };
 
+/// Whether more effort could not improve on it.
+bool isSettled(const Answer& answer, bool wantsAnyWitness) {
+  if (answer.verdict == Verdict::Safe || answer.verdict == Verdict::WithinBounds) return true;
+  return answer.isSafeWithinBounds && (answer.witness || !wantsAnyWitness);
+}
+
 class Examination {
  public:
   Examination(const Program& program, Question question, const Sink& sink,
@@ -86,13 +90,15 @@ class Examination {
   }
 
   /// A failing proof costs most, so none is tried without bounds unless it `mayBeSafe`.
-  Answer decide(const std::vector<Interval>& faulty, Memo& memo, Goal goal, bool mayBeSafe) {
+  Answer decide(const std::vector<Interval>& faulty, Memo& memo, Goal goal, bool mayBeSafe,
+                Attempt attempt) {
+    attempt_ = attempt;
     KeyBuilder key;
     key.add(Int{mayBeSafe});
+    key.add(static_cast<Int>(attempt));
     key.add(problem_);
     key.add(facts_);
-    for (const Interval window : faulty)
-      for (const Int end : {window.low, window.high}) key.add(end);
+    for (const Interval window : faulty) key.add(window);
     const auto [unproved, isNew] = memo.unproved.try_emplace(key.key(), faulty);
     std::vector<Interval>& windows = unproved->second;
     if (windows.empty()) return {};
@@ -102,11 +108,10 @@ class Examination {
       if (!ranges_->tryNarrow(fact.term, Interval::atMost(fact.most))) windows.clear();
     std::erase_if(windows,
                   [&](Interval window) { return !ranges_->allows(problem_.subject(), window); });
-    const bool isHuge = problem_.terms().size() > kMostTerms;
+    const bool isHuge = problem_.isHuge();
     if (isNew && mayBeSafe && !isHuge) eraseProved(windows);
     if (windows.empty()) return {};
-    if (isHuge)
-      return goal == Goal::AnyWitness ? conclude(Verdict::Undecided) : Answer{Verdict::NotAsked};
+    if (isHuge) return {goal == Goal::AnyWitness ? Verdict::Undecided : Verdict::NotAsked};
     if (goal == Goal::Proof) return {Verdict::NotAsked};
 
     const Ranges::Mark unbounded = ranges_->mark();
@@ -127,11 +132,31 @@ class Examination {
       if (!search.wentBeyond || (search.inputs && !repeat(search)))
         searchBeyondBounds(windows, search);
     }
-    Answer answer = conclude(!witness_               ? Verdict::Undecided
-                             : search.isWithinBounds ? Verdict::WithinBounds
-                                                     : Verdict::BeyondBounds);
-    answer.isSafeWithinBounds = search.isSafeWithinBounds;
-    return answer;
+    return {.verdict = !witness_               ? Verdict::Undecided
+                       : search.isWithinBounds ? Verdict::WithinBounds
+                                               : Verdict::BeyondBounds,
+            .passed = passedLimit_,
+            .needsReleaseBuild = needsReleaseBuild_,
+            .isSafeWithinBounds = search.isSafeWithinBounds,
+            .witness = std::move(witness_)};
+  }
+
+  /// Adds what a report needs to an answer that `decide` gave.
+  void describe(Answer& answer, NarrowSteps& narrowSteps) {
+    if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
+    const auto atWitness = [&](ValueId id) {
+      return replayed_.empty() ? Evaluation() : replayed_[excerpt_.nodeOf.at(id)];
+    };
+    if (question_ == Question::Wraps)
+      answer.narrow = narrowSteps.find(
+          problem_, *ranges_, sink_, [&](ValueId id) { return atWitness(id).ideal; },
+          answer.witness ? Attempt::Thorough : Attempt::Quick);
+    const auto wrapped = std::ranges::find_if(answer.narrow, [&](ValueId id) {
+      return program_[id].origin != kNoOrigin && program_[id].op != Op::Counter &&
+             atWitness(id).machine != atWitness(id).ideal;
+    });
+    if (wrapped != answer.narrow.end()) answer.firstWrapped = *wrapped;
+    answer.excerpt = std::move(excerpt_);
   }
 
   size_t work() const {
@@ -144,7 +169,7 @@ class Examination {
   void eraseProved(std::vector<Interval>& windows) {
     std::erase_if(windows, [&](Interval window) {
       return !ranges_->allows(problem_.subject(), window) ||
-             provesOutside(problem_, *ranges_, problem_.subject(), window);
+             provesOutside(problem_, *ranges_, problem_.subject(), window, attempt_);
     });
   }
 
@@ -217,10 +242,11 @@ class Examination {
 
   bool searchIn(Interval window, bool isOrdinary) {
     const Ranges::Mark before = ranges_->mark();
+    const size_t mostWork = attempt_ == Attempt::Quick ? kMostWorkOfQuickSearch
+                            : isOrdinary               ? kMostSearchWork
+                                                       : kMostSearchWork / 3;
     const auto search = [&] {
-      return searchInputs(
-          problem_, *ranges_, [&] { return replay(); },
-          isOrdinary ? kMostSearchWork : kMostSearchWork / 3);
+      return searchInputs(problem_, *ranges_, [&] { return replay(); }, mostWork);
     };
     bool found = false;
     if (ranges_->tryNarrow(problem_.subject(), window)) {
@@ -339,58 +365,6 @@ class Examination {
     return !isTest(sink) || values[sink.context].machine == 1 || values[sink.context].ideal == 1;
   }
 
-  Answer conclude(Verdict verdict) {
-    Answer answer{.verdict = verdict,
-                  .passed = passedLimit_,
-                  .needsReleaseBuild = needsReleaseBuild_,
-                  .witness = std::move(witness_)};
-    if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
-    if (question_ == Question::Wraps) answer.narrow = narrowValues();
-    answer.excerpt = std::move(excerpt_);
-    const auto wrapped = std::ranges::find_if(answer.narrow, [&](ValueId id) {
-      if (replayed_.empty() || program_[id].origin == kNoOrigin || program_[id].op == Op::Counter)
-        return false;
-      const Evaluation& value = replayed_[answer.excerpt.nodeOf.at(id)];
-      return value.machine != value.ideal;
-    });
-    if (wrapped != answer.narrow.end()) answer.firstWrapped = *wrapped;
-    return answer;
-  }
-
-  /// The subject's arithmetic, and what carries its result on, where these can overflow.
-  std::vector<ValueId> narrowValues() {
-    std::vector<ValueId> candidates = arithmeticOf(program_, subject_);
-    std::unordered_set<ValueId> carriers{subject_};
-    Traversal(program_.values).visit(sink_.value, [&](ValueId id) {
-      const auto carries = [&](ValueId operand) { return carriers.contains(operand); };
-      if (program_[id].type.isBool() || !std::ranges::any_of(operandsOf(program_[id]), carries))
-        return;
-      carriers.insert(id);
-      candidates.push_back(id);
-    });
-    int proofsLeft = problem_.terms().size() > kMostTerms ? 0 : kMostProofsPerTrace;
-    std::map<std::pair<TermId, Int>, bool> overflows;
-    std::erase_if(candidates, [&](ValueId id) {
-      const Value& value = program_[id];
-      if (program_.skipCopies(id) == subject_) return false;
-      if (!value.type.isNarrow() || value.op <= Op::Input) return true;
-      // Cuts under the subject are taken to be right here, and examined by themselves.
-      if (program_.isCut(program_.skipCopies(id)) && !carriers.contains(id)) return true;
-      const TermId term = problem_.ideal(id);
-      if (term >= ranges_->size()) return true;
-      // No proof can succeed for a value that the witness overflows, and failing ones cost most.
-      if (!replayed_.empty() && replayed_[excerpt_.nodeOf.at(id)].ideal > value.type.max())
-        return false;
-      const auto [entry, isNew] = overflows.try_emplace({term, value.type.max()});
-      const Interval beyond = Interval::atLeast(value.type.max() + 1);
-      if (isNew)
-        entry->second = ranges_->allows(term, beyond) &&
-                        (proofsLeft-- <= 0 || !provesOutside(problem_, *ranges_, term, beyond));
-      return !entry->second;
-    });
-    return candidates;
-  }
-
   const Program& program_;
   Question question_;
   const Sink& sink_;
@@ -398,6 +372,7 @@ class Examination {
   std::vector<ValueId> guards_;
   std::vector<ValueId> roots_;
   Bounds& bounds_;
+  Attempt attempt_ = Attempt::Thorough;
   Problem problem_;
   TermId sinkTerm_ = 0;
   std::optional<TermId> inBounds_;
@@ -444,30 +419,40 @@ bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) cons
 }
 
 Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
-                     Memo& memo, bool wantsAnyWitness) {
+                     Memo& memo, Request request) {
   const std::vector<Interval> windows =
       faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
   if (windows.empty()) return {};
-  size_t work = 0;
-  const auto decide = [&](std::vector<ValueId> guards, Goal goal, bool mayBeSafe) {
-    Examination examination(program_, question, sink, subject, std::move(guards), bounds);
-    Answer answer = examination.decide(windows, memo, goal, mayBeSafe);
-    answer.work = work += examination.work();
-    return answer;
-  };
   // Without the tests that only choose a variant, the variants of a dispatch ask one question.
-  std::vector<ValueId> guards = guards_.guardsOf(sink);
-  std::vector<ValueId> related = guards_.relatedTo(sink.value, guards);
+  const std::vector<ValueId> guards = guards_.guardsOf(sink);
+  const std::vector<ValueId> related = guards_.relatedTo(sink.value, guards);
   const bool hasUnrelated = related != guards;
-  if (hasUnrelated) {
-    Answer answer = decide(std::move(related),
-                           wantsAnyWitness ? Goal::Proof : Goal::OrdinaryVerdict, wantsAnyWitness);
-    if (answer.verdict == Verdict::Safe ||
-        (answer.verdict == Verdict::NotAsked && !wantsAnyWitness))
-      return answer;
-  }
-  return decide(std::move(guards), wantsAnyWitness ? Goal::AnyWitness : Goal::OrdinaryWitness,
-                wantsAnyWitness && !hasUnrelated);
+  const bool wantsAny = request.wantsAnyWitness;
+  size_t work = 0;
+  std::optional<Examination> examination;
+  const auto decide = [&](const std::vector<ValueId>& under, Goal goal, bool mayBeSafe,
+                          Attempt attempt) {
+    if (examination) work += examination->work();
+    examination.emplace(program_, question, sink, subject, under, bounds);
+    return examination->decide(windows, memo, goal, mayBeSafe, attempt);
+  };
+  const auto tryOnce = [&](Attempt attempt) {
+    if (hasUnrelated) {
+      Answer answer =
+          decide(related, wantsAny ? Goal::Proof : Goal::OrdinaryVerdict, wantsAny, attempt);
+      if (answer.verdict == Verdict::Safe || (answer.verdict == Verdict::NotAsked && !wantsAny))
+        return answer;
+    }
+    return decide(guards, wantsAny ? Goal::AnyWitness : Goal::OrdinaryWitness,
+                  wantsAny && !hasUnrelated, attempt);
+  };
+  Answer answer = tryOnce(Attempt::Quick);
+  if (request.last == Attempt::Thorough && !isSettled(answer, wantsAny))
+    answer = tryOnce(Attempt::Thorough);
+  if (answer.verdict != Verdict::Safe && answer.verdict != Verdict::NotAsked)
+    examination->describe(answer, narrowSteps_);
+  answer.work = work + examination->work();
+  return answer;
 }
 
 }  // namespace widthlint

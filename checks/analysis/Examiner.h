@@ -4,6 +4,7 @@
 #include "checks/analysis/Guards.h"
 #include "checks/analysis/Interval.h"
 #include "checks/analysis/Memo.h"
+#include "checks/analysis/NarrowSteps.h"
 #include "checks/analysis/Replay.h"
 
 namespace widthlint {
@@ -29,6 +30,11 @@ struct Answer {
   ValueId firstWrapped = kNoValue;  ///< The first of those that does at the witness.
 };
 
+struct Request {
+  bool wantsAnyWitness = true;  ///< Or only one that keeps the ordinary bounds.
+  Attempt last = Attempt::Thorough;
+};
+
 /// Decides questions about one program: by ranges, then symbolic bounds, then a witness search.
 /// Every witness has been replayed in both arithmetics.
 class Examiner {
@@ -39,15 +45,15 @@ class Examiner {
   bool isOpen(Question question, const Sink& sink, ValueId subject) const;
   /// False if nothing that `value` is computed from can wrap.
   bool mayGoWrong(ValueId value) const { return mayGoWrong_[value]; }
-  /// Unless it `wantsAnyWitness`, only one that keeps the ordinary bounds is looked for.
   Answer ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
-             Memo& memo, bool wantsAnyWitness = true);
+             Memo& memo, Request request = {});
 
  private:
   const Program& program_;
   std::vector<Interval> unguarded_;  ///< Each value's range, whatever the path.
   std::vector<bool> mayGoWrong_;
   GuardPicker guards_;
+  NarrowSteps narrowSteps_;
 };
 
 }  // namespace widthlint

@@ -8,6 +8,11 @@ void KeyBuilder::add(Int number) {
   words_.insert(words_.end(), {static_cast<uint64_t>(number), static_cast<uint64_t>(number >> 64)});
 }
 
+void KeyBuilder::add(Interval range) {
+  add(range.low);
+  add(range.high);
+}
+
 void KeyBuilder::add(const Problem& problem) {
   add(static_cast<Int>(problem.terms().size()));
   add(problem.subject());
@@ -19,8 +24,7 @@ void KeyBuilder::add(const Problem& problem) {
     words_.push_back(uint64_t{c} << 32 | static_cast<unsigned>(term.op) << 24 |
                      static_cast<unsigned>(kind) << 16 | unsigned{term.type.bits} << 8 |
                      unsigned{term.type.isSigned});
-    add(term.range.low);
-    add(term.range.high);
+    add(term.range);
   }
 }
 

@@ -27,6 +27,7 @@ struct Memo {
 class KeyBuilder {
  public:
   void add(Int number);
+  void add(Interval range);
   void add(const Problem& problem);
   void add(std::span<const Limit> limits);
 

@@ -33,7 +33,8 @@ std::optional<Polynomial> Polynomial::plus(const Polynomial& other, Int coeffici
   sum.parts_.reserve(parts_.size() + other.parts_.size());
   sum.parts_ = parts_;
   for (const Part& part : other.parts_) {
-    const std::optional<Monomial> product = part.monomial.times(monomial);
+    const std::optional<Monomial> product =
+        monomial.degree() == 0 ? part.monomial : part.monomial.times(monomial);
     const Int scaled = saturatingProduct(part.coefficient, coefficient);
     if (!product || !Interval::point(scaled).isPoint()) return std::nullopt;
     auto place = std::ranges::lower_bound(sum.parts_, *product, {}, &Part::monomial);

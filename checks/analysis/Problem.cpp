@@ -4,12 +4,6 @@
 
 namespace widthlint {
 
-size_t Problem::KeyHash::operator()(const Key& key) const {
-  size_t hash = static_cast<size_t>(key.op) + static_cast<size_t>(key.constant) * 31;
-  for (const TermId operand : key.operands) hash = hash * 1000003 + operand;
-  return hash;
-}
-
 Problem::Problem(const Program& program, ValueId subject)
     : program_(program), subjectValue_(subject) {
   constant(0);
@@ -131,8 +125,11 @@ TermId Problem::constant(Int value) {
 TermId Problem::intern(Term term, Int constant) {
   const uint8_t bits = term.op == Op::Convert ? term.type.bits * 2 + term.type.isSigned
                                               : static_cast<int>(term.type.isBool());
-  const auto [entry, isNew] = interned_.try_emplace(Key{term.op, bits, term.operands, constant},
-                                                    static_cast<TermId>(terms_.size()));
+  const auto [a, b, c] = term.operands;
+  const Key key{static_cast<unsigned>(term.op) << 8 | bits,
+                uint64_t{a} << 32 | b | static_cast<uint64_t>(constant),
+                c | static_cast<uint64_t>(constant >> 64)};
+  const auto [entry, isNew] = interned_.try_emplace(key, static_cast<TermId>(terms_.size()));
   if (isNew) terms_.push_back(term);
   return entry->second;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "checks/analysis/Demand.h"
 #include "checks/analysis/Interval.h"
 #include "llvm/ADT/DenseSet.h"
@@ -38,6 +36,9 @@ class Problem {
   TermId subject() const { return subject_; }
   ValueId subjectValue() const { return subjectValue_; }
 
+  /// Such a question is the merged history of many branches and stores. Only ranges are tried.
+  bool isHuge() const { return terms_.size() > 2500; }
+
   void require(Condition condition);
   /// The ideal value, with nothing assumed of it.
   TermId ideal(ValueId id) { return termFor(id, {Reading::Ideal, false}); }
@@ -51,21 +52,15 @@ class Problem {
   std::vector<bool> coneOf(TermId root) const;
 
  private:
+  static constexpr unsigned kUsualTerms = 90;
+
   enum class Reading { Subject, Ideal, Machine };
   struct Context {
     Reading reading;
     bool certain;  ///< It is computed whatever the inputs, so assumptions about it hold.
   };
-  struct Key {
-    Op op;
-    uint8_t bits;
-    std::array<TermId, 3> operands;
-    Int constant;
-    friend bool operator==(const Key&, const Key&) = default;
-  };
-  struct KeyHash {
-    size_t operator()(const Key& key) const;
-  };
+  /// The operation with its type and operands, or a constant's two halves.
+  using Key = std::tuple<uint16_t, uint64_t, uint64_t>;
 
   TermId termFor(ValueId id, Context context);
   TermId build(ValueId id, Context context);
@@ -80,8 +75,8 @@ class Problem {
   ValueId subjectValue_;
   TermId subject_ = 0;
   std::vector<Term> terms_;
-  std::unordered_map<Key, TermId, KeyHash> interned_;
-  llvm::DenseMap<uint64_t, TermId> built_;
+  llvm::DenseMap<Key, TermId> interned_{kUsualTerms};
+  llvm::DenseMap<uint64_t, TermId> built_{kUsualTerms};
   llvm::DenseSet<ValueId> trusted_;
   std::vector<std::pair<ValueId, TermId>> named_;
 };

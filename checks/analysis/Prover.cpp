@@ -1,18 +1,22 @@
 #include "checks/analysis/Prover.h"
 
+#include <mutex>
 #include <utility>
 
 #include "checks/analysis/Facts.h"
+#include "checks/analysis/Memo.h"
 
 namespace widthlint {
 namespace {
 
 constexpr int kStepsPerCase = 250;
+constexpr int kStepsOfQuickAttempt = 40;
 constexpr int kMostDepth = 9;
 constexpr int kMostSplits = 3;
 /// In units of one step of `Ranges`.
 constexpr size_t kWorkPerStep = 30;
 constexpr size_t kWorkPerTerm = 4;
+constexpr size_t kMostAttemptsKept = 300'000;  // 16 MiB.
 
 Int greatestCommonDivisor(Int a, Int b) { return b == 0 ? a : greatestCommonDivisor(b, a % b); }
 
@@ -21,12 +25,13 @@ class Elimination {
  public:
   Elimination(const Facts& facts, const Ranges& ranges) : facts_(facts), ranges_(ranges) {}
 
-  bool provePositive(const Polynomial& goal) {
+  bool provePositive(const Polynomial& goal, Attempt attempt) {
+    const int mostSteps = attempt == Attempt::Quick ? kStepsOfQuickAttempt : kStepsPerCase;
     for (const int depth : {3, 5, kMostDepth}) {
-      steps_ = kStepsPerCase;
+      steps_ = mostSteps;
       cutShort_ = false;
       const bool isProved = search(goal, depth);
-      work_ += (kStepsPerCase - std::max(steps_, 0)) * (kWorkPerStep + facts_.all().size());
+      work_ += (mostSteps - std::max(steps_, 0)) * (kWorkPerStep + facts_.all().size());
       if (isProved) return true;
       if (!cutShort_) break;
     }
@@ -43,9 +48,17 @@ class Elimination {
   };
 
   Interval rangeOf(const Monomial& monomial) const {
-    Interval range = Interval::point(1);
-    for (const TermId atom : monomial) range = range * ranges_[atom];
+    if (monomial.degree() == 0) return Interval::point(1);
+    Interval range = ranges_[*monomial.begin()];
+    for (const TermId atom : llvm::drop_begin(monomial)) range = range * ranges_[atom];
     return range;
+  }
+
+  Interval rangeOf(const Polynomial::Part& part) const {
+    const Interval range = rangeOf(part.monomial);
+    const Int first = saturatingProduct(range.low, part.coefficient);
+    const Int second = saturatingProduct(range.high, part.coefficient);
+    return part.coefficient < 0 ? Interval{second, first} : Interval{first, second};
   }
 
   bool search(const Polynomial& goal, int depth) {
@@ -53,7 +66,7 @@ class Elimination {
     const Polynomial::Part* worst = nullptr;
     Int worstValue = 0;
     for (const Polynomial::Part& part : goal.parts()) {
-      const Interval range = rangeOf(part.monomial) * Interval::point(part.coefficient);
+      const Interval range = rangeOf(part);
       total = total + range;
       if (part.coefficient < 0 && part.monomial.degree() > 0 && range.low < worstValue) {
         worst = &part;
@@ -67,6 +80,10 @@ class Elimination {
       return false;
     }
     for (const Use& use : usesAgainst(worst->monomial)) {
+      const auto repeats = [&](const Use& earlier) {
+        return earlier.fact == use.fact && earlier.cofactor == use.cofactor;
+      };
+      if (std::ranges::any_of(path_, repeats)) continue;
       path_.push_back(use);
       const bool proved = cancel(goal, *worst, use, depth);
       path_.pop_back();
@@ -86,16 +103,15 @@ class Elimination {
   }
 
   /// The facts that bound a factor of `monomial` from above, those that cover most of it first.
-  std::vector<Use> usesAgainst(const Monomial& monomial) const {
-    std::vector<Use> uses;
+  const std::vector<Use>& usesAgainst(const Monomial& monomial) {
+    const auto [known, isNew] = uses_.try_emplace(monomial);
+    std::vector<Use>& uses = known->second;
+    if (!isNew) return uses;
     for (const Polynomial& fact : facts_.all()) {
       for (const Polynomial::Part& part : fact.parts()) {
         if (part.coefficient > 0 || part.monomial.degree() == 0) continue;
         const std::optional<Monomial> cofactor = monomial.over(part.monomial);
-        if (!cofactor || rangeOf(*cofactor).low < 0) continue;
-        const bool repeats = std::ranges::any_of(
-            path_, [&](const Use& use) { return use.fact == &fact && use.cofactor == *cofactor; });
-        if (!repeats) uses.push_back({&fact, &part, *cofactor});
+        if (cofactor && rangeOf(*cofactor).low >= 0) uses.push_back({&fact, &part, *cofactor});
       }
     }
     std::ranges::sort(uses, {}, [](const Use& use) {
@@ -123,16 +139,18 @@ class Elimination {
   bool cancel(const Polynomial& goal, const Polynomial::Part& part, const Use& use, int depth) {
     if (steps_ < 0) return false;
     const Int common = greatestCommonDivisor(-part.coefficient, -use.part->coefficient);
-    std::optional<Polynomial> rest = goal;
-    if (common != -use.part->coefficient)
-      rest = Polynomial().plus(goal, -use.part->coefficient / common);
-    if (rest) rest = rest->plus(*use.fact, part.coefficient / common, use.cofactor);
+    const Int scale = -use.part->coefficient / common;
+    std::optional<Polynomial> rest;
+    if (scale != 1) rest = Polynomial().plus(goal, scale);
+    if (scale == 1 || rest)
+      rest = (rest ? *rest : goal).plus(*use.fact, part.coefficient / common, use.cofactor);
     return rest && search(*rest, depth - 1);
   }
 
   const Facts& facts_;
   const Ranges& ranges_;
   std::vector<Use> path_;
+  std::map<Monomial, std::vector<Use>> uses_;
   size_t work_ = 0;
   int steps_ = 0;
   bool cutShort_ = false;
@@ -140,8 +158,9 @@ class Elimination {
 
 class CaseAnalysis {
  public:
-  CaseAnalysis(const Problem& problem, Ranges& ranges, TermId term, Interval window)
-      : problem_(problem), ranges_(ranges), term_(term), window_(window) {}
+  CaseAnalysis(const Problem& problem, Ranges& ranges, TermId term, Interval window,
+               Attempt attempt)
+      : problem_(problem), ranges_(ranges), term_(term), window_(window), attempt_(attempt) {}
 
   bool refute(TermId assumed, Interval range, int splitsLeft) {
     const Ranges::Mark before = ranges_.mark();
@@ -162,7 +181,7 @@ class CaseAnalysis {
                                                    ? Polynomial(window_.low).plus(value, -1)
                                                    : value.plus(Polynomial(-window_.high));
     Elimination elimination(facts, ranges_);
-    const bool isRefuted = distance && elimination.provePositive(*distance);
+    const bool isRefuted = distance && elimination.provePositive(*distance, attempt_);
     ranges_.addWork(elimination.work() + kWorkPerTerm * ranges_.size());
     return isRefuted;
   }
@@ -205,12 +224,57 @@ class CaseAnalysis {
   Ranges& ranges_;
   TermId term_;
   Interval window_;
+  Attempt attempt_;
+};
+
+/// The attempts of this process. The files that instantiate one template repeat many. An attempt
+/// that is found here is charged as if it were made, so no result depends on the order of files.
+class Attempts {
+ public:
+  struct Result {
+    bool isProof = false;
+    size_t work = 0;
+  };
+
+  std::optional<Result> find(Memo::Key key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = attempts_.find(key);
+    return found == attempts_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void add(Memo::Key key, Result result) {
+    const std::scoped_lock lock(mutex_);
+    if (attempts_.size() == kMostAttemptsKept) attempts_.clear();
+    attempts_[key] = result;
+  }
+
+ private:
+  std::mutex mutex_;
+  llvm::DenseMap<Memo::Key, Result> attempts_;
 };
 
 }  // namespace
 
-bool provesOutside(const Problem& problem, Ranges& ranges, TermId term, Interval window) {
-  return CaseAnalysis(problem, ranges, term, window).refute(term, window, kMostSplits);
+bool provesOutside(const Problem& problem, Ranges& ranges, TermId term, Interval window,
+                   Attempt attempt) {
+  static Attempts attempts;
+  KeyBuilder question;
+  question.add(problem);
+  question.add(Int{term});
+  question.add(static_cast<Int>(attempt));
+  question.add(window);
+  question.add(Int{ranges.feasible()});
+  for (TermId id = 0; id < ranges.size(); ++id) question.add(ranges[id]);
+  const Memo::Key key = question.key();
+  if (const auto known = attempts.find(key)) {
+    ranges.addWork(known->work);
+    return known->isProof;
+  }
+  const size_t before = ranges.work();
+  const bool isProof = CaseAnalysis(problem, ranges, term, window, attempt)
+                           .refute(term, window, attempt == Attempt::Quick ? 0 : kMostSplits);
+  attempts.add(key, {isProof, ranges.work() - before});
+  return isProof;
 }
 
 }  // namespace widthlint

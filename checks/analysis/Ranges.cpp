@@ -1,16 +1,22 @@
 #include "checks/analysis/Ranges.h"
 
+#include <utility>
+
 namespace widthlint {
 namespace {
 
 constexpr Interval kOne = Interval::point(1);
+constexpr unsigned kMostSmallChanges = 3;
 
 Int roundUpQuotient(Int a, Int b) { return (a + b - 1) / b; }
 
 }  // namespace
 
 Ranges::Ranges(const Problem& problem)
-    : problem_(problem), users_(problem.terms().size()), queued_(problem.terms().size()) {
+    : problem_(problem),
+      users_(problem.terms().size()),
+      queued_(problem.terms().size()),
+      changes_(problem.terms().size()) {
   for (TermId id = 0; id < users_.size(); ++id) {
     const Term& term = problem[id];
     Interval range = term.range;
@@ -60,8 +66,14 @@ void Ranges::narrow(TermId id, Interval range) {
     feasible_ = false;
     return;
   }
-  trail_.emplace_back(id, ranges_[id]);
-  ranges_[id] = narrowed;
+  const Interval before = std::exchange(ranges_[id], narrowed);
+  trail_.emplace_back(id, before);
+  // Cyclic constraints can shave one unit per round for ever.
+  Changes& changes = changes_[id];
+  if (std::exchange(changes.round, round_) != round_) changes.count = 0;
+  const Int width = before.high - before.low;
+  if (++changes.count > kMostSmallChanges && narrowed.high - narrowed.low > width - width / 8)
+    return;
   enqueue(id);
   for (const TermId user : users_[id]) enqueue(user);
 }
@@ -73,7 +85,7 @@ void Ranges::enqueue(TermId id) {
 }
 
 bool Ranges::propagate() {
-  // Cyclic constraints can shave one unit per round for ever. Stopping early only loses precision.
+  // Stopping early only loses precision.
   const size_t mostSteps = 200 + 8 * ranges_.size();
   size_t head = 0;
   for (; head < queue_.size() && head < mostSteps && feasible_; ++head) {
@@ -86,6 +98,7 @@ bool Ranges::propagate() {
     if (feasible_ && ranges_[id] != forward) narrowOperands(term, ranges_[id]);
   }
   work_ += head + 1;
+  ++round_;
   for (; head < queue_.size(); ++head) queued_[queue_[head]] = false;
   queue_.clear();
   return feasible_;

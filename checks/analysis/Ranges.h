@@ -29,6 +29,12 @@ class Ranges {
   void addWork(size_t steps) { work_ += steps; }
 
  private:
+  /// How often a term was narrowed in one call of `propagate`.
+  struct Changes {
+    unsigned round = 0;
+    unsigned count = 0;
+  };
+
   void narrow(TermId id, Interval range);
   void enqueue(TermId id);
   bool propagate();
@@ -44,6 +50,8 @@ class Ranges {
   std::vector<std::pair<TermId, Interval>> trail_;
   std::vector<TermId> queue_;
   std::vector<bool> queued_;
+  std::vector<Changes> changes_;
+  unsigned round_ = 0;
   size_t work_ = 0;
   bool feasible_ = true;
 };

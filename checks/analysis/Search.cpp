@@ -1,6 +1,7 @@
 #include "checks/analysis/Search.h"
 
 #include <random>
+#include <unordered_map>
 
 namespace widthlint {
 namespace {

@@ -21,8 +21,7 @@ bool isExplicitInstance(const FunctionDecl* function) {
 class AstAnalysis {
  public:
   AstAnalysis(const clang::ASTContext& context, const Settings& settings, Effort& effort)
-      : effort_(effort),
-        unit_(context, settings),
+      : unit_(context, settings),
         exports_(findExports(unit_)),
         builder_(settings, unit_.origins, effort) {}
 
@@ -83,9 +82,8 @@ class AstAnalysis {
     if (doubt && doubt->is(Why::CutOff)) function.escapes = true;
     unit_.lowered.clear();
     unit_.freeIndexTypes.wereMet = false;
-    unit_.budget.valuesInFile = effort_.values;
     Program program = Lowering(unit_, form).run();
-    effort_.values += program.values.size();
+    unit_.budget.valuesInFile += program.values.size();
     if (unit_.freeIndexTypes.wereMet && !doubt) withFreeIndexTypes_.insert(form);
     for (const FunctionDecl* callee : unit_.lowered) {
       analyzed_.insert(callee);
@@ -137,7 +135,7 @@ class AstAnalysis {
 
   void addAsNarrow() {
     unit_.freeIndexTypes.areNarrow = true;
-    unit_.budget = {};
+    unit_.budget.reopenAccounts();
     for (const FunctionDecl* form : withFreeIndexTypes_) add(form, because(Why::OpenIndexType));
   }
 
@@ -164,7 +162,6 @@ class AstAnalysis {
       if (!function->hasBody()) fragment.bindings.insert({symbolOf(function).name, name});
   }
 
-  Effort& effort_;
   Unit unit_;
   Exports exports_;
   FragmentBuilder builder_;

@@ -12,15 +12,21 @@
 namespace widthlint {
 namespace {
 
-/// Steps of reasoning for one program, about two seconds, and a tenth of that once its file has had
-/// `kMostWorkInFile`. Past it, a step of the source that has an answer is not asked about in
-/// further contexts, and past twice that nothing is. Either is a gap.
-constexpr size_t kMostWork = 20'000'000;
-constexpr size_t kWorkPerValue = 2;
-constexpr size_t kMostWorkInFile = 60'000'000;
+constexpr size_t kWorkPerValue = 4;
+constexpr size_t kWorkPerValueInDoubts = 6;
 /// A step that the search cannot settle in this many contexts is reported as it stands.
 constexpr unsigned kMostFailedSearches = 4;
 constexpr unsigned kMostSearchesForAnyWitness = 2;
+/// One that stayed open this often in its file gets only quick attempts from then on.
+constexpr unsigned kMostFailedAttempts = 4;
+
+/// Steps of reasoning for one program: about two seconds, and less as its file uses more. Past it,
+/// a step of the source that has an answer is not asked about in further contexts, and past twice
+/// that nothing is. Either is a gap.
+size_t mostWorkAfter(size_t workInFile) {
+  if (workInFile < 60'000'000) return 20'000'000;
+  return workInFile < 120'000'000 ? 2'000'000 : 200'000;
+}
 
 bool isAsked(Question question, const Program& program, const Sink& sink) {
   return std::ranges::any_of(allRules(), [&](const Rule* rule) {
@@ -130,6 +136,7 @@ class ProgramCheck {
   std::vector<Reason> doubtsAbout(Question question, const Sink& sink, ValueId subject,
                                   const std::optional<Reason>& given, bool wantsAll) {
     std::vector<Reason> doubts;
+    Traversal(program_.values).visit(sink.value, [&](ValueId) { work_ += kWorkPerValueInDoubts; });
     if (given) doubts.push_back(*given);
     const auto goesOn = [&] { return question == Question::Wraps && (wantsAll || doubts.empty()); };
     if (goesOn()) {
@@ -160,6 +167,7 @@ class ProgramCheck {
     if (const auto known = asked_.find(key); isPlain && known != asked_.end()) return known->second;
     if (step.hasFullFault) return Safety::Unsafe;
 
+    if (work_ > 3 * mostWork_) return giveUp(step);
     // Whatever the answer here, it could add nothing to the finding that this step has.
     if (step.hasDoubtedFault && !doubtsAbout(question, sink, subject.value, doubt, false).empty())
       return Safety::Unsafe;
@@ -168,9 +176,11 @@ class ProgramCheck {
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
     if (step.failedSearches >= kMostFailedSearches)
       return hasWitness ? Safety::Unsafe : Safety::Unknown;
-    const Answer answer =
-        examiner_.ask(question, sink, subject, checker_.bounds_, checker_.effort_.memo,
-                      !hasWitness && step.undecided < kMostSearchesForAnyWitness);
+    unsigned& failedAttempts = checker_.effort_.failedAttempts[step.site];
+    const Answer answer = examiner_.ask(
+        question, sink, subject, checker_.bounds_, checker_.effort_.memo,
+        {.wantsAnyWitness = !hasWitness && step.undecided < kMostSearchesForAnyWitness,
+         .last = failedAttempts < kMostFailedAttempts ? Attempt::Thorough : Attempt::Quick});
     ++step.answers;
     // Picking the guards and loops of a question costs more in a larger program.
     work_ += answer.work + program_.values.size() / 16;
@@ -181,8 +191,9 @@ class ProgramCheck {
     const Safety safety = answer.witness || hasWitness ? Safety::Unsafe : Safety::Unknown;
     if (isPlain) asked_[key] = safety;
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
-    if (!isOrdinary && !answer.isSafeWithinBounds && step.failedSearches++ == 0)
-      outcome_.unsure.insert(step.site);
+    const bool isUnsure = !isOrdinary && !answer.isSafeWithinBounds;
+    failedAttempts += isUnsure || answer.verdict == Verdict::Undecided;
+    if (isUnsure && step.failedSearches++ == 0) outcome_.unsure.insert(step.site);
     if (answer.verdict == Verdict::NotAsked || (!answer.witness && step.undecided++ > 0))
       return safety;
     std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt, true);
@@ -223,7 +234,7 @@ class ProgramCheck {
   std::map<ValueId, std::vector<GuardId>> safeUnder_;
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
   size_t work_ = 0;
-  size_t mostWork_ = checker_.effort_.work < kMostWorkInFile ? kMostWork : kMostWork / 10;
+  size_t mostWork_ = mostWorkAfter(checker_.effort_.work);
   Outcome outcome_;
 };
 

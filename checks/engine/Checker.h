@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "checks/analysis/Memo.h"
-#include "checks/link/Fragment.h"
+#include "checks/engine/Repeats.h"
 #include "checks/sizes/TypicalBounds.h"
 
 namespace widthlint {
@@ -14,8 +14,11 @@ using Repairer = std::function<std::optional<Fix>(const Program&, std::span<cons
 /// What all the ways through one file's `#if` directives share.
 struct Effort {
   Memo memo;
+  /// None if the file is read only once.
+  std::optional<Repeats> repeats;
+  /// How often a thorough attempt left a step of the source open, by the key of its site.
+  std::map<std::string, unsigned> failedAttempts;
   size_t work = 0;
-  size_t values = 0;  ///< In the programs so far.
 };
 
 /// What the programs of one file share: it asks each rule's question of each open sink.

@@ -25,7 +25,7 @@ class Alone : public Project {
     return {};
   }
   void decide(std::span<Task> tasks) override {
-    for (Task& task : tasks) decideTask(task, settings_);
+    decideTasks(llvm::to_vector(llvm::make_pointer_range(tasks)), settings_);
   }
 
  private:
@@ -39,16 +39,19 @@ void onDeepStack(llvm::function_ref<void()> work) {
   llvm::thread(std::optional(kStackBytes), work).join();
 }
 
-void decideTask(Project::Task& task, const Settings& settings) {
+void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings) {
+  if (tasks.empty()) return;
   onDeepStack([&] {
-    Body body = decodeBody(task.body);
-    Settings bounds =
-        body.program.hasInferredWidths ? withTritonBounds(settings) : withBuiltInBounds(settings);
-    bounds.largestBuffer = task.home->largestBuffer;
     Effort effort;
-    task.outcome = Checker(bounds, effort).check(body.program, body);
-    if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
-      task.rest = encode(*rest);
+    for (Project::Task* task : tasks) {
+      Body body = decodeBody(task->body);
+      Settings bounds =
+          body.program.hasInferredWidths ? withTritonBounds(settings) : withBuiltInBounds(settings);
+      bounds.largestBuffer = task->home->largestBuffer;
+      task->outcome = Checker(bounds, effort).check(body.program, body);
+      if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
+        task->rest = encode(*rest);
+    }
   });
 }
 

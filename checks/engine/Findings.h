@@ -7,8 +7,9 @@
 
 namespace widthlint {
 
-/// Decides a linked program in this process, and fills in the task.
-void decideTask(Project::Task& task, const Settings& settings);
+/// Decides the linked programs of one file in this process, and fills in the tasks. They share
+/// their answers and their budget.
+void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings);
 
 /// Grades a file's linked faults, and the findings that its report already has. All levels stay.
 void addFindings(UnitReport& report, Outcome outcome, const Settings& settings);

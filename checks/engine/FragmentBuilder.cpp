@@ -78,6 +78,7 @@ Function& FragmentBuilder::add(Function function, Program program,
       addGaps(program);
       siblings_.observe(program);
     }
+    if (effort_.repeats) effort_.repeats->close(program, origins_, function, doubt);
     function.outcome = checker_.check(program, origins_, doubt);
     keepBody(function, program, origins_);
     // Deciding it again would lose the doubt.

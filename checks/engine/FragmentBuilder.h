@@ -23,6 +23,7 @@ class FragmentBuilder {
                   Repairer repairer = {})
       : isContext_(settings.isContext),
         origins_(origins),
+        effort_(effort),
         checker_(settings, effort, std::move(repairer)),
         siblings_(origins) {
     unit_.fragment.largestBuffer = settings.largestBuffer;
@@ -42,6 +43,7 @@ class FragmentBuilder {
 
   bool isContext_;
   const OriginTable& origins_;
+  Effort& effort_;
   Checker checker_;
   AsymmetricPaths siblings_;
   UnitAnalysis unit_;

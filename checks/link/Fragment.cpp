@@ -11,8 +11,14 @@ void addVariant(Fragment& fragment, Fragment variant) {
     if (function.outcome && !function.isInOtherBranch)
       for (const Candidate& fault : function.outcome->faults)
         if (fault.finding.reasons.front().is(Why::OrdinarySizes)) known.insert(identityOf(fault));
-  for (Function& function : fragment.functions)
+  std::set<Site> escaping;
+  for (const Function& function : variant.functions)
+    if (function.escapes && function.outcome) escaping.insert(function.site);
+  for (Function& function : fragment.functions) {
     function.isFollowedHere |= variant.followed.contains(startOf(function.site));
+    // Its outcome also answers for the sinks that the variant repeats.
+    function.escapes |= function.outcome && escaping.contains(function.site);
+  }
   for (Function& function : variant.functions) {
     function.isFollowedHere |= fragment.followed.contains(startOf(function.site));
     function.isInOtherBranch = true;

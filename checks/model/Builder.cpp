@@ -63,10 +63,13 @@ void Builder::define(ValueId input, ValueId value) {
 ValueId Builder::convert(ValueId value, IntType type, OriginId origin) {
   if (typeOf(value) == type) return value;
   if (type.isBool()) return binary(Op::NotEqual, value, constant(0, typeOf(value)), origin);
-  // A known size that is cut is a fault like any other. Larger constants are bit patterns.
+  // A known size that is cut is a fault like any other. Larger constants are bit patterns, and so
+  // is a byte or a short that only loses its sign.
   const auto isCutSize = [&](Int size) {
-    return origin != kNoOrigin && type.bits == 32 && typeOf(value).isWide() &&
-           size < powerOfTwo(48) && size > type.max() && size != kUInt32.max();
+    if (origin == kNoOrigin || type.bits >= typeOf(value).bits || size >= powerOfTwo(48))
+      return false;
+    if (type.bits == 32) return size > type.max() && size != kUInt32.max();
+    return size >= powerOfTwo(type.bits) && program_[value].op == Op::Copy;
   };
   if (const auto known = constantOf(value); known && !isCutSize(*known))
     return constant(*known, type);

@@ -33,6 +33,8 @@ Footprint::Footprint(const Program& program, NameTable& names)
 
 /// The buffers that grow with `wrapped`, when that is at `limit`.
 double Footprint::bytesUnder(LaunchId launch, const Extent& wrapped, double limit) {
+  const auto [known, isNew] = bytes_.try_emplace({launch, wrapped.powers, wrapped.factor, limit});
+  if (!isNew) return known->second;
   std::map<std::string_view, double> buffers;
   double largest = 0;
   for (const Sink* access : accesses_[launch]) {
@@ -64,7 +66,7 @@ double Footprint::bytesUnder(LaunchId launch, const Extent& wrapped, double limi
   }
   double total = 0;
   for (const auto& [name, bytes] : buffers) total += bytes;
-  return std::max(total, largest);
+  return known->second = std::max(total, largest);
 }
 
 /// `batch * heads * length`; but with two lengths, it is the size of a matrix of attention scores.

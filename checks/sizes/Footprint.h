@@ -22,6 +22,7 @@ class Footprint {
   Extents extents_;
   std::map<LaunchId, std::vector<const Sink*>> accesses_;
   std::map<ValueId, Int> outerAxes_;  ///< With their typical bounds.
+  std::map<std::tuple<LaunchId, std::map<ValueId, int>, double, double>, double> bytes_;
 };
 
 }  // namespace widthlint

@@ -50,12 +50,25 @@ bool startsAShare(const Program& program, ValueId subject) {
 }
 
 bool hasWideRowBase(const Program& program, const Sink& sink, ValueId subject) {
-  const auto isRowBase = [&](ValueId id) {
-    return program[id].op == Op::Mul && program[id].type.isWide() && picksARow(program, id) &&
-           !dependsOn(program.values, id, [&](ValueId used) { return used == subject; });
+  llvm::DenseSet<ValueId> rows;
+  llvm::DenseSet<ValueId> carriers{subject};
+  bool found = false;
+  Traversal traversal(program.values);
+  const auto note = [&](ValueId id) {
+    const Value& value = program[id];
+    if (value.op == Op::Input &&
+        (value.kind == InputKind::BlockIndex || value.kind == InputKind::Table))
+      rows.insert(id);
+    for (const ValueId operand : operandsOf(value)) {
+      if (rows.contains(operand)) rows.insert(id);
+      if (carriers.contains(operand)) carriers.insert(id);
+    }
+    found |=
+        value.op == Op::Mul && value.type.isWide() && rows.contains(id) && !carriers.contains(id);
   };
-  return dependsOn(program.values, sink.value, isRowBase) ||
-         (sink.context != kNoValue && dependsOn(program.values, sink.context, isRowBase));
+  traversal.visit(sink.value, note);
+  if (sink.context != kNoValue) traversal.visit(sink.context, note);
+  return found;
 }
 
 bool passesOnlyANarrowCount(const Launch& launch, const Program& program, NameTable& names) {

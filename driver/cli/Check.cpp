@@ -164,10 +164,7 @@ int runCheck(Arguments arguments) {
   const std::optional<DiffOptions> diff = diffOf(options);
   if (auto error = options.report.validate(diff.has_value())) return fail(std::move(error));
   // A gate, or a file that is named, is about new code, which may have no caller yet.
-  project->isSurvey = !diff && !options.report.usesBaseline() &&
-                      llvm::all_of(project->paths, [](const std::string& path) {
-                        return llvm::sys::fs::is_directory(path);
-                      });
+  project->isSurvey = !diff && !options.report.usesBaseline() && !project->namesFiles();
 
   std::optional<Comparison> comparison;
   auto report = options.fixes.wantsFixes() ? repair(options, *project, diff, comparison)

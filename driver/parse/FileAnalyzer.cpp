@@ -104,6 +104,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
        /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,
        focus.empty() ? 0 : focus.front().first},
       [&](clang::ASTContext& context, const Variant& variant) {
+        if (variant.isFirst && variant.mayHaveOthers) effort.repeats.emplace();
         UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses), effort,
                                        variant.isFirst ? focus : variant.lines);
         if (variant.isFirst) {

@@ -1,16 +1,11 @@
 #include "driver/parse/Language.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Path.h"
 
 namespace widthlint {
 namespace {
 
 using Words = std::initializer_list<llvm::StringRef>;
-
-bool hasExtension(llvm::StringRef path, Words extensions) {
-  return llvm::is_contained(extensions, llvm::sys::path::extension(path));
-}
 
 bool mentions(llvm::StringRef text, Words words) {
   return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
@@ -33,15 +28,6 @@ bool hasOpenClSyntax(llvm::StringRef text) {
 }
 
 }  // namespace
-
-bool isHeaderFile(llvm::StringRef path) {
-  return hasExtension(path, {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".clh"});
-}
-
-bool isCFamilyFile(llvm::StringRef path) {
-  return isHeaderFile(path) ||
-         hasExtension(path, {".cu", ".hip", ".cl", ".c", ".cc", ".cpp", ".cxx"});
-}
 
 Language detectLanguage(llvm::StringRef path, llvm::StringRef text) {
   if (hasExtension(path, {".cl", ".clh"})) return Language::OpenCl;

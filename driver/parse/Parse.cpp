@@ -50,8 +50,9 @@ class Reader {
     if (llvm::Error error = preprocess()) return error;
     makePlan();
     if (llvm::Error error = chooseFirstBuild()) return error;
-    if (llvm::Error error = parse(use, {}, {})) return error;
-    if (plan_ && request_.readsAllBranches) readOtherBuilds(use);
+    const bool readsOthers = plan_ && request_.readsAllBranches;
+    if (llvm::Error error = parse(use, {.mayHaveOthers = readsOthers}, {})) return error;
+    if (readsOthers) readOtherBuilds(use);
     return gaps_.take();
   }
 

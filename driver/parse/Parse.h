@@ -32,6 +32,7 @@ struct Variant {
   /// The lines that no earlier variant showed. Empty if any function may read otherwise, as when a
   /// branch defines a type or a macro.
   Focus lines;
+  bool mayHaveOthers = false;  ///< Set for the first.
 };
 
 using UseAst = llvm::function_ref<void(clang::ASTContext&, const Variant&)>;

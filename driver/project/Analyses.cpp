@@ -5,6 +5,7 @@
 #include "driver/project/Progress.h"
 #include "driver/project/Workers.h"
 #include "driver/report/Paths.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
@@ -17,16 +18,26 @@ WorkerLimits limitsOf(const ProjectOptions& options) {
 
 std::string noFingerprint(const std::vector<std::string>& /*searched*/) { return ""; }
 
-std::string encodeAnswer(const Project::Task& task) {
-  const std::string outcome = encode(*task.outcome);
-  return std::to_string(outcome.size()) + " " + outcome + task.rest;
+using Tasks = std::vector<Project::Task*>;
+
+std::string encodeAnswers(const Tasks& tasks) {
+  std::string bytes;
+  for (const Project::Task* task : tasks)
+    for (const std::string& part : {encode(*task->outcome), task->rest})
+      bytes += std::to_string(part.size()) + " " + part;
+  return bytes;
 }
 
-void decodeAnswer(llvm::StringRef bytes, Project::Task& task) {
-  size_t size = 0;
-  if (bytes.consumeInteger(10, size) || !bytes.consume_front(" ")) return;
-  task.outcome = decodeOutcome(bytes.take_front(size));
-  task.rest = bytes.substr(size).str();
+void decodeAnswers(llvm::StringRef bytes, const Tasks& tasks) {
+  const auto next = [&] {
+    size_t size = 0;
+    if (!bytes.consumeInteger(10, size)) bytes.consume_front(" ");
+    return std::exchange(bytes, bytes.substr(size)).take_front(size);
+  };
+  for (Project::Task* task : tasks) {
+    task->outcome = decodeOutcome(next());
+    task->rest = next().str();
+  }
 }
 
 }  // namespace
@@ -142,33 +153,39 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
 }
 
 void Analyses::decide(std::span<Project::Task> tasks) {
+  llvm::MapVector<const Fragment*, Tasks> byHome;
+  for (Project::Task& task : tasks) byHome[task.home].push_back(&task);
   struct Open {
-    Project::Task* task;
+    const Tasks* tasks;
     const Settings* settings;
     std::string key;
   };
   std::vector<Open> open;
-  for (Project::Task& task : tasks) {
+  for (const auto& [home, own] : byHome) {
     // The file was analyzed, so its configuration has been read.
-    const Configuration& configuration = llvm::cantFail(configurationOf_(task.home->path));
-    const std::string key =
-        cache_ ? cache_->keyFor(task.home->path, digestOf({configuration.text, task.body})) : "";
+    const Configuration& configuration = llvm::cantFail(configurationOf_(home->path));
+    std::string key;
+    if (cache_) {
+      key = configuration.text;
+      for (const Project::Task* task : own) key = digestOf({key, task->body});
+      key = cache_->keyFor(home->path, key);
+    }
     if (const auto hit = cache_ ? cache_->find(key, noFingerprint) : std::nullopt)
-      decodeAnswer(*hit, task);
+      decodeAnswers(*hit, own);
     else
-      open.push_back({&task, &configuration.settings, key});
+      open.push_back({&own, &configuration.settings, key});
   }
   runInWorkers(
       open.size(), limitsOf(options_),
       [&](size_t index) {
-        decideTask(*open[index].task, *open[index].settings);
-        std::string answer = encodeAnswer(*open[index].task);
-        store(open[index].key, {}, noFingerprint, answer);
-        return answer;
+        decideTasks(*open[index].tasks, *open[index].settings);
+        std::string answers = encodeAnswers(*open[index].tasks);
+        store(open[index].key, {}, noFingerprint, answers);
+        return answers;
       },
-      [&](size_t index, llvm::Expected<std::string> answer) {
-        if (const auto bytes = llvm::expectedToOptional(std::move(answer)))
-          decodeAnswer(*bytes, *open[index].task);
+      [&](size_t index, llvm::Expected<std::string> answers) {
+        if (const auto bytes = llvm::expectedToOptional(std::move(answers)))
+          decodeAnswers(*bytes, *open[index].tasks);
       });
 }
 

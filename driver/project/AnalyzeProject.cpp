@@ -9,6 +9,7 @@
 #include "driver/report/Merge.h"
 #include "driver/report/Paths.h"
 #include "driver/report/Sources.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace widthlint {
 namespace {
@@ -160,6 +161,12 @@ class Run {
 };
 
 }  // namespace
+
+bool ProjectOptions::namesFiles() const {
+  return !llvm::all_of(paths, [&](const std::string& path) {
+    return llvm::sys::fs::is_directory(absolutePath(path, root));
+  });
+}
 
 llvm::Expected<Report> analyzeProject(const ProjectOptions& options) { return Run(options).run(); }
 

@@ -29,6 +29,8 @@ struct ProjectOptions {
   unsigned secondsPerFile = 120;
   uint64_t memoryBytesPerJob = uint64_t{4} << 30;
   bool showProgress = false;
+
+  bool namesFiles() const;  ///< And not only folders.
 };
 
 /// Finds the sources, analyzes them in worker processes and merges the results. A file that cannot

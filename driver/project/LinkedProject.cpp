@@ -3,7 +3,6 @@
 #include "driver/parse/Language.h"
 #include "driver/project/Checkout.h"
 #include "driver/report/Paths.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace widthlint {
 namespace {
@@ -89,15 +88,12 @@ std::vector<const LinkedProject::File*> LinkedProject::mentioning(const std::str
 
 Project::Files LinkedProject::load(std::vector<const File*> files) {
   const auto isOutside = [](const File* file) { return !file->isInPaths; };
-  const bool namesFiles = !llvm::all_of(options_.paths, [&](const std::string& path) {
-    return llvm::sys::fs::is_directory(absolutePath(path, options_.root));
-  });
   std::set<const File*> read = readOutside_;
   llvm::copy_if(files, std::inserter(read, read.end()), isOutside);
   Files result;
   result.isComplete =
       static_cast<size_t>(llvm::count_if(files, isOutside)) <= kMostOutsideForName &&
-      (!namesFiles || read.size() <= kMostOutside) && llvm::none_of(files, [&](const File* file) {
+      (!namesFiles_ || read.size() <= kMostOutside) && llvm::none_of(files, [&](const File* file) {
         return isOutside(file) && file->bytes > kMostBytesOutside;
       });
   if (result.isComplete)

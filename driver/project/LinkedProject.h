@@ -59,6 +59,7 @@ class LinkedProject : public Project {
   std::optional<SourceIndex> index_;
   std::set<const File*> readOutside_;
   std::map<std::tuple<std::string, bool, bool>, Files> definers_;
+  bool namesFiles_ = options_.namesFiles();
 };
 
 }  // namespace widthlint

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace widthlint {
@@ -25,6 +26,9 @@ class SourceIndex {
 
   /// By file. Whoever uses a macro that has the name in its body uses the name.
   std::vector<Mention> mentionsOf(llvm::StringRef name) const;
+  void forEachName(llvm::function_ref<void(llvm::StringRef, llvm::ArrayRef<Mention>)> visit) const {
+    for (const auto& [name, mentions] : mentions_) visit(name, mentions);
+  }
   /// The files that include one with this file's name, directly or not.
   std::set<unsigned> includersOf(llvm::StringRef path) const;
 

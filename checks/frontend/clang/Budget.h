@@ -30,6 +30,8 @@ class Budget {
     return accounts_[{pattern, std::move(widths)}];
   }
 
+  void reopenAccounts() { accounts_.clear(); }
+
   /// `context` hashes the calls that lead here and their constants.
   static bool admits(const Account& account, size_t context) {
     constexpr size_t kMostStepsInRepeats = 5000;

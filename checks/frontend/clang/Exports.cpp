@@ -1,5 +1,6 @@
 #include "checks/frontend/clang/Exports.h"
 
+#include "checks/config/FileKinds.h"
 #include "checks/config/Words.h"
 #include "llvm/Support/Path.h"
 
@@ -16,12 +17,6 @@ llvm::StringRef fileOf(const Decl* declaration) {
   return sources.getFilename(sources.getExpansionLoc(declaration->getLocation()));
 }
 
-bool isHeader(llvm::StringRef path) {
-  const std::string extension = llvm::sys::path::extension(path).lower();
-  return extension.find('h') != std::string::npos ? extension != ".hip"
-                                                  : extension == ".inl" || extension == ".inc";
-}
-
 bool isInternal(llvm::StringRef word) {
   return llvm::is_contained({"detail", "details", "internal", "impl", "private"}, word.trim('_'));
 }
@@ -30,7 +25,7 @@ bool isInternal(llvm::StringRef word) {
 bool isInPublicHeader(const FunctionDecl* declaration) {
   const llvm::StringRef path = fileOf(declaration);
   const size_t top = path.rfind("/include/");
-  if (top == llvm::StringRef::npos || !isHeader(path) ||
+  if (top == llvm::StringRef::npos || isUnitFile(path) ||
       llvm::any_of(llvm::split(path.substr(top), '/'), isInternal))
     return false;
   const AccessSpecifier access = declaration->getAccess();
@@ -157,7 +152,7 @@ bool isInMainFile(const FunctionDecl* function) {
 bool isInOwnHeader(const FunctionDecl* function) {
   const SourceManager& sources = function->getASTContext().getSourceManager();
   return isInMainFile(function) &&
-         isHeader(sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())));
+         !isUnitFile(sources.getFilename(sources.getLocForStartOfFile(sources.getMainFileID())));
 }
 
 bool isDeclaredInOtherFile(const FunctionDecl* function) {

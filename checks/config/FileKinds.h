@@ -1,0 +1,24 @@
+#pragma once
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace widthlint {
+
+inline bool hasExtension(llvm::StringRef path, std::initializer_list<llvm::StringRef> extensions) {
+  return llvm::is_contained(extensions, llvm::sys::path::extension(path));
+}
+
+/// Whether the extension is that of a file meant to be included.
+inline bool isHeaderFile(llvm::StringRef path) {
+  return hasExtension(path, {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".clh"});
+}
+
+/// Whether the extension is that of a CUDA, HIP, OpenCL, C or C++ file that is compiled by itself.
+inline bool isUnitFile(llvm::StringRef path) {
+  return hasExtension(path, {".cu", ".hip", ".cl", ".c", ".cc", ".cpp", ".cxx"});
+}
+
+inline bool isCFamilyFile(llvm::StringRef path) { return isHeaderFile(path) || isUnitFile(path); }
+
+}  // namespace widthlint
