@@ -69,7 +69,7 @@ ValueId Builder::convert(ValueId value, IntType type, OriginId origin) {
     if (origin == kNoOrigin || type.bits >= typeOf(value).bits || size >= powerOfTwo(48))
       return false;
     if (type.bits == 32) return size > type.max() && size != kUInt32.max();
-    return size >= powerOfTwo(type.bits) && program_[value].op == Op::Copy;
+    return size >= powerOfTwo(type.bits);
   };
   if (const auto known = constantOf(value); known && !isCutSize(*known))
     return constant(*known, type);

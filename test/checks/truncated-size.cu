@@ -68,3 +68,9 @@ void pointer_distance(float* x, const float* begin, const float* end) {
   const int n = end - begin;  // finds: truncated-size high
   pointer_distance_kernel<<<1, 256>>>(x, n);
 }
+
+void known_size_in_sixteen_bits(float* x) {
+  const int rows = 300;
+  const uint16_t last = rows * 256;  // finds: truncated-size medium
+  x[last] = 0;
+}
