@@ -80,6 +80,7 @@ for name in (
         config.environment[name] = os.environ[name]
 
 config.substitutions += [
+    ("compile-triton", f"{root}/build/venv/bin/python {root}/test/tools/compile-triton"),
     ("%plugin", f"{paths['lib']}/libwidthlint-tidy.so"),
     ("%python", sys.executable),
     ("%root", str(root)),
@@ -89,6 +90,8 @@ config.substitutions += [
 config.available_features.update(
     program for program in OPTIONAL_PROGRAMS if shutil.which(program, path=search_path)
 )
+if any((root / "build/venv").glob("lib/*/site-packages/triton")):
+    config.available_features.add("triton")
 if has_gpu():
     config.available_features.add("gpu")
 

@@ -88,6 +88,9 @@ TermId Problem::operandTerm(ValueId id, unsigned index, Context context) {
   if (index == maskedOperand(program_, id) || reducesHash(program_, id, index))
     context = {Reading::Machine, false};
   const TermId term = termFor(operand, context);
+  // In `size + (-pad)`, the huge number that the negation converts to stands for itself.
+  if (value.op == Op::Add && terms_[term].op == Op::Convert && terms_[term].type == kUInt64)
+    return terms_[term].operands[0];
   if (passesLowBits(program_, id, index)) return term;
   return whole(program_.skipCopies(operand), term, context);
 }

@@ -5,7 +5,9 @@
 #include "checks/frontend/clang/Entries.h"
 #include "checks/frontend/clang/Exports.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/repair/Guards.h"
 #include "checks/repair/Repair.h"
+#include "checks/repair/Visibility.h"
 #include "checks/rules/AbiMismatch.h"
 
 namespace widthlint {
@@ -23,9 +25,12 @@ class AstAnalysis {
   AstAnalysis(const clang::ASTContext& context, const Settings& settings, Effort& effort)
       : unit_(context, settings),
         exports_(findExports(unit_)),
-        builder_(settings, unit_.origins, effort) {}
+        builder_(
+            settings, unit_.origins, effort,
+            {repair::checkpointsIn(source_),
+             [this](const Program& program, std::span<Candidate>) { source_.observe(program); }}) {}
 
-  UnitAnalysis run(const Focus& focus) && {
+  UnitAnalysis run(const Focus& focus, bool describesCalls) && {
     for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
     std::vector<const FunctionDecl*> functions = functionsOfMainFile(unit_.context);
     if (!focus.empty()) keepFunctionsReaching(focus, functions);
@@ -38,10 +43,9 @@ class AstAnalysis {
     addAsNarrow();
     count(functions);
     describeUses();
-    Includes includes;
-    return std::move(builder_).finish([&](std::span<const NarrowChain> chains) {
-      return widenChains(unit_.context, unit_.origins, chains, includes);
-    });
+    if (describesCalls) builder_.fragment().indifferentCalls = repair::indifferentCallsOf(source_);
+    return std::move(builder_).finish(
+        [&](std::span<const NarrowChain> chains) { return repair::widenChains(source_, chains); });
   }
 
  private:
@@ -163,6 +167,7 @@ class AstAnalysis {
   }
 
   Unit unit_;
+  repair::Source source_{unit_};
   Exports exports_;
   FragmentBuilder builder_;
   // These hold functions as written.
@@ -189,7 +194,8 @@ UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings, Ef
   UnitAnalysis unit;
   onDeepStack([&] {
     const Settings bounds = withBuiltInBounds(settings);
-    unit = AstAnalysis(context, bounds, effort).run(focus);
+    unit = AstAnalysis(context, bounds, effort)
+               .run(focus, std::exchange(effort.describesCalls, false));
     checkBoundaries(context, settings, unit.report);
   });
   return unit;

@@ -3,6 +3,8 @@
 #include "checks/config/UnsavedFiles.h"
 #include "checks/frontend/library/Library.h"
 #include "checks/frontend/triton/Entries.h"
+#include "checks/frontend/triton/Guards.h"
+#include "checks/frontend/triton/Repair.h"
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -78,10 +80,9 @@ class FileAnalysis {
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
       : unit_{module, loader},
         settings_(withTritonBounds(settings)),
-        builder_(settings_, unit_.origins, effort_,
-                 [this](const Program& program, std::span<const ValueId> narrow) {
-                   return triton::repair(program, narrow, rules_, unit_.origins);
-                 }) {}
+        builder_(
+            settings_, unit_.origins, effort_,
+            {triton::checkpointsIn(unit_.origins), std::bind_front(&FileAnalysis::repair, this)}) {}
 
   UnitAnalysis run() && {
     const std::vector<triton::Entry> entries = triton::findEntries(unit_);
@@ -102,6 +103,17 @@ class FileAnalysis {
  private:
   Site siteOf(const python::Module& module, const Node& function) {
     return unit_.origins.describe(unit_.origins.intern(module, function, &function)).site;
+  }
+
+  /// A cast's reach shows only in the program, so each program's faults are repaired by themselves.
+  void repair(const Program& program, std::span<Candidate> faults) const {
+    if (faults.empty()) return;
+    const triton::Repairer repairer(program, rules_, unit_.origins);
+    for (Candidate& fault : faults)
+      for (const OriginId seed : repairer.seedsOf(fault.chain))
+        fault.causes.push_back("cast at " + keyOf(unit_.origins.describe(seed).site));
+    repairFaults(llvm::to_vector(llvm::make_pointer_range(faults)),
+                 std::bind_front(&triton::Repairer::repair, &repairer));
   }
 
   void analyze(const triton::Entry& entry) {
@@ -132,7 +144,7 @@ class FileAnalysis {
     if (!outcome) return;
     for (Candidate& fault : outcome->faults) {
       adviseOnOccupancy(fault.finding);
-      spellConditions(fault.conditions);
+      if (fault.finding.guard.empty()) spellConditions(fault.conditions);
       admitGuessedType(fault.finding, lowered.guessedInputs);
       if (entry.isKernel && !lowered.readsProgramId)
         fault.finding.reasons.push_back(because(Why::UncalledHelper));

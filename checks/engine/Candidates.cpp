@@ -65,8 +65,7 @@ std::vector<Reason> reasonsOf(const Fault& fault, const Diagnosis& diagnosis,
 }  // namespace
 
 std::optional<Candidate> candidateOf(const Fault& fault, Question question,
-                                     std::vector<Reason> doubts, NameTable& names,
-                                     const Repairer& repairer) {
+                                     std::vector<Reason> doubts, NameTable& names) {
   const Program& program = fault.program;
   const Rule* taker = nullptr;
   std::optional<Diagnosis> diagnosis;
@@ -93,11 +92,10 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
                                   .notes = notesOn(fault),
                                   .entry = fault.origins.describe(program.entry).site},
                       .evidence = evidenceOf(fault, *diagnosis, names)};
-  if (repairer && !answer.narrow.empty()) candidate.finding.fix = repairer(program, answer.narrow);
   if (const OriginId origin = program[fault.subject].origin; question == Question::Wraps)
     candidate.subjectSite =
         keyOf(fault.origins.describe(origin != kNoOrigin ? origin : fault.sink.origin).site);
-  if (!answer.narrow.empty()) candidate.chains.push_back(narrowChainOf(fault));
+  if (!answer.narrow.empty()) candidate.chain = narrowChainOf(fault);
   if (fault.sink.launch != kOnHost) candidate.kernel = program.launches[fault.sink.launch].kernel;
   candidate.causes = causesOf(fault, question, candidate.finding);
   return candidate;

@@ -204,7 +204,7 @@ class ProgramCheck {
     Fault fault{program_, origins_, sink, subject.value, answer};
     if (wraps && answer.witness) fault.positions = positionsUnder(program_, sink, *answer.witness);
     if (std::optional<Candidate> candidate =
-            candidateOf(fault, question, std::move(doubts), checker_.names_, checker_.repairer_))
+            candidateOf(fault, question, std::move(doubts), checker_.names_))
       outcome_.faults.push_back(std::move(*candidate));
     return safety;
   }
@@ -225,7 +225,7 @@ class ProgramCheck {
   const OriginTable& origins_;
   const std::optional<Reason>& doubt_;
   Examiner examiner_{program_};
-  GuardHints hints_;
+  GuardHints hints_{checker_.checkpoints_, checker_.effort_.workOnGuards};
   std::optional<Roles> roles_;
   std::optional<Footprint> footprint_;
   llvm::DenseMap<OriginId, std::string> siteKeys_;

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <functional>
-
 #include "checks/analysis/Memo.h"
 #include "checks/engine/Repeats.h"
+#include "checks/model/Checkpoint.h"
 #include "checks/sizes/TypicalBounds.h"
 
 namespace widthlint {
-
-/// Turns the narrow values of a program (in no order) into source edits, if it can.
-using Repairer = std::function<std::optional<Fix>(const Program&, std::span<const ValueId> narrow)>;
 
 /// What all the ways through one file's `#if` directives share.
 struct Effort {
@@ -19,13 +15,19 @@ struct Effort {
   /// How often a thorough attempt left a step of the source open, by the key of its site.
   std::map<std::string, unsigned> failedAttempts;
   size_t work = 0;
+  size_t workOnGuards = 0;
+  /// Other files' fixes may ask how this one calls their functions. The first way answers.
+  bool describesCalls = false;
 };
 
 /// What the programs of one file share: it asks each rule's question of each open sink.
 class Checker {
  public:
-  Checker(const Settings& settings, Effort& effort, Repairer repairer = {})
-      : settings_(settings), effort_(effort), repairer_(std::move(repairer)), names_(settings) {}
+  Checker(const Settings& settings, Effort& effort, Checkpoints checkpoints = {})
+      : settings_(settings),
+        effort_(effort),
+        checkpoints_(std::move(checkpoints)),
+        names_(settings) {}
 
   /// Closes the sinks that it proves safe. `doubt` holds for whatever is found in this program.
   Outcome check(Program& program, const OriginTable& origins,
@@ -36,7 +38,7 @@ class Checker {
 
   const Settings& settings_;
   Effort& effort_;
-  Repairer repairer_;
+  Checkpoints checkpoints_;
   NameTable names_;
   TypicalBounds bounds_{names_, settings_.largestBuffer};
 };

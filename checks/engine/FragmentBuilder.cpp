@@ -1,6 +1,5 @@
 #include "checks/engine/FragmentBuilder.h"
 
-#include "checks/grade/Grader.h"
 #include "checks/link/Slice.h"
 #include "checks/model/Traversal.h"
 #include "checks/rules/Rule.h"
@@ -80,6 +79,7 @@ Function& FragmentBuilder::add(Function function, Program program,
     }
     if (effort_.repeats) effort_.repeats->close(program, origins_, function, doubt);
     function.outcome = checker_.check(program, origins_, doubt);
+    observe_(program, function.outcome->faults);
     keepBody(function, program, origins_);
     // Deciding it again would lose the doubt.
     function.carriesSinks &= !doubt;
@@ -87,24 +87,15 @@ Function& FragmentBuilder::add(Function function, Program program,
   return fragment().functions.emplace_back(std::move(function));
 }
 
-UnitAnalysis FragmentBuilder::finish(const JointRepairer& repairer) && {
+UnitAnalysis FragmentBuilder::finish(const Repairer& repairer) && {
   std::vector<Candidate*> faults;
   for (Function& function : fragment().functions)
     if (function.outcome)
       for (Candidate& fault : function.outcome->faults) faults.push_back(&fault);
-  std::vector<Candidate> copies;
-  for (Candidate* fault : faults) {
-    fault->sibling = siblings_.siblingOf(fault->kernel);
-    if (repairer) copies.push_back(*fault);
-  }
+  for (Candidate* fault : faults) fault->sibling = siblings_.siblingOf(fault->kernel);
   // The syntax tree is gone by the link step, so edits are made for the findings of the file alone.
-  for (const std::vector<size_t>& group : groupFaults(std::move(copies))) {
-    std::vector<NarrowChain> chains;
-    for (const size_t member : group) llvm::append_range(chains, faults[member]->chains);
-    const std::optional<Fix> fix = repairer(chains);
-    for (const size_t member : group) faults[member]->finding.fix = fix;
-  }
-  for (Candidate* fault : faults) fault->chains.clear();
+  if (repairer) repairFaults(faults, repairer);
+  for (Candidate* fault : faults) fault->chain = {};
   return std::move(unit_);
 }
 

@@ -3,6 +3,7 @@
 // Makes a file's fragment out of the programs of its functions, whatever their language.
 
 #include "checks/engine/Checker.h"
+#include "checks/engine/JointRepairs.h"
 #include "checks/rules/AsymmetricPaths.h"
 
 namespace widthlint {
@@ -14,17 +15,22 @@ struct UnitAnalysis {
   Fragment fragment;
 };
 
-/// Edits for all the faults of one finding at once, so that none is needless given the others.
-using JointRepairer = std::function<std::optional<Fix>(std::span<const NarrowChain>)>;
+/// How a front end edits its source.
+struct Editor {
+  Checkpoints checkpoints;
+  /// Sees each program with its faults, once it is decided.
+  std::function<void(const Program&, std::span<Candidate>)> observe;
+};
 
 class FragmentBuilder {
  public:
   FragmentBuilder(const Settings& settings, const OriginTable& origins, Effort& effort,
-                  Repairer repairer = {})
+                  Editor editor)
       : isContext_(settings.isContext),
         origins_(origins),
         effort_(effort),
-        checker_(settings, effort, std::move(repairer)),
+        checker_(settings, effort, std::move(editor.checkpoints)),
+        observe_(std::move(editor.observe)),
         siblings_(origins) {
     unit_.fragment.largestBuffer = settings.largestBuffer;
   }
@@ -36,7 +42,8 @@ class FragmentBuilder {
   Fragment& fragment() { return unit_.fragment; }
   FileStatus& file() { return unit_.report.file; }
 
-  UnitAnalysis finish(const JointRepairer& repairer = {}) &&;
+  /// `repairer` gets the findings of the whole file.
+  UnitAnalysis finish(const Repairer& repairer = {}) &&;
 
  private:
   void addGaps(const Program& program);
@@ -45,6 +52,7 @@ class FragmentBuilder {
   const OriginTable& origins_;
   Effort& effort_;
   Checker checker_;
+  decltype(Editor::observe) observe_;
   AsymmetricPaths siblings_;
   UnitAnalysis unit_;
 };

@@ -8,18 +8,17 @@
 namespace widthlint {
 namespace {
 
-/// More than these make a guard that nobody would write.
-constexpr size_t kMostConditions = 3;
-constexpr size_t kMostLetters = 160;
+constexpr size_t kMostLetters = 240;
+constexpr size_t kWorkPerTerm = 20;
 /// A range this small, such as a thread's index, may stand in the guard as a number.
 constexpr Int kLargestLiteral = 1 << 16;
 
 using Bound = std::optional<Polynomial>;
 
-/// An expression in the sizes, as a value of the program and as source.
-struct Formula {
+/// A size as a value of the program and as source.
+struct Atom {
   ValueId value = kNoValue;
-  std::string text;
+  SizeLimit::Size size;
 };
 
 Problem problemFor(const Program& program, const Obligation& subject,
@@ -30,18 +29,23 @@ Problem problemFor(const Program& program, const Obligation& subject,
   return problem;
 }
 
-bool fits(const Program& program, const Obligation& subject,
-          const std::vector<ValueId>& conditions) {
+bool fits(const Program& program, const Obligation& subject, const std::vector<ValueId>& conditions,
+          Attempt attempt, size_t& work) {
   const Problem problem = problemFor(program, subject, conditions);
+  work += kWorkPerTerm * problem.terms().size();
+  if (problem.isHuge()) return false;
   Ranges ranges(problem);
   const IntType type = program[subject.value].type;
-  return ranges.feasible() &&
-         std::ranges::all_of(
-             std::array{Interval::atLeast(type.max() + 1), Interval::atMost(type.min() - 1)},
-             [&](Interval window) {
-               return !ranges.allows(problem.subject(), window) ||
-                      provesOutside(problem, ranges, problem.subject(), window);
-             });
+  const bool isProved =
+      ranges.feasible() &&
+      std::ranges::all_of(
+          std::array{Interval::atLeast(type.max() + 1), Interval::atMost(type.min() - 1)},
+          [&](Interval window) {
+            return !ranges.allows(problem.subject(), window) ||
+                   provesOutside(problem, ranges, problem.subject(), window, attempt);
+          });
+  work += ranges.work();
+  return isProved;
 }
 
 /// Whether host code can name the value. A tensor's count is a copy once its factors are known.
@@ -53,40 +57,47 @@ bool isSize(const Value& value) {
          value.name.find("...") == std::string::npos;
 }
 
-bool isCast(const std::string& text) {
-  return text.starts_with('(') && text.compare(text.find_first_not_of('('), 8, "int64_t)") == 0;
-}
-
 class BoundFinder {
  public:
-  BoundFinder(Program& program, const Obligation& subject, bool inPython)
-      : program_(program),
-        inPython_(inPython),
-        problem_(problemFor(program, subject, {})),
-        ranges_(problem_) {
-    for (const auto& [value, term] : problem_.named())
-      if (isSize(program[value]))
-        exact_.try_emplace(term, atom({convert(value), program[value].name}));
+  BoundFinder(Program& program, const Obligation& subject, const Checkpoint& checkpoint,
+              bool inPython)
+      : program_(program), inPython_(inPython), problem_(problemFor(program, subject, {})) {
+    // Where several give one term, the outermost variable is the last to be met.
+    const std::vector<std::pair<ValueId, TermId>> named = problem_.named();
+    for (const auto& [value, term] : llvm::reverse(named))
+      offer(value, term, checkpoint.nameOf(value));
+    for (const auto& [value, text] : checkpoint.spelled) offer(value, problem_.ideal(value), text);
+    ranges_.emplace(problem_);
   }
 
-  /// "The subject's largest value fits `type`."
-  std::optional<Formula> condition(IntType type) {
-    const Bound bound = ranges_.feasible() ? upper(problem_.subject()) : Bound();
+  /// "The subject's largest value fits `type`", as a value of the program and as source.
+  std::optional<std::pair<ValueId, SizeLimit>> condition(IntType type) {
+    const Bound bound = ranges_->feasible() ? upper(problem_.subject()) : Bound();
     if (!bound) return std::nullopt;
-    // `rows * cols` is what people write, and hardly stricter than `rows * cols - cols`.
+    // `rows * cols` is what people write, and hardly stricter than `rows * cols - cols`. With
+    // several products, that would add up.
+    const auto grows = [](const Polynomial::Part& part) {
+      return part.coefficient > 0 && part.monomial.degree() > 0;
+    };
+    const bool isSimple = llvm::count_if(bound->parts(), [&](const Polynomial::Part& part) {
+                            return grows(part) && part.monomial.degree() > 1;
+                          }) <= 1;
     Polynomial tidy;
     for (const Polynomial::Part& part : bound->parts())
-      if (part.coefficient > 0)
+      if (part.coefficient > 0 || (!isSimple && part.monomial.degree() > 0))
         tidy = tidy.plus(Polynomial(part.coefficient, part.monomial)).value_or(*bound);
-    if (tidy.parts().empty() || tidy.parts().back().monomial.degree() == 0) return std::nullopt;
-    const Formula size = write(tidy);
-    const std::string limit = inPython_         ? toString(type.max())
-                              : type == kInt32  ? "INT_MAX"
-                              : type == kUInt32 ? "UINT_MAX"
-                                                : toString(type.max());
-    return Formula{add(Op::LessEqual, size.value, constant(type.max())),
-                   size.text + " <= " + limit};
+    const auto forbidsAll = [&](const Polynomial::Part& part) {
+      return part.coefficient > type.max();
+    };
+    if (llvm::none_of(tidy.parts(), grows) || llvm::any_of(tidy.parts(), forbidsAll))
+      return std::nullopt;
+    const ValueId test = add(Op::LessEqual, valueOf(tidy), constant(type.max()));
+    // A size that is cut on its way here is a fault of its own, with its own guard.
+    program_.values[test].isBoundsTest = !usesLastResort_;
+    return std::pair(test, limitOf(tidy, type));
   }
+
+  size_t work() const { return ranges_->work() + kWorkPerTerm * ranges_->size(); }
 
  private:
   ValueId append(Value value) {
@@ -96,51 +107,61 @@ class BoundFinder {
   ValueId add(Op op, ValueId a, ValueId b) {
     return append({op, isComparison(op) ? kBool : kInt64, {a, b, kNoValue}});
   }
-  ValueId convert(ValueId value) { return add(Op::Convert, value, kNoValue); }
   ValueId constant(Int value) { return append({.type = kInt64, .low = value, .high = value}); }
 
-  Polynomial atom(Formula formula) {
-    auto known = std::ranges::find(atoms_, formula.text, &Formula::text);
-    if (known == atoms_.end()) known = atoms_.insert(known, std::move(formula));
+  void offer(ValueId value, TermId term, std::string text) {
+    const IntType type = program_[value].type;
+    // The narrow result itself has already wrapped when it could be tested.
+    if (text.empty() || type.isBool() || (term == problem_.subject() && !type.isWide())) return;
+    const bool mayHaveWrapped = type.isNarrow() && isArithmetic(problem_[term].op);
+    (mayHaveWrapped ? lastResorts_ : names_)
+        .try_emplace(term, Atom{value, {std::move(text), type == kInt64}});
+  }
+
+  Polynomial atom(const Atom& given) {
+    auto known = std::ranges::find(atoms_, given.size, &Atom::size);
+    if (known == atoms_.end())
+      known = atoms_.insert(known, {add(Op::Convert, given.value, kNoValue), given.size});
     return Polynomial(1, Monomial(static_cast<TermId>(known - atoms_.begin())));
   }
 
-  Formula write(const Polynomial& polynomial) {
-    std::vector<Polynomial::Part> parts = polynomial.parts();
-    std::ranges::sort(parts, std::greater{}, [](const Polynomial::Part& part) {
-      return std::tuple(part.coefficient > 0, part.monomial.degree(), part.monomial);
-    });
-    Formula sum{constant(0)};
-    for (const auto& [monomial, coefficient] : parts) {
-      const Int factor = coefficient < 0 ? -coefficient : coefficient;
-      std::vector<TermId> order(monomial.begin(), monomial.end());
-      std::ranges::sort(order, {}, [&](TermId id) { return atoms_[id].text; });
-      Formula product{constant(factor)};
-      for (const TermId id : order)
-        product = {add(Op::Mul, product.value, atoms_[id].value),
-                   product.text + " * " + atoms_[id].text};
-      if (factor != 1 || order.empty()) product.text += " * " + toString(factor);
-      const bool canWrap =
-          order.size() + (factor != 1) > 1 || (sum.text.empty() && parts.size() > 1);
-      const char* sign = coefficient < 0 ? " - " : sum.text.empty() ? "" : " + ";
-      sum = {add(coefficient < 0 ? Op::Sub : Op::Add, sum.value, product.value),
-             sum.text + sign +
-                 (canWrap && !inPython_ && !isCast(product.text.substr(3)) ? "(int64_t)" : "") +
-                 product.text.substr(3)};
+  ValueId valueOf(const Polynomial& polynomial) {
+    // Written as the source would, so that its terms are those that the source has.
+    ValueId sum = kNoValue;
+    for (const auto& [monomial, coefficient] : polynomial.parts()) {
+      ValueId product = kNoValue;
+      for (const TermId id : monomial)
+        product = product == kNoValue ? atoms_[id].value : add(Op::Mul, product, atoms_[id].value);
+      if (product == kNoValue || coefficient != 1)
+        product = product == kNoValue ? constant(coefficient)
+                                      : add(Op::Mul, product, constant(coefficient));
+      sum = sum == kNoValue ? product : add(Op::Add, sum, product);
     }
     return sum;
+  }
+
+  SizeLimit limitOf(const Polynomial& polynomial, IntType type) const {
+    SizeLimit limit{.type = type};
+    for (const auto& [monomial, coefficient] : polynomial.parts()) {
+      SizeLimit::Product product;
+      for (const TermId id : monomial) product.push_back(atoms_[id].size);
+      std::ranges::sort(product);
+      limit.terms[product] = coefficient;
+    }
+    return limit;
   }
 
   Bound quotient(const Bound& dividend, const Bound& divisor) {
     if (!dividend || !divisor || dividend->parts().empty() || divisor->parts().empty())
       return std::nullopt;
-    const Formula a = write(*dividend);
-    const Formula b = write(*divisor);
-    const auto enclose = [](const std::string& text) {
+    const auto write = [&](const Polynomial& polynomial) {
+      const std::string text = limitOf(polynomial, kInt64).sizeText(inPython_);
       return text.find(' ') == std::string::npos ? text : "(" + text + ")";
     };
-    return atom({add(Op::Div, a.value, b.value),
-                 "(" + enclose(a.text) + (inPython_ ? " // " : " / ") + enclose(b.text) + ")"});
+    const std::string text = write(*dividend);
+    return atom({add(Op::Div, valueOf(*dividend), valueOf(*divisor)),
+                 {"(" + text + (inPython_ ? " // " : " / ") + write(*divisor) + ")",
+                  text.starts_with('(')}});
   }
 
   Bound combine(Op op, const Bound& a, const Bound& b) {
@@ -155,16 +176,25 @@ class BoundFinder {
     if (const auto known = exact_.find(id); known != exact_.end()) return known->second;
     const Term& term = problem_[id];
     Bound result;
-    if (ranges_[id].isPoint()) result = Polynomial(ranges_[id].low);
+    const auto named = [&](const std::map<TermId, Atom>& names) {
+      const auto found = names.find(id);
+      return found == names.end() ? Bound() : atom(found->second);
+    };
+    if ((*ranges_)[id].isPoint()) result = Polynomial((*ranges_)[id].low);
+    if (!result) result = named(names_);
     if (!result && isArithmetic(term.op))
       result = combine(term.op, exact(term.operands[0]), exact(term.operands[1]));
     if (!result && term.op == Op::Convert) result = exact(term.operands[0]);
+    if (!result) {
+      result = named(lastResorts_);
+      usesLastResort_ |= result.has_value();
+    }
     return exact_[id] = result;
   }
 
   Bound lower(TermId id) {
     const Bound known = exact(id);
-    return known ? known : Polynomial(std::max<Int>(ranges_[id].low, -kLargestLiteral));
+    return known ? known : Polynomial(std::max<Int>((*ranges_)[id].low, -kLargestLiteral));
   }
 
   Bound upper(TermId id) {
@@ -172,21 +202,31 @@ class BoundFinder {
     // The empty entry ends a cycle of comparisons.
     if (!upper_.try_emplace(id).second) return upper_[id];
     Bound result = byComparison(id);
+    if (!result && problem_[id].op != Op::Div) result = byOperands(id);
+    if (!result && (*ranges_)[id].high <= mostLiteralFor(id))
+      result = Polynomial((*ranges_)[id].high);
     if (!result) result = byOperands(id);
-    if (!result && ranges_[id].high <= kLargestLiteral) result = Polynomial(ranges_[id].high);
     return upper_[id] = result;
+  }
+
+  /// A limit of the device, such as that of grid.y, would make the guard refuse sizes that work.
+  Int mostLiteralFor(TermId id) const {
+    constexpr Int kMostThreads = 1024;
+    const Term& term = problem_[id];
+    const bool isLane = term.op == Op::Input && program_[term.input].kind == InputKind::ThreadIndex;
+    return isLane ? kLargestLiteral : kMostThreads;
   }
 
   /// The innermost comparison is the tightest, as a rule.
   Bound byComparison(TermId id) {
-    for (TermId test = ranges_.size(); test-- > 0;) {
+    for (TermId test = ranges_->size(); test-- > 0;) {
       const Term& term = problem_[test];
-      if (!isOrdering(term.op) || !ranges_[test].isPoint()) continue;
-      const bool holds = ranges_[test].low != 0;
+      if (!isOrdering(term.op) || !(*ranges_)[test].isPoint()) continue;
+      const bool holds = (*ranges_)[test].low != 0;
       TermId lesser = term.operands[holds ? 0 : 1];
       if (problem_[lesser].op == Op::Convert) lesser = problem_[lesser].operands[0];
       const TermId limit = term.operands[holds ? 1 : 0];
-      if (lesser != id || ranges_[limit].low > kLargestLiteral) continue;
+      if (lesser != id || (*ranges_)[limit].low > mostLiteralFor(id)) continue;
       const Polynomial gap((term.op == Op::Less) == holds ? 1 : 0);
       if (Bound bound = combine(Op::Sub, upper(limit), gap)) return bound;
     }
@@ -211,33 +251,42 @@ class BoundFinder {
   Program& program_;
   bool inPython_;
   Problem problem_;
-  Ranges ranges_;
-  std::vector<Formula> atoms_;
+  std::optional<Ranges> ranges_;
+  std::map<TermId, Atom> names_;
+  std::map<TermId, Atom> lastResorts_;  ///< Results of narrow arithmetic, which may have wrapped.
+  bool usesLastResort_ = false;
+  std::vector<Atom> atoms_;
   std::map<TermId, Bound> exact_;
   std::map<TermId, Bound> upper_;
 };
 
 }  // namespace
 
-std::vector<std::string> SizeGuards::covering(const std::vector<Use>& uses) {
-  std::vector<ValueId> conditions;
-  std::vector<std::string> texts;
-  for (const Use& use : uses) {
-    Obligation subject{use.subject.value};
-    for (const ValueId guard : picker_.guardsOf(*use.sink)) subject.conditions.push_back({guard});
-    for (const Condition& condition : use.subject.conditions)
-      subject.conditions.push_back(condition);
-    // A lone use is the one that was reported.
-    if (uses.size() > 1 && fits(program_, subject, conditions)) continue;
-    const IntType type = program_[use.subject.value].type;
-    std::optional<Formula> condition = BoundFinder(program_, subject, inPython_).condition(type);
-    if (!condition || condition->text.size() > kMostLetters || texts.size() == kMostConditions)
-      return {};
-    conditions.push_back(condition->value);
-    texts.push_back(std::move(condition->text));
-    if (!fits(program_, subject, conditions)) return {};
-  }
-  return texts;
+Obligation SizeGuards::withGuards(const Use& use) {
+  Obligation subject{use.subject.value};
+  for (const ValueId guard : picker_.relatedTo(subject.value, picker_.guardsOf(*use.sink)))
+    subject.conditions.push_back({guard});
+  llvm::append_range(subject.conditions, use.subject.conditions);
+  return subject;
+}
+
+bool SizeGuards::isSafe(const Use& use) {
+  return fits(program_, withGuards(use), {}, Attempt::Quick, work_);
+}
+
+std::optional<SizeLimit> SizeGuards::limitFor(const Use& use, const Checkpoint& checkpoint) {
+  const Obligation subject = withGuards(use);
+  BoundFinder finder(program_, subject, checkpoint, inPython_);
+  const auto condition = finder.condition(program_[subject.value].type);
+  work_ += finder.work();
+  if (!condition || condition->second.sizeText(inPython_).size() > kMostLetters ||
+      !fits(program_, subject, {condition->first}, Attempt::Thorough, work_))
+    return std::nullopt;
+  return condition->second;
+}
+
+Checkpoint entryOf(const Program& program) {
+  return {.nameOf = [&program](ValueId id) { return isSize(program[id]) ? program[id].name : ""; }};
 }
 
 }  // namespace widthlint

@@ -2,6 +2,8 @@
 
 #include "checks/analysis/Demand.h"
 #include "checks/analysis/Guards.h"
+#include "checks/explain/SizeLimit.h"
+#include "checks/model/Checkpoint.h"
 
 namespace widthlint {
 
@@ -15,17 +17,25 @@ struct Use {
 /// guessed from the path's comparisons, and counts only once the prover has shown that it suffices.
 class SizeGuards {
  public:
-  /// The conditions are written in Python, or in C with casts that keep them from wrapping.
-  SizeGuards(Program program, bool inPython) : program_(std::move(program)), inPython_(inPython) {}
+  SizeGuards(Program program, bool inPython, size_t& work)
+      : program_(std::move(program)), inPython_(inPython), work_(work) {}
 
-  /// Conditions such as `(int64_t)rows * cols <= INT_MAX` that together make all these uses right,
-  /// in the names of the entry function. Empty if none were proved.
-  std::vector<std::string> covering(const std::vector<Use>& uses);
+  /// A condition that makes the use right, in the names of `checkpoint`.
+  std::optional<SizeLimit> limitFor(const Use& use, const Checkpoint& checkpoint);
+  /// Whether a quick proof shows that it needs none.
+  bool isSafe(const Use& use);
+  size_t work() const { return work_; }
 
  private:
+  Obligation withGuards(const Use& use);
+
   Program program_;  ///< Grows by the values of the conditions.
   GuardPicker picker_{program_};
   bool inPython_;
+  size_t& work_;
 };
+
+/// Stands in where no front end is at hand: the inputs go by their names in the entry function.
+Checkpoint entryOf(const Program& program);
 
 }  // namespace widthlint

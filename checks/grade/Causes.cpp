@@ -72,9 +72,6 @@ std::vector<std::string> causesOf(const Fault& fault, Question question, const F
   if (question != Question::Wraps) return causes;
   addSharedPositions(fault, scope, causes);
   addSharedStruct(fault, scope, causes);
-  if (program.hasInferredWidths && finding.fix)
-    for (const Edit& edit : finding.fix->edits)
-      causes.push_back(edit.file + "@" + std::to_string(edit.offset));
 
   causes.push_back(finding.function + " " + fault.origins.describe(fault.culprit()).text);
   // A counter and the bound that it runs to are widened together.

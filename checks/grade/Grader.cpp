@@ -68,7 +68,7 @@ void addSibling(Finding& finding, const Sibling& sibling) {
 }
 
 std::string guardHintOf(const Candidate& candidate) {
-  constexpr size_t kMostConditions = 4;
+  constexpr size_t kMostConditions = 12;
   if (candidate.conditions.size() > kMostConditions) return "";
   return llvm::join(candidate.conditions,
                     candidate.finding.site.file.ends_with(".py") ? " and " : " && ");

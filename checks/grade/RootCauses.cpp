@@ -21,12 +21,33 @@ void absorbSteps(Finding& into, const Finding& other) {
     else
       *same = step;
   }
-  if (!other.fix) into.fix.reset();
+}
+
+void addEdits(const std::vector<Edit>& edits, std::vector<Edit>& into) {
+  for (const Edit& edit : edits)
+    if (!llvm::is_contained(into, edit)) into.push_back(edit);
+}
+
+/// Half a repair would hide the rest, and so would half a guard.
+void absorbRepairs(Finding& into, const Finding& other) {
+  if (other.guard.empty()) into.guard.clear();
+  if (!into.guard.empty()) addEdits(other.guard, into.guard);
+  if (into.fix && !other.fix) {
+    into.fix.reset();
+    into.noFixBecause = other.noFixBecause;
+  }
   if (!into.fix) return;
-  for (const Edit& edit : other.fix->edits)
-    if (std::ranges::find(into.fix->edits, edit) == into.fix->edits.end())
-      into.fix->edits.push_back(edit);
-  if (into.fix->unsafeBecause.empty()) into.fix->unsafeBecause = other.fix->unsafeBecause;
+  addEdits(other.fix->edits, into.fix->edits);
+  const auto isUnsafeAnyway = [](const Fix& fix) {
+    return !fix.unsafeBecause.empty() && fix.sharedNames.empty();
+  };
+  if (isUnsafeAnyway(*into.fix) || other.fix->unsafeBecause.empty()) return;
+  if (into.fix->unsafeBecause.empty() || isUnsafeAnyway(*other.fix))
+    into.fix->unsafeBecause = other.fix->unsafeBecause;
+  for (const auto& [name, shared] : other.fix->sharedNames)
+    into.fix->sharedNames.try_emplace(name, shared).first->second.widensOnlyInts &=
+        shared.widensOnlyInts;
+  if (isUnsafeAnyway(*other.fix)) into.fix->sharedNames.clear();
 }
 
 /// Conditions are in the names of one entry function, so each other one needs its own guard.
@@ -41,6 +62,7 @@ void absorbConditions(Candidate& into, const Candidate& other) {
 
 void absorb(Candidate& leader, const Candidate& member) {
   absorbSteps(leader.finding, member.finding);
+  absorbRepairs(leader.finding, member.finding);
   absorbConditions(leader, member);
 }
 

@@ -54,13 +54,15 @@ void layout(auto& io, Item& item) {
     io(item.stage, item.site, item.bits, item.narrow, item.text);
   } else if constexpr (is_same_v<Item, Edit>) {
     io(item.file, item.offset, item.length, item.replacement);
+  } else if constexpr (is_same_v<Item, SharedName>) {
+    io(item.checked, item.header, item.widensOnlyInts);
   } else if constexpr (is_same_v<Item, Fix>) {
-    io(item.edits, item.unsafeBecause);
+    io(item.edits, item.unsafeBecause, item.sharedNames);
   } else if constexpr (is_same_v<Item, Reason>) {
     io(item.id, item.text);
   } else if constexpr (is_same_v<Item, Finding>) {
     io(item.check, item.reasons, item.site, item.function, item.message, item.trace, item.chain,
-       item.witness, item.notes, item.fix, item.entry);
+       item.witness, item.notes, item.guard, item.fix, item.noFixBecause, item.entry);
   } else if constexpr (is_same_v<Item, Evidence>) {
     io(item.isReachable, item.wraps, item.hasWeakGuard, item.cutsASize, item.bits, item.directness);
   } else if constexpr (is_same_v<Item, Candidate>) {
@@ -79,7 +81,8 @@ void layout(auto& io, Item& item) {
     io(item.symbol, item.name);
   } else if constexpr (is_same_v<Item, Fragment>) {
     io(item.path, item.functions, item.followed, item.escaped, item.escapedSymbols,
-       item.undeclaredNames, item.bindings, item.hasFailed, item.largestBuffer);
+       item.undeclaredNames, item.indifferentCalls, item.bindings, item.hasFailed,
+       item.largestBuffer);
   } else {
     std::apply(io, item);
   }

@@ -71,6 +71,8 @@ struct Fragment {
   std::set<Site> escaped;   ///< Python functions of other files that it hands to unknown code.
   std::set<std::string> escapedSymbols;
   std::set<std::string> undeclaredNames;  ///< It may call these, but no declaration was found.
+  /// The functions that it would call as before if their `int` parameters became `int64_t`.
+  std::set<std::string> indifferentCalls;
   std::set<Binding> bindings;
   bool hasFailed = false;  ///< Nothing is known of its calls.
   Int largestBuffer = 0;   ///< For its target, which may have less than the settings say.

@@ -46,7 +46,17 @@ void borrowFromFile(Candidate& fault, const Fragment& home) {
     if (!function.outcome) continue;
     for (const Candidate& own : function.outcome->faults) {
       if (own.kernel == fault.kernel) fault.sibling = own.sibling;
-      if (own.subjectSite == fault.subjectSite && own.finding.fix && !same) same = &own;
+      const auto rankOf = [&](const Candidate& each) {
+        return std::pair(each.finding.fix.has_value(), each.finding.entry == fault.finding.entry);
+      };
+      if (own.subjectSite == fault.subjectSite && own.finding.site == fault.finding.site &&
+          own.kernel == fault.kernel && !own.finding.guard.empty()) {
+        for (const Edit& edit : own.finding.guard)
+          if (!llvm::is_contained(fault.finding.guard, edit)) fault.finding.guard.push_back(edit);
+        fault.conditions = own.conditions;
+      }
+      if (own.subjectSite == fault.subjectSite && (!same || rankOf(own) > rankOf(*same)))
+        same = &own;
       for (const TraceStep& step : own.finding.trace)
         if (step.narrow && own.finding.fix) repaired.insert(step.site);
     }
@@ -55,8 +65,13 @@ void borrowFromFile(Candidate& fault, const Fragment& home) {
     return !step.narrow || step.stage == Stage::Guard || repaired.contains(step.site);
   });
   if (same && isRepaired) fault.finding.fix = same->finding.fix;
+  if (!fault.finding.fix && !fault.subjectSite.empty())
+    fault.finding.noFixBecause = same && !same->finding.noFixBecause.empty()
+                                     ? same->finding.noFixBecause
+                                     : "its chain crosses into another file";
   // A guard in C++ cannot name a Python caller's sizes.
-  if (fault.finding.entry.file.ends_with(".py") != fault.finding.site.file.ends_with(".py"))
+  if (fault.finding.guard.empty() &&
+      fault.finding.entry.file.ends_with(".py") != fault.finding.site.file.ends_with(".py"))
     fault.conditions.clear();
 }
 

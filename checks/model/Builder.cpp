@@ -117,8 +117,19 @@ ValueId Builder::binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId or
   const IntType resultType = isComparison(op) ? kBool : type;
   if (const auto x = constantOf(a), y = constantOf(b); x && y) {
     const auto result = applyMachine(op, resultType, *x, *y);
-    if (result && (!keepsOverflow(op) || result == applyIdeal(op, *x, *y)))
+    // `t - 1` is a difference even where `t` is known to be 0.
+    const bool subtractsFromVariable =
+        op == Op::Sub && program_[a].op == Op::Copy && !type.isSigned && type.isNarrow();
+    if (result &&
+        (!(keepsOverflow(op) || subtractsFromVariable) || result == applyIdeal(op, *x, *y)))
       return constant(*result, resultType);
+  }
+  // `u & ~3` rounds down. It is no mask that drops the high bits on purpose.
+  if (const Int unit = powerOfTwo(32) - constantOf(b).value_or(0);
+      op == Op::And && type == kUInt32 && unit > 1 && unit <= powerOfTwo(16) &&
+      (unit & (unit - 1)) == 0) {
+    const ValueId size = constant(unit, type);
+    return binaryIn(type, Op::Mul, binaryIn(type, Op::Div, a, size, origin), size, origin);
   }
   const ValueId result =
       add({.op = op, .type = resultType, .operands = {a, b, kNoValue}, .origin = origin});

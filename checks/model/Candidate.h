@@ -6,9 +6,15 @@ namespace widthlint {
 
 /// What must change for one fault, kept after its program is gone.
 struct NarrowChain {
-  std::vector<Value> steps;  ///< Their operands no longer mean anything.
-  /// A grid, or a function whose body is elsewhere, would cut the repaired value again.
-  bool isFutile = false;
+  std::vector<Value> steps;     ///< Their operands no longer mean anything.
+  std::vector<ValueId> narrow;  ///< The same and those after a later cut, while the program lives.
+  OriginId sink = kNoOrigin;
+  SinkKind kind = SinkKind::Access;
+  bool endsWide = false;       ///< The sink is to get the repaired value in 64 bits.
+  std::string obstacle;        ///< Why widening would be futile or wrong, whatever the source says.
+  std::string address;         ///< The function and the buffer of an access.
+  bool isStrided = false;      ///< It is a term of that address that grows with the problem.
+  std::vector<Edit> dispatch;  ///< These take the place of widening, if there are any.
 };
 
 /// How well a fault speaks for those with the same cause, in order of weight.
@@ -39,7 +45,7 @@ struct Candidate {
   Sibling sibling;
   std::string subjectSite;              ///< Where the value that wraps is written, if one does.
   std::vector<std::string> conditions;  ///< Together they rule the fault out. May be empty.
-  std::vector<NarrowChain> chains;      ///< Only while the syntax tree lives.
+  NarrowChain chain;                    ///< Only while the syntax tree lives.
 };
 
 /// A site as one word, for `causes` and `subjectSite`.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "checks/model/Chain.h"
 #include "checks/model/Coverage.h"
 #include "checks/model/Layout.h"
@@ -28,9 +30,25 @@ struct Edit {
   friend auto operator<=>(const Edit&, const Edit&) = default;
 };
 
+/// A function whose signature a fix changes.
+struct SharedName {
+  std::set<std::string> checked;  ///< The files whose uses of it the fix has checked.
+  std::string header;             ///< That defines it, if only its includers can use it.
+  bool widensOnlyInts = false;    ///< No more changes than `int` parameters, to `int64_t`.
+};
+
 struct Fix {
   std::vector<Edit> edits;
   std::string unsafeBecause;  ///< Empty for a safe fix.
+  /// If all that is unsafe is that other files may use these names. Whoever knows the project
+  /// clears that, or finds the files that are `awaited`.
+  std::map<std::string, SharedName> sharedNames;
+  std::vector<std::string> awaited;  ///< The fix is safe together with theirs.
+};
+
+struct Repair {
+  std::optional<Fix> fix;
+  std::string whyNot;  ///< If there is none.
 };
 
 struct Finding {
@@ -48,8 +66,10 @@ struct Finding {
   std::optional<Witness> witness;
   /// Sentences for people: the breaking size, where the wrap lands, why the level is low.
   std::vector<std::string> notes;
-  std::string guardHint;  ///< A host condition under which the narrow code is right, or empty.
+  std::string guardHint;    ///< A host condition under which the narrow code is right, or empty.
+  std::vector<Edit> guard;  ///< The insertions that make the host check it, wherever it must.
   std::optional<Fix> fix;
+  std::string noFixBecause;
   Site entry;  ///< The function from which the analysis started.
   /// Takes the place of `chain` in an ABI mismatch. The witness then fills the producer's leaves.
   std::optional<LayoutPair> layouts;

@@ -24,6 +24,9 @@ std::string describeStep(const TraceStep& step);
 /// The sentences that follow the message: the notes, and the guard that would do without widening.
 std::vector<std::string> describeDetails(const Finding& finding);
 
+/// Why the finding has no safe fix, if it is about width. Else empty.
+std::string describeLackOfFix(const Finding& finding);
+
 /// "partly analyzed: REASON" or "not analyzed: REASON", for a file that is not complete.
 std::string describeGap(const FileStatus& file);
 

@@ -1,2 +1,2 @@
-widthlint_library(repair widthlint-clang)
+widthlint_library(repair widthlint-clang widthlint-rules widthlint-config)
 widthlint_precompile(widthlint-repair clang)

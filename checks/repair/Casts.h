@@ -1,35 +1,26 @@
 #pragma once
 
-#include "checks/repair/Widths.h"
+// Makes arithmetic 64-bit with as few casts as it takes.
 
-namespace widthlint {
+#include "checks/repair/Plan.h"
 
-/// Makes arithmetic 64-bit with as few casts as it takes.
-class Casts {
- public:
-  /// `prefersUnsigned` says that the results go to unsigned variables.
-  Casts(Widths& widths, Patch& patch, bool prefersUnsigned)
-      : widths_(widths), patch_(patch), prefersUnsigned_(prefersUnsigned) {}
+namespace widthlint::repair {
 
-  /// Casts one operand, unless one is already wide. Give it inner operations first.
-  void widenOperation(const clang::Expr* operation, bool isSigned,
-                      const clang::FunctionDecl* function);
+/// Casts one operand, unless one is already wide. Give it inner operations first.
+void widenOperation(const clang::Expr* operation, Plan& plan);
 
-  /// Undoes a written cut: the cast goes, or casts to 64 bits. Nothing to do for an implicit one.
-  void widenConversion(const clang::Expr* conversion, Width width,
-                       const clang::FunctionDecl* function);
+/// The local variables among the factors of an operation. One wider declaration of any of them
+/// would do for its cast.
+std::vector<const clang::VarDecl*> factorsOf(const clang::Expr* operation);
 
-  /// `threadIdx.x - 1` wraps, and is right again once cut to `int`. Where `expression` becomes
-  /// wide, such differences in it must become wide too.
-  void widenDifferences(const clang::Expr* expression, const clang::FunctionDecl* function);
+/// Undoes a written cut: the cast goes, or casts to 64 bits. Nothing to do for an implicit one.
+void widenConversion(const clang::Expr* conversion, Plan& plan);
 
- private:
-  /// The operand whose cast is the least intrusive; null if none can be edited.
-  const clang::Expr* chooseOperand(const clang::Expr* expression, int& cost) const;
+/// In `int64_t n = (int64_t)(a * b)`, the cast moves to the operand.
+void dropLateCast(const clang::Expr* initializer, Plan& plan);
 
-  Widths& widths_;
-  Patch& patch_;
-  bool prefersUnsigned_;
-};
+/// Whether cutting this wide value to `bits` is meant: its other bits are read too, or it was put
+/// together from parts.
+bool holdsSeveralValues(const clang::Expr* value, unsigned bits, const Source& source);
 
-}  // namespace widthlint
+}  // namespace widthlint::repair

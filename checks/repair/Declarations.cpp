@@ -1,8 +1,8 @@
 #include "checks/repair/Declarations.h"
 
-#include "checks/frontend/clang/Unit.h"
+#include "checks/repair/Visibility.h"
 
-namespace widthlint {
+namespace widthlint::repair {
 
 using namespace clang;
 
@@ -37,63 +37,28 @@ TypeLoc writtenType(const DeclaratorDecl* declaration) {
   return type ? integerIn(type->getTypeLoc()) : TypeLoc();
 }
 
-void retype(const DeclaratorDecl* declaration, Width width, Patch& patch) {
+void retype(const DeclaratorDecl* declaration, Width width, Plan& plan) {
   const TypeLoc type = writtenType(declaration);
-  if (type.isNull()) return patch.refuse();
-  patch.retype(type.getSourceRange(), width);
-}
-
-void checkSignature(const FunctionDecl* function, Patch& patch) {
-  const auto* method = dyn_cast<CXXMethodDecl>(function);
-  if (method && method->isVirtual()) return patch.refuse();
-  if (function->getParentFunctionOrMethod() || !function->isExternallyVisible()) return;
-  // Code in another file cannot call what it would have to define for itself.
-  const bool isPrivate =
-      !function->hasAttr<DeviceKernelAttr>() &&
-      (function->isInlineSpecified() ||
-       function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation) &&
-      llvm::none_of(patternOf(function)->redecls(), [&](const FunctionDecl* other) {
-        return patch.isInHeader(other->getLocation());
-      });
-  if (!isPrivate)
-    patch.markUnsafe("it changes the signature of '" + function->getNameAsString() +
-                     "', which other files can call");
-}
-
-void widenParameter(const ParmVarDecl* parameter, Width width, Patch& patch) {
-  const auto* function = dyn_cast<FunctionDecl>(parameter->getDeclContext());
-  if (!function || parameter->getOriginalType()->isArrayType()) return patch.refuse();
-  checkSignature(function, patch);
-  checkTemplateType(parameter->getType(), function, patch);
-  const unsigned index = parameter->getFunctionScopeIndex();
-  for (const FunctionDecl* declared : patternOf(function)->redecls()) {
-    if (declared->getNumParams() != function->getNumParams()) return patch.refuse();
-    retype(declared->getParamDecl(index), width, patch);
-  }
-}
-
-void widenResult(const FunctionDecl* function, Width width, Patch& patch) {
-  checkSignature(function, patch);
-  // A deduced type follows the returned expression.
-  if (function->getDeclaredReturnType()->getContainedAutoType()) return;
-  if (isa<CXXConversionDecl>(function)) return patch.refuse();
-  checkTemplateType(function->getReturnType(), function, patch);
-  for (const FunctionDecl* declared : patternOf(function)->redecls())
-    retype(declared, width, patch);
+  if (type.isNull()) return plan.patch.refuse(quoted(declaration) + " is no plain integer");
+  plan.patch.retype(type.getSourceRange(), plan.nameOf(width, type.getBeginLoc()));
 }
 
 /// The declarators that share the declaration's type, itself included, in order.
 std::vector<const DeclaratorDecl*> groupOf(const DeclaratorDecl* declaration) {
+  if (isa<ParmVarDecl, FunctionDecl>(declaration)) return {declaration};
   std::vector<const DeclaratorDecl*> group;
   for (const Decl* sibling : declaration->getLexicalDeclContext()->decls())
     if (isa<VarDecl, FieldDecl>(sibling) && sibling->getBeginLoc() == declaration->getBeginLoc() &&
         (group.empty() || group.back()->getLocation() < sibling->getLocation()))
       group.push_back(cast<DeclaratorDecl>(sibling));
+  if (group.empty()) group.push_back(declaration);
   return group;
 }
 
-/// Whether it is a statement by itself, and not part of a `for` or an `if`.
-bool standsAlone(const DeclaratorDecl* declaration) {
+/// Whether it is a statement by itself, and not part of a `for`, an `if` or a macro.
+bool standsAlone(const DeclaratorDecl* declaration, const Source& source) {
+  const std::optional<Span> span = spanOf(declaration->getTypeSpecStartLoc(), source);
+  if (!span || span->inMacroBody) return false;
   const auto* function = dyn_cast_or_null<FunctionDecl>(declaration->getParentFunctionOrMethod());
   bool isAlone = !function || isa<FieldDecl>(declaration);
   forEachStatement(function ? function->getBody() : nullptr, [&](const Stmt* statement) {
@@ -104,117 +69,152 @@ bool standsAlone(const DeclaratorDecl* declaration) {
   return isAlone;
 }
 
+/// The other declarations whose type is written by the same tokens.
+std::vector<const DeclaratorDecl*> sharersOf(const DeclaratorDecl* declaration,
+                                             const Source& source) {
+  std::vector<const DeclaratorDecl*> others;
+  llvm::DenseSet<Spot> seen{source.macros.spotOf(declaration)};
+  if (!isa<FunctionDecl>(declaration))
+    llvm::copy_if(source.occurrences().sharingTypeOf(declaration), std::back_inserter(others),
+                  [&](const DeclaratorDecl* other) {
+                    return seen.insert(source.macros.spotOf(other)).second;
+                  });
+  return others;
+}
+
 /// Turns `int a, b;` into `int a; int64_t b;`, so that the other declarators stay as they are.
-void split(llvm::ArrayRef<const DeclaratorDecl*> group, Width width, const Widths& widths,
-           Patch& patch) {
+void split(llvm::ArrayRef<const DeclaratorDecl*> group, Plan& plan) {
+  const Source& source = plan.source;
   const DeclaratorDecl* first = group.front();
-  const std::optional<Span> type = patch.spanOf(writtenType(first).getSourceRange());
-  const std::optional<Span> head = patch.spanOf({first->getBeginLoc(), first->getLocation()});
-  if (!type || !head || type->file != head->file || type->inMacroBody) return patch.refuse();
+  const auto refuse = [&] {
+    plan.patch.refuse("the declaration of " + quoted(first) + " and others cannot be split");
+  };
+  if (llvm::any_of(group, [](const DeclaratorDecl* each) { return writtenType(each).isNull(); }))
+    return refuse();
+  const std::optional<Span> type = spanOf(writtenType(first).getSourceRange(), source);
+  const std::optional<Span> head = spanOf({first->getBeginLoc(), first->getLocation()}, source);
+  if (!type || !head || type->file != head->file || type->inMacroBody) return refuse();
   const auto text = [&](unsigned begin, unsigned end) {
-    return patch.originalText({head->file, begin, end});
+    return textOf({head->file, begin, end}, source);
+  };
+  const auto widthOf = [&](const DeclaratorDecl* each) {
+    return plan.widths.changes(each) ? plan.widths.after(each) : Width::Narrow;
   };
   const llvm::StringRef lineStart = text(0, head->begin).rsplit('\n').second;
   const llvm::StringRef indent = lineStart.take_front(lineStart.find_first_not_of(" \t"));
   const llvm::StringRef after = text(type->end, head->end - first->getName().size()).rtrim();
   const std::string start =
       (";" + text(0, UINT_MAX).detectEOL() + indent + text(head->begin, type->begin)).str();
-  if (widths.changes(first)) retype(first, width, patch);
+  if (widthOf(first) != Width::Narrow) retype(first, widthOf(first), plan);
   for (const auto [before, next] : llvm::zip(group, group.drop_front())) {
-    if (widths.changes(before) == widths.changes(next)) continue;
-    const std::optional<Span> left = patch.spanOf({first->getBeginLoc(), before->getEndLoc()});
-    const std::optional<Span> right = patch.spanOf(next->getLocation());
-    if (!left || !right || text(left->end, right->begin).trim() != ",") return patch.refuse();
-    const std::string name =
-        widths.changes(next) ? patch.typeName(width, head->file) : patch.originalText(*type).str();
-    patch.replace({head->file, left->end, right->begin}, start + name + after.str() + " ");
+    if (widthOf(before) == widthOf(next)) continue;
+    const std::optional<Span> left = spanOf({first->getBeginLoc(), before->getEndLoc()}, source);
+    const std::optional<Span> right = spanOf(next->getLocation(), source);
+    if (!left || !right || text(left->end, right->begin).trim() != ",") return refuse();
+    const std::string name = widthOf(next) == Width::Narrow
+                                 ? textOf(*type, source).str()
+                                 : plan.nameOf(widthOf(next), next->getLocation());
+    plan.patch.replace({head->file, left->end, right->begin}, start + name + after.str() + " ");
   }
 }
 
-void widenObject(const DeclaratorDecl* declaration, Width width, const Widths& widths,
-                 Patch& patch) {
-  const std::vector<const DeclaratorDecl*> group = groupOf(declaration);
-  if (llvm::any_of(group, [](const DeclaratorDecl* each) { return writtenType(each).isNull(); }))
-    return patch.refuse();
-  const bool allChange =
-      llvm::all_of(group, [&](const DeclaratorDecl* each) { return widths.changes(each); });
-  if (allChange || !standsAlone(group.front()))
-    retype(declaration, width, patch);
-  else
-    split(group, width, widths, patch);
+/// Why no edit can give the declaration 64 bits, or nothing.
+std::string obstacleTo(const DeclaratorDecl* declaration, Width width, const Plan& plan) {
+  const Source& source = plan.source;
+  const auto* field = dyn_cast<FieldDecl>(declaration);
+  const auto* parameter = dyn_cast<ParmVarDecl>(declaration);
+  const auto* variable = dyn_cast<VarDecl>(declaration);
+  if (source.origins.isThirdParty(declaration->getLocation())) return " belongs to a library";
+  if (field && (field->isBitField() || field->getParent()->isUnion()))
+    return " is a bit-field or in a union";
+  if (declaration->hasAttr<CUDASharedAttr>()) return " is in shared memory";
+  if (writtenType(declaration).isNull() || isa<CXXConversionDecl>(declaration) ||
+      (parameter && parameter->getOriginalType()->isArrayType()) ||
+      (variable && variable->isInitCapture()))
+    return " is no plain integer: other code relies on the size of its elements";
+  for (const DeclaratorDecl* copy : source.occurrences().usageOf(declaration).copies) {
+    const QualType type = valueTypeOf(copy);
+    const Width own = plan.widths.ofType(type);
+    if (!type->isDependentType() && !type->isUndeducedType() &&
+        (!type->isIntegerType() || (own != Width::Narrow && own != width)))
+      return " has another kind of type in another instantiation";
+  }
+  return "";
 }
 
-void widenVariable(const VarDecl* variable, Width width, const Widths& widths, Patch& patch) {
-  const TypeLoc type = writtenType(variable);
-  if (!type.isNull() && type.getAs<AutoTypeLoc>() && variable->getInit() &&
-      widths.after(variable->getInit()) != Width::Narrow)
+/// A fixed type would also be that of instantiations in other files.
+void checkTemplateType(const DeclaratorDecl* declaration, Plan& plan) {
+  const QualType type = valueTypeOf(declaration);
+  const auto* given = type->getAs<SubstTemplateTypeParmType>();
+  const Decl* owner = given ? given->getAssociatedDecl() : declaration;
+  if ((given || type->isTemplateTypeParmType()) && plan.source.isInHeader(owner->getLocation()))
+    plan.patch.markUnsafe("it fixes a type that a template in a header leaves to its users");
+}
+
+void writeResult(const FunctionDecl* function, Width width, Plan& plan) {
+  const Usage& usage = plan.source.occurrences().usageOf(function);
+  if (!function->getDeclaredReturnType()->getContainedAutoType()) {
+    for (const FunctionDecl* declared : patternOf(function)->redecls())
+      retype(declared, width, plan);
     return;
-  if (variable->isInitCapture() || variable->hasAttr<CUDASharedAttr>()) return patch.refuse();
-  checkTemplateType(variable->getType(), dyn_cast<FunctionDecl>(variable->getDeclContext()), patch);
-  if (variable->hasGlobalStorage() && !variable->isStaticLocal())
-    patch.markUnsafe("it changes the size of the global '" + variable->getNameAsString() + "'");
-  for (const VarDecl* declared : variable->redecls()) widenObject(declared, width, widths, patch);
+  }
+  // A deduced type follows the returned expressions, which must agree.
+  for (const Definition& returned : usage.definitions)
+    if (plan.widths.after(returned.value) != width) plan.cast(returned.value, width);
 }
 
-void widenField(const FieldDecl* field, Width width, const Widths& widths, Patch& patch) {
-  const RecordDecl* record = field->getParent();
-  if (field->isBitField() || record->isUnion()) return patch.refuse();
-  if (patch.isInHeader(field->getLocation()) || field->getASTContext().getLangOpts().OpenCL)
-    patch.markUnsafe("it changes the layout of '" + record->getNameAsString() +
-                     "', which other files can use");
-  checkTemplateType(field->getType(), nullptr, patch);
-  widenObject(field, width, widths, patch);
-}
-
-template <typename Template, typename ArgumentsOf>
-bool takesOtherTypes(const Template* generic, unsigned index, ArgumentsOf argumentsOf) {
-  return generic && llvm::any_of(generic->specializations(), [&](const auto* instance) {
-           const llvm::ArrayRef<TemplateArgument> arguments = argumentsOf(instance);
-           return index < arguments.size() &&
-                  arguments[index].getKind() == TemplateArgument::Type &&
-                  !arguments[index].getAsType().getNonReferenceType()->isIntegerType() &&
-                  !arguments[index].isDependent();
-         });
+void write(const DeclaratorDecl* declaration, Plan& plan) {
+  const Width width = plan.widths.after(declaration);
+  checkTemplateType(declaration, plan);
+  checkVisibility(declaration, plan);
+  if (plan.patch.isRefused()) return;
+  if (const auto* function = dyn_cast<FunctionDecl>(declaration))
+    return writeResult(function, width, plan);
+  if (const auto* parameter = dyn_cast<ParmVarDecl>(declaration)) {
+    const auto* function = cast<FunctionDecl>(parameter->getDeclContext());
+    for (const FunctionDecl* declared : patternOf(function)->redecls()) {
+      if (declared->getNumParams() != function->getNumParams())
+        return plan.patch.refuse(quoted(parameter) + " is part of a parameter pack");
+      retype(declared->getParamDecl(parameter->getFunctionScopeIndex()), width, plan);
+    }
+    return;
+  }
+  for (const Decl* declared : declaration->redecls()) {
+    const auto* object = cast<DeclaratorDecl>(declared);
+    const bool isUniform =
+        llvm::all_of(sharersOf(object, plan.source), [&](const ValueDecl* other) {
+          return plan.widths.changes(other) && plan.widths.after(other) == width;
+        });
+    if (isUniform)
+      retype(object, width, plan);
+    else
+      split(groupOf(object), plan);
+  }
 }
 
 }  // namespace
 
-void checkTemplateType(QualType type, const FunctionDecl* function, Patch& patch) {
-  if (type.isNull()) return;
-  type = type.getNonReferenceType();
-  const auto* given = type->getAs<SubstTemplateTypeParmType>();
-  const Decl* owner = given ? given->getAssociatedDecl() : function;
-  if (!owner || (!given && !type->isTemplateTypeParmType())) return;
-  if (patch.isInHeader(owner->getLocation()))
-    patch.markUnsafe("it fixes a type that a template in a header leaves to its users");
-  if (!given) return;
-  const auto* instance = dyn_cast<FunctionDecl>(owner);
-  const auto* record = dyn_cast<ClassTemplateSpecializationDecl>(owner);
-  if (takesOtherTypes(
-          instance ? instance->getPrimaryTemplate() : dyn_cast<FunctionTemplateDecl>(owner),
-          given->getIndex(),
-          [](const FunctionDecl* each) {
-            return each->getTemplateSpecializationArgs()->asArray();
-          }) ||
-      takesOtherTypes(record ? record->getSpecializedTemplate() : nullptr, given->getIndex(),
-                      [](const ClassTemplateSpecializationDecl* each) {
-                        return each->getTemplateArgs().asArray();
-                      }))
-    patch.refuse();
+void planDeclaration(const DeclaratorDecl* declaration, Plan& plan) {
+  if (plan.widths.changes(declaration)) return;
+  const Width width = plan.widthFor(integerType(valueTypeOf(declaration), plan.source.context));
+  if (const std::string obstacle = obstacleTo(declaration, width, plan); !obstacle.empty())
+    return plan.patch.refuse(quoted(declaration) + obstacle);
+  plan.widen(declaration, width);
+  const std::vector<const DeclaratorDecl*> others = sharersOf(declaration, plan.source);
+  if (!others.empty() && !standsAlone(declaration, plan.source))
+    for (const DeclaratorDecl* other : others) planDeclaration(other, plan);
 }
 
-void widenDeclaration(const DeclaratorDecl* declaration, Width width, const Widths& widths,
-                      Patch& patch) {
-  if (const auto* parameter = dyn_cast<ParmVarDecl>(declaration))
-    widenParameter(parameter, width, patch);
-  else if (const auto* function = dyn_cast<FunctionDecl>(declaration))
-    widenResult(function, width, patch);
-  else if (const auto* variable = dyn_cast<VarDecl>(declaration))
-    widenVariable(variable, width, widths, patch);
-  else if (const auto* field = dyn_cast<FieldDecl>(declaration))
-    widenField(field, width, widths, patch);
-  else
-    patch.refuse();
+void writeDeclarations(Plan& plan) {
+  for (const DeclaratorDecl* declaration : plan.declarations) write(declaration, plan);
+  for (const VarDecl* variable : plan.followers) {
+    if (plan.widths.changes(variable) || plan.widths.after(variable) == Width::Narrow) continue;
+    checkVisibility(variable, plan);
+    if (llvm::any_of(sharersOf(variable, plan.source), [&](const ValueDecl* other) {
+          return plan.widths.after(other) != plan.widths.after(variable);
+        }))
+      plan.patch.refuse(quoted(variable) + " shares its 'auto' with a variable that stays narrow");
+  }
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::repair

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "checks/repair/Widths.h"
+#include "checks/repair/Plan.h"
 
-namespace widthlint {
+namespace widthlint::repair {
 
-/// Gives a variable, parameter, field or result its 64-bit type, wherever it is declared. Its own
-/// type is replaced, never an alias or a template argument that other code shares. `widths` must
-/// already know every declaration that changes.
-void widenDeclaration(const clang::DeclaratorDecl* declaration, Width width, const Widths& widths,
-                      Patch& patch);
+/// Plans a wider type for a variable, parameter, field or result, and for whatever else the same
+/// edit would widen.
+void planDeclaration(const clang::DeclaratorDecl* declaration, Plan& plan);
 
-/// Guards against writing a fixed 64-bit type where a template also serves other kinds of number.
-void checkTemplateType(clang::QualType type, const clang::FunctionDecl* function, Patch& patch);
+/// Writes the planned types, wherever they are declared. A declaration's own type is replaced,
+/// never an alias or a template argument that other code shares.
+void writeDeclarations(Plan& plan);
 
-}  // namespace widthlint
+}  // namespace widthlint::repair

@@ -1,52 +1,39 @@
 #include "checks/repair/Patch.h"
 
-#include "clang/Tooling/Inclusions/HeaderIncludes.h"
+#include "checks/config/Words.h"
+#include "checks/repair/Includes.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
-namespace widthlint {
+namespace widthlint::repair {
 
 using namespace clang;
 using llvm::StringRef;
 
 namespace {
 
-/// Whether the code, comments aside, has one of these words.
-bool mentions(StringRef code, llvm::ArrayRef<StringRef> words, const LangOptions& language) {
-  Lexer lexer(SourceLocation(), language, code.begin(), code.begin(), code.end());
-  Token token;
-  do {
-    lexer.LexFromRawLexer(token);
-    if (token.is(tok::raw_identifier) && llvm::is_contained(words, token.getRawIdentifier()))
-      return true;
-  } while (token.isNot(tok::eof));
-  return false;
-}
+// The order of wraps that have the same span.
+enum Layer { ExpansionLayer, UnwrappingLayer, CastLayer };
+
+constexpr const char* kNotEditable = "a step is written by a library's macro, or by several macros";
 
 }  // namespace
 
-bool bindsTightly(const Expr* expression) {
-  expression = expression->IgnoreImplicit();
-  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(expression);
-  return !isa<BinaryOperator, AbstractConditionalOperator>(expression) &&
-         !(overloaded && overloaded->isInfixBinaryOp());
-}
-
-std::optional<Span> Patch::spanOf(SourceRange tokens) const {
-  bool inMacroBody = false;
+std::optional<Span> spanOf(SourceRange tokens, const Source& source) {
+  const SourceManager& sources = source.sources;
+  Span span;
   while (tokens.isValid()) {
     const CharSourceRange written = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(tokens),
-                                                             sources_, context_.getLangOpts());
+                                                             sources, source.context.getLangOpts());
     if (written.isValid()) {
-      if (origins_.isThirdParty(written.getBegin())) break;
-      const auto [file, begin] = sources_.getDecomposedLoc(written.getBegin());
-      const unsigned end = sources_.getFileOffset(written.getEnd());
-      if (end <= begin) break;
-      return Span{file, begin, end, inMacroBody};
+      if (source.origins.isThirdParty(written.getBegin())) break;
+      std::tie(span.file, span.begin) = sources.getDecomposedLoc(written.getBegin());
+      span.end = sources.getFileOffset(written.getEnd());
+      if (span.end <= span.begin) break;
+      return span;
     }
     const auto parameterFor = [&](SourceLocation location) {
-      return sources_.isMacroArgExpansion(location)
-                 ? sources_.getImmediateExpansionRange(location).getBegin()
+      return sources.isMacroArgExpansion(location)
+                 ? sources.getImmediateExpansionRange(location).getBegin()
                  : location;
     };
     const SourceRange outer{parameterFor(tokens.getBegin()), parameterFor(tokens.getEnd())};
@@ -54,142 +41,156 @@ std::optional<Span> Patch::spanOf(SourceRange tokens) const {
     if (!isInOneArgument) {
       tokens = outer;
       if (tokens.getBegin().isFileID() ||
-          sources_.getFileID(tokens.getBegin()) != sources_.getFileID(tokens.getEnd()))
+          sources.getFileID(tokens.getBegin()) != sources.getFileID(tokens.getEnd()))
         break;
-      inMacroBody = true;
+      span.inMacroBody = true;
+      if (source.macros.inlinedAt(tokens.getBegin())) span.inlined = tokens.getBegin();
     }
-    tokens = {sources_.getImmediateSpellingLoc(tokens.getBegin()),
-              sources_.getImmediateSpellingLoc(tokens.getEnd())};
+    tokens = {sources.getImmediateSpellingLoc(tokens.getBegin()),
+              sources.getImmediateSpellingLoc(tokens.getEnd())};
   }
   return std::nullopt;
 }
 
-StringRef Patch::originalText(const Span& span) const {
-  return sources_.getBufferData(span.file).slice(span.begin, span.end);
+StringRef textOf(const Span& span, const Source& source) {
+  return source.sources.getBufferData(span.file).slice(span.begin, span.end);
 }
 
-bool Patch::isInHeader(SourceLocation location) const {
-  const FileID file = sources_.getFileID(sources_.getFileLoc(location));
-  const std::string path = pathOf(file);
-  return file != sources_.getMainFileID() ||
-         !llvm::is_contained({".cu", ".hip", ".cl", ".c", ".cc", ".cpp", ".cxx"},
-                             llvm::sys::path::extension(path));
+Patch::Text Patch::keyOf(const Span& span) const {
+  return {span.file, span.inlined.isValid() ? source_.macros.spotOf(span.inlined) >> 32 : 0};
 }
 
-std::string Patch::pathOf(FileID file) const {
-  llvm::SmallString<256> path = sources_.getFilename(sources_.getLocForStartOfFile(file));
-  sources_.getFileManager().makeAbsolutePath(path);
-  llvm::sys::path::remove_dots(path, true);
-  return path.str().str();
-}
-
-std::string Patch::typeName(Width width, FileID file) {
-  const bool isSigned = width == Width::Signed;
-  if (context_.getLangOpts().OpenCL) return isSigned ? "long" : "ulong";
-  return *typesNamed_[file].insert(isSigned ? "int64_t" : "uint64_t").first;
+void Patch::noteMacro(const Span& span) {
+  if (span.inlined.isInvalid()) {
+    if (span.inMacroBody && isHeader(span.file, source_.sources))
+      markUnsafe("it edits a macro, which other files may use");
+    return;
+  }
+  const CharSourceRange use = source_.sources.getImmediateExpansionRange(span.inlined);
+  const std::optional<Span> whole = spanOf(use.getAsRange(), source_);
+  if (!whole || whole->inMacroBody) return refuse(kNotEditable);
+  wraps_[{keyOf(*whole), whole->begin, whole->end, ExpansionLayer}] = {.span = *whole,
+                                                                       .expansion = span.inlined};
 }
 
 void Patch::replace(const Span& span, std::string text) {
-  if (span.inMacroBody) markUnsafe("it edits a macro, which other code may use");
-  std::map<unsigned, Change>& changes = changes_[span.file];
+  noteMacro(span);
+  std::map<unsigned, Change>& changes = changes_[keyOf(span)];
   const auto next = changes.lower_bound(span.begin);
   if (next != changes.end() && next->first == span.begin && next->second.end == span.end &&
       next->second.text == text)
     return;
   if ((next != changes.end() && next->first < std::max(span.end, span.begin + 1)) ||
       (next != changes.begin() && std::prev(next)->second.end > span.begin))
-    return refuse();
+    return refuse("two uses of the same text need different edits");
   changes[span.begin] = {span.end, std::move(text)};
 }
 
-void Patch::retype(SourceRange type, Width width) {
-  const std::optional<Span> span = spanOf(type);
-  if (!span) return refuse();
+void Patch::retype(SourceRange type, const std::string& name) {
+  const std::optional<Span> span = spanOf(type, source_);
+  if (!span) return refuse(kNotEditable);
   std::string text;
-  for (const StringRef word : llvm::split(originalText(*span), ' '))
+  for (const StringRef word : llvm::split(textOf(*span, source_), ' '))
     if (llvm::is_contained({"const", "volatile", "static", "constexpr"}, word))
       text += word.str() + " ";
-  replace(*span, text + typeName(width, span->file));
+  replace(*span, text + name);
+}
+
+void Patch::cast(const Expr* expression, const std::string& type) {
+  const std::optional<Span> span = spanOf(expression->getSourceRange(), source_);
+  if (!span) return refuse(kNotEditable);
+  noteMacro(*span);
+  const bool isCxx = source_.context.getLangOpts().CPlusPlus;
+  const bool isEnclosed =
+      isa<ParenExpr>(expression->IgnoreImplicit()) && textOf(*span, source_).starts_with('(');
+  // In `sizeof(x)` and `return(x)`, the parentheses must stay where they are.
+  const bool followsWord =
+      span->begin > 0 &&
+      isWordLetter(textOf({span->file, span->begin - 1, span->begin}, source_).front());
+  if (isEnclosed && followsWord)
+    return cast(llvm::cast<ParenExpr>(expression->IgnoreImplicit())->getSubExpr(), type);
+  const bool encloses = !isEnclosed && (isCxx || !bindsTightly(expression));
+  const std::string conversion = isCxx ? "static_cast<" + type + ">" : "(" + type + ")";
+  wraps_[{keyOf(*span), span->begin, span->end, CastLayer}] = {
+      .span = *span,
+      .prefix = (followsWord ? " " : "") + conversion + (encloses ? "(" : ""),
+      .suffix = encloses ? ")" : ""};
+}
+
+void Patch::unwrap(const Span& outer, const Span& inner) {
+  noteMacro(outer);
+  wraps_[{keyOf(outer), outer.begin, outer.end, UnwrappingLayer}] = {outer, inner};
 }
 
 std::string Patch::takeText(const Span& span) {
-  std::map<unsigned, Change>& changes = changes_[span.file];
+  std::map<unsigned, Change>& changes = changes_[keyOf(span)];
   std::string text;
   unsigned at = span.begin;
   for (auto change = changes.lower_bound(span.begin);
        change != changes.end() && change->second.end <= span.end; change = changes.erase(change)) {
-    text += originalText({span.file, at, change->first}).str() + change->second.text;
+    text += textOf({span.file, at, change->first}, source_).str() + change->second.text;
     at = change->second.end;
   }
-  return text + originalText({span.file, at, span.end}).str();
+  return text + textOf({span.file, at, span.end}, source_).str();
 }
 
-void Patch::cast(const Expr* expression, Width width) {
-  const std::optional<Span> span = spanOf(expression->getSourceRange());
-  if (!span) return refuse();
-  cast(expression, typeName(width, span->file));
+void Patch::apply(const Wrap& wrap) {
+  if (wrap.expansion.isInvalid())
+    return replace(wrap.span, wrap.prefix + takeText(wrap.inner.value_or(wrap.span)) + wrap.suffix);
+  const Macro& macro = *source_.macros.inlinedAt(wrap.expansion);
+  std::vector<std::string> arguments;
+  for (const auto [begin, end] :
+       source_.macros.argumentsIn(wrap.span.file, {wrap.span.begin, wrap.span.end}))
+    arguments.push_back(takeText({wrap.span.file, begin, end}));
+  if (arguments.size() != macro.parameters.size()) return refuse(kNotEditable);
+  const FileID home = source_.sources.getFileID(source_.sources.getSpellingLoc(wrap.expansion));
+  const std::string body = takeText({home, macro.body.begin, macro.body.end, true, wrap.expansion});
+  replace(wrap.span, source_.macros.expand(macro, body, arguments));
 }
-
-void Patch::cast(const Expr* expression, const std::string& type) {
-  const std::optional<Span> span = spanOf(expression->getSourceRange());
-  if (!span) return refuse();
-  const std::string text = takeText(*span);
-  const std::string enclosed = isa<ParenExpr>(expression->IgnoreImplicit()) && text.starts_with('(')
-                                   ? text
-                                   : "(" + text + ")";
-  if (context_.getLangOpts().CPlusPlus)
-    replace(*span, "static_cast<" + type + ">" + enclosed);
-  else
-    replace(*span, "(" + type + ")" + (bindsTightly(expression) ? text : enclosed));
-}
-
-void Patch::unwrap(const Span& outer, const Span& inner) { replace(outer, takeText(inner)); }
 
 void Patch::markUnsafe(std::string reason) {
-  if (unsafeBecause_.empty()) unsafeBecause_ = std::move(reason);
+  if (fix_.unsafeBecause.empty()) fix_.unsafeBecause = std::move(reason);
 }
 
-/// Going by the text, not by what is declared, gives the same fix with any set of headers.
-std::optional<Edit> Patch::includeFor(FileID file, const std::set<std::string>& types) const {
-  const StringRef whole = sources_.getBufferData(file);
-  if (llvm::all_of(types, [&](StringRef type) {
-        return mentions(whole, {type, "cstdint", "stdint", "cinttypes", "inttypes"},
-                        context_.getLangOpts());
-      }))
-    return std::nullopt;
-  StringRef code = whole;
-  code.consume_front("\xEF\xBB\xBF");
-  const std::string path = pathOf(file);
-  const bool mayBeC = !context_.getLangOpts().CPlusPlus || path.ends_with(".h");
-  tooling::IncludeStyle style;
-  style.IncludeCategories = {{"^<[a-z_]+>", 2, 0, false}, {"^<", 1, 0, false}, {".*", 3, 0, false}};
-  const std::optional<tooling::Replacement> insertion =
-      tooling::HeaderIncludes(path, code, style)
-          .insert(mayBeC ? "stdint.h" : "cstdint", true, tooling::IncludeDirective::Include);
-  if (!insertion) return std::nullopt;
-  const unsigned at = whole.size() - code.size() + insertion->getOffset();
-  return Edit{path, at, 0,
-              llvm::join(llvm::split(insertion->getReplacementText(), '\n'), whole.detectEOL())};
+void Patch::markShared(std::string reason, const std::string& name, const SharedName& shared) {
+  if (sharedBecause_.empty()) sharedBecause_ = std::move(reason);
+  fix_.sharedNames.try_emplace(name, shared).first->second.widensOnlyInts &= shared.widensOnlyInts;
 }
 
-std::optional<Fix> Patch::finish(Includes& includes) && {
-  if (isRefused_ || changes_.empty()) return std::nullopt;
-  for (const auto& [file, types] : typesNamed_) {
-    const auto [known, isNew] = includes.try_emplace({file, types});
-    if (isNew) known->second = includeFor(file, types);
+void Patch::refuse(std::string reason) {
+  if (refusal_.empty()) refusal_ = std::move(reason);
+}
+
+Repair Patch::finish() && {
+  // Macros' bodies first, and what is inside an expression before that expression.
+  std::multimap<std::tuple<bool, unsigned, int>, Wrap> order;
+  for (const auto& [key, wrap] : wraps_)
+    order.insert(
+        {{!wrap.span.inMacroBody, wrap.span.end - wrap.span.begin, std::get<int>(key)}, wrap});
+  for (const auto& [rank, wrap] : order) apply(wrap);
+  if (isRefused()) return {.whyNot = std::move(refusal_)};
+
+  for (auto& [text, changes] : changes_) {
+    const bool namesType = llvm::any_of(changes, [](const auto& change) {
+      return StringRef(change.second.text).contains("int64_t");
+    });
     // The file may begin with the very type that changes.
-    if (const std::optional<Edit>& line = known->second)
-      changes_[file]
-          .try_emplace(line->offset, Change{line->offset, ""})
+    if (const auto line =
+            namesType ? includeOf(Header::Integers, text.first, source_) : std::nullopt)
+      changes.try_emplace(line->offset, Change{line->offset, ""})
           .first->second.text.insert(0, line->replacement);
-  }
-  Fix fix{.unsafeBecause = std::move(unsafeBecause_)};
-  for (auto& [file, changes] : changes_)
     for (auto& [begin, change] : changes)
-      fix.edits.push_back({pathOf(file), begin, change.end - begin, std::move(change.text)});
-  std::ranges::sort(fix.edits);
-  fix.edits.erase(llvm::unique(fix.edits), fix.edits.end());
-  return fix;
+      fix_.edits.push_back(
+          {source_.pathOf(text.first), begin, change.end - begin, std::move(change.text)});
+  }
+  if (fix_.edits.empty()) return {.whyNot = "no step of its chain can be edited here"};
+  std::ranges::sort(fix_.edits);
+  fix_.edits.erase(llvm::unique(fix_.edits), fix_.edits.end());
+  if (fix_.unsafeBecause.empty())
+    fix_.unsafeBecause = std::move(sharedBecause_);
+  else
+    fix_.sharedNames.clear();
+  return {std::move(fix_)};
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::repair

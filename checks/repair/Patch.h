@@ -1,15 +1,8 @@
 #pragma once
 
-#include <map>
-#include <set>
+#include "checks/repair/Source.h"
 
-#include "checks/frontend/clang/Origins.h"
-#include "checks/model/Finding.h"
-
-namespace widthlint {
-
-/// In the order of C's conversions: an operation has the greatest width of its operands.
-enum class Width { Narrow, Signed, Unsigned };
+namespace widthlint::repair {
 
 /// Bytes of a project file.
 struct Span {
@@ -17,63 +10,65 @@ struct Span {
   unsigned begin = 0;
   unsigned end = 0;
   bool inMacroBody = false;
+  /// If that macro is written out: a token of this expansion of its body.
+  clang::SourceLocation inlined;
 };
 
-/// The `#include` that a file needs for some types, or none. All fixes in a unit share these,
-/// since finding one reads the whole file.
-using Includes = std::map<std::pair<clang::FileID, std::set<std::string>>, std::optional<Edit>>;
+/// Where the tokens are written, if that is in one piece and in the project.
+std::optional<Span> spanOf(clang::SourceRange tokens, const Source& source);
+llvm::StringRef textOf(const Span& span, const Source& source);
 
-/// Collects the edits of one fix, in the spelling of the file's language.
+/// Collects the edits of one fix, in any order, and spells them in the file's language.
 class Patch {
  public:
-  Patch(const clang::ASTContext& context, const AstOrigins& origins)
-      : context_(context), sources_(context.getSourceManager()), origins_(origins) {}
-
-  /// Where the tokens are written, if that is in one piece and in the project.
-  std::optional<Span> spanOf(clang::SourceRange tokens) const;
-  llvm::StringRef originalText(const Span& span) const;
-  /// Whether other files may include the one that holds `location`.
-  bool isInHeader(clang::SourceLocation location) const;
-
-  /// The 64-bit type's name, which the finished fix makes known in `file`.
-  std::string typeName(Width width, clang::FileID file);
+  explicit Patch(const Source& source) : source_(source) {}
 
   void replace(const Span& span, std::string text);
   /// Replaces a type and keeps the qualifiers written inside it.
-  void retype(clang::SourceRange type, Width width);
-  /// Earlier edits inside the expression are kept.
-  void cast(const clang::Expr* expression, Width width);
+  void retype(clang::SourceRange type, const std::string& name);
+  /// Edits inside the expression are kept. A later cast takes the place of an earlier one.
   void cast(const clang::Expr* expression, const std::string& type);
-  /// Leaves `inner` of `outer`, with its earlier edits.
+  /// Leaves `inner` of `outer`, with its edits.
   void unwrap(const Span& outer, const Span& inner);
 
+  /// The fix may be wrong for code that was not seen.
   void markUnsafe(std::string reason);
+  /// It is, unless the project's other files do not mind the change to `name`.
+  void markShared(std::string reason, const std::string& name, const SharedName& shared);
   /// The fix would be wrong or incomplete, so there is none.
-  void refuse() { isRefused_ = true; }
+  void refuse(std::string reason);
+  bool isRefused() const { return !refusal_.empty(); }
 
-  std::optional<Fix> finish(Includes& includes) &&;
+  Repair finish() &&;
 
  private:
+  /// One copy of a file's text: its own, or that of a macro's body at one use.
+  using Text = std::pair<clang::FileID, Spot>;
   struct Change {
     unsigned end;
     std::string text;
   };
+  /// An edit that contains others.
+  struct Wrap {
+    Span span;
+    std::optional<Span> inner;
+    std::string prefix;
+    std::string suffix;
+    clang::SourceLocation expansion;  ///< It writes this use of a macro out.
+  };
 
+  Text keyOf(const Span& span) const;
   /// The span's text with the edits inside it, which are withdrawn.
   std::string takeText(const Span& span);
-  std::optional<Edit> includeFor(clang::FileID file, const std::set<std::string>& types) const;
-  std::string pathOf(clang::FileID file) const;
+  void apply(const Wrap& wrap);
+  void noteMacro(const Span& span);
 
-  const clang::ASTContext& context_;
-  const clang::SourceManager& sources_;
-  const AstOrigins& origins_;
-  std::map<clang::FileID, std::map<unsigned, Change>> changes_;
-  std::map<clang::FileID, std::set<std::string>> typesNamed_;
-  std::string unsafeBecause_;
-  bool isRefused_ = false;
+  const Source& source_;
+  std::map<Text, std::map<unsigned, Change>> changes_;
+  std::map<std::tuple<Text, unsigned, unsigned, int>, Wrap> wraps_;
+  Fix fix_;
+  std::string sharedBecause_;
+  std::string refusal_;
 };
 
-/// Whether the expression needs no parentheses as the operand of a cast or of arithmetic.
-bool bindsTightly(const clang::Expr* expression);
-
-}  // namespace widthlint
+}  // namespace widthlint::repair

@@ -2,131 +2,182 @@
 
 #include "checks/repair/Casts.h"
 #include "checks/repair/Declarations.h"
+#include "checks/repair/Steps.h"
 #include "checks/repair/Uses.h"
 
-namespace widthlint {
+namespace widthlint::repair {
 
 using namespace clang;
 
 namespace {
 
-Width widthFor(const Value& step) { return step.type.isSigned ? Width::Signed : Width::Unsigned; }
-
-bool holdsValue(const Value& step) { return step.op == Op::Copy || step.op == Op::Counter; }
-
-/// The others are as wide as their operands, once those are repaired.
-bool overflows(const Value& step) {
-  return llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::Negate}, step.op);
+void widenHelperCalls(const FunctionDecl* helper, const Steps& steps, Plan& plan) {
+  std::vector<const CallExpr*> calls;
+  for (const Occurrence& use : plan.source.occurrences().usageOf(helper).references)
+    if (const auto* call = dyn_cast<CallExpr>(use.node);
+        call && call->getDirectCallee() == helper && steps.functions.contains(use.root->function))
+      calls.push_back(call);
+  if (calls.empty() || !llvm::all_of(calls, followsArguments))
+    return plan.patch.refuse("'" + helper->getNameAsString() +
+                             "' computes in a type that is chosen elsewhere");
+  const bool isWidened =
+      llvm::any_of(calls, [&](const Expr* call) { return plan.widths.grows(call); });
+  for (const CallExpr* call : calls) {
+    if (!isWidened) plan.cast(call->getArg(0), plan.widthFor(plan.source.typeOf(call)));
+    if (plan.widths.grows(call)) plan.steps.insert(plan.source.macros.placeOf(call));
+  }
 }
 
-class Widening {
- public:
-  Widening(const ASTContext& context, const AstOrigins& origins)
-      : context_(context), origins_(origins), widths_(context), patch_(context, origins) {}
+void widenCut(const Expr* cut, Plan& plan) {
+  const auto* written = dyn_cast<ExplicitCastExpr>(cut);
+  const std::optional<IntType> type = plan.source.typeOf(cut);
+  if (written && type &&
+      holdsSeveralValues(written->getSubExprAsWritten(), type->bits, plan.source))
+    return plan.patch.refuse("the bits that " + plan.quote(cut) + " drops mean something else");
+  if (written && type == kUInt32 && !plan.source.isIndex(cut) &&
+      plan.signs.of(written->getSubExprAsWritten()) >= Negative::BySum)
+    return plan.patch.refuse(plan.quote(cut) + " may be meant to wrap a negative number");
+  if (written && type && type->bits <= 8)
+    return plan.patch.refuse(plan.quote(cut) + " takes one byte, most likely on purpose");
+  widenConversion(cut, plan);
+}
 
-  std::optional<Fix> run(std::span<const NarrowChain> chains, Includes& includes) && {
-    for (const NarrowChain& chain : chains) {
-      if (chain.isFutile) return std::nullopt;
-      for (const Value& step : chain.steps) note(step);
-    }
-    const bool prefersUnsigned = llvm::any_of(
-        declarations_, [](const auto& entry) { return entry.second == Width::Unsigned; });
-    Casts casts(widths_, patch_, prefersUnsigned);
-    // Inner expressions first, since each may make a cast in those around it needless.
-    for (const FunctionDecl* function : functions_)
-      forEachPart(function, [&](const Stmt* statement) { widenSteps(statement, casts); });
-    if (!pending_.empty()) return std::nullopt;
-    for (const FunctionDecl* function : functions_)
-      forEachPart(function,
-                  [&](const Stmt* statement) { keepDifferences(statement, function, casts); });
-    for (const auto& [declaration, width] : declarations_)
-      widenDeclaration(declaration, width, widths_, patch_);
-    for (const FunctionDecl* function : functions_) {
-      adaptUses(function->getBody(), context_, widths_, patch_);
-      // An instantiation lacks the branches that `if constexpr` discards.
-      if (const FunctionDecl* pattern = function->getTemplateInstantiationPattern())
-        adaptUses(pattern->getBody(), context_, widths_, patch_);
-    }
-    return std::move(patch_).finish(includes);
+void makePlan(const Steps& steps, Plan& plan) {
+  for (const auto* kind : {&steps.operations, &steps.cuts, &steps.others})
+    for (const Expr* step : *kind) plan.steps.insert(plan.source.macros.placeOf(bare(step)));
+  for (const Expr* sink : steps.sinks) plan.sinks.insert(plan.source.macros.placeOf(bare(sink)));
+  for (const DeclaratorDecl* declaration : steps.declarations)
+    if (!isDeduced(declaration)) planDeclaration(declaration, plan);
+  for (const DeclaratorDecl* declaration : plan.choices.further) planDeclaration(declaration, plan);
+  for (const Expr* cut : steps.cuts) widenCut(cut, plan);
+  for (const Expr* operation : steps.operations) widenOperation(operation, plan);
+  for (const FunctionDecl* helper : steps.helpers) widenHelperCalls(helper, steps, plan);
+  for (const DeclaratorDecl* declaration : steps.declarations)
+    if (plan.widths.after(declaration) == Width::Narrow) plan.want(declaration);
+  if (!plan.wanted.empty() || plan.patch.isRefused()) return;
+  adaptUses(plan);
+  if (!plan.wanted.empty()) return;
+  for (const Expr* operation : steps.operations)
+    if (plan.widths.after(operation) == Width::Narrow)
+      plan.patch.refuse(plan.quote(operation) + " goes where only 32 bits keep their meaning");
+  writeDeclarations(plan);
+}
+
+struct Attempt {
+  Repair repair;
+  size_t casts = 0;
+  size_t adaptations = 0;
+  bool wasGenerous = false;
+
+  /// Less is better: a safe fix, then one that is safe unless other files see it, and so on.
+  int risk() const {
+    if (!repair.fix) return 3;
+    return repair.fix->unsafeBecause.empty() ? 0 : repair.fix->sharedNames.empty() ? 2 : 1;
   }
-
- private:
-  static void forEachPart(const FunctionDecl* function,
-                          llvm::function_ref<void(const Stmt*)> visit) {
-    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
-      for (const CXXCtorInitializer* initializer : constructor->inits())
-        forEachStatement(initializer->getInit(), visit);
-    forEachStatement(function->getBody(), visit);
-  }
-
-  void note(const Value& step) {
-    const AstOrigins::Node& node = origins_.node(step.origin);
-    if (node.function) functions_.insert(node.function);
-    if (holdsValue(step)) {
-      if (const auto* declaration = dyn_cast_or_null<DeclaratorDecl>(node.declaration)) {
-        if (widths_.change(declaration, widthFor(step)))
-          declarations_.emplace_back(declaration, widthFor(step));
-      } else if (!step.name.empty()) {
-        patch_.refuse();
-      }
-    } else if (overflows(step) || step.op == Op::Convert) {
-      if (node.statement && node.function && isa<Expr>(node.statement))
-        pending_[node.statement].push_back(&step);
-      else if (overflows(step))
-        patch_.refuse();
-    }
-  }
-
-  void widenSteps(const Stmt* statement, Casts& casts) {
-    const auto entry = pending_.find(statement);
-    if (entry == pending_.end()) return;
-    const auto* expression = cast<Expr>(statement);
-    for (const Value* step : entry->second) {
-      const FunctionDecl* function = origins_.node(step->origin).function;
-      if (step->op == Op::Convert)
-        casts.widenConversion(expression, widthFor(*step), function);
-      else
-        casts.widenOperation(expression, step->type.isSigned, function);
-    }
-    pending_.erase(entry);
-  }
-
-  void keepDifferences(const Stmt* statement, const FunctionDecl* function, Casts& casts) {
-    if (const auto* group = dyn_cast<DeclStmt>(statement))
-      for (const Decl* declaration : group->decls())
-        if (const auto* variable = dyn_cast<VarDecl>(declaration);
-            widths_.changes(variable) && variable->getInit())
-          casts.widenDifferences(variable->getInit(), function);
-    if (const auto* exit = dyn_cast<ReturnStmt>(statement);
-        exit && exit->getRetValue() && widths_.changes(function))
-      casts.widenDifferences(exit->getRetValue(), function);
-    if (const auto* call = dyn_cast<CallExpr>(statement);
-        call && call->getDirectCallee() && !isa<CXXOperatorCallExpr>(call))
-      for (const auto [argument, parameter] :
-           llvm::zip(call->arguments(), call->getDirectCallee()->parameters()))
-        if (widths_.changes(parameter)) casts.widenDifferences(argument, function);
-    const auto* expression = dyn_cast<Expr>(statement);
-    const std::optional<Operation> operation = expression ? asOperation(expression) : std::nullopt;
-    if (operation && widths_.grows(expression))
-      casts.widenDifferences(
-          BinaryOperator::isAssignmentOp(operation->kind) ? operation->right : expression,
-          function);
-  }
-
-  const ASTContext& context_;
-  const AstOrigins& origins_;
-  Widths widths_;
-  Patch patch_;
-  llvm::SetVector<const FunctionDecl*> functions_;
-  std::vector<std::pair<const DeclaratorDecl*, Width>> declarations_;
-  llvm::DenseMap<const Stmt*, std::vector<const Value*>> pending_;
+  auto cost() const { return std::pair(risk(), casts + adaptations); }
 };
+
+Attempt attempt(const Steps& steps, Choices choices, const Source& source) {
+  for (bool wasGenerous = false;;) {
+    Plan plan(source, choices);
+    makePlan(steps, plan);
+    wasGenerous |= plan.wasGenerous;
+    if (plan.wanted.empty() || plan.patch.isRefused())
+      return {std::move(plan.patch).finish(), plan.casts, plan.adaptations + plan.mixedSigns,
+              wasGenerous};
+    choices.further.insert_range(plan.wanted);
+  }
+}
+
+/// A local variable that is a factor in several of the products. One wider declaration reads better
+/// than a cast in each.
+const VarDecl* commonFactor(const Steps& steps, const Source& source) {
+  llvm::MapVector<Spot, std::pair<const VarDecl*, llvm::DenseSet<Place>>> products;
+  for (const Expr* operation : steps.operations) {
+    const std::optional<Operation> product = asOperation(operation);
+    if (!product || product->kind != BO_Mul || steps.operations.contains(bare(product->left)))
+      continue;
+    for (const VarDecl* factor : factorsOf(operation)) {
+      auto& [variable, places] = products[source.macros.spotOf(factor)];
+      variable = factor;
+      places.insert(source.macros.placeOf(operation));
+    }
+  }
+  const VarDecl* best = nullptr;
+  size_t most = 1;
+  for (const auto& [variable, places] : llvm::make_second_range(products))
+    if (places.size() > most && !steps.declarations.contains(variable)) {
+      best = variable;
+      most = places.size();
+    }
+  return best;
+}
+
+/// The type parameter that a kernel has for its indices: a signed integer in every instantiation,
+/// and 64 bits wide in those that go wrong.
+const NamedDecl* ownIndexType(const Steps& steps, const Source& source) {
+  if (steps.functions.empty()) return nullptr;
+  const FunctionTemplateDecl* generic = steps.functions.front()->getPrimaryTemplate();
+  if (!generic) return nullptr;
+  const FunctionDecl* pattern = patternOf(steps.functions.front())->getDefinition();
+  if (!pattern || !pattern->getDescribedFunctionTemplate()) return nullptr;
+  for (const auto [index, parameter] :
+       llvm::enumerate(*pattern->getDescribedFunctionTemplate()->getTemplateParameters())) {
+    const auto typeIn = [&, index = index](const FunctionDecl* instance) {
+      const TemplateArgument& argument = instance->getTemplateSpecializationArgs()->get(index);
+      return argument.getKind() == TemplateArgument::Type
+                 ? integerType(argument.getAsType(), source.context)
+                 : std::nullopt;
+    };
+    const bool typesAnIndex =
+        llvm::any_of(pattern->decls(), [&, parameter = parameter](const Decl* each) {
+          const auto* variable = dyn_cast<VarDecl>(each);
+          const auto* open =
+              variable ? dyn_cast<TemplateTypeParmType>(variable->getType().getTypePtr()) : nullptr;
+          return open && open->getDecl() == parameter && source.isIndex(variable);
+        });
+    if (typesAnIndex &&
+        llvm::all_of(generic->specializations(),
+                     [&](const FunctionDecl* each) {
+                       return typeIn(each) == kInt32 || typeIn(each) == kInt64;
+                     }) &&
+        llvm::all_of(steps.functions,
+                     [&](const FunctionDecl* each) {
+                       return each->getPrimaryTemplate() == generic && typeIn(each) == kInt64;
+                     }) &&
+        llvm::all_of(steps.declarations, [&](const DeclaratorDecl* each) {
+          return !isa<ParmVarDecl>(each) &&
+                 integerType(valueTypeOf(each), source.context) == kInt32;
+        }))
+      return parameter;
+  }
+  return nullptr;
+}
 
 }  // namespace
 
-std::optional<Fix> widenChains(const ASTContext& context, const AstOrigins& origins,
-                               std::span<const NarrowChain> chains, Includes& includes) {
-  return Widening(context, origins).run(chains, includes);
+Repair widenChains(const Source& source, std::span<const NarrowChain> chains) {
+  const Steps steps = stepsOf(chains, source);
+  if (!steps.obstacle.empty()) return {.whyNot = steps.obstacle};
+  Choices chosen{.indexType = ownIndexType(steps, source)};
+  Attempt best = attempt(steps, chosen, source);
+  const auto consider = [&](const auto& vary) {
+    Choices choices = chosen;
+    vary(choices);
+    Attempt other = attempt(steps, choices, source);
+    if (other.cost() >= best.cost()) return;
+    best = std::move(other);
+    chosen = std::move(choices);
+  };
+  // Where a wider signature is the only risk, the project will most likely clear it.
+  if (best.wasGenerous && best.risk() > 1)
+    consider([](Choices& choices) { choices.isGenerous = false; });
+  if (const VarDecl* factor = best.casts > 1 ? commonFactor(steps, source) : nullptr)
+    consider([&](Choices& choices) { choices.further.insert(factor); });
+  for (const Choices::Sign sign : {Choices::Sign::Signed, Choices::Sign::Unsigned})
+    if (best.adaptations > 0 || !best.repair.fix)
+      consider([&](Choices& choices) { choices.sign = sign; });
+  return std::move(best.repair);
 }
 
-}  // namespace widthlint
+}  // namespace widthlint::repair

@@ -3,13 +3,13 @@
 #include <span>
 
 #include "checks/model/Candidate.h"
-#include "checks/repair/Patch.h"
+#include "checks/repair/Source.h"
 
-namespace widthlint {
+namespace widthlint::repair {
 
-/// The edits that make every step of these chains 64-bit, and nothing else. There are none if a
-/// step cannot be changed, since widening the others would only move the fault.
-std::optional<Fix> widenChains(const clang::ASTContext& context, const AstOrigins& origins,
-                               std::span<const NarrowChain> chains, Includes& includes);
+/// The edits that make every step of these chains 64-bit, and that keep every other use of their
+/// values as it was. There are none if a step cannot be changed, since widening the others would
+/// only move the fault.
+Repair widenChains(const Source& source, std::span<const NarrowChain> chains);
 
-}  // namespace widthlint
+}  // namespace widthlint::repair

@@ -1,59 +1,45 @@
 #pragma once
 
-#include "checks/repair/Patch.h"
+#include "checks/repair/Source.h"
 
-namespace widthlint {
+namespace widthlint::repair {
 
-/// A built-in operator, or what stands for one in a template.
-struct Operation {
-  clang::BinaryOperatorKind kind;
-  const clang::Expr* left;
-  const clang::Expr* right;
-};
-std::optional<Operation> asOperation(const clang::Expr* expression);
-
-/// The expression without parentheses and implicit nodes.
-const clang::Expr* bare(const clang::Expr* expression);
-/// The variable, field or function that the expression reads or calls, if it is known.
-const clang::ValueDecl* declarationOf(const clang::Expr* expression);
-/// `min`, `max` or `clamp`, whose arguments must be of one type.
-bool isSelection(const clang::CallExpr* call);
-llvm::ArrayRef<clang::TemplateArgumentLoc> writtenTemplateArguments(const clang::CallExpr* call);
-/// Visits operands before the expressions that use them.
-void forEachStatement(const clang::Stmt* root, llvm::function_ref<void(const clang::Stmt*)> visit);
+/// In the order of C's conversions: an operation has the greatest width of its operands.
+enum class Width { Narrow, Signed, Unsigned };
 
 /// Predicts the widths of expressions once a patch is applied. Nodes are known by where they are
 /// spelled, so a change holds for a template and all its instantiations.
 class Widths {
  public:
-  explicit Widths(const clang::ASTContext& context) : context_(context) {}
+  explicit Widths(const Source& source) : source_(source) {}
 
   /// False if the change was already made.
   bool change(const clang::ValueDecl* declaration, Width width);
+  /// The expression is cast to `width`.
   bool change(const clang::Expr* expression, Width width);
 
   bool changes(const clang::ValueDecl* declaration) const;
+  /// `Narrow` for a declaration that stays as it is. An `auto` variable follows its initializer.
+  Width after(const clang::ValueDecl* declaration) const;
   Width before(const clang::Expr* expression) const { return of(expression, false); }
   Width after(const clang::Expr* expression) const { return of(expression, true); }
   bool grows(const clang::Expr* expression) const {
     return before(expression) == Width::Narrow && after(expression) != Width::Narrow;
   }
+  std::optional<Width> castOf(const clang::Expr* expression) const;
+  Width ofType(clang::QualType type) const;
+  size_t changeCount() const { return changeCount_; }
 
  private:
-  using Place = std::pair<clang::SourceLocation, clang::SourceLocation>;
-
   Width of(const clang::Expr* expression, bool patched) const;
-  Width ofDeclaration(const clang::ValueDecl* declaration) const;
-  Width ofType(clang::QualType type) const;
-  clang::SourceLocation placeOf(const clang::ValueDecl* declaration) const;
-  Place placeOf(const clang::Expr* expression) const;
 
-  const clang::ASTContext& context_;
-  std::map<clang::SourceLocation, Width> declarations_;
-  std::map<std::string, Width> fields_;
-  std::map<Place, Width> expressions_;
+  const Source& source_;
+  llvm::DenseMap<Spot, Width> declarations_;
+  llvm::StringMap<Width> fields_;
+  llvm::DenseMap<Place, Width> expressions_;
+  size_t changeCount_ = 0;
   /// Remembers the `auto` variables that were followed since the last change.
-  mutable llvm::DenseMap<const clang::VarDecl*, Width> deduced_;
+  mutable llvm::DenseMap<const clang::ValueDecl*, Width> deduced_;
 };
 
-}  // namespace widthlint
+}  // namespace widthlint::repair

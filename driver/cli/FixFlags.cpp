@@ -10,13 +10,16 @@ FixFlags::FixFlags(cl::SubCommand& command)
     : fix_("fix", cl::sub(command), cl::desc("Widen the narrow steps, and report what remains")),
       unsafe_("unsafe-fixes", cl::sub(command),
               cl::desc("Also edit macros, shared structs and visible signatures")),
+      guard_("guard", cl::sub(command),
+             cl::desc("Repair by a check of the sizes on the host, and not by widening")),
       printPatch_("print-patch", cl::sub(command),
                   cl::desc("Print what --fix would change in place of the report")) {}
 
 llvm::Expected<Report> FixFlags::run(const ProjectOptions& project, FindingFilter filter) const {
   if (!fix_ && !printPatch_)
-    return llvm::createStringError("--unsafe-fixes needs --fix or --print-patch");
-  llvm::Expected<FixResult> result = fixProject(project, {unsafe_, filter});
+    return llvm::createStringError(llvm::Twine(guard_ ? "--guard" : "--unsafe-fixes") +
+                                   " needs --fix or --print-patch");
+  llvm::Expected<FixResult> result = fixProject(project, {unsafe_, guard_, filter});
   if (!result) return result.takeError();
   if (printPatch_)
     llvm::outs() << patchOf(result->draft, project.root);

@@ -10,7 +10,7 @@ class FixFlags {
  public:
   explicit FixFlags(llvm::cl::SubCommand& command);
 
-  bool wantsFixes() const { return fix_ || printPatch_ || unsafe_; }
+  bool wantsFixes() const { return fix_ || printPatch_ || unsafe_ || guard_; }
   bool printsPatch() const { return printPatch_; }
 
   /// Repairs the files and gives the report of what remains. With --print-patch it prints the
@@ -20,6 +20,7 @@ class FixFlags {
  private:
   llvm::cl::opt<bool> fix_;
   llvm::cl::opt<bool> unsafe_;
+  llvm::cl::opt<bool> guard_;
   llvm::cl::opt<bool> printPatch_;
 };
 

@@ -10,24 +10,53 @@ namespace fs = llvm::sys::fs;
 
 constexpr uint64_t kMostMebibytes = 64;
 
-/// Writes the new content beside the file.
-llvm::Expected<fs::TempFile> prepare(const std::string& path, const std::string& before,
-                                     const std::string& after) {
+/// A file's new content, written beside it.
+struct Replacement {
+  fs::TempFile file;
+  /// A new file would lose the old one's hard links or its owner, so it is written over.
+  bool isInPlace = false;
+};
+
+std::error_code writeAll(int descriptor, const std::string& text) {
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
+  out << text;
+  out.flush();
+  const std::error_code error = out.error();
+  out.clear_error();
+  return error;
+}
+
+llvm::Expected<Replacement> prepare(const std::string& path, const std::string& before,
+                                    const std::string& after) {
   llvm::Expected<std::string> current = readFile(path, kMostMebibytes);
   if (!current) return current.takeError();
   if (*current != before) return llvm::createStringError("it changed during the analysis");
-  const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(path);
-  if (!permissions) return llvm::errorCodeToError(permissions.getError());
+  fs::file_status status;
+  if (const std::error_code error = fs::status(path, status)) return llvm::errorCodeToError(error);
   llvm::Expected<fs::TempFile> file = fs::TempFile::create(path + ".%%%%%%%%");
-  if (!file) return file;
-  llvm::raw_fd_ostream out(file->FD, /*shouldClose=*/false);
-  out << after;
-  out.flush();
-  const std::error_code error =
-      out.has_error() ? out.error() : fs::setPermissions(file->FD, *permissions);
-  out.clear_error();
+  if (!file) return file.takeError();
+  const bool isInPlace = status.getLinkCount() > 1 ||
+                         fs::changeFileOwnership(file->FD, status.getUser(), status.getGroup());
+  std::error_code error = writeAll(file->FD, after);
+  if (!error) error = fs::setPermissions(file->FD, status.permissions());
+  if (!error && isInPlace) error = fs::access(path, fs::AccessMode::Write);
   if (error) return llvm::joinErrors(llvm::errorCodeToError(error), file->discard());
-  return file;
+  return Replacement{std::move(*file), isInPlace};
+}
+
+llvm::Error commit(Replacement& replacement, const std::string& path, const std::string& text) {
+  if (!replacement.isInPlace) return replacement.file.keep(path);
+  int descriptor = -1;
+  std::error_code error = fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting);
+  if (error) return llvm::joinErrors(llvm::errorCodeToError(error), replacement.file.discard());
+  error = writeAll(descriptor, text);
+  if (!error) error = fs::resize_file(descriptor, text.size());
+  if (const std::error_code closing = fs::closeFile(descriptor); !error) error = closing;
+  if (!error) return replacement.file.discard();
+  const std::string copy = replacement.file.TmpName;
+  return llvm::joinErrors(
+      llvm::createStringError(error.message() + "; its whole text is in " + copy),
+      replacement.file.keep());
 }
 
 }  // namespace
@@ -67,12 +96,12 @@ Texts Draft::changes() const {
 }
 
 llvm::Error Draft::save() const {
-  std::map<std::string, fs::TempFile> prepared;
+  std::map<std::string, Replacement> prepared;
   const auto discardAll = [&] {
-    for (auto& [path, file] : prepared) llvm::consumeError(file.discard());
+    for (auto& [path, replacement] : prepared) llvm::consumeError(replacement.file.discard());
   };
   for (const auto& [path, text] : changes()) {
-    llvm::Expected<fs::TempFile> file = prepare(path, original(path), text);
+    llvm::Expected<Replacement> file = prepare(path, original(path), text);
     if (!file) {
       discardAll();
       return inFile("nothing was fixed: cannot replace " + path, file.takeError());
@@ -81,7 +110,7 @@ llvm::Error Draft::save() const {
   }
   while (!prepared.empty()) {
     auto entry = prepared.extract(prepared.begin());
-    if (llvm::Error error = entry.mapped().keep(entry.key())) {
+    if (llvm::Error error = commit(entry.mapped(), entry.key(), text(entry.key()))) {
       discardAll();
       return inFile("only some files were fixed: cannot replace " + entry.key(), std::move(error));
     }

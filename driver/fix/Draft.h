@@ -25,7 +25,7 @@ class Draft {
   /// The files that differ from the disk.
   Texts changes() const;
 
-  /// Replaces the changed files, each atomically and with its permissions. If one cannot be
+  /// Replaces the changed files, with their permissions, owners and links. If one cannot be
   /// written, or has changed since it was read, none is.
   llvm::Error save() const;
 

@@ -81,6 +81,7 @@ class Fixer {
   llvm::Expected<FixResult> run() && {
     if (auto error = analyze()) return error;
     FixResult result{.before = report_};
+    findWritable();
     for (int round = 0;; ++round) {
       std::vector<Proposal> proposals = propose();
       if (proposals.empty()) break;
@@ -107,6 +108,37 @@ class Fixer {
     return options_.filter(wanted_);
   }
 
+  /// A header may lie outside the checkout, and a link in it may lead there.
+  void findWritable() {
+    for (const SourceFile& source : sourcesAt(project_.root, project_.paths))
+      tops_.insert(realPath(source.projectTop));
+    for (const std::string& path : project_.paths)
+      named_.insert(realPath(absolutePath(path, project_.root)));
+  }
+
+  bool isWritable(const std::string& file) const {
+    return named_.contains(file) ||
+           llvm::any_of(tops_, [&](const std::string& top) { return isInside(file, top); });
+  }
+
+  /// With real paths. Empty if the finding is to be left.
+  std::vector<Edit> editsFor(const Finding& finding) {
+    const std::string identity = identityOf(finding);
+    if (rejected_.contains(identity)) return {};
+    std::vector<Edit> edits;
+    if (options_.insertsGuards)
+      edits = finding.guard;
+    else if (finding.fix && (finding.fix->unsafeBecause.empty() || options_.allowsUnsafe))
+      edits = finding.fix->edits;
+    for (Edit& edit : edits) {
+      edit.file = realPath(absolutePath(edit.file, project_.root));
+      if (isWritable(edit.file)) continue;
+      rejected_[identity] = "it would edit " + edit.file + ", which is outside the checkout";
+      return {};
+    }
+    return edits;
+  }
+
   /// Of just these files, whether or not the user named them.
   llvm::Expected<std::map<std::string, Health>> examine(const Draft& draft,
                                                         std::vector<std::string> files) const {
@@ -122,32 +154,49 @@ class Fixer {
   }
 
   /// Fixes that can be made together. One waits a round if it collides with an earlier one, or if
-  /// that one widens a part of its chain, which may make a cast needless.
+  /// another widens a variable of its chain, which may make a cast needless.
   std::vector<Proposal> propose() {
-    std::vector<Proposal> proposals;
-    std::map<std::string, std::vector<Edit>> taken;
+    std::vector<std::pair<const Finding*, Proposal>> all;
     std::set<Site> widened;
     for (const Finding& finding : wanted_.findings) {
-      if (!finding.fix || finding.fix->edits.empty() || rejected_.contains(identityOf(finding)) ||
-          (!finding.fix->unsafeBecause.empty() && !options_.allowsUnsafe))
+      Proposal proposal{identityOf(finding), editsFor(finding)};
+      if (proposal.edits.empty() || guarded_.contains(proposal.identity) || !applies(proposal))
         continue;
-      Proposal proposal{identityOf(finding), finding.fix->edits};
-      for (Edit& edit : proposal.edits)
-        edit.file = realPath(absolutePath(edit.file, project_.root));
-      const bool fits = llvm::all_of(proposal.edits, [&](const Edit& edit) {
-        const auto collides = std::bind_front(collide, edit);
-        return draft_.open(edit.file) &&
-               edit.offset + edit.length <= draft_.text(edit.file).size() &&
-               llvm::none_of(proposal.edits, collides) && llvm::none_of(taken[edit.file], collides);
-      });
-      const auto isWidened = [&](const TraceStep& step) { return widened.contains(step.site); };
-      if (!fits || llvm::any_of(finding.trace, isWidened)) continue;
       for (const TraceStep& step : finding.trace)
-        if (step.narrow && finding.check == "width-truncated-size") widened.insert(step.site);
+        if (step.narrow && !options_.insertsGuards) widened.insert(step.site);
+      all.emplace_back(&finding, std::move(proposal));
+    }
+    const auto waits = [&](const auto& entry) {
+      return llvm::any_of(entry.first->trace, [&](const TraceStep& step) {
+        return !step.narrow && widened.contains(step.site);
+      });
+    };
+    if (!llvm::all_of(all, waits)) std::erase_if(all, waits);
+
+    std::vector<Proposal> proposals;
+    std::map<std::string, std::vector<Edit>> taken;
+    for (Proposal& proposal : llvm::make_second_range(all)) {
+      if (llvm::any_of(proposal.edits,
+                       [&](const Edit& edit) { return collides(edit, taken[edit.file]); }))
+        continue;
       for (const Edit& edit : proposal.edits) taken[edit.file].push_back(edit);
       proposals.push_back(std::move(proposal));
     }
+    if (options_.insertsGuards)
+      for (const Proposal& proposal : proposals) guarded_.insert(proposal.identity);
     return proposals;
+  }
+
+  /// Checks that go to one place may stand in any order.
+  bool collides(const Edit& edit, llvm::ArrayRef<Edit> others) const {
+    return !options_.insertsGuards && llvm::any_of(others, std::bind_front(collide, edit));
+  }
+
+  bool applies(const Proposal& proposal) {
+    return llvm::all_of(proposal.edits, [&](const Edit& edit) {
+      return draft_.open(edit.file) && edit.offset + edit.length <= draft_.text(edit.file).size() &&
+             !collides(edit, proposal.edits);
+    });
   }
 
   llvm::Error apply(std::vector<Proposal> proposals) {
@@ -180,7 +229,7 @@ class Fixer {
       if (!health) return health.takeError();
       ((*health)[file].isWorseThan(before) ? bad : good) = middle;
     }
-    rejected_[proposals[good].identity] = file;
+    rejected_[proposals[good].identity] = "it would break " + file;
     proposals.erase(proposals.begin() + static_cast<ptrdiff_t>(good));
     return llvm::Error::success();
   }
@@ -188,15 +237,20 @@ class Fixer {
   std::vector<std::string> describeRest() const {
     std::vector<std::string> remarks;
     size_t unsafe = 0;
+    size_t unguarded = 0;
     for (const Finding& finding : wanted_.findings) {
       if (const auto entry = rejected_.find(identityOf(finding)); entry != rejected_.end())
         remarks.push_back("the fix for " + finding.site.file + ":" +
-                          std::to_string(finding.site.line) + " was not made: it would break " +
-                          entry->second);
+                          std::to_string(finding.site.line) + " was not made: " + entry->second);
+      else if (options_.insertsGuards)
+        ++unguarded;
       else
         unsafe += finding.fix && !finding.fix->unsafeBecause.empty() && !options_.allowsUnsafe;
     }
     if (unsafe != 0) remarks.push_back("--unsafe-fixes would repair " + counted(unsafe, "finding"));
+    if (unguarded != 0)
+      remarks.push_back("no check on the host was found that rules out " +
+                        counted(unguarded, "finding"));
     return remarks;
   }
 
@@ -205,7 +259,10 @@ class Fixer {
   Draft draft_;
   Report report_;
   Report wanted_;                                ///< The same after the filter.
-  std::map<std::string, std::string> rejected_;  ///< The file that each would break.
+  std::map<std::string, std::string> rejected_;  ///< With the reasons.
+  std::set<std::string> guarded_;
+  std::set<std::string> tops_;
+  std::set<std::string> named_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@ using FindingFilter = llvm::function_ref<llvm::Error(Report&)>;
 
 struct FixOptions {
   bool allowsUnsafe = false;
+  bool insertsGuards = false;  ///< In place of widening.
   FindingFilter filter;
 };
 

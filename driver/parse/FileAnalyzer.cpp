@@ -98,7 +98,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     std::erase_if(setup.installation.systemDirs,
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
-  Effort effort;
+  Effort effort{.describesCalls = focus.empty()};
   auto gaps = parse(
       {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses,
        /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,

@@ -14,6 +14,9 @@
 namespace widthlint {
 namespace {
 
+/// Only these have their faults in memory at once. A file's result does not depend on its batch.
+constexpr size_t kFilesPerLink = 64;
+
 class Run {
  public:
   explicit Run(const ProjectOptions& options) : options_(options) {}
@@ -36,9 +39,12 @@ class Run {
     std::vector<const Fragment*> fragments;
     fragments.reserve(own.size());
     for (const SourceFile* source : own) fragments.push_back(project.fragmentOf(*source));
-    for (LinkedFile& file : link(fragments, project))
-      if (auto error = addPart(*analyses.find(file.fragment->path), std::move(file.outcome)))
-        return error;
+    for (llvm::ArrayRef<const Fragment*> rest = fragments; !rest.empty();) {
+      const auto batch = rest.take_front(kFilesPerLink);
+      rest = rest.drop_front(batch.size());
+      if (auto error = linkBatch(batch, project, analyses)) return error;
+    }
+    std::ranges::move(contextParts_, std::back_inserter(parts_));
     analyses.shrinkCache();
     if (options_.isSurvey) survey(own, fragments);
 
@@ -79,8 +85,19 @@ class Run {
     return share;
   }
 
+  llvm::Error linkBatch(llvm::ArrayRef<const Fragment*> batch, LinkedProject& project,
+                        Analyses& analyses) {
+    for (const Fragment* fragment : batch) analyses.find(fragment->path)->unpackFaults();
+    for (LinkedFile& file : link(batch, project))
+      if (auto error =
+              addPart(*analyses.find(file.fragment->path), std::move(file.outcome), project))
+        return error;
+    for (const Fragment* fragment : batch) analyses.find(fragment->path)->dropFaults();
+    return llvm::Error::success();
+  }
+
   /// Grades a linked file. Of one that is only context, just what lies in the run's files counts.
-  llvm::Error addPart(FileResult& result, Outcome outcome) {
+  llvm::Error addPart(FileResult& result, Outcome outcome, LinkedProject& project) {
     const std::string& path = result.fragment.path;
     auto configuration = configurationOf(path);
     if (!configuration) return configuration.takeError();
@@ -88,7 +105,8 @@ class Run {
     const auto isLeftOut = [&](const std::string& file) {
       return isContext && !std::ranges::binary_search(named_, file, {}, &SourceFile::path);
     };
-    Report& part = parts_.emplace_back(isContext ? Report{.files = {{path}}} : result.report);
+    Report& part = isContext ? contextParts_.emplace_back(Report{.files = {{path}}})
+                             : parts_.emplace_back(result.report);
     for (const auto& [written, safety] : outcome.accesses) {
       Site site = written;
       realPaths_.resolve(site.file);
@@ -101,6 +119,10 @@ class Run {
     part.findings.clear();
     for (Finding& finding : unit.findings) {
       forEachPath(finding, [&](std::string& file) { realPaths_.resolve(file); });
+      // It only has to be known to the suppressions.
+      if (finding.level < options_.level.value_or(configuration->settings.level))
+        finding.chain.reset();
+      if (finding.fix) project.resolveSharedNames(*finding.fix);
       if (!isLeftOut(finding.site.file)) part.findings.push_back({std::move(finding), path});
     }
     return llvm::Error::success();
@@ -158,6 +180,7 @@ class Run {
   RealPaths realPaths_;
   std::vector<SourceFile> named_;
   std::vector<Report> parts_;  ///< The run's own files, and then those of its context.
+  std::vector<Report> contextParts_;
 };
 
 }  // namespace

@@ -3,11 +3,53 @@
 #include "checks/model/LayoutJson.h"
 #include "driver/report/Json.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
 
-// A result is three fields with a NUL byte between them: the report without its records, the
-// records, and the fragment.
+// A result is four fields: the report without its records and the records, each ended by a NUL
+// byte, and then the fragment and its faults, each packed.
 
 namespace widthlint {
+namespace {
+
+namespace zstd = llvm::compression::zstd;
+
+/// "PACKED_SIZE SIZE BYTES".
+std::string pack(const std::string& bytes) {
+  llvm::SmallVector<uint8_t> packed;
+  zstd::compress(llvm::arrayRefFromStringRef(bytes), packed, zstd::BestSpeedCompression);
+  return std::to_string(packed.size()) + " " + std::to_string(bytes.size()) + " " +
+         llvm::toStringRef(packed).str();
+}
+
+/// Takes one packed field off the front. It comes from this program, or has passed a checksum.
+Fragment unpack(llvm::StringRef& fields) {
+  size_t packedSize = 0;
+  size_t size = 0;
+  for (size_t* number : {&packedSize, &size})
+    if (!fields.consumeInteger(10, *number)) fields.consume_front(" ");
+  const llvm::StringRef packed =
+      std::exchange(fields, fields.substr(packedSize)).take_front(packedSize);
+  llvm::SmallVector<uint8_t> bytes;
+  if (llvm::errorToBool(zstd::decompress(llvm::arrayRefFromStringRef(packed), bytes, size)))
+    return {.hasFailed = true};
+  return decodeFragment(llvm::toStringRef(bytes));
+}
+
+}  // namespace
+
+void FileResult::unpackFaults() {
+  llvm::StringRef packed = packedFaults;
+  if (packed.empty()) return;
+  Fragment faults = unpack(packed);
+  for (const auto [function, holder] : llvm::zip(fragment.functions, faults.functions))
+    if (function.outcome) function.outcome->faults = std::move(holder.outcome->faults);
+  packedFaults = std::string();
+}
+
+void FileResult::dropFaults() {
+  for (Function& function : fragment.functions)
+    if (function.outcome) function.outcome = Outcome();
+}
 
 FileResult failedResult(const std::string& path, const std::string& reason) {
   return {{.files = {failedFile(path, reason)}}};
@@ -19,7 +61,13 @@ std::string encodeResult(FileResult result) {
     onlyRecords.records.swap(result.report.boundaries.begin()->second.records);
   std::string records;
   llvm::raw_string_ostream(records) << toJSON(onlyRecords);
-  return llvm::join_items('\0', toCompactJson(result.report), records, encode(result.fragment));
+  Fragment faults;
+  for (Function& function : result.fragment.functions)
+    faults.functions.push_back(
+        {.outcome = Outcome{function.outcome ? std::exchange(function.outcome->faults, {})
+                                             : std::vector<Candidate>()}});
+  return llvm::join_items('\0', toCompactJson(result.report), records,
+                          pack(encode(result.fragment)) + pack(encode(faults)));
 }
 
 FileResult ResultDecoder::decode(const std::string& path, llvm::Expected<std::string> bytes) {
@@ -28,13 +76,14 @@ FileResult ResultDecoder::decode(const std::string& path, llvm::Expected<std::st
   };
   if (!bytes) return failed(bytes.takeError());
   const auto [json, rest] = llvm::StringRef(*bytes).split('\0');
-  const auto [records, fragment] = rest.split('\0');
+  auto [records, packed] = rest.split('\0');
   auto report = readJson(json);
   if (!report) return failed(report.takeError());
   auto shared = decodeRecords(records);
   if (!shared) return failed(shared.takeError());
   if (!report->boundaries.empty()) report->boundaries.begin()->second.records = shared->records;
-  return {std::move(*report), decodeFragment(fragment)};
+  Fragment fragment = unpack(packed);
+  return {std::move(*report), std::move(fragment), packed.str()};
 }
 
 llvm::Expected<const Boundaries&> ResultDecoder::decodeRecords(llvm::StringRef text) {

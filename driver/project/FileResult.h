@@ -12,7 +12,12 @@ namespace widthlint {
 /// What a worker sends back for one file, and the cache keeps.
 struct FileResult {
   Report report;
-  Fragment fragment;
+  Fragment fragment;  ///< Its outcomes lack their faults, except while they are unpacked.
+  /// A large project's faults take gigabytes, and only the link step of their own file reads them.
+  std::string packedFaults;
+
+  void unpackFaults();
+  void dropFaults();
 };
 
 FileResult failedResult(const std::string& path, const std::string& reason);

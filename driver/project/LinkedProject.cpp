@@ -40,6 +40,7 @@ const Fragment* LinkedProject::fragmentOf(const SourceFile& source) {
   const FileStatus& status = result.report.files.front();
   Fragment& fragment = result.fragment;
   fragment.path = source.path;
+  if (!file.isNamed) result.unpackFaults();
   fragment.isTest = file.isTest;
   fragment.isNamed = file.isNamed;
   fragment.hasFailed |= status.status() == Coverage::Failed;
@@ -84,6 +85,43 @@ std::vector<const LinkedProject::File*> LinkedProject::mentioning(const std::str
     if ((!file.isTest || home.isTest) && isWanted(file, mention)) found.push_back(&file);
   }
   return found;
+}
+
+std::vector<const LinkedProject::File*> LinkedProject::otherUsersOf(
+    const std::string& name, const SharedName& shared) const {
+  std::set<std::string> checked;
+  for (const std::string& file : shared.checked) checked.insert(withRealFolder(file));
+  const std::set<unsigned> includers = index_->includersOf(shared.header);
+  const auto seesHeader = [&](unsigned file) { return includers.contains(file); };
+  std::vector<const File*> users;
+  for (const Mention mention : index_->mentionsOf(name)) {
+    const File& file = files_[mention.file];
+    // A header may rely on what its includer has included before.
+    if (!checked.contains(file.source.path) &&
+        (shared.header.empty() || seesHeader(mention.file) ||
+         llvm::any_of(index_->includersOf(file.source.path), seesHeader)))
+      users.push_back(&file);
+  }
+  return users;
+}
+
+void LinkedProject::resolveSharedNames(Fix& fix) {
+  const auto names = std::exchange(fix.sharedNames, {});
+  const auto isInCheckout = [](const SourceFile& source) { return isCheckout(source.projectTop); };
+  // Outside a checkout, nothing says which other files belong with those that were named.
+  if (names.empty() || (namesFiles_ && !llvm::all_of(sources_.named, isInCheckout))) return;
+  if (!index_) buildIndex();
+  std::set<std::string> others;
+  for (const auto& [name, shared] : names) {
+    std::vector<const File*> users = otherUsersOf(name, shared);
+    if (shared.widensOnlyInts)
+      for (const Fragment* file : load(users).fragments)
+        if (!file->hasFailed && file->indifferentCalls.contains(name))
+          std::erase_if(users, [&](const File* user) { return user->source.path == file->path; });
+    for (const File* user : users) others.insert(user->source.path);
+  }
+  fix.awaited.assign(others.begin(), others.end());
+  if (others.empty()) fix.unsafeBecause.clear();
 }
 
 Project::Files LinkedProject::load(std::vector<const File*> files) {

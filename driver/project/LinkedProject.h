@@ -27,6 +27,10 @@ class LinkedProject : public Project {
   /// The fragment of an analyzed file, with what the project knows of it filled in.
   const Fragment* fragmentOf(const SourceFile& source);
 
+  /// Makes a fix safe if no other file minds the signatures that it changes. Else notes those
+  /// files.
+  void resolveSharedNames(Fix& fix);
+
   Files callersOf(const Function& function, const Fragment& home) override;
   Files definersOf(const std::string& name, const Fragment& user, bool mayLeave) override;
   Files pythonUsersOf(const std::string& name, const Fragment& home) override;
@@ -49,6 +53,7 @@ class LinkedProject : public Project {
   File describe(const SourceFile& source) const;
   std::vector<const File*> mentioning(const std::string& name, const Fragment& home,
                                       Filter isWanted);
+  std::vector<const File*> otherUsersOf(const std::string& name, const SharedName& shared) const;
   Files load(std::vector<const File*> files);
 
   const ProjectOptions& options_;

@@ -64,6 +64,13 @@ llvm::Error describeDeath(int status) {
                                  strsignal(WTERMSIG(status)) + ")");
 }
 
+uint64_t residentBytesOf(pid_t pid) {
+  uint64_t totalPages = 0;
+  uint64_t residentPages = 0;
+  std::ifstream("/proc/" + std::to_string(pid) + "/statm") >> totalPages >> residentPages;
+  return residentPages * sysconf(_SC_PAGESIZE);
+}
+
 llvm::Error cannotStart(int code) {
   return llvm::createStringError("cannot start a worker process: " + llvm::sys::StrError(code));
 }
@@ -75,6 +82,7 @@ llvm::Expected<std::unique_ptr<WorkerProcess>> WorkerProcess::start(
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return cannotStart(errno);
   const pid_t parent = getpid();
+  const uint64_t inherited = residentBytesOf(parent);
   const pid_t pid = fork();
   const int forkError = errno;
   if (pid == 0) {
@@ -83,7 +91,7 @@ llvm::Expected<std::unique_ptr<WorkerProcess>> WorkerProcess::start(
     serve(ends[1], work);
   }
   close(ends[1]);
-  if (pid > 0) return std::make_unique<WorkerProcess>(pid, ends[0]);
+  if (pid > 0) return std::make_unique<WorkerProcess>(pid, ends[0], inherited);
   close(ends[0]);
   return cannotStart(forkError);
 }
@@ -115,10 +123,8 @@ llvm::Expected<std::optional<std::string>> WorkerProcess::receive() {
 }
 
 uint64_t WorkerProcess::residentBytes() const {
-  uint64_t totalPages = 0;
-  uint64_t residentPages = 0;
-  std::ifstream("/proc/" + std::to_string(pid_) + "/statm") >> totalPages >> residentPages;
-  return residentPages * sysconf(_SC_PAGESIZE);
+  const uint64_t resident = residentBytesOf(pid_);
+  return resident - std::min(resident, inherited_);
 }
 
 }  // namespace widthlint

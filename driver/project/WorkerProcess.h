@@ -15,7 +15,8 @@ class WorkerProcess {
  public:
   static llvm::Expected<std::unique_ptr<WorkerProcess>> start(
       llvm::function_ref<std::string(size_t task)> work);
-  WorkerProcess(pid_t pid, int socket) : pid_(pid), socket_(socket) {}
+  WorkerProcess(pid_t pid, int socket, uint64_t inherited)
+      : pid_(pid), socket_(socket), inherited_(inherited) {}
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -28,6 +29,7 @@ class WorkerProcess {
   /// The answer, or nothing if more of it is to come. An error says how the process died.
   llvm::Expected<std::optional<std::string>> receive();
 
+  /// Beyond those that it shared with this process when it started.
   uint64_t residentBytes() const;
 
  private:
@@ -35,6 +37,7 @@ class WorkerProcess {
 
   pid_t pid_;
   int socket_;
+  uint64_t inherited_;
   std::string received_;
 };
 

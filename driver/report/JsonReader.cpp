@@ -223,8 +223,10 @@ class Members {
   }
 
   static bool read(const json::Value& value, Fix& fix, json::Path path) {
-    return bool(
-        Members(value, path).need("edits", fix.edits).take("unsafe_because", fix.unsafeBecause));
+    return bool(Members(value, path)
+                    .need("edits", fix.edits)
+                    .take("unsafe_because", fix.unsafeBecause)
+                    .take("awaits", fix.awaited));
   }
 
   static bool read(const json::Value& value, ProbeOutcome& probe, json::Path path) {
@@ -249,6 +251,8 @@ class Members {
                                  .need("trace", finding.trace)
                                  .take("notes", finding.notes)
                                  .take("guard_hint", finding.guardHint)
+                                 .take("guard_edits", finding.guard)
+                                 .take("no_fix_because", finding.noFixBecause)
                                  .take("fix", finding.fix)
                                  .take("abi", finding.layouts)
                                  .take("probe", finding.probe)

@@ -150,10 +150,13 @@ class Writer {
     list("trace", finding.trace);
     listUnlessEmpty("notes", finding.notes);
     textUnlessEmpty("guard_hint", finding.guardHint);
+    listUnlessEmpty("guard_edits", finding.guard);
+    textUnlessEmpty("no_fix_because", finding.noFixBecause);
     if (finding.fix) {
       out_.attributeObject("fix", [&] {
         list("edits", finding.fix->edits);
         textUnlessEmpty("unsafe_because", finding.fix->unsafeBecause);
+        listUnlessEmpty("awaits", finding.fix->awaited);
       });
     }
     if (finding.chain) out_.attribute("chain", toJson(*finding.chain));

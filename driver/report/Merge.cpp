@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "driver/report/JointFixes.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -43,9 +44,17 @@ class Deduplicator {
     const std::set<Site> blamed = blamedBy(finding);
     if (ReportedFinding* original = originalOf(finding, blamed)) {
       // A chain that crosses files can only be repaired by the file that holds its narrow steps.
-      if (!original->fix) original->fix = finding.fix;
-      const bool sharesItsFate =
-          startOf(finding.site) == startOf(original->site) && blamed == blamedBy(*original);
+      if (!original->fix && finding.fix) {
+        original->fix = finding.fix;
+        original->noFixBecause.clear();
+      }
+      // Each file guards its own launches.
+      for (const Edit& edit : finding.guard)
+        if (!original->guard.empty() && !llvm::is_contained(original->guard, edit))
+          original->guard.push_back(edit);
+      const bool sharesItsFate = startOf(finding.site) == startOf(original->site) &&
+                                 blamed == blamedBy(*original) &&
+                                 (!finding.fix || finding.fix->awaited.empty());
       if (keepDuplicates_ && !sharesItsFate) original->duplicates.push_back(std::move(finding));
       return;
     }
@@ -85,6 +94,7 @@ void mergeFindings(Report& report) {
   std::erase_if(all, isJudgedInContext);
   std::erase_if(report.setAside, isJudgedInContext);
   std::ranges::sort(all, isBetterEvidence);
+  if (!report.shard) joinFixes(all);
   Deduplicator deduplicator(report.shard.has_value());
   for (ReportedFinding& finding : all) deduplicator.add(std::move(finding));
   report.findings = deduplicator.finish();

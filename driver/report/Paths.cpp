@@ -57,7 +57,9 @@ void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> v
   visit(finding.site.file);
   visit(finding.entry.file);
   for (TraceStep& step : finding.trace) visit(step.site.file);
+  for (Edit& edit : finding.guard) visit(edit.file);
   if (!finding.fix) return;
+  for (std::string& file : finding.fix->awaited) visit(file);
   for (Edit& edit : finding.fix->edits) visit(edit.file);
 }
 

@@ -70,6 +70,7 @@ class Printer {
     printWitness(finding);
     for (const std::string& note : finding.notes) printItem("note", note);
     printItem("guard", finding.guardHint.empty() ? "" : "safe as it is if " + finding.guardHint);
+    printItem("fix", describeLackOfFix(finding));
     if (finding.probe) printItem("probe", finding.probe->verdict + ": " + finding.probe->summary);
     out_ << '\n';
   }

@@ -74,3 +74,7 @@ void known_size_in_sixteen_bits(float* x) {
   const uint16_t last = rows * 256;  // finds: truncated-size medium
   x[last] = 0;
 }
+
+void rounded_down(char* x, unsigned row, unsigned cols) {
+  x[(row * cols) & ~15u] = 0;  // finds: narrow-offset medium
+}

@@ -1,7 +1,7 @@
 # The suggested guard is Python, and silences the finding when it is pasted in.
 # RUN: exits 1 widthlint check --format json %s | FileCheck %s
-# CHECK: "guard_hint": "x.shape[-1] * x.shape[:-1].numel() <= 2147483647"
-# RUN: sed 's/^    # here/    assert x.shape[-1] * x.shape[:-1].numel() <= 2147483647/' %s > %t.py
+# CHECK: "guard_hint": "rows.shape[0] * rows.shape[1] <= 2147483647"
+# RUN: sed 's/^    # here/    assert rows.shape[0] * rows.shape[1] <= 2147483647/' %s > %t.py
 # RUN: widthlint check %t.py
 import triton
 import triton.language as tl
@@ -14,6 +14,6 @@ def clear_rows(x, width):
 
 
 def clear(x):
-    # here
     rows = x.view(-1, x.shape[-1])
+    # here
     clear_rows[(rows.shape[0],)](rows, rows.shape[1])

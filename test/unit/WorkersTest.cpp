@@ -78,5 +78,14 @@ TEST(Workers, AMemoryBlowUpCostsOneTask) {
               ElementsAre(HasSubstr("more than 512 MiB"), "ok"));
 }
 
+TEST(Workers, WhatTheParentHoldsIsNoTasksMemory) {
+  const std::string results(size_t{600} << 20, 'x');
+  const auto work = [&](size_t /*task*/) {
+    usleep(300'000);  // The limits are checked while a task runs.
+    return results.substr(0, 2);
+  };
+  EXPECT_THAT(resultsOf(1, {1, 0, uint64_t{512} << 20}, work), ElementsAre("xx"));
+}
+
 }  // namespace
 }  // namespace widthlint

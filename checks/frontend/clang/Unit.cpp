@@ -52,6 +52,16 @@ bool isKernel(const FunctionDecl* function) {
   return function->hasAttr<CUDAGlobalAttr>() || function->hasAttr<DeviceKernelAttr>();
 }
 
+bool isForDevice(const FunctionDecl* function) {
+  const auto* side = function ? function->getAttr<CUDADeviceAttr>() : nullptr;
+  return (side && !side->isImplicit()) || (function && isKernel(function));
+}
+
+bool inspectsKernels(llvm::StringRef name) {
+  return (name.consume_front("cuda") || name.consume_front("hip")) &&
+         (name.starts_with("Func") || name.starts_with("Occupancy"));
+}
+
 std::string widthSignature(const FunctionDecl* function) {
   std::string text;
   if (const TemplateArgumentList* arguments = function->getTemplateSpecializationArgs())

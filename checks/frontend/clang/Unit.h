@@ -42,6 +42,10 @@ const clang::FunctionDecl* patternOf(const clang::FunctionDecl* function);
 /// Its name is empty unless other files can call the function directly.
 Symbol symbolOf(const clang::FunctionDecl* function);
 bool isKernel(const clang::FunctionDecl* function);
+/// The parser makes every function callable on both sides, so only what is written tells.
+bool isForDevice(const clang::FunctionDecl* function);
+/// These functions ask the runtime about a kernel, or set it up. They neither run nor keep it.
+bool inspectsKernels(llvm::StringRef name);
 /// The widths of the integer types that an instantiation was made for, as a short text.
 std::string widthSignature(const clang::FunctionDecl* function);
 

@@ -35,18 +35,6 @@ bool isWritable(const ParmVarDecl* parameter) {
          !parameter->getType()->isRValueReferenceType();
 }
 
-/// The parser makes every function callable on both sides, so only what is written tells.
-bool isForDevice(const FunctionDecl* function) {
-  const auto* side = function ? function->getAttr<CUDADeviceAttr>() : nullptr;
-  return (side && !side->isImplicit()) || (function && isKernel(function));
-}
-
-/// These ask the runtime about a kernel, or set it up. They neither run nor keep it.
-bool inspectsKernels(llvm::StringRef name) {
-  return (name.consume_front("cuda") || name.consume_front("hip")) &&
-         (name.starts_with("Func") || name.starts_with("Occupancy"));
-}
-
 }  // namespace
 
 /// A function of the same arguments is taken to give the same result.

@@ -15,6 +15,15 @@ unsigned depthOf(const Object& object) {
   return object.as<Choice>() ? object.as<Choice>()->depth : 0;
 }
 
+/// All the returns of a Triton function give one type.
+void requireSameType(const Object& a, const Object& b, WidthRules& rules) {
+  if (a.as<Integer>() && b.as<Integer>())
+    rules.same.emplace_back(a.as<Integer>()->id, b.as<Integer>()->id);
+  if (a.as<Tuple>() && b.as<Tuple>())
+    for (const auto [x, y] : llvm::zip(*a.as<Tuple>(), *b.as<Tuple>()))
+      requireSameType(x, y, rules);
+}
+
 }  // namespace
 
 /// Fixes a compile-time condition for this expansion of the kernel; another takes the other side.
@@ -180,8 +189,11 @@ Object Interpreter::finishCall() {
   builder_.setGuard(builder_.join(paths));
   if (returns.empty()) return None{};
   Object result = returns.back().second;
-  for (size_t index = returns.size() - 1; index-- > 0;)
+  for (size_t index = returns.size() - 1; index-- > 0;) {
+    if (arithmetic_.onDevice())
+      requireSameType(returns[index].second, returns.back().second, result_.rules);
     result = merge({builder_.conditionFor(returns[index].first)}, returns[index].second, result);
+  }
   return result;
 }
 

@@ -142,6 +142,7 @@ Object Interpreter::call(const Object& callee, const Call& made) {
 }
 
 Object Interpreter::callUnknown(const Call& made) {
+  pinArguments(made);
   escapeArguments(made.arguments);
   // A wrapper of a kernel gives back something that launches the same.
   const Object* first = made.arguments.find(0);

@@ -12,7 +12,7 @@ void Interpreter::escape(const Object& object) {
   if (const auto* pointer = object.as<Pointer>()) {
     memory_.access(*pointer, builder_.truth(true), kNoOrigin);
   } else if (const auto* integer = object.as<Integer>()) {
-    if (arithmetic_.onDevice()) result_.rules.pinned.push_back(integer->id);
+    if (arithmetic_.onDevice()) result_.rules.pins.push_back({integer->id});
   } else if (const auto* tuple = object.as<Tuple>()) {
     for (const Object& element : *tuple) escape(element);
   } else if (const auto* dict = object.as<Dict>()) {
@@ -30,6 +30,36 @@ void Interpreter::escape(const Object& object) {
           exposureOf(*type->module, member, false) != Exposure::Public)
         result_.escaped[&member] = type->module;
   }
+}
+
+void Interpreter::pin(const Object& object, const Node* node) {
+  if (const auto* integer = object.as<Integer>(); integer && !integer->isPython)
+    result_.rules.pins.push_back({integer->id, {frame().module, node}});
+  if (const auto* tuple = object.as<Tuple>()) {
+    const bool isSpelled =
+        node && node->is(Syntax::Tuple) && (*node)[0].children.size() == tuple->size();
+    for (size_t index = 0; index < tuple->size(); ++index)
+      pin((*tuple)[index], isSpelled ? &(*node)[0][index] : nullptr);
+  }
+}
+
+/// A repair must leave these arguments the types that they have.
+void Interpreter::pinArguments(const Call& made, bool onlyTuples) {
+  if (!arithmetic_.onDevice() || !made.node.is(Syntax::Call)) return;
+  const auto add = [&](const Object& argument, const Node* node) {
+    if (!onlyTuples || argument.as<Tuple>()) pin(argument, node);
+  };
+  std::vector<const Node*> nodes;
+  const Tuple& given = made.arguments.positional;
+  if (given.size() == made.node[1].children.size() + 1 && made.node[0].is(Syntax::Attribute))
+    nodes.push_back(&made.node[0][0]);
+  for (const Node& node : made.node[1].children)
+    nodes.push_back(node.is(Syntax::Starred) ? nullptr : &node);
+  for (size_t index = 0; index < given.size(); ++index)
+    add(given[index], nodes.size() == given.size() ? nodes[index] : nullptr);
+  for (const Node& keyword : made.node[2].children)
+    if (const Object* argument = made.arguments.find(SIZE_MAX, keyword.text))
+      add(*argument, &keyword[0]);
 }
 
 void Interpreter::escapeArguments(const Arguments& arguments) {

@@ -112,6 +112,7 @@ std::optional<Object> Interpreter::typeAttribute(const Object& object, std::stri
     return DataType{pointer->type.bytes, pointer->type.integer, /*isPointer=*/true};
   const auto* integer = object.as<Integer>();
   if (!integer || integer->isPython) return DataType{};
+  pin(object, nullptr);
   // A guess stays a guess: it may have been loaded from a tensor of unknown type, or be a pointer.
   const IntType type = builder_.typeOf(integer->id);
   const bool isGuess = dependsOn(builder_.program().values, integer->id, [&](ValueId id) {

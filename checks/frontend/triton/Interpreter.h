@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "checks/frontend/triton/Memory.h"
-#include "checks/frontend/triton/Repair.h"
 #include "checks/frontend/triton/Tensors.h"
+#include "checks/frontend/triton/WidthRules.h"
 #include "checks/frontend/triton/python/Loader.h"
 #include "checks/model/Variables.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -155,6 +155,8 @@ class Interpreter {
 
   // Escapes.cpp
   void escape(const Object& object);
+  void pin(const Object& object, const Node* node);
+  void pinArguments(const Call& made, bool onlyTuples = false);
   void escapeArguments(const Arguments& arguments);
   void escapeFunction(const Function& function);
   void escapeCaptured(const Function& function);

@@ -169,6 +169,14 @@ std::optional<Object> Interpreter::callOnFunctions(std::string_view name, const 
 
 Object Interpreter::callLanguage(std::string_view name, const Call& made) {
   const Arguments& arguments = made.arguments;
+  const Object* bitcast = arguments.find(name == "to" || name == "cast" ? 3 : SIZE_MAX, "bitcast");
+  // Offsets that address memory in 32 bits gain nothing by a cast back, so they escape instead.
+  const bool addresses = name.ends_with("make_tensor_descriptor") || name == "make_block_ptr" ||
+                         name.starts_with("buffer_");
+  // The tuple that a descriptor's `load` takes holds its offsets.
+  if (!addresses)
+    pinArguments(made, /*onlyTuples=*/takesAnyWidth(name) &&
+                           !(bitcast && arithmetic_.constant(*bitcast) != 0));
   if (name == "program_id" || name == "num_programs")
     return programCoordinate(made, name == "program_id");
   if (name == "arange") return lane(made);

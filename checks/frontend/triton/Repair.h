@@ -1,25 +1,34 @@
 #pragma once
 
+// Triton's variables have no declared type, so one cast widens all that is computed from it. A
+// chain is widened at its root, the program id or the loaded index, if no other use of that root
+// minds. Else the cast goes where the value wraps, and a use that still minds gets a cast back.
+
 #include <span>
 
-#include "checks/frontend/triton/Origins.h"
-#include "checks/model/Finding.h"
+#include "checks/frontend/triton/WidthRules.h"
+#include "checks/model/Candidate.h"
 
 namespace widthlint::triton {
 
-/// Where Triton's compiler insists on a width, beyond what a program's operations show.
-struct WidthRules {
-  /// Pairs that must have one type: both arms of a run-time branch, or a loop's start and step.
-  std::vector<std::pair<ValueId, ValueId>> same;
-  /// Pairs in which the second takes its type from the first, as a counter does from its bound.
-  std::vector<std::pair<ValueId, ValueId>> follows;
-  /// Values that must stay 32-bit, such as the offsets of a block pointer.
-  std::vector<ValueId> pinned;
-};
+/// Serves one program.
+class Repairer {
+ public:
+  Repairer(const Program& program, const WidthRules& rules, const Origins& origins);
 
-/// Edits that compute the `narrow` values in 64 bits. A chain is widened at its root, the program
-/// id or loaded index, unless that breaks one of the `rules`; then the cast goes where it wraps.
-std::optional<Fix> repair(const Program& program, std::span<const ValueId> narrow,
-                          const WidthRules& rules, const Origins& origins);
+  Repair repair(std::span<const NarrowChain> chains) const;
+  /// Where the chain's casts would go. Chains that share one have one cause.
+  std::vector<OriginId> seedsOf(const NarrowChain& chain) const;
+
+ private:
+  friend class Widening;
+
+  const Program& program_;
+  const WidthRules& rules_;
+  const Origins& origins_;
+  /// Operations that are no index arithmetic and may wrap on purpose, as those of a hash do.
+  std::vector<bool> mayWrap_;
+  std::vector<std::vector<ValueId>> followers_;  ///< The values that take their type from each.
+};
 
 }  // namespace widthlint::triton

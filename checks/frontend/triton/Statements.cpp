@@ -4,6 +4,7 @@ namespace widthlint::triton {
 
 void Interpreter::execute(const Node& statement) {
   if (!builder_.reachable() || !spendStep()) return;
+  if (arithmetic_.onDevice()) result_.rules.executed.insert(&statement);
   const auto run = [&](const Node& block) -> Object {
     execute(block);
     return None{};

@@ -13,6 +13,7 @@ enum class Words {
   SameLanes,            ///< Each lane of the result is some lane of the first argument.
   RealResults,          ///< The result is no integer.
   OtherOperations,      ///< The rest of what `from triton.language import *` binds.
+  AnyWidth,             ///< They give the same numbers for 32-bit and for 64-bit arguments.
 };
 
 bool isListed(Words list, std::string_view word);

@@ -81,6 +81,10 @@ struct Node {
   bool present() const { return kind != Syntax::Absent; }
 };
 
+inline bool isStatement(const Node& node) {
+  return node.kind >= Syntax::AnnAssign && node.kind <= Syntax::While;
+}
+
 /// Reads the output of dump_syntax.py. Empty if it is malformed.
 std::optional<Node> readTree(std::string_view dump);
 

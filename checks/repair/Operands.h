@@ -1,0 +1,24 @@
+#pragma once
+
+// Sums in 32 bits heal: `threadIdx.x - 1` wraps, and `row * cols + (threadIdx.x - 1)` is right
+// again. Once the sum is wide it does not, so whatever enters it must be right by itself.
+
+#include "checks/repair/Plan.h"
+
+namespace widthlint::repair {
+
+/// How the narrow arithmetic around an operand was read.
+struct Reading {
+  bool isUnsigned = false;    ///< So a size that was cut to a negative `int` still came out right.
+  bool isDifference = false;  ///< So two sizes that were both cut still did.
+  bool isMask = false;        ///< So `~3u` cleared only the low bits.
+  bool isFactor = false;
+};
+
+/// Makes an operand that stays narrow give the number that it stands for.
+void makeExact(const clang::Expr* operand, Reading reading, Plan& plan);
+
+/// The same for a value that a widened declaration is given.
+void adaptDefinition(const clang::ValueDecl* declaration, const clang::Expr* value, Plan& plan);
+
+}  // namespace widthlint::repair
