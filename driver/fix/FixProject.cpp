@@ -90,10 +90,6 @@ class Fixer {
                                        proposals.front().edits.front().file + " do not settle");
       if (auto error = apply(std::move(proposals))) return error;
     }
-    for (const auto& [path, text] : draft_.changes())
-      draft_.replace(path, formatChangedLines(path, draft_.original(path), text));
-    if (!draft_.changes().empty())
-      if (auto error = analyze()) return error;
     result.remarks = describeRest();
     result.draft = std::move(draft_);
     result.after = std::move(report_);
@@ -148,6 +144,7 @@ class Fixer {
     some.select = nullptr;
     some.shard.reset();
     some.isSurvey = false;
+    some.skipsLink = true;
     llvm::Expected<Report> report = analyzeProject(some);
     if (!report) return report.takeError();
     return healthOf(*report);
@@ -199,6 +196,15 @@ class Fixer {
     });
   }
 
+  /// Formatted at once, so that the text which was checked is the text which is saved.
+  Draft draftWith(llvm::ArrayRef<Proposal> proposals) const {
+    Draft draft = draft_.with(editsOf(proposals));
+    for (const auto& [path, text] : draft.changes())
+      if (text != draft_.text(path))
+        draft.replace(path, formatChangedLines(path, draft.original(path), text));
+    return draft;
+  }
+
   llvm::Error apply(std::vector<Proposal> proposals) {
     std::set<std::string> edited;
     for (const Edit& edit : editsOf(proposals)) edited.insert(edit.file);
@@ -206,7 +212,7 @@ class Fixer {
     auto before = examine(draft_, affected);
     if (!before) return before.takeError();
     for (;;) {
-      auto after = examine(draft_.with(editsOf(proposals)), affected);
+      auto after = examine(draftWith(proposals), affected);
       if (!after) return after.takeError();
       const auto broken = llvm::find_if(
           *after, [&](const auto& file) { return file.second.isWorseThan((*before)[file.first]); });
@@ -214,7 +220,7 @@ class Fixer {
       if (auto error = rejectCulprit(proposals, broken->first, (*before)[broken->first]))
         return error;
     }
-    draft_ = draft_.with(editsOf(proposals));
+    draft_ = draftWith(proposals);
     return analyze();
   }
 
@@ -224,8 +230,7 @@ class Fixer {
     size_t good = 0;
     for (size_t bad = proposals.size(); bad - good > 1;) {
       const size_t middle = (good + bad) / 2;
-      auto health =
-          examine(draft_.with(editsOf(llvm::ArrayRef(proposals).take_front(middle))), {file});
+      auto health = examine(draftWith(llvm::ArrayRef(proposals).take_front(middle)), {file});
       if (!health) return health.takeError();
       ((*health)[file].isWorseThan(before) ? bad : good) = middle;
     }

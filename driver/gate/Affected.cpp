@@ -28,7 +28,8 @@ std::vector<std::string> includedPaths(StringRef text) {
     if (!line.consume_front("include_next") && !line.consume_front("include")) continue;
     line = line.ltrim();
     if (!line.consume_front("\"") && !line.consume_front("<")) {
-      paths.push_back(kAnyHeader.str());
+      if (line.starts_with("_") || (!line.empty() && llvm::isAlpha(line.front())))
+        paths.push_back(kAnyHeader.str());
       continue;
     }
     const StringRef path = line.substr(0, line.find_first_of("\">"));

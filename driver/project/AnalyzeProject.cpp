@@ -87,8 +87,15 @@ class Run {
 
   llvm::Error linkBatch(llvm::ArrayRef<const Fragment*> batch, LinkedProject& project,
                         Analyses& analyses) {
-    for (const Fragment* fragment : batch) analyses.find(fragment->path)->unpackFaults();
-    for (LinkedFile& file : link(batch, project))
+    std::vector<LinkedFile> files;
+    for (const Fragment* fragment : batch) {
+      if (options_.skipsLink)
+        files.push_back({fragment});
+      else
+        analyses.find(fragment->path)->unpackFaults();
+    }
+    if (!options_.skipsLink) files = link(batch, project);
+    for (LinkedFile& file : files)
       if (auto error =
               addPart(*analyses.find(file.fragment->path), std::move(file.outcome), project))
         return error;

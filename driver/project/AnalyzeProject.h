@@ -22,6 +22,8 @@ struct ProjectOptions {
   /// The run is a look at whole folders, in which unused code and examples matter less.
   bool isSurvey = false;
   bool listUnusedSuppressions = false;
+  /// Only what the files show before the link step: compiler errors, gaps and ABI mismatches.
+  bool skipsLink = false;
 
   std::string cacheFolder;  ///< Empty for no cache.
   uint64_t cacheBytes = uint64_t{1} << 30;
