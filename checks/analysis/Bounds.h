@@ -22,7 +22,19 @@ struct Limit {
   ValueId value = kNoValue;  ///< What is limited, if it has a name.
 };
 
-/// The bounds for one question.
+/// A valid call that fails.
+struct BreakingCall {
+  ValueId grows = kNoValue;  ///< None if it fails at any size.
+  Int firstFailing = 0;
+  std::map<ValueId, Int> sizes;
+  Int bytes = 0;
+  bool hasUsualSizes = true;  ///< No guard pushes one of the others past its large value.
+  bool growsSeveral = false;
+  bool hasViews = false;
+  std::map<ValueId, bool> layout;  ///< The outcomes of the tests that pick one.
+};
+
+/// The bounds for one question. Its methods are called in the order in which they stand here.
 class Bounds {
  public:
   struct Query {
@@ -30,18 +42,37 @@ class Bounds {
     const Sink& sink;
     TermId sinkTerm;
     std::span<const ValueId> roots;  ///< The subject, the sink's value and the guards.
+    bool wantsCheapest = true;       ///< Or any call that fits.
+    bool wantsAny = true;            ///< Also one that does not fit.
   };
-  using Impose = llvm::function_ref<void(std::span<const Limit>)>;
+  /// What the solver can say of the inputs that the ranges leave.
+  struct Trial {
+    using Settle = llvm::function_ref<void(bool isStrict)>;
+    using ValueOf = llvm::function_ref<std::optional<Int>(ValueId)>;
+
+    /// Calls back with the ranges narrowed to each kind of fault that they allow.
+    llvm::function_ref<void(llvm::function_ref<void()>)> inEachWindow;
+    /// The intended value of the sink at a witness. `Settle` may fix further inputs once the fault
+    /// is assumed, and `ValueOf` gives those that the question does not use.
+    llvm::function_ref<std::optional<Int>(Settle, ValueOf)> findWitness;
+  };
+  struct Result {
+    std::optional<BreakingCall> call;
+    bool fits = false;
+    bool isRuledOut = false;  ///< By ranges, and not just for lack of a witness.
+  };
 
   virtual ~Bounds() = default;
 
-  /// The limits that every input keeps. This comes first, and may add terms to the problem.
+  /// The limits that every input keeps. This may add terms to the problem.
   virtual std::vector<Limit> facts(const Query& query, Problem& problem) = 0;
-  /// The limits that ordinary inputs keep, in groups: `ranges` show the effect of earlier ones.
-  virtual void ordinary(const Query& query, const Problem& problem, const Ranges& ranges,
-                        Impose impose) = 0;
-  /// The most for a size that a bounds test does not compare with.
-  virtual Int unrelatedSize() const = 0;
+  /// The limits that ordinary inputs keep.
+  virtual std::vector<Limit> ordinary(const Query& query, const Problem& problem,
+                                      const Ranges& ranges) = 0;
+  /// What else decides whether an ordinary call fails.
+  virtual std::vector<Int> signature() = 0;
+  /// Looks for one among the inputs that `ranges` leave.
+  virtual Result findFailure(Ranges& ranges, const Trial& trial) = 0;
 };
 
 }  // namespace widthlint

@@ -4,12 +4,15 @@
 #include "checks/analysis/Prover.h"
 #include "checks/analysis/Search.h"
 #include "checks/model/Traversal.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
 namespace {
 
 constexpr size_t kMostSearchWork = 80'000;
 constexpr size_t kMostWorkOfQuickSearch = 6000;
+/// With all sizes fixed, only the positions are left.
+constexpr size_t kMostWorkInOneCall = 3000;
 constexpr size_t kWorkPerTerm = 16;
 
 bool isTest(const Sink& sink) {
@@ -115,26 +118,37 @@ class Examination {
     if (goal == Goal::Proof) return {Verdict::NotAsked};
 
     const Ranges::Mark unbounded = ranges_->mark();
-    keepOrdinary();
-    key.add(limits_);
+    keepOrdinary(goal);
+    KeyBuilder call;
+    call.add(problem_);
+    call.add(facts_);
+    call.add(limits_);
+    for (const Interval window : windows) call.add(window);
     for (const Int part : {static_cast<Int>(question_), Int{sinkTerm_}, Int{inBounds_.value_or(0)}})
-      key.add(part);
-    const auto [entry, isFirst] = memo.searches.try_emplace(key.key());
-    Memo::Search& search = entry->second;
-    if (isFirst) searchWithinBounds(windows, search);
-    if (goal == Goal::OrdinaryVerdict && search.isWithinBounds) return {Verdict::WithinBounds};
-    if (goal != Goal::AnyWitness && !search.isWithinBounds)
-      return {.verdict = Verdict::NotAsked, .isSafeWithinBounds = search.isSafeWithinBounds};
-    // An equal question may differ in what the key leaves out, such as the loops that it lies in.
-    if (search.isWithinBounds && !witness_ && !repeat(search)) searchWithinBounds(windows, search);
-    if (!witness_) {
-      ranges_->undo(unbounded);
-      if (!search.wentBeyond || (search.inputs && !repeat(search)))
-        searchBeyondBounds(windows, search);
+      call.add(part);
+    for (const Int part : bounds_.signature()) call.add(part);
+    auto entry = memo.searches.find(call.key());
+    if (entry == memo.searches.end()) {
+      Bounds::Result result = searchWithinBounds(windows);
+      if (result.fits)
+        return {.verdict = Verdict::WithinBounds, .witness = witness_, .call = result.call};
+      if (result.call && goal != Goal::AnyWitness)
+        return {.verdict = Verdict::NotAsked, .isSafeWithinBounds = true, .call = result.call};
+      if (result.call)
+        return {.verdict = Verdict::BeyondBounds,
+                .isSafeWithinBounds = true,
+                .witness = witness_,
+                .call = result.call};
+      entry = memo.searches.try_emplace(call.key(), std::nullopt, result.isRuledOut).first;
     }
-    return {.verdict = !witness_               ? Verdict::Undecided
-                       : search.isWithinBounds ? Verdict::WithinBounds
-                                               : Verdict::BeyondBounds,
+    Memo::Search& search = entry->second;
+    if (goal != Goal::AnyWitness)
+      return {.verdict = Verdict::NotAsked, .isSafeWithinBounds = search.isSafeWithinBounds};
+    ranges_->undo(unbounded);
+    // An equal question may differ in what the key leaves out, such as the loops that it lies in.
+    if (search.inputs ? !repeat(search) : search.wentBeyond < attempt)
+      searchBeyondBounds(windows, search);
+    return {.verdict = witness_ ? Verdict::BeyondBounds : Verdict::Undecided,
             .passed = passedLimit_,
             .needsReleaseBuild = needsReleaseBuild_,
             .isSafeWithinBounds = search.isSafeWithinBounds,
@@ -188,32 +202,59 @@ class Examination {
     return problem_[id].op == Op::Input && program_[problem_[id].input].kind == InputKind::Release;
   }
 
-  void keepOrdinary() {
+  void keepOrdinary(Goal goal) {
     keepAssertions();
-    bounds_.ordinary(query(), problem_, *ranges_, [&](std::span<const Limit> limits) {
-      for (const Limit& limit : limits)
-        if (ranges_->tryNarrow(limit.term, Interval::atMost(limit.most))) limits_.push_back(limit);
-    });
+    Bounds::Query asked = query();
+    asked.wantsCheapest = goal != Goal::OrdinaryVerdict;
+    asked.wantsAny = goal == Goal::AnyWitness;
+    for (const Limit& limit : bounds_.ordinary(asked, problem_, *ranges_))
+      if (ranges_->tryNarrow(limit.term, Interval::atMost(limit.most))) limits_.push_back(limit);
     if (question_ == Question::IsZero) blameOnlyResources();
   }
 
-  void searchWithinBounds(std::vector<Interval> windows, Memo::Search& search) {
-    eraseProved(windows);
-    search = {.isWithinBounds = findWitness(windows, true), .isSafeWithinBounds = windows.empty()};
-    if (witness_) search.inputs = inputs_;
+  Bounds::Result searchWithinBounds(std::vector<Interval> windows) {
+    std::erase_if(windows,
+                  [&](Interval window) { return !ranges_->allows(problem_.subject(), window); });
+    if (windows.empty()) return {.isRuledOut = true};
+    // A zero divisor and a broken contract need no large size.
+    if (question_ != Question::Wraps && sink_.kind != SinkKind::Launch) {
+      eraseProved(windows);
+      return {.fits = findWitness(windows, kMostSearchWork), .isRuledOut = windows.empty()};
+    }
+    const auto inEachWindow = [&](llvm::function_ref<void()> visit) {
+      for (const Interval window : windows) {
+        const Ranges::Mark before = ranges_->mark();
+        if (ranges_->tryNarrow(problem_.subject(), window)) visit();
+        ranges_->undo(before);
+      }
+    };
+    const auto find = [&](Bounds::Trial::Settle settle, Bounds::Trial::ValueOf valueOf) {
+      const llvm::SaveAndRestore others(valueOf_, valueOf);
+      const bool isFound = findWitness(windows, kMostWorkInOneCall, [&] { settle(true); }) ||
+                           findWitness(windows, kMostWorkInOneCall, [&] { settle(false); });
+      return isFound && witness_ ? std::optional(witness_->intended) : std::nullopt;
+    };
+    Bounds::Result result = bounds_.findFailure(*ranges_, {inEachWindow, find});
+    if (!result.call && !result.isRuledOut) {
+      eraseProved(windows);
+      result.isRuledOut = windows.empty();
+    }
+    return result;
   }
 
   /// A witness that passes the assertions comes first.
   void searchBeyondBounds(const std::vector<Interval>& windows, Memo::Search& search) {
     const Ranges::Mark before = ranges_->mark();
+    const size_t mostWork =
+        attempt_ == Attempt::Quick ? kMostWorkOfQuickSearch : kMostSearchWork / 3;
     if (keepAssertions()) {
       std::vector<Interval> open = windows;
       eraseProved(open);
-      findWitness(open, false);
+      findWitness(open, mostWork);
       ranges_->undo(before);
     }
-    if (!witness_) findWitness(windows, false);
-    search.wentBeyond = true;
+    if (!witness_) findWitness(windows, mostWork);
+    search.wentBeyond = attempt_;
     search.inputs = witness_ ? std::optional(inputs_) : std::nullopt;
   }
 
@@ -229,23 +270,22 @@ class Examination {
     return fits;
   }
 
-  bool findWitness(const std::vector<Interval>& windows, bool isOrdinary) {
+  bool findWitness(const std::vector<Interval>& windows, size_t mostWork,
+                   llvm::function_ref<void()> settle = nullptr) {
     const Int period = powerOfTwo(program_[subject_].type.bits);
     for (const Interval window : windows) {
-      if (searchIn(window, isOrdinary)) return true;
+      if (searchIn(window, mostWork, settle)) return true;
       // A guard may reject the negative value just past the limit, and let a full turn through.
       const bool canTurn = question_ == Question::Wraps && window.high == kInfinity;
-      if (canTurn && searchIn({period + 1, period + period / 4}, isOrdinary)) return true;
+      if (canTurn && searchIn({period + 1, period + period / 4}, mostWork, settle)) return true;
     }
     return false;
   }
 
-  bool searchIn(Interval window, bool isOrdinary) {
+  bool searchIn(Interval window, size_t mostWork, llvm::function_ref<void()> settle) {
     const Ranges::Mark before = ranges_->mark();
-    const size_t mostWork = attempt_ == Attempt::Quick ? kMostWorkOfQuickSearch
-                            : isOrdinary               ? kMostSearchWork
-                                                       : kMostSearchWork / 3;
     const auto search = [&] {
+      if (settle) settle();
       return searchInputs(problem_, *ranges_, [&] { return replay(); }, mostWork);
     };
     bool found = false;
@@ -256,7 +296,7 @@ class Examination {
       ranges_->undo(inWindow);
       // The other way for a test to fail: it lets in a thread that lies past the end.
       if (!found && inBounds_ && ranges_->tryNarrow(*inBounds_, Interval::point(0)))
-        found = (!isOrdinary || limitUnrelatedSizes()) && search();
+        found = search();
     }
     ranges_->undo(before);
     return found;
@@ -270,8 +310,8 @@ class Examination {
     for (TermId id = 0; id < cone.size(); ++id) {
       if (!cone[id] || problem_[id].op != Op::Input) continue;
       const Value& input = program_[problem_[id].input];
-      hasResource |= input.kind == InputKind::Resource && input.low == 0;
-      if (input.kind != InputKind::Resource && !input.type.isBool()) sizes.push_back(id);
+      hasResource |= isResource(input.kind) && input.low == 0;
+      if (!isResource(input.kind) && !input.type.isBool()) sizes.push_back(id);
     }
     if (hasResource)
       for (const TermId id : sizes) ranges_->tryNarrow(id, Interval::atLeast(1));
@@ -304,43 +344,36 @@ class Examination {
     }
   }
 
-  bool limitUnrelatedSizes() {
-    TermId test = *inBounds_;
-    while (problem_[test].op == Op::Not) test = problem_[test].operands[0];
-    if (!isOrdering(problem_[test].op)) return false;
-    const auto [left, right, unused] = problem_[test].operands;
-    const bool subjectIsLeft = problem_.coneOf(left)[problem_.subject()];
-    const std::vector<bool> bound = problem_.coneOf(subjectIsLeft ? right : left);
-    for (TermId id = 0; id < bound.size(); ++id) {
-      const Term& term = problem_[id];
-      if (term.op != Op::Input || bound[id] || isCoordinate(program_[term.input].kind)) continue;
-      if (!ranges_->tryNarrow(id, Interval::atMost(bounds_.unrelatedSize()))) return false;
-    }
-    return true;
-  }
-
   bool replay() {
     if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
     const Chain& chain = excerpt_.chain;
-    Witness witness;
-    for (const Value& node : chain.nodes)
-      if (node.op == Op::Input) witness.inputs[node.name] = std::clamp<Int>(1, node.low, node.high);
-    for (TermId id = 0; id < problem_.terms().size(); ++id)
-      if (const auto node = excerpt_.nodeOf.find(problem_[id].input); node != excerpt_.nodeOf.end())
-        witness.inputs[chain.nodes[node->second].name] = (*ranges_)[id].low;
-
-    const std::vector<Evaluation> values = evaluate(chain, witness.inputs);
+    std::vector<Evaluation> values(chain.nodes.size());
+    for (const auto [id, node] : excerpt_.inputs) {
+      const Value& input = chain.nodes[node];
+      const std::optional<TermId> term = problem_.find(id);
+      const std::optional<Int> value = term       ? (*ranges_)[*term].low
+                                       : valueOf_ ? valueOf_(id)
+                                                  : std::nullopt;
+      values[node].ideal = values[node].machine =
+          value.value_or(std::clamp<Int>(1, input.low, input.high));
+    }
+    update(chain, values);
+    ranges_->addWork(chain.nodes.size() / 4);
     const Evaluation& result = values[chain.sink.value];
     const auto isMet = [&](ValueId guard) {
       return values[guard].machine == 1 && values[guard].ideal;
     };
     if (!result.ideal || !result.machine || !std::ranges::all_of(chain.guards, isMet)) return false;
-    if (!isFault(values) || !reachesIterations(program_, excerpt_, witness.inputs)) return false;
+    if (!isFault(values) || !reachesIterations(program_, excerpt_, values)) return false;
 
+    Witness witness;
+    for (const auto [id, node] : excerpt_.inputs)
+      witness.inputs[chain.nodes[node].name] = values[node].ideal.value_or(0);
     witness.intended = *result.ideal;
     witness.actual = *result.machine;
     witness_ = std::move(witness);
     replayed_ = values;
+    inputs_.clear();
     for (TermId id = 0; id < ranges_->size(); ++id) {
       if (problem_[id].op == Op::Input) inputs_.push_back((*ranges_)[id].low);
       needsReleaseBuild_ |= isRelease(id) && (*ranges_)[id].low != 0;
@@ -385,6 +418,7 @@ class Examination {
   Excerpt excerpt_;
   std::optional<Witness> witness_;
   std::vector<Evaluation> replayed_;
+  Bounds::Trial::ValueOf valueOf_;
 };
 
 }  // namespace

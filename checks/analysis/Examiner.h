@@ -25,6 +25,7 @@ struct Answer {
   size_t work = 0;                  ///< Steps of reasoning, for budgets.
   Excerpt excerpt;
   std::optional<Witness> witness;
+  std::optional<BreakingCall> call;  ///< The witness as a call, if its sizes are ordinary.
   /// The values between the subject's operands and the sink that can leave their types.
   std::vector<ValueId> narrow;
   ValueId firstWrapped = kNoValue;  ///< The first of those that does at the witness.

@@ -20,21 +20,20 @@ std::vector<ValueId> loopExitsFor(const Program& program, const Sink& sink,
 }
 
 bool reachesIterations(const Program& program, const Excerpt& excerpt,
-                       const std::map<std::string, Int>& inputs) {
+                       const std::vector<Evaluation>& reached) {
   const Chain& chain = excerpt.chain;
   for (const CountedLoop& loop : program.loops) {
     const auto test = excerpt.nodeOf.find(loop.test);
     const auto iteration = excerpt.nodeOf.find(loop.iteration);
     if (test == excerpt.nodeOf.end() || iteration == excerpt.nodeOf.end()) continue;
-    const std::string& name = chain.nodes[iteration->second].name;
-    const Int completed = inputs.at(name);
-    if (completed == 0 || evaluate(chain, inputs)[test->second].machine != 1) continue;
+    const Int completed = reached[iteration->second].ideal.value_or(0);
+    if (completed == 0 || reached[test->second].machine != 1) continue;
 
     // A counter that has not wrapped moves one way, so two iterations stand for those between.
-    std::map<std::string, Int> earlier = inputs;
+    std::vector<Evaluation> values = reached;
     for (const Int count : {Int{0}, completed - 1}) {
-      earlier[name] = count;
-      const std::vector<Evaluation> values = evaluate(chain, earlier);
+      values[iteration->second] = {count, count};
+      update(chain, values, iteration->second);
       const auto hasWrapped = [&](ValueId id) {
         const Value& node = chain.nodes[id];
         if (node.op != Op::Counter || node.operands[2] != iteration->second) return false;

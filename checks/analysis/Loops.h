@@ -13,6 +13,6 @@ std::vector<ValueId> loopExitsFor(const Program& program, const Sink& sink,
 /// Whether the machine gets as far as the iterations that `inputs` name. A counter has a value at
 /// any iteration, but a loop whose test or counter went wrong before may have ended there.
 bool reachesIterations(const Program& program, const Excerpt& excerpt,
-                       const std::map<std::string, Int>& inputs);
+                       const std::vector<Evaluation>& reached);
 
 }  // namespace widthlint

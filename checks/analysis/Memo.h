@@ -6,17 +6,18 @@
 #include <map>
 
 #include "checks/analysis/Bounds.h"
+#include "checks/analysis/Prover.h"
 
 namespace widthlint {
 
 struct Memo {
   using Key = std::pair<uint64_t, uint64_t>;
 
+  /// Of a question that no ordinary call was found for.
   struct Search {
     std::optional<std::vector<Int>> inputs;  ///< In the order of the terms. None if undecided.
-    bool isWithinBounds = false;
     bool isSafeWithinBounds = false;
-    bool wentBeyond = false;  ///< A witness past the ordinary bounds was looked for too.
+    std::optional<Attempt> wentBeyond;  ///< How hard a witness past the bounds was looked for.
   };
 
   std::map<Key, std::vector<Interval>> unproved;  ///< The faulty values that no proof excludes.

@@ -50,6 +50,13 @@ TermId Problem::termFor(ValueId id, Context context) {
   return built_[key] = term;
 }
 
+std::optional<TermId> Problem::find(ValueId id) const {
+  for (uint64_t context = 0; context < 8; ++context)
+    if (const auto found = built_.find(uint64_t{id} << 3 | context); found != built_.end())
+      return found->second;
+  return std::nullopt;
+}
+
 TermId Problem::build(ValueId id, Context context) {
   const Value& value = program_[id];
   if (value.op == Op::Input) {

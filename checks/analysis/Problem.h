@@ -43,6 +43,9 @@ class Problem {
   /// The ideal value, with nothing assumed of it.
   TermId ideal(ValueId id) { return termFor(id, {Reading::Ideal, false}); }
 
+  /// The term of a value, if the question uses it.
+  std::optional<TermId> find(ValueId id) const;
+
   TermId product(TermId a, TermId b) { return make(Op::Mul, kInt64, a, b); }
 
   /// Every variable and input that was met, with its term.

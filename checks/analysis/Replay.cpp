@@ -46,6 +46,7 @@ class ExcerptWriter {
     value.origin = kNoOrigin;
     value.isBoundsTest = false;
     if (value.op == Op::Input) {
+      excerpt.inputs.emplace_back(id, excerpt.chain.nodes.size());
       if (value.name.empty()) value.name = "unknown";
       if (const unsigned uses = ++nameUses_[value.name]; uses > 1)
         value.name += "#" + std::to_string(uses);
@@ -61,20 +62,24 @@ class ExcerptWriter {
 
 }  // namespace
 
-std::vector<Evaluation> evaluate(const Chain& chain, const std::map<std::string, Int>& inputs) {
-  std::vector<Evaluation> values;
-  values.reserve(chain.nodes.size());
-  for (const Value& node : chain.nodes) {
+void update(const Chain& chain, std::vector<Evaluation>& values, ValueId first) {
+  for (ValueId id = first; id < chain.nodes.size(); ++id) {
+    const Value& node = chain.nodes[id];
     if (node.op == Op::Constant)
-      values.push_back({node.low, node.low});
+      values[id] = {node.low, node.low};
     else if (node.op != Op::Input)
-      values.push_back({evaluateSide(node, values, &Evaluation::ideal),
-                        evaluateSide(node, values, &Evaluation::machine)});
-    else if (const auto given = inputs.find(node.name); given != inputs.end())
-      values.push_back({given->second, given->second});
-    else
-      values.emplace_back();
+      values[id] = {evaluateSide(node, values, &Evaluation::ideal),
+                    evaluateSide(node, values, &Evaluation::machine)};
   }
+}
+
+std::vector<Evaluation> evaluate(const Chain& chain, const std::map<std::string, Int>& inputs) {
+  std::vector<Evaluation> values(chain.nodes.size());
+  for (ValueId id = 0; id < values.size(); ++id)
+    if (const Value& node = chain.nodes[id]; node.op == Op::Input)
+      if (const auto given = inputs.find(node.name); given != inputs.end())
+        values[id] = {given->second, given->second};
+  update(chain, values);
   return values;
 }
 

@@ -33,6 +33,7 @@ int rankOf(InputKind kind) {
     case InputKind::BlockSize: return 0;
     case InputKind::Tunable:
     case InputKind::Resource:
+    case InputKind::Occupancy:
     case InputKind::Unknown: return 1;
     case InputKind::Table: return 3;
     case InputKind::GridSize: return 4;
@@ -58,8 +59,9 @@ class Search {
     }
   }
 
-  bool attempt(Strategy strategy) {
+  bool attempt(Strategy strategy, bool picksSides) {
     strategy_ = strategy;
+    if (picksSides) pickSides();
     std::unordered_map<TermId, unsigned> draw;
     for (const TermId id : inputs_) draw[id] = strategy.shuffled ? random_() : 0;
     std::ranges::sort(inputs_, {},
@@ -69,6 +71,23 @@ class Search {
   }
 
  private:
+  /// Ranges learn nothing from `a || b` until one side is picked, and inputs rarely meet `x == 320`
+  /// by chance.
+  void pickSides() {
+    for (auto id = static_cast<TermId>(ranges_.size()); id-- > 0;) {
+      const Term& term = problem_[id];
+      const bool holds = term.op == Op::Or;
+      if (!term.type.isBool() || (!holds && term.op != Op::And) ||
+          ranges_[id] != Interval::point(holds))
+        continue;
+      const TermId a = term.operands[0];
+      const TermId b = term.operands[1];
+      if (ranges_[a].isPoint() || ranges_[b].isPoint()) continue;
+      const bool isFirst = random_() % 2 == 0;
+      if (!take(isFirst ? a : b, holds)) take(isFirst ? b : a, holds);
+    }
+  }
+
   InputKind kindOf(TermId id) const { return problem_.program()[problem_[id].input].kind; }
 
   bool isWidthOfBlock(ValueId input) const {
@@ -182,7 +201,7 @@ bool searchInputs(const Problem& problem, Ranges& ranges, const std::function<bo
   const Ranges::Mark before = ranges.mark();
   const size_t lastStep = ranges.work() + mostWork;
   for (unsigned attempt = 0; attempt < kMostAttempts && ranges.work() < lastStep; ++attempt) {
-    const bool found = search.attempt(strategyFor(attempt)) && accept();
+    const bool found = search.attempt(strategyFor(attempt), attempt % 2 != 0) && accept();
     ranges.undo(before);
     if (found) return true;
   }

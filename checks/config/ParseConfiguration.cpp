@@ -193,6 +193,20 @@ Error readOuterAxes(const YamlNode& list, Configuration& configuration) {
   });
 }
 
+Error readAxisLists(const YamlNode& map, Configuration& configuration) {
+  constexpr Word<AxisList> kLists[] = {
+      {"sizes", {Measure::Size}},
+      {"strides", {Measure::Stride}},
+      {"sizes-innermost-first", {Measure::Size, true}},
+      {"byte-strides-innermost-first", {Measure::ByteStride, true}}};
+  if (Error error = expectMap(map)) return error;
+  for (const auto [name, value] : llvm::zip(map.keys, map.values))
+    if (Error error =
+            readWord(value, "kind of list", kLists, configuration.settings.axisLists[name.text]))
+      return error;
+  return Error::success();
+}
+
 Error readSizeKind(const YamlNode& node, KnownFunction& function) {
   constexpr Word<InputKind> kKinds[] = {{"dimension", InputKind::Dimension},
                                         {"stride", InputKind::Stride},
@@ -292,6 +306,7 @@ constexpr Key<Configuration> kKeys[] = {
        return readBounds(node, to.settings.assumedBounds);
      }},
     {"outer-axes", readOuterAxes},
+    {"axis-lists", readAxisLists},
     {"functions", readFunctions},
 };
 

@@ -163,7 +163,9 @@ class AstAnalysis {
     Fragment& fragment = builder_.fragment();
     fragment.undeclaredNames = std::move(exports_.undeclaredNames);
     for (const auto& [function, name] : exports_.bound)
-      if (!function->hasBody()) fragment.bindings.insert({symbolOf(function).name, name});
+      if (!function->hasBody() || !function->getASTContext().getSourceManager().isInMainFile(
+                                      function->getBody()->getBeginLoc()))
+        fragment.bindings.insert({symbolOf(function).name, name});
   }
 
   Unit unit_;

@@ -79,7 +79,7 @@ class FileAnalysis {
  public:
   FileAnalysis(const python::Module& module, python::Loader& loader, const Settings& settings)
       : unit_{module, loader},
-        settings_(withTritonBounds(settings)),
+        settings_(withBuiltInBounds(settings)),
         builder_(
             settings_, unit_.origins, effort_,
             {triton::checkpointsIn(unit_.origins), std::bind_front(&FileAnalysis::repair, this)}) {}

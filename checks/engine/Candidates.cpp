@@ -1,71 +1,55 @@
 #include "checks/engine/Candidates.h"
 
+#include <cmath>
+
 #include "checks/analysis/Inputs.h"
 #include "checks/explain/NarrowChain.h"
 #include "checks/explain/Notes.h"
 #include "checks/explain/Trace.h"
 #include "checks/grade/Causes.h"
-#include "checks/sizes/Magnitude.h"
+#include "checks/model/Traversal.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
 namespace {
 
-/// The step that wraps first speaks for its group. An access that goes wrong says more than the
-/// test before it.
-Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis, NameTable& names) {
+/// The cheapest failure speaks for its group. An access that goes wrong says more than the test
+/// before it.
+Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
   const Program& program = fault.program;
   const SinkKind kind = fault.sink.kind;
-  return {.wraps = !fault.answer.narrow.empty(),
-          .hasWeakGuard = diagnosis.weakGuard.has_value(),
-          .cutsASize = program.isCut(fault.subject) &&
-                       !usesInput(program, fault.subject, {InputKind::Stride}),
-          .bits = typicalBits(program, fault.subject, names),
-          .directness = kind == SinkKind::Access       ? 2
-                        : kind == SinkKind::BoundsTest ? 0
-                                                       : 1};
+  // Prices are estimates, so only whole doublings count.
+  const Int bytes = fault.answer.call ? fault.answer.call->bytes : kInfinity;
+  const auto doublings = static_cast<int>(std::lround(std::log2(static_cast<double>(bytes) + 1)));
+  return {
+      .wraps = !fault.answer.narrow.empty(),
+      .hasWeakGuard = diagnosis.weakGuard.has_value(),
+      .hasUsualSizes = fault.answer.call && fault.answer.call->hasUsualSizes,
+      .cheapness = -doublings,
+      .cutsASize = program.isCut(fault.subject) &&
+                   !usesInput(program, fault.subject, {InputKind::Stride, InputKind::Iteration}),
+
+      .directness = kind == SinkKind::LoopStep && !program.isCut(fault.subject) ? 3
+                    : kind == SinkKind::Access                                  ? 2
+                    : kind == SinkKind::BoundsTest                              ? 0
+                                                                                : 1};
 }
 
-/// Whether a 64-bit type that the value meets says little of what its author expects: a callee's
-/// parameter, or the `size_t` that host code uses throughout.
-bool isWidenedInPassing(const Program& program, const Sink& sink, ValueId subject) {
-  if (program.isCut(subject)) return false;
-  if (sink.isArgument) return true;
-  const bool isOnHost =
-      sink.launch == kOnHost && !usesInput(program, sink.value, {InputKind::BlockIndex});
-  const bool sizesWork = sink.kind == SinkKind::Allocation || sink.kind == SinkKind::Launch ||
-                         sink.kind == SinkKind::LoopStep;
-  return isOnHost && !sizesWork && program[subject].op != Op::Counter;
-}
-
-Reason reasonOf(const Answer& answer, const Program& program) {
-  if (answer.verdict == Verdict::Undecided) return because(Why::Undecided);
-  if (answer.verdict == Verdict::WithinBounds) return because(Why::OrdinarySizes);
-  if (answer.needsReleaseBuild) return because(Why::OnlyAsserted);
-  return answer.passed ? explain(*answer.passed, program) : because(Why::OversizedGrid);
-}
-
-std::vector<Reason> reasonsOf(const Fault& fault, const Diagnosis& diagnosis,
-                              std::vector<Reason> reasons) {
+/// Whether it takes a large entry of a table, although a guard limits a whole buffer.
+bool needsEntryPastGuard(const Fault& fault, GuardId guard) {
   const Program& program = fault.program;
-  reasons.insert(reasons.begin(), reasonOf(fault.answer, program));
-  if (diagnosis.doubt) reasons.push_back(*diagnosis.doubt);
-  if (diagnosis.weakGuard) {
-    reasons.push_back(because(Why::WeakGuard));
-  } else if (diagnosis.expectsLargeValues) {
-    reasons.push_back(because(Why::ExpectsLargeValues));
-    if (isWidenedInPassing(program, fault.sink, fault.subject))
-      reasons.push_back(because(Why::WidenedInPassing));
-    if (!program.hasInferredWidths && restsOnGuesses(program, fault.subject))
-      reasons.push_back(because(Why::GuessedInput));
-  }
-  return reasons;
+  const ValueId grown = fault.answer.call ? fault.answer.call->grows : kNoValue;
+  return grown != kNoValue && program[grown].kind == InputKind::Table &&
+         dependsOn(program.values, program.guards[guard].condition, [&](ValueId id) {
+           return program[id].op == Op::Mul ||
+                  (program[id].op == Op::Input && program[id].kind == InputKind::Count);
+         });
 }
 
 }  // namespace
 
 std::optional<Candidate> candidateOf(const Fault& fault, Question question,
-                                     std::vector<Reason> doubts, NameTable& names) {
+                                     std::vector<Reason> doubts, SizeModel& sizes) {
   const Program& program = fault.program;
   const Rule* taker = nullptr;
   std::optional<Diagnosis> diagnosis;
@@ -81,8 +65,16 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
   if (culprit.thirdParty) return std::nullopt;
 
   const Answer& answer = fault.answer;
+  if (diagnosis->doubt) doubts.push_back(*diagnosis->doubt);
+  if (diagnosis->weakGuard && needsEntryPastGuard(fault, *diagnosis->weakGuard))
+    doubts.push_back(
+        because(Why::UnfollowedGuard,
+                "the entries of a valid table stay inside the buffer that the guard limits"));
+  std::vector<Reason> reasons = sizes.reasonsFor(fault.sink, fault.subject, answer);
+  llvm::append_range(reasons, doubts);
+  if (diagnosis->weakGuard) reasons.push_back(because(Why::WeakGuard));
   Candidate candidate{.finding = {.check = std::string(taker->check),
-                                  .reasons = reasonsOf(fault, *diagnosis, std::move(doubts)),
+                                  .reasons = std::move(reasons),
                                   .site = culprit.site,
                                   .function = culprit.function,
                                   .message = diagnosis->message,
@@ -90,8 +82,20 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
                                   .chain = answer.excerpt.chain,
                                   .witness = answer.witness,
                                   .notes = notesOn(fault),
-                                  .entry = fault.origins.describe(program.entry).site},
-                      .evidence = evidenceOf(fault, *diagnosis, names)};
+                                  .entry = fault.origins.describe(program.entry).site,
+                                  .isNearCompute = sizes.computes(fault.sink, fault.subject)},
+                      .evidence = evidenceOf(fault, *diagnosis),
+                      .isDoubted = !doubts.empty()};
+  // All the steps of a function that a macro defines stand at the macro's use.
+  if (std::vector<TraceStep>& trace = candidate.finding.trace;
+      !answer.narrow.empty() && culprit.definition.line != 0 &&
+      startOf(culprit.site) == startOf(candidate.finding.entry))
+    trace.insert(trace.end() - 1, {Stage::Offset, culprit.definition,
+                                   program[fault.subject].type.bits, true, culprit.text});
+  // A program's own host code is no library's, and picks its sizes.
+  if (program.launches.empty() && fault.origins.describe(program.entry).function == "main")
+    candidate.finding.isNearCompute = false;
+  if (answer.call) candidate.finding.breaksAt = sizes.describe(*answer.call, fault.origins);
   if (const OriginId origin = program[fault.subject].origin; question == Question::Wraps)
     candidate.subjectSite =
         keyOf(fault.origins.describe(origin != kNoOrigin ? origin : fault.sink.origin).site);

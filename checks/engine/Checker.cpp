@@ -5,17 +5,17 @@
 #include "checks/explain/GuardHints.h"
 #include "checks/explain/Positions.h"
 #include "checks/model/Traversal.h"
-#include "checks/sizes/Footprint.h"
-#include "checks/sizes/Shapes.h"
+#include "checks/sizes/Doubts.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
 namespace {
 
 constexpr size_t kWorkPerValue = 4;
-constexpr size_t kWorkPerValueInDoubts = 6;
 /// A step that the search cannot settle in this many contexts is reported as it stands.
 constexpr unsigned kMostFailedSearches = 4;
+/// Another element type may make a call fit, but a dispatch has few of them.
+constexpr unsigned kMostDearCalls = 12;
 constexpr unsigned kMostSearchesForAnyWitness = 2;
 /// One that stayed open this often in its file gets only quick attempts from then on.
 constexpr unsigned kMostFailedAttempts = 4;
@@ -116,6 +116,7 @@ class ProgramCheck {
     bool hasDoubtedFault = false;
     bool hasRareFault = false;  ///< One that needs extraordinary sizes.
     unsigned undecided = 0;
+    unsigned dearCalls = 0;       ///< That fail, but do not fit in memory.
     unsigned failedSearches = 0;  ///< At ordinary sizes, with no proof either.
   };
 
@@ -132,23 +133,13 @@ class ProgramCheck {
     return step;
   }
 
-  /// Unless it `wantsAll`, one is enough.
   std::vector<Reason> doubtsAbout(Question question, const Sink& sink, ValueId subject,
-                                  const std::optional<Reason>& given, bool wantsAll) {
+                                  const std::optional<Reason>& given) {
+    Traversal(program_.values).visit(sink.value, [&](ValueId) { work_ += kWorkPerValue; });
     std::vector<Reason> doubts;
-    Traversal(program_.values).visit(sink.value, [&](ValueId) { work_ += kWorkPerValueInDoubts; });
     if (given) doubts.push_back(*given);
-    const auto goesOn = [&] { return question == Question::Wraps && (wantsAll || doubts.empty()); };
-    if (goesOn()) {
-      if (!roles_) roles_.emplace(program_, checker_.names_);
-      llvm::append_range(doubts,
-                         doubtsAboutShape(program_, sink, subject, *roles_, checker_.names_));
-    }
-    if (goesOn()) {
-      if (!footprint_) footprint_.emplace(program_, checker_.names_);
-      if (footprint_->toWrap(subject, sink) > static_cast<double>(checker_.settings_.largestBuffer))
-        doubts.push_back(because(Why::Footprint));
-    }
+    if (question == Question::Wraps)
+      llvm::append_range(doubts, doubtsAboutForm(program_, sink, subject));
     return doubts;
   }
 
@@ -169,16 +160,16 @@ class ProgramCheck {
 
     if (work_ > 3 * mostWork_) return giveUp(step);
     // Whatever the answer here, it could add nothing to the finding that this step has.
-    if (step.hasDoubtedFault && !doubtsAbout(question, sink, subject.value, doubt, false).empty())
+    if (step.hasDoubtedFault && !doubtsAbout(question, sink, subject.value, doubt).empty())
       return Safety::Unsafe;
     if (work_ > (step.answers > 0 ? mostWork_ : 2 * mostWork_)) return giveUp(step);
 
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
-    if (step.failedSearches >= kMostFailedSearches)
+    if (step.failedSearches >= kMostFailedSearches || step.dearCalls >= kMostDearCalls)
       return hasWitness ? Safety::Unsafe : Safety::Unknown;
     unsigned& failedAttempts = checker_.effort_.failedAttempts[step.site];
     const Answer answer = examiner_.ask(
-        question, sink, subject, checker_.bounds_, checker_.effort_.memo,
+        question, sink, subject, sizes_, checker_.effort_.memo,
         {.wantsAnyWitness = !hasWitness && step.undecided < kMostSearchesForAnyWitness,
          .last = failedAttempts < kMostFailedAttempts ? Attempt::Thorough : Attempt::Quick});
     ++step.answers;
@@ -191,20 +182,24 @@ class ProgramCheck {
     const Safety safety = answer.witness || hasWitness ? Safety::Unsafe : Safety::Unknown;
     if (isPlain) asked_[key] = safety;
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
+    step.dearCalls += answer.call && !isOrdinary;
     const bool isUnsure = !isOrdinary && !answer.isSafeWithinBounds;
     failedAttempts += isUnsure || answer.verdict == Verdict::Undecided;
     if (isUnsure && step.failedSearches++ == 0) outcome_.unsure.insert(step.site);
     if (answer.verdict == Verdict::NotAsked || (!answer.witness && step.undecided++ > 0))
       return safety;
-    std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt, true);
+    std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt);
     step.hasRareFault |= answer.verdict == Verdict::BeyondBounds;
     step.hasDoubtedFault |= !doubts.empty() && answer.witness;
-    step.hasFullFault |= doubts.empty() && isOrdinary;
+    // Another variant of a dispatch may fail at more usual sizes.
+    step.hasFullFault |=
+        doubts.empty() && isOrdinary &&
+        (!answer.call || answer.call->hasUsualSizes || step.answers >= kMostDearCalls);
 
     Fault fault{program_, origins_, sink, subject.value, answer};
     if (wraps && answer.witness) fault.positions = positionsUnder(program_, sink, *answer.witness);
     if (std::optional<Candidate> candidate =
-            candidateOf(fault, question, std::move(doubts), checker_.names_))
+            candidateOf(fault, question, std::move(doubts), sizes_))
       outcome_.faults.push_back(std::move(*candidate));
     return safety;
   }
@@ -226,8 +221,7 @@ class ProgramCheck {
   const std::optional<Reason>& doubt_;
   Examiner examiner_{program_};
   GuardHints hints_{checker_.checkpoints_, checker_.effort_.workOnGuards};
-  std::optional<Roles> roles_;
-  std::optional<Footprint> footprint_;
+  SizeModel sizes_{program_, checker_.names_, checker_.settings_.largestBuffer};
   llvm::DenseMap<OriginId, std::string> siteKeys_;
   /// By the subject's source and width, the sink's kind and the question.
   std::map<std::tuple<std::string, SinkKind, Question>, Step> steps_;

@@ -3,7 +3,7 @@
 #include "checks/analysis/Memo.h"
 #include "checks/engine/Repeats.h"
 #include "checks/model/Checkpoint.h"
-#include "checks/sizes/TypicalBounds.h"
+#include "checks/sizes/Names.h"
 
 namespace widthlint {
 
@@ -40,7 +40,6 @@ class Checker {
   Effort& effort_;
   Checkpoints checkpoints_;
   NameTable names_;
-  TypicalBounds bounds_{names_, settings_.largestBuffer};
 };
 
 /// Closes only the sinks that are safe whatever the guards, which takes no search.

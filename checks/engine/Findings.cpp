@@ -45,8 +45,7 @@ void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings)
     Effort effort;
     for (Project::Task* task : tasks) {
       Body body = decodeBody(task->body);
-      Settings bounds =
-          body.program.hasInferredWidths ? withTritonBounds(settings) : withBuiltInBounds(settings);
+      Settings bounds = withBuiltInBounds(settings);
       bounds.largestBuffer = task->home->largestBuffer;
       task->outcome = Checker(bounds, effort).check(body.program, body);
       if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))

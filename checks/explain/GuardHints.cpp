@@ -31,9 +31,7 @@ std::vector<Use> distinct(std::vector<Use> uses) {
 /// Whether it needs an extraordinary size, or something else speaks against it.
 bool isRare(const Candidate& candidate) {
   const std::vector<Reason>& reasons = candidate.finding.reasons;
-  return !reasons.front().is(Why::OrdinarySizes) ||
-         (reasons.size() > 1 && !reasons[1].is(Why::WeakGuard) &&
-          !reasons[1].is(Why::ExpectsLargeValues));
+  return !reasons.front().is(Why::OrdinarySizes) || candidate.isDoubted;
 }
 
 /// Conditions that make all the uses right, each at one of its checkpoints.

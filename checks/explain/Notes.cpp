@@ -1,5 +1,7 @@
 #include "checks/explain/Notes.h"
 
+#include "checks/model/Wording.h"
+
 namespace widthlint {
 namespace {
 
@@ -11,13 +13,6 @@ std::string roughCount(Int count) {
       return (excess == 0 ? "2^" : "about 2^") + std::to_string(exponent);
   }
   return toString(count);
-}
-
-std::string roughBytes(Int bytes) {
-  constexpr std::array kUnits{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
-  size_t unit = 0;
-  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes = (bytes + 512) / 1024;
-  return toString(bytes) + " " + kUnits[unit];
 }
 
 std::string consequence(const Sink& sink, const Witness& witness) {

@@ -59,15 +59,27 @@ std::vector<std::string> causesOf(const Fault& fault, Question question, const F
   if (question == Question::IsZero)
     Traversal(program.values).visit(fault.subject, [&](ValueId id) {
       const Value& value = program[id];
-      if (value.op == Op::Input && value.kind == InputKind::Resource && value.low == 0 &&
+      if (value.op == Op::Input && isResource(value.kind) && value.low == 0 &&
           value.origin != kNoOrigin)
         causes.push_back(tag + placeOf(value.origin));
     });
   const std::string scope = finding.site.file + ":" + finding.function;
   // Each branch of a dispatch launches on the same grid.
-  if (question == Question::PassesLimit && fault.sink.kind == SinkKind::Launch)
+  if (question == Question::PassesLimit && fault.sink.kind == SinkKind::Launch) {
     causes.push_back(scope + " on " + fault.sink.target);
-  if (fault.sink.kind == SinkKind::Launch)
+    // The kernel decides what an axis means, so its launchers change together.
+    for (const Launch& launch : program.launches)
+      if (launch.origin == fault.sink.origin && !launch.kernel.empty())
+        causes.push_back(launch.kernel.substr(0, launch.kernel.find('<')) + " on " +
+                         fault.sink.target);
+  }
+  // The functions that one macro defines are repaired in its body.
+  if (const Origin culprit = fault.origins.describe(fault.culprit());
+      culprit.definition.line != 0 && startOf(culprit.site) == startOf(finding.entry))
+    causes.push_back(tag + "macro " + keyOf(culprit.definition));
+  // No wider type lifts the limit of grid.y or grid.z.
+  if (fault.sink.kind == SinkKind::Launch &&
+      (question == Question::Wraps || fault.sink.target == "grid.x"))
     causes.push_back(placeOf(fault.sink.origin) + fault.sink.target);
   if (question != Question::Wraps) return causes;
   addSharedPositions(fault, scope, causes);

@@ -1,7 +1,5 @@
 #include "checks/grade/Grader.h"
 
-#include <set>
-
 #include "checks/grade/Levels.h"
 #include "checks/grade/RootCauses.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,43 +14,22 @@ bool isTestFile(std::string_view path) {
          name.ends_with("_tests");
 }
 
-bool isBackward(llvm::StringRef function) {
-  return function.contains_insensitive("backward") || function.contains_insensitive("bwd");
-}
-
-/// A backward pass never runs if its file's forward pass is rejected for the same grid axis.
-void doubtLimitsOfBackwardPasses(std::vector<Candidate>& candidates) {
-  const auto limitOf = [](const Finding& finding) {
-    const bool isLimit = finding.level != Level::Low && finding.witness &&
-                         finding.witness->intended == finding.witness->actual &&
-                         finding.chain->sink.kind == SinkKind::Launch;
-    return isLimit ? finding.site.file + ":" + finding.chain->sink.target : "";
-  };
-  std::set<std::string> forward;
-  for (const Candidate& candidate : candidates)
-    if (!isBackward(candidate.finding.function)) forward.insert(limitOf(candidate.finding));
-  forward.erase("");
-  for (Candidate& candidate : candidates)
-    if (isBackward(candidate.finding.function) && forward.contains(limitOf(candidate.finding)))
-      regrade(candidate.finding, because(Why::ForwardFailsFirst));
-}
-
 void gradeEach(std::vector<Candidate>& candidates) {
   for (Candidate& candidate : candidates) {
     Finding& finding = candidate.finding;
     if (isTestFile(finding.site.file)) finding.reasons.push_back(because(Why::TestCode));
     grade(finding);
   }
-  doubtLimitsOfBackwardPasses(candidates);
 }
 
 /// The sibling shows that large sizes are expected, so a finding that needs one becomes a finding
 /// about the difference.
 void addSibling(Finding& finding, const Sibling& sibling) {
   const auto needsLargeSize = [](const Reason& reason) {
-    return std::ranges::any_of(std::array{Why::TypicalBound, Why::Memory, Why::SharedMemory,
-                                          Why::BlockCount, Why::UnfollowedValue},
-                               [&](Why why) { return reason.is(why); });
+    return std::ranges::any_of(
+        std::array{Why::TypicalBound, Why::Memory, Why::SharedMemory, Why::BlockCount,
+                   Why::UnfollowedValue, Why::NoOrdinaryCall},
+        [&](Why why) { return reason.is(why); });
   };
   const bool isLow = finding.level == Level::Low;
   if (sibling.difference.empty() || (isLow && llvm::none_of(finding.reasons, needsLargeSize)))

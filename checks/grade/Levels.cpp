@@ -7,16 +7,16 @@
 namespace widthlint {
 namespace {
 
-enum class Effect { None, Lowers, Caps, CancelsHint, Hints, Raises };
+enum class Effect { None, Lowers, Caps, Infers, Raises };
 
 Effect effectOf(Why why) {
   switch (why) {
-    case Why::OrdinarySizes:
-    case Why::EarlierRelease: return Effect::None;
+    case Why::OrdinarySizes: return Effect::None;
+    case Why::InferredRole:
     case Why::GuessedElementType: return Effect::Caps;
-    case Why::WidenedInPassing:
-    case Why::GuessedInput: return Effect::CancelsHint;
-    case Why::ExpectsLargeValues: return Effect::Hints;
+    case Why::InferredLaunch:
+    case Why::EarlierRelease:
+    case Why::GuessedInput: return Effect::Infers;
     case Why::WeakGuard:
     case Why::WideSibling:
     case Why::LayoutsDiffer: return Effect::Raises;
@@ -52,8 +52,7 @@ void grade(Finding& finding) {
     finding.notes.push_back(std::string(kLowNote) + doubt->text);
     return;
   }
-  const bool isSupported =
-      firstThat(Effect::Raises) || (firstThat(Effect::Hints) && !firstThat(Effect::CancelsHint));
+  const bool isSupported = firstThat(Effect::Raises) || !firstThat(Effect::Infers);
   finding.level = isSupported && !firstThat(Effect::Caps) ? Level::High : Level::Medium;
 }
 
@@ -64,11 +63,9 @@ void regrade(Finding& finding, Reason reason) {
 
 std::string_view describeEffect(Why why) {
   constexpr std::string_view kEffects[] = {
-      "leaves the level to the other reasons; alone, it gives medium",
-      "makes a finding low",
+      "leaves the level to the other reasons; alone, it gives high", "makes a finding low",
       "keeps a finding below high",
-      "cancels expects-large-values",
-      "makes a finding high, unless another reason holds it back",
+      "makes a finding medium, unless another reason makes it high or low",
       "makes a finding high, unless another reason makes it low or keeps it below high"};
   return kEffects[static_cast<size_t>(effectOf(why))];
 }

@@ -12,8 +12,13 @@ namespace {
 bool isLow(const Candidate& candidate) { return candidate.finding.level == Level::Low; }
 
 void absorbSteps(Finding& into, const Finding& other) {
-  for (const TraceStep& step : other.trace) {
-    if (!step.narrow || step.stage == Stage::Launch) continue;
+  // A launch that passes a limit has no narrow step, but must change all the same.
+  const bool hasNarrow =
+      llvm::any_of(other.trace, [](const TraceStep& step) { return step.narrow; });
+  for (TraceStep step : other.trace) {
+    step.narrow |= !hasNarrow && step.stage == Stage::Launch && step.site == other.site;
+    if (!step.narrow || (step.stage == Stage::Launch && step.site == into.trace.back().site))
+      continue;
     const auto last = into.trace.end() - 1;
     const auto same = std::ranges::find(into.trace.begin(), last, step.site, &TraceStep::site);
     if (same == last)

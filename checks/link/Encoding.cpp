@@ -17,7 +17,8 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Value>) {
     io(item.op, item.type.bits, item.type.isSigned, item.operands, item.origin, item.kind,
        item.isBoundsTest, item.isWidthGuessed, item.isUnread, item.isRelatedSize, item.isSettled,
-       item.low, item.high, item.name);
+       item.low, item.high, item.name, item.axis.tensor, item.axis.measure, item.axis.position,
+       item.axis.isLastFactor, item.usual);
   } else if constexpr (is_same_v<Item, Guard>) {
     io(item.parent, item.condition, item.origin, item.depth, item.negated);
   } else if constexpr (is_same_v<Item, Sink>) {
@@ -50,6 +51,8 @@ void layout(auto& io, Item& item) {
     io(item.nodes, item.guards, item.sink, item.launch);
   } else if constexpr (is_same_v<Item, Witness>) {
     io(item.inputs, item.intended, item.actual);
+  } else if constexpr (is_same_v<Item, BreakingSize>) {
+    io(item.grows, item.firstFailing, item.sizes, item.bytes);
   } else if constexpr (is_same_v<Item, TraceStep>) {
     io(item.stage, item.site, item.bits, item.narrow, item.text);
   } else if constexpr (is_same_v<Item, Edit>) {
@@ -62,9 +65,11 @@ void layout(auto& io, Item& item) {
     io(item.id, item.text);
   } else if constexpr (is_same_v<Item, Finding>) {
     io(item.check, item.reasons, item.site, item.function, item.message, item.trace, item.chain,
-       item.witness, item.notes, item.guard, item.fix, item.noFixBecause, item.entry);
+       item.witness, item.breaksAt, item.notes, item.guard, item.fix, item.noFixBecause, item.entry,
+       item.isNearCompute);
   } else if constexpr (is_same_v<Item, Evidence>) {
-    io(item.isReachable, item.wraps, item.hasWeakGuard, item.cutsASize, item.bits, item.directness);
+    io(item.isReachable, item.wraps, item.hasWeakGuard, item.hasUsualSizes, item.cheapness,
+       item.cutsASize, item.directness);
   } else if constexpr (is_same_v<Item, Candidate>) {
     io(item.finding, item.causes, item.evidence, item.kernel, item.sibling.difference,
        item.sibling.wideOffset, item.subjectSite, item.conditions);

@@ -18,6 +18,8 @@ using Kind = Standing::Kind;
 
 /// Past this many callers on all the ways up from one function, it is taken for an entry point.
 constexpr size_t kMostContexts = 96;
+/// Of one function's questions in all its callers, since those of a whole batch are held at once.
+constexpr size_t kMostBytesOfContexts = 4 << 20;
 /// The same for the values that the calls in one caller add.
 constexpr size_t kMostValuesInContext = 400'000;
 
@@ -213,6 +215,9 @@ class Linker {
       if (llvm::is_contained(context.path, caller.function)) return std::nullopt;
       std::optional<Context> next = inContext(context, callee, caller);
       if (!next) return std::nullopt;
+      size_t& bytes = contextBytes_[context.origin];
+      bytes += next->body.size();
+      if (bytes > kMostBytesOfContexts) return std::nullopt;
       if (next->body.empty()) continue;
       isReached = true;
       callers.push_back(std::move(*next));
@@ -301,6 +306,7 @@ class Linker {
   std::map<const Function*, Standing> standings_;
   std::map<const Function*, std::string> callerBodies_;
   std::map<const Function*, size_t> callerCounts_;
+  std::map<const Function*, size_t> contextBytes_;
 };
 
 }  // namespace

@@ -101,6 +101,8 @@ class Slicer {
             index < operandCount(copy.op) ? valueIds_[copy.operands[index]] : kNoValue;
       copy.origin = origin(copy.origin);
       valueIds_[id] = body_.program.values.size();
+      if (uint32_t& tensor = copy.axis.tensor; tensor != 0)
+        tensor = tensorIds_.try_emplace(tensor, valueIds_[id] + 1).first->second;
       body_.program.values.push_back(std::move(copy));
     });
     return valueIds_[root];
@@ -160,7 +162,7 @@ class Slicer {
   Traversal traversal_{program_.values};
   std::vector<OriginId> usedOrigins_;
   llvm::DenseSet<ValueId> copiedLoops_;
-  llvm::DenseMap<uint32_t, uint32_t> originIds_, valueIds_, launchIds_, snapshotIds_;
+  llvm::DenseMap<uint32_t, uint32_t> originIds_, valueIds_, launchIds_, snapshotIds_, tensorIds_;
   llvm::DenseMap<GuardId, GuardId> guardIds_{{kAlways, kAlways}};
 };
 

@@ -48,6 +48,12 @@ void Splicer::bindNumber(ValueId input, ValueId value, OriginId origin, bool isC
         kNoOrigin);
   builder_.define(input, builder_.convert(value, type, origin));
   builder_.edit(input).isRelatedSize = false;
+  // The callee's further axes of this tensor join the caller's.
+  const uint32_t own = program()[input].axis.tensor;
+  const uint32_t given = program()[program().skipConversions(value)].axis.tensor;
+  if (own == 0) return;
+  builder_.edit(input).axis = {};
+  if (given != 0) tensors_[own] = given;
 }
 
 /// What the caller never asked for joins its snapshot, so that its next callee gets the same input.
@@ -74,14 +80,14 @@ void Splicer::bind(const Copy& copy, SnapshotId parameter, SnapshotId argument, 
       given = builder_.addSnapshot({});
       builder_.setPart(root, isPickedAtRunTime(key) ? variableAxisPart(kind, number) : key, given);
       hasGrown |= key.ends_with(')');
-      // The sizes of one tensor are told by their common prefix.
+      // A witness gives sizes in the caller's names.
       llvm::StringRef rest = number == kNoValue ? "" : llvm::StringRef(program()[number].name);
       if (!owner.empty() && rest.consume_front(wanted.name + "."))
         builder_.edit(number).name = owner + "." + rest.str();
     }
     bind(copy, part, given, origin, isChecked, bound);
   }
-  if (hasGrown) relateSizes(builder_, root);
+  if (hasGrown) relateSizes(builder_, root, AxisKeys::AreOpaque);
 }
 
 void Splicer::copyLaunches(Copy& copy, const CallSite& call) {
@@ -114,6 +120,7 @@ Splicer::Copy Splicer::copy(size_t index, const Body& callee) {
   for (Value value : callee.program.values) {
     for (ValueId& operand : value.operands) operand = copy.value(operand);
     value.origin = copy.origin(value.origin);
+    if (value.axis.tensor != 0) value.axis.tensor = copy.value(value.axis.tensor);
     builder_.add(std::move(value));
   }
   builder_.setGuard(areExitsApplied_ ? call.guard : afterCalls(call.guard, index));
@@ -122,6 +129,8 @@ Splicer::Copy Splicer::copy(size_t index, const Body& callee) {
   for (const auto [parameter, argument, origin] :
        llvm::zip(callee.program.interface.before, call.before, call.argumentOrigins))
     bind(copy, parameter, argument, origin, isFromPython, bound);
+  for (Value& value : llvm::drop_begin(builder_.edit().values, copy.value(0)))
+    value.axis.tensor = tensors_.lookup_or(value.axis.tensor, value.axis.tensor);
   copyLaunches(copy, call);
 
   copy.guards = {builder_.guard()};

@@ -62,6 +62,7 @@ class Splicer {
   GuardId afterCalls(GuardId guard, size_t calls);
 
   Builder builder_;
+  llvm::DenseMap<uint32_t, uint32_t> tensors_;  ///< From a callee's to the caller's.
   std::vector<Origin> origins_;
   size_t ownSinks_;
   std::vector<Exit> exits_;

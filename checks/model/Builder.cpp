@@ -102,6 +102,14 @@ ValueId Builder::binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId or
     const Value& tested = program_[a];
     if (tested.op == Op::Convert && typeOf(tested.operands[0]).isBool()) return tested.operands[0];
   }
+  // `size + axis` with an axis of -1 is a difference, and no overflow of 64 bits.
+  if (op == Op::Add && type == kUInt64 && !(constantOf(a) && constantOf(b)))
+    for (const auto [term, other] : {std::pair(b, a), std::pair(a, b)}) {
+      const Int known = constantOf(term).value_or(0);
+      const Int less = known > kInt64.max() ? powerOfTwo(64) - known : -known;
+      if (less > 0 && less <= kInt32.max())
+        return binaryIn(type, Op::Sub, other, constant(less, type), origin);
+    }
   const auto operand = [&](ValueId value) {
     // In `x & -alignment`, the negation is a mask.
     if (op == Op::And && program_[value].op == Op::Negate)

@@ -33,6 +33,11 @@ class Builder {
   ValueId copy(ValueId value, std::string name, OriginId origin);
   /// Turns an input into a name for `value`, for a size whose parts are met only after it.
   void define(ValueId input, ValueId value);
+  /// Records what `input` measures. A `tensor` of 0 gets its number here.
+  void markAxis(ValueId input, uint32_t& tensor, Measure measure, int8_t position) {
+    if (tensor == 0) tensor = input + 1;
+    edit(input).axis = {tensor, measure, position};
+  }
   void markWidthAsGuessed(ValueId id) { edit(id).isWidthGuessed = true; }
   Program& edit() { return program_; }
   Value& edit(ValueId id) { return program_.values[id]; }

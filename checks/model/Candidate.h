@@ -22,8 +22,9 @@ struct Evidence {
   bool isReachable = true;  ///< Not only from callers outside the project.
   bool wraps = false;       ///< A grid that wraps can also pass its limit, which says less.
   bool hasWeakGuard = false;
+  bool hasUsualSizes = false;
+  int cheapness = 0;  ///< The less memory its call takes, the greater.
   bool cutsASize = false;
-  int bits = 0;  ///< See `typicalBits`.
   int directness = 0;
 
   friend auto operator<=>(const Evidence&, const Evidence&) = default;
@@ -45,7 +46,8 @@ struct Candidate {
   Sibling sibling;
   std::string subjectSite;              ///< Where the value that wraps is written, if one does.
   std::vector<std::string> conditions;  ///< Together they rule the fault out. May be empty.
-  NarrowChain chain;                    ///< Only while the syntax tree lives.
+  bool isDoubted = false;  ///< Something in the form of the code speaks against it. Not stored.
+  NarrowChain chain;       ///< Only while the syntax tree lives.
 };
 
 /// A site as one word, for `causes` and `subjectSite`.

@@ -15,9 +15,9 @@ constexpr llvm::StringLiteral kOps[] = {
     "mul",      "div",   "rem",  "shl",        "shr",    "and",       "or",     "xor",
     "min",      "max",   "less", "less_equal", "equal",  "not_equal", "select", "counter"};
 constexpr llvm::StringLiteral kInputKinds[] = {
-    "parameter",  "dimension", "stride",      "count",       "table",
-    "tunable",    "resource",  "unknown",     "release",     "grid_size",
-    "block_size", "iteration", "block_index", "thread_index"};
+    "parameter", "dimension",  "stride",    "count",       "table",
+    "tunable",   "resource",   "occupancy", "unknown",     "release",
+    "grid_size", "block_size", "iteration", "block_index", "thread_index"};
 constexpr llvm::StringLiteral kSinkKinds[] = {"access",     "bounds_test", "loop_step", "launch",
                                               "allocation", "size",        "divisor"};
 static_assert(std::size(kOps) == static_cast<size_t>(Op::Counter) + 1);

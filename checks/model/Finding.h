@@ -51,6 +51,14 @@ struct Repair {
   std::string whyNot;  ///< If there is none.
 };
 
+/// The cheapest ordinary call that was found to fail, in the entry point's names.
+struct BreakingSize {
+  std::string grows;  ///< Empty if the call fails at any size.
+  Int firstFailing = 0;
+  std::map<std::string, Int> sizes;  ///< The others that matter.
+  Int bytes = 0;                     ///< Of all its buffers, as far as the code shows them.
+};
+
 struct Finding {
   std::string check;
   Level level{};  ///< Follows from the reasons; see checks/grade.
@@ -64,6 +72,7 @@ struct Finding {
   std::vector<TraceStep> trace;
   std::optional<Chain> chain;
   std::optional<Witness> witness;
+  std::optional<BreakingSize> breaksAt;
   /// Sentences for people: the breaking size, where the wrap lands, why the level is low.
   std::vector<std::string> notes;
   std::string guardHint;    ///< A host condition under which the narrow code is right, or empty.
@@ -71,6 +80,8 @@ struct Finding {
   std::optional<Fix> fix;
   std::string noFixBecause;
   Site entry;  ///< The function from which the analysis started.
+  bool isNearCompute =
+      true;  ///< The entry launches, uses tensors or loops over a buffer with axes.
   /// Takes the place of `chain` in an ABI mismatch. The witness then fills the producer's leaves.
   std::optional<LayoutPair> layouts;
 };

@@ -27,18 +27,26 @@ enum class InputKind {
   Parameter,  ///< A parameter, field or global that nothing visible sets.
   Dimension,  ///< One extent of a tensor.
   Stride,
-  Count,     ///< An element or byte count.
-  Table,     ///< Loaded from memory.
-  Tunable,   ///< A compile-time constant whose value is not visible.
-  Resource,  ///< Shared memory, registers or occupancy as the driver reports them; may be 0.
-  Unknown,   ///< The result of code that could not be followed.
-  Release,   ///< Whether the build drops assertions.
+  Count,      ///< An element or byte count.
+  Table,      ///< Loaded from memory.
+  Tunable,    ///< A compile-time constant whose value is not visible.
+  Resource,   ///< Shared memory or registers as the driver reports them; may be 0.
+  Occupancy,  ///< The blocks that one multiprocessor holds; 0 if a block is too large for it.
+  Unknown,    ///< The result of code that could not be followed.
+  Release,    ///< Whether the build drops assertions.
   GridSize,
   BlockSize,
   Iteration,  ///< How many iterations a loop has completed.
   BlockIndex,
   ThreadIndex,
 };
+
+/// A block that asks for no more shared memory than this fits every multiprocessor.
+constexpr Int kSharedBytesOfAnyDevice = 48 << 10;
+
+constexpr bool isResource(InputKind kind) {
+  return kind == InputKind::Resource || kind == InputKind::Occupancy;
+}
 
 /// Whether the input picks one thread or iteration rather than describing the problem.
 constexpr bool isCoordinate(InputKind kind) { return kind >= InputKind::Iteration; }
@@ -48,6 +56,26 @@ constexpr bool isPosition(InputKind kind) { return isCoordinate(kind) || kind ==
 
 /// Whether a value is a hash or a random number; see checks/analysis/Hashes.h.
 enum class Mixing : uint8_t { None, Uniform, PerThread };
+
+/// What a value measures of a tensor. `Sizes` is the product of axes that the code does not tell
+/// apart, and a `Gap` is how far a stride passes that of a contiguous tensor.
+enum class Measure : uint8_t { None, Size, Sizes, Count, Stride, ByteStride, Gap };
+
+struct Axis {
+  static constexpr int8_t kMost = 64;
+  static constexpr int8_t kAnywhere = INT8_MAX;  ///< Picked at run time, or no single axis.
+
+  uint32_t tensor = 0;  ///< From 1, and no more than the program has values.
+  Measure measure = Measure::None;
+  int8_t position = 0;        ///< 0 is the outermost axis, and -1 the innermost.
+  bool isLastFactor = false;  ///< Of a loop's product; the earlier ones are one `Sizes`.
+
+  static int8_t at(std::optional<Int> position) {
+    return position > -kMost && position < kMost ? static_cast<int8_t>(*position) : kAnywhere;
+  }
+  /// Greater for an axis further inside.
+  int depth() const { return position < 0 ? kMost + position : position; }
+};
 
 struct Value {
   Op op = Op::Constant;
@@ -66,6 +94,8 @@ struct Value {
   Int low = 0;  ///< An input's least value, or the constant.
   Int high = 0;
   std::string name;  ///< Inputs, copies and counters.
+  Axis axis;
+  uint32_t usual = 0;  ///< A parameter's default, if it has one.
 };
 
 /// A path condition: `condition` and everything up the chain of parents hold.

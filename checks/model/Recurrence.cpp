@@ -95,6 +95,18 @@ Value solveRecurrence(Builder& builder, const LoopVariable& variable, ValueId it
   const std::optional<Op> scaling = finder.scaling(variable.next);
   const bool shrinks = scaling == Op::Div || scaling == Op::Shr;
   if (startsNegative || (!shrinks && scaling != Op::Mul && scaling != Op::Shl)) return solved;
+  // `outer *= t.size(i)`: it holds the product of the axes so far.
+  const Program& program = builder.program();
+  const ValueId factor = program[program.skipConversions(variable.next)].operands[1];
+  if (Axis axis = program[program.skipConversions(factor)].axis;
+      scaling == Op::Mul && solved.type.isWide() && axis.measure == Measure::Size &&
+      axis.position == Axis::kAnywhere) {
+    const ValueId earlier = builder.input(InputKind::Dimension, solved.name, solved.type,
+                                          solved.origin, 1, kInt64.max());
+    builder.markAxis(earlier, axis.tensor, Measure::Sizes, Axis::kAnywhere);
+    builder.edit(program.skipConversions(factor)).axis.isLastFactor = true;
+    return become(Op::Mul, earlier);
+  }
   const ValueId unknown = builder.input(InputKind::Unknown, solved.name, solved.type, kNoOrigin);
   return become(shrinks ? Op::Min : Op::Max, unknown);
 }

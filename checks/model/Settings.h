@@ -33,6 +33,12 @@ struct KnownFunction {
   std::vector<unsigned> arguments;  ///< How many a matching call has; empty for any number.
 };
 
+/// A field that lists a tensor's sizes or strides, one for each axis.
+struct AxisList {
+  Measure measure = Measure::Size;
+  bool startsInside = false;
+};
+
 /// Everything that changes which findings there are. Its lists add to the built-in data.
 struct Settings {
   std::set<std::string> disabledChecks;
@@ -43,6 +49,7 @@ struct Settings {
   std::vector<NamedBound> typicalBounds;    ///< These lower a level, and prove nothing.
   std::vector<NamedBound> assumedBounds;    ///< These are facts.
   std::vector<std::string> outerAxes;       ///< Patterns for sizes that count rows.
+  std::map<std::string, AxisList, std::less<>> axisLists;
   std::vector<KnownFunction> functions;
 };
 

@@ -15,9 +15,13 @@ std::string axisPart(InputKind kind, Int axis);
 /// The same for an axis that the value `axis` picks at run time.
 std::string variableAxisPart(InputKind kind, ValueId axis);
 
+/// Whether the keys from `variableAxisPart` still name values: a program that is sliced renumbers
+/// them.
+enum class AxisKeys { AreValues, AreOpaque };
+
 /// Makes the element count the product of the dimensions that were asked for and of one more input
 /// for the rest, so that a guard on the count bounds them, and likewise for the last offset. Call
 /// it again when the tensor gains an axis.
-void relateSizes(Builder& builder, SnapshotId tensor);
+void relateSizes(Builder& builder, SnapshotId tensor, AxisKeys keys);
 
 }  // namespace widthlint

@@ -32,6 +32,23 @@ std::optional<Level> levelNamed(std::string_view name) {
   return std::nullopt;
 }
 
+std::string roughBytes(Int bytes) {
+  constexpr std::array kUnits{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  size_t unit = 0;
+  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes = (bytes + 512) / 1024;
+  return toString(bytes) + " " + kUnits[unit];
+}
+
+std::string describeBreakingSize(const BreakingSize& size) {
+  std::string text = size.grows.empty()
+                         ? "at any size"
+                         : "from " + size.grows + " = " + toString(size.firstFailing);
+  const char* separator = ", with ";
+  for (const auto& [name, value] : size.sizes)
+    text += std::exchange(separator, ", ") + name + " = " + toString(value);
+  return text + " (" + roughBytes(size.bytes) + ")";
+}
+
 std::string describeHeadline(const Finding& finding) {
   return std::string(toString(finding.level)) + ": " + finding.message;
 }

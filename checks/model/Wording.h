@@ -15,6 +15,12 @@ std::string_view toString(GapKind kind);
 
 std::optional<Level> levelNamed(std::string_view name);
 
+/// "4 GiB".
+std::string roughBytes(Int bytes);
+
+/// "from rows = 524289, with cols = 4096 (8 GiB)".
+std::string describeBreakingSize(const BreakingSize& size);
+
 /// "high: MESSAGE".
 std::string describeHeadline(const Finding& finding);
 

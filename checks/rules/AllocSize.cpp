@@ -7,8 +7,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
   if (fault.sink.kind != SinkKind::Allocation) return std::nullopt;
   const bool isCut = fault.program.isCut(fault.subject);
   return Diagnosis{fault.quoted() + (isCut ? " is cut to " : " wraps in ") + fault.typeName() +
-                       " before it sizes " + quote(fault.sink.target),
-                   isCut || fault.widening()};
+                   " before it sizes " + quote(fault.sink.target)};
 }
 
 }  // namespace

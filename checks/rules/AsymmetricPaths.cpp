@@ -31,7 +31,9 @@ void AsymmetricPaths::observe(const Program& program) {
     const Launch& launch = program.launches[sink.launch];
     const std::string name = withoutTemplateArguments(launch.kernel);
     Kernel& kernel = kernels_[name];
-    std::unordered_set<ValueId> arguments;
+    // What the host computes is no part of the kernel.
+    std::unordered_set<ValueId> arguments(launch.grid.begin(), launch.grid.end());
+    arguments.insert(launch.block.begin(), launch.block.end());
     for (const KernelArgument& argument : launch.arguments) {
       kernel.sizes.insert(argument.name);
       arguments.insert(argument.value);

@@ -9,8 +9,8 @@ bool isContract(const Program& /*program*/, const Sink& sink) {
 
 std::optional<Diagnosis> diagnose(const Fault& fault) {
   if (!fault.answer.witness) return std::nullopt;
-  return Diagnosis{
-      "nothing on the way to this call ensures the contract " + quote(fault.sink.target), true};
+  return Diagnosis{"nothing on the way to this call ensures the contract " +
+                   quote(fault.sink.target)};
 }
 
 }  // namespace

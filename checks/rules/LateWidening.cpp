@@ -7,8 +7,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
   const std::optional<ValueId> widening = fault.widening();
   if (!widening) return std::nullopt;
   return Diagnosis{fault.quoted() + " wraps in " + fault.typeName() + " before it is widened to " +
-                       displayName(fault.program[*widening].type),
-                   !fault.program[*widening].isWidthGuessed};
+                   displayName(fault.program[*widening].type)};
 }
 
 }  // namespace

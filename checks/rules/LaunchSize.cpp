@@ -12,8 +12,7 @@ std::optional<Diagnosis> diagnoseWrap(const Fault& fault) {
       program.skipCopies(fault.sink.value) != fault.subject)
     return std::nullopt;
   return Diagnosis{fault.quoted() + (isCut ? " is cut to " : " wraps in ") + fault.typeName() +
-                       " before it sizes the launch's " + fault.sink.target,
-                   isCut || fault.widening() || fault.comesFromWideSize()};
+                   " before it sizes the launch's " + fault.sink.target};
 }
 
 bool hasLimit(const Program& /*program*/, const Sink& sink) {

@@ -22,12 +22,10 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
   if (counter != parts.rend()) {
     const std::string name = fault.typeName() + " counter " + quote(program[*counter].name);
     if (fault.sink.kind != SinkKind::LoopStep)
-      return Diagnosis{"the " + name + " wraps as the loop adds to it",
-                       fault.widening().has_value()};
+      return Diagnosis{"the " + name + " wraps as the loop adds to it"};
     if (program[fault.sink.value].type.bits > program[fault.subject].type.bits)
       return Diagnosis{"the " + name + " cannot reach its " +
                            displayName(program[fault.sink.value].type) + " bound",
-                       true,
                        doubtIf(hasGuessedBound(fault), Why::GuessedWidth,
                                "the type of its bound is not visible")};
     return Diagnosis{"the step of the " + name + " wraps past the loop's bound"};
@@ -36,7 +34,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
   if (!widening || fault.sink.kind != SinkKind::LoopStep) return std::nullopt;
   const bool isStep = program[*widening].op == Op::Counter;
   if (!isStep) return std::nullopt;
-  return Diagnosis{"the loop's step " + fault.quoted() + " wraps in " + fault.typeName(), true};
+  return Diagnosis{"the loop's step " + fault.quoted() + " wraps in " + fault.typeName()};
 }
 
 }  // namespace

@@ -9,10 +9,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
   if (sink.kind == SinkKind::BoundsTest) use = "a bounds test";
   if (sink.kind == SinkKind::Access)
     use = sink.target.empty() ? "it is used as an offset" : "it indexes " + quote(sink.target);
-  const bool hasWideBound = !fault.program.hasInferredWidths && sink.kind == SinkKind::BoundsTest &&
-                            fault.program[sink.value].type.isWide();
-  return Diagnosis{fault.quoted() + " wraps in " + fault.typeName() + " before " + use,
-                   hasWideBound || fault.comesFromWideSize()};
+  return Diagnosis{fault.quoted() + " wraps in " + fault.typeName() + " before " + use};
 }
 
 }  // namespace

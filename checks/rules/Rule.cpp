@@ -69,13 +69,4 @@ std::optional<ValueId> Fault::widening() const {
   return found;
 }
 
-bool Fault::comesFromWideSize() const {
-  if (program.hasInferredWidths) return false;
-  return dependsOn(program.values, subject, [&](ValueId id) {
-    const Value& value = program[id];
-    return value.op == Op::Input && value.type.isWide() &&
-           (value.kind == InputKind::Count || value.kind == InputKind::Stride);
-  });
-}
-
 }  // namespace widthlint

@@ -22,13 +22,10 @@ struct Fault {
   std::string typeName() const;
   /// The conversion that takes the wrapped result to 64 bits, if there is one.
   std::optional<ValueId> widening() const;
-  /// Whether the subject is computed from a 64-bit count or stride.
-  bool comesFromWideSize() const;
 };
 
 struct Diagnosis {
   std::string message;
-  bool expectsLargeValues = false;  ///< The code itself does.
   std::optional<Reason> doubt;
   std::optional<GuardId> weakGuard;
 };

@@ -14,8 +14,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
       llvm::isDigit(fault.quoted()[1]) &&
       program[program.skipCopies(program[fault.subject].operands[0])].op == Op::Input;
   return Diagnosis{(isLiteral ? "the total that starts at " : "") + fault.quoted() +
-                       " is cut from " + displayName(from) + " to " + fault.typeName(),
-                   from.isWide()};
+                   " is cut from " + displayName(from) + " to " + fault.typeName()};
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
     return Diagnosis{.message = "the guard " + quote(fault.origins.describe(guard.origin).text) +
                                 " lets through an input for which " + fault.quoted() +
                                 " does not fit in " + fault.typeName(),
-                     .expectsLargeValues = true,
+
                      .doubt = doubtIf(isUnfollowed(program, guard.condition), Why::UnfollowedGuard),
                      .weakGuard = id};
   }

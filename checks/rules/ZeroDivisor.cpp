@@ -5,9 +5,7 @@
 namespace widthlint {
 namespace {
 
-bool isResource(const Value& value) {
-  return value.op == Op::Input && value.kind == InputKind::Resource;
-}
+bool isResource(const Value& value) { return value.op == Op::Input && isResource(value.kind); }
 
 /// A count of whole chunks, as in `n / 4096`, is 0 for a small input. A rounded-up one is not.
 bool isFloorCount(const Program& program, ValueId id) {

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "llvm/ADT/StringRef.h"
+#include "checks/sizes/Words.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
 namespace {
@@ -41,6 +42,15 @@ std::string subscriptOf(std::string_view name) {
   return std::string(name.substr(open + 1, name.size() - open - 2));
 }
 
+std::optional<unsigned> componentOf(llvm::StringRef name) {
+  const size_t size = name.size();
+  if (size > 3 && name[size - 3] == '[' && llvm::isDigit(name[size - 2]) && name.back() == ']')
+    return name[size - 2] - '0';
+  const size_t field = llvm::StringRef("xyzw").find(name.take_back());
+  if (size > 2 && name[size - 2] == '.' && field != llvm::StringRef::npos) return field;
+  return std::nullopt;
+}
+
 std::optional<Int> firstMatch(const std::vector<NamedBound>& bounds, const std::string& name,
                               const std::string& subscript) {
   for (const NamedBound& bound : bounds)
@@ -57,6 +67,13 @@ NameTable::NameTable(const Settings& settings)
   std::ranges::transform(settings.outerAxes, std::back_inserter(outerAxes_), folded);
 }
 
+bool mayMatch(const std::string& pattern, std::string_view identifier) {
+  const std::string glob = folded(pattern);
+  const std::string word = folded(lastPart(identifier));
+  return fnmatch(glob.c_str(), word.c_str(), 0) == 0 ||
+         llvm::StringRef(glob).rtrim("0123456789()-") == word;
+}
+
 const NameFacts& NameTable::operator[](const std::string& name) {
   const auto [entry, isNew] = known_.try_emplace(name);
   if (isNew) {
@@ -64,11 +81,14 @@ const NameFacts& NameTable::operator[](const std::string& name) {
     NameFacts& facts = entry->second;
     facts.typical = firstMatch(typical_, word, subscriptOf(name));
     facts.assumed = firstMatch(assumed_, word, subscriptOf(name));
-    facts.mayBeLarge = facts.typical > kInt32.max();
-    facts.isOuterAxis =
-        !facts.mayBeLarge && std::ranges::any_of(outerAxes_, [&](const std::string& pattern) {
-          return fnmatch(pattern.c_str(), word.c_str(), 0) == 0;
-        });
+    facts.words = factsOfWords(std::string(lastPart(name)));
+    facts.component = componentOf(name);
+    // Each of several sizes is one side, and no count of elements.
+    if (facts.component && facts.words && facts.words->meaning == Meaning::Count)
+      facts.words = nullptr;
+    facts.isOuterAxis = std::ranges::any_of(outerAxes_, [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), word.c_str(), 0) == 0;
+    });
   }
   return entry->second;
 }

@@ -1,17 +1,45 @@
 #pragma once
 
+// What the name of a size says of it: by the user's patterns, and else by its words.
+
 #include <unordered_map>
 
 #include "checks/model/Settings.h"
 
 namespace widthlint {
 
-/// What the settings say about the variables of one name.
+/// How large the sizes of a call are, apart from the one that is grown.
+enum class Scale { Small, Usual, Large };
+
+/// The values that a size has in practice.
+struct Magnitudes {
+  std::array<Int, 3> byScale{};
+  Int most = 0;
+
+  Int at(Scale scale) const { return byScale[static_cast<size_t>(scale)]; }
+};
+
+/// See words.txt.
+enum class Meaning { Stride, Count, Batch, Length, Grows, Heads, Ordinary };
+
+struct WordFacts {
+  Meaning meaning = Meaning::Ordinary;
+  Magnitudes magnitudes;
+
+  bool grows() const { return meaning <= Meaning::Grows; }
+};
+
 struct NameFacts {
-  std::optional<Int> typical;
+  std::optional<Int> typical;  ///< The user's bound, and likewise the next two.
   std::optional<Int> assumed;
-  bool mayBeLarge = false;  ///< It names a count, a stride or an offset, not one dimension.
   bool isOuterAxis = false;
+  const WordFacts* words = nullptr;
+  std::optional<unsigned> component;  ///< 1 for `size[1]` and for `size.y`.
+
+  /// It names a count, a stride or an offset, not one dimension.
+  bool mayBeLarge() const {
+    return typical ? typical > kInt32.max() : words && words->meaning <= Meaning::Count;
+  }
 };
 
 class NameTable {
@@ -28,5 +56,8 @@ class NameTable {
   std::vector<std::string> outerAxes_;
   std::unordered_map<std::string, NameFacts> known_;
 };
+
+/// Whether the pattern of a bound could match a variable that is written with this identifier.
+bool mayMatch(const std::string& pattern, std::string_view identifier);
 
 }  // namespace widthlint

@@ -1,174 +1,232 @@
 #include "checks/sizes/Roles.h"
 
-#include <algorithm>
-
-#include "checks/analysis/Interval.h"
 #include "checks/model/Traversal.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
 namespace {
 
-/// A factor that cannot pass this is an element's size or a vector's width, and no row's length.
-constexpr Int kMostOfSmallFactor = 256;
+using Kind = Role::Kind;
 
-struct Makeup {
-  bool varies = false;
-  bool mayBeLength = false;
-};
+/// No axis is this long, though a count of elements may be.
+constexpr Int kMostOfAxis = powerOfTwo(31) - powerOfTwo(25);
 
-std::vector<Makeup> makeupsOf(const Program& program, NameTable& names) {
-  std::vector<Makeup> makeups(program.values.size());
-  Traversal traversal(program.values);
-  for (ValueId root = 0; root < makeups.size(); ++root) {
-    traversal.visit(root, [&](ValueId id) {
-      const Value& value = program[id];
-      Makeup& makeup = makeups[id];
-      if (value.op == Op::Input) {
-        makeup.varies = isPosition(value.kind);
-        makeup.mayBeLength = value.kind <= InputKind::Stride && !value.type.isBool();
-      }
-      for (const ValueId operand : operandsOf(value)) {
-        makeup.varies |= makeups[operand].varies;
-        makeup.mayBeLength |= makeups[operand].mayBeLength && !value.type.isBool();
-      }
-      if (makeup.mayBeLength && !makeup.varies && !value.name.empty())
-        makeup.mayBeLength = names[value.name].typical.value_or(kInfinity) > kMostOfSmallFactor;
-    });
-  }
-  return makeups;
-}
+constexpr Magnitudes kOutermostAxis{{1, 256, powerOfTwo(15)}, kMostOfAxis};
+constexpr Magnitudes kBatchAxis{{1, 2, 64}, kMostOfAxis};
+constexpr Magnitudes kFlatCount{{1, powerOfTwo(20), powerOfTwo(24)}, kOnlyMemory};
+constexpr Magnitudes kUnexplainedSize{{1, 256, powerOfTwo(15)}, powerOfTwo(28)};
+constexpr Magnitudes kMiddleAxis{{16, 64, 2048}, powerOfTwo(22)};
+constexpr Magnitudes kInnerAxis{{16, 256, 2048}, powerOfTwo(20)};
+constexpr Int kMostOfThirdAxis = powerOfTwo(16);
+/// The axes that the code never names, of which there may be none.
+constexpr Magnitudes kFurtherAxes{{1, 1, 1}, powerOfTwo(12)};
+constexpr Magnitudes kTableEntry{{0, 16, 256}, powerOfTwo(26)};
+constexpr Magnitudes kSideInTable{{16, 256, 2048}, powerOfTwo(14)};
+constexpr Magnitudes kSideOfVolume{{32, 512, 2048}, powerOfTwo(15)};
+constexpr Magnitudes kTile{{32, 64, 256}, 256};
+constexpr Magnitudes kStride{{1, 256, 4096}, kOnlyMemory};
+constexpr Magnitudes kWindowStep{{1, 2, 2}, 4096};
+constexpr Magnitudes kFreeGrid{{1, 8, 256}, powerOfTwo(26)};
+constexpr Magnitudes kUnknown{{1, 1, 1}, powerOfTwo(14)};
+constexpr Magnitudes kResource{{1, 1, 1}, powerOfTwo(18)};
+/// How far users go past a default.
+constexpr Int kSpreadOfDefault = 4;
+constexpr Int kMostOfSwitch = powerOfTwo(16);
 
-/// Marks `root` and the terms that it sums.
-void markTerms(const Program& program, ValueId root, std::vector<bool>& marks) {
-  std::vector<ValueId> pending{root};
-  while (!pending.empty()) {
-    const ValueId id = pending.back();
-    pending.pop_back();
-    if (marks[id]) continue;
-    marks[id] = true;
-    const auto [a, b, c] = program[id].operands;
-    switch (program[id].op) {
-      case Op::Copy:
-      case Op::Convert:
-      case Op::Sub: pending.push_back(a); break;
-      case Op::Add:
-      case Op::Counter: pending.insert(pending.end(), {a, b}); break;
-      case Op::Select: pending.insert(pending.end(), {b, c}); break;
-      default: break;
-    }
-  }
-}
-
-bool isElementCount(const Program& program, ValueId id, NameTable& names) {
-  for (;; id = program[id].operands[0]) {
-    const Value& value = program[id];
-    if (!value.name.empty() && names[value.name].mayBeLarge) return true;
-    if (value.op != Op::Copy && value.op != Op::Convert)
-      return value.op == Op::Input && value.kind == InputKind::Count;
-  }
-}
-
-struct Bound {
-  ValueId position;
-  ValueId size;
-};
-
-std::vector<Bound> boundsOf(const Program& program, const std::vector<Makeup>& makeups) {
-  std::vector<Bound> bounds;
-  for (const Value& value : program.values) {
-    const auto [a, b, unused] = value.operands;
-    if (isOrdering(value.op) && makeups[a].varies != makeups[b].varies)
-      bounds.push_back(makeups[a].varies ? Bound{a, b} : Bound{b, a});
-  }
-  return bounds;
-}
-
-struct Axis {
-  std::string_view tensor;
-  int depth = 0;  ///< Greater for an axis further inside.
-};
-
-/// For an input such as `x.size(1)` or `x.shape[1]`.
-std::optional<Axis> axisOf(const Value& input) {
-  constexpr int kMostAxes = 64;
-  const llvm::StringRef name = input.name;
-  const size_t open = name.find_last_of("([");
-  int axis = 0;
-  if (input.op != Op::Input || open == llvm::StringRef::npos ||
-      name.slice(open + 1, name.size() - 1).getAsInteger(10, axis))
-    return std::nullopt;
-  const llvm::StringRef tensor = name.take_front(open);
-  // ggml counts its axes from the inside.
-  if (tensor.ends_with(".ne")) return Axis{tensor, kMostAxes - axis};
-  if (input.kind != InputKind::Dimension && !tensor.ends_with(".shape")) return std::nullopt;
-  return Axis{tensor, axis < 0 ? kMostAxes + axis : axis};
-}
+bool isStride(Measure measure) { return measure >= Measure::Stride; }
 
 }  // namespace
 
-bool Roles::leavesOutInnerAxis(ValueId id) const {
-  std::optional<Axis> innermost;
-  const bool usesOthers = dependsOn(program_.values, id, [&](ValueId used) {
-    if (program_[used].op != Op::Input) return false;
-    const std::optional<Axis> axis = axisOf(program_[used]);
-    if (!axis || (innermost && innermost->tensor != axis->tensor)) return true;
-    if (!innermost || innermost->depth < axis->depth) innermost = axis;
-    return false;
+const Role& Roles::operator[](ValueId input) const {
+  const auto [entry, isNew] = known_.try_emplace(input);
+  if (isNew) entry->second = roleOf(input);
+  return entry->second;
+}
+
+Role Roles::roleOf(ValueId input) const {
+  const Value& value = program_[input];
+  if (value.type.isBool() || value.kind == InputKind::Release || isCoordinate(value.kind))
+    return {.magnitudes = {{}, value.high}};
+  if (structure_.isSwitch(input) && value.axis.measure == Measure::None)
+    return {.magnitudes = {{}, kMostOfSwitch}};
+  if (value.axis.isLastFactor) return {Kind::Ordinary, {{1, 1, 1}, 1}, true};
+  Role role = byWords(input, byPlace(input));
+  // Whoever compares a product with a 32-bit limit expects it to get there.
+  if (role.is(Kind::Ordinary) && structure_.meetsWidthLimit(input) &&
+      buffers_.isOutermostAxis(input) && !buffers_.isInnerAxis(input) &&
+      value.kind <= InputKind::Dimension)
+    role = {Kind::Grows, {role.magnitudes.byScale, kMostOfAxis}};
+  if (const Int usual = value.usual; usual != 0 && !role.is(Kind::Stride)) {
+    const bool isSetting = !role.meaning && !role.hasEvidence;
+    if (isSetting) role = {Kind::Ordinary, {{}, usual * kSpreadOfDefault * kSpreadOfDefault}};
+    role.magnitudes.byScale = {usual, usual, usual * kSpreadOfDefault};
+  }
+  const Holders::Facts& facts = holders_.of(input);
+  if (facts.isOuterAxis && role.meaning != Meaning::Length) role.meaning = Meaning::Batch;
+  if (facts.typical && value.axis.measure != Measure::Gap) {
+    if (facts.typical > kInt32.max() && !role.is(Kind::Stride)) role.kind = Kind::Grows;
+    // The project's largest model may be larger than the usual ones.
+    if (role.is(Kind::Ordinary)) role.magnitudes.byScale.back() = *facts.typical;
+    role.magnitudes.most = *facts.typical;
+    role.hasEvidence = true;
+  }
+  role.magnitudes.most = std::min(role.magnitudes.most, value.high);
+  for (Int& size : role.magnitudes.byScale)
+    size = std::max(std::min(size, role.magnitudes.most), value.low);
+  return role;
+}
+
+Role Roles::byWords(ValueId input, Role role) const {
+  const Value& value = program_[input];
+  if (role.is(Kind::Stride) || value.kind == InputKind::GridSize ||
+      value.kind == InputKind::BlockSize || value.kind == InputKind::Count)
+    return role;
+  const WordFacts* growing = nullptr;
+  const WordFacts* ordinary = nullptr;
+  for (const auto [words, test, outcome] : holders_.of(input).words) {
+    if (const auto taken = layout_.find(test); taken != layout_.end() && taken->second != outcome)
+      continue;
+    // One axis is no count or stride, whatever a helper calls it.
+    if (words->meaning <= Meaning::Count && value.kind == InputKind::Dimension) continue;
+    // In `dim_stride = inner`, the size that bounds a position stays a size.
+    if (words->meaning == Meaning::Stride && structure_.boundedSpanOf(input) != Span::Fixed)
+      continue;
+    const WordFacts*& best = words->grows() ? growing : ordinary;
+    if (!best || best->magnitudes.most < words->magnitudes.most) best = words;
+  }
+  const WordFacts* words = growing ? growing : ordinary;
+  if (!words || (value.kind == InputKind::Tunable && growing && !role.is(Kind::Grows))) return role;
+  if (words->meaning == Meaning::Stride) {
+    // `h * stride_h - pad` is a coordinate of the input, and is tested as one.
+    if (structure_.isTested(input)) return {Kind::Ordinary, kWindowStep};
+    return {Kind::Stride, kStride, true};
+  }
+  if (words->meaning == Meaning::Count && buffers_.isInnerAxis(input) &&
+      !buffers_.isOutermostAxis(input))
+    return {Kind::Ordinary, {kInnerAxis.byScale, kOnlyMemory}};
+  Role named{growing ? Kind::Grows : Kind::Ordinary, words->magnitudes,
+             value.kind != InputKind::Unknown, !growing, words->meaning};
+  named.magnitudes.most =
+      std::min(named.magnitudes.most, words->meaning == Meaning::Count ? kOnlyMemory : kMostOfAxis);
+  if (growing && ordinary) named.magnitudes.byScale = ordinary->magnitudes.byScale;
+  if (value.kind == InputKind::Table && growing) named.magnitudes.byScale = kTableEntry.byScale;
+  if (isResource(value.kind)) named.kind = Kind::Free;
+  return named;
+}
+
+Role Roles::byPlace(ValueId input) const {
+  const Value& value = program_[input];
+  if (value.axis.measure != Measure::None) return ofAxis(input);
+  switch (value.kind) {
+    case InputKind::Stride:
+      if (structure_.isTested(input)) return {Kind::Ordinary, kWindowStep};
+      return {Kind::Stride, kStride, true};
+    case InputKind::Count: return {Kind::Grows, kFlatCount, true};
+    case InputKind::Table:
+      if (holders_.of(input).component == 0U && structure_.scalesEntry(input))
+        return {Kind::Grows, kOutermostAxis};
+      if (structure_.scalesEntry(input) ||
+          (buffers_.isInnerAxis(input) && !buffers_.isOutermostAxis(input)))
+        return {Kind::Ordinary, kSideInTable};
+      return {Kind::Grows,
+              {kTableEntry.byScale, value.type.isWide() ? kMostOfAxis : kTableEntry.most}};
+    case InputKind::Tunable:
+      // No tile bounds a position in the whole grid.
+      return structure_.boundedSpanOf(input) == Span::Grid && program_.hasInferredWidths
+                 ? ofParameter(input)
+                 : Role{Kind::Ordinary, kTile};
+    case InputKind::Resource:
+    case InputKind::Occupancy: return {Kind::Free, kResource};
+    case InputKind::Unknown: return {Kind::Free, kUnknown};
+    case InputKind::BlockSize: return ofBlockSize(input);
+    case InputKind::GridSize:
+      if (!structure_.testsOfGrid(input).empty()) return {Kind::Grid, {{1, 1, 1}, value.high}};
+      return {Kind::Grows, {kFreeGrid.byScale, value.type.isWide() ? kMostOfAxis : kFreeGrid.most}};
+    default: return ofParameter(input);
+  }
+}
+
+Role Roles::ofAxis(ValueId input) const {
+  const Axis axis = program_[input].axis;
+  if (isStride(axis.measure)) return {Kind::Stride, kStride, true};
+  if (axis.measure == Measure::Count) return {Kind::Grows, kFlatCount, true};
+  const auto others = llvm::make_filter_range(structure_.tensorOf(input), [&](ValueId other) {
+    return other != input && program_[other].axis.measure != Measure::Count;
   });
-  return !usesOthers && innermost && innermost->depth < innermostAxes_.at(innermost->tensor);
-}
-
-bool Roles::isRowStride(ValueId id) const {
-  const Value& input = program_[program_.sourceOf(id)];
-  const llvm::StringRef name = input.name;
-  if (input.op != Op::Input || input.kind != InputKind::Stride || !name.ends_with(".stride(0)"))
-    return false;
-  const std::string tensor = name.rsplit('.').first.str();
-  const auto sizes = innermostAxes_.find(tensor + ".size");
-  const auto isFurtherAxis = [&](const Value& value) {
-    llvm::StringRef other = value.name;
-    return value.op == Op::Input && other.consume_front(tensor + ".stride(") && other != "0)" &&
-           other != "1)";
-  };
-  return sizes != innermostAxes_.end() && sizes->second <= 1 &&
-         std::ranges::none_of(program_.values, isFurtherAxis);
-}
-
-Roles::Roles(const Program& program, NameTable& names)
-    : program_(program),
-      countsRows_(program.values.size()),
-      hasWideBound_(program.values.size()),
-      hasNarrowBound_(program.values.size()) {
-  for (const Value& value : program.values)
-    if (const std::optional<Axis> axis = axisOf(value))
-      innermostAxes_[axis->tensor] = std::max(innermostAxes_[axis->tensor], axis->depth);
-  const std::vector<Makeup> makeups = makeupsOf(program, names);
-  const std::vector<Bound> bounds = boundsOf(program, makeups);
-  std::vector<bool> countsElements(program.values.size());
-  for (const auto [position, size] : bounds) {
-    const Value& source = program[program.sourceOf(size)];
-    if (source.op == Op::Constant) continue;
-    markTerms(program, position, source.type.isWide() ? hasWideBound_ : hasNarrowBound_);
-    if (isElementCount(program, size, names)) markTerms(program, position, countsElements);
-  }
-
-  Traversal offsets(program.values);
-  for (const Sink& sink : program.sinks) {
-    if (sink.kind != SinkKind::Access) continue;
-    offsets.visit(sink.value, [&](ValueId id) {
-      if (program[id].op != Op::Mul) return;
-      auto [row, length, unused] = program[id].operands;
-      if (makeups[length].varies) std::swap(row, length);
-      while (program[row].op == Op::Convert) row = program[row].operands[0];
-      // In `i * rows * cols`, the first product is only the start of an offset.
-      if (!program[row].name.empty() && makeups[row].varies && !makeups[length].varies &&
-          makeups[length].mayBeLength && !countsElements[program.sourceOf(row)])
-        markTerms(program, row, countsRows_);
+  if (axis.measure == Measure::Sizes && axis.position == Axis::kAnywhere) {
+    const bool knowsOutermost = llvm::any_of(others, [&](ValueId other) {
+      return program_[other].axis.position == 0 && !isStride(program_[other].axis.measure);
     });
+    if (program_[input].kind == InputKind::Dimension) return {Kind::Grows, kOutermostAxis, true};
+    return {Kind::Grows, {{1, 1, 1}, kOnlyMemory}, !knowsOutermost};
   }
-  for (const auto [position, size] : bounds)
-    if (countsRows_[program.sourceOf(position)]) markTerms(program, size, countsRows_);
+  if (axis.position == 0) {
+    const bool isBatch = llvm::any_of(others, [&](ValueId other) {
+      const Axis inner = program_[other].axis;
+      return inner.position >= 2 && inner.position != Axis::kAnywhere &&
+             inner.measure != Measure::Sizes;
+    });
+    const bool isFlat = program_[input].kind == InputKind::Count;
+    return {Kind::Grows, isFlat ? kFlatCount : isBatch ? kBatchAxis : kOutermostAxis, true};
+  }
+  if (axis.measure == Measure::Sizes && axis.position > 1)
+    return {Kind::Ordinary,
+            {kFurtherAxes.byScale, axis.position > 2 ? kFurtherAxes.most : kInnerAxis.most}};
+  const auto hasAxis = [&](bool isInner) {
+    return llvm::any_of(others, [&](ValueId other) {
+      const Axis each = program_[other].axis;
+      return each.position != Axis::kAnywhere &&
+             (isInner ? each.depth() > axis.depth() && each.measure != Measure::Sizes
+                      : each.depth() < axis.depth() && each.measure == Measure::Size);
+    });
+  };
+  // In `[..., N, 3]` there may be no axis outside `N`.
+  if (axis.position < -1 && !hasAxis(false))
+    return {Kind::Grows, {kMiddleAxis.byScale, kMostOfAxis}};
+  const bool isMiddle = axis.position == Axis::kAnywhere || axis.position < -1 || hasAxis(true);
+  // Only a matrix has rows as long as a vocabulary.
+  const bool isOfMatrix = axis.position == 1 || llvm::none_of(others, [&](ValueId other) {
+                            return program_[other].axis.position >= 2 &&
+                                   program_[other].axis.position != Axis::kAnywhere;
+                          });
+  const Magnitudes inner{kInnerAxis.byScale,
+                         axis.position < 2 && isOfMatrix ? kInnerAxis.most : kMostOfThirdAxis};
+  return {.kind = Kind::Ordinary,
+          .magnitudes = isMiddle ? kMiddleAxis : inner,
+          .hasEvidence = true,
+          .mayBeLength = isMiddle};
+}
+
+Role Roles::ofParameter(ValueId input) const {
+  const bool isInner = buffers_.isInnerAxis(input);
+  const bool isOutermost = buffers_.isOutermostAxis(input);
+  // Of a list of sizes, only the first can be a batch.
+  if (const std::optional<unsigned> component = holders_.of(input).component;
+      component && (component > 0 || isInner))
+    return {Kind::Ordinary, kSideOfVolume};
+  if (isInner)
+    return {Kind::Ordinary,
+            isOutermost ? Magnitudes{kInnerAxis.byScale, powerOfTwo(24)} : kInnerAxis,
+            !isOutermost};
+  if (!isOutermost) return {Kind::Grows, kUnexplainedSize};
+  const bool isAxis = program_[input].kind == InputKind::Dimension || holders_.of(input).component;
+  // Every short list has a length too, so a loop over it shows little.
+  if (!isAxis && !buffers_.spansGrid(input) && program_[input].type.isNarrow())
+    return {Kind::Grows, kUnexplainedSize};
+  return {Kind::Grows, {kOutermostAxis.byScale, isAxis ? kMostOfAxis : kOnlyMemory}, true};
+}
+
+Role Roles::ofBlockSize(ValueId input) const {
+  constexpr Int kUsualThreads = 256;
+  constexpr Int kUsualSide = 16;
+  Int size = kUsualThreads;
+  for (const Launch& launch : program_.launches) {
+    const auto axis = llvm::find(launch.block, input) - launch.block.begin();
+    if (axis == 3) continue;
+    const bool isSquare = structure_.isAddressing(structure_.indexBelow(launch.block[1]));
+    size = axis == 2 ? 1 : isSquare ? kUsualSide : axis == 0 ? kUsualThreads : 1;
+  }
+  return {Kind::Ordinary, {{size, size, size}, size}, true};
 }
 
 }  // namespace widthlint

@@ -1,31 +1,67 @@
 #pragma once
 
-#include "checks/model/Program.h"
-#include "checks/sizes/Names.h"
+// A size is ordinary unless something says that it grows. This weighs the evidence for each input:
+// the user's configuration, the words of the variables that hold it, and its place among the axes.
+
+#include "checks/sizes/Buffers.h"
+#include "checks/sizes/Holders.h"
 
 namespace widthlint {
 
-/// What the uses of a value, anywhere in its program, say about how large it is meant to be.
+/// The most of a size that only memory limits.
+constexpr Int kOnlyMemory = powerOfTwo(40);
+
+struct Role {
+  enum class Kind {
+    Grows,
+    Ordinary,
+    Stride,  ///< It follows from the sizes of the axes inside it.
+    Grid,    ///< Of a launch out of sight; it follows from the size that it must cover.
+    Free,    ///< A switch, or a value that says nothing of the problem's size.
+  };
+
+  Kind kind = Kind::Free;
+  Magnitudes magnitudes;
+  bool hasEvidence = false;
+  bool isLimit = false;  ///< `most` is stated, and holds whatever the size is equal to.
+  std::optional<Meaning> meaning;
+  bool mayBeLength = false;  ///< A middle axis with no telling name, like a sequence in a batch.
+
+  bool is(Kind other) const { return kind == other; }
+};
+
+/// The roles of a program's inputs, as one of its launches uses them.
 class Roles {
  public:
-  Roles(const Program& program, NameTable& names);
+  Roles(const Structure& structure, const Holders& holders, LaunchId launch, AxisOrder layout)
+      : structure_(structure),
+        program_(structure.program()),
+        holders_(holders),
+        buffers_(structure, launch),
+        launch_(launch),
+        layout_(std::move(layout)) {}
 
-  /// It is a row's number, or the bound of one: an offset multiplies it by a row's length.
-  bool countsRows(ValueId id) const { return countsRows_[id]; }
-  /// It is made of one tensor's outer dimensions, and the program also reads an inner one.
-  bool leavesOutInnerAxis(ValueId id) const;
-  /// It is the outer stride of a tensor whose sizes the program reads as those of a matrix.
-  bool isRowStride(ValueId id) const;
-  /// It is a position that is compared with a size of 64 bits, or with a narrower one.
-  bool hasWideBound(ValueId id) const { return hasWideBound_[id]; }
-  bool hasNarrowBound(ValueId id) const { return hasNarrowBound_[id]; }
+  const Structure& structure() const { return structure_; }
+  const Buffers& buffers() const { return buffers_; }
+  LaunchId launch() const { return launch_; }
+  const AxisOrder& layout() const { return layout_; }
+  const Role& operator[](ValueId input) const;
 
  private:
+  Role roleOf(ValueId input) const;
+  Role byWords(ValueId input, Role byPlace) const;
+  Role byPlace(ValueId input) const;
+  Role ofAxis(ValueId input) const;
+  Role ofParameter(ValueId input) const;
+  Role ofBlockSize(ValueId input) const;
+
+  const Structure& structure_;
   const Program& program_;
-  std::map<std::string_view, int> innermostAxes_;  ///< By tensor.
-  std::vector<bool> countsRows_;
-  std::vector<bool> hasWideBound_;
-  std::vector<bool> hasNarrowBound_;
+  const Holders& holders_;
+  Buffers buffers_;
+  LaunchId launch_;
+  AxisOrder layout_;
+  mutable std::map<ValueId, Role> known_;
 };
 
 }  // namespace widthlint

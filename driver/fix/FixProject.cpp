@@ -1,6 +1,7 @@
 #include "driver/fix/FixProject.h"
 
 #include "checks/config/UnsavedFiles.h"
+#include "checks/model/Wording.h"
 #include "checks/rules/AbiMismatch.h"
 #include "driver/fix/Formatter.h"
 #include "driver/fix/LineDiff.h"
@@ -73,6 +74,33 @@ std::map<std::string, Health> healthOf(const Report& report) {
   return health;
 }
 
+/// The cheapest breaking call of each function that has one, by file and name.
+std::map<std::string, BreakingSize> limitsOf(const Report& report) {
+  std::map<std::string, BreakingSize> limits;
+  for (const Finding& finding : report.findings) {
+    if (!finding.breaksAt) continue;
+    const std::string function = finding.site.file + ": '" + finding.function + "'";
+    BreakingSize& least = limits.try_emplace(function, *finding.breaksAt).first->second;
+    if (finding.breaksAt->bytes < least.bytes) least = *finding.breaksAt;
+  }
+  return limits;
+}
+
+std::vector<std::string> describeGains(const Report& before, const Report& after) {
+  std::vector<std::string> gains;
+  const std::map<std::string, BreakingSize> now = limitsOf(after);
+  for (const auto& [function, limit] : limitsOf(before)) {
+    const std::string old = describeBreakingSize(limit);
+    const auto rest = now.find(function);
+    const std::string next = rest == now.end() ? "" : describeBreakingSize(rest->second);
+    if (next != old)
+      gains.push_back(function + " failed " + old +
+                      (next.empty() ? ", and now has no finding with a failing size"
+                                    : ", and now fails " + next));
+  }
+  return gains;
+}
+
 class Fixer {
  public:
   Fixer(const ProjectOptions& project, const FixOptions& options)
@@ -90,7 +118,8 @@ class Fixer {
                                        proposals.front().edits.front().file + " do not settle");
       if (auto error = apply(std::move(proposals))) return error;
     }
-    result.remarks = describeRest();
+    result.remarks = describeGains(result.before, report_);
+    llvm::append_range(result.remarks, describeRest());
     result.draft = std::move(draft_);
     result.after = std::move(report_);
     return result;

@@ -18,7 +18,7 @@ struct FixResult {
   Draft draft;
   Report before;
   Report after;                      ///< Of the draft, which is not yet saved.
-  std::vector<std::string> remarks;  ///< What was left, and why.
+  std::vector<std::string> remarks;  ///< The failing sizes before and after, and what was left.
 };
 
 /// Applies the findings' fixes in memory and analyzes the result, until no fix is left. A fix that

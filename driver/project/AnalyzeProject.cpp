@@ -3,12 +3,15 @@
 #include "checks/engine/Findings.h"
 #include "driver/project/CrossFile.h"
 #include "driver/project/LinkedProject.h"
+#include "driver/project/PrivateBindings.h"
 #include "driver/project/Suppressor.h"
 #include "driver/project/Survey.h"
+#include "driver/project/UnmatchedBounds.h"
 #include "driver/project/Unused.h"
 #include "driver/report/Merge.h"
 #include "driver/report/Paths.h"
 #include "driver/report/Sources.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace widthlint {
@@ -46,7 +49,7 @@ class Run {
     }
     std::ranges::move(contextParts_, std::back_inserter(parts_));
     analyses.shrinkCache();
-    if (options_.isSurvey) survey(own, fragments);
+    if (options_.isSurvey) survey(own, fragments, project);
 
     Suppressor suppressor(options_.root, options_.listUnusedSuppressions);
     for (Report& part : parts_)
@@ -57,11 +60,25 @@ class Run {
     report.root = options_.root;
     if (all->empty())
       report.remarks.emplace_back("no source files found, besides ignored and excluded ones");
+    remarkOnBounds(report);
     recordSources(report);
     return report;
   }
 
  private:
+  void remarkOnBounds(Report& report) {
+    std::map<std::string, std::vector<const SourceFile*>> byConfiguration;
+    for (const SourceFile& source : named_)
+      byConfiguration[llvm::cantFail(configurationOf(source.path)).path].push_back(&source);
+    for (const auto& [path, sources] : byConfiguration) {
+      const SourceFile& first = *sources.front();
+      const auto paths = llvm::map_to_vector(sources, [](const auto* each) { return each->path; });
+      for (const std::string& remark :
+           unmatchedBounds(llvm::cantFail(configurationOf(first.path)), paths, first.projectTop))
+        report.remarks.push_back(relativePath(path, options_.root) + ": " + remark);
+    }
+  }
+
   llvm::Expected<const Configuration&> configurationOf(llvm::StringRef path) {
     if (given_) return *given_;
     return finder_.forFile(path);
@@ -136,13 +153,16 @@ class Run {
   }
 
   void survey(std::span<const SourceFile* const> sources,
-              std::span<const Fragment* const> fragments) {
+              std::span<const Fragment* const> fragments, Project& project) {
     UnusedCode unused;
+    PrivateBindings bindings(project);
     for (const auto [part, source, fragment] : llvm::zip(parts_, sources, fragments)) {
-      setAsideHostCodeOfExamples(part, source->projectTop);
+      setHostCodeAside(part, source->projectTop);
       unused.add(part, *fragment, source->projectTop);
+      bindings.add(part, *fragment, source->projectTop);
     }
     unused.setFindingsAside();
+    bindings.setFindingsAside();
   }
 
   /// Leaves what the user wants to see of one file's report, with paths relative to the root.

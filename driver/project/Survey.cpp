@@ -3,6 +3,7 @@
 #include "checks/grade/Levels.h"
 #include "driver/project/Discovery.h"
 #include "driver/report/Paths.h"
+#include "llvm/Support/Path.h"
 
 namespace widthlint {
 
@@ -22,18 +23,25 @@ void recordSetAside(Report& report, Level least) {
   }
 }
 
-void setAsideHostCodeOfExamples(Report& part, const std::string& projectTop) {
+void setHostCodeAside(Report& part, const std::string& projectTop) {
   const auto isOnHost = [](const Chain& chain) {
     return !chain.launch && chain.sink.kind != SinkKind::Launch &&
            std::ranges::none_of(chain.nodes, [](const Value& node) {
              return node.op == Op::Input && node.kind >= InputKind::BlockIndex;
            });
   };
+  const FileStatus& file = part.files.front();
+  const bool isForDevice =
+      llvm::is_contained({".cu", ".cuh", ".hip"}, llvm::sys::path::extension(file.path));
   for (ReportedFinding& finding : part.findings) {
     const std::string path = relativePath(finding.site.file, projectTop);
     if (finding.chain && isOnHost(*finding.chain) && isInside(finding.site.file, projectTop) &&
         isInTestOrExampleFolder(path))
       setAside(finding, because(Why::ExampleCode));
+    // A library may run the kernels, for a count that is shown to grow.
+    const bool mayFeedLibrary = isForDevice && finding.level == Level::High;
+    if (!finding.isNearCompute && file.kernelsSeen == 0 && !mayFeedLibrary)
+      setAside(finding, because(Why::NoCompute));
   }
 }
 

@@ -15,6 +15,6 @@ void recordSetAside(Report& report, Level least);
 
 /// The host code of a project's tests, examples and benchmarks picks its own sizes. Their kernels
 /// keep their level, since people copy them. Paths are absolute.
-void setAsideHostCodeOfExamples(Report& part, const std::string& projectTop);
+void setHostCodeAside(Report& part, const std::string& projectTop);
 
 }  // namespace widthlint

@@ -222,6 +222,29 @@ class Members {
                     .need("replacement", edit.replacement));
   }
 
+  static bool read(const json::Value& value, Int& number, json::Path path) {
+    const std::optional<Int> parsed = parseInt(value.getAsString().value_or(""));
+    if (!parsed) path.report("expected a decimal string");
+    number = parsed.value_or(0);
+    return parsed.has_value();
+  }
+
+  static bool read(const json::Value& value, std::map<std::string, Int>& numbers, json::Path path) {
+    const json::Object* object = value.getAsObject();
+    if (!object) path.report("expected object");
+    return object && llvm::all_of(*object, [&](const auto& entry) {
+             return read(entry.second, numbers[entry.first.str()], path.field(entry.first));
+           });
+  }
+
+  static bool read(const json::Value& value, BreakingSize& size, json::Path path) {
+    return bool(Members(value, path)
+                    .take("grows", size.grows)
+                    .take("first_failing", size.firstFailing)
+                    .need("sizes", size.sizes)
+                    .need("bytes", size.bytes));
+  }
+
   static bool read(const json::Value& value, Fix& fix, json::Path path) {
     return bool(Members(value, path)
                     .need("edits", fix.edits)
@@ -255,6 +278,7 @@ class Members {
                                  .take("no_fix_because", finding.noFixBecause)
                                  .take("fix", finding.fix)
                                  .take("abi", finding.layouts)
+                                 .take("breaks_at", finding.breaksAt)
                                  .take("probe", finding.probe)
                                  .take("duplicates", finding.duplicates));
     if (finding.reasons.empty()) finding.reasons = {because(Why::EarlierRelease)};

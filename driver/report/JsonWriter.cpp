@@ -137,6 +137,17 @@ class Writer {
     text("replacement", edit.replacement);
   }
 
+  void fields(const BreakingSize& size) {
+    if (!size.grows.empty()) {
+      text("grows", size.grows);
+      text("first_failing", toString(size.firstFailing));
+    }
+    out_.attributeObject("sizes", [&] {
+      for (const auto& [name, value] : size.sizes) text(validUtf8(name), toString(value));
+    });
+    text("bytes", toString(size.bytes));
+  }
+
   void fields(const ReportedFinding& finding) {
     text("check", finding.check);
     text("level", toString(finding.level));
@@ -162,6 +173,7 @@ class Writer {
     if (finding.chain) out_.attribute("chain", toJson(*finding.chain));
     if (finding.layouts) out_.attribute("abi", *finding.layouts);
     if (finding.witness) out_.attribute("witness", toJson(*finding.witness));
+    if (finding.breaksAt) out_.attributeObject("breaks_at", [&] { fields(*finding.breaksAt); });
     if (finding.probe)
       out_.attribute("probe", llvm::cantFail(llvm::json::parse(finding.probe->json)));
     listUnlessEmpty("duplicates", finding.duplicates);

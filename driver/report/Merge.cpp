@@ -42,7 +42,7 @@ class Deduplicator {
   /// Findings must come best first.
   void add(ReportedFinding finding) {
     const std::set<Site> blamed = blamedBy(finding);
-    if (ReportedFinding* original = originalOf(finding, blamed)) {
+    if (ReportedFinding* original = originalOf(finding)) {
       // A chain that crosses files can only be repaired by the file that holds its narrow steps.
       if (!original->fix && finding.fix) {
         original->fix = finding.fix;
@@ -52,6 +52,8 @@ class Deduplicator {
       for (const Edit& edit : finding.guard)
         if (!original->guard.empty() && !llvm::is_contained(original->guard, edit))
           original->guard.push_back(edit);
+      if (!keepDuplicates_ && (finding.level == Level::Low) == (original->level == Level::Low))
+        addSteps(finding, *original);
       const bool sharesItsFate = startOf(finding.site) == startOf(original->site) &&
                                  blamed == blamedBy(*original) &&
                                  (!finding.fix || finding.fix->awaited.empty());
@@ -65,18 +67,19 @@ class Deduplicator {
   std::vector<ReportedFinding> finish() { return std::move(kept_); }
 
  private:
-  ReportedFinding* originalOf(const ReportedFinding& finding, const std::set<Site>& blamed) {
-    for (const Site& site : blamed)
-      for (const auto& owner : llvm::make_range(owners_.equal_range(site)))
-        if (ReportedFinding& other = kept_[owner.second];
-            other.unit != finding.unit && isSameBug(finding, other, site))
-          return &other;
+  /// Any other shared step may be only a helper or a type alias, which many bugs have in common.
+  ReportedFinding* originalOf(const ReportedFinding& finding) {
+    for (const auto& owner : llvm::make_range(owners_.equal_range(startOf(finding.site))))
+      if (kept_[owner.second].unit != finding.unit) return &kept_[owner.second];
     return nullptr;
   }
 
-  /// A shared step may be only a type alias or a field, which many bugs have in common.
-  static bool isSameBug(const Finding& a, const Finding& b, const Site& shared) {
-    return shared == startOf(a.site) || shared == startOf(b.site);
+  /// Each launcher has its own steps to change, although they meet in one helper or kernel.
+  static void addSteps(const Finding& duplicate, Finding& original) {
+    std::set<Site> blamed = blamedBy(original);
+    for (const TraceStep& step : duplicate.trace)
+      if (step.narrow && !original.trace.empty() && blamed.insert(startOf(step.site)).second)
+        original.trace.insert(original.trace.end() - 1, step);
   }
 
   bool keepDuplicates_;

@@ -67,6 +67,7 @@ class Printer {
     printSource(finding.site);
     printTrace(finding);
     if (finding.layouts) printItem("layout", byteMap(*finding.layouts));
+    if (finding.breaksAt) printItem("breaks", describeBreakingSize(*finding.breaksAt));
     printWitness(finding);
     for (const std::string& note : finding.notes) printItem("note", note);
     printItem("guard", finding.guardHint.empty() ? "" : "safe as it is if " + finding.guardHint);

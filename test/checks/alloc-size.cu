@@ -11,7 +11,7 @@ void device(float** x, int rows, int cols) {
 void size_first(float** x, int rows, int cols) { cudaMalloc(x, sizeof(float) * rows * cols); }
 
 void bytes_in_an_int(float* x, int n) {
-  const int bytes = n * sizeof(float);  // finds: alloc-size high
+  const int bytes = n * sizeof(float);  // finds: alloc-size medium
   cudaMemset(x, 0, bytes);
 }
 

@@ -5,7 +5,7 @@ __global__ void pool_forward(float* x, int rows, int cols) { x[int64_t(blockIdx.
 
 // The sibling explains a finding, and is not a second one.
 __global__ void pool_backward(float* x, int rows, int cols) {
-  x[blockIdx.x * cols] = 0;  // finds: narrow-offset high "pool_forward" "pool_backward"
+  x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium "pool_forward" "pool_backward"
 }
 
 __global__ void rope_fwd(float* x, int num_heads, int head_dim) {

@@ -78,6 +78,6 @@ __global__ void quotient_and_remainder(float* x, int n, int cols) {
 }
 
 __global__ void unguarded(float* x, int cols) {
-  for (int col = 0; col < cols; ++col) x[int(blockIdx.x) * cols + col] = 0;  // finds: narrow-offset medium
+  for (int col = 0; col < cols; ++col) x[int(blockIdx.x) * cols + col] = 0;  // finds: narrow-offset high
 }
 void no_guard(float* x, int rows, int cols) { unguarded<<<rows, 1>>>(x, cols); }

@@ -21,7 +21,7 @@ __global__ void partner(float* x, int cols, int bit) {
 }
 
 __global__ void odd_bound(float* x, unsigned images) {
-  for (size_t i = threadIdx.x; i < images * 268203u; i += 256) x[i] = 0;  // finds: late-widening high
+  for (size_t i = threadIdx.x; i < images * 268203u; i += 256) x[i] = 0;  // finds: late-widening medium
 }
 
 __global__ void multiplied(float* table, unsigned key, unsigned size) { table[key * 2654435761u % size] = 0; }

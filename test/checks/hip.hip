@@ -2,7 +2,7 @@
 #include <hip/hip_runtime.h>
 
 __global__ void rows(float* x, int cols) {
-  x[hipBlockIdx_x * cols] = 0;  // finds: narrow-offset medium "hipLaunchKernelGGL"
+  x[hipBlockIdx_x * cols] = 0;  // finds: narrow-offset high "hipLaunchKernelGGL"
 }
 void any_size(float* x, int count, int cols) { hipLaunchKernelGGL(rows, dim3(count), dim3(64), 0, 0, x, cols); }
 

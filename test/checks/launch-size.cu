@@ -5,17 +5,17 @@
 __global__ void work(float* x) { x[threadIdx.x] = 0; }
 
 void product(float* x, int rows, int cols) {
-  work<<<rows * cols / 256, 256>>>(x);  // finds: launch-size medium
+  work<<<rows * cols / 256, 256>>>(x);  // finds: launch-size high
 }
 
 void grid_y(float* x, int batch) {
-  work<<<dim3(1, batch), 256>>>(x);  // finds: launch-size medium "grid.y" "65535"
+  work<<<dim3(1, batch), 256>>>(x);  // finds: launch-size high "grid.y" "65535"
 }
 
 void grid_z(float* x, int batch) {
   dim3 grid;
   grid.z = batch;
-  work<<<grid, 256>>>(x);  // finds: launch-size medium "grid.z"
+  work<<<grid, 256>>>(x);  // finds: launch-size high "grid.z"
 }
 
 void grid_y_clamped(float* x, int batch) { work<<<dim3(1, std::min(batch, 65535)), 256>>>(x); }
@@ -29,7 +29,7 @@ void round_up_safely(float* x, int n) {
 }
 
 void cut_before_dividing(float* x, int64_t n) {
-  if (n > 0) work<<<int(n + 255) / 256, 256>>>(x);  // finds: launch-size high
+  if (n > 0) work<<<int(n + 255) / 256, 256>>>(x);  // finds: launch-size medium
 }
 
 void shared_memory(float* x, int rows, int cols) {

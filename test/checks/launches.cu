@@ -55,7 +55,7 @@ __global__ void for_each(int rows, Body body) {
 }
 void extended_lambda(float* x, int rows, int cols) {
   for_each<<<rows, 1>>>(rows, [=] __device__(int row) {
-    x[row * cols] = 0;  // finds: narrow-offset medium
+    x[row * cols] = 0;  // finds: narrow-offset high
   });
 }
 
@@ -64,7 +64,7 @@ void judged_by_its_launch(float* x) { small_grid<<<1024, 256>>>(x); }
 
 __global__ void contiguous(float* x, int dim) { x[int64_t(blockIdx.x) * dim] = 0; }
 __global__ void strided(float* x, int dim, int inner) {
-  x[blockIdx.x * dim * inner] = 0;  // finds: narrow-offset medium "not (inner == 1)"
+  x[blockIdx.x * dim * inner] = 0;  // finds: narrow-offset high "not (inner == 1)"
 }
 void the_witness_reaches_this_kernel(float* x, int outer, int dim, int inner) {
   if (inner == 1)

@@ -27,12 +27,12 @@ struct Page {
   char bytes[4096];
 };
 __global__ void needs_terabytes(Page* x, int cols) {
-  x[blockIdx.x * cols].bytes[0] = 0;  // finds: narrow-offset low "memory size"
+  x[blockIdx.x * cols].bytes[0] = 0;  // finds: narrow-offset low "buffers would take"
 }
 
 __global__ void inside_a_wide_row(float* x, int64_t pitch, int groups, int width) {
   float* row = x + blockIdx.x * pitch;
-  for (int group = 0; group < groups; ++group) row[group * width] = 0;  // finds: narrow-offset low "row whose base"
+  for (int group = 0; group < groups; ++group) row[group * width] = 0;  // finds: narrow-offset low
 }
 
 // Silent.

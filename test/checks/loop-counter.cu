@@ -15,7 +15,7 @@ void inclusive_bound(float* x, int n) {
 }
 
 void sixteen_bits(float* x, int n) {
-  for (uint16_t i = 0; i < n; ++i) x[i] = 0;  // finds: loop-counter high
+  for (uint16_t i = 0; i < n; ++i) x[i] = 0;  // finds: loop-counter medium
 }
 
 void while_loop(float* x, size_t n) {
@@ -27,7 +27,7 @@ void while_loop(float* x, size_t n) {
 }
 
 void running_offset(float* x, int rows, int cols) {
-  int at = 0;  // finds: loop-counter medium
+  int at = 0;  // finds: loop-counter high
   for (int row = 0; row < rows; ++row) {
     x[at] = 0;
     at += cols;
@@ -43,7 +43,7 @@ void counts_down(float* x, int n) {
 }
 
 __global__ void grid_stride(float* x, int n) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)  // finds: loop-counter medium
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)  // finds: loop-counter high
     x[i] = 0;
 }
 void grid_as_large_as_the_work(float* x, int n) {

@@ -12,5 +12,5 @@ __global__ void few_rows(float* x, long size) {
 }
 
 __global__ void many_rows(float* x, int rows, int cols, long size) {
-  for (int row = 0; row < rows && row * cols < size; ++row) x[row] = 0;  // finds: loop-counter high
+  for (int row = 0; row < rows && row * cols < size; ++row) x[row] = 0;  // finds: loop-counter medium
 }

@@ -37,7 +37,7 @@ void negative_passes_as_huge(float* x, uint64_t n) {
 
 void do_runs_once(float* x, int rows, int cols) {
   int i = 0;
-  do x[rows * cols] = 0;  // finds: narrow-offset medium
+  do x[rows * cols] = 0;  // finds: narrow-offset high
   while (i > 0);
 }
 

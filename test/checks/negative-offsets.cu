@@ -3,7 +3,7 @@
 #include <cstdint>
 
 __global__ void left_of_middle(float* x) {
-  const int64_t distance = threadIdx.x - 16;  // finds: late-widening high
+  const int64_t distance = threadIdx.x - 16;  // finds: late-widening medium
   (x + 1024)[distance] = 0;
 }
 

@@ -1,6 +1,6 @@
 // RUN: expect-findings %s
 __kernel void product(__global float* x, int rows, int cols) {
-  for (int row = get_local_id(0); row < rows; ++row) x[row * cols] = 0;  // finds: narrow-offset medium
+  for (int row = get_local_id(0); row < rows; ++row) x[row * cols] = 0;  // finds: narrow-offset high
 }
 
 __kernel void id_is_cut(__global float* x, ulong n) {

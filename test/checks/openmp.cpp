@@ -5,7 +5,7 @@
 void narrow(float* x, int rows, int cols) {
 #pragma omp parallel for
   for (int row = 0; row < rows; ++row)
-    for (int col = 0; col < cols; ++col) x[row * cols + col] = 0;  // finds: narrow-offset medium
+    for (int col = 0; col < cols; ++col) x[row * cols + col] = 0;  // finds: narrow-offset high
 }
 
 void wide(float* x, int rows, int cols) {

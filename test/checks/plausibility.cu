@@ -2,12 +2,12 @@
 #include <cstdint>
 
 __global__ void row_number(float* x, int heads, int cols) {
-  const int row = blockIdx.x * heads + blockIdx.y;  // finds: late-widening low "counts rows"
+  const int row = blockIdx.x * heads + blockIdx.y;  // finds: late-widening low "buffers"
   x[int64_t(row) * cols + threadIdx.x] = 0;
 }
 
 __global__ void flat_position_with_a_stride(float* x, int64_t numel, int64_t stride) {
-  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;  // finds: late-widening high
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;  // finds: late-widening medium
   if (i < numel) x[i * stride] = 0;
 }
 
@@ -23,12 +23,12 @@ __global__ void tile_under_a_narrow_bound(float* x, int queries) {
 
 __global__ void clamped_row_of_a_tile(float* x, int rows, int stride) {
   const int last = rows - int(blockIdx.y) - 1;
-  x[min(int(threadIdx.x), last) * stride] = 0;  // finds: narrow-offset low
+  x[min(int(threadIdx.x), last) * stride] = 0;  // finds: narrow-offset medium
 }
 
 void gemm(int m, int n);
 void unnamed_product(int batch, int length) {
-  gemm(batch * length, 64);  // finds: narrow-offset low "nothing shows"
+  gemm(batch * length, 64);  // finds: narrow-offset medium
 }
 
 struct Tensor {
@@ -36,12 +36,12 @@ struct Tensor {
   int64_t size(int axis) const;
 };
 void take(int q_stride);
-void outer_stride(const Tensor& q) { take(q.stride(0)); }  // finds: truncated-size high
+void outer_stride(const Tensor& q) { take(q.stride(0)); }  // finds: truncated-size medium
 void inner_stride(const Tensor& q) { take(q.stride(2)); }  // finds: truncated-size low
 
 void multiply(int total, int width);
 void outer_axes(const Tensor& x) {
-  multiply(x.size(0) * x.size(1), x.size(2) % 8);  // finds: truncated-size low "inner axis"
+  multiply(x.size(0) * x.size(1), x.size(2) % 8);  // finds: truncated-size low "buffers"
 }
 void all_axes(const Tensor& x) {
   multiply(x.size(0) * x.size(1) * x.size(2), 1);  // finds: truncated-size high
@@ -74,11 +74,12 @@ void search(float* x) {
   }
 }
 
+__global__ void other(float*) {}
 void norm_forward(float* x, int batch) {
-  nothing<<<dim3(1, batch), 32>>>(x);  // finds: launch-size medium
+  nothing<<<dim3(1, batch), 32>>>(x);  // finds: launch-size high
 }
 void norm_backward(float* x, int batch) {
-  nothing<<<dim3(1, batch), 32>>>(x);  // finds: launch-size low "forward pass"
+  other<<<dim3(1, batch), 32>>>(x);  // finds: launch-size high
 }
 
 struct Pair {
@@ -89,10 +90,10 @@ __global__ void vector_view(Pair* x, int cols) {
 }
 
 void stride_of_a_matrix(const Tensor& q) {
-  if (q.size(1) > 0) take(q.stride(0));  // finds: truncated-size low "stride of a matrix"
+  if (q.size(1) > 0) take(q.stride(0));  // finds: truncated-size low
 }
 void stride_of_a_batch(const Tensor& q) {
-  if (q.size(2) > 0) take(q.stride(0));  // finds: truncated-size high
+  if (q.size(2) > 0) take(q.stride(0));  // finds: truncated-size medium
 }
 
 struct Listed {
@@ -123,7 +124,7 @@ __global__ void under_a_flag(float* x, const int* flags, int cols) {
 }
 
 void widened_on_the_host(float* x, int rows, int cols) {
-  const size_t last = rows * cols;  // finds: late-widening medium
+  const size_t last = rows * cols;  // finds: late-widening high
   x[last] = 0;
 }
 

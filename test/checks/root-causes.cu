@@ -18,7 +18,7 @@ __global__ void variant(float*) {}
 void one_grid(float* x, int batch, bool wide) {
   const dim3 grid(1, batch);
   if (wide)
-    variant<64><<<grid, 64>>>(x);  // finds: launch-size medium "grid.y"
+    variant<64><<<grid, 64>>>(x);  // finds: launch-size high "grid.y"
   else
     variant<32><<<grid, 32>>>(x);
 }
@@ -27,7 +27,7 @@ struct Params {
   int q_stride, k_stride;
 };
 void fill(Params& params, int64_t q_stride, int64_t k_stride) {
-  params.q_stride = q_stride;  // finds: truncated-size high "k_stride"
+  params.q_stride = q_stride;  // finds: truncated-size medium "k_stride"
   params.k_stride = k_stride;
 }
 
@@ -36,7 +36,7 @@ __global__ void unguarded(float* x) {
   x[position] = 0;
 }
 void grid_from_a_product(float* x, int rows, int cols) {
-  unguarded<<<rows * cols / 256, 256>>>(x);  // finds: launch-size medium "int position"
+  unguarded<<<rows * cols / 256, 256>>>(x);  // finds: launch-size high "int position"
 }
 
 __global__ void bound_from_a_product(float* x, int rows, int cols) {

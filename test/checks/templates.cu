@@ -29,7 +29,7 @@ struct Arguments {
 void run(Arguments);
 template <typename T>
 void braced_temporary(T tensor, int64_t stride) {
-  const int cut = stride;  // finds: truncated-size high
+  const int cut = stride;  // finds: truncated-size medium
   run(Arguments{tensor.data, cut});
 }
 

@@ -39,12 +39,12 @@ __global__ void rows(Params p) { p.x[int64_t(blockIdx.x) * p.batch_stride] = 0; 
 void into_a_field(float* x, int64_t stride) {
   Params p;
   p.x = x;
-  p.batch_stride = stride;  // finds: truncated-size high "index_t"
+  p.batch_stride = stride;  // finds: truncated-size medium "index_t"
   rows<<<2, 1>>>(p);
 }
 
 __global__ void from_a_wide_table(float* x, const int64_t* offsets) {
-  const int begin = offsets[blockIdx.x];  // finds: truncated-size high
+  const int begin = offsets[blockIdx.x];  // finds: truncated-size medium
   x[begin] = 0;
 }
 
@@ -71,7 +71,7 @@ void pointer_distance(float* x, const float* begin, const float* end) {
 
 void known_size_in_sixteen_bits(float* x) {
   const int rows = 300;
-  const uint16_t last = rows * 256;  // finds: truncated-size medium
+  const uint16_t last = rows * 256;  // finds: truncated-size high
   x[last] = 0;
 }
 

@@ -3,13 +3,13 @@
 #include <torch/extension.h>
 
 __global__ void outer_kernel(torch::PackedTensorAccessor32<float, 2> a) {
-  a[blockIdx.x][0] = 0;  // finds: weak-guard high
+  a[blockIdx.x][0] = 0;  // finds: weak-guard medium
 }
 void outer(torch::Tensor t) { outer_kernel<<<t.size(0), 1>>>(t.packed_accessor32<float, 2>()); }
 
 __global__ void inner_kernel(torch::PackedTensorAccessor32<float, 2> a) {
   auto row = a[0];
-  row[blockIdx.x] = 0;  // finds: weak-guard high
+  row[blockIdx.x] = 0;  // finds: weak-guard medium
 }
 void inner(torch::Tensor t) { inner_kernel<<<t.size(1), 1>>>(t.packed_accessor32<float, 2>()); }
 
@@ -25,7 +25,7 @@ __global__ void wide_kernel(torch::PackedTensorAccessor64<float, 2> a) { a[block
 void wide(torch::Tensor t) { wide_kernel<<<t.size(0), 32>>>(t.packed_accessor64<float, 2>()); }
 
 __global__ void subscript_wraps(torch::PackedTensorAccessor64<float, 1> a, int cols) {
-  a[blockIdx.x * cols] = 0;  // finds: late-widening high
+  a[blockIdx.x * cols] = 0;  // finds: late-widening medium
 }
 
 __global__ void fresh_kernel(torch::PackedTensorAccessor32<float, 2> a) { a[blockIdx.x][threadIdx.x] = 0; }

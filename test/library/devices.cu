@@ -35,25 +35,25 @@ __global__ void reduction(float* x) {
 }
 
 __global__ void operand_is_cut_kernel(float* x) {
-  x[__umul24(blockIdx.x, 2)] = 0;  // finds: truncated-size medium "uint24"
+  x[__umul24(blockIdx.x, 2)] = 0;  // finds: truncated-size high "uint24"
 }
 void operand_is_cut(float* x) { operand_is_cut_kernel<<<1 << 25, 1>>>(x); }
 __global__ void operand_fits_kernel(float* x) { x[__umul24(blockIdx.x, 2)] = 0; }
 void operand_fits(float* x) { operand_fits_kernel<<<1 << 24, 1>>>(x); }
 __global__ void sign_takes_a_bit_kernel(float* x) {
-  x[__mul24(blockIdx.x, 2)] = 0;  // finds: truncated-size medium "int24"
+  x[__mul24(blockIdx.x, 2)] = 0;  // finds: truncated-size high "int24"
 }
 void sign_takes_a_bit(float* x) { sign_takes_a_bit_kernel<<<1 << 24, 1>>>(x); }
 
 void attribute_may_be_zero(float* x, int rows, int cols) {
   int minor;
   cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, 0);
-  if (minor == 0) x[rows * cols] = 0;  // finds: narrow-offset medium
+  if (minor == 0) x[rows * cols] = 0;  // finds: narrow-offset high
 }
 void property_may_be_zero(float* x, int rows, int cols) {
   cudaDeviceProp device;
   cudaGetDeviceProperties(&device, 0);
-  if (!device.integrated) x[rows * cols] = 0;  // finds: narrow-offset medium
+  if (!device.integrated) x[rows * cols] = 0;  // finds: narrow-offset high
 }
 void there_is_a_multiprocessor(float* x, int rows, int cols) {
   int cuda, hip;

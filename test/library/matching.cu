@@ -9,7 +9,7 @@ struct Scope {
 void method_named_exit(Scope& scope, float* x, int rows, int cols) {
   scope.exit(0);
   scope.abort();
-  x[rows * cols] = 0;  // finds: narrow-offset medium
+  x[rows * cols] = 0;  // finds: narrow-offset high
 }
 
 namespace trace {
@@ -17,7 +17,7 @@ void exit(int depth);
 }
 void function_named_exit(float* x, int rows, int cols) {
   trace::exit(0);
-  x[rows * cols] = 0;  // finds: narrow-offset medium
+  x[rows * cols] = 0;  // finds: narrow-offset high
 }
 
 void real_exit(float* x, int rows, int cols) {
@@ -26,18 +26,18 @@ void real_exit(float* x, int rows, int cols) {
 }
 
 void method_named_min(const Scope& scope, float* x, int rows, int cols) {
-  if (scope.min(2, 3) > 2) x[rows * cols] = 0;  // finds: narrow-offset medium
+  if (scope.min(2, 3) > 2) x[rows * cols] = 0;  // finds: narrow-offset high
 }
 
 template <class Index>
 void dim_of_another_class(const Index& index, float* x, int count) {
   if (count > 1 << 24) return;
   const int width = index.dim();
-  x[count * width] = 0;  // finds: narrow-offset medium
+  x[count * width] = 0;  // finds: narrow-offset high
 }
 
 template <class Layer>
 void method_named_forward(Layer& layer, float* x, int count) {
   const int width = layer.forward(1);
-  x[count * width] = 0;  // finds: narrow-offset medium
+  x[count * width] = 0;  // finds: narrow-offset high
 }

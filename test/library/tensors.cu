@@ -58,7 +58,7 @@ void same_elements(const at::Tensor& t) {
 void other_elements(const at::Tensor& t) {
   TORCH_CHECK(t.nbytes() <= INT_MAX);
   const at::Tensor out = at::ones_like(t, at::kDouble);
-  const int bytes = out.nbytes();  // finds: weak-guard high
+  const int bytes = out.nbytes();  // finds: weak-guard medium
   cudaMemset(out.data_ptr(), 0, bytes);
 }
 

@@ -51,7 +51,7 @@ void count_bounds_the_item(float* x) {
 
 void narrow_offsets(void* storage, size_t bytes, float* in, float* out, int rows, int cols) {
   const auto starts = thrust::make_transform_iterator(
-      thrust::make_counting_iterator(0), [=] __device__(int row) { return row * cols; });  // finds: narrow-offset medium
+      thrust::make_counting_iterator(0), [=] __device__(int row) { return row * cols; });  // finds: narrow-offset high
   cub::DeviceSegmentedReduce::Max(storage, bytes, in, out, rows, starts, starts + 1);
 }
 void wide_offsets(void* storage, size_t bytes, float* in, float* out, int rows, int cols) {

@@ -4,15 +4,15 @@
 #define FILL(name) \
   static __global__ void name(float* x, int cols)
 
-FILL(exported_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset medium
+FILL(exported_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset high
 extern "C" void exported(float* x, int rows, int cols) { exported_kernel<<<rows, 1>>>(x, cols); }
 void warm_up(float* x) { exported(x, 8, 8); }
 
-FILL(linked_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset medium
+FILL(linked_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset high
 void clear_matrix(float* x, int rows, int cols) { linked_kernel<<<rows, 1>>>(x, cols); }
 void clear_vector(float* x, int n) { clear_matrix(x, n, 1); }
 
-FILL(method_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset medium
+FILL(method_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset high
 struct Plan {
   explicit Plan(float* x);
   void run(float* x, int rows, int cols);
@@ -23,14 +23,14 @@ Plan::Plan(float* x) { run(x, 1, 1); }
 using Launcher = void (*)(float*, int, int);
 void enlist(Launcher launcher);
 
-FILL(handed_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset medium
+FILL(handed_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset high
 static void handed(float* x, int rows, int cols) { handed_kernel<<<rows, 1>>>(x, cols); }
 void hand_over(float* x) {
   handed(x, 1, 1);
   enlist(handed);
 }
 
-FILL(listed_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset medium
+FILL(listed_kernel) { x[blockIdx.x * cols] = 0; }  // finds: narrow-offset high
 static void listed(float* x, int rows, int cols) { listed_kernel<<<rows, 1>>>(x, cols); }
 Launcher table[] = {listed};
 void try_listed(float* x) { listed(x, 1, 1); }

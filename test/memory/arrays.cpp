@@ -7,7 +7,7 @@
 float* filled_in_a_loop(const int* shape, int rank) {
   int dims[4] = {1, 1, 1, 1};
   for (int i = 0; i < rank; ++i) dims[i] = shape[i];
-  return new float[dims[0] * dims[1] * dims[2]];  // finds: alloc-size high
+  return new float[dims[0] * dims[1] * dims[2]];  // finds: alloc-size medium
 }
 
 float* filled_with_small_values(const int* shape, int rank) {
@@ -27,7 +27,7 @@ float* one_element_is_tested(const int* shape, int rank) {
   int dims[4] = {};
   for (int i = 0; i < rank; ++i) dims[i] = shape[i];
   if (dims[0] > 100) return nullptr;
-  return new float[dims[1] * dims[2] * dims[3]];  // finds: alloc-size high
+  return new float[dims[1] * dims[2] * dims[3]];  // finds: alloc-size medium
 }
 
 float* both_elements_are_tested(const int* shape, int rank) {
@@ -40,7 +40,7 @@ float* both_elements_are_tested(const int* shape, int rank) {
 float* one_store_at_any_index(int axis, int size, int other) {
   int dims[2] = {1, 1};
   dims[axis] = size;
-  return new float[dims[1] * other];  // finds: alloc-size high
+  return new float[dims[1] * other];  // finds: alloc-size medium
 }
 
 float* constant_store_hides_it(int axis, int size, int other) {
@@ -53,7 +53,7 @@ float* constant_store_hides_it(int axis, int size, int other) {
 float* two_dimensions(int a, int b, int size, int other) {
   int table[4][4] = {};
   table[a][b] = size;
-  return new float[table[1][2] * other];  // finds: alloc-size high
+  return new float[table[1][2] * other];  // finds: alloc-size medium
 }
 
 float* another_column(int a, int size, int other) {
@@ -70,7 +70,7 @@ float* array_of_structs(const int* shape, int rank, int other) {
   Axis axes[4] = {};
   for (int i = 0; i < rank; ++i) axes[i].size = shape[i];
   const Axis second = axes[1];
-  return new float[second.size * other];  // finds: alloc-size high
+  return new float[second.size * other];  // finds: alloc-size medium
 }
 
 float* another_field(const int* shape, int rank, int other) {
@@ -101,16 +101,16 @@ void never_stored(float* x, int count, int cols) {
   for (int i = 0; i < count; ++i) x[last[i % 2] * cols] = 0;
 }
 
-void strides_from_a_shape(float* x, int batch, int height, int width, int64_t n) {
-  const int shape[3] = {batch, height, width};
+void strides_from_a_shape(float* x, int batch, int rows, int cols, int64_t n) {
+  const int shape[3] = {batch, rows, cols};
   int strides[3];
   strides[2] = 1;
-  for (int d = 1; d >= 0; --d) strides[d] = strides[d + 1] * shape[d + 1];  // finds: late-widening medium
+  for (int d = 1; d >= 0; --d) strides[d] = strides[d + 1] * shape[d + 1];  // finds: late-widening high
   x[n * strides[0]] = 0;
 }
 
-void wide_strides(float* x, int batch, int height, int width, int64_t n) {
-  const int shape[3] = {batch, height, width};
+void wide_strides(float* x, int batch, int rows, int cols, int64_t n) {
+  const int shape[3] = {batch, rows, cols};
   int64_t strides[3];
   strides[2] = 1;
   for (int d = 1; d >= 0; --d) strides[d] = strides[d + 1] * shape[d + 1];
@@ -120,13 +120,13 @@ void wide_strides(float* x, int batch, int height, int width, int64_t n) {
 float* copied(const int* shape) {
   int dims[2] = {1, 1};
   std::copy(shape, shape + 2, dims);
-  return new float[dims[0] * dims[1]];  // finds: alloc-size high
+  return new float[dims[0] * dims[1]];  // finds: alloc-size medium
 }
 
 float* copied_bytes(const int* shape, int rank) {
   int dims[4] = {1, 1, 1, 1};
   std::memcpy(dims, shape, rank * sizeof(int));
-  return new float[dims[0] * dims[1]];  // finds: alloc-size high
+  return new float[dims[0] * dims[1]];  // finds: alloc-size medium
 }
 
 float* copied_constants() {
@@ -138,7 +138,7 @@ float* copied_constants() {
 
 float* early_element_of_many(int size, int other) {
   int table[40] = {size, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-  return new float[table[0] * other];  // finds: alloc-size high
+  return new float[table[0] * other];  // finds: alloc-size medium
 }
 
 void rows_as_one_buffer(float (*x)[128], int row, int cols) {

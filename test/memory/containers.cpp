@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-void listed(float* x, int64_t n, int height, int width) {
-  const std::vector<int64_t> strides = {height * width, width};  // finds: late-widening medium
+void listed(float* x, int64_t n, int rows, int cols) {
+  const std::vector<int64_t> strides = {rows * cols, cols};  // finds: late-widening high
   x[n * strides[0]] = 0;
 }
 
@@ -24,13 +24,13 @@ float* pushed(int size, int other) {
   dims.push_back(1);
   dims.push_back(size);
   delete[] new float[dims.front() * other];
-  return new float[dims.back() * other];  // finds: alloc-size high
+  return new float[dims.back() * other];  // finds: alloc-size medium
 }
 
 float* pushed_in_a_loop(const int* shape, int rank, int other) {
   std::vector<int> dims;
   for (int i = 0; i < rank; ++i) dims.push_back(shape[i]);
-  return new float[dims[1] * other];  // finds: alloc-size high
+  return new float[dims[1] * other];  // finds: alloc-size medium
 }
 
 float* copies_are_independent(int size, int other) {
@@ -38,7 +38,7 @@ float* copies_are_independent(int size, int other) {
   std::vector<int> copy = dims;
   copy[0] = 1;
   delete[] new float[copy[0] * other];
-  return new float[dims[0] * other];  // finds: alloc-size high
+  return new float[dims[0] * other];  // finds: alloc-size medium
 }
 
 float* filled(int count, int other) {
@@ -49,43 +49,43 @@ float* filled(int count, int other) {
 float* written_by_reference(int count, int size, int other) {
   std::vector<int> dims(count, 1);
   for (int& each : dims) each = size;
-  return new float[dims[2] * other];  // finds: alloc-size high
+  return new float[dims[2] * other];  // finds: alloc-size medium
 }
 
 float* written_by_iterator(int size, int other) {
   std::vector<int> dims = {1, 1};
   auto second = dims.begin() + 1;
   *second = size;
-  return new float[dims[1] * other];  // finds: alloc-size high
+  return new float[dims[1] * other];  // finds: alloc-size medium
 }
 
 float* written_by_an_algorithm(int size, int other) {
   std::array<int, 2> dims = {1, 1};
   std::fill(dims.begin(), dims.end(), size);
-  return new float[dims[1] * other];  // finds: alloc-size high
+  return new float[dims[1] * other];  // finds: alloc-size medium
 }
 
 float* written_by_a_method(int size, int other) {
   std::array<int, 2> dims = {1, 1};
   dims.fill(size);
-  return new float[dims[1] * other];  // finds: alloc-size high
+  return new float[dims[1] * other];  // finds: alloc-size medium
 }
 
 float* inserted(int size, int other) {
   std::vector<int> dims = {1, 1};
   dims.insert(dims.begin(), size);
-  return new float[dims[0] * other];  // finds: alloc-size high
+  return new float[dims[0] * other];  // finds: alloc-size medium
 }
 
 float* array_binding(int size, int other) {
   const std::array<int, 2> dims = {1, size};
   const auto [one, large] = dims;
   delete[] new float[one * other];
-  return new float[large * other];  // finds: alloc-size high
+  return new float[large * other];  // finds: alloc-size medium
 }
 
 static std::tuple<int, int> narrow_pair(int64_t row, int64_t cols) {
-  return {row * cols, 0};  // finds: truncated-size high
+  return {row * cols, 0};  // finds: truncated-size medium
 }
 
 void cut_by_a_tuple(float* x, int64_t row, int64_t cols) { x[std::get<0>(narrow_pair(row, cols))] = 0; }
@@ -109,7 +109,7 @@ void in_a_variant(float* x, int row, int cols) {
 }
 
 void in_a_function(float* x, int rows, int cols) {
-  const std::function<int(int)> offset = [&](int row) { return row * cols; };  // finds: narrow-offset medium
+  const std::function<int(int)> offset = [&](int row) { return row * cols; };  // finds: narrow-offset high
   for (int row = 0; row < rows; ++row) x[offset(row)] = 0;
 }
 

@@ -11,7 +11,7 @@ struct Layout {
 };
 struct RowMajor : Layout {
   int cols;
-  int64_t at(int row) const override { return row * cols; }  // finds: late-widening medium
+  int64_t at(int row) const override { return row * cols; }  // finds: late-widening high
 };
 
 void any_override(float* x, const Layout& layout, int rows) {
@@ -19,7 +19,7 @@ void any_override(float* x, const Layout& layout, int rows) {
 }
 
 float* override_out_of_sight(const Layout& layout, int cols) {
-  return new float[layout.rows() * cols];  // finds: alloc-size high
+  return new float[layout.rows() * cols];  // finds: alloc-size medium
 }
 
 float* exact_class(int cols) {
@@ -45,7 +45,7 @@ __global__ void bounded_recursion(float* x) { short_walk(x, 0, 1000, 1000); }
 void jumps_back(float* x, int rows, int cols) {
   int row = 0;
 again:
-  x[row * cols] = 0;  // finds: narrow-offset medium
+  x[row * cols] = 0;  // finds: narrow-offset high
   if (++row < rows) goto again;
 }
 
@@ -104,7 +104,7 @@ void table_of_kernels(float* x, int which, int rows, int cols) {
 }
 
 static __global__ void node(float* x, int cols) {
-  x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
+  x[blockIdx.x * cols] = 0;  // finds: narrow-offset high
 }
 static __global__ void small_node(float* x, int cols) { x[blockIdx.x * cols] = 0; }
 

@@ -62,7 +62,7 @@ float* each_of_an_array(const int* shape) {
 float* all_but_the_last(const int* shape) {
   for (int axis = 0; axis < 2; ++axis)
     if (shape[axis] > 1024) throw std::length_error("large");
-  return new float[shape[0] * shape[1] * shape[2]];  // finds: alloc-size high
+  return new float[shape[0] * shape[1] * shape[2]];  // finds: alloc-size medium
 }
 
 class Matrix {

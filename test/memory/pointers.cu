@@ -38,7 +38,7 @@ float* through_either_pointer(bool first, int size, int other) {
   int* chosen = &b;
   if (first) chosen = &a;
   *chosen = size;
-  return new float[b * other];  // finds: alloc-size high
+  return new float[b * other];  // finds: alloc-size medium
 }
 
 float* not_on_this_path(bool first, int size, int other) {
@@ -50,7 +50,7 @@ float* not_on_this_path(bool first, int size, int other) {
 float* conditional_lvalue(bool first, int size, int other) {
   int a = 1, b = 1;
   (first ? a : b) = size;
-  return new float[a * other];  // finds: alloc-size high
+  return new float[a * other];  // finds: alloc-size medium
 }
 
 static int& pick(bool first, int& a, int& b) {
@@ -61,7 +61,7 @@ static int& pick(bool first, int& a, int& b) {
 float* returned_reference(bool first, int size, int other) {
   int a = 1, b = 1;
   pick(first, a, b) = size;
-  return new float[b * other];  // finds: alloc-size high
+  return new float[b * other];  // finds: alloc-size medium
 }
 
 struct Shape {
@@ -72,14 +72,14 @@ float* struct_assigned_on_one_path(Shape given, bool empty) {
   Shape shape = given;
   const Shape none = {};
   if (empty) shape = none;
-  return new float[shape.rows * shape.cols];  // finds: alloc-size high
+  return new float[shape.rows * shape.cols];  // finds: alloc-size medium
 }
 
 float* swapped_values(int size, int other) {
   int a = 1, b = size;
   std::swap(a, b);
   delete[] new float[b * other];
-  return new float[a * other];  // finds: alloc-size high
+  return new float[a * other];  // finds: alloc-size medium
 }
 
 void grow(Shape* shape);
@@ -145,7 +145,7 @@ static __global__ void tally(int* count) { *count += 1; }
 float* counted_by_a_kernel(int* count, int blocks, int cols) {
   *count = 0;
   tally<<<blocks, 1>>>(count);
-  return new float[*count * cols];  // finds: alloc-size high
+  return new float[*count * cols];  // finds: alloc-size medium
 }
 
 __global__ void through_a_union(float* x, int cols) {
@@ -159,7 +159,7 @@ __global__ void through_a_union(float* x, int cols) {
 
 __global__ void address_as_integer(float* x, int pitch) {
   const int row = blockIdx.x;
-  *reinterpret_cast<float*>(uintptr_t(x) + row * pitch) = 0;  // finds: late-widening high
+  *reinterpret_cast<float*>(uintptr_t(x) + row * pitch) = 0;  // finds: late-widening medium
 }
 
 __global__ void wide_address_as_integer(float* x, int pitch) {
@@ -168,7 +168,7 @@ __global__ void wide_address_as_integer(float* x, int pitch) {
 
 __global__ void address_in_assembly(float* x, int pitch) {
   const int row = blockIdx.x;
-  const uint64_t address = uint64_t(x) + row * pitch;  // finds: late-widening high
+  const uint64_t address = uint64_t(x) + row * pitch;  // finds: late-widening medium
   asm volatile("st.global.f32 [%0], %1;" ::"l"(address), "f"(0.f));
 }
 

@@ -86,7 +86,7 @@ __global__ void unknownTemplates(float* x, int row, int cols) {
 
 __global__ void wideAlready(Element* x, long row, int cols) { x[row * cols] = absent::zero; }
 
-void Missing::method(float* x, int rows, int cols) const {
+void Missing::method(float* x, int m, int n) const {
   // CHECK: :[[@LINE+1]] width-{{narrow-offset|alloc-size|late-widening}}
-  cudaMemset(x, this->filler, rows * cols);
+  cudaMemset(x, this->filler, m * n);
 }

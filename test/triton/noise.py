@@ -42,10 +42,10 @@ def last_stride_is_the_innermost(x):
 @triton.jit
 def outer_strides(x, row_stride, col_stride):
     x += tl.program_id(0).to(tl.int64) * row_stride + tl.arange(0, 64)
-    tl.store(x + tl.program_id(1) * col_stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(1) * col_stride, 0)
 
 
-def unless_a_term_has_none(x):
+def a_middle_stride_spans_its_inner_axis(x):
     outer_strides[(x.shape[0], 1024)](x, x.stride(0), x.stride(1))
 
 
@@ -172,9 +172,33 @@ def per_sample(x):
 
 def first_of_four_dimensions_is_a_batch(x):
     samples, _, _, _ = x.shape
-    per_sample[(1, samples)](x)
+    per_sample[(1, samples)](x)  # finds: launch-size high
 
 
 @triton.jit
 def write_table(token_ids_ptr, stride):
     tl.store(token_ids_ptr + tl.program_id(0) * stride, 0)
+
+
+# A batch stride that is only used in 64 bits may pass 2^31, and so does not bound the rows.
+@triton.jit
+def wide_batch(x, rows, batch_stride, row_stride):
+    batch = tl.program_id(1).to(tl.int64)
+    row = tl.program_id(0)
+    tl.store(x + batch * batch_stride + row * row_stride + tl.arange(0, 64), 0)  # finds: narrow-offset high
+
+
+def only_the_batch_is_widened(x):
+    batch, tokens, width = x.shape
+    assert batch <= 8 and x.is_contiguous()
+    wide_batch[(tokens, batch)](x, tokens, x.stride(0), x.stride(1))
+
+
+@triton.jit
+def within_a_sequence(x, heads, width):
+    tl.store(x + tl.program_id(0) * heads * width + tl.arange(0, 64), 0)  # finds: narrow-offset high
+
+
+def starred_shape(q, v):
+    _, tokens, heads, _, width = *q.shape, v.shape[-1]
+    within_a_sequence[(tokens,)](q, heads, width)

@@ -52,7 +52,7 @@ class Fixed:
 
 @triton.jit
 def changed_after_init(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 class Growing:
@@ -68,7 +68,7 @@ class Growing:
 
 @triton.jit
 def overridden(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 class Narrow:
@@ -104,7 +104,7 @@ class Small(torch.autograd.Function):
 
 @triton.jit
 def saved_large(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 class Large(torch.autograd.Function):
@@ -143,7 +143,7 @@ def guards_both_directions(x, rows):
 
 @triton.jit
 def aliased(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def _aliased(x, rows):
@@ -175,7 +175,7 @@ def look_up(x):
 
 @triton.jit
 def in_lambda(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def warm_lambda(x):
@@ -188,7 +188,7 @@ def deferred(x, pool):
 
 @triton.jit
 def in_comprehension(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def warm_comprehension(x):

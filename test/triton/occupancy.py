@@ -22,7 +22,7 @@ def faulty(x):
         x, rows, x.stride(0), BLOCK=triton.next_power_of_2(cols), grid=(1,)
     )
     by_registers = DEVICE["max_num_regs"] // (compiled.n_regs * DEVICE["warpSize"] * WARPS)
-    by_memory = DEVICE["max_shared_mem"] // compiled.metadata.shared  # finds: zero-divisor medium
+    by_memory = DEVICE["max_shared_mem"] // compiled.metadata.shared  # finds: zero-divisor high
     programs = min(DEVICE["multiprocessor_count"] * min(by_registers, by_memory), rows)
     compiled[(programs, 1, 1)](x, rows, x.stride(0))
 

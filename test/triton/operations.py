@@ -117,7 +117,7 @@ def carried_in_a_tuple(x, n, stride):
 
 @triton.jit
 def address_in_integer(x, stride):
-    address = x.to(tl.int64) + (tl.program_id(0) * stride + 4)  # finds: late-widening high
+    address = x.to(tl.int64) + (tl.program_id(0) * stride + 4)  # finds: late-widening medium
     tl.store(address.to(tl.pointer_type(tl.float32)), 0.0)
 
 
@@ -150,7 +150,7 @@ def star_imported_wide(x, stride):
 
 @triton.jit
 def tuple_of_strides(x, strides):
-    tl.store(x + tl.program_id(0) * strides[0], 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * strides[0], 0)  # finds: narrow-offset high
 
 
 @triton.jit
@@ -165,12 +165,12 @@ class Rows(NamedTuple):
 
 @triton.jit
 def named_tuple(rows):
-    tl.store(rows.data + tl.program_id(0) * rows.pitch, 0)  # finds: narrow-offset medium
+    tl.store(rows.data + tl.program_id(0) * rows.pitch, 0)  # finds: narrow-offset high
 
 
 @triton.jit
 def scaled_tensor(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def arguments(x):

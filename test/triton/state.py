@@ -10,7 +10,7 @@ import triton.language as tl
 
 @triton.jit
 def by_nonlocal(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def nonlocal_write(x):
@@ -42,7 +42,7 @@ def nonlocal_cap(x):
 
 @triton.jit
 def by_global(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 ROWS = 1
@@ -59,7 +59,7 @@ def global_read(x):
 
 @triton.jit
 def by_alias(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def _measure(grid, x):
@@ -88,7 +88,7 @@ def read_before_the_write(tensors):
 
 @triton.jit
 def by_break(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def set_before_break(x, tries):
@@ -102,7 +102,7 @@ def set_before_break(x, tries):
 
 @triton.jit
 def by_caught_assertion(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def guard_is_caught(x):
@@ -128,7 +128,7 @@ def guard_is_raised_again(x):
 
 @triton.jit
 def by_resize(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def resized(rows):
@@ -140,7 +140,7 @@ def resized(rows):
 
 @triton.jit
 def by_clone(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def clone_keeps_strides(rows):
@@ -174,7 +174,7 @@ def pieces_are_short(rows):
 
 @triton.jit
 def by_columns(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def pieces_keep_their_strides(rows):
@@ -184,7 +184,7 @@ def pieces_keep_their_strides(rows):
 
 @triton.jit
 def by_extension(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def _extend(grid, x):
@@ -199,7 +199,7 @@ def list_extended_by_callee(x):
 
 @triton.jit
 def by_output(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def empty_output_is_resized(parts):
@@ -210,7 +210,7 @@ def empty_output_is_resized(parts):
 
 @triton.jit
 def by_suppressed_assertion(x, stride):
-    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset high
 
 
 def guard_is_suppressed(x):

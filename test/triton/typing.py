@@ -36,7 +36,7 @@ def casts_in_every_spelling(x, stride):
 
 @triton.jit
 def cast_comes_too_late(x, stride):
-    tl.store(x + (tl.program_id(0) * stride).to(tl.int64), 0)  # finds: late-widening high
+    tl.store(x + (tl.program_id(0) * stride).to(tl.int64), 0)  # finds: late-widening medium
 
 
 @triton.jit

@@ -9,7 +9,7 @@ BLOCK = 1024
 
 @triton.jit
 def unguarded(x, n, BLOCK: tl.constexpr):
-    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)  # finds: narrow-offset medium
+    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)  # finds: narrow-offset high
     tl.store(x + at, 0, mask=at < n)
 
 
@@ -19,7 +19,7 @@ def negative_offset_passes_the_mask(x):
 
 @triton.jit
 def clamped(x, n, BLOCK: tl.constexpr):
-    start = tl.program_id(0) * BLOCK  # finds: narrow-offset medium
+    start = tl.program_id(0) * BLOCK  # finds: narrow-offset high
     at = start + tl.arange(0, BLOCK)
     tl.store(x + at, 0, mask=at < tl.minimum(start + BLOCK, n))
 
@@ -121,4 +121,4 @@ def smallest_tile_gives_the_largest_grid(x):
     def grid(meta):
         return 1, triton.cdiv(x.shape[0], meta["ROWS"])
 
-    tuned[grid](x)  # finds: launch-size medium
+    tuned[grid](x)  # finds: launch-size high

@@ -7,7 +7,7 @@
 #include "checks/analysis/Polynomial.h"
 #include "checks/analysis/Ranges.h"
 #include "checks/model/Builder.h"
-#include "checks/sizes/TypicalBounds.h"
+#include "checks/sizes/SizeModel.h"
 
 namespace widthlint {
 namespace {
@@ -112,7 +112,7 @@ class RowMajor : public testing::Test {
     builder_.addSink({SinkKind::Access, offset, kNoOrigin, 4, "x"});
     const Program program = std::move(builder_).finish();
     NameTable names(settings);
-    TypicalBounds bounds(names, settings.largestBuffer);
+    SizeModel bounds(program, names, settings.largestBuffer);
     Memo memo;
     return Examiner(program).ask(Question::Wraps, program.sinks[0], {offset}, bounds, memo);
   }
@@ -166,7 +166,7 @@ TEST(Names, IgnoreCaseUnderscoresAndOwners) {
   for (const char* name : {"head_dim", "headDim", "kHeadDim", "params.head_dim"})
     EXPECT_TRUE(names[name].typical == 128) << name;
   EXPECT_FALSE(names["head"].typical.has_value());
-  EXPECT_TRUE(names["row_stride"].mayBeLarge);
+  EXPECT_TRUE(names["row_stride"].mayBeLarge());
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ struct Past {
   Cell* pointee = nullptr;
   std::map<std::string, Past*, std::less<>> parts;
   Past* listedTensor = nullptr;  ///< For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
+  Past* partlyListedTensor = nullptr;  ///< For `t.sizes().slice(0, 2)`.
 
   ValueId filler = kNoValue;  ///< What each element holds in place of zero.
   /// After an assignment on some paths only: it is `ifTrue` where `condition` holds.

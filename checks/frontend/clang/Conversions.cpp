@@ -1,5 +1,6 @@
 // Casts and implicit conversions, between integers, floating point and addresses.
 
+#include "checks/frontend/clang/ConstantTables.h"
 #include "checks/frontend/clang/Lowering.h"
 
 namespace widthlint {
@@ -61,7 +62,13 @@ Datum Lowering::evaluateCast(const CastExpr* cast) {
                             : evaluate(cast->getSubExpr());
   const auto* written = dyn_cast<ExplicitCastExpr>(cast);
   switch (cast->getCastKind()) {
-    case CK_LValueToRValue:
+    case CK_LValueToRValue: {
+      const Datum value = memory_.load(operand);
+      const APValue* table = constantTableOf(cast->getSubExpr());
+      if (!table || !value.is(Datum::Kind::Integer) || isInvented(cast)) return value;
+      boundByTable(builder_, value.value, *table);
+      return constantOf(cast).value_or(value);
+    }
     case CK_ArrayToPointerDecay: return memory_.load(operand);
     case CK_NullToPointer: return memory_.null();
     case CK_FunctionToPointerDecay:

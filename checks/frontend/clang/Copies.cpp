@@ -202,7 +202,7 @@ void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
   if (!cell->choices.empty())
     return forEachChoice(cell, [&](Cell* each) { forgetParts(each, kind, alsoRead); });
   const Past& past = *cell->past;
-  if (cell->sort.is(Kind::Array) && !alsoRead && kind != InputKind::Resource && !isKnown(cell) &&
+  if (cell->sort.is(Kind::Array) && !alsoRead && !isResource(kind) && !isKnown(cell) &&
       llvm::none_of(cell->elements, isKnown))
     return;
   const bool wasFree = past.content == Content::Given && past.kind == InputKind::Parameter;
@@ -211,7 +211,7 @@ void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
   const bool wasUnset =
       past.content == Content::Unset && !cell->isWritten && !cell->isAtVariableIndex;
   if (isScalar(cell) || alsoRead || past.content != Content::Given || past.condition != kNoValue ||
-      kind == InputKind::Resource)
+      isResource(kind))
     cell->past = &pasts_.emplace_back(Past{cell->name, Content::Given, kind});
   if (cell->sort.is(Kind::Integer) && (!wasUnset || cell->variable)) {
     const ValueId number = builder_.input(kind, cell->name, cell->sort.integer, cell->origin);

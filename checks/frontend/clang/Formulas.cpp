@@ -2,6 +2,7 @@
 
 #include "checks/frontend/clang/Lanes.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/model/Contracts.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -184,35 +185,14 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
                              : builder_.binary(op, a, b, origin));
 }
 
-void Lowering::checkCaller(const Formula& condition, const Contract& contract) {
-  const auto value = [&](const Formula& part) { return evaluateFormula(part, nullptr, {}, true); };
-  if (condition.op == Op::And) {
-    for (const Formula& part : condition.operands) checkCaller(part, contract);
-    return;
-  }
-  Sink sink{.kind = SinkKind::Size, .origin = frame_->call, .target = contract.text};
-  if (isOrdering(condition.op))
-    sink.limit = builder_.constantOf(memory_.integerOf(value(condition.operands[1]))).value_or(0) -
-                 (condition.op == Op::Less);
-  if (sink.limit > 0) {
-    sink.value = builder_.convert(memory_.integerOf(value(condition.operands[0])), kInt64);
-  } else {
-    sink.limit = 1;
-    sink.value = builder_.select(memory_.truthOf(value(condition)), builder_.constant(1, kInt64),
-                                 builder_.constant(2, kInt64));
-  }
-  builder_.addSink(std::move(sink));
-}
-
 void Lowering::applyContractsBefore(SourceLocation location) {
   location = unit_.context.getSourceManager().getExpansionLoc(location);
   llvm::ArrayRef<Contract>& pending = frame_->pendingContracts;
   while (!pending.empty() && pending.front().location < location) {
     const Contract& contract = pending.consume_front();
     const llvm::SaveAndRestore reading(contract_, &contract);
-    if (frame_->call != kNoOrigin) checkCaller(contract.condition, contract);
-    builder_.assume(memory_.truthOf(evaluateFormula(contract.condition, nullptr, {}, true)),
-                    kNoOrigin);
+    addContract(builder_, memory_.truthOf(evaluateFormula(contract.condition, nullptr, {}, true)),
+                contract.text, frame_->call);
   }
 }
 

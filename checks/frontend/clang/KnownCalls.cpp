@@ -22,7 +22,14 @@ Datum Lowering::reportedSize(InputKind kind, const Call& call) {
   if (kind == InputKind::Resource) {
     const Datum out = rest.empty() ? Datum{} : memory_.load(rest[0].datum);
     if (!out.is(Datum::Kind::Pointer)) return unknown(Sort::of(type), call.expression, kind);
-    memory_.forget(dereference(out, origin), kind);
+    Cell* written = dereference(out, origin);
+    const bool asksForMuch = llvm::any_of(rest.drop_front(), [&](const auto& argument) {
+      const Datum value = memory_.load(argument.datum);
+      return value.is(Datum::Kind::Integer) &&
+             builder_.constantOf(value.value) > kSharedBytesOfAnyDevice;
+    });
+    memory_.forget(written,
+                   written->sort.is(Kind::Integer) && !asksForMuch ? InputKind::Occupancy : kind);
     return unknown(call.result, call.expression);
   }
   Past* owner = call.object ? call.object->past : nullptr;

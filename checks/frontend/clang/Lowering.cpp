@@ -22,6 +22,7 @@ Program Lowering::run() && {
     builder_.setGuard(closure.guard);
     lowerWithFreeParameters(closure.lambda->getCallOperator(), closure.frame);
   }
+  for (const Past& past : memory_.pasts()) tensors_.markListedAxes(past, unit_.library);
   snapshots_.finish(tensors_);
   memory_.finish();
   return types_.markUnread(std::move(builder_).finish());

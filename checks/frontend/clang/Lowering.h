@@ -259,7 +259,6 @@ class Lowering {
   Datum evaluateFormula(const Formula& formula, const Call* call, Datum result, bool wide);
   Datum nameInFormula(const std::string& name, const Call* call, Datum result);
   void applyContractsBefore(clang::SourceLocation location);
-  void checkCaller(const Formula& condition, const Contract& contract);
 
   // Intrinsics.cpp
   std::optional<Datum> callIntrinsic(Call& call, const Callable& callable);

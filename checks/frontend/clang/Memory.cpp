@@ -250,7 +250,7 @@ ValueId Memory::integerOf(Datum datum, IntType preferred) {
                ? datum.value
                : builder_.binaryIn(kInt64, Op::Div, datum.value, datum.divisor);
   if (!datum.is(Datum::Kind::Place))
-    return builder_.input(InputKind::Unknown, "unknown", preferred, kNoOrigin);
+    return builder_.input(InputKind::Unknown, "", preferred, kNoOrigin);
   Past& past = *datum.cell->past;
   if (past.number == kNoValue) {
     past.number = builder_.input(past.kind, past.name, preferred, datum.cell->origin);

@@ -18,6 +18,7 @@ class Memory {
   Cell* given(const Sort& sort, std::string name, OriginId origin, InputKind kind);
   Cell* field(Cell* object, llvm::StringRef name, const Sort& sort, OriginId origin);
   Cell* element(Cell* array, ValueId index);
+  const std::deque<Past>& pasts() const { return pasts_; }
   /// Makes the field another name for `referred`, and says whether it could.
   bool bindReference(Cell* object, llvm::StringRef name, Cell* referred);
 
@@ -96,7 +97,8 @@ class Memory {
   void write(Cell* cell, ValueId value);
   void shareWithBlock(Cell* cell, ValueId value);
   void storeReal(Cell* cell, Datum value);
-  ValueId anyTruth(std::string name = "condition");
+  /// Without a name, it is the outcome of a test on the data.
+  ValueId anyTruth(std::string name = "");
 
   // Pointers.cpp
   Cell* newArray(const Sort& element, const std::string& name, InputKind kind);

@@ -78,7 +78,7 @@ void Snapshots::finish(const Tensors& tensors) {
     const SnapshotId tensor = ids_[shape.owner];
     for (const auto& [key, size] : shape.sizes)
       builder_.setPart(tensor, key, builder_.addSnapshot({.number = size}));
-    relateSizes(builder_, tensor);
+    relateSizes(builder_, tensor, AxisKeys::AreValues);
   }
 }
 

@@ -40,6 +40,8 @@ ValueId Tensors::alongAxis(Past* tensor, InputKind kind, ValueId axis, IntType t
                            (position ? toString(*position) : builder_[axis].name) + ")";
   size = builder_.input(kind, nameOf(tensor, name), type, origin, isStride ? 0 : 1,
                         std::min(type.max(), kInt64.max()));
+  builder_.markAxis(size, layouts_[originalOf(tensor)].number,
+                    isStride ? Measure::Stride : Measure::Size, Axis::at(position));
   if (position) {
     Layout& layout = layouts_[tensor];
     (isStride ? layout.strides : layout.dimensions)[*position] = size;
@@ -54,6 +56,10 @@ ValueId Tensors::count(Past* tensor, llvm::StringRef accessor, InputKind kind, I
   ValueId& count = sizeOf(tensor, kCountPart);
   if (count != kNoValue) return count;
   count = builder_.input(kind, nameOf(tensor, accessor.str() + "()"), type, origin);
+  if (Past* whole = tensor->partlyListedTensor) {
+    builder_.edit(count).kind = InputKind::Dimension;
+    builder_.markAxis(count, layouts_[originalOf(whole)].number, Measure::Sizes, 0);
+  }
   update(tensor);
   return count;
 }
@@ -109,6 +115,28 @@ void Tensors::update(Past* tensor) {
       if (ValueId& count = sizeOf(copy, kCountPart); count == kNoValue)
         count = builder_.copy(shape->sizes.at(kCountPart), nameOf(copy, "numel()"), kNoOrigin);
     defineDensity(copy);
+  }
+}
+
+void Tensors::markListedAxes(const Past& object, const Library& library) {
+  const auto isStorage = [](const auto& part) {
+    return part.first == kPointeePart || part.first.starts_with('_');
+  };
+  uint32_t number = 0;
+  for (const auto& [field, part] : object.parts) {
+    const AxisList* list = library.axisListNamed(field);
+    if (!list) continue;
+    // The items may lie behind a pointer, or in a container's storage.
+    const Past* items = part;
+    if (const auto storage = llvm::find_if(items->parts, isStorage); storage != items->parts.end())
+      items = storage->second;
+    if (items->pointee) items = items->pointee->past;
+    for (const auto& [key, item] : items->parts) {
+      const std::optional<Int> index = parseInt(key);
+      if (index && item->number != kNoValue && builder_[item->number].op == Op::Input)
+        builder_.markAxis(item->number, number, list->measure,
+                          Axis::at(list->startsInside ? -1 - *index : *index));
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/frontend/clang/Cell.h"
+#include "checks/frontend/library/Library.h"
 
 namespace widthlint {
 
@@ -31,6 +32,9 @@ class Tensors {
   /// `row` is what a subscript leaves of `tensor`: all axes but the first.
   void dropFirstAxis(Past* row, Past* tensor);
 
+  /// For a plain struct with fields such as `shape[4]`, once all that is read of it is known.
+  void markListedAxes(const Past& object, const Library& library);
+
   const std::deque<Shape>& shapes() const { return shapes_; }
 
  private:
@@ -40,6 +44,7 @@ class Tensors {
     std::vector<Past*> copies;
     std::map<Int, ValueId> dimensions, strides;
     ValueId isDense = kNoValue;
+    uint32_t number = 0;  ///< See `Axis::tensor`.
   };
   struct Row {
     Past* tensor = nullptr;

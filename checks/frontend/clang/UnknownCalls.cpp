@@ -66,6 +66,7 @@ Datum Lowering::rememberedResult(const Call& call) {
   if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   const Datum result = create();
   result.cell->isConstant = true;
+  if (call.object) result.cell->past->partlyListedTensor = call.object->past->listedTensor;
   return remembered_[key] = result;
 }
 

@@ -20,6 +20,13 @@ struct BodyFacts {
   bool isNested = false;
   bool leaves = false;
   bool setsIntegers = false;
+  bool stepsCounter = false;  ///< `offset += stride`, where both outlive an iteration.
+  llvm::SmallPtrSet<const Decl*, 8> locals;
+
+  bool isOuterInteger(const Expr* expression) const {
+    const auto* name = dyn_cast<DeclRefExpr>(expression->IgnoreParenImpCasts());
+    return name && name->getType()->isIntegerType() && !locals.contains(name->getDecl());
+  }
 
   void add(const Stmt* statement) {
     if (!statement || ++nodes > kMostNodes) return;
@@ -33,9 +40,20 @@ struct BodyFacts {
         binary && binary->isAssignmentOp())
       setsIntegers |= binary->getType()->isIntegerType() &&
                       (!isa<DeclRefExpr>(binary->getLHS()) || binary->getOpcode() == BO_MulAssign);
+    if (const auto* declaration = dyn_cast<DeclStmt>(statement))
+      locals.insert_range(declaration->decls());
+    if (const auto* step = dyn_cast<CompoundAssignOperator>(statement))
+      stepsCounter |= step->getOpcode() == BO_AddAssign && isOuterInteger(step->getLHS()) &&
+                      isOuterInteger(step->getRHS());
     for (const Stmt* child : statement->children()) add(child);
   }
 };
+
+bool stepsCounter(const Stmt* body) {
+  BodyFacts facts;
+  facts.add(body);
+  return facts.stepsCounter;
+}
 
 const ValueDecl* variableIn(const Stmt* statement) {
   const auto* name = dyn_cast_or_null<DeclRefExpr>(statement);
@@ -53,12 +71,14 @@ void collectVariables(const Stmt* statement, std::vector<const ValueDecl*>& vari
 /// `rest` goes on with the loop, in case the body has changed the counter.
 bool Lowering::unroll(const Stmt* body, Int count, llvm::function_ref<void(Int)> start,
                       llvm::function_ref<void()> step, llvm::function_ref<void()> rest) {
-  if (count > kMostIterations || variables_.loopDepth() > 0 || isUnrolling_) return false;
+  if (count > kMostIterations || isUnrolling_) return false;
   BodyFacts facts;
   facts.add(body);
-  if (facts.nodes > kMostNodes || facts.isNested ||
-      !(facts.leaves || (facts.setsIntegers && !builder_.inKernel())))
-    return false;
+  // The loop around it finds the counter's step only as a sum.
+  const bool gains = variables_.loopDepth() > 0
+                         ? facts.stepsCounter && !facts.leaves
+                         : facts.leaves || (facts.setsIntegers && !builder_.inKernel());
+  if (facts.nodes > kMostNodes || facts.isNested || !gains) return false;
   const llvm::SaveAndRestore once(isUnrolling_, true);
   frame_->exits.push_back({.isLoop = true});
   for (Int iteration = 0; iteration < count && builder_.reachable(); ++iteration) {
@@ -80,7 +100,8 @@ void Lowering::executeFor(const ForStmt* loop) {
   const auto readOnce = [&] { executeLoop(loop, loop->getCond(), loop->getBody(), step); };
   const auto* test = dyn_cast_or_null<BinaryOperator>(loop->getCond());
   if (!test || !test->isComparisonOp() || !isa_and_nonnull<UnaryOperator>(loop->getInc()) ||
-      variables_.loopDepth() > 0 || !variableIn(test->getLHS()->IgnoreParenImpCasts()) ||
+      (variables_.loopDepth() > 0 && !stepsCounter(loop->getBody())) ||
+      !variableIn(test->getLHS()->IgnoreParenImpCasts()) ||
       (test->HasSideEffects(unit_.context) &&
        !isa<CXXMemberCallExpr>(test->getRHS()->IgnoreParenImpCasts())))
     return readOnce();

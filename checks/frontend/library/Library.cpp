@@ -15,23 +15,21 @@ void append(std::vector<Item>& to, const std::vector<Item>& from) {
   to.insert(to.end(), from.begin(), from.end());
 }
 
-Settings readData(bool onlyTriton) {
+Settings readData() {
   Settings all;
   for (const EmbeddedFile& file : libraryFiles()) {
-    if ((file.name == "triton.yaml") != onlyTriton) continue;
     llvm::Expected<Configuration> part =
         parseConfiguration(file.content, "/" + std::string(file.name));
     if (!part) llvm::reportFatalInternalError(part.takeError());
-    append(all.typicalBounds, part->settings.typicalBounds);
     append(all.assumedBounds, part->settings.assumedBounds);
-    append(all.outerAxes, part->settings.outerAxes);
+    all.axisLists.merge(part->settings.axisLists);
     append(all.functions, part->settings.functions);
   }
   return all;
 }
 
 const Settings& builtIn() {
-  static const Settings kAll = readData(/*onlyTriton=*/false);
+  static const Settings kAll = readData();
   return kAll;
 }
 
@@ -68,20 +66,13 @@ std::string withAnyConversion(llvm::StringRef name) {
 }  // namespace
 
 Settings withBuiltInBounds(Settings settings) {
-  append(settings.typicalBounds, builtIn().typicalBounds);
   append(settings.assumedBounds, builtIn().assumedBounds);
-  append(settings.outerAxes, builtIn().outerAxes);
   return settings;
-}
-
-Settings withTritonBounds(Settings settings) {
-  static const Settings kTriton = readData(/*onlyTriton=*/true);
-  append(settings.typicalBounds, kTriton.typicalBounds);
-  return withBuiltInBounds(std::move(settings));
 }
 
 Library::Library(const Settings& settings) {
   for (const Settings* source : {&settings, &builtIn()}) {
+    axisLists_.insert(source->axisLists.begin(), source->axisLists.end());
     for (const KnownFunction& known : source->functions) {
       LibraryFunction entry = entryFor(known, /*isBuiltIn=*/source != &settings);
       std::vector<LibraryFunction>& entries = byLastName_[unqualified(entry.known.name)];

@@ -8,8 +8,6 @@ namespace widthlint {
 
 /// The user's settings, followed by the bounds that the files in data/ give.
 Settings withBuiltInBounds(Settings settings);
-/// The same for Triton, whose code has names of its own in data/triton.yaml.
-Settings withTritonBounds(Settings settings);
 
 struct LibraryFunction {
   KnownFunction known;
@@ -41,7 +39,14 @@ class Library {
   const LibraryFunction* find(llvm::StringRef qualifiedName,
                               std::optional<Usage> usage = std::nullopt) const;
 
+  /// Null unless a field of this name lists a tensor's axes.
+  const AxisList* axisListNamed(llvm::StringRef field) const {
+    const auto found = axisLists_.find(field);
+    return found == axisLists_.end() ? nullptr : &found->second;
+  }
+
  private:
+  std::map<std::string, AxisList, std::less<>> axisLists_;
   llvm::StringMap<std::vector<LibraryFunction>> byLastName_;
 };
 

@@ -51,6 +51,7 @@ std::optional<Integer> Arithmetic::integer(const Object& object) {
                                unknown->kind == InputKind::Tunable ? kInt32.max() : kMostElements)
               : builder_.input(unknown->kind, unknown->name, kInt32, unknown->origin);
       builder_.edit(unknown->integer).isUnread = unknown->isUnread;
+      builder_.edit(unknown->integer).usual = unknown->usual;
     }
     return Integer{unknown->integer, builder_.typeOf(unknown->integer).isWide()};
   }

@@ -128,6 +128,11 @@ Object Interpreter::callBuiltin(std::string_view name, const Call& made) {
     if (const auto* tuple = first.as<Tuple>()) return arithmetic_.literal(tuple->size());
     if (const auto* tensor = first.as<UnknownRef>())
       return tensors_.element({Property::Kind::Shape, *tensor}, 0, made.origin);
+    if (first.as<Choice>())
+      return onEach(first, [&](const Object& one) {
+        return one.as<None>() ? one
+                              : callBuiltin(name, {made.node, made.origin, {.positional = {one}}});
+      });
   }
   if (name == "tuple" && first.as<Property>()) return first;
   std::optional<Tuple> all = elements(first, SIZE_MAX);

@@ -254,6 +254,7 @@ Object Interpreter::expand(const Function& function, const Call& made) {
           names()[parameter.text] = std::move(value);
         }
         if (isLambda) return evaluate(node[1]);
+        frame().call = made.origin;
         execute(node[1]);
         return finishCall();
       });

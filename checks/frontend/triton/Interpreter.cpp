@@ -88,6 +88,13 @@ Object Interpreter::freeParameter(const Node& parameter) {
     return annotation.find(word) != std::string_view::npos;
   };
   if (annotation == "float") return Real{};
+  // A default of 0 or 1 mostly turns something off.
+  if (const std::optional<Int> given =
+          parameter.children.size() > 1 && parameter[1].is(Syntax::Integer)
+              ? parseInt(parameter[1].text)
+              : std::nullopt;
+      given > 1 && given <= kInt32.max())
+    value.unknown()->usual = static_cast<uint32_t>(*given);
   value.unknown()->isTensor = mentions("Tensor") && !mentions("int") && !mentions("[");
   if (mentions("LongTensor")) value.unknown()->type = *dataTypeNamed("int64");
   return value;

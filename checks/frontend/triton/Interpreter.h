@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "checks/frontend/triton/Contracts.h"
 #include "checks/frontend/triton/Memory.h"
 #include "checks/frontend/triton/Tensors.h"
 #include "checks/frontend/triton/WidthRules.h"
@@ -16,6 +17,7 @@ struct Unit {
   const Module& module;
   python::Loader& loader;
   Origins origins;
+  std::map<const Module*, Contracts> contracts;
 };
 
 /// One entry function in the index model.
@@ -67,6 +69,7 @@ class Interpreter {
     std::vector<std::pair<GuardId, Object>> returns;
     /// The scope or module that holds each `nonlocal` or `global` variable.
     std::map<std::string_view, const void*> declared;
+    OriginId call = kNoOrigin;
   };
 
   /// An attribute of an object, or a variable of a scope or a module.
@@ -168,9 +171,13 @@ class Interpreter {
   Object callExtension(std::string_view name, const Call& call);
   static Object loadExtension(const Call& call);
 
+  // Contracts.cpp
+  void applyContracts(const Node& statement);
+
   // Statements.cpp
   void execute(const Node& statement);
   void executeAssignment(const Node& statement);
+  Object evaluateFor(const Node& targets, const Node& tuple);
   void executeAssertion(const Node& test);
   void unify(const Object& a, const Object& b);
   void executeMatch(std::span<const Node> cases);

@@ -5,23 +5,11 @@
 // tensor's elements, the kernel is expanded a second time for counts that do not.
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/frontend/triton/WidthUses.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace widthlint::triton {
 namespace {
-
-bool isOnlyCompared(const Node& kernel, const Node& parameter) {
-  const auto isUse = [&](const Node& node) {
-    return node.is(Syntax::Name) && node.text == parameter.text;
-  };
-  ptrdiff_t otherUses = 0;
-  walk(kernel[1], [&](const Node& node) {
-    otherUses += isUse(node);
-    if (node.is(Syntax::Compare) || node.is(Syntax::Link)) otherUses -= isUse(node[0]);
-    return true;
-  });
-  return otherUses == 0;
-}
 
 bool holdsTensor(const Object& object) {
   if (const auto* choice = object.as<Choice>())
@@ -62,7 +50,7 @@ bool Interpreter::isLargeCount(const Node& kernel, const Node& parameter, const 
       integer ? tensors_.isCount(integer->id) : unknown && unknown->kind == InputKind::Count;
   return isCount && kindOfName(parameter.text) != InputKind::Stride &&
          !isPointer(parameter, argument) && !isConstexpr(parameter[0]) &&
-         !annotatedType(parameter) && !isOnlyCompared(kernel, parameter);
+         !annotatedType(parameter) && !ignoresWidthOf(kernel, parameter);
 }
 
 Object Interpreter::pointerTo(const Node& parameter, const Object& argument) {
@@ -141,7 +129,7 @@ Object Interpreter::kernelParameter(const Node& parameter, const Object& argumen
   if (!value) return argument;
   const Node& kernel = *frame().function;
   const bool isExact = !builder_.constantOf(value->id) &&
-                       (isOnlyCompared(kernel, parameter) ||
+                       (ignoresWidthOf(kernel, parameter) ||
                         (countsAreWide && isLargeCount(kernel, parameter, argument)));
   const bool isTooLarge = !kInt32.holds(builder_.constantOf(value->id).value_or(0));
   const IntType own = builder_.typeOf(value->id);

@@ -142,6 +142,7 @@ void Interpreter::expandKernel(const Function& kernel, Launch launch, const Dict
   const GuardId outside = builder_.guard();
   const size_t requirements = arithmetic_.requirementCount();
   const bool isVisible = launch.visible;
+  const OriginId call = isVisible ? launch.origin : kNoOrigin;
   kernel_ = {builder_.enterKernel(std::move(launch))};
   inFrame(*kernel.module, kernel.node, kernel.closure, [&]() -> Object {
     ValueId anyCountIsWide = builder_.truth(!countsAreWide);
@@ -163,6 +164,7 @@ void Interpreter::expandKernel(const Function& kernel, Launch launch, const Dict
       names()[parameter.text] = value;
     }
     builder_.assume(anyCountIsWide, kNoOrigin);
+    frame().call = call;
     arithmetic_.setOnDevice(true);
     execute((*kernel.node)[1]);
     arithmetic_.setOnDevice(false);

@@ -75,6 +75,7 @@ struct Unknown {
   OriginId origin = kNoOrigin;
   InputKind kind = InputKind::Parameter;
   ValueId integer = kNoValue;
+  uint32_t usual = 0;                                 ///< A parameter's default.
   std::map<std::string, ValueId, std::less<>> tests;  ///< Such as "is None".
   std::map<std::string, Object, std::less<>> members;
 

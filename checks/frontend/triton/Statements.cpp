@@ -1,10 +1,12 @@
 #include "checks/frontend/triton/Interpreter.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace widthlint::triton {
 
 void Interpreter::execute(const Node& statement) {
   if (!builder_.reachable() || !spendStep()) return;
   if (arithmetic_.onDevice()) result_.rules.executed.insert(&statement);
+  applyContracts(statement);
   const auto run = [&](const Node& block) -> Object {
     execute(block);
     return None{};
@@ -156,10 +158,31 @@ void Interpreter::executeTry(const Node& statement) {
   if (after == kUnreachable) builder_.setGuard(after);
 }
 
+/// In `B, T, K, V = *q.shape, width`, the targets say how long the shape is.
+Object Interpreter::evaluateFor(const Node& targets, const Node& tuple) {
+  const std::vector<Node>& items = tuple[0].children;
+  const auto starsIn = [](const Node& list) {
+    return std::ranges::count(list.children, Syntax::Starred, &Node::kind);
+  };
+  if (starsIn(targets) != 0 || starsIn(tuple[0]) != 1 || targets.children.size() < items.size())
+    return evaluate(tuple);
+  Tuple values;
+  for (const Node& item : items) {
+    if (item.is(Syntax::Starred))
+      llvm::append_range(
+          values, unpack(evaluate(item[0]), targets.children.size() - items.size() + 1, at(item)));
+    else
+      values.push_back(evaluate(item));
+  }
+  return share(std::move(values));
+}
+
 void Interpreter::executeAssignment(const Node& statement) {
   const Node& source = statement.children.back();
   if (!source.present()) return;
-  Object value = evaluate(source);
+  const Node& first = statement.is(Syntax::Assign) ? statement[0][0] : statement[0];
+  Object value = first.is(Syntax::Tuple) && source.is(Syntax::Tuple) ? evaluateFor(first[0], source)
+                                                                     : evaluate(source);
   if (statement.is(Syntax::AugAssign)) {
     const Object old = evaluate(statement[0]);
     value = binary(statement.text, old, value, statement);

@@ -6,9 +6,6 @@
 namespace widthlint::triton {
 namespace {
 
-/// With this many dimensions, the first is a batch, and not a count of rows or tokens.
-constexpr size_t kLeastBatchedRank = 4;
-
 /// How Python would index the entry at `index`.
 std::string indexText(const Extents& extents, size_t index) {
   if (!extents.rest || index < *extents.rest) return std::to_string(index);
@@ -38,14 +35,14 @@ Extents& Tensors::extentsOf(Unknown& tensor) {
   if (axes.rank == 0) extents.rest = axes.leading;
   extents.sizes.resize(axes.rank != 0 ? axes.rank : axes.leading + 1 + axes.trailing);
   const bool isFlat = extents.rest && extents.sizes.size() == 1;
-  for (size_t index = 0; index < extents.sizes.size(); ++index)
+  for (size_t index = 0; index < extents.sizes.size(); ++index) {
     extents.sizes[index] = builder_.input(
         isFlat ? InputKind::Count : InputKind::Dimension,
         tensor.name + (isFlat ? ".numel()" : ".shape[" + indexText(extents, index) + "]"), kInt64,
         tensor.origin, 1, kMostElements);
-  // The name brings its typical bound.
-  if (extents.rest.value_or(extents.sizes.size()) >= kLeastBatchedRank)
-    extents.sizes[0] = builder_.copy(extents.sizes[0], "batch", kNoOrigin);
+    builder_.markAxis(extents.sizes[index], extents.number,
+                      extents.rest == index ? Measure::Sizes : Measure::Size, Axis::at(index));
+  }
   return extents;
 }
 
@@ -196,6 +193,8 @@ ValueId Tensors::stride(Unknown& tensor, size_t index) {
   const std::string name =
       tensor.name + (isPermuted ? ".stride(" : ".stride_gap(") + indexText(extents, index) + ")";
   stride = builder_.input(InputKind::Stride, name, kInt64, tensor.origin, 0, kMostElements);
+  builder_.markAxis(stride, extents.number, isPermuted ? Measure::Stride : Measure::Gap,
+                    isPermuted ? Axis::kAnywhere : Axis::at(index));
   if (!isPermuted) stride = builder_.binary(Op::Add, denseStride(extents, index), stride);
   if (index + 1 + (extents.rest == index + 1 ? 1 : 0) < extents.sizes.size())
     outerStrides_[stride] = tensor.extents;

@@ -17,13 +17,13 @@ struct Extents {
   ValueId count = kNoValue;
   ValueId rank = kNoValue;
   bool isReordered = false;  ///< A view whose first dimension need not be the outermost.
+  uint32_t number = 0;       ///< See `Axis::tensor`.
   size_t stridesRead = 0;    ///< One past the innermost stride that the code asks for.
 };
 
 /// The shapes and strides of host tensors.
 ///
-/// A stride that nothing fixes is the row-major stride plus an input, its gap. The typical gap
-/// is 0, so a fault that only a view with gaps can show is of low level.
+/// A stride that nothing fixes is the row-major stride plus an input, its gap. A view has gaps.
 class Tensors {
  public:
   Tensors(Builder& builder, Arithmetic& arithmetic, Lessons& lessons)

@@ -12,6 +12,7 @@ struct thread_group {
 };
 
 #if defined(__CUDA__) || defined(__HIP__)
+inline namespace __wl_model {
 struct thread_block : thread_group {
   static dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
   static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
@@ -35,6 +36,7 @@ struct grid_group : thread_group {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
 };
+}  // namespace __wl_model
 
 template <unsigned Size, class Parent = void>
 struct thread_block_tile : thread_group {

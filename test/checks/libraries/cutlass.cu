@@ -17,7 +17,7 @@ __global__ void recomposed(float* x, cutlass::FastDivmod cols) {
 __global__ void with_another_pitch(float* x, cutlass::FastDivmod cols, int pitch) {
   int row = 0, col = 0;
   cols.fast_divmod(row, col, blockIdx.x);
-  x[row * pitch] = 0;  // finds: narrow-offset medium
+  x[row * pitch] = 0;  // finds: narrow-offset low
 }
 
 __global__ void lanes(float* x, int n) {

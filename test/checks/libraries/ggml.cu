@@ -22,12 +22,12 @@ CLEAR(clear)
 
 CLEAR(count_is_cut_kernel)
 void count_is_cut(const ggml_tensor* t) {
-  count_is_cut_kernel<<<1, 256>>>(t->data, ggml_nelements(t));  // finds: truncated-size high
+  count_is_cut_kernel<<<1, 256>>>(t->data, ggml_nelements(t));  // finds: truncated-size medium
 }
 
 CLEAR(byte_stride_is_cut_kernel)
 void byte_stride_is_cut(const ggml_tensor* t) {
-  byte_stride_is_cut_kernel<<<1, 256>>>(t->data, t->nb[2]);  // finds: truncated-size high
+  byte_stride_is_cut_kernel<<<1, 256>>>(t->data, t->nb[2]);  // finds: truncated-size medium
 }
 
 void the_count_bounds_the_rows(const ggml_tensor* t) {

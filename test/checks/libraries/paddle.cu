@@ -39,5 +39,5 @@ void each_factor(float* x, const phi::DenseTensor& t) {
   PADDLE_ENFORCE_LE_INT_MAX(t.dims()[0], "rows");
   PADDLE_ENFORCE_LE_INT_MAX(t.dims()[1], "cols");
   each_factor_kernel<<<1, 256>>>(x, t.dims()[0]);
-  each_factor_kernel<<<1, 256>>>(x, t.numel());  // finds: weak-guard high
+  each_factor_kernel<<<1, 256>>>(x, t.numel());  // finds: weak-guard medium
 }

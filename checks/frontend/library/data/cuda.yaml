@@ -5,13 +5,6 @@ assumed-bounds:
   maxGridSize2: 65535
   maxThreadsPerBlock: 1024
   maxThreadsDim: 1024
-typical-bounds:
-  maxGridSize0: 2^31
-  "get_global_size(0)": 2^40
-  get_global_size: 2^20
-  get_global_range: 2^40
-  get_num_groups: 2^24
-  get_group_range: 2^24
 functions:
   - {name: __trap, ensures: "0"}
   - {name: __ldg, returns: "$0[0]"}

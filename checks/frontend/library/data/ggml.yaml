@@ -1,20 +1,8 @@
 # ggml. `ne` counts elements and `nb` bytes.
 version: 1
-typical-bounds:
-  nb0: 256
-  nb00: 256
-  nb10: 256
-  nb1: 2^28
-  "nb[0-9]1": 2^28
-  "nb[0-9]*": 2^40
-  nb: 2^40
-  ne0: 2^24
-  ne2: 2^20
-  ne3: 2^16
-  ne: 2^28
-  # A CPU worker's number, and how many there are.
-  ith: 1024
-  nth: 1024
+axis-lists:
+  ne: sizes-innermost-first
+  nb: byte-strides-innermost-first
 functions:
   - {name: GGML_ASSERT, ensures: $0}
   - {name: ggml_nelements, returns: "$0.ne[0] * $0.ne[1] * $0.ne[2] * $0.ne[3]"}

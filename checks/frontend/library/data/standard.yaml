@@ -1,6 +1,7 @@
 # The C and C++ libraries, compiler built-ins, and names that mean the same in most libraries.
 # A name without a scope matches only functions, and one that starts with a dot only methods.
 version: 1
+axis-lists: {shape: sizes, sizes: sizes, dims: sizes, strides: strides}
 functions:
   - {name: min, returns: "min($0, $1)"}
   - {name: max, returns: "max($0, $1)"}

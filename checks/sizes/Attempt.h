@@ -1,0 +1,216 @@
+#pragma once
+
+#include "checks/sizes/Growth.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
+
+namespace widthlint {
+
+/// The calls of one plan. While it lives, the sizes that the grown ones do not drag along are
+/// fixed.
+class Growth::Attempt {
+ public:
+  Attempt(Growth& growth, const Plan& plan)
+      : growth_(growth),
+        ranges_(*growth.ranges_),
+        plan_(plan),
+        start_(ranges_.mark()),
+        call_(growth.roles_, plan.profile, growth.leading_) {
+    for (const ValueId size : growth.sizes_) {
+      if (llvm::is_contained(plan.grown, size)) continue;
+      const std::optional<TermId> term = termOf(size);
+      if (term && plan.profile.hasOpenSettings && growth.isSetting(size))
+        ranges_.tryNarrow(*term, Interval::atMost(call_[size]));
+      else if (isTied(size))
+        tied_.push_back(size);
+      else
+        fix(size, call_);
+    }
+  }
+  Attempt(const Attempt&) = delete;
+  ~Attempt() { ranges_.undo(start_); }
+
+  /// The values that the guards and the roles leave to the grown sizes.
+  Interval valid() const {
+    Interval values{kInfinity, -kInfinity};
+    for (const ValueId size : plan_.grown) values = values.hull(validFor(size));
+    return values;
+  }
+
+  /// The least of them at which the ranges allow a failure, whatever the strides.
+  std::optional<Int> leastPossible() {
+    std::optional<Int> least;
+    growth_.trial_->inEachWindow([&] {
+      const Int low = plan_.grown.size() == 1 ? validFor(plan_.grown.front()).low : valid().low;
+      least = std::min(least.value_or(low), low);
+    });
+    return least;
+  }
+
+  Outcome estimate(Int value) {
+    const llvm::scope_exit restore([&, before = ranges_.mark()] { ranges_.undo(before); });
+    Call call = call_;
+    if (!enter(value, call)) return Outcome::Invalid;
+    bool mayFail = false;
+    growth_.trial_->inEachWindow([&] { mayFail = true; });
+    return mayFail ? Outcome::MayFail : Outcome::TooSmall;
+  }
+
+  std::optional<Failure> confirm(Int value) {
+    const llvm::scope_exit restore([&, before = ranges_.mark()] { ranges_.undo(before); });
+    Call call = call_;
+    if (!enter(value, call)) return std::nullopt;
+    const std::optional<Int> intended = growth_.trial_->findWitness(
+        [&](bool isStrict) {
+          for (const ValueId size : growth_.others_)
+            if (isStrict) fix(size, call);
+        },
+        [&](ValueId input) {
+          const bool isKnown = llvm::is_contained(growth_.sizes_, input);
+          return isKnown ? std::optional(call[input]) : std::nullopt;
+        });
+    if (!intended) return std::nullopt;
+    // A setting may ask for a workspace, which is smallest at 1.
+    for (const ValueId size : growth_.sizes_)
+      if (plan_.profile.hasOpenSettings && growth_.isSetting(size)) call.set(size, 1);
+    Failure failure{.plan = plan_, .fails = value, .bytes = price(call, *intended)};
+    for (const ValueId size : growth_.sizes_)
+      if (!plan_.profile.hasOpenSettings || !growth_.isSetting(size))
+        failure.sizes[size] = call[size];
+    const ValueId subject = growth_.problem_.subjectValue();
+    const IntType type = growth_.program_[subject].type;
+    failure.followsFromSizes = growth_.query_.question != Question::Wraps ||
+                               call[subject] > type.max() / 2 || !growth_.hasGuesses_;
+    if (plan_.grown.size() == 1) failure.fails = call[plan_.grown.front()];
+    return failure;
+  }
+
+ private:
+  using Kind = Role::Kind;
+
+  /// What one unit of the outer axes weighs at least: 32 halves.
+  static constexpr Int kLeastRowBytes = 64;
+
+  std::optional<TermId> termOf(ValueId size) const {
+    const auto found = growth_.terms_.find(size);
+    return found == growth_.terms_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  Interval validFor(ValueId size) const {
+    const std::optional<TermId> term = termOf(size);
+    const Value& input = growth_.program_[size];
+    const Interval range = term ? ranges_[*term] : Interval{input.low, input.high};
+    const Int least = std::max<Int>(range.low, std::min<Int>(range.high, 1));
+    return {least, std::min(range.high, std::max(least, growth_.mostOf(size)))};
+  }
+
+  /// Whether a guard makes it rise with a grown size, as in `k.size(0) == q.size(0)`.
+  bool isTied(ValueId size) {
+    const std::optional<TermId> term = termOf(size);
+    if (!term) return false;
+    const auto roomWithAtMost = [&](Int most) {
+      const llvm::scope_exit restore([&, before = ranges_.mark()] { ranges_.undo(before); });
+      ranges_.tryNarrow(*term, Interval::atMost(most));
+      Int room = 0;
+      for (const ValueId grown : plan_.grown)
+        if (const std::optional<TermId> other = termOf(grown)) room += ranges_[*other].high;
+      return room;
+    };
+    return roomWithAtMost(std::max(call_[size], ranges_[*term].low)) < roomWithAtMost(kInfinity);
+  }
+
+  /// Gives the size the valid value that is nearest to its ordinary one.
+  void fix(ValueId size, Call& call) {
+    const std::optional<TermId> term = termOf(size);
+    if (!term) return;
+    const Interval range = ranges_[*term];
+    Int wanted = call[size];
+    // Past a dispatch's threshold, the next round size is more likely than the first.
+    while (!growth_.roles_[size].is(Kind::Stride) && !growth_.roles_[size].is(Kind::Grid) &&
+           wanted > 0 && wanted < range.low && wanted * 2 <= range.high)
+      wanted *= 2;
+    wanted = std::clamp(wanted, range.low, range.high);
+    for (const Int value : {wanted, wanted * 2, wanted / 2, wanted * 4, wanted / 4, wanted + 1,
+                            wanted * 16, wanted / 16, range.low, std::min(range.high, wanted * 64)})
+      if (ranges_.tryNarrow(*term, Interval::point(value))) return call.set(size, value);
+    // The guards want a value that is hard to guess, so the search finds it.
+    for (Int most = std::max<Int>(wanted, 1) * 64; most < range.high; most *= 16)
+      if (ranges_.tryNarrow(*term, Interval::atMost(most)))
+        return call.set(size, ranges_[*term].high);
+  }
+
+  bool enter(Int value, Call& call) {
+    for (const ValueId size : plan_.grown) {
+      const Interval range = validFor(size);
+      Int own = plan_.grown.size() == 1 ? value : std::clamp(value, range.low, range.high);
+      if (const std::optional<TermId> term = termOf(size)) {
+        // A guard may ask for a multiple of something.
+        if (!ranges_.tryNarrow(*term, Interval::atLeast(own))) return false;
+        own = ranges_[*term].low;
+        if (!ranges_.tryNarrow(*term, Interval::point(own))) return false;
+      }
+      call.set(size, own);
+    }
+    for (const ValueId size : tied_) fix(size, call);
+    for (const ValueId size : growth_.derived_)
+      if (!llvm::is_contained(plan_.grown, size)) fix(size, call);
+    ranges_.addWork(call.work() - call_.work());
+    return true;
+  }
+
+  /// The outer axes count rows, but with two lengths they are those of a matrix of scores.
+  Int bytesOfRows(Call& call) const {
+    Int rows = 1;
+    Int length = 1;
+    bool isGrown = false;
+    for (const ValueId size : growth_.sizes_) {
+      const std::optional<Meaning> meaning = growth_.roles_[size].meaning;
+      if (meaning != Meaning::Length && meaning != Meaning::Batch && meaning != Meaning::Heads)
+        continue;
+      isGrown |= llvm::is_contained(plan_.grown, size);
+      if (meaning == Meaning::Length)
+        length = std::max(length, call[size]);
+      else if (!llvm::is_contained(tied_, size) && growth_.program_[size].kind != InputKind::Table)
+        rows = saturatingProduct(rows, call[size]);
+    }
+    // Sibling tensors may repeat an axis, so the subject caps the product.
+    const Int units = std::min(saturatingProduct(rows, length), powerOfTwo(32));
+    return isGrown && growth_.countsRows_ ? units * kLeastRowBytes : 0;
+  }
+
+  Int price(Call& call, Int intended) {
+    const Sink& sink = growth_.query_.sink;
+    const size_t before = call.work();
+    Int bytes = std::max(call.bytes(sink), bytesOfRows(call));
+    if (sink.kind == SinkKind::Access)
+      bytes = std::max(
+          bytes, (intended + 1) * (sink.elementSize != 0 ? sink.elementSize : kLeastElementBytes));
+    else if (sink.kind != SinkKind::Launch)
+      bytes = std::max(bytes, intended);
+    if (growth_.query_.question == Question::Wraps) {
+      const ValueId subject = growth_.problem_.subjectValue();
+      if (const Int inside = call.elementsInside(growth_.roles_.buffers().inputsBehind(subject));
+          inside > 1 && !growth_.roles_.structure().varies(subject))
+        bytes = std::max(bytes, saturatingProduct(call[subject], inside * kUsualElementBytes));
+    }
+    for (const ValueId size : plan_.grown) {
+      const Value& input = growth_.program_[size];
+      if (input.axis.tensor == 0 && input.kind != InputKind::Count) continue;
+      // Where the accesses do not show the whole tensor, they do not show its result either.
+      const Int least = saturatingProduct(call.elementsOfTensor(size), kLeastElementBytes);
+      if (bytes < least / 2) bytes = saturatingProduct(least, 2);
+      bytes = std::max(bytes, least);
+    }
+    ranges_.addWork(call.work() - before);
+    return bytes;
+  }
+
+  Growth& growth_;
+  Ranges& ranges_;
+  const Plan& plan_;
+  Ranges::Mark start_;
+  Call call_;
+  std::vector<ValueId> tied_;
+};
+
+}  // namespace widthlint

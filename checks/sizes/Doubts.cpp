@@ -1,0 +1,89 @@
+#include "checks/sizes/Doubts.h"
+
+#include "checks/analysis/Demand.h"
+#include "checks/analysis/Inputs.h"
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+namespace {
+
+bool scales(const Program& program, ValueId subject) {
+  return std::ranges::any_of(arithmeticOf(program, subject), [&](ValueId id) {
+    const Op op = program[id].op;
+    return op == Op::Mul || op == Op::Shl || op == Op::Counter || op == Op::Negate;
+  });
+}
+
+bool dividesByGuess(const Program& program, ValueId subject) {
+  return std::ranges::any_of(
+      arithmeticOf(program, program.skipConversions(subject)), [&](ValueId id) {
+        return std::ranges::any_of(std::array{id, program[id].operands[0]}, [&](ValueId part) {
+          return part != kNoValue && program[part].op == Op::Div && program[part].type.isWide() &&
+                 usesInput(program, program[part].operands[1], {InputKind::Unknown});
+        });
+      });
+}
+
+bool usesLargeWideInput(const Program& program, ValueId root, NameTable& names) {
+  return dependsOn(program.values, root, [&](ValueId id) {
+    const Value& value = program[id];
+    if (value.op != Op::Input || !value.type.isWide() || value.kind == InputKind::Dimension)
+      return false;
+    return value.kind == InputKind::Count || value.kind == InputKind::Stride ||
+           names[value.name].mayBeLarge();
+  });
+}
+
+/// `(n + m - 1) / m`, with `subject` as its dividend.
+bool roundsUp(const Program& program, const Sink& sink, ValueId subject) {
+  return program[subject].op == Op::Sub && program.constantOf(program[subject].operands[1]) == 1 &&
+         dependsOn(program.values, sink.value, [&](ValueId id) {
+           return program[id].op == Op::Div && program[id].operands[0] == subject;
+         });
+}
+
+}  // namespace
+
+bool multipliesSizes(const Program& program, ValueId subject) {
+  const auto isConstant = [&](ValueId factor) { return program.constantOf(factor).has_value(); };
+  return std::ranges::any_of(arithmeticOf(program, subject), [&](ValueId id) {
+    return program[id].op == Op::Mul && std::ranges::none_of(operandsOf(program[id]), isConstant);
+  });
+}
+
+std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, ValueId subject) {
+  std::vector<Reason> doubts;
+  const auto doubtIf = [&](bool holds, Why why) {
+    if (holds) doubts.push_back(because(why));
+  };
+  doubtIf(program[subject].type.bits < 16, Why::ByteValue);
+  if (program[subject].type.bits < 32) return doubts;
+  if (program.isCut(subject)) {
+    doubtIf(isWideByGuess(program, program[subject].operands[0]), Why::GuessedWidth);
+    if (dividesByGuess(program, subject))
+      doubts.push_back(
+          because(Why::UnfollowedValue, "it needs a small divisor, whose value was not followed"));
+    return doubts;
+  }
+  doubtIf(sink.readsIndices, Why::IndexTable);
+  // A difference of positions is wrong below zero, at any size.
+  const bool isBelowZero =
+      program[subject].op == Op::Sub && !program[subject].type.isSigned &&
+      !usesInput(
+          program, subject,
+          {InputKind::Parameter, InputKind::Dimension, InputKind::Stride, InputKind::Count,
+           InputKind::Table, InputKind::Unknown, InputKind::Iteration, InputKind::BlockIndex});
+  doubtIf(!scales(program, subject) && !isBelowZero, Why::OnlyAdds);
+  return doubts;
+}
+
+bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names) {
+  if (names[sink.target].mayBeLarge() || roundsUp(program, sink, subject)) return true;
+  if (program.isCut(subject)) return usesLargeWideInput(program, subject, names);
+  if (!scales(program, subject)) return false;
+  return program[sink.value].type.isWide() ||
+         ((sink.isArgument || usesInput(program, subject, {InputKind::BlockIndex})) &&
+          multipliesSizes(program, subject));
+}
+
+}  // namespace widthlint

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "checks/model/Program.h"
+#include "checks/sizes/Names.h"
+
+namespace widthlint {
+
+/// Whether its own arithmetic has a product with no constant factor.
+bool multipliesSizes(const Program& program, ValueId subject);
+
+/// What in the form of the code makes a wrap implausible, whatever its witness.
+std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, ValueId subject);
+
+/// Whether a value that leaves the visible code is a size, as far as names and sources tell.
+bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names);
+
+}  // namespace widthlint

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "checks/analysis/Examiner.h"
+#include "checks/model/Finding.h"
+#include "checks/sizes/Growth.h"
+
+namespace widthlint {
+
+/// What is known of one program's sizes: the solver's bounds, and the reading of its answers.
+class SizeModel : public Bounds {
+ public:
+  SizeModel(const Program& program, NameTable& names, Int largestBuffer)
+      : program_(program), names_(names), largestBuffer_(largestBuffer) {}
+
+  std::vector<Limit> facts(const Query& query, Problem& problem) override;
+  std::vector<Limit> ordinary(const Query& query, const Problem& problem,
+                              const Ranges& ranges) override;
+  std::vector<Int> signature() override;
+  Result findFailure(Ranges& ranges, const Trial& trial) override;
+
+  /// Whether ordinary calls meet the fault, and then what about them is only inferred.
+  std::vector<Reason> reasonsFor(const Sink& sink, ValueId subject, const Answer& answer);
+  /// Whether the program launches, uses tensors, or loops over a buffer with several axes.
+  bool computes(const Sink& sink, ValueId subject);
+  /// In the entry point's names.
+  BreakingSize describe(const BreakingCall& call, const OriginTable& origins);
+
+ private:
+  const Roles& rolesFor(const Sink& sink, const AxisOrder& layout = {});
+  AxisOrder takeLayout(Ranges& ranges, bool outcome) const;
+  Reason whyNotOrdinary(const Roles& roles, const Answer& answer) const;
+  std::string whatIsInferred(const Roles& roles, const Sink& sink, const BreakingCall& call) const;
+  std::string nameOf(ValueId size) const;
+
+  const Program& program_;
+  NameTable& names_;
+  Int largestBuffer_;
+  std::optional<Structure> structure_;
+  std::optional<Holders> holders_;
+  std::map<std::pair<LaunchId, AxisOrder>, Roles> roles_;
+  std::map<const Sink*, LaunchId> launches_;
+  const Roles* current_ = nullptr;  ///< Of the question at hand, as is the next.
+  std::optional<Growth> growth_;
+};
+
+}  // namespace widthlint

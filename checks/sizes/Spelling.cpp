@@ -1,0 +1,50 @@
+// A breaking call as its caller would write it.
+
+#include "checks/sizes/SizeModel.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Regex.h"
+
+namespace widthlint {
+
+std::string SizeModel::nameOf(ValueId size) const {
+  // A size of a temporary, such as `x.view(1).size(0)`, is better known by its variable.
+  static const llvm::Regex kPath("^[^().]+([.][^().]+){0,2}(\\([-_a-zA-Z0-9]*\\))?$");
+  const std::string& name = program_[size].name;
+  const ValueId variable = holders_->of(size).variable;
+  if (variable != kNoValue && !kPath.match(name)) return program_[variable].name;
+  const size_t field = name.rfind(")[].");
+  return name.empty() ? "unknown" : field == std::string::npos ? name : name.substr(field + 4);
+}
+
+BreakingSize SizeModel::describe(const BreakingCall& call, const OriginTable& origins) {
+  const auto spell = [&](ValueId id) {
+    constexpr size_t kMostLetters = 60;
+    const OriginId origin = program_[id].origin;
+    const bool isNamed = !program_[id].name.empty() || holders_->of(id).variable != kNoValue;
+    const std::string text = isNamed || origin == kNoOrigin ? "" : origins.describe(origin).text;
+    return text.empty() || text.size() > kMostLetters ? nameOf(id) : text;
+  };
+  BreakingSize size{.firstFailing = call.firstFailing, .bytes = call.bytes};
+  if (call.grows != kNoValue) size.grows = spell(call.grows);
+  for (const auto [id, value] : call.sizes) {
+    const Value& input = program_[id];
+    const bool isAbsent =
+        (input.axis.measure == Measure::Sizes || input.axis.isLastFactor) && value == 1;
+    if (id != call.grows && !isAbsent && input.kind != InputKind::BlockSize)
+      size.sizes.try_emplace(spell(id), value);
+  }
+  size.sizes.erase(size.grows);
+  if (call.grows == kNoValue || program_[call.grows].axis.measure != Measure::Sizes) return size;
+  // The axes that the code does not name are only known as a part of the count.
+  const llvm::ArrayRef<ValueId> tensor = structure_->tensorOf(call.grows);
+  const auto* count = llvm::find_if(
+      tensor, [&](ValueId id) { return program_[id].axis.measure == Measure::Count; });
+  if (count == tensor.end() || program_[call.grows].kind != InputKind::Count) return size;
+  size.grows = spell(*count);
+  for (const ValueId member : tensor)
+    if (member != call.grows && call.sizes.contains(member))
+      size.firstFailing *= call.sizes.at(member);
+  return size;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "checks/sizes/Names.h"
+
+namespace widthlint {
+
+/// The first line of words.txt that the identifier matches, or null.
+const WordFacts* factsOfWords(std::string_view identifier);
+
+}  // namespace widthlint
