@@ -155,7 +155,8 @@ std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, con
     if (call.bytes > largestBuffer_ / 4 * 3) {
       const std::string text = "the buffers in sight already take " + roughBytes(call.bytes);
       infer(text);
-      if (!grows && program_[call.grows].axis.tensor != 0)
+      if (!grows && program_[call.grows].axis.tensor != 0 &&
+          !usesInput(program_, subject, {InputKind::BlockIndex}))
         reasons.push_back(because(Why::Memory, text));
     }
     if (staysInOnePlane(roles, sink, call))
@@ -171,6 +172,8 @@ std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, con
       program_[subject].type.bits >= 32 && program_[subject].type.isSigned &&
       usesInput(program_, subject, {InputKind::Iteration}))
     reasons.push_back(because(Why::NotACount, "no size says how often the loop runs"));
+  if (call.grows == kNoValue && !call.hasUsualSizes)
+    reasons.push_back(because(Why::NoOrdinaryCall));
   if (call.hasViews) infer("it needs a view into a larger tensor");
   if (sink.kind == SinkKind::Divisor && !mayFillMultiprocessor(roles, subject))
     reasons.push_back(because(Why::FitsDevice));
