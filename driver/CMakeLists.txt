@@ -1,4 +1,5 @@
 add_subdirectory(report)
+add_subdirectory(git)
 add_subdirectory(parse)
 add_subdirectory(project)
 add_subdirectory(gate)

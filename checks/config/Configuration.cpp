@@ -1,7 +1,7 @@
 #include "checks/config/Configuration.h"
 
 #include "checks/config/TextFile.h"
-#include "llvm/Support/FileSystem.h"
+#include "checks/config/UnsavedFiles.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -35,13 +35,13 @@ llvm::Expected<const Configuration&> ConfigurationFinder::forFolder(llvm::String
 
   llvm::SmallString<256> path(folder);
   llvm::sys::path::append(path, kConfigurationName);
-  if (llvm::sys::fs::exists(path)) {
+  if (sourceFileSystem()->exists(path)) {
     auto read = readConfiguration(path);
     if (!read) return read.takeError();
     return *(byFolder_[folder.str()] = &(byPath_[read->path] = *read));
   }
   llvm::sys::path::replace_extension(path, "yml");
-  if (llvm::sys::fs::exists(path))
+  if (sourceFileSystem()->exists(path))
     return llvm::createStringError(path + ": rename this file to " + kConfigurationName);
 
   auto inherited = forFolder(llvm::sys::path::parent_path(folder));

@@ -5,8 +5,9 @@
 
 namespace widthlint {
 
+/// In upper or lower case.
 inline bool hasExtension(llvm::StringRef path, std::initializer_list<llvm::StringRef> extensions) {
-  return llvm::is_contained(extensions, llvm::sys::path::extension(path));
+  return llvm::is_contained(extensions, llvm::sys::path::extension(path).lower());
 }
 
 /// Whether the extension is that of a file meant to be included.

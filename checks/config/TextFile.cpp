@@ -8,11 +8,10 @@
 namespace widthlint {
 
 llvm::Expected<std::string> readFile(const std::string& path, uint64_t mostMebibytes) {
-  llvm::sys::fs::file_status status;
-  if (const std::error_code error = llvm::sys::fs::status(path, status))
-    return llvm::errorCodeToError(error);
-  if (!llvm::sys::fs::is_regular_file(status)) return llvm::createStringError("not a regular file");
-  if (status.getSize() > mostMebibytes << 20)
+  const llvm::ErrorOr<llvm::vfs::Status> status = sourceFileSystem()->status(path);
+  if (!status) return llvm::errorCodeToError(status.getError());
+  if (!status->isRegularFile()) return llvm::createStringError("not a regular file");
+  if (status->getSize() > mostMebibytes << 20)
     return llvm::createStringError("larger than the limit of " + llvm::Twine(mostMebibytes) +
                                    " MiB");
   const auto buffer = sourceFileSystem()->getBufferForFile(path, /*FileSize=*/-1,

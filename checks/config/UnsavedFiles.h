@@ -6,8 +6,11 @@
 
 namespace widthlint {
 
-/// The disk, except for the files of the living `UnsavedFiles`. All source text is read here.
+/// The `SourceTree` in use, with the living `UnsavedFiles` and without what is not trusted. All
+/// source text is read here.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFileSystem();
+bool isSourceFile(const llvm::Twine& path);
+bool isSourceFolder(const llvm::Twine& path);
 
 /// While it lives, this process and those it forks read these texts in place of the files of the
 /// same absolute paths, under whatever name they reach them. Only one may live at a time.

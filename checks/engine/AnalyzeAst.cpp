@@ -19,6 +19,11 @@ bool isExplicitInstance(const FunctionDecl* function) {
   return function->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition;
 }
 
+bool isAmong(const FunctionDecl* function, llvm::ArrayRef<const FunctionDecl*> functions) {
+  return llvm::any_of(
+      functions, [&](const FunctionDecl* each) { return patternOf(each) == patternOf(function); });
+}
+
 /// Chooses the functions of one file that are lowered with free inputs.
 class AstAnalysis {
  public:
@@ -30,17 +35,23 @@ class AstAnalysis {
             {repair::checkpointsIn(source_),
              [this](const Program& program, std::span<Candidate>) { source_.observe(program); }}) {}
 
-  UnitAnalysis run(const Focus& focus, bool describesCalls) && {
+  UnitAnalysis run(const Focus& focus, bool describesCalls, bool isOfPart) && {
     for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
     std::vector<const FunctionDecl*> functions = functionsOfMainFile(unit_.context);
+    const std::vector<const FunctionDecl*> all = functions;
     if (!focus.empty()) keepFunctionsReaching(focus, functions);
     for (const FunctionDecl* function : functions)
       if (!followed_.contains(patternOf(function)) || isWantedByItself(function))
         addForms(function);
-    if (focus.empty())
-      for (const FunctionDecl* function : exports_.stored) unit_.escaped.insert(function);
+    for (const FunctionDecl* function : exports_.stored)
+      if (focus.empty() || (isOfPart && (!isInMainFile(function) || isAmong(function, functions))))
+        unit_.escaped.insert(function);
     addUnfollowed();
     addAsNarrow();
+    if (isOfPart)
+      for (const FunctionDecl* function : all)
+        if (!llvm::is_contained(functions, function) && isWantedByItself(function))
+          builder_.fragment().functions.push_back(describe(function));
     count(functions);
     describeUses();
     if (describesCalls) builder_.fragment().indifferentCalls = repair::indifferentCallsOf(source_);
@@ -68,20 +79,23 @@ class AstAnalysis {
            !boundNamesOf(function).empty();
   }
 
+  Function describe(const FunctionDecl* form, const std::optional<Reason>& doubt = {}) {
+    return {.name = usualNameOf(form),
+            .site = siteOf(form),
+            .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : Symbol(),
+            .exposure = exposureOf(form, unit_),
+            .isKernel = isKernel(form),
+            .isInline = isInOwnHeader(form),
+            .isSample = picksSamples(form),
+            .isCalledByName = isCalledByName(form),
+            .isDeclaredInHeader = isDeclaredInOtherFile(form),
+            .isFollowedHere = followed_.contains(patternOf(form)) && !isExplicitInstance(form),
+            .escapes = escaped_.contains(patternOf(form)),
+            .boundAs = boundNamesOf(form)};
+  }
+
   void add(const FunctionDecl* form, const std::optional<Reason>& doubt = {}) {
-    Function function{
-        .name = usualNameOf(form),
-        .site = siteOf(form),
-        .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : Symbol(),
-        .exposure = exposureOf(form, unit_),
-        .isKernel = isKernel(form),
-        .isInline = isInOwnHeader(form),
-        .isSample = picksSamples(form),
-        .isCalledByName = isCalledByName(form),
-        .isDeclaredInHeader = isDeclaredInOtherFile(form),
-        .isFollowedHere = followed_.contains(patternOf(form)) && !isExplicitInstance(form),
-        .escapes = escaped_.contains(patternOf(form)),
-        .boundAs = boundNamesOf(form)};
+    Function function = describe(form, doubt);
     // The callers that were followed say nothing of a call that was not.
     if (doubt && doubt->is(Why::CutOff)) function.escapes = true;
     unit_.lowered.clear();
@@ -197,7 +211,7 @@ UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings, Ef
   onDeepStack([&] {
     const Settings bounds = withBuiltInBounds(settings);
     unit = AstAnalysis(context, bounds, effort)
-               .run(focus, std::exchange(effort.describesCalls, false));
+               .run(focus, std::exchange(effort.describesCalls, false), effort.isOfPart);
     checkBoundaries(context, settings, unit.report);
   });
   return unit;

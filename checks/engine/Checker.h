@@ -18,6 +18,8 @@ struct Effort {
   size_t workOnGuards = 0;
   /// Other files' fixes may ask how this one calls their functions. The first way answers.
   bool describesCalls = false;
+  /// The functions in focus are to be judged as they would be with the rest of the file.
+  bool isOfPart = false;
 };
 
 /// What the programs of one file share: it asks each rule's question of each open sink.

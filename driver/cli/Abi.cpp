@@ -1,6 +1,7 @@
 #include "driver/cli/Commands.h"
 #include "driver/cli/ReportOptions.h"
 #include "driver/project/CompareAbi.h"
+#include "driver/project/Trust.h"
 
 namespace widthlint {
 namespace {
@@ -23,6 +24,9 @@ int runAbi(Arguments arguments) {
   if (options.paths.size() != 2)
     return fail(llvm::createStringError("name a C header, then a .mlir, .ll or .bc file"));
 
+  confineTo({.root = workingDirectory(),
+             .paths = {options.paths[0], options.paths[1]},
+             .compilerFlags = {flags.begin(), flags.end()}});
   auto report = compareAbi(
       {workingDirectory(), options.paths[0], options.paths[1], {flags.begin(), flags.end()}});
   if (!report) return fail(report.takeError());

@@ -1,12 +1,15 @@
 #include <algorithm>
 
+#include "driver/cli/ChangeOptions.h"
 #include "driver/cli/Commands.h"
 #include "driver/cli/FixFlags.h"
 #include "driver/cli/ReportOptions.h"
 #include "driver/gate/Diff.h"
+#include "driver/gate/baseline/Baseline.h"
 #include "driver/probe/Probe.h"
 #include "driver/project/AnalyzeProject.h"
 #include "driver/project/Cache.h"
+#include "driver/project/Trust.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -41,11 +44,9 @@ struct CheckOptions {
   cl::opt<bool> allInstances{"all-instances", in, cl::Hidden,
                              cl::desc("No effect: every file of instantiations is analyzed")};
   cl::opt<bool> probe{"probe", in, cl::desc("Run each finding, on the GPU if there is one")};
-  cl::opt<std::string> diff{
-      "diff", in, cl::value_desc("revision"),
-      cl::desc("Report only what the changes since this git revision introduce")};
-  cl::opt<bool> preCommit{"pre-commit", in,
-                          cl::desc("For a commit hook: --diff HEAD, without untracked files")};
+  cl::list<std::string> trusted{"trust", in, cl::value_desc("folder"),
+                                cl::desc("Also read sources in this folder outside the checkout")};
+  ChangeOptions change{command};
   cl::opt<std::string> shard{"shard", in, cl::value_desc("I/N"),
                              cl::desc("Analyze only the I-th of N parts, counted from 1")};
   cl::opt<unsigned> jobs{"jobs", in, cl::value_desc("count"),
@@ -89,6 +90,7 @@ llvm::Expected<ProjectOptions> projectOf(const CheckOptions& options, Arguments 
   project.paths.assign(options.paths.begin(), options.paths.end());
   project.buildFolder = options.buildFolder;
   project.compilerFlags.assign(compilerFlags.begin(), compilerFlags.end());
+  project.trusted.assign(options.trusted.begin(), options.trusted.end());
   project.configuration = options.configuration;
   if (options.level.getNumOccurrences()) project.level = options.level;
   if (options.shard.getNumOccurrences())
@@ -101,6 +103,7 @@ llvm::Expected<ProjectOptions> projectOf(const CheckOptions& options, Arguments 
   project.secondsPerFile = options.timeout;
   project.memoryBytesPerJob = uint64_t{options.memoryLimit} << kMebibyteBits;
   project.showProgress = llvm::sys::Process::StandardErrIsDisplayed();
+  confineTo(project);
   return project;
 }
 
@@ -119,18 +122,12 @@ std::string adoptCommandFor(const ProjectOptions& project) {
   llvm::append_range(words, project.paths);
   if (!project.buildFolder.empty()) llvm::append_values(words, "-p", project.buildFolder);
   if (!project.configuration.empty()) llvm::append_values(words, "--config", project.configuration);
+  for (const std::string& folder : project.trusted) llvm::append_values(words, "--trust", folder);
   if (project.level) llvm::append_values(words, "--level", std::string(toString(*project.level)));
-  llvm::append_values(words, "--write-baseline", ".widthlint-baseline.json");
+  llvm::append_values(words, "--write-baseline", kUsualBaseline.str());
   if (!project.compilerFlags.empty()) words.emplace_back("--");
   llvm::append_range(words, project.compilerFlags);
   return llvm::join(llvm::map_range(words, shellWord), " ");
-}
-
-std::optional<DiffOptions> diffOf(const CheckOptions& options) {
-  if (options.diff.getNumOccurrences()) return DiffOptions{options.diff, !options.preCommit};
-  if (!options.preCommit) return std::nullopt;
-  // pre-commit sets this in a pre-push hook and for `pre-commit run --from-ref`.
-  return DiffOptions{llvm::sys::Process::GetEnv("PRE_COMMIT_FROM_REF").value_or("HEAD"), false};
 }
 
 /// Repairs only what the gate would show, and gives the report from before the gate.
@@ -161,10 +158,15 @@ int runCheck(Arguments arguments) {
   if (!parseOptions(own)) return kExitTrouble;
   auto project = projectOf(options, flags);
   if (!project) return fail(project.takeError());
-  const std::optional<DiffOptions> diff = diffOf(options);
+  std::optional<DiffOptions> diff;
+  if (auto error = options.change.apply(*project, options.report).moveInto(diff))
+    return fail(std::move(error));
+  // Edits go to the disk, so that is what must be judged.
+  if (diff && options.fixes.wantsFixes()) diff = {{diff->change.base}, /*takesWholeFiles=*/true};
   if (auto error = options.report.validate(diff.has_value())) return fail(std::move(error));
   // A gate, or a file that is named, is about new code, which may have no caller yet.
-  project->isSurvey = !diff && !options.report.usesBaseline() && !project->namesFiles();
+  project->isSurvey = !diff && !options.report.usesBaseline() && !project->namesFiles() &&
+                      !project->select && !options.change.isHook();
 
   std::optional<Comparison> comparison;
   auto report = options.fixes.wantsFixes() ? repair(options, *project, diff, comparison)

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "checks/config/Confinement.h"
 #include "driver/cli/ReportOptions.h"
 #include "driver/gate/baseline/Baseline.h"
+#include "driver/project/Trust.h"
+#include "driver/report/Paths.h"
+#include "llvm/Support/Path.h"
 
 namespace widthlint {
 namespace {
@@ -15,6 +19,10 @@ void hide(const Recognition& recognition, const std::string& source, std::vector
           Report& report) {
   for (size_t index = 0; index < isOld.size(); ++index)
     if (recognition.isKnown[index]) isOld[index] = true;
+  for (const auto& [index, size] : recognition.fallenFrom)
+    report.findings[index].notes.push_back("its limit has fallen, from " +
+                                           report.findings[index].breaksAt->grows + " = " +
+                                           toString(size));
   if (const auto count = std::ranges::count(recognition.isKnown, true))
     report.remarks.push_back("not shown: " + counted(count, "finding") + " already " + source);
   report.adoptCommand.clear();
@@ -26,12 +34,26 @@ GateOptions::GateOptions(cl::SubCommand& command)
     : baseline_("baseline", cl::sub(command), cl::value_desc("file"),
                 cl::desc("Report only findings that this baseline does not list")),
       writeBaseline_("write-baseline", cl::sub(command), cl::value_desc("file"),
-                     cl::desc("Accept the present findings by listing them in a baseline")) {}
+                     cl::desc("Accept the present findings by listing them in a baseline")),
+      failLevel_(
+          "fail-level", cl::sub(command), cl::init(Level::Low),
+          cl::desc("The lowest level that makes the exit status 1"),
+          cl::values(clEnumValN(Level::High, "high", "others are only shown"),
+                     clEnumValN(Level::Medium, "medium", "low findings are only shown"),
+                     clEnumValN(Level::Low, "low", "every finding that is shown (default)"))) {}
 
 llvm::Expected<std::vector<KnownFinding>> GateOptions::load(bool withDiff) const {
-  for (const cl::opt<std::string>* option : {&baseline_, &writeBaseline_})
+  for (const cl::opt<std::string>* option : {&baseline_, &writeBaseline_}) {
     if (option->getNumOccurrences() && option->empty())
       return llvm::createStringError("--" + option->ArgStr + " needs a file");
+    if (option->empty()) continue;
+    const std::string path = absolutePath(option->getValue(), workingDirectory());
+    trustNamed(path);
+    const std::string folder = llvm::sys::path::parent_path(path).str();
+    if (passesTrackedLink(path) && !isTrusted(llvm::sys::fs::exists(path) ? path : folder))
+      return llvm::createStringError(option->getValue() +
+                                     " is behind a link that leads outside the checkout");
+  }
   if (writeBaseline_.empty())
     return baseline_.empty() ? std::vector<KnownFinding>()
                              : readBaseline(baseline_, workingDirectory());
@@ -57,7 +79,8 @@ llvm::Error GateOptions::apply(Report& report, const std::optional<Comparison>& 
   // Both comparisons see every finding: one after the other, an old bug would hide two copies.
   std::vector<bool> isOld(report.findings.size());
   if (diff)
-    hide(recognizeFindings(report, diff->before), "present at " + diff->revision, isOld, report);
+    hide(recognizeFindings(report, diff->before, &diff->touched), "present at " + diff->revision,
+         isOld, report);
   if (!baseline_.empty()) {
     const Recognition recognition = recognizeFindings(report, *listed);
     hide(recognition, "in " + baseline_, isOld, report);
@@ -68,6 +91,11 @@ llvm::Error GateOptions::apply(Report& report, const std::optional<Comparison>& 
   std::vector<ReportedFinding> findings = std::exchange(report.findings, {});
   for (size_t index = 0; index < findings.size(); ++index)
     if (!isOld[index]) report.findings.push_back(std::move(findings[index]));
+  if (const size_t count =
+          llvm::count_if(report.findings, [&](const auto& each) { return !fails(each); }))
+    report.remarks.push_back(counted(count, "finding") + " below --fail-level " +
+                             std::string(toString(failLevel_.getValue())) +
+                             ": shown, but not failing");
   return llvm::Error::success();
 }
 

@@ -16,12 +16,23 @@ class GateOptions {
   bool writesBaseline() const { return !writeBaseline_.empty(); }
   bool usesBaseline() const { return writesBaseline() || !baseline_.empty(); }
 
+  /// Takes this baseline if none was named.
+  void assumeBaseline(const std::string& path) {
+    if (!usesBaseline()) baseline_ = path;
+  }
+
+  /// Whether the finding makes the run fail.
+  bool fails(const ReportedFinding& finding) const {
+    return finding.level >= failLevel_ || finding.undoesWidening;
+  }
+
   /// Writes a baseline if asked, and leaves out the findings that are not new.
   llvm::Error apply(Report& report, const std::optional<Comparison>& diff) const;
 
  private:
   llvm::cl::opt<std::string> baseline_;
   llvm::cl::opt<std::string> writeBaseline_;
+  llvm::cl::opt<Level> failLevel_;
 };
 
 }  // namespace widthlint

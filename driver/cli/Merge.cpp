@@ -4,6 +4,7 @@
 #include "driver/cli/Commands.h"
 #include "driver/cli/ReportOptions.h"
 #include "driver/project/CrossFile.h"
+#include "driver/project/Trust.h"
 #include "driver/report/Json.h"
 #include "driver/report/SetAside.h"
 #include "driver/report/Sources.h"
@@ -32,6 +33,7 @@ int runMerge(Arguments arguments) {
   static MergeOptions options;
   if (!parseOptions(arguments)) return kExitTrouble;
   if (options.paths.empty()) return fail(llvm::createStringError("name the reports to merge"));
+  confineTo({.root = workingDirectory()});
   std::vector<Report> parts;
   for (const std::string& path : options.paths)
     if (auto error = readReport(path).moveInto(parts.emplace_back()))

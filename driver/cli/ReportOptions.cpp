@@ -40,15 +40,17 @@ int ReportOptions::print(const Report& report, const std::optional<Comparison>& 
   llvm::outs().enable_colors(wantsColor());
   format_.getValue()->write(report, llvm::outs());
   llvm::outs().flush();
-  return exitStatusOf(report, diff);
+  return format_.getValue()->carriesVerdict ? kExitClean : exitStatusOf(report, diff);
 }
 
 int ReportOptions::exitStatusOf(const Report& report, const std::optional<Comparison>& diff) const {
   int status = kExitClean;
-  if (!report.findings.empty() || !report.unusedSuppressions.empty()) status = kExitFindings;
+  if (llvm::any_of(report.findings, [&](const auto& finding) { return gate_.fails(finding); }) ||
+      !report.unusedSuppressions.empty())
+    status = kExitFindings;
   for (const FileStatus& file : report.files) {
-    // A change answers for its own files, not for all that include them.
-    const bool mustBeComplete = strict_ && (!diff || diff->changed.contains(file.path));
+    // A change answers for the gaps that it brings to its own files.
+    const bool mustBeComplete = strict_ && (!diff || diff->lessCovered.contains(file.path));
     if (file.status() == Coverage::Failed || (file.status() == Coverage::Partial && mustBeComplete))
       status = fail(llvm::createStringError(printable(file.path + " was " + describeGap(file))));
   }

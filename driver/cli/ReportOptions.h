@@ -15,6 +15,7 @@ class ReportOptions {
   llvm::Error validate(bool withDiff) const { return gate_.load(withDiff).takeError(); }
 
   bool writesBaseline() const { return gate_.writesBaseline(); }
+  void assumeBaseline(const std::string& path) { gate_.assumeBaseline(path); }
   bool usesBaseline() const { return gate_.usesBaseline(); }
 
   /// Writes a baseline if asked, and leaves out the findings that are not new.

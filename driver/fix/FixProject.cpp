@@ -3,10 +3,10 @@
 #include "checks/config/UnsavedFiles.h"
 #include "checks/model/Wording.h"
 #include "checks/rules/AbiMismatch.h"
+#include "driver/fix/Affected.h"
 #include "driver/fix/Formatter.h"
-#include "driver/fix/LineDiff.h"
-#include "driver/gate/Affected.h"
 #include "driver/project/Discovery.h"
+#include "driver/report/LineDiff.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
 

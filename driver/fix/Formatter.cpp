@@ -1,8 +1,8 @@
 #include "driver/fix/Formatter.h"
 
 #include "clang/Format/Format.h"
-#include "driver/fix/LineDiff.h"
 #include "driver/project/Discovery.h"
+#include "driver/report/LineDiff.h"
 
 namespace widthlint {
 

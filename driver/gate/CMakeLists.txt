@@ -1,2 +1,3 @@
 add_subdirectory(baseline)
-widthlint_library(gate widthlint-baseline widthlint-project)
+add_subdirectory(impact)
+widthlint_library(gate widthlint-baseline widthlint-impact)

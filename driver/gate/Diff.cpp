@@ -1,146 +1,224 @@
 #include "driver/gate/Diff.h"
 
-#include "checks/config/Words.h"
-#include "driver/gate/Affected.h"
-#include "driver/gate/Callees.h"
-#include "driver/gate/OldTree.h"
+#include "checks/config/FileKinds.h"
+#include "checks/config/UnsavedFiles.h"
+#include "driver/gate/Hunks.h"
+#include "driver/gate/impact/Impact.h"
 #include "driver/report/Paths.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/ADT/ScopeExit.h"
 
 namespace widthlint {
 namespace {
 
-/// Paths start from the repository's top.
-struct Change {
-  std::vector<ChangedFile> changes;
-  std::vector<std::string> files;  ///< All that exist now.
-  std::set<std::string> changed;
+/// Reasons name lines, and those move.
+std::string identityOf(const Gap& gap) {
+  std::string reason = gap.reason;
+  std::erase_if(reason, llvm::isDigit);
+  return reason;
+}
+
+class Judge {
+ public:
+  Judge(const ProjectOptions& project, const DiffOptions& options, const std::string& top,
+        Revisions revisions)
+      : project_(project),
+        options_(options),
+        revisions_(std::move(revisions)),
+        scans_(revisions_.trees, revisions_.changed),
+        impact_(project, top, scans_),
+        hunks_(scans_, [this](const std::string& path) { return impact_.earlierPathOf(path); }) {}
+
+  llvm::Expected<Report> run(Comparison& comparison) {
+    comparison.after = std::make_shared<SourceTree::Use>(revisions_.trees.after);
+    if (auto error = impact_.find()) return error;
+    ProjectOptions later = restrictedTo(impact_.parts(Side::After));
+    later.alsoReports = [&](const Finding& finding) { return undoesWidening(finding); };
+    auto report = analyzeProject(later);
+    if (!report) return report;
+
+    for (ReportedFinding& finding : report->findings) annotate(finding, comparison);
+    if (auto error = compare(*report, comparison))
+      return llvm::createStringError("cannot analyze the code as it was at " + comparison.revision +
+                                     ": " + toString(std::move(error)));
+    addRemarks(*report, comparison.revision);
+    return report;
+  }
+
+ private:
+  std::string full(const std::string& path) const { return absolutePath(path, project_.root); }
+  Site full(Site site) const {
+    site.file = full(site.file);
+    return site;
+  }
+
+  ProjectOptions restrictedTo(const Impact::Parts& parts) const {
+    ProjectOptions options = project_;
+    if (!options_.takesWholeFiles) options.parts = onlyProper(parts);
+    options.select = [parts, this](std::vector<std::string>& files) {
+      if (project_.select) project_.select(files);
+      // What is not there stays, so that a misspelled path fails as it does without --diff.
+      std::erase_if(files, [&](const std::string& file) {
+        const bool isMisspelled = !SourceTree::current().exists(file) &&
+                                  !llvm::sys::fs::is_symlink_file(file) &&
+                                  !revisions_.changed.contains(file);
+        return !isMisspelled && (!parts.contains(file) || revisions_.bystanders.contains(file));
+      });
+    };
+    return options;
+  }
+
+  bool undoesWidening(const Finding& finding) {
+    return finding.witness && finding.witness->intended != finding.witness->actual &&
+           llvm::any_of(finding.trace,
+                        [&](const TraceStep& step) { return hunks_.narrows(full(step.site)); });
+  }
+
+  void annotate(ReportedFinding& finding, Comparison& comparison) {
+    finding.undoesWidening = undoesWidening(finding);
+    std::vector<TraceStep> steps = finding.trace;
+    for (const Site& site : {finding.site, finding.entry})
+      if (!site.file.empty()) steps.push_back({.site = site});
+    for (TraceStep& step : steps) {
+      if (hunks_.touches(full(step.site))) comparison.touched.insert(step.site);
+      step.site = full(step.site);
+    }
+    if (finding.undoesWidening) {
+      finding.notes.emplace_back(
+          "this change takes out a widening, so it fails the gate at any level");
+      std::erase_if(steps, [&](const TraceStep& step) { return !hunks_.narrows(step.site); });
+    }
+    if (comparison.touched.contains(finding.site)) return;
+    finding.changedAt = hunks_.nearestTo(steps, suspects());
+    if (!finding.changedAt) return;
+    finding.changedAt->file = relativePath(finding.changedAt->file, project_.root);
+    finding.notes.push_back("the code at " + finding.site.file + ":" +
+                            std::to_string(finding.site.line) +
+                            " is unchanged; see the change at " + finding.changedAt->file + ":" +
+                            std::to_string(finding.changedAt->line));
+  }
+
+  /// The changed files that an analysis may read.
+  std::set<std::string> suspects() const {
+    std::set<std::string> files;
+    for (const std::string& path : revisions_.changed)
+      if (isCFamilyFile(path) || isPythonFile(path) || hasExtension(path, {".inc", ".def"}) ||
+          llvm::sys::path::filename(path) == kConfigurationName ||
+          path == full(project_.configuration))
+        files.insert(path);
+    return files;
+  }
+
+  /// The earlier files that may have had the report's findings and gaps.
+  Impact::Parts earlierParts(const Report& report) {
+    std::set<std::string> wanted;
+    const auto want = [&](const std::string& path) {
+      wanted.insert(impact_.earlierPathOf(full(path)));
+    };
+    for (const ReportedFinding& finding : report.findings) {
+      std::vector<Site> sites{finding.site, finding.entry};
+      for (const TraceStep& step : finding.trace)
+        if (step.narrow) sites.push_back(step.site);
+      want(finding.unit);
+      for (const Site& site : sites) {
+        want(site.file);
+        impact_.addLine(full(site.file), site.line);
+      }
+    }
+    for (const FileStatus& file : report.files)
+      if (file.status() == Coverage::Partial && revisions_.changed.contains(full(file.path)))
+        want(file.path);
+    Impact::Parts parts = impact_.parts(Side::Before);
+    // Code may have moved here from any changed file. A mismatch of layouts has two files.
+    std::erase_if(parts, [&](const auto& part) {
+      return !wanted.contains(part.first) &&
+             (report.findings.empty() || !revisions_.changed.contains(part.first));
+    });
+    return parts;
+  }
+
+  llvm::Expected<Report> analyzeEarlier(const Report& report) {
+    const Impact::Parts parts = earlierParts(report);
+    if (parts.empty()) return Report{.root = project_.root};
+    ProjectOptions options = restrictedTo(parts);
+    options.select = [&](std::vector<std::string>& files) {
+      std::erase_if(files, [&](const std::string& file) { return !parts.contains(file); });
+    };
+    // Its findings may lie outside the run's paths, or have been under the level.
+    if (options.paths.empty()) options.paths = {"."};
+    llvm::append_range(options.paths, llvm::make_first_range(parts));
+    options.level = Level::Low;
+    options.shard.reset();
+    options.listUnusedSuppressions = false;
+    return analyzeProject(options);
+  }
+
+  llvm::Error compare(Report& report, Comparison& comparison) {
+    const SourceTree::Use use(revisions_.trees.before);
+    auto old = analyzeEarlier(report);
+    if (!old) return old.takeError();
+    comparison.before = rememberFindings(*old);
+    std::map<std::string, std::set<std::string>> gaps;
+    for (const FileStatus& file : old->files) {
+      if (file.status() == Coverage::Failed)
+        report.remarks.push_back("the earlier " + file.path +
+                                 " was not analyzed, so its findings count as new");
+      for (const Gap& gap : file.gaps) gaps[full(file.path)].insert(identityOf(gap));
+    }
+    for (const FileStatus& file : report.files) {
+      const std::set<std::string>& known = gaps[impact_.earlierPathOf(full(file.path))];
+      if (revisions_.changed.contains(full(file.path)) &&
+          llvm::any_of(file.gaps, [&](const Gap& gap) { return !known.contains(identityOf(gap)); }))
+        comparison.lessCovered.insert(file.path);
+    }
+    return llvm::Error::success();
+  }
+
+  void addRemarks(Report& report, const std::string& revision) const {
+    for (const std::string& path : revisions_.submodules)
+      report.remarks.push_back("changes inside the submodule " + relativePath(path, project_.root) +
+                               " are not compared");
+    if (!report.files.empty()) return;
+    report.remarks.push_back(revisions_.changed.empty()
+                                 ? "nothing differs from " + revision + ", so nothing was compared"
+                                 : "no kernel source is affected by the changes since " + revision);
+  }
+
+  const ProjectOptions& project_;
+  const DiffOptions& options_;
+  Revisions revisions_;
+  Scans scans_;
+  Impact impact_;
+  Hunks hunks_;
 };
 
-llvm::Expected<Change> readChange(const Repository& repository, const DiffOptions& options) {
-  auto commit = repository.branchPoint(options.revision);
-  if (!commit) return commit.takeError();
-  Change change;
-  if (auto error = repository.changesSince(*commit).moveInto(change.changes)) return error;
-  if (auto error = repository.trackedFiles().moveInto(change.files)) return error;
-  auto untracked = repository.untrackedFiles();
-  if (!untracked) return untracked.takeError();
-  for (const std::string& file : *untracked) {
-    change.files.push_back(file);
-    if (options.includeUntracked && isSourceName(file)) change.changes.push_back({file});
-  }
-  for (const ChangedFile& file : change.changes) change.changed.insert(file.path);
-  return change;
-}
-
-/// Analyzes the project's files that the change can affect, and names them in `selected`.
-llvm::Expected<Report> analyzeAffected(const std::string& top, const Change& change,
-                                       ProjectOptions project, std::set<std::string>& selected) {
-  std::set<std::string> affected = affectedFiles(top, change.files, change.changed);
-  std::set<std::string> leftOut;
-  std::set<std::string> callers;
-  for (const std::string& file : affected) callers.insert(absolutePath(file, top));
-  project.select = [&](std::vector<std::string>& files) {
-    const std::set<std::string> callees = filesCalledBy(callers, files);
-    // What is not a file stays, so that a misspelled path fails as it does without --diff.
-    std::erase_if(files, [&](const std::string& file) {
-      const std::string path = relativePath(file, top);
-      const bool stays = affected.contains(path) || callees.contains(file) ||
-                         !llvm::sys::fs::is_regular_file(file);
-      (stays ? selected : leftOut).insert(path);
-      return !stays;
-    });
-  };
-  LinkedNames names;
-  project.observeBoundaries = [&](const std::string& file, const Boundaries& boundaries) {
-    const std::string unit = relativePath(absolutePath(file, project.root), top);
-    for (const Signature& function : boundaries.linked)
-      names[unqualified(function.name).str()].insert(unit);
-  };
-  auto report = analyzeProject(project);
-  if (!report || project.shard) return report;
-
-  const size_t count = affected.size();
-  for (const std::string& file : linkedFiles(top, change.files, names))
-    if (leftOut.contains(file)) affected.insert(file);
-  if (affected.size() == count) return report;
-  return analyzeProject(project);
-}
-
-/// Fills `comparison.before` from `files` as they were, and from the sources that the change
-/// removed, whose code may have moved.
-llvm::Error analyzeOldTree(const Repository& repository, const Change& change,
-                           std::set<std::string> files, const ProjectOptions& project,
-                           Comparison& comparison, std::vector<std::string>& remarks) {
-  for (const std::string& file : change.changed)
-    if (isSourceName(file) && !llvm::sys::fs::exists(absolutePath(file, repository.top())))
-      files.insert(file);
-
-  auto tree = OldTree::create(repository, change.files, change.changes, project.cacheFolder);
-  if (!tree) return tree.takeError();
-  auto options = (*tree)->redirect(project, files);
-  if (!options) return options.takeError();
-  if (options->paths.empty()) return llvm::Error::success();
-  // The other files stay in the run as callers, whose guards count as they do for the new code.
-  const std::set<std::string> wanted(options->paths.begin(), options->paths.end());
+std::set<std::string> settingsOf(const ProjectOptions& project) {
+  std::set<std::string> files;
   for (const std::string& path :
-       project.paths.empty() ? std::vector<std::string>{"."} : project.paths)
-    if (const std::string old = (*tree)->redirectPath(path, project.root);
-        llvm::sys::fs::exists(old))
-      options->paths.push_back(old);
-  options->select = [&](std::vector<std::string>& found) {
-    std::erase_if(found, [&](const std::string& file) { return !wanted.contains(file); });
-  };
-  options->shard.reset();
-  options->listUnusedSuppressions = false;
-  auto old = analyzeProject(*options);
-  if (!old) return old.takeError();
-
-  comparison.before = rememberFindings(*old);
-  for (KnownFinding& entry : comparison.before) {
-    // Files outside the repository are the same for both trees, but not by the same relative path.
-    const std::string full = absolutePath(entry.file, old->root);
-    if (!isInside(full, (*tree)->top())) entry.file = relativePath(full, project.root);
-  }
-  for (const FileStatus& file : old->files)
-    if (file.status() == Coverage::Failed)
-      remarks.push_back("the earlier " + file.path +
-                        " was not analyzed, so its findings count as new");
-  return llvm::Error::success();
+       {project.configuration, project.buildFolder, project.buildFolder + "/compile_commands.json"})
+    files.insert(realPath(absolutePath(path, project.root)));
+  return files;
 }
 
 }  // namespace
 
-llvm::Expected<Report> analyzeChange(const ProjectOptions& project, const DiffOptions& options,
+llvm::Expected<Report> analyzeChange(ProjectOptions project, const DiffOptions& options,
                                      Comparison& comparison) {
   // An unset variable in a CI script must not turn the gate into something else.
-  if (options.revision.empty()) return llvm::createStringError("--diff needs a revision");
-  comparison.revision = options.revision;
+  if (options.change.base.empty() || options.change.tip.empty())
+    return llvm::createStringError("--diff needs a revision");
+  comparison.revision = options.change.base;
   auto repository = Repository::open(project.root);
   if (!repository) return repository.takeError();
-  auto change = readChange(*repository, options);
-  if (!change) return change.takeError();
-  const std::string& top = repository->top();
+  auto revisions = readRevisions(*repository, options.change, settingsOf(project));
+  if (!revisions) return revisions.takeError();
 
-  std::set<std::string> selected;
-  auto report = analyzeAffected(top, *change, project, selected);
-  if (!report) return report;
-
-  for (const ChangedFile& file : change->changes) {
-    const std::string path = relativePath(absolutePath(file.path, top), project.root);
-    comparison.changed.insert(path);
-    if (file.before == ChangedFile::Kind::Submodule)
-      report->remarks.push_back("changes inside the submodule " + path + " are not compared");
-  }
-  if (selected.empty())
-    report->remarks.push_back("no kernel source is affected by the changes since " +
-                              options.revision);
-  if (!report->findings.empty())
-    if (auto error =
-            analyzeOldTree(*repository, *change, selected, project, comparison, report->remarks))
-      return llvm::createStringError("cannot analyze the code as it was at " + options.revision +
-                                     ": " + toString(std::move(error)));
-  return report;
+  llvm::SmallString<256> scratch;
+  if (project.cacheFolder.empty() && !llvm::sys::fs::createUniqueDirectory("widthlint", scratch))
+    project.cacheFolder = scratch.str();
+  const llvm::scope_exit cleanUp([&] {
+    if (!scratch.empty()) std::ignore = llvm::sys::fs::remove_directories(scratch);
+  });
+  return Judge(project, options, repository->top(), std::move(*revisions)).run(comparison);
 }
 
 }  // namespace widthlint

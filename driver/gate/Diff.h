@@ -1,19 +1,23 @@
 #pragma once
 
+// Judges a change by comparing findings and not lines, because it can break code that it does not
+// touch.
+
 #include "driver/gate/Comparison.h"
+#include "driver/gate/Revisions.h"
 #include "driver/project/AnalyzeProject.h"
 
 namespace widthlint {
 
 struct DiffOptions {
-  std::string revision;
-  bool includeUntracked = true;  ///< Whether files that git was not told about are in the change.
+  Change change;
+  /// Judge all of each affected file, for a caller that goes on to edit them.
+  bool takesWholeFiles = false;
 };
 
-/// Reports all findings in the files that the change can affect, and fills `comparison` from the
-/// commit at which HEAD's history left the revision's. Findings are compared rather than changed
-/// lines, because a change can break code that it does not touch.
-llvm::Expected<Report> analyzeChange(const ProjectOptions& project, const DiffOptions& options,
+/// Reports all findings in the code that the change can affect, and fills `comparison` from the
+/// code as it was.
+llvm::Expected<Report> analyzeChange(ProjectOptions project, const DiffOptions& options,
                                      Comparison& comparison);
 
 }  // namespace widthlint

@@ -1,22 +1,35 @@
 #pragma once
 
-#include <vector>
+// What a gate asks of git: commits, the files that each has, and their contents.
 
-#include "llvm/Support/Error.h"
+#include <map>
+#include <set>
+
+#include "driver/git/Git.h"
 
 namespace widthlint {
 
-/// A file that differs between a commit and the working tree. A rename is a removal and an
-/// addition.
-struct ChangedFile {
-  enum class Kind { Absent, File, SymbolicLink, Submodule };
+/// What git has at one path.
+struct TreeEntry {
+  enum class Kind { File, Link, Submodule };
 
-  std::string path;
-  Kind before = Kind::Absent;
-  std::string blob;  ///< The id of its earlier content.
+  Kind kind = Kind::File;
+  std::string id;
+
+  friend bool operator==(const TreeEntry&, const TreeEntry&) = default;
 };
 
-/// A git working tree, read through the `git` command. Paths start from its top folder.
+/// By path from the repository's top.
+using Listing = std::map<std::string, TreeEntry>;
+
+/// The staged files, and how the disk differs from them.
+struct Index {
+  Listing staged;
+  std::set<std::string> edited;        ///< The disk may have something else, or nothing.
+  std::set<std::string> notOnDisk;     ///< A sparse checkout leaves them out.
+  std::vector<std::string> untracked;  ///< And not ignored.
+};
+
 class Repository {
  public:
   /// The repository that holds `folder`.
@@ -24,31 +37,28 @@ class Repository {
 
   const std::string& top() const { return top_; }
 
-  /// Where HEAD's history left that of `revision`; before the first commit, HEAD is the empty tree.
-  llvm::Expected<std::string> branchPoint(const std::string& revision) const;
+  llvm::Expected<std::string> commitOf(const std::string& revision) const;
+  /// Where the history of `tip` left that of `revision`. Before the first commit, HEAD is the empty
+  /// tree.
+  llvm::Expected<std::string> branchPoint(const std::string& revision,
+                                          const std::string& tip) const;
 
-  llvm::Expected<std::vector<ChangedFile>> changesSince(const std::string& commit) const;
+  llvm::Expected<Listing> listingOf(const std::string& commit) const;
+  llvm::Expected<Index> readIndex() const;
+  /// The paths at which the index differs from HEAD.
+  llvm::Expected<std::vector<std::string>> stagedPaths() const;
 
-  /// Those of submodules too.
-  llvm::Expected<std::vector<std::string>> trackedFiles() const;
-  llvm::Expected<std::vector<std::string>> untrackedFiles() const;
-  /// A folder that is ignored as a whole is one entry.
-  llvm::Expected<std::vector<std::string>> ignoredPaths() const;
-
-  /// The content of each blob, in order.
-  llvm::Expected<std::vector<std::string>> readBlobs(llvm::ArrayRef<std::string> ids) const;
+  /// The content of each blob, by its id.
+  llvm::Expected<std::map<std::string, std::string>> readBlobs(
+      const std::set<std::string>& ids) const;
 
  private:
-  explicit Repository(std::string top) : top_(std::move(top)) {}
+  explicit Repository(const std::string& top) : top_(top), git_(top) {}
 
-  llvm::Expected<std::string> git(llvm::ArrayRef<llvm::StringRef> arguments,
-                                  llvm::StringRef input = "") const;
-  /// The first line that the command prints, or nothing if it fails.
-  std::optional<std::string> ask(llvm::ArrayRef<llvm::StringRef> arguments) const;
-  llvm::Expected<std::vector<std::string>> list(llvm::ArrayRef<llvm::StringRef> arguments) const;
   llvm::Error missingHistory(const std::string& problem, llvm::StringRef remedy) const;
 
   std::string top_;
+  Git git_;
 };
 
 }  // namespace widthlint

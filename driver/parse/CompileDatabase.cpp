@@ -1,8 +1,9 @@
 #include "driver/parse/CompileDatabase.h"
 
+#include "checks/config/SourceTree.h"
+#include "checks/config/UnsavedFiles.h"
 #include "driver/parse/PathNames.h"
 #include "driver/report/JsonText.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -36,9 +37,8 @@ bool isGpuFile(llvm::StringRef path) { return detectLanguage(path, "") != Langua
 }  // namespace
 
 llvm::Expected<CompileDatabase> CompileDatabase::load(const std::string& path) {
-  std::string file =
-      llvm::sys::fs::is_directory(path) ? joinPath(path, "compile_commands.json") : path;
-  auto text = llvm::MemoryBuffer::getFile(file);
+  std::string file = isSourceFolder(path) ? joinPath(path, "compile_commands.json") : path;
+  auto text = sourceFileSystem()->getBufferForFile(file);
   if (!text) return llvm::createFileError(file, text.getError());
   auto document = parseJsonFile((*text)->getBuffer());
   if (!document) return llvm::createFileError(file, document.takeError());
@@ -51,7 +51,7 @@ llvm::Expected<CompileDatabase> CompileDatabase::load(const std::string& path) {
   for (Entry& entry : entries) {
     std::string folder = joinPath(home, entry.directory);
     std::string source = realPath(joinPath(folder, entry.file));
-    if (llvm::sys::fs::exists(source))
+    if (SourceTree::current().exists(source))
       database.commands_.try_emplace(source, Command{folder, std::move(entry.arguments)});
   }
   return database;

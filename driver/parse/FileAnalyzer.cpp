@@ -23,6 +23,13 @@ Settings forTarget(Settings settings, const Accesses& accesses) {
   return settings;
 }
 
+void keepGapsOf(const FilePart& part, const std::string& path, Gaps& gaps) {
+  std::erase_if(gaps.found, [&](const Gap& gap) {
+    return gap.file == path && gap.kind != GapKind::Branch && !part.needs({gap.line, gap.line});
+  });
+  gaps.functions = gaps.kernels = {};
+}
+
 }  // namespace
 
 struct FileAnalyzer::State {
@@ -39,6 +46,7 @@ struct FileAnalyzer::State {
     std::ignore = llvm::sys::fs::current_path(here);
     setup.flags.read(options.flags, here);
     setup.installation.adopt(setup.flags, options.root);
+    setup.installation.trust();
     return setup;
   }
 };
@@ -68,6 +76,8 @@ std::string FileAnalyzer::fingerprint(const std::string& path,
   return text;
 }
 
+Flags FileAnalyzer::flagsFor(const std::string& path) const { return state_->setupFor(path).flags; }
+
 llvm::Error FileAnalyzer::inspect(const std::string& path, unsigned line, Inspector use) {
   llvm::Expected<std::string> text = readFile(path, kMostSourceMebibytes);
   if (!text) return inFile(path, text.takeError());
@@ -82,7 +92,8 @@ llvm::Error FileAnalyzer::inspect(const std::string& path, unsigned line, Inspec
 }
 
 AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& settings,
-                                   std::optional<std::string_view> content, const Focus& focus) {
+                                   std::optional<std::string_view> content, const Focus& focus,
+                                   const FilePart& part) {
   AnalyzedFile result;
   result.dependencies.read = {path};
   llvm::Expected<std::string> text =
@@ -98,15 +109,16 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     std::erase_if(setup.installation.systemDirs,
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
-  Effort effort{.describesCalls = focus.empty()};
+  Effort effort{.describesCalls = focus.empty(), .isOfPart = !part.isWhole()};
   auto gaps = parse(
       {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses,
        /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,
-       focus.empty() ? 0 : focus.front().first},
+       focus.empty() ? 0 : focus.front().first, part.reads},
       [&](clang::ASTContext& context, const Variant& variant) {
         if (variant.isFirst && variant.mayHaveOthers) effort.repeats.emplace();
+        const Focus& ofPass = variant.isFirst ? focus : variant.lines;
         UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses), effort,
-                                       variant.isFirst ? focus : variant.lines);
+                                       part.isWhole() ? ofPass : part.starts);
         if (variant.isFirst) {
           result.unit = std::move(unit);
           return;
@@ -115,6 +127,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
         addVariant(result.unit.fragment, std::move(unit.fragment));
       });
   result.unit.report.file.path = result.unit.fragment.path = path;
+  if (gaps && !part.isWhole()) keepGapsOf(part, path, *gaps);
   if (gaps)
     accountFor(*gaps, result.unit.report.file);
   else

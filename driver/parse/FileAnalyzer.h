@@ -3,6 +3,8 @@
 #include <memory>
 
 #include "checks/engine/AnalyzeAst.h"
+#include "driver/parse/FilePart.h"
+#include "driver/parse/Flags.h"
 #include "llvm/Support/Error.h"
 
 namespace clang {
@@ -44,10 +46,13 @@ class FileAnalyzer {
   /// the `searched` names change. Parses nothing.
   std::string fingerprint(const std::string& path, const std::vector<std::string>& searched) const;
 
-  /// `path` is absolute. `content`, if given, stands in for what is on disk.
+  Flags flagsFor(const std::string& path) const;
+
+  /// `path` is absolute. `content`, if given, stands in for what is on disk. With a `focus` the
+  /// result is a quick first look; that of a `part` is what the whole file would give for it.
   AnalyzedFile analyze(const std::string& path, const Settings& settings,
                        std::optional<std::string_view> content = std::nullopt,
-                       const Focus& focus = {});
+                       const Focus& focus = {}, const FilePart& part = {});
 
   /// Reads the file as `analyze` does, and hands over its AST and the project's tokens in it.
   /// The branch of an `#if` that holds `line` is switched on; 0 asks for none.

@@ -1,10 +1,11 @@
 #include "driver/parse/Flags.h"
 
+#include "checks/config/SourceTree.h"
+#include "checks/config/UnsavedFiles.h"
 #include "driver/parse/PathNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
@@ -92,7 +93,7 @@ class FlagReader {
   void addForcedIncludes() {
     for (const std::string& name : values()) {
       std::string path = joinPath(folder_, name);
-      flags_.forcedIncludes.push_back(llvm::sys::fs::exists(path) ? path : name);
+      flags_.forcedIncludes.push_back(SourceTree::current().exists(path) ? path : name);
     }
   }
 
@@ -107,8 +108,10 @@ class FlagReader {
 
   void readResponseFile(StringRef name) {
     std::string path = joinPath(folder_, name);
-    if (++responseFiles_ > kMostResponseFiles || !llvm::sys::fs::is_regular_file(path)) return;
-    if (auto text = llvm::MemoryBuffer::getFile(path)) read(splitCommand((*text)->getBuffer()));
+    flags_.responseFiles.push_back(path);
+    if (++responseFiles_ > kMostResponseFiles || !isSourceFile(path)) return;
+    if (auto text = sourceFileSystem()->getBufferForFile(path))
+      read(splitCommand((*text)->getBuffer()));
   }
 
   void readHostOptions() {

@@ -16,6 +16,7 @@ struct Flags {
   std::vector<std::string> includeDirs;
   std::vector<std::string> systemDirs;
   std::vector<std::string> forcedIncludes;
+  std::vector<std::string> responseFiles;  ///< Their arguments are among the others.
   std::string standard;
   std::string toolkit;
   std::optional<Language> language;

@@ -1,5 +1,6 @@
 #include "driver/parse/Installation.h"
 
+#include "checks/config/Confinement.h"
 #include "driver/parse/Compiler.h"
 #include "driver/parse/PathNames.h"
 #include "llvm/Support/FileSystem.h"
@@ -121,6 +122,15 @@ void Installation::adopt(Flags& flags, StringRef projectRoot) {
   };
   std::erase_if(flags.includeDirs, adopted);
   std::erase_if(flags.systemDirs, adopted);
+}
+
+void Installation::trust() const {
+  trustInstalled(joinPath(resourceDir, "include"));
+  for (const std::string& folder : systemDirs) trustInstalled(folder);
+  // A checkout can point to these, so each must show what it is.
+  if (isToolkitInclude(toolkitInclude)) trustInstalled(toolkitInclude);
+  for (const std::string& folder : torchDirs)
+    if (isTorchInclude(folder) || holds(folder, "Python.h")) trustInstalled(folder);
 }
 
 Folders Installation::includeDirs(Language language) const {

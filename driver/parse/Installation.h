@@ -17,6 +17,9 @@ struct Installation {
   /// third-party however they were named.
   void adopt(Flags& flags, llvm::StringRef projectRoot);
 
+  /// Lets a confined process read these headers.
+  void trust() const;
+
   /// Every include folder, in search order.
   std::vector<std::string> includeDirs(Language language) const;
 };

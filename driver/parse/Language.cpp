@@ -32,7 +32,7 @@ bool hasOpenClSyntax(llvm::StringRef text) {
 Language detectLanguage(llvm::StringRef path, llvm::StringRef text) {
   if (hasExtension(path, {".cl", ".clh"})) return Language::OpenCl;
   if (hasExtension(path, {".hip"})) return Language::Hip;
-  if (hasExtension(path, {".c"})) return Language::C;
+  if (path.ends_with(".c")) return Language::C;  // To compilers, ".C" is C++.
   // A copy or a mock of the runtime's own header would clash with the built-in one.
   if (hasExtension(path, {".h", ".hpp"}) &&
       mentions(text, {"struct dim3 {", "struct dim3\n", "__device_builtin__ dim3"}))

@@ -64,7 +64,7 @@ class Reader {
     Environment environment{definitionOf, {}, pass_->preprocessor().getLangOpts()};
     for (const StringRef flag : request_.setup.flags.macros)
       environment.decided.insert(flag.drop_front(2).take_while(isWordLetter).str());
-    plan_.emplace(inclusions, environment);
+    plan_.emplace(inclusions, environment, request_.wantedLines);
   }
 
   llvm::Error chooseFirstBuild() {

@@ -24,6 +24,7 @@ struct ParseRequest {
   std::vector<clang::Token>* projectTokens = nullptr;
   /// Without `readsAllBranches`: a line of the main file that the one pass should show, or 0.
   unsigned wantedLine = 0;
+  Focus wantedLines;  ///< Unless empty, only the branches that overlap these are read.
 };
 
 /// One way through the `#if` directives of the main file.

@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "checks/config/UnsavedFiles.h"
+#include "driver/git/Tracked.h"
 #include "driver/parse/PathNames.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,9 +18,9 @@ namespace paths = llvm::sys::path;
 /// Bounds the listing when the root is no project at all, such as a home folder.
 constexpr size_t kMostEntries = 500'000;
 
-bool holdsNoHeaders(StringRef folder) {
+bool holdsNoHeaders(StringRef folder, const std::string& root) {
   StringRef name = paths::filename(folder);
-  return name.starts_with(".") ||
+  return (name.starts_with(".") && !isTracked(root, folder)) ||
          llvm::is_contained({"node_modules", "site-packages", "__pycache__"}, name);
 }
 
@@ -41,12 +43,14 @@ void ProjectIndex::list() const {
   for (std::deque<std::string> folders{root_}; !folders.empty() && entries < kMostEntries;
        folders.pop_front()) {
     std::error_code error;
-    for (llvm::sys::fs::directory_iterator entry(folders.front(), error, false), end;
+    for (llvm::vfs::directory_iterator
+             entry = sourceFileSystem()->dir_begin(folders.front(), error),
+             end;
          !error && entry != end; entry.increment(error), ++entries) {
       if (entry->type() != llvm::sys::fs::file_type::directory_file)
-        (*files_)[paths::filename(entry->path())].push_back(entry->path());
-      else if (!holdsNoHeaders(entry->path()))
-        folders.push_back(entry->path());
+        (*files_)[paths::filename(entry->path())].push_back(entry->path().str());
+      else if (!holdsNoHeaders(entry->path(), root_))
+        folders.push_back(entry->path().str());
     }
   }
   for (auto& named : *files_) llvm::sort(named.second);

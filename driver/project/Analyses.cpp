@@ -3,6 +3,7 @@
 #include "checks/engine/Findings.h"
 #include "driver/project/Digest.h"
 #include "driver/project/Progress.h"
+#include "driver/project/Trust.h"
 #include "driver/project/Workers.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/MapVector.h"
@@ -60,8 +61,8 @@ void Analyses::shrinkCache() const {
   if (cache_) cache_->shrinkTo(options_.cacheBytes);
 }
 
-FileResult* Analyses::find(const std::string& path) {
-  const auto found = results_.find(path);
+FileResult* Analyses::find(const std::string& path, bool asContext) {
+  const auto found = results_.find(roleOf(path, asContext));
   return found == results_.end() ? nullptr : &found->second;
 }
 
@@ -78,6 +79,14 @@ llvm::Expected<FileAnalyzer&> Analyses::analyzerFor(const SourceFile& source,
   return *analyzer;
 }
 
+llvm::Expected<Flags> Analyses::flagsFor(const SourceFile& source) {
+  auto configuration = configurationOf_(source.path);
+  if (!configuration) return configuration.takeError();
+  auto analyzer = analyzerFor(source, *configuration);
+  if (!analyzer) return analyzer.takeError();
+  return analyzer->flagsFor(source.path);
+}
+
 llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool isContext) {
   auto configuration = configurationOf_(source.path);
   if (!configuration) return configuration.takeError();
@@ -87,11 +96,16 @@ llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool 
     auto analyzer = analyzerFor(source, *configuration);
     if (!analyzer) return analyzer.takeError();
     pending.unit.analyzer = &*analyzer;
+    if (!options_.buildFolder.empty() || !configuration->includeFolders.empty())
+      untrusted_.merge(untrustedAmong(analyzer->flagsFor(source.path), source.projectTop));
   }
+  if (const auto part = options_.parts.find(source.path);
+      part != options_.parts.end() && !isContext)
+    pending.unit.part = part->second;
   if (cache_)
-    pending.key =
-        cache_->keyFor(source.path, digestOf({source.projectTop, configuration->path,
-                                              configuration->text, isContext ? "context" : ""}));
+    pending.key = cache_->keyFor(
+        source.path, digestOf({source.projectTop, configuration->path, configuration->text,
+                               isContext ? "context" : pending.unit.part.describe()}));
   return pending;
 }
 
@@ -119,9 +133,11 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
   std::vector<Pending> pending;
   std::vector<std::pair<std::string, std::string>> hits;  // Paths, and their cached results.
   for (const SourceFile* source : sources) {
-    if (results_.contains(source->path)) continue;
+    if (find(source->path, areContext)) continue;
     if (!source->problem.empty()) {
-      results_[source->path] = failedResult(source->path, source->problem);
+      FileResult& result = results_[roleOf(source->path, areContext)];
+      result = failedResult(source->path, source->problem);
+      if (source->isOutside) result.report.files.front().gaps.front().kind = GapKind::Unsupported;
       continue;
     }
     llvm::Expected<Pending> next = plan(*source, areContext);
@@ -136,7 +152,7 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
   if (!hits.empty()) {
     llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options_.jobs));
     for (auto& hit : hits)
-      pool.async([this, &hit, &result = results_[hit.first]] {
+      pool.async([this, &hit, &result = results_[roleOf(hit.first, areContext)]] {
         result = decoder_.decode(hit.first, std::move(hit.second));
       });
   }
@@ -146,7 +162,7 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
       [&](size_t task) { return analyzeAndStore(pending[task]); },
       [&](size_t task, llvm::Expected<std::string> result) {
         const std::string& path = pending[task].unit.path;
-        results_[path] = decoder_.decode(path, std::move(result));
+        results_[roleOf(path, areContext)] = decoder_.decode(path, std::move(result));
         progress.advance(relativePath(path, options_.root));
       });
   return llvm::Error::success();

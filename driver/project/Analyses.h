@@ -18,7 +18,12 @@ class Analyses {
   /// Makes sure that each file has a result. An error means that the request itself is wrong.
   llvm::Error analyze(std::span<const SourceFile* const> sources, bool areContext = false);
   /// Null if the file was not analyzed. It stays where it is.
-  FileResult* find(const std::string& path);
+  FileResult* find(const std::string& path, bool asContext = false);
+
+  /// What decides how a C or C++ file is read, besides the sources.
+  llvm::Expected<Flags> flagsFor(const SourceFile& source);
+  /// The include folders and forced includes of the files so far that may not be read.
+  const std::set<std::string>& untrustedPlaces() const { return untrusted_; }
 
   void decide(std::span<Project::Task> tasks);
 
@@ -30,6 +35,12 @@ class Analyses {
     WorkUnit unit;
     std::string key;
   };
+
+  /// A file of which the run judges only a part has a second result, as context for the others.
+  using Role = std::pair<std::string, bool>;
+  Role roleOf(const std::string& path, bool asContext) const {
+    return {path, asContext && options_.parts.contains(path)};
+  }
 
   llvm::Expected<Pending> plan(const SourceFile& source, bool isContext);
   llvm::Expected<FileAnalyzer&> analyzerFor(const SourceFile& source,
@@ -46,7 +57,8 @@ class Analyses {
   std::map<std::pair<std::string, std::vector<std::string>>, std::unique_ptr<FileAnalyzer>>
       analyzers_;
   ResultDecoder decoder_;
-  std::map<std::string, FileResult> results_;
+  std::map<Role, FileResult> results_;
+  std::set<std::string> untrusted_;
 };
 
 }  // namespace widthlint

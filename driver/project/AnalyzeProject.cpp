@@ -1,6 +1,8 @@
 #include "driver/project/AnalyzeProject.h"
 
+#include "checks/config/UnsavedFiles.h"
 #include "checks/engine/Findings.h"
+#include "driver/project/Configurations.h"
 #include "driver/project/CrossFile.h"
 #include "driver/project/LinkedProject.h"
 #include "driver/project/PrivateBindings.h"
@@ -12,7 +14,6 @@
 #include "driver/report/Paths.h"
 #include "driver/report/Sources.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace widthlint {
 namespace {
@@ -25,11 +26,7 @@ class Run {
   explicit Run(const ProjectOptions& options) : options_(options) {}
 
   llvm::Expected<Report> run() {
-    if (!options_.configuration.empty())
-      if (auto error =
-              readConfiguration(withRealFolder(absolutePath(options_.configuration, options_.root)))
-                  .moveInto(given_))
-        return error;
+    if (auto error = configurations_.open(options_)) return error;
     const auto configurations = [&](llvm::StringRef path) { return configurationOf(path); };
     auto all = discoverSources(options_.root, options_.paths, configurations);
     if (!all) return all.takeError();
@@ -61,6 +58,9 @@ class Run {
     if (all->empty())
       report.remarks.emplace_back("no source files found, besides ignored and excluded ones");
     remarkOnBounds(report);
+    for (const std::string& place : analyses.untrustedPlaces())
+      report.remarks.push_back(place +
+                               " is outside the checkout and was not read; --trust allows it");
     recordSources(report);
     return report;
   }
@@ -80,8 +80,11 @@ class Run {
   }
 
   llvm::Expected<const Configuration&> configurationOf(llvm::StringRef path) {
-    if (given_) return *given_;
-    return finder_.forFile(path);
+    return configurations_(path);
+  }
+
+  bool isShown(const Finding& finding, Level least) const {
+    return finding.level >= least || (options_.alsoReports && options_.alsoReports(finding));
   }
 
   std::vector<SourceFile> select(std::vector<SourceFile> sources) const {
@@ -113,8 +116,8 @@ class Run {
     }
     if (!options_.skipsLink) files = link(batch, project);
     for (LinkedFile& file : files)
-      if (auto error =
-              addPart(*analyses.find(file.fragment->path), std::move(file.outcome), project))
+      if (auto error = addPart(*analyses.find(file.fragment->path, !file.fragment->isNamed),
+                               std::move(file.outcome), project))
         return error;
     for (const Fragment* fragment : batch) analyses.find(fragment->path)->dropFaults();
     return llvm::Error::success();
@@ -144,7 +147,7 @@ class Run {
     for (Finding& finding : unit.findings) {
       forEachPath(finding, [&](std::string& file) { realPaths_.resolve(file); });
       // It only has to be known to the suppressions.
-      if (finding.level < options_.level.value_or(configuration->settings.level))
+      if (!isShown(finding, options_.level.value_or(configuration->settings.level)))
         finding.chain.reset();
       if (finding.fix) project.resolveSharedNames(*finding.fix);
       if (!isLeftOut(finding.site.file)) part.findings.push_back({std::move(finding), path});
@@ -191,19 +194,17 @@ class Run {
       std::erase_if(boundaries.linked,
                     [&](const Signature& function) { return own->isExcluded(function.site.file); });
       forEachPath(boundaries, [&](std::string& path) { path = relativePath(path, options_.root); });
-      if (options_.observeBoundaries) options_.observeBoundaries(unit, boundaries);
       part.boundaries[relativePath(unit, options_.root)] = std::move(boundaries);
     }
     suppressor.apply(part);
     const Level least = options_.level.value_or(own->settings.level);
     recordSetAside(part, least);
-    std::erase_if(part.findings, [&](const Finding& finding) { return finding.level < least; });
+    std::erase_if(part.findings, [&](const Finding& finding) { return !isShown(finding, least); });
     return llvm::Error::success();
   }
 
   const ProjectOptions& options_;
-  std::optional<Configuration> given_;
-  ConfigurationFinder finder_;
+  Configurations configurations_;
   RealPaths realPaths_;
   std::vector<SourceFile> named_;
   std::vector<Report> parts_;  ///< The run's own files, and then those of its context.
@@ -213,9 +214,8 @@ class Run {
 }  // namespace
 
 bool ProjectOptions::namesFiles() const {
-  return !llvm::all_of(paths, [&](const std::string& path) {
-    return llvm::sys::fs::is_directory(absolutePath(path, root));
-  });
+  return !llvm::all_of(
+      paths, [&](const std::string& path) { return isSourceFolder(absolutePath(path, root)); });
 }
 
 llvm::Expected<Report> analyzeProject(const ProjectOptions& options) { return Run(options).run(); }

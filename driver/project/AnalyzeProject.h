@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "driver/parse/FilePart.h"
 #include "driver/report/Report.h"
 #include "llvm/Support/Error.h"
 
@@ -12,12 +13,14 @@ struct ProjectOptions {
   std::vector<std::string> paths;  ///< Files and folders; none means `root`.
   std::string buildFolder;         ///< Holds a compile database; may be empty.
   std::vector<std::string> compilerFlags;
-  std::string configuration;   ///< Replaces the search for .widthlint.yaml; may be empty.
-  std::optional<Level> level;  ///< Overrides the configuration's.
+  std::vector<std::string> trusted;  ///< Folders outside the checkout that sources may come from.
+  std::string configuration;         ///< Replaces the search for .widthlint.yaml; may be empty.
+  std::optional<Level> level;        ///< Overrides the configuration's.
   /// If set, may erase from the absolute paths that were found, before they are sharded.
   std::function<void(std::vector<std::string>& files)> select;
-  /// Is told what each file shares with code that is compiled apart from it.
-  std::function<void(const std::string& file, const Boundaries&)> observeBoundaries;
+  std::map<std::string, FilePart> parts;  ///< Of these files, by absolute path, no more is judged.
+  /// If set, picks findings below the level that are reported all the same.
+  std::function<bool(const Finding&)> alsoReports;
   std::optional<Shard> shard;
   /// The run is a look at whole folders, in which unused code and examples matter less.
   bool isSurvey = false;

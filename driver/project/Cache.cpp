@@ -23,11 +23,13 @@ namespace fs = llvm::sys::fs;
 /// The version of the layout. Only files under this folder are ever deleted.
 constexpr llvm::StringLiteral kSubfolder = "/cache-v1";
 
-std::unique_ptr<llvm::MemoryBuffer> load(const llvm::Twine& path) {
+/// Entries for one key, whose headers differ: a gate reads two revisions, and the disk is a third.
+constexpr unsigned kVariants = 3;
+
+std::unique_ptr<llvm::MemoryBuffer> load(llvm::vfs::FileSystem& files, const llvm::Twine& path) {
   // Not mapped: another process may truncate the file.
-  auto buffer =
-      sourceFileSystem()->getBufferForFile(path, /*FileSize=*/-1,
-                                           /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  auto buffer = files.getBufferForFile(path, /*FileSize=*/-1,
+                                       /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
   return buffer ? std::move(*buffer) : nullptr;
 }
 
@@ -54,9 +56,9 @@ llvm::Expected<Cache> Cache::open(const std::string& folder) {
 llvm::StringRef Cache::stateOf(llvm::StringRef path) {
   const auto [entry, isNew] = states_.try_emplace(path);
   if (!isNew) return entry->second;
-  fs::file_status status;
-  if (fs::status(path, status)) return entry->second = "missing";
-  const auto buffer = fs::is_regular_file(status) ? load(path) : nullptr;
+  const llvm::ErrorOr<llvm::vfs::Status> status = sourceFileSystem()->status(path);
+  if (!status) return entry->second = "missing";
+  const auto buffer = status->isRegularFile() ? load(*sourceFileSystem(), path) : nullptr;
   return entry->second = buffer ? digestOf(buffer->getBuffer()) : "unreadable";
 }
 
@@ -65,27 +67,46 @@ std::string Cache::stateOfAll(llvm::StringRef paths, llvm::StringRef searched,
   std::vector<std::string> names;
   for (const llvm::StringRef name : llvm::split(searched, '\n'))
     if (!name.empty()) names.push_back(name.str());
-  std::string states;
+  // First, since it finds the toolchain, whose headers may only then be read.
+  std::string states = fingerprint(names);
   for (const llvm::StringRef path : llvm::split(paths, '\n')) states += stateOf(path);
-  return digestOf({fingerprint(names), states});
+  return digestOf({states});
 }
 
 std::string Cache::keyFor(const std::string& source, llvm::StringRef context) {
   return digestOf({program_, source, stateOf(source), context});
 }
 
+std::string Cache::pathOf(const std::string& key, unsigned variant) const {
+  return folder_ + "/results/" + key + "-" + std::to_string(variant);
+}
+
 std::optional<std::string> Cache::find(const std::string& key, Fingerprint fingerprint) {
-  const std::string path = pathOf(key);
-  const auto buffer = load(path);
-  if (!buffer) return std::nullopt;
-  const auto [checksum, body] = buffer->getBuffer().split('\0');
-  llvm::SmallVector<llvm::StringRef, 4> fields;
-  body.split(fields, '\0', /*MaxSplit=*/3);
-  if (fields.size() != 4 || checksum != digestOf({key, body}) ||
-      fields[0] != stateOfAll(fields[1], fields[2], fingerprint))
-    return std::nullopt;
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
-  return fields[3].str();
+  for (unsigned variant = 0; variant < kVariants; ++variant) {
+    const std::string path = pathOf(key, variant);
+    const auto buffer = load(*llvm::vfs::getRealFileSystem(), path);
+    if (!buffer) continue;
+    const auto [checksum, body] = buffer->getBuffer().split('\0');
+    llvm::SmallVector<llvm::StringRef, 4> fields;
+    body.split(fields, '\0', /*MaxSplit=*/3);
+    if (fields.size() != 4 || checksum != digestOf({key, body})) {
+      std::ignore = fs::remove(path);
+    } else if (fields[0] == stateOfAll(fields[1], fields[2], fingerprint)) {
+      utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+      return fields[3].str();
+    }
+  }
+  return std::nullopt;
+}
+
+std::string Cache::leastRecentlyUsed(const std::string& key) const {
+  std::vector<std::pair<llvm::sys::TimePoint<>, std::string>> variants;
+  for (unsigned variant = 0; variant < kVariants; ++variant) {
+    fs::file_status status;
+    if (fs::status(pathOf(key, variant), status)) return pathOf(key, variant);
+    variants.emplace_back(status.getLastModificationTime(), pathOf(key, variant));
+  }
+  return std::ranges::min(variants).second;
 }
 
 bool Cache::changedDuringRun(const std::string& path) const {
@@ -109,7 +130,8 @@ llvm::Error Cache::store(const std::string& key, const Dependencies& dependencie
       }))
     return llvm::Error::success();
   const std::string body = llvm::join_items('\0', state, paths, searched, result);
-  return writeAtomically(pathOf(key), llvm::join_items('\0', digestOf({key, body}), body));
+  return writeAtomically(leastRecentlyUsed(key),
+                         llvm::join_items('\0', digestOf({key, body}), body));
 }
 
 void Cache::shrinkTo(uint64_t bytes) const {

@@ -36,7 +36,8 @@ class Cache {
  private:
   explicit Cache(std::string folder);
 
-  std::string pathOf(const std::string& key) const { return folder_ + "/results/" + key; }
+  std::string pathOf(const std::string& key, unsigned variant) const;
+  std::string leastRecentlyUsed(const std::string& key) const;
   llvm::StringRef stateOf(llvm::StringRef path);
   std::string stateOfAll(llvm::StringRef paths, llvm::StringRef searched, Fingerprint fingerprint);
   bool changedDuringRun(const std::string& path) const;

@@ -2,6 +2,7 @@
 
 #include "checks/config/Lines.h"
 #include "checks/config/TextFile.h"
+#include "driver/git/Tracked.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -23,7 +24,9 @@ const std::string& Checkouts::topOf(const std::string& folder) {
   if (const auto known = tops_.find(folder); known != tops_.end()) return known->second;
   if (folder.empty() || isCheckout(folder)) return tops_[folder] = folder;
   const std::string& top = topOf(llvm::sys::path::parent_path(folder).str());
-  return tops_[folder] = top.empty() || isIgnoredBelow(top, folder, true) ? "" : top;
+  return tops_[folder] =
+             top.empty() || (isIgnoredBelow(top, folder, true) && !isTracked(top, folder)) ? ""
+                                                                                           : top;
 }
 
 bool Checkouts::isIgnored(const std::string& path, bool isFolder, const std::string& fallbackTop) {

@@ -6,10 +6,11 @@
 
 namespace widthlint {
 
-/// Git's view of the file system, read without running git. All paths are absolute.
+/// Git's view of the file system. All paths are absolute.
 class Checkouts {
  public:
-  /// The top of the checkout that holds `folder`, or "" if there is none or it ignores the folder.
+  /// The top of the checkout that holds `folder`, or "" if there is none or it ignores the folder
+  /// and tracks nothing in it.
   const std::string& topOf(const std::string& folder);
 
   /// Whether a pattern matches the path itself. Outside a checkout, the .gitignore files from

@@ -1,5 +1,6 @@
 #include "driver/project/CompareAbi.h"
 
+#include "checks/config/UnsavedFiles.h"
 #include "checks/frontend/abi/ir/Consumer.h"
 #include "checks/grade/Levels.h"
 #include "checks/rules/AbiMismatch.h"
@@ -21,7 +22,7 @@ llvm::Expected<Signatures> readConsumer(const std::string& path) {
   const llvm::StringRef extension = llvm::sys::path::extension(path);
   if (extension != ".mlir" && extension != ".ll" && extension != ".bc")
     return llvm::createStringError("the consumer must be a .mlir, .ll or .bc file");
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const auto buffer = sourceFileSystem()->getBufferForFile(path);
   if (!buffer) return llvm::errorCodeToError(buffer.getError());
   auto functions = extension == ".mlir" ? readMlirConsumer(**buffer) : readLlvmConsumer(**buffer);
   if (functions && functions->empty())

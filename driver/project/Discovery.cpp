@@ -2,10 +2,14 @@
 
 #include <set>
 
+#include "checks/config/Confinement.h"
 #include "checks/config/TextFile.h"
+#include "checks/config/UnsavedFiles.h"
 #include "checks/engine/AnalyzeTriton.h"
+#include "driver/git/Tracked.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Checkout.h"
+#include "driver/project/Trust.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,15 +43,17 @@ class Walker {
 
   void addNamed(const std::string& name) {
     const std::string given = name.starts_with('/') ? name : root_ + "/" + name;
-    if (fs::is_directory(given)) {
+    if (isSourceFolder(given) && isTrusted(given)) {
       start_ = realPath(given);
-      return walk(start_);
+      return walk(start_, /*isIgnored=*/false);
     }
-    const std::string path = absolutePath(withRealFolder(given), root_);
+    const bool leavesCheckout = !isTrusted(given) && passesTrackedLink(given);
+    const std::string path = absolutePath(leavesCheckout ? given : withRealFolder(given), root_);
     start_ = parent_path(path).str();
+    if (leavesCheckout) return addOutside(path);
     const bool isSource =
         isCFamilyFile(path) || isPythonFile(path) || !llvm::sys::path::has_extension(path);
-    if (!fs::exists(path))
+    if (!sourceFileSystem()->exists(path))
       add(path, "no such file or folder");
     else
       add(path, isSource ? "" : "not a CUDA, HIP, OpenCL, C, C++ or Python file name");
@@ -71,36 +77,44 @@ class Walker {
     found_.try_emplace(path, SourceFile{path, std::move(top), problem});
   }
 
-  void walk(const std::string& folder) {
+  void addOutside(const std::string& path) {
+    add(path,
+        "a link that leads outside the checkout, or nowhere; --trust FOLDER allows its target");
+    found_[path].isOutside = true;
+  }
+
+  /// In a folder that `isIgnored`, only what git tracks counts.
+  void walk(const std::string& folder, bool isIgnored) {
     std::error_code error;
-    for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
+    for (llvm::vfs::directory_iterator entry = sourceFileSystem()->dir_begin(folder, error), end;
          !error && entry != end; entry.increment(error)) {
-      const std::string& path = entry->path();
-      if (llvm::sys::path::filename(path).starts_with(".")) continue;
-      if (entry->type() == fs::file_type::directory_file) {
-        if (shouldEnter(path)) walk(path);
-      } else if (shouldTake(path)) {
-        if (entry->type() == fs::file_type::symlink_file) links_.insert(path);
-        add(path, "");
-      }
+      const std::string path = entry->path().str();
+      const bool isFolder = entry->type() == fs::file_type::directory_file;
+      if (!isFolder && !isCFamilyFile(path) && !isPythonFile(path)) continue;
+      const bool isHidden = isIgnored || llvm::sys::path::filename(path).starts_with(".") ||
+                            checkouts_.isIgnored(path, isFolder, start_);
+      if (isHidden && !isTracked(checkouts_.topOf(folder), path)) continue;
+      if (!isFolder)
+        take(path, entry->type() == fs::file_type::symlink_file);
+      else if (shouldEnter(path))
+        walk(path, isIgnored || checkouts_.isIgnored(path, isFolder, start_));
     }
     if (error) add(folder, "cannot list this folder: " + error.message());
   }
 
   bool shouldEnter(const std::string& folder) {
-    if (checkouts_.isIgnored(folder, /*isFolder=*/true, start_)) return false;
     const bool isSubmodule =
         isCheckout(folder) && !checkouts_.topOf(parent_path(folder).str()).empty();
-    const bool isEnvironment =
-        fs::exists(folder + "/pyvenv.cfg") || fs::exists(folder + "/conda-meta");
-    const bool isCMakeScratch = llvm::sys::path::filename(folder) == "CMakeFiles";
-    return !isSubmodule && !isEnvironment && !isCMakeScratch;
+    const bool isMade = fs::exists(folder + "/pyvenv.cfg") || fs::exists(folder + "/conda-meta") ||
+                        llvm::sys::path::filename(folder) == "CMakeFiles";
+    return !isSubmodule && (!isMade || isTracked(checkouts_.topOf(folder), folder));
   }
 
-  bool shouldTake(const std::string& path) {
-    return (isCFamilyFile(path) || isPythonFile(path)) && fs::is_regular_file(path) &&
-           !checkouts_.isIgnored(path, /*isFolder=*/false, start_) &&
-           (takesAllPython_ || mayHoldKernels(path));
+  void take(const std::string& path, bool isLink) {
+    if (isLink && !isTrusted(path)) return addOutside(path);
+    if (!isSourceFile(path) || !(takesAllPython_ || mayHoldKernels(path))) return;
+    if (isLink) links_.insert(path);
+    add(path, "");
   }
 
   const std::string& root_;

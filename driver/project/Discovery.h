@@ -9,6 +9,7 @@ struct SourceFile {
   std::string path;
   std::string projectTop;  ///< Under which its headers are looked for.
   std::string problem;     ///< Why it cannot be analyzed, if that is already known.
+  bool isOutside = false;  ///< The problem is that it may not be read, which is no failure.
 };
 
 /// The configuration that governs an absolute path.

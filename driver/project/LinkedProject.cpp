@@ -1,5 +1,6 @@
 #include "driver/project/LinkedProject.h"
 
+#include "checks/config/Lines.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Checkout.h"
 #include "driver/report/Paths.h"
@@ -24,6 +25,21 @@ bool mayHideCall(const Gap& gap) {
          gap.kind == GapKind::Unsupported;
 }
 
+/// Directives stay, since they say what the other lines mean.
+std::string withoutLines(llvm::StringRef text, const Focus& dropped) {
+  std::string rest;
+  unsigned number = 0;
+  for (const llvm::StringRef line : splitLines(text)) {
+    ++number;
+    const auto holdsLine = [&](LineRange lines) {
+      return lines.first <= number && number <= lines.last;
+    };
+    if (line.ltrim().starts_with('#') || llvm::none_of(dropped, holdsLine)) rest += line;
+    rest += '\n';
+  }
+  return rest;
+}
+
 }  // namespace
 
 LinkedProject::File LinkedProject::describe(const SourceFile& source) const {
@@ -32,11 +48,12 @@ LinkedProject::File LinkedProject::describe(const SourceFile& source) const {
 }
 
 const Fragment* LinkedProject::fragmentOf(const SourceFile& source) {
-  FileResult& result = *analyses_.find(source.path);
-  const auto indexed = std::ranges::lower_bound(files_, source.path, {},
-                                                [](const File& each) { return each.source.path; });
-  const File file =
-      indexed != files_.end() && indexed->source.path == source.path ? *indexed : describe(source);
+  return fragmentOf(describe(source));
+}
+
+const Fragment* LinkedProject::fragmentOf(const File& file) {
+  const SourceFile& source = file.source;
+  FileResult& result = *analyses_.find(source.path, /*asContext=*/!file.isNamed);
   const FileStatus& status = result.report.files.front();
   Fragment& fragment = result.fragment;
   fragment.path = source.path;
@@ -71,7 +88,13 @@ void LinkedProject::buildIndex() {
     file.bytes = text.size();
     file.hasBranches =
         !isPythonFile(path) && !isHeaderFile(path) && llvm::StringRef(text).contains("#if");
-    files_.push_back(std::move(file));
+    files_.push_back(file);
+    if (const auto part = options_.parts.find(path); part != options_.parts.end() && file.isNamed) {
+      index_->add(path, withoutLines(text, part->second.starts));
+      file.isNamed = false;
+      file.isRest = true;
+      files_.push_back(file);
+    }
   }
 }
 
@@ -82,7 +105,10 @@ std::vector<const LinkedProject::File*> LinkedProject::mentioning(const std::str
   std::vector<const File*> found;
   for (const Mention mention : index_->mentionsOf(name)) {
     const File& file = files_[mention.file];
-    if ((!file.isTest || home.isTest) && isWanted(file, mention)) found.push_back(&file);
+    if ((file.isTest && !home.isTest) || !isWanted(file, mention)) continue;
+    // The part that is judged does not have all of the mentions, so the whole file answers.
+    if (file.isRest && !found.empty() && found.back() == &file - 1) found.pop_back();
+    found.push_back(&file);
   }
   return found;
 }
@@ -97,7 +123,7 @@ std::vector<const LinkedProject::File*> LinkedProject::otherUsersOf(
   for (const Mention mention : index_->mentionsOf(name)) {
     const File& file = files_[mention.file];
     // A header may rely on what its includer has included before.
-    if (!checked.contains(file.source.path) &&
+    if (!file.isRest && !checked.contains(file.source.path) &&
         (shared.header.empty() || seesHeader(mention.file) ||
          llvm::any_of(index_->includersOf(file.source.path), seesHeader)))
       users.push_back(&file);
@@ -145,7 +171,7 @@ Project::Files LinkedProject::load(std::vector<const File*> files) {
     if (llvm::errorToBool(analyses_.analyze(sources, /*areContext=*/!isNamed)))
       return {.isComplete = false};
   }
-  for (const File* file : files) result.fragments.push_back(fragmentOf(file->source));
+  for (const File* file : files) result.fragments.push_back(fragmentOf(*file));
   return result;
 }
 
@@ -202,7 +228,7 @@ Project::Files LinkedProject::includersOf(const std::string& name, const Fragmen
   for (const bool isAnalyzed : {true, false})
     for (const File* file : likely) {
       if (isAnalyzed != (analyses_.find(file->source.path) != nullptr)) continue;
-      const Files one = isAnalyzed ? Files{{fragmentOf(file->source)}} : load({file});
+      const Files one = isAnalyzed ? Files{{fragmentOf(*file)}} : load({file});
       // The run has a context for it, and other files' are not worth reading.
       if (!one.fragments.empty() && isEnough(*one.fragments.front()))
         return {one.fragments, others.empty()};

@@ -45,11 +45,13 @@ class LinkedProject : public Project {
     bool isInPaths = false;
     bool isNamed = false;
     bool hasBranches = false;
+    bool isRest = false;  ///< It stands for what the file before it has outside its `FilePart`.
     size_t bytes = 0;
   };
   using Filter = llvm::function_ref<bool(const File&, SourceIndex::Mention)>;
 
   void buildIndex();
+  const Fragment* fragmentOf(const File& file);
   File describe(const SourceFile& source) const;
   std::vector<const File*> mentioning(const std::string& name, const Fragment& home,
                                       Filter isWanted);

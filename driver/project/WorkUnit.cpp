@@ -48,7 +48,7 @@ FileResult WorkUnit::analyze(Dependencies& dependencies) const {
     return {{.files = {{path}}}};
   }
   if (analyzer) {
-    AnalyzedFile result = analyzer->analyze(path, settings);
+    AnalyzedFile result = analyzer->analyze(path, settings, std::nullopt, {}, part);
     dependencies = std::move(result.dependencies);
     return toResult(std::move(result.unit), path);
   }

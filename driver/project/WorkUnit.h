@@ -10,6 +10,7 @@ struct WorkUnit {
   std::string path;  ///< Absolute.
   Settings settings;
   FileAnalyzer* analyzer = nullptr;  ///< Null for Python.
+  FilePart part;
 
   /// Runs the front end for the file's language, in this process. The paths in the result are
   /// absolute, so that it serves from any working directory.

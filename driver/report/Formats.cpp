@@ -4,6 +4,7 @@
 #include "driver/report/GitLab.h"
 #include "driver/report/Html.h"
 #include "driver/report/Json.h"
+#include "driver/report/Lintrunner.h"
 #include "driver/report/Markdown.h"
 #include "driver/report/Sarif.h"
 #include "driver/report/Text.h"
@@ -18,6 +19,8 @@ std::span<const Format> formats() {
       {"sarif", "SARIF 2.1.0, for code scanning and viewers", writeSarif},
       {"github", "annotations and a job summary in GitHub Actions", writeGitHub},
       {"gitlab", "a GitLab Code Quality report", writeGitLab},
+      {"lintrunner", "JSON Lines for lintrunner; the exit status is 0 with findings too",
+       writeLintrunner, true},
       {"markdown", "a table for a comment or a summary", writeMarkdown},
   };
   return kFormats;

@@ -14,6 +14,7 @@ struct Format {
   std::string_view name;
   std::string_view summary;
   void (*write)(const Report& report, llvm::raw_ostream& out);
+  bool carriesVerdict = false;  ///< Its reader takes any status but 0 for a crash.
 };
 
 /// Every value of `--format`; the first is the default.

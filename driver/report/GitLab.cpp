@@ -36,7 +36,8 @@ void writeGitLab(const Report& report, llvm::raw_ostream& out) {
   for (const ReportedFinding& finding : report.findings) {
     std::string description = finding.message;
     for (const std::string& detail : detailsOf(finding)) description += "; " + detail;
-    add(finding.check, severityOf(finding.level), finding.site, description, finding.fingerprint);
+    add(finding.check, severityOf(finding.level), annotatedSite(finding), description,
+        finding.fingerprint);
   }
   for (const Notice& unused : report.unusedSuppressions)
     add("widthlint-unused-nolint", "info", unused.site, describeUnused(unused), unused.site.file);

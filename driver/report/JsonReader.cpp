@@ -271,6 +271,7 @@ class Members {
                                  .need("fingerprint", finding.fingerprint)
                                  .take("unit", finding.unit)
                                  .take("entry", finding.entry)
+                                 .take("changed_at", finding.changedAt)
                                  .need("trace", finding.trace)
                                  .take("notes", finding.notes)
                                  .take("guard_hint", finding.guardHint)

@@ -158,6 +158,7 @@ class Writer {
     text("fingerprint", finding.fingerprint);
     text("unit", finding.unit);
     out_.attributeObject("entry", [&] { fields(finding.entry); });
+    if (finding.changedAt) out_.attributeObject("changed_at", [&] { fields(*finding.changedAt); });
     list("trace", finding.trace);
     listUnlessEmpty("notes", finding.notes);
     textUnlessEmpty("guard_hint", finding.guardHint);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "checks/config/SourceTree.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
@@ -32,6 +33,8 @@ std::string absolutePath(std::string_view path, std::string_view root) {
 }
 
 std::string realPath(const std::string& path) {
+  const SourceTree& tree = SourceTree::current();
+  if (!tree.isPlainDisk()) return tree.resolve(path).value_or(path);
   std::error_code error;
   const std::filesystem::path real = std::filesystem::canonical(path, error);
   return error ? path : real.string();

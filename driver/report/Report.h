@@ -17,8 +17,16 @@ struct ReportedFinding : Finding {
   std::optional<ProbeOutcome> probe;
   /// In a shard: other units' views of this bug, one of which may stand in for it after the merge.
   std::vector<ReportedFinding> duplicates;
-  bool isSetAside = false;  ///< Its last reason is one that only a survey has; not stored.
+  /// With `--diff`: the line of the change that bears most on it, if its own line is not one.
+  std::optional<Site> changedAt;
+  bool undoesWidening = false;  ///< It fails a gate whatever its level; not stored.
+  bool isSetAside = false;      ///< Its last reason is one that only a survey has; not stored.
 };
+
+/// Where a review should show it: hosts drop or hide annotations away from the changed lines.
+inline const Site& annotatedSite(const ReportedFinding& finding) {
+  return finding.changedAt ? *finding.changedAt : finding.site;
+}
 
 /// A place and a sentence about it.
 struct Notice {

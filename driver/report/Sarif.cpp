@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/config/UnsavedFiles.h"
 #include "checks/model/Catalog.h"
 #include "driver/report/Describe.h"
 #include "driver/report/LineHash.h"
@@ -42,8 +43,9 @@ llvm::StringRef sarifLevel(Level level) {
 class Artifact {
  public:
   explicit Artifact(const std::string& path) {
-    if (llvm::sys::fs::is_regular_file(path))
-      if (const auto buffer = llvm::MemoryBuffer::getFile(path)) text_ = (*buffer)->getBuffer();
+    if (isSourceFile(path))
+      if (const auto buffer = sourceFileSystem()->getBufferForFile(path))
+        text_ = (*buffer)->getBuffer();
     for (size_t at = 0; at < text_.size(); ++at)
       if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n'))
         lineStarts_.push_back(at + 1);

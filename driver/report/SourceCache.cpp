@@ -3,7 +3,6 @@
 #include "checks/config/Lines.h"
 #include "checks/config/UnsavedFiles.h"
 #include "driver/report/Paths.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace widthlint {
@@ -12,7 +11,7 @@ std::optional<std::string_view> SourceCache::line(const std::string& path, unsig
   const auto [entry, isNew] = files_.try_emplace(path);
   std::vector<std::string>& lines = entry->second;
   const std::string full = absolutePath(path, root_);
-  if (isNew && llvm::sys::fs::is_regular_file(full)) {
+  if (isNew && isSourceFile(full)) {
     if (const auto buffer = sourceFileSystem()->getBufferForFile(full))
       for (const std::string_view text : splitLines((*buffer)->getBuffer()))
         lines.emplace_back(text);

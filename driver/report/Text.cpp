@@ -19,7 +19,10 @@ constexpr unsigned kGutter = 5;
 constexpr unsigned kLabelWidth = 10;
 
 std::string placeWithColumn(const Site& site) {
-  return printable(site.file) + ":" + std::to_string(site.line) + ":" + std::to_string(site.column);
+  // A CI runner takes a line that starts with `::` for a command.
+  const bool needsFolder = llvm::StringRef(site.file).ltrim().starts_with(":");
+  return (needsFolder ? "./" : "") + printable(site.file) + ":" + std::to_string(site.line) + ":" +
+         std::to_string(site.column);
 }
 
 /// "4294967297 (2^32+1)": large numbers are easier to recognize beside the nearest boundary.

@@ -78,6 +78,7 @@ void writeGaps(const Report& report, llvm::raw_ostream& out) {
 
 std::string describeFindings(const Report& report) {
   if (report.findings.empty()) {
+    if (report.files.empty()) return "nothing was checked";
     const Totals totals = totalsOf(report);
     return totals.partialFiles + totals.failedFiles ? "no findings in the code that was analyzed"
                                                     : "no findings";

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checks/config/TextFile.h"
+#include "checks/config/UnsavedFiles.h"
 #include "driver/report/JsonText.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -19,13 +20,39 @@ constexpr llvm::StringLiteral kReleaseKey = "written_by";
 constexpr llvm::StringLiteral kRelease = "widthlint " WIDTHLINT_VERSION;
 constexpr uint64_t kMostMebibytes = 256;
 
+bool readLimit(const json::Value& value, KnownLimit& limit, json::Path path) {
+  json::ObjectMapper object(value, path);
+  std::string firstFailing;
+  std::map<std::string, std::string> sizes;
+  if (!object || !object.map("entry", limit.entry) || !object.map("grows", limit.grows) ||
+      !object.map("first_failing", firstFailing) || !object.map("sizes", sizes))
+    return false;
+  limit.firstFailing = parseInt(firstFailing).value_or(0);
+  for (const auto& [name, size] : sizes) limit.sizes[name] = parseInt(size).value_or(0);
+  return true;
+}
+
+json::Value toJson(const KnownLimit& limit) {
+  json::Object sizes;
+  for (const auto& [name, size] : limit.sizes) sizes[validUtf8(name)] = toString(size);
+  return json::Object{{"entry", validUtf8(limit.entry)},
+                      {"grows", validUtf8(limit.grows)},
+                      {"first_failing", toString(limit.firstFailing)},
+                      {"sizes", std::move(sizes)}};
+}
+
 bool readEntry(const json::Value& value, KnownFinding& entry, json::Path path) {
   json::ObjectMapper object(value, path);
   std::string level;
   if (!object || !object.map("file", entry.file) || !object.map("check", entry.check) ||
       !object.map("level", level) || !object.map("fingerprint", entry.fingerprint) ||
-      !object.mapOptional("function", entry.function) || !object.mapOptional("code", entry.code))
+      !object.mapOptional("function", entry.function) || !object.mapOptional("code", entry.code) ||
+      !object.mapOptional("steps", entry.steps))
     return false;
+  if (const json::Value* limit = value.getAsObject()->get("limit");
+      limit && !readLimit(*limit, entry.limit, path.field("limit")))
+    return false;
+  for (std::string& step : entry.steps) step = fromJsonText(step);
   for (std::string* text : {&entry.file, &entry.function, &entry.code}) *text = fromJsonText(*text);
   if (const std::optional<Level> named = levelNamed(level)) {
     entry.level = *named;
@@ -44,6 +71,11 @@ void writeEntry(const KnownFinding& entry, llvm::raw_ostream& out) {
   for (const auto& [name, value] : fields)
     out << std::exchange(separator, ", ") << '"' << name
         << "\": " << json::Value(toJsonText(value));
+  if (!entry.steps.empty())
+    out << ", \"steps\": "
+        << json::Value(json::Array(llvm::map_range(
+               entry.steps, [](const std::string& step) { return toJsonText(step); })));
+  if (!entry.limit.grows.empty()) out << ", \"limit\": " << toJson(entry.limit);
   out << '}';
 }
 
@@ -106,7 +138,7 @@ llvm::Expected<std::vector<KnownFinding>> readBaseline(const std::string& path,
                                                        const std::string& root) {
   const std::string refusal = "cannot read the baseline " + path + ": ";
   const std::string full = absolutePath(path, root);
-  if (!llvm::sys::fs::exists(full))
+  if (!sourceFileSystem()->exists(full))
     return llvm::createStringError(refusal + "no such file; --write-baseline creates one");
   auto text = readFile(full, kMostMebibytes);
   auto findings = text ? parseBaseline(*text) : text.takeError();

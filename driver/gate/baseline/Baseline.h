@@ -6,6 +6,8 @@
 namespace widthlint {
 
 constexpr int kBaselineVersion = 1;
+/// At the top of a checkout, the hook finds it by itself.
+inline constexpr llvm::StringLiteral kUsualBaseline = ".widthlint-baseline.json";
 
 /// JSON with one finding on each line, sorted, so that a change to it reads well in review.
 std::string formatBaseline(std::vector<KnownFinding> findings);

@@ -3,71 +3,77 @@
 #include <algorithm>
 #include <set>
 
-#include "checks/config/Words.h"
-#include "driver/gate/baseline/FunctionSpans.h"
+#include "checks/config/UnsavedFiles.h"
+#include "driver/gate/baseline/Survivors.h"
 #include "driver/report/Paths.h"
-#include "driver/report/SourceCache.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace widthlint {
 namespace {
 
-constexpr size_t kLongestCode = 160;
 constexpr unsigned kMostLinesOfStep = 8;
 
-std::string condensed(llvm::StringRef line) {
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(line, words);
-  return llvm::join(words, " ").substr(0, kLongestCode);
+/// Only calls of one entry at the same other sizes can be compared. An offset that moves by a few
+/// elements moves the limit too, so a tenth must be lost.
+bool hasFallen(const KnownLimit& now, const KnownLimit& old) {
+  return !now.grows.empty() && now.grows == old.grows && now.entry == old.entry &&
+         std::ranges::includes(now.sizes, old.sizes) &&
+         now.firstFailing * 10 <= old.firstFailing * 9;
 }
 
-bool containsWord(llvm::StringRef text, llvm::StringRef word) {
-  for (size_t at = text.find(word); at != llvm::StringRef::npos; at = text.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || !isWordLetter(text[at - 1])) &&
-        (end == text.size() || !isWordLetter(text[end])))
-      return true;
-  }
-  return false;
-}
-
-/// "kernel" for "ops::kernel<float>".
-llvm::StringRef plainName(llvm::StringRef function) {
-  return unqualified(function.split('<').first);
-}
-
-/// A wrap may be reported under any of several checks. These two report other faults.
-std::string_view faultOf(std::string_view check) {
-  return check == "width-abi-mismatch" || check == "width-zero-divisor" ? check : "wrap";
+KnownLimit limitOf(const Finding& finding, FunctionSpans& spans) {
+  if (!finding.breaksAt || finding.breaksAt->grows.empty()) return {};
+  const Site& entry = finding.entry;
+  std::vector<std::string_view> names;
+  for (unsigned line = entry.line; names.empty() && line <= std::max(entry.line, entry.endLine);
+       ++line)
+    names = spans.namesAround(entry.file, line);
+  std::erase_if(names,
+                [](std::string_view name) { return name == "template" || name.starts_with("__"); });
+  return {llvm::join(names, " "), finding.breaksAt->grows, finding.breaksAt->firstFailing,
+          finding.breaksAt->sizes};
 }
 
 class Matcher {
  public:
   Matcher(const Report& report, const std::vector<KnownFinding>& known)
       : report_(report),
-        sources_(report.root),
-        spans_(sources_),
+        source_(report.root),
         current_(rememberFindings(report)),
-        isKnown_(current_.size()) {
+        ancestry_(current_.size()) {
     for (const KnownFinding& entry : known) unpaired_.push_back(&entry);
   }
 
   /// The closest likeness goes first, so that of two copies the new one is left over.
-  Recognition run() {
+  Recognition run(const std::set<Site>* touched) {
     using Entry = const KnownFinding&;
     const auto always = [](Entry) { return true; };
-    const auto mayHaveMoved = [this](Entry entry) { return wasLookedFor(report_, entry.file); };
+    const auto mayHaveMoved = [this](Entry entry) { return !source_.isStillThere(entry); };
     pairBy([](Entry e) { return Key{e.check, e.fingerprint, e.file, e.code}; }, always);
     pairBy([](Entry e) { return Key{e.check, e.fingerprint, e.file}; }, always);
     pairByChain();
     pairBy([](Entry e) { return Key{e.check, e.fingerprint, e.code}; }, mayHaveMoved);
     pairBy([](Entry e) { return Key{e.check, e.fingerprint}; }, mayHaveMoved);
+    // Renaming a function changes the fingerprints of its findings.
     pairBy([](Entry e) { return Key{e.check, e.file, e.code}; },
-           [this](Entry entry) { return functionIsGone(entry); });
-    const auto repaired = std::ranges::count_if(
-        unpaired_, [&](const KnownFinding* entry) { return mayHaveMoved(*entry); });
-    return {isKnown_, static_cast<size_t>(repaired)};
+           [this](Entry entry) {
+             return entry.steps.empty() && !entry.code.empty() && source_.functionIsGone(entry);
+           });
+    findSurvivors(report_, touched, source_, unpaired_, ancestry_);
+
+    Recognition result;
+    for (const auto [index, ancestors] : llvm::enumerate(ancestry_)) {
+      const KnownLimit& limit = current_[index].limit;
+      const bool isWorse =
+          !ancestors.empty() && llvm::all_of(ancestors, [&](const KnownFinding* entry) {
+            return !entry->isFromOtherRelease && hasFallen(limit, entry->limit);
+          });
+      if (isWorse) result.fallenFrom[index] = ancestors.front()->limit.firstFailing;
+      result.isKnown.push_back(!ancestors.empty() && !isWorse);
+    }
+    result.repaired = llvm::count_if(
+        unpaired_, [&](const KnownFinding* entry) { return wasLookedFor(report_, entry->file); });
+    return result;
   }
 
  private:
@@ -79,28 +85,27 @@ class Matcher {
               llvm::function_ref<bool(const KnownFinding&)> isEligible) {
     std::multimap<Key, size_t> waiting;
     for (size_t index = 0; index < current_.size(); ++index)
-      if (!isKnown_[index]) waiting.emplace(keyOf(current_[index]), index);
+      if (ancestry_[index].empty()) waiting.emplace(keyOf(current_[index]), index);
 
     std::erase_if(unpaired_, [&](const KnownFinding* entry) {
       const auto [first, last] = waiting.equal_range(keyOf(*entry));
       const auto match = std::find_if(first, last, [&](const auto& candidate) {
-        return entry->isFromOtherRelease || current_[candidate.second].level <= entry->level;
+        return mayStandFor(*entry, current_[candidate.second].level);
       });
       if (match == last || !isEligible(*entry)) return false;
-      isKnown_[match->second] = true;
+      ancestry_[match->second] = {entry};
       waiting.erase(match);
       return true;
     });
   }
 
-  /// Pairs entries of other releases with findings that blame their lines. Within one release, a
-  /// changed fingerprint means changed code, which is new.
+  /// Pairs entries of other releases with findings that blame their lines.
   void pairByChain() {
     if (!llvm::any_of(unpaired_, std::mem_fn(&KnownFinding::isFromOtherRelease))) return;
     std::vector<std::set<Line>> ownLines(current_.size());
     std::vector<std::set<Line>> blamedLines(current_.size());
     for (size_t index = 0; index < current_.size(); ++index) {
-      if (isKnown_[index]) continue;
+      if (!ancestry_[index].empty()) continue;
       const Finding& finding = report_.findings[index];
       const KnownFinding& own = current_[index];
       ownLines[index].emplace(own.file, plainName(own.function), own.code);
@@ -117,8 +122,8 @@ class Matcher {
     const unsigned count = std::max(site.endLine, site.line) - site.line + 1;
     for (unsigned offset = 0; offset < std::min(count, kMostLinesOfStep); ++offset) {
       const unsigned number = site.line + offset;
-      const std::string code = condensed(sources_.line(site.file, number).value_or(""));
-      for (const std::string_view name : spans_.namesAround(site.file, number))
+      const std::string code = condensed(source_.sources.line(site.file, number).value_or(""));
+      for (const std::string_view name : source_.spans.namesAround(site.file, number))
         lines.emplace(site.file, name, code);
     }
   }
@@ -135,7 +140,7 @@ class Matcher {
 
     std::vector<std::pair<size_t, std::vector<Entries*>>> choices;
     for (size_t index = 0; index < current_.size(); ++index) {
-      if (isKnown_[index]) continue;
+      if (!ancestry_[index].empty()) continue;
       choices.push_back({index, {}});
       for (const Line& line : lines[index])
         if (const auto at = waiting.find({kindOf(current_[index].check), line});
@@ -149,52 +154,48 @@ class Matcher {
     for (const auto& [index, options] : choices) {
       const auto left = std::ranges::find_if(options, [](Entries* each) { return !each->empty(); });
       if (left == options.end()) continue;
-      isKnown_[index] = true;
+      ancestry_[index] = {(*left)->back()};
       paired.insert((*left)->back());
       (*left)->pop_back();
     }
     std::erase_if(unpaired_, [&](const KnownFinding* entry) { return paired.contains(entry); });
   }
 
-  /// Renaming a function changes the fingerprints of its findings.
-  bool functionIsGone(const KnownFinding& entry) {
-    const llvm::StringRef name = plainName(entry.function);
-    if (name.empty() || entry.code.empty()) return false;
-    for (unsigned number = 1; const auto line = sources_.line(entry.file, number); ++number)
-      if (containsWord(*line, name)) return false;
-    return true;
-  }
-
   const Report& report_;
-  SourceCache sources_;
-  FunctionSpans spans_;
+  Whereabouts source_;
   std::vector<KnownFinding> current_;
-  std::vector<bool> isKnown_;
+  Ancestry ancestry_;
   std::vector<const KnownFinding*> unpaired_;
 };
 
 }  // namespace
 
 std::vector<KnownFinding> rememberFindings(const Report& report) {
-  SourceCache sources(report.root);
+  Whereabouts source(report.root);
   std::vector<KnownFinding> known;
   known.reserve(report.findings.size());
-  for (const Finding& finding : report.findings)
-    known.push_back({finding.site.file, finding.function, finding.check,
-                     condensed(sources.line(finding.site.file, finding.site.line).value_or("")),
-                     finding.fingerprint, finding.level});
+  for (const Finding& finding : report.findings) {
+    known.push_back(
+        {finding.site.file, finding.function, finding.check,
+         condensed(source.sources.line(finding.site.file, finding.site.line).value_or("")),
+         finding.fingerprint, finding.level});
+    for (const TraceStep& step : finding.trace)
+      if (step.narrow) known.back().steps.push_back(condensed(step.text));
+    known.back().limit = limitOf(finding, source.spans);
+  }
   return known;
 }
 
-Recognition recognizeFindings(const Report& report, const std::vector<KnownFinding>& known) {
-  return Matcher(report, known).run();
+Recognition recognizeFindings(const Report& report, const std::vector<KnownFinding>& known,
+                              const std::set<Site>* touched) {
+  return Matcher(report, known).run(touched);
 }
 
 bool wasLookedFor(const Report& report, const std::string& file) {
   const auto status = std::ranges::lower_bound(report.files, file, {}, &FileStatus::path);
   if (status != report.files.end() && status->path == file)
     return status->status() != Coverage::Failed;
-  return !llvm::sys::fs::exists(absolutePath(file, report.root));
+  return !isSourceFile(absolutePath(file, report.root));
 }
 
 }  // namespace widthlint

@@ -4,6 +4,16 @@
 
 namespace widthlint {
 
+/// The first failing size of a call of `entry`.
+struct KnownLimit {
+  std::string entry;
+  std::string grows;  ///< Empty if there is no such size.
+  Int firstFailing = 0;
+  std::map<std::string, Int> sizes;
+
+  friend auto operator<=>(const KnownLimit&, const KnownLimit&) = default;
+};
+
 /// What is kept of a finding in order to recognize it later. It has no line number, so that edits
 /// elsewhere in the file do not touch it.
 struct KnownFinding {
@@ -15,6 +25,8 @@ struct KnownFinding {
   Level level = Level::Low;
   /// Another release may have given the same bug another line, check, level and fingerprint.
   bool isFromOtherRelease = false;
+  std::vector<std::string> steps;  ///< The text of the narrow ones.
+  KnownLimit limit;
 
   friend auto operator<=>(const KnownFinding&, const KnownFinding&) = default;
 };
@@ -24,14 +36,18 @@ std::vector<KnownFinding> rememberFindings(const Report& report);
 
 struct Recognition {
   std::vector<bool> isKnown;  ///< For each of the report's findings.
-  size_t repaired = 0;        ///< Known findings that the run looked for and did not find.
+  /// For those that are known faults, but new all the same: the size at which they failed before.
+  std::map<size_t, Int> fallenFrom;
+  size_t repaired = 0;  ///< Known findings that the run looked for and did not find.
 };
 
-/// Pairs the report's findings with known ones, whose paths start from the report's root. Each
-/// known finding accounts for one finding at most, so a second copy of a bug is new. So is a
-/// finding whose level has risen, unless another release gave the earlier level. An entry of
-/// another release also stands for a finding with a narrow step on its line.
-Recognition recognizeFindings(const Report& report, const std::vector<KnownFinding>& known);
+/// Tells which of the report's findings are no worse than known ones, whose paths start from the
+/// report's root. Each known step accounts for one at most, so a second copy of a bug is new. So is
+/// a finding that was `low`, and one whose limit has fallen. An entry of another release also
+/// stands for a finding with a narrow step on its line. `touched` are the steps that a change has
+/// edited, if that is known.
+Recognition recognizeFindings(const Report& report, const std::vector<KnownFinding>& known,
+                              const std::set<Site>* touched = nullptr);
 
 /// Whether the run would have seen a finding that was once in `file`: it analyzed the file, or the
 /// file is gone.

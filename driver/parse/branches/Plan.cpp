@@ -20,7 +20,7 @@ llvm::ArrayRef<Inclusion> copyTexts(std::vector<Inclusion>& inclusions,
 
 }  // namespace
 
-Plan::Plan(std::vector<Inclusion> inclusions, const Environment& environment)
+Plan::Plan(std::vector<Inclusion> inclusions, const Environment& environment, const Focus& wanted)
     : directives_(copyTexts(inclusions, texts_), environment.language),
       contents_(readContents(directives_)),
       builds_(directives_, environment) {
@@ -28,6 +28,10 @@ Plan::Plan(std::vector<Inclusion> inclusions, const Environment& environment)
     const Branch& branch = directives_.branches[id];
     showsCode_ |= branch.wasTaken && contents_[id].hasStatements;
     if (!branch.isInMainFile || branch.wasTaken || !contents_[id].matters) continue;
+    const auto overlaps = [&](LineRange lines) {
+      return lines.first <= branch.lastLine && branch.line <= lines.last;
+    };
+    if (!wanted.empty() && llvm::none_of(wanted, overlaps)) continue;
     Builds::Solutions solutions = builds_.solve(id);
     if (!solutions.found.empty() || !solutions.areAll)
       targets_.push_back({id, std::move(solutions)});

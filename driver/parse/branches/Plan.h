@@ -19,8 +19,9 @@ class Plan {
     bool reachesEverywhere = false;  ///< Those lines define a type, a macro or a constant.
   };
 
-  /// `inclusions` come from a pass without switches, which need not outlive the plan.
-  Plan(std::vector<Inclusion> inclusions, const Environment& environment);
+  /// `inclusions` come from a pass without switches, which need not outlive the plan. If there
+  /// are `wanted` lines, only the branches that overlap them matter.
+  Plan(std::vector<Inclusion> inclusions, const Environment& environment, const Focus& wanted);
 
   /// Whether the pass without switches is worth its time: it shows a function, and no `#error` of
   /// the main file refuses it.

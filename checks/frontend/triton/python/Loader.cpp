@@ -15,7 +15,7 @@ using llvm::sys::path::parent_path;
 
 bool Loader::isModule(const std::string& location) {
   return std::ranges::any_of(std::array{"/__init__.py", ".py"}, [&](const char* suffix) {
-    return fs::is_regular_file(*consulted_.insert(location + suffix).first);
+    return isSourceFile(*consulted_.insert(location + suffix).first);
   });
 }
 
@@ -31,7 +31,7 @@ std::optional<std::string> Loader::search(llvm::StringRef importer, std::string_
   }
   for (; !folder.empty(); folder = parent_path(folder)) {
     // Python looks for top-level names beside a package, never inside one.
-    if (!fs::exists(folder + "/__init__.py"))
+    if (!isSourceFile(folder + "/__init__.py"))
       for (const char* root : {"", "/src", "/python"})
         if (std::string location = folder.str() + root + tail; isModule(location)) return location;
     if (fs::exists(folder + "/.git")) break;
@@ -60,7 +60,7 @@ std::optional<std::string> Loader::locate(const Module& importer, std::string_vi
 }
 
 bool Loader::exists(const std::string& location) {
-  return isModule(location) || fs::is_directory(location);
+  return isModule(location) || isSourceFolder(location);
 }
 
 const Module* Loader::moduleAt(const std::string& location) {

@@ -19,12 +19,13 @@ class LineDiff {
   /// A unified diff that `git apply` and `patch -p1` take.
   std::string patch(llvm::StringRef path) const;
 
- private:
-  /// The lines [oldBegin, oldEnd) became [newBegin, newEnd).
+  /// The lines [oldBegin, oldEnd) became [newBegin, newEnd), counted from 0.
   struct Change {
     size_t oldBegin, oldEnd, newBegin, newEnd;
   };
+  const std::vector<Change>& changes() const { return changes_; }
 
+ private:
   std::vector<llvm::StringRef> before_;  ///< With their line ends.
   std::vector<llvm::StringRef> after_;
   std::vector<Change> changes_;

@@ -1,4 +1,4 @@
-#include "driver/fix/LineDiff.h"
+#include "driver/report/LineDiff.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
-#include "driver/gate/Affected.h"
+#include "driver/fix/Affected.h"
 
-#include "checks/config/Configuration.h"
+#include <map>
+
 #include "checks/config/Lines.h"
-#include "checks/config/Words.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Discovery.h"
 #include "llvm/ADT/StringExtras.h"
@@ -59,6 +59,8 @@ std::vector<std::string> importedPaths(StringRef text) {
   return paths;
 }
 
+bool isSourceName(const std::string& path) { return isCFamilyFile(path) || isPythonFile(path); }
+
 /// Which files name which others.
 class References {
  public:
@@ -108,57 +110,11 @@ class References {
   llvm::StringMap<std::vector<Reference>> byName_;
 };
 
-/// For each of the names, the files in which it is a word.
-LinkedNames findMentions(const std::string& top, const std::vector<std::string>& files,
-                         const LinkedNames& names) {
-  LinkedNames mentions;
-  for (const std::string& file : files) {
-    if (!isCFamilyFile(file)) continue;
-    const std::string text = llvm::expectedToOptional(readSource(top + "/" + file)).value_or("");
-    forEachWord(text, [&](StringRef word) {
-      if (names.contains(std::string_view(word))) mentions[word.str()].insert(file);
-    });
-  }
-  return mentions;
-}
-
 }  // namespace
-
-bool isSourceName(const std::string& path) { return isCFamilyFile(path) || isPythonFile(path); }
 
 std::set<std::string> affectedFiles(const std::string& top, const std::vector<std::string>& files,
                                     const std::set<std::string>& changed) {
-  std::set<std::string> affected = References(top, files).reachedFrom(changed);
-  for (const StringRef path : changed) {
-    if (filename(path) != kConfigurationName) continue;
-    const StringRef folder = path.drop_back(kConfigurationName.size());
-    for (const std::string& file : files)
-      if (file.starts_with(folder)) affected.insert(file);
-  }
-  return affected;
-}
-
-std::set<std::string> linkedFiles(const std::string& top, const std::vector<std::string>& files,
-                                  const LinkedNames& names) {
-  if (names.empty()) return {};
-  const References references(top, files);
-  std::map<std::string, std::set<std::string>> reached;
-  const auto includes = [&](const std::string& file, const std::string& header) {
-    if (!reached.contains(header)) reached[header] = references.reachedFrom({header});
-    return reached[header].contains(file);
-  };
-  std::set<std::string> linked;
-  for (const auto& [name, mentions] : findMentions(top, files, names)) {
-    for (const std::string& unit : names.at(name)) {
-      std::vector<std::string> shared;
-      for (const std::string& file : mentions)
-        if (file != unit && includes(unit, file)) shared.push_back(file);
-      for (const std::string& file : mentions)
-        if (llvm::none_of(shared, [&](const auto& header) { return includes(file, header); }))
-          linked.insert(file);
-    }
-  }
-  return linked;
+  return References(top, files).reachedFrom(changed);
 }
 
 }  // namespace widthlint

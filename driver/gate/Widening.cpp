@@ -1,0 +1,74 @@
+#include "driver/gate/Widening.h"
+
+#include "checks/config/Words.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace widthlint {
+namespace {
+
+using llvm::StringRef;
+
+bool isWide(StringRef word) {
+  return word.ends_with("64") || word.ends_with("64_t") || word.ends_with("size_t") ||
+         word.ends_with("ptr_t") ||
+         llvm::is_contained({"long", "ulong", "ptrdiff_t", "sizeof"}, word);
+}
+
+/// A narrow type, or a part of the spelling of any cast or declaration.
+bool saysNothingWide(StringRef word) {
+  return word.ends_with("32") || word.ends_with("32_t") || word.ends_with("16_t") ||
+         llvm::is_contained({"int", "uint", "unsigned", "signed", "short", "auto", "const", "std",
+                             "static_cast", "tl", "torch", "to", "cast", "dtype"},
+                            word);
+}
+
+/// As in `(T) x`, `cast<T>(x)`, `T x` and `x.to(T)`.
+bool standsAsType(llvm::ArrayRef<StringRef> tokens, size_t at) {
+  const auto token = [&](size_t index) { return index < tokens.size() ? tokens[index] : ""; };
+  const auto startsValue = [](StringRef text) {
+    return !text.empty() && isWordLetter(text.front());
+  };
+  if (token(at - 1) == "<" && token(at + 1) == ">") return token(at + 2) == "(";
+  if (token(at - 1) == "(" && token(at + 1) == ")")
+    return token(at - 2) == "to" ||
+           (!startsValue(token(at - 2)) && (startsValue(token(at + 2)) || token(at + 2) == "("));
+  return startsValue(token(at + 1)) && !llvm::isDigit(token(at + 1).front());
+}
+
+struct Words {
+  std::vector<StringRef> values;
+  std::vector<StringRef> otherTypes;
+  int wide = 0;
+};
+
+Words wordsOf(StringRef code) {
+  llvm::SmallVector<StringRef> tokens;
+  llvm::SplitString(code, tokens);
+  Words words;
+  for (const auto [at, token] : llvm::enumerate(tokens)) {
+    if (!isWordLetter(token.front())) continue;
+    if (llvm::isDigit(token.front())) {
+      words.values.push_back(token.rtrim("uUlLzZ"));
+      words.wide += token.rtrim("uU").size() != words.values.back().size();
+    } else if (isWide(token)) {
+      words.wide += at == 0 || tokens[at - 1] != token;  // `long long` is one type.
+    } else if (!saysNothingWide(token)) {
+      (standsAsType(tokens, at) ? words.otherTypes : words.values).push_back(token);
+    }
+  }
+  std::erase(words.values, "1");  // As in `1LL * rows`.
+  std::ranges::sort(words.values);
+  return words;
+}
+
+}  // namespace
+
+bool dropsWidening(StringRef before, StringRef after) {
+  const Words old = wordsOf(before);
+  const Words now = wordsOf(after);
+  return old.values == now.values &&
+         (now.wide < old.wide ||
+          (now.wide == old.wide && now.otherTypes.size() < old.otherTypes.size()));
+}
+
+}  // namespace widthlint

@@ -1,0 +1,1 @@
+widthlint_library(impact widthlint-project)

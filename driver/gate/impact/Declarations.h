@@ -1,0 +1,42 @@
+#pragma once
+
+// Splits a file into its top-level declarations, each with the names that it defines and uses. As
+// in an incremental compiler's name hashing, a change can then reach only the declarations that use
+// a changed name, at any depth. Nothing is preprocessed, so this holds for every build, and in
+// doubt a declaration defines more.
+
+#include <string>
+
+#include "checks/model/Origin.h"
+#include "driver/gate/impact/Tokens.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace widthlint {
+
+struct Declaration {
+  LineRange lines;
+  /// Of its tokens, the namespaces and conditions around it, and the comments that widthlint reads.
+  size_t hash = 0;
+  std::vector<llvm::StringRef> defines;
+  std::vector<llvm::StringRef> uses;  ///< With numbers, and the first word of each string.
+  bool isOpaque = false;              ///< It may define any name.
+  bool hasCode = false;               ///< It may define, instantiate or store a function.
+  bool isMacro = false;
+  bool pastes = false;  ///< A macro with `##`.
+  /// The header of an `#include`, which is "*" if a macro gives it; or a Python module, with the
+  /// name that is taken from it in `uses`, or none for the module itself.
+  std::string source;
+  bool isQuoted = false;
+  bool isInner = false;  ///< An `#include` within another declaration, which uses its `source`.
+};
+
+/// What stands for all that an included file holds, among the `uses`: its name without folders.
+llvm::StringRef nameOfHeader(llvm::StringRef path);
+
+std::vector<Declaration> declarationsOfC(llvm::ArrayRef<SourceToken> tokens);
+std::vector<Declaration> declarationsOfPython(llvm::ArrayRef<SourceToken> tokens);
+
+/// Adds the tokens to the declaration's lines, hash and uses.
+void addTokens(llvm::ArrayRef<SourceToken> tokens, Declaration& declaration);
+
+}  // namespace widthlint

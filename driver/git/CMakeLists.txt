@@ -1,0 +1,1 @@
+widthlint_library(git widthlint-config)
