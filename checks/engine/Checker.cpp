@@ -241,9 +241,12 @@ Outcome Checker::check(Program& program, const OriginTable& origins,
 void closePlainSinks(Program& program) {
   markHashes(program);
   const Examiner examiner(program);
+  // The walks of a huge dispatcher take seconds, and a sink that stays open costs only a question.
+  constexpr size_t kMostWork = 8'000'000;
   size_t work = 0;
   for (Sink& sink : program.sinks) {
-    sink.isOpen = false;
+    sink.isOpen = work > kMostWork;
+    if (sink.isOpen) continue;
     forEachQuestion(program, examiner, sink, work,
                     [&](Question, const Obligation&) { sink.isOpen = true; });
   }

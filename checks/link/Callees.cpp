@@ -2,6 +2,7 @@
 
 #include "checks/link/Slice.h"
 #include "checks/link/Symbols.h"
+#include "checks/model/Traversal.h"
 
 namespace widthlint {
 namespace {
@@ -13,18 +14,53 @@ constexpr size_t kMostValuesInSummary = 3000;
 /// Past this, the rest of a function's calls keep their unknown results.
 constexpr size_t kMostValuesAdded = 200'000;
 
+/// For each call, whether it may check or compute what goes into the calls of `callee`, or if that
+/// is empty, into the sinks. The other cases of a dispatcher's switch do not.
+std::vector<bool> callsBearingOn(const Program& program, const std::string& callee) {
+  Traversal used(program.values);
+  std::set<GuardId> passed{kAlways};
+  const auto addValue = [&](ValueId id) {
+    if (id != kNoValue) used.visit(id, [](ValueId) {});
+  };
+  const auto addPlace = [&](GuardId guard, LaunchId launch) {
+    for (; guard != kUnreachable && passed.insert(guard).second;
+         guard = program.guards[guard].parent)
+      addValue(program.guards[guard].condition);
+    if (launch == kOnHost) return;
+    std::ranges::for_each(program.launches[launch].grid, addValue);
+    std::ranges::for_each(program.launches[launch].block, addValue);
+  };
+  for (const Sink& sink : program.sinks) {
+    if (!callee.empty() || (!sink.isOpen && !sink.isUse)) continue;
+    addValue(sink.value);
+    addPlace(sink.guard, sink.launch);
+  }
+  std::vector<bool> bears(program.calls.size());
+  for (size_t index = bears.size(); index-- > 0;) {
+    const CallSite& call = program.calls[index];
+    bears[index] = call.callee.name == callee || passed.contains(call.guard) ||
+                   llvm::any_of(outputsOf(program, call), [&](ValueId id) { return used.saw(id); });
+    if (!bears[index]) continue;
+    std::ranges::for_each(numbersIn(program, call.before), addValue);
+    addPlace(call.guard, call.launch);
+  }
+  return bears;
+}
+
 }  // namespace
 
 Splicer Callees::splice(Definition caller, unsigned reach, bool effects,
-                        llvm::function_ref<bool(const Program&, const CallSite&)> wantsUses) {
+                        llvm::function_ref<bool(const Program&, const CallSite&)> wantsUses,
+                        const std::optional<std::string>& goal) {
   Splicer splicer(decodeBody(caller.function->body));
   const Program& program = splicer.program();
   if (program.hasInferredWidths) return splicer;
   const size_t mostValues = program.values.size() + kMostValuesAdded;
+  const std::vector<bool> bears = goal ? callsBearingOn(program, *goal) : std::vector<bool>();
   std::vector<size_t> withUses;
   for (size_t call = 0; call < program.calls.size() && program.values.size() < mostValues; ++call) {
     if (wantsUses(program, program.calls[call])) withUses.push_back(call);
-    if (!effects || program.calls[call].isLaunch) continue;
+    if (!effects || program.calls[call].isLaunch || (call < bears.size() && !bears[call])) continue;
     if (const Summary callee =
             summaryOf(program.calls[call].callee, *caller.file, Part::Effects, reach))
       splicer.addEffects(call, *callee);
@@ -75,14 +111,17 @@ Callees::Summary Callees::summaryOf(const Symbol& symbol, const Fragment& user, 
 }
 
 std::optional<Body> Callees::withNews(Definition caller) {
-  Splicer splicer = splice(caller, kMostFilesOutward, true, passesNarrowResult);
+  Splicer splicer =
+      splice(caller, kMostFilesOutward, true, passesNarrowResult,
+             project_.readsOnDemand() ? std::optional<std::string>("") : std::nullopt);
   splicer.applyExits();
   return splicer.hasNews() ? std::optional(std::move(splicer).finish()) : std::nullopt;
 }
 
-Body Callees::withEffects(Definition caller) {
-  return splice(caller, kMostFilesOutward, true,
-                [](const Program&, const CallSite&) { return false; })
+Body Callees::withEffects(Definition caller, const std::string& callee) {
+  return splice(
+             caller, kMostFilesOutward, true, [](const Program&, const CallSite&) { return false; },
+             callee.empty() ? std::nullopt : std::optional(callee))
       .finish();
 }
 

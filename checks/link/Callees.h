@@ -17,8 +17,9 @@ class Callees {
 
   /// The function's body with its callees' effects and uses, if they bear on its sinks.
   std::optional<Body> withNews(Definition caller);
-  /// The same with only the effects, whatever they bear on.
-  Body withEffects(Definition caller);
+  /// The same with only the effects, whatever they bear on. Given a `callee`, other files are read
+  /// only for the calls that bear on its calls.
+  Body withEffects(Definition caller, const std::string& callee);
 
  private:
   using Summary = std::shared_ptr<const Body>;
@@ -27,7 +28,8 @@ class Callees {
   using Key = std::tuple<const Function*, Part, unsigned>;
 
   Splicer splice(Definition caller, unsigned reach, bool effects,
-                 llvm::function_ref<bool(const Program&, const CallSite&)> wantsUses);
+                 llvm::function_ref<bool(const Program&, const CallSite&)> wantsUses,
+                 const std::optional<std::string>& goal = std::nullopt);
   Summary summaryOf(const Symbol& symbol, const Fragment& user, Part part, unsigned reach);
 
   Project& project_;

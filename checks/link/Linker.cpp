@@ -164,9 +164,10 @@ class Linker {
   /// The question in the context of one caller. Nothing if that is too large.
   std::optional<Context> inContext(const Context& context, const Body& callee,
                                    const Standing::Caller& caller) {
-    auto [cached, isNew] = callerBodies_.try_emplace(caller.function);
+    const std::string goal = project_.readsOnDemand() ? caller.callee : "";
+    auto [cached, isNew] = callerBodies_.try_emplace({caller.function, goal});
     if (isNew) {
-      Body body = callees_.withEffects(caller);
+      Body body = callees_.withEffects(caller, goal);
       std::erase_if(body.program.sinks,
                     [](const Sink& sink) { return sink.kind != SinkKind::Access; });
       for (Sink& sink : body.program.sinks) sink.isOpen = sink.isUse = false;
@@ -304,7 +305,7 @@ class Linker {
   std::set<const Fragment*> added_;
   llvm::StringSet<> namedFiles_;
   std::map<const Function*, Standing> standings_;
-  std::map<const Function*, std::string> callerBodies_;
+  std::map<std::pair<const Function*, std::string>, std::string> callerBodies_;
   std::map<const Function*, size_t> callerCounts_;
   std::map<const Function*, size_t> contextBytes_;
 };

@@ -62,7 +62,7 @@ llvm::Expected<std::optional<DiffOptions>> ChangeOptions::apply(ProjectOptions& 
   std::optional<Change> change;
   if (diff_.getNumOccurrences()) change = changeOf(diff_);
   if (preCommit_) {
-    auto repository = Repository::open(project.root);
+    auto repository = Repository::open(project.root, "--pre-commit");
     if (!repository) return repository.takeError();
     std::set<std::string> listed = takeFiles(project);
     if (change && change->end == Change::End::WorkingTree) change->end = Change::End::Index;

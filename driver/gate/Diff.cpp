@@ -10,6 +10,8 @@
 namespace widthlint {
 namespace {
 
+constexpr const char* kMergeHead = "MERGE_HEAD";
+
 /// Reasons name lines, and those move.
 std::string identityOf(const Gap& gap) {
   std::string reason = gap.reason;
@@ -108,40 +110,39 @@ class Judge {
     return files;
   }
 
-  /// The earlier files that may have had the report's findings and gaps.
-  Impact::Parts earlierParts(const Report& report) {
-    std::set<std::string> wanted;
-    const auto want = [&](const std::string& path) {
-      wanted.insert(impact_.earlierPathOf(full(path)));
-    };
-    for (const ReportedFinding& finding : report.findings) {
-      std::vector<Site> sites{finding.site, finding.entry};
-      for (const TraceStep& step : finding.trace)
-        if (step.narrow) sites.push_back(step.site);
-      want(finding.unit);
-      for (const Site& site : sites) {
-        want(site.file);
-        impact_.addLine(full(site.file), site.line);
-      }
-    }
+  /// The earlier versions of the files that gave the report its findings and gaps.
+  std::set<std::string> earlierUnits(const Report& report) const {
+    std::set<std::string> files;
+    for (const ReportedFinding& finding : report.findings)
+      files.insert(impact_.earlierPathOf(full(finding.unit)));
     for (const FileStatus& file : report.files)
       if (file.status() == Coverage::Partial && revisions_.changed.contains(full(file.path)))
-        want(file.path);
-    Impact::Parts parts = impact_.parts(Side::Before);
-    // Code may have moved here from any changed file. A mismatch of layouts has two files.
-    std::erase_if(parts, [&](const auto& part) {
-      return !wanted.contains(part.first) &&
-             (report.findings.empty() || !revisions_.changed.contains(part.first));
-    });
-    return parts;
+        files.insert(impact_.earlierPathOf(full(file.path)));
+    return files;
   }
 
-  llvm::Expected<Report> analyzeEarlier(const Report& report) {
-    const Impact::Parts parts = earlierParts(report);
+  /// Old code may have had the finding under another caller or none, or in another changed file.
+  void addOtherPlaces(const Finding& finding, std::set<std::string>& files) {
+    std::vector<Site> sites{finding.site, finding.entry};
+    for (const TraceStep& step : finding.trace)
+      if (step.narrow) sites.push_back(step.site);
+    for (const Site& site : sites) {
+      files.insert(impact_.earlierPathOf(full(site.file)));
+      impact_.addLine(full(site.file), site.line);
+    }
+    files.insert(revisions_.changed.begin(), revisions_.changed.end());
+  }
+
+  /// Fills `comparison.before` from what the change can affect in these files.
+  llvm::Expected<Report> analyzeEarlier(const std::set<std::string>& files,
+                                        Comparison& comparison) {
+    const SourceTree::Use use(revisions_.trees.before);
+    Impact::Parts parts = impact_.parts(Side::Before);
+    std::erase_if(parts, [&](const auto& part) { return !files.contains(part.first); });
     if (parts.empty()) return Report{.root = project_.root};
     ProjectOptions options = restrictedTo(parts);
-    options.select = [&](std::vector<std::string>& files) {
-      std::erase_if(files, [&](const std::string& file) { return !parts.contains(file); });
+    options.select = [&](std::vector<std::string>& found) {
+      std::erase_if(found, [&](const std::string& file) { return !parts.contains(file); });
     };
     // Its findings may lie outside the run's paths, or have been under the level.
     if (options.paths.empty()) options.paths = {"."};
@@ -149,14 +150,21 @@ class Judge {
     options.level = Level::Low;
     options.shard.reset();
     options.listUnusedSuppressions = false;
-    return analyzeProject(options);
+    auto report = analyzeProject(options);
+    if (report) comparison.before = rememberFindings(*report);
+    return report;
   }
 
   llvm::Error compare(Report& report, Comparison& comparison) {
-    const SourceTree::Use use(revisions_.trees.before);
-    auto old = analyzeEarlier(report);
+    std::set<std::string> files = earlierUnits(report);
+    auto old = analyzeEarlier(files, comparison);
     if (!old) return old.takeError();
-    comparison.before = rememberFindings(*old);
+    const Recognition first = recognizeFindings(report, comparison.before, &comparison.touched);
+    for (const auto [finding, isKnown] : llvm::zip(report.findings, first.isKnown))
+      if (!isKnown) addOtherPlaces(finding, files);
+    if (llvm::is_contained(first.isKnown, false)) old = analyzeEarlier(files, comparison);
+    if (!old) return old.takeError();
+
     std::map<std::string, std::set<std::string>> gaps;
     for (const FileStatus& file : old->files) {
       if (file.status() == Coverage::Failed)
@@ -199,6 +207,31 @@ std::set<std::string> settingsOf(const ProjectOptions& project) {
   return files;
 }
 
+llvm::Expected<Report> judge(const Repository& repository, const ProjectOptions& project,
+                             const DiffOptions& options, Comparison& comparison) {
+  auto revisions = readRevisions(repository, options.change, settingsOf(project));
+  if (!revisions) return revisions.takeError();
+  return Judge(project, options, repository.top(), std::move(*revisions)).run(comparison);
+}
+
+/// Who concludes a merge answers only for what is new to both sides.
+llvm::Error dropMergedFindings(const Repository& repository, const ProjectOptions& project,
+                               Report& report) {
+  Comparison other{kMergeHead};
+  auto theirs = judge(repository, project,
+                      {{kMergeHead, Change::End::Index, "HEAD", /*startsAtBase=*/true}}, other);
+  if (!theirs) return theirs.takeError();
+  const Recognition recognition = recognizeFindings(*theirs, other.before, &other.touched);
+  std::set<Site> fresh;
+  for (const auto [finding, isKnown] : llvm::zip(theirs->findings, recognition.isKnown))
+    if (!isKnown) fresh.insert(finding.site);
+  if (const size_t count = std::erase_if(
+          report.findings, [&](const Finding& finding) { return !fresh.contains(finding.site); }))
+    report.remarks.push_back("not shown: " + counted(count, "finding") +
+                             " of the branch that is being merged");
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 llvm::Expected<Report> analyzeChange(ProjectOptions project, const DiffOptions& options,
@@ -207,18 +240,20 @@ llvm::Expected<Report> analyzeChange(ProjectOptions project, const DiffOptions& 
   if (options.change.base.empty() || options.change.tip.empty())
     return llvm::createStringError("--diff needs a revision");
   comparison.revision = options.change.base;
-  auto repository = Repository::open(project.root);
+  auto repository = Repository::open(project.root, "--diff");
   if (!repository) return repository.takeError();
-  auto revisions = readRevisions(*repository, options.change, settingsOf(project));
-  if (!revisions) return revisions.takeError();
-
   llvm::SmallString<256> scratch;
   if (project.cacheFolder.empty() && !llvm::sys::fs::createUniqueDirectory("widthlint", scratch))
     project.cacheFolder = scratch.str();
   const llvm::scope_exit cleanUp([&] {
     if (!scratch.empty()) std::ignore = llvm::sys::fs::remove_directories(scratch);
   });
-  return Judge(project, options, repository->top(), std::move(*revisions)).run(comparison);
+  auto report = judge(*repository, project, options, comparison);
+  if (!report || report->findings.empty() || options.change.end != Change::End::Index ||
+      llvm::errorToBool(repository->commitOf(kMergeHead).takeError()))
+    return report;
+  if (auto error = dropMergedFindings(*repository, project, *report)) return error;
+  return report;
 }
 
 }  // namespace widthlint

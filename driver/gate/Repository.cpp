@@ -24,10 +24,11 @@ std::pair<llvm::SmallVector<StringRef, 4>, std::string> splitRecord(StringRef re
 
 }  // namespace
 
-llvm::Expected<Repository> Repository::open(const std::string& folder) {
+llvm::Expected<Repository> Repository::open(const std::string& folder, llvm::StringRef user) {
   auto top = Git(folder).run({"rev-parse", "--show-toplevel"});
   if (!top)
-    return llvm::createStringError("--diff needs a git working tree: " + toString(top.takeError()));
+    return llvm::createStringError(user +
+                                   " needs a git working tree: " + toString(top.takeError()));
   return Repository(StringRef(*top).rtrim('\n').str());
 }
 

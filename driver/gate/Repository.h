@@ -32,8 +32,8 @@ struct Index {
 
 class Repository {
  public:
-  /// The repository that holds `folder`.
-  static llvm::Expected<Repository> open(const std::string& folder);
+  /// The repository that holds `folder`. An error names the option or command that is its `user`.
+  static llvm::Expected<Repository> open(const std::string& folder, llvm::StringRef user);
 
   const std::string& top() const { return top_; }
 

@@ -126,7 +126,8 @@ void mendSettings(Revisions& revisions, const std::set<std::string>& settings) {
 
 llvm::Expected<Revisions> readRevisions(const Repository& repository, const Change& change,
                                         const std::set<std::string>& settings) {
-  auto base = repository.branchPoint(change.base, change.tip);
+  auto base = change.startsAtBase ? repository.commitOf(change.base)
+                                  : repository.branchPoint(change.base, change.tip);
   if (!base) return base.takeError();
   auto index = repository.readIndex();
   if (!index) return index.takeError();

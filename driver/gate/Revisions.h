@@ -12,7 +12,8 @@ struct Change {
 
   std::string base;  ///< The change starts where the history of its end left this revision's.
   End end = End::WorkingTree;
-  std::string tip = "HEAD";  ///< The commit at its end, or under it.
+  std::string tip = "HEAD";   ///< The commit at its end, or under it.
+  bool startsAtBase = false;  ///< And not at the branch point: the base is a parent of a merge.
 };
 
 /// Paths are absolute.

@@ -13,6 +13,8 @@ using Mention = SourceIndex::Mention;
 /// Files outside the run's paths that are read for one name, and in all if the run names files.
 constexpr size_t kMostOutsideForName = 8;
 constexpr size_t kMostOutside = 4;
+/// Those in its paths that a run on a selection reads for the callers of one function.
+constexpr size_t kMostUnselectedCallers = 24;
 /// A larger one is not read at all: it would cost more than the run's own files.
 constexpr size_t kMostBytesOutside = 64 << 10;
 
@@ -188,10 +190,15 @@ Project::Files LinkedProject::callersOf(const Function& function, const Fragment
     }
     return false;
   });
-  return load(mentioning(function.name, home, [&](const File& file, Mention mention) {
-    return isOther(file) && mention.isUse &&
-           (function.isDeclaredInHeader || informed.contains(mention.file));
-  }));
+  std::vector<const File*> files =
+      mentioning(function.name, home, [&](const File& file, Mention mention) {
+        return isOther(file) && mention.isUse &&
+               (function.isDeclaredInHeader || informed.contains(mention.file));
+      });
+  if (std::cmp_greater(llvm::count_if(files, [](const File* file) { return !file->isNamed; }),
+                       kMostUnselectedCallers))
+    return {.isComplete = false};
+  return load(std::move(files));
 }
 
 Project::Files LinkedProject::definersOf(const std::string& name, const Fragment& user,
@@ -204,6 +211,12 @@ Project::Files LinkedProject::definersOf(const std::string& name, const Fragment
   if (!mayLeave && llvm::any_of(files, [](const File* file) { return !file->isNamed; }))
     return entry->second = {.isComplete = false};
   return entry->second = load(std::move(files));
+}
+
+Project::Files LinkedProject::bindersOf(const std::string& name) {
+  return load(mentioning(name, Fragment(), [](const File& file, Mention mention) {
+    return mention.isUse && isUnitFile(file.source.path);
+  }));
 }
 
 Project::Files LinkedProject::pythonUsersOf(const std::string& name, const Fragment& home) {

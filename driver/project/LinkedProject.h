@@ -31,11 +31,15 @@ class LinkedProject : public Project {
   /// files.
   void resolveSharedNames(Fix& fix);
 
+  /// The C and C++ files that may bind a function to this name of Python.
+  Files bindersOf(const std::string& name);
+
   Files callersOf(const Function& function, const Fragment& home) override;
   Files definersOf(const std::string& name, const Fragment& user, bool mayLeave) override;
   Files pythonUsersOf(const std::string& name, const Fragment& home) override;
   Files includersOf(const std::string& name, const Fragment& home,
                     llvm::function_ref<bool(const Fragment&)> isEnough) override;
+  bool readsOnDemand() const override { return sources_.named.size() < sources_.inPaths.size(); }
   void decide(std::span<Task> tasks) override { analyses_.decide(tasks); }
 
  private:

@@ -28,11 +28,12 @@ const std::vector<Suppression>& Suppressor::commentsIn(const std::string& path, 
 void Suppressor::apply(Report& unit) {
   std::erase_if(unit.findings, [&](const Finding& finding) {
     bool isSuppressed = false;
-    for (const Suppression& comment : commentsIn(finding.site.file, unit)) {
-      if (!comment.covers(finding.check, finding.site.line)) continue;
-      isSuppressed = true;
-      if (listsUnused_) unit.usedSuppressions.push_back(siteOf(comment, finding.site.file));
-    }
+    for (const Site& place : suppressibleSites(finding))
+      for (const Suppression& comment : commentsIn(place.file, unit)) {
+        if (!comment.covers(finding.check, place.line)) continue;
+        isSuppressed = true;
+        if (listsUnused_) unit.usedSuppressions.push_back(siteOf(comment, place.file));
+      }
     return isSuppressed;
   });
 

@@ -50,7 +50,8 @@ std::string printable(std::string_view text) {
     const unsigned size = llvm::getUTF8SequenceSize(bytes, bytes + text.size());
     const bool isControl = (size == 1 && !llvm::isPrint(text.front())) ||
                            (size == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0);
-    if (size == 0 || isControl) {
+    // GitHub's runner takes "##[" for a command, anywhere in a line.
+    if (size == 0 || isControl || text.starts_with("##[")) {
       shown += "\\x" + llvm::toHex(text.substr(0, 1), /*LowerCase=*/true);
       text.remove_prefix(1);
     } else {

@@ -39,10 +39,12 @@ TEST(KnownFindings, BlamesTheCopyInTheOtherFile) {
               ElementsAre(false, true));
 }
 
-TEST(KnownFindings, ARisenLevelIsNew) {
+TEST(KnownFindings, OnlyARiseFromLowIsNew) {
+  const Report low = reportWith({{"a.cu", Level::Low}});
   const Report medium = reportWith({{"a.cu", Level::Medium}});
   const Report high = reportWith({{"a.cu", Level::High}});
-  EXPECT_THAT(known(medium, high), ElementsAre(false));
+  EXPECT_THAT(known(low, medium), ElementsAre(false));
+  EXPECT_THAT(known(medium, high), ElementsAre(true));
   EXPECT_THAT(known(high, medium), ElementsAre(true));
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checks/config/UnsavedFiles.h"
+#include "driver/gate/baseline/Steps.h"
 #include "driver/gate/baseline/Survivors.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,14 @@ bool hasFallen(const KnownLimit& now, const KnownLimit& old) {
   return !now.grows.empty() && now.grows == old.grows && now.entry == old.entry &&
          std::ranges::includes(now.sizes, old.sizes) &&
          now.firstFailing * 10 <= old.firstFailing * 9;
+}
+
+/// What is ordinary for a size goes by its name, so a new name can move a limit.
+bool keepsNames(const KnownFinding& now, const KnownFinding& old) {
+  const std::vector<std::string> names = StepShape(llvm::join(now.steps, " ")).operands;
+  return llvm::all_of(StepShape(llvm::join(old.steps, " ")).operands, [&](const std::string& name) {
+    return llvm::isDigit(name.front()) || llvm::is_contained(names, name);
+  });
 }
 
 KnownLimit limitOf(const Finding& finding, FunctionSpans& spans) {
@@ -66,7 +75,8 @@ class Matcher {
       const KnownLimit& limit = current_[index].limit;
       const bool isWorse =
           !ancestors.empty() && llvm::all_of(ancestors, [&](const KnownFinding* entry) {
-            return !entry->isFromOtherRelease && hasFallen(limit, entry->limit);
+            return !entry->isFromOtherRelease && hasFallen(limit, entry->limit) &&
+                   keepsNames(current_[index], *entry);
           });
       if (isWorse) result.fallenFrom[index] = ancestors.front()->limit.firstFailing;
       result.isKnown.push_back(!ancestors.empty() && !isWorse);

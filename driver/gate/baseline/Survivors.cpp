@@ -104,9 +104,10 @@ class StepMatcher {
     }
   }
 
-  /// Whether the step uses, or gives, a name into which an edit has split a known step.
+  /// Whether the step only holds a known one, or shares a name into which an edit has split one.
   bool isSplitOff(const NewStep& step, const std::vector<NewStep>& all) const {
     return llvm::any_of(all, [&](const NewStep& other) {
+      if (other.origin && encloses(step.step->site, other.step->site)) return true;
       return other.origin && !other.origin->isSpent &&
              llvm::any_of(other.shape.operands, [&](const std::string& name) {
                return !llvm::is_contained(other.origin->shape.operands, name) &&

@@ -1,52 +1,41 @@
 #include "driver/gate/impact/Callees.h"
 
-#include "checks/config/FileKinds.h"
+#include "checks/link/EntryPoints.h"
 #include "checks/link/Symbols.h"
-#include "driver/report/Paths.h"
 
 namespace widthlint {
 
-llvm::Error addCallees(const std::set<std::string>& symbols,
-                       const std::map<std::string, SourceFile>& sources, const Reach::Parts& judged,
-                       Analyses& analyses, Reach& reach) {
+std::vector<Site> vouchedCallees(const std::set<std::string>& symbols, LinkedProject& project) {
+  std::vector<Site> sites;
   std::set<std::string> seen = symbols;
   std::vector<std::string> open(symbols.begin(), symbols.end());
   const auto add = [&](const std::string& symbol) {
     if (seen.insert(symbol).second) open.push_back(symbol);
   };
+  const Fragment caller;
   while (!open.empty()) {
     const std::string symbol = std::move(open.back());
     open.pop_back();
-    const bool isBinding = !llvm::is_contained(symbol, '/');
-    const auto isMeant = [&](const Function& function) {
-      return function.symbol.name == symbol || llvm::is_contained(function.boundAs, symbol);
-    };
-    for (const std::string& path :
-         isBinding ? reach.filesUsing(symbol) : reach.filesDefining(plainNameOf(symbol))) {
-      const SourceFile* source = &sources.at(path);
-      if (isHeaderFile(path) || isTestOrExample(relativePath(path, source->projectTop))) continue;
-      const auto part = judged.find(path);
-      bool asContext = part == judged.end();
-      if (auto error = analyses.analyze({&source, 1}, asContext)) return error;
-      if (!asContext && !part->second.isWhole())
-        asContext =
-            llvm::any_of(analyses.find(path)->fragment.functions, [&](const Function& each) {
-              return isMeant(each) && each.body.empty() && each.exposure != Exposure::Public;
-            });
-      if (auto error = analyses.analyze({&source, 1}, asContext)) return error;
-
-      const Fragment& fragment = analyses.find(path, asContext)->fragment;
-      for (const Binding& binding : fragment.bindings)
+    const Project::Files files =
+        llvm::is_contained(symbol, '/')
+            ? project.definersOf(plainNameOf(symbol), caller, /*mayLeave=*/true)
+            : project.bindersOf(symbol);
+    for (const Fragment* file : files.fragments) {
+      for (const Binding& binding : file->bindings)
         if (binding.name == symbol) add(binding.symbol);
-      for (const Function& function : fragment.functions) {
-        if (!isMeant(function) || function.exposure == Exposure::Public) continue;
-        if (function.hasOpenSinks || function.needsCallees)
-          reach.addLine(Side::After, function.site.file, function.site.line);
+      for (const Function& function : file->functions) {
+        const bool isMeant =
+            function.symbol.name == symbol || llvm::is_contained(function.boundAs, symbol);
+        const bool hasQuestions = function.hasOpenSinks || function.needsCallees;
+        if (!isMeant || (!hasQuestions && function.callees.empty() && !function.body.empty()) ||
+            standingOf({file, &function}, project).kind == Standing::Kind::Entry)
+          continue;
+        if (hasQuestions || function.body.empty()) sites.push_back(function.site);
         std::ranges::for_each(function.callees, add);
       }
     }
   }
-  return llvm::Error::success();
+  return sites;
 }
 
 }  // namespace widthlint

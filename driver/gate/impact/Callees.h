@@ -1,18 +1,15 @@
 #pragma once
 
 // When the calls of a function change, so may the findings in it and in all that it calls. This
-// follows those calls down through the fragments, and ends where callers have no say.
+// follows those calls down, as the link step saw them before the change. It ends at an entry point:
+// its faults stood whatever its callers did.
 
-#include "driver/gate/impact/Reach.h"
-#include "driver/project/Analyses.h"
+#include "driver/project/LinkedProject.h"
 
 namespace widthlint {
 
-/// Adds to `reach` the functions that their callers vouch for, among those of `symbols` and their
-/// callees. A symbol without a slash is a name that Python calls. The files that are `judged`
-/// already need no second reading.
-llvm::Error addCallees(const std::set<std::string>& symbols,
-                       const std::map<std::string, SourceFile>& sources, const Reach::Parts& judged,
-                       Analyses& analyses, Reach& reach);
+/// The functions that their callers vouch for, among those of `symbols` and their callees. A symbol
+/// without a slash is a name that Python calls.
+std::vector<Site> vouchedCallees(const std::set<std::string>& symbols, LinkedProject& project);
 
 }  // namespace widthlint

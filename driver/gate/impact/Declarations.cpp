@@ -38,8 +38,10 @@ class Splitter {
     isConfused_ |= depth_ != 0;
     finish();
     for (Declaration& declaration : found_)
-      if (isConfused_ && !declaration.isMacro && declaration.source.empty())
+      if (isConfused_ && !declaration.isMacro && declaration.source.empty()) {
         declaration.isOpaque = declaration.hasCode = true;
+        declaration.expands = {};
+      }
     return std::move(found_);
   }
 
@@ -184,6 +186,29 @@ class Splitter {
     }
   }
 
+  static std::optional<std::vector<StringRef>> namesDefinedBy(Tokens macro) {
+    Tokens body = macro.drop_front(std::min<size_t>(3, macro.size()));
+    Tokens parameters;
+    if (textAt(body, 0) == "(" && body.front().text.begin() == macro[2].text.end()) {
+      parameters = body.take_until([](const SourceToken& token) { return token.text == ")"; });
+      body = body.drop_front(std::min(parameters.size() + 1, body.size()));
+    }
+    std::vector<StringRef> names;
+    for (const Declaration& declaration : Splitter().split(body)) {
+      if (declaration.isOpaque) return std::nullopt;
+      for (const StringRef name : declaration.defines)
+        names.push_back(
+            llvm::any_of(parameters, [&](const SourceToken& each) { return each.text == name; })
+                ? "*"
+                : name);
+    }
+    // What an argument brings along is unknown.
+    if (llvm::any_of(body, [](const SourceToken& token) { return token.text == "__VA_ARGS__"; }) &&
+        names.empty())
+      return std::nullopt;
+    return names;
+  }
+
   void readMacro(Tokens line) {
     const StringRef name = textAt(line, 2);
     Declaration macro = start();
@@ -192,6 +217,7 @@ class Splitter {
     macro.defines = {name};
     macro.isMacro = true;
     macro.pastes = llvm::any_of(line, [](const SourceToken& token) { return token.text == "##"; });
+    if (!macro.pastes) macro.definesWhenUsed = namesDefinedBy(line);
     const size_t hash = macro.hash;
     add(std::move(macro));
     redefinitions_[name] = hash;
@@ -237,7 +263,12 @@ void addTokens(Tokens tokens, Declaration& declaration) {
     LineRange& lines = declaration.lines;
     lines = {lines.first ? std::min(lines.first, token.line) : token.line,
              std::max(lines.last, token.line)};
-    declaration.hash = hash_combine(declaration.hash, token.text);
+    // A formatter may split a string into several.
+    if (token.text.size() > 2 && token.text.starts_with('"'))
+      for (const char letter : token.text.drop_front().drop_back())
+        declaration.hash = hash_combine(declaration.hash, letter);
+    else
+      declaration.hash = hash_combine(declaration.hash, token.text);
     // A binding names its function in a string.
     const StringRef word = token.text.ltrim("\"'").take_while(isWordLetter);
     if (!word.empty()) declaration.uses.push_back(token.isName ? token.text : word);

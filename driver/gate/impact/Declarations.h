@@ -21,6 +21,10 @@ struct Declaration {
   std::vector<llvm::StringRef> uses;  ///< With numbers, and the first word of each string.
   bool isOpaque = false;              ///< It may define any name.
   bool hasCode = false;               ///< It may define, instantiate or store a function.
+  llvm::StringRef expands;            ///< The macro whose use is all that makes it opaque.
+  /// For a macro: what its body would define, with "*" for any parameter. None if that may be
+  /// anything.
+  std::optional<std::vector<llvm::StringRef>> definesWhenUsed;
   bool isMacro = false;
   bool pastes = false;  ///< A macro with `##`.
   /// The header of an `#include`, which is "*" if a macro gives it; or a Python module, with the

@@ -107,6 +107,10 @@ void describeNames(Tokens code, Declaration& declaration) {
   declaration.isOpaque |= isMacroUse ||
                           (first == "using" && isAmong(second, {"namespace", "enum"})) ||
                           (declaration.defines.empty() && enumeratorsIn(code).empty());
+  if (isMacroUse) {
+    declaration.expands = first;
+    std::erase(declaration.defines, first);
+  }
   const bool isInstantiation = first == "template" && second != "<";
   const bool mayStoreFunction =
       hasValue && llvm::none_of(tokens, [](const SourceToken* token) {

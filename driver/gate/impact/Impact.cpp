@@ -4,6 +4,7 @@
 #include "checks/config/Lines.h"
 #include "checks/link/Symbols.h"
 #include "driver/gate/impact/Callees.h"
+#include "driver/gate/impact/Callers.h"
 #include "driver/gate/impact/Imports.h"
 
 namespace widthlint {
@@ -34,13 +35,32 @@ void addMissing(const LinkFacts::BySymbol& facts, const LinkFacts::BySymbol& oth
     if (!others.contains(symbol)) symbols.insert(symbol);
 }
 
-/// With the functions that pass a changed summary on to their own callers.
-std::set<std::string> withCallers(std::set<std::string> symbols, const LinkFacts& facts) {
-  for (size_t count = 0; std::exchange(count, symbols.size()) != symbols.size();)
-    for (const auto& [caller, callees] : facts.callees)
-      if (llvm::any_of(callees, [&](const std::string& each) { return symbols.contains(each); }))
-        symbols.insert(caller);
-  return symbols;
+using SummaryChanges = std::map<std::string, SummaryChange>;
+
+/// Without new functions, whose callers are new too. With those that pass a change on to their
+/// callers.
+SummaryChanges changedSummaries(const BySide<LinkFacts>& facts) {
+  SummaryChanges changes;
+  for (const std::string& symbol : weakened(facts.before.outputs, facts.after.outputs))
+    changes[symbol].outputs = true;
+  for (const std::string& symbol : weakened(facts.before.checks, facts.after.checks))
+    changes[symbol].checks = true;
+  for (const std::string& symbol : weakened(facts.before.sizes, facts.after.sizes))
+    changes[symbol].uses = true;
+  std::erase_if(changes,
+                [&](const auto& change) { return !facts.before.outputs.contains(change.first); });
+  for (const std::string& symbol : llvm::make_first_range(facts.before.outputs))
+    if (!facts.after.outputs.contains(symbol)) changes[symbol] = {true, true, true};
+  for (size_t count = 0; std::exchange(count, changes.size()) != changes.size();)
+    for (const auto& [caller, callees] : facts.after.callees)
+      for (const std::string& callee : callees)
+        if (const auto inner = changes.find(callee); inner != changes.end()) {
+          SummaryChange& outer = changes[caller];
+          outer = {outer.outputs || inner->second.outputs,
+                   outer.checks || inner->second.checks || inner->second.outputs,
+                   outer.uses || inner->second.uses};
+        }
+  return changes;
 }
 
 }  // namespace
@@ -210,17 +230,24 @@ llvm::Expected<LinkFacts> Impact::factsOf(Side side, const Parts& parts) {
 }
 
 llvm::Error Impact::followLinks() {
-  for (std::string last;;) {
+  for (std::optional<std::string> last;;) {
     const BySide<Parts> now{parts(Side::Before), parts(Side::After)};
-    if (std::exchange(last, describe(now.before) + describe(now.after)) == last) break;
+    const std::string state = describe(now.before) + describe(now.after);
+    if (std::exchange(last, state) == state) break;
     BySide<LinkFacts> facts;
     for (const Side side : kSides)
       if (auto error = factsOf(side, now[side]).moveInto(facts[side])) return error;
 
-    std::set<std::string> summaries = weakened(facts.before.summaries, facts.after.summaries);
-    addMissing(facts.before.summaries, facts.after.summaries, summaries);
-    summaries = withCallers(summaries, facts.after);
-    for (const std::string& symbol : summaries) reach().addUsersOf(plainNameOf(symbol));
+    const SummaryChanges summaries = changedSummaries(facts);
+    if (!summaries.empty())
+      link(Side::After, now.after, [&](LinkedProject& project) {
+        for (const auto& [symbol, change] : summaries) {
+          const std::optional<std::vector<Site>> callers = relyingCallers(symbol, change, project);
+          if (!callers) reach().addUsersOf(plainNameOf(symbol));
+          for (const Site& site : callers.value_or(std::vector<Site>()))
+            reach().addLine(Side::After, site.file, site.line);
+        }
+      });
     for (const std::string& name : weakened(facts.before.layouts, facts.after.layouts))
       for (const std::string& path : facts.after.filesByLayout[name])
         reach().addStrangersTo(name, Side::After, path);
@@ -228,19 +255,31 @@ llvm::Error Impact::followLinks() {
 
     std::set<std::string> called = weakened(facts.before.uses, facts.after.uses);
     addMissing(facts.before.uses, facts.after.uses, called);
-    for (const std::string& symbol : summaries)
-      if (const auto later = facts.after.laterCalls.find(symbol);
-          later != facts.after.laterCalls.end())
-        called.insert(later->second.begin(), later->second.end());
-    if (called.empty()) continue;
-    const SourceTree::Use use(scans_.trees().after);
-    ProjectOptions options = options_;
-    options.parts = onlyProper(now.after);
-    Analyses analyses(options, sides_.after.configurations);
-    if (auto error = addCallees(called, sides_.after.sources, now.after, analyses, reach()))
-      return error;
+    for (const auto& [symbol, change] : summaries)
+      if (change.outputs || change.checks) called.merge(std::set(facts.after.laterCalls[symbol]));
+    if (!called.empty())
+      link(Side::Before, now.before, [&](LinkedProject& project) {
+        for (const Site& site : vouchedCallees(called, project))
+          reach().addLine(Side::Before, site.file, site.line);
+      });
   }
   return llvm::Error::success();
+}
+
+void Impact::link(Side side, const Parts& parts, llvm::function_ref<void(LinkedProject&)> ask) {
+  const SourceTree::Use use(scans_.trees()[side]);
+  ProjectOptions options = options_;
+  options.paths = {top_};
+  options.parts = onlyProper(parts);
+  Revision& revision = sides_[side];
+  LinkedProject::Sources sources;
+  for (const auto& [path, source] : revision.sources) {
+    sources.inPaths.push_back(source);
+    if (parts.contains(path)) sources.named.push_back(source);
+  }
+  Analyses analyses(options, revision.configurations);
+  LinkedProject project(options, std::move(sources), revision.configurations, analyses);
+  ask(project);
 }
 
 /// A function of a header is judged with free inputs once nothing expands it.

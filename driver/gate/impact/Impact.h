@@ -7,8 +7,8 @@
 
 #include "driver/gate/impact/LinkFacts.h"
 #include "driver/gate/impact/Reach.h"
-#include "driver/project/Analyses.h"
 #include "driver/project/Configurations.h"
+#include "driver/project/LinkedProject.h"
 
 namespace widthlint {
 
@@ -48,6 +48,7 @@ class Impact {
   llvm::Error followLinks();
   llvm::Expected<LinkFacts> factsOf(Side side, const Parts& parts);
   void addUnfollowed(const BySide<LinkFacts>& facts);
+  void link(Side side, const Parts& parts, llvm::function_ref<void(LinkedProject&)> ask);
   Reach& reach();
 
   ProjectOptions options_;

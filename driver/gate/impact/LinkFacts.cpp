@@ -14,7 +14,21 @@ size_t hashOf(Int number) {
 
 class Hasher {
  public:
-  explicit Hasher(const Program& program) : program_(program), values_(program.values.size()) {}
+  explicit Hasher(const Body& body)
+      : body_(body), program_(body.program), values_(program_.values.size()) {}
+
+  /// Without `__LINE__`, which every failed check passes on.
+  size_t ofArguments(const CallSite& call) {
+    const Site site = body_.describe(call.origin).site;
+    std::vector<SnapshotId> arguments = call.before;
+    std::erase_if(arguments, [&](SnapshotId id) {
+      const ValueId number = id == kNoSnapshot ? kNoValue : program_.snapshots[id].number;
+      const std::optional<Int> constant =
+          number == kNoValue ? std::nullopt : program_.constantOf(number);
+      return constant && site.line <= *constant && *constant <= site.endLine;
+    });
+    return ofSnapshots(arguments);
+  }
 
   size_t ofValue(ValueId root) {
     if (root == kNoValue) return 0;
@@ -66,6 +80,7 @@ class Hasher {
            program_[number].name == program_.snapshots[part].name;
   }
 
+  const Body& body_;
   const Program& program_;
   Traversal traversal_{program_.values};
   std::vector<size_t> values_;
@@ -73,9 +88,8 @@ class Hasher {
 };
 
 Fact callIn(const Function& caller, const Program& program, const CallSite& call, Hasher& hasher) {
-  size_t hash =
-      hash_combine(caller.name, caller.exposure, caller.escapes, caller.boundAs.size(),
-                   call.callee.signature, call.isPrivateRoute, hasher.ofSnapshots(call.before));
+  size_t hash = hash_combine(caller.name, caller.exposure, caller.escapes, caller.boundAs.size(),
+                             call.callee.signature, call.isPrivateRoute, hasher.ofArguments(call));
   if (call.launch != kOnHost)
     for (const auto* sizes :
          {&program.launches[call.launch].grid, &program.launches[call.launch].block})
@@ -89,15 +103,28 @@ bool mayPrepare(const Program& program, const CallSite& earlier, const CallSite&
          (program.isUnder(later.guard, earlier.guard) || earlier.result != kNoSnapshot);
 }
 
-Fact summaryOf(const Program& program, Hasher& hasher) {
+Fact checksOf(const Program& program, Hasher& hasher) {
   const Interface& interface = program.interface;
-  Fact fact{hash_combine(hasher.ofSnapshots(interface.result), hasher.ofSnapshots(interface.after)),
-            hasher.conditionsOf(interface.exit)};
-  for (const Sink& sink : program.sinks)
-    if (sink.isUse) fact.values += hash_combine(sink.kind, hasher.ofValue(sink.value));
+  Fact effects{0, hasher.conditionsOf(interface.exit)};
   for (const CallSite& call : program.calls)
-    fact.conditions.insert(hash_combine(call.callee.name, hasher.ofSnapshots(call.before)));
-  return fact;
+    if (call.guard != kUnreachable && interface.exit != kUnreachable &&
+        program.isUnder(interface.exit, call.guard))
+      effects.conditions.insert(hash_combine(call.callee.name, hasher.ofArguments(call)));
+  return effects;
+}
+
+std::set<Fact> sizesOf(const Program& program) {
+  std::set<Fact> facts;
+  Traversal traversal(program.values);
+  const auto addInputs = [&](ValueId root) {
+    traversal.visit(root, [&](ValueId id) {
+      if (program[id].op == Op::Input && program[id].kind <= InputKind::Count)
+        facts.insert({llvm::hash_value(program[id].name)});
+    });
+  };
+  for (const Sink& sink : program.sinks)
+    if (sink.isUse) addInputs(sink.value);
+  return facts;
 }
 
 /// With the structs that it points to.
@@ -138,20 +165,24 @@ void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest
       for (const std::string& callee : function.callees) uses[callee].insert({2});
       continue;
     }
-    const Program program = decodeBody(function.body).program;
-    Hasher hasher(program);
+    const Body body = decodeBody(function.body);
+    const Program& program = body.program;
+    Hasher hasher(body);
     for (const CallSite& call : program.calls) {
       Fact fact = callIn(function, program, call, hasher);
       for (const CallSite* earlier = program.calls.data(); earlier != &call; ++earlier) {
         if (!mayPrepare(program, *earlier, call)) continue;
-        fact.conditions.insert(
-            hash_combine(earlier->callee.name, hasher.ofSnapshots(earlier->before)));
+        fact.conditions.insert(hash_combine(earlier->callee.name, hasher.ofArguments(*earlier)));
         laterCalls[earlier->callee.name].insert(call.callee.name);
       }
       uses[call.callee.name].insert(std::move(fact));
     }
     if (function.symbol.name.empty()) continue;
-    summaries[function.symbol.name].insert(summaryOf(program, hasher));
+    outputs[function.symbol.name].insert(
+        {hash_combine(hasher.ofSnapshots(program.interface.result),
+                      hasher.ofSnapshots(program.interface.after))});
+    checks[function.symbol.name].insert(checksOf(program, hasher));
+    sizes[function.symbol.name].merge(sizesOf(program));
     callees[function.symbol.name].insert(function.callees.begin(), function.callees.end());
   }
 }

@@ -20,9 +20,11 @@ struct Fact {
 struct LinkFacts {
   using BySymbol = std::map<std::string, std::set<Fact>>;
 
-  BySymbol uses;       ///< The calls, bindings and escapes of other files' functions.
-  BySymbol summaries;  ///< What a function gives its callers, ensures, and does with its arguments.
-  BySymbol layouts;    ///< By plain name: how the arguments of a linked function are laid out.
+  BySymbol uses;     ///< The calls, bindings and escapes of other files' functions.
+  BySymbol outputs;  ///< What a function gives its callers.
+  BySymbol checks;   ///< What holds once it returns.
+  BySymbol sizes;    ///< One for each input that it uses as a size.
+  BySymbol layouts;  ///< By plain name: how the arguments of a linked function are laid out.
   std::map<std::string, std::set<std::string>> filesByLayout;
   std::map<std::string, std::set<std::string>> callees;  ///< Of the functions that have a symbol.
   /// What is called on the way on from a call of the symbol, and so may rely on its checks.

@@ -59,7 +59,7 @@ class Reach::Closure {
   /// A declaration of `home`, which may be of the other side.
   void add(const Declaration& declaration, const Scan& home, Side side) {
     if (!reached_.insert(&declaration).second) return;
-    isWhole_ |= declaration.isOpaque;
+    isWhole_ |= declaration.isOpaque && !addExpansion(declaration, side);
     addName(nameOfHeader(home.path));
     for (const StringRef name : declaration.defines) addName(name);
     if (declaration.source.empty()) return;
@@ -78,6 +78,22 @@ class Reach::Closure {
   }
 
  private:
+  /// Adds what the use of a macro defines. False if that is not known.
+  bool addExpansion(const Declaration& use, Side side) {
+    bool isKnown = false;
+    if (use.expands.empty()) return false;
+    for (const auto& [home, macro] : reach_.users_->of(use.expands)) {
+      if (!macro->isMacro || macro->defines.front() != use.expands || !file_.sees(side, home))
+        continue;
+      if (!macro->definesWhenUsed) return false;
+      isKnown = true;
+      for (const StringRef name : *macro->definesWhenUsed)
+        for (const StringRef each : name == "*" ? llvm::ArrayRef(use.uses) : llvm::ArrayRef(name))
+          addName(each);
+    }
+    return isKnown;
+  }
+
   Reach& reach_;
   const File& file_;
   Side side_;
@@ -199,17 +215,6 @@ void Reach::addStrangersTo(StringRef name, Side side, const std::string& path) {
         !isDeclaredFor(*other->second, *own->second))
       other->second->added.insert(declaration->hash);
   }
-}
-
-std::set<std::string> Reach::filesWith(StringRef name, bool isDefinition) {
-  std::set<std::string> paths;
-  for (const auto& [home, declaration] : users_->of(name)) {
-    const auto file = byScan_.after.find(home);
-    if (file != byScan_.after.end() && declaration->hasCode &&
-        (!isDefinition || declaration->isOpaque || llvm::is_contained(declaration->defines, name)))
-      paths.insert(file->second->unit.path.after);
-  }
-  return paths;
 }
 
 }  // namespace widthlint

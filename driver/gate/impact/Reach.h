@@ -32,10 +32,6 @@ class Reach {
   /// Takes in what uses the name in the files that share no header with `path` that declares it.
   void addStrangersTo(llvm::StringRef name, Side side, const std::string& path);
 
-  /// The files that have code which defines, or uses, the name.
-  std::set<std::string> filesDefining(llvm::StringRef name) { return filesWith(name, true); }
-  std::set<std::string> filesUsing(llvm::StringRef name) { return filesWith(name, false); }
-
  private:
   struct File {
     Unit unit;
@@ -52,7 +48,6 @@ class Reach {
   bool movesItsIncludes(const File& file);
   void addDifferences(const File& file, Side side, Closure& closure);
   std::optional<FilePart> partOf(const File& file, Side side);
-  std::set<std::string> filesWith(llvm::StringRef name, bool isDefinition);
 
   BySide<std::unique_ptr<Includes>> includes_;
   std::vector<File> files_;

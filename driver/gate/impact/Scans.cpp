@@ -55,7 +55,7 @@ void read(Scan& scan) {
   if (!text) {
     const auto bytes = sourceFileSystem()->getBufferForFile(scan.path);
     scan.hash = hash_combine(llvm::toString(text.takeError()), bytes ? (*bytes)->getBuffer() : "");
-    scan.declarations = {{{1, 1}, scan.hash, {}, {}, /*isOpaque=*/true, /*hasCode=*/true}};
+    scan.declarations = {{.lines = {1, 1}, .hash = scan.hash, .isOpaque = true, .hasCode = true}};
     return;
   }
   scan.text = std::move(*text);
