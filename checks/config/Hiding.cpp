@@ -15,10 +15,12 @@ void dropHiddenFindings(std::vector<Finding>& findings, const Configuration& con
     const bool isExcludedAtHome = home && home->isExcluded(site.file);
     llvm::consumeError(home.takeError());
     if (isExcludedAtHome || configuration.isExcluded(site.file)) return true;
-    const auto [comments, isNew] = byFile.try_emplace(site.file);
-    if (isNew) comments->second = findSuppressions(sourceOf(site.file));
-    return llvm::any_of(comments->second, [&](const Suppression& comment) {
-      return comment.covers(finding.check, site.line);
+    return llvm::any_of(suppressibleSites(finding), [&](const Site& place) {
+      const auto [comments, isNew] = byFile.try_emplace(place.file);
+      if (isNew) comments->second = findSuppressions(sourceOf(place.file));
+      return llvm::any_of(comments->second, [&](const Suppression& comment) {
+        return comment.covers(finding.check, place.line);
+      });
     });
   });
 }

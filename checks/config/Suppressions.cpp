@@ -79,6 +79,18 @@ bool Suppression::covers(std::string_view check, unsigned findingLine) const {
          llvm::is_contained(checks, check);
 }
 
+std::vector<Site> suppressibleSites(const Finding& finding) {
+  std::vector<Site> sites{finding.site};
+  const auto own = std::ranges::find(finding.trace, finding.site, &TraceStep::site);
+  if (own == finding.trace.end()) return sites;
+  // A step that a macro spells has its definition's text. The step of an alias has another.
+  for (const TraceStep& step : finding.trace)
+    if (step.narrow && step.site != finding.site && step.text == own->text && !step.text.empty() &&
+        (&step + 1 == &*own || startOf(finding.site) == startOf(finding.entry)))
+      sites.push_back(step.site);
+  return sites;
+}
+
 std::vector<Suppression> findSuppressions(std::string_view source) {
   if (!llvm::StringRef(source).contains(kMarker)) return {};
   Scanner scanner;

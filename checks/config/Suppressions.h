@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "checks/model/Finding.h"
+
 namespace widthlint {
 
 /// A comment that silences some of widthlint's checks on a range of lines.
@@ -22,5 +24,9 @@ struct Suppression {
 
 /// Reads clang-tidy's suppression comments, in any language. Those for other checks are left out.
 std::vector<Suppression> findSuppressions(std::string_view source);
+
+/// The lines on which a comment silences the finding: its own, and as in clang-tidy, the one in a
+/// macro's definition that spells what is reported.
+std::vector<Site> suppressibleSites(const Finding& finding);
 
 }  // namespace widthlint
