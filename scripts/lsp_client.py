@@ -25,8 +25,10 @@ class Client:
     """Starts a server on the working directory, and shuts it down at the end of a `with`."""
 
     def __init__(self, program: str, capabilities: Message = CAPABILITIES) -> None:
+        is_clangd = "clangd" in Path(program).name
+        options = ["--log=error", "--background-index=false"] if is_clangd else ["server"]
         self.process = subprocess.Popen(
-            [program, "--log=error", "--background-index=false"],
+            [program, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

@@ -14,6 +14,8 @@ OPTIONAL_PROGRAMS = [
     "actionlint",
     "check-jsonschema",
     "chromium",
+    "emacs",
+    "lintrunner",
     "nvcc",
     "nvim",
     "pre-commit",

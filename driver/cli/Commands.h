@@ -22,7 +22,9 @@ int fail(llvm::Error error);
 int runAbi(Arguments arguments);
 int runCheck(Arguments arguments);
 int runExplain(Arguments arguments);
+int runInit(Arguments arguments);
 int runMerge(Arguments arguments);
 int runProbe(Arguments arguments);
+int runServer(Arguments arguments);
 
 }  // namespace widthlint

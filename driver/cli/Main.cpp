@@ -17,6 +17,8 @@ constexpr Command kCommands[] = {
     {"abi", "compare a generated C header with the MLIR or LLVM IR that it calls", runAbi},
     {"probe", "run the findings of a report, on a GPU or the CPU", runProbe},
     {"merge", "combine the JSON reports of several shards", runMerge},
+    {"init", "set a checkout up with a baseline, a hook and a workflow", runInit},
+    {"server", "show findings in an editor, as a language server", runServer},
     {"explain", "describe a check, or list them all", runExplain},
 };
 

@@ -43,6 +43,7 @@ std::optional<std::string> Channel::receive() {
 void Channel::send(llvm::StringRef body) const {
   const std::string message =
       ("Content-Length: " + llvm::Twine(body.size()) + "\r\n\r\n" + body).str();
+  const std::scoped_lock lock(sending_);
   for (llvm::StringRef rest = message; !rest.empty();) {
     const ssize_t count =
         llvm::sys::RetryAfterSignal(-1, ::write, output_, rest.data(), rest.size());

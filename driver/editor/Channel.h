@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -8,7 +9,7 @@
 namespace widthlint {
 
 /// Messages of the Language Server Protocol over a pair of file descriptors, which it does not own.
-/// One thread may receive while another sends.
+/// One thread may receive while others send.
 class Channel {
  public:
   Channel(int input, int output) : input_(input), output_(output) {}
@@ -26,6 +27,7 @@ class Channel {
   int input_;
   int output_;
   std::string buffer_;
+  mutable std::mutex sending_;
 };
 
 /// An empty object for anything that is no JSON object.

@@ -15,6 +15,7 @@ struct Job {
   int64_t diskRevision = 0;
   /// The first and last edited line, from 1, if only the code around them is to be analyzed.
   std::vector<int> focus;
+  std::map<std::string, std::string> unsaved;  ///< The texts of other documents, by their URIs.
 };
 
 llvm::json::Value toJSON(const Job& job);

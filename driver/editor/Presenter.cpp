@@ -1,5 +1,7 @@
 #include "driver/editor/Presenter.h"
 
+#include "checks/config/FileKinds.h"
+#include "checks/config/UnsavedFiles.h"
 #include "checks/model/Wording.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -37,7 +39,7 @@ const std::string& Presenter::textOf(const std::string& file) {
   if (isDocument(file)) return job_.text;
   const auto [entry, isNew] = texts_.try_emplace(file);
   if (isNew) {
-    if (const auto buffer = llvm::MemoryBuffer::getFile(file))
+    if (const auto buffer = sourceFileSystem()->getBufferForFile(file))
       entry->second = (*buffer)->getBuffer();
   }
   return entry->second;
@@ -75,9 +77,11 @@ json::Value Presenter::diagnosticOf(const Finding& finding, const Site& place) {
   std::string message = describeHeadline(finding);
   json::Array related;
   if (&place != &finding.site) {
-    message = "in an included file: " + message;
+    message =
+        (isHeaderFile(finding.site.file) ? "in an included file: " : "in another file: ") + message;
     related.push_back(relatedLocation(finding.site, finding.message));
   }
+  if (finding.breaksAt) message += "\nbreaks " + describeBreakingSize(*finding.breaksAt);
   for (const std::string& detail : describeDetails(finding)) message += "\n" + detail;
   for (const TraceStep& step : finding.trace) {
     if (step.site.line != 0) related.push_back(relatedLocation(step.site, describeStep(step)));
@@ -90,7 +94,8 @@ json::Value Presenter::diagnosticOf(const Finding& finding, const Site& place) {
                       {"relatedInformation", std::move(related)}};
 }
 
-json::Value Presenter::actionOf(const Fix& fix, const json::Value& diagnostic) {
+json::Value Presenter::actionOf(const std::string& title, const Fix& fix, bool isPreferred,
+                                const json::Value& diagnostic) {
   json::Object changes;
   for (const Edit& edit : fix.edits) {
     json::Value& edits = changes.try_emplace(uriOf(edit.file), json::Array()).first->second;
@@ -101,9 +106,9 @@ json::Value Presenter::actionOf(const Fix& fix, const json::Value& diagnostic) {
   }
   const bool safe = fix.unsafeBecause.empty();
   const std::string caveat = safe ? "" : " (unsafe: " + fix.unsafeBecause + ")";
-  return json::Object{{"title", validUtf8("Widen the chain to 64 bits" + caveat)},
+  return json::Object{{"title", validUtf8(title + caveat)},
                       {"kind", "quickfix"},
-                      {"isPreferred", safe},
+                      {"isPreferred", isPreferred && safe},
                       {"diagnostics", json::Array{diagnostic}},
                       {"edit", json::Object{{"changes", std::move(changes)}}}};
 }
@@ -115,7 +120,13 @@ Presentation Presenter::present(const UnitReport& report) {
     const Site* place = placeInDocument(finding);
     if (!place) continue;
     shown.diagnostics.push_back(diagnosticOf(finding, *place));
-    if (finding.fix) shown.actions.push_back(actionOf(*finding.fix, shown.diagnostics.back()));
+    const json::Value& diagnostic = shown.diagnostics.back();
+    if (finding.fix)
+      shown.actions.push_back(
+          actionOf("Widen the chain to 64 bits", *finding.fix, true, diagnostic));
+    if (!finding.guard.empty())
+      shown.actions.push_back(
+          actionOf("Check the sizes on the host", {finding.guard}, false, diagnostic));
   }
   return shown;
 }

@@ -20,7 +20,7 @@ class Presenter {
   /// `path` is how findings name the job's document.
   Presenter(const Job& job, std::string path);
 
-  /// The document's text, or that of another file on disk.
+  /// The document's text, or that of another file.
   const std::string& textOf(const std::string& file);
 
   Presentation present(const UnitReport& report);
@@ -32,7 +32,8 @@ class Presenter {
   llvm::json::Value relatedLocation(const Site& site, const std::string& message);
   const Site* placeInDocument(const Finding& finding) const;
   llvm::json::Value diagnosticOf(const Finding& finding, const Site& place);
-  llvm::json::Value actionOf(const Fix& fix, const llvm::json::Value& diagnostic);
+  llvm::json::Value actionOf(const std::string& title, const Fix& fix, bool isPreferred,
+                             const llvm::json::Value& diagnostic);
 
   const Job& job_;
   std::string path_;

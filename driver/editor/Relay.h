@@ -10,8 +10,7 @@ inline constexpr std::string_view kClangdPart = "--widthlint-part=clangd";
 inline constexpr std::string_view kWorkerPart = "--widthlint-part=worker";
 
 /// Serves the editor on standard input and output, and ends the process when clangd ends. clangd
-/// and the analysis each run in a copy of this program, so that a slow analysis holds up no
-/// completion, and one that crashes on half-typed code takes nothing else with it.
+/// and the analysis each run in a copy of this program.
 [[noreturn]] void relay(const std::string& program, const std::vector<std::string>& clangdArguments,
                         const std::string& buildFolder);
 

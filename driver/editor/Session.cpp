@@ -4,7 +4,9 @@
 
 #include "checks/model/Wording.h"
 #include "driver/parse/Language.h"
+#include "driver/project/Discovery.h"
 #include "driver/report/Paths.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace widthlint {
 namespace {
@@ -30,10 +32,9 @@ bool isAskedFor(const json::Object& action, const json::Object& parameters) {
          lineAt(parameters, "start") <= lineAt(diagnostic, "end");
 }
 
-/// For editors that take only commands. clangd answers this one by asking them to make the edit.
-json::Value asCommand(const json::Object& action) {
+json::Value asCommand(const json::Object& action, const std::string& command) {
   return json::Object{{"title", *action.get("title")},
-                      {"command", "clangd.applyFix"},
+                      {"command", command},
                       {"arguments", json::Array{*action.get("edit")}}};
 }
 
@@ -71,7 +72,9 @@ void Session::onEditorMessage(llvm::StringRef body) {
   } else if (method == "textDocument/didChange" && document) {
     change(*document, message);
   } else if (method == "textDocument/didClose") {
+    const bool wasUnsaved = document && !document->isSaved;
     documents_.erase(pathOfUri(documentUri(message)));
+    if (wasUnsaved) rereadDisk();
   } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
     if (document) document->isSaved = true;
     rereadDisk();
@@ -82,6 +85,9 @@ void Session::onEditorMessage(llvm::StringRef body) {
 
 void Session::initialize(const json::Object& message) {
   settings_.workspace = pathOfUri(stringAt(message, {"params", "rootUri"}));
+  const json::Array* folders = memberAt(message, {"params", "workspaceFolders"}).getAsArray();
+  if (settings_.workspace.empty() && folders && !folders->empty() && folders->front().getAsObject())
+    settings_.workspace = pathOfUri(stringAt(*folders->front().getAsObject(), {"uri"}));
   const std::string database =
       stringAt(message, {"params", "initializationOptions", "compilationDatabasePath"});
   if (!database.empty()) settings_.buildFolder = absolutePath(database, settings_.workspace);
@@ -92,11 +98,14 @@ void Session::initialize(const json::Object& message) {
 
 void Session::open(const json::Object& message) {
   const std::string path = pathOfUri(documentUri(message));
-  if (!isCFamilyFile(path)) return;
+  if (!isCFamilyFile(path) && !(options_.isAlone && isPythonFile(path))) return;
   documents_[path] = {.uri = documentUri(message),
                       .text = stringAt(message, {"params", "textDocument", "text"}),
                       .version = memberAt(message, {"params", "textDocument", "version"})};
-  documents_[path].analyzedText = documents_[path].text;
+  Document& document = documents_[path];
+  document.analyzedText = document.text;
+  const auto saved = llvm::MemoryBuffer::getFile(path);
+  document.isSaved = saved && (*saved)->getBuffer() == document.text;
   enqueue(Scope::Whole, path);
 }
 
@@ -113,11 +122,12 @@ void Session::change(Document& document, const json::Object& message) {
 
   // The two sides finish at different times; until then, the slower one's marks stay in place.
   const std::string path = pathOfUri(document.uri);
-  followEdit(document.fromClangd, path, before, document.text);
+  followEdit(document.fromServer, path, before, document.text);
   followEdit(document.ours.diagnostics, path, before, document.text);
   document.ours.actions.clear();
   std::erase(queues_[Scope::Whole], path);
-  enqueue(Scope::Edited, path);
+  // Python has no headers to read, so its full pass is as quick.
+  enqueue(isPythonFile(path) ? Scope::Whole : Scope::Edited, path);
 }
 
 void Session::enqueue(Scope scope, const std::string& path) {
@@ -148,6 +158,8 @@ Job Session::takeJob(Scope scope) {
   Job job = settings_;
   job.uri = document.uri;
   job.text = document.text;
+  for (const Document& other : llvm::make_second_range(documents_))
+    if (!other.isSaved && &other != &document) job.unsaved[other.uri] = other.text;
   if (scope == Scope::Edited) job.focus = changedLines(document.analyzedText, document.text);
   return job;
 }
@@ -159,16 +171,18 @@ void Session::finishJob(const Job& job, Presentation result) {
   document->analyzedText = job.text;
   if (job.focus.empty()) {
     document->ours = std::move(result);
+    document->unsavedOthers = job.unsaved;
   } else {
     addNewFindings(std::move(result.diagnostics), document->ours.diagnostics);
     enqueue(Scope::Whole, pathOfUri(job.uri));
   }
-  if (document->showsOurs || !document->ours.diagnostics.empty())
+  if ((options_.isAlone && job.focus.empty()) || document->showsOurs ||
+      !document->ours.diagnostics.empty())
     publish(*document, document->version);
 }
 
 void Session::publish(Document& document, json::Value version) {
-  json::Array diagnostics = document.fromClangd;
+  json::Array diagnostics = document.fromServer;
   diagnostics.insert(diagnostics.end(), document.ours.diagnostics.begin(),
                      document.ours.diagnostics.end());
   document.showsOurs = !document.ours.diagnostics.empty();
@@ -178,7 +192,7 @@ void Session::publish(Document& document, json::Value version) {
       json::Object{{"jsonrpc", "2.0"}, {"method", kPublish}, {"params", std::move(parameters)}});
 }
 
-void Session::onClangdMessage(llvm::StringRef body) {
+void Session::onServerMessage(llvm::StringRef body) {
   const std::scoped_lock lock(mutex_);
   // Completions and semantic tokens are large, and need not be read.
   if (awaited_.empty() && !body.contains(kPublish)) return editor_.send(body);
@@ -188,7 +202,7 @@ void Session::onClangdMessage(llvm::StringRef body) {
   Document* document = documentAt(stringAt(message, {"params", "uri"}));
   const json::Array* diagnostics = memberAt(message, {"params", "diagnostics"}).getAsArray();
   if (method == kPublish && document && diagnostics) {
-    document->fromClangd = *diagnostics;
+    document->fromServer = *diagnostics;
     return publish(*document, memberAt(message, {"params", "version"}));
   }
 
@@ -213,16 +227,20 @@ void Session::addActions(const json::Object& request, json::Object& response) {
   if (!document || !actions) return;
   for (const json::Value& value : llvm::reverse(document->ours.actions)) {
     const json::Object& action = *value.getAsObject();
-    if (isAskedFor(action, *request.getObject("params")) && !editsUnsavedFile(action, *document))
-      actions->insert(actions->begin(), takesActionLiterals_ ? value : asCommand(action));
+    if (isAskedFor(action, *request.getObject("params")) && !editsStaleText(action, *document))
+      actions->insert(actions->begin(),
+                      takesActionLiterals_ ? value : asCommand(action, options_.applyCommand));
   }
 }
 
-/// Other files were analyzed as they are on disk, so edits to them fit only that text.
-bool Session::editsUnsavedFile(const json::Object& action, const Document& own) const {
+/// Edits to another document fit only the text that it had for the analysis.
+bool Session::editsStaleText(const json::Object& action, const Document& own) const {
   return llvm::any_of(*memberAt(action, {"edit", "changes"}).getAsObject(), [&](const auto& file) {
     const auto other = documents_.find(pathOfUri(file.first));
-    return other != documents_.end() && &other->second != &own && !other->second.isSaved;
+    if (other == documents_.end() || &other->second == &own) return false;
+    const auto analyzed = own.unsavedOthers.find(other->second.uri);
+    return analyzed == own.unsavedOthers.end() ? !other->second.isSaved
+                                               : analyzed->second != other->second.text;
   });
 }
 

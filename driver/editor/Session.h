@@ -13,19 +13,26 @@ namespace widthlint {
 /// all findings, and brings their fixes.
 enum class Scope { Edited, Whole };
 
-/// Listens to an editor's talk with clangd, and adds widthlint's diagnostics and quick fixes to
-/// clangd's. Each method may be called from a thread of its own.
+/// Listens to an editor's talk with a server, and adds widthlint's diagnostics and quick fixes to
+/// that server's. Each method may be called from a thread of its own.
 class Session {
  public:
-  Session(const Channel& editor, std::string buildFolder) : editor_(editor) {
-    settings_.buildFolder = std::move(buildFolder);
+  struct Options {
+    std::string buildFolder;
+    /// For editors that take only commands: the one at which the server asks them to make an edit.
+    std::string applyCommand;
+    bool isAlone = false;  ///< The server publishes nothing, and serves any language.
+  };
+
+  Session(const Channel& editor, Options options) : editor_(editor), options_(std::move(options)) {
+    settings_.buildFolder = options_.buildFolder;
   }
 
-  /// To be called before the message goes on to clangd.
+  /// To be called before the message goes on to the server.
   void onEditorMessage(llvm::StringRef body);
 
   /// Sends the message to the editor, with additions.
-  void onClangdMessage(llvm::StringRef body);
+  void onServerMessage(llvm::StringRef body);
 
   /// Waits for a document that needs analysis. States that were typed over are skipped.
   Job takeJob(Scope scope);
@@ -38,7 +45,8 @@ class Session {
     std::string analyzedText;  ///< As it was for the last pass that ended in time.
     llvm::json::Value version = nullptr;
     bool isSaved = true;
-    llvm::json::Array fromClangd;
+    std::map<std::string, std::string> unsavedOthers;  ///< As they were for the last full pass.
+    llvm::json::Array fromServer;
     Presentation ours;
     bool showsOurs = false;  ///< Whether the editor was last sent any of ours.
   };
@@ -50,10 +58,11 @@ class Session {
   void rereadDisk();
   void publish(Document& document, llvm::json::Value version);
   void addActions(const llvm::json::Object& request, llvm::json::Object& response);
-  bool editsUnsavedFile(const llvm::json::Object& action, const Document& own) const;
+  bool editsStaleText(const llvm::json::Object& action, const Document& own) const;
   Document* documentAt(const std::string& uri);
 
   const Channel& editor_;
+  Options options_;
   std::mutex mutex_;
   std::condition_variable hasWork_;
   Job settings_;  ///< What all jobs share.

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "driver/editor/Channel.h"
-
 namespace widthlint {
 
 inline constexpr unsigned kSecondsPerJob = 120;
 
-/// Answers each `Job` with an object that has the members of a `Presentation`, until the channel
-/// closes. It runs in a process of its own, which a job that takes too long ends.
-void serveJobs(Channel& channel);
+/// Answers each `Job` on standard input with an object that has the members of a `Presentation`,
+/// until the input ends. This is all that its process does, which a quick pass that takes too long
+/// ends.
+int runWorker();
 
 }  // namespace widthlint

@@ -1,10 +1,11 @@
-# REQUIRES: widthlint-clangd
-# RUN: env PYTHONPATH=%root/scripts %python %s
-"""widthlint-clangd, spoken to as an editor speaks to it."""
+# RUN: env PYTHONPATH=%root/scripts %python %s ServerTest
+# RUN: %if widthlint-clangd %{ env PYTHONPATH=%root/scripts %python %s ClangdTest %}
+"""`widthlint server` and widthlint-clangd, spoken to as an editor speaks to them."""
 
 import json
 import os
 import signal
+import subprocess
 import tempfile
 import time
 import unittest
@@ -20,6 +21,14 @@ float at(const float* x, int row, int col, int cols) {
 }
 """
 OTHER_BUG = "float last(const float* x, int rows, int width) { return x[rows * width - 1]; }\n"
+TRITON = """\
+import triton
+import triton.language as tl
+
+@triton.jit
+def clear(x, stride):
+    tl.store(x + tl.program_id(0) * stride, 0.0)
+"""
 
 
 def span(line, start, end):
@@ -31,6 +40,8 @@ def lines_of(diagnostics):
 
 
 class ProtocolTest(unittest.TestCase):
+    """What both programs do."""
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="a project é ")
         self.addCleanup(folder.cleanup)
@@ -39,7 +50,7 @@ class ProtocolTest(unittest.TestCase):
 
     def start(self, text, capabilities=CAPABILITIES):
         self.path.write_text(text)
-        client = Client("widthlint-clangd", capabilities)
+        client = Client(self.program, capabilities)
         client.open(self.path)
         return client
 
@@ -57,18 +68,6 @@ class ProtocolTest(unittest.TestCase):
         steps = finding["relatedInformation"]
         self.assertTrue(any("must widen" in step["message"] for step in steps))
         self.assertEqual(steps[-1]["location"]["range"]["start"]["line"], 2)
-
-    def test_clangd_still_does_its_own_work(self):
-        with self.start("#include <stddef.h>\nsize_t bad = unknown;\n" + BUG) as client:
-            both = client.diagnostics(
-                self.path, lambda found: {d["source"] for d in found} == {"clang", "widthlint"}
-            )
-            at_offset = {"textDocument": identify(self.path), "position": span(4, 12, 12)["start"]}
-            [definition] = client.request("textDocument/definition", at_offset)
-        self.assertEqual(
-            [d["code"] for d in both if d["source"] == "clang"], ["undeclared_var_use"]
-        )
-        self.assertEqual(definition["range"], span(3, 6, 12))
 
     def test_findings_follow_unsaved_edits(self):
         with self.start(BUG) as client:
@@ -114,15 +113,12 @@ class ProtocolTest(unittest.TestCase):
             found = client.diagnostics(self.path, lambda found: 0 in lines_of(found))
         self.assertEqual(lines_of(found), [0])
 
-    def test_columns_count_in_the_agreed_encoding(self):
+    def test_columns_count_utf_16_units(self):
         text = "/* é😀 */ " + OTHER_BUG
         before = text[: text.index("rows * width")]
         with self.start(text) as client:
             [finding] = self.findings(client)
         self.assertEqual(finding["range"]["start"]["character"], len(before) + 1)
-        with self.start(text, {"general": {"positionEncodings": ["utf-8"]}}) as client:
-            [finding] = self.findings(client)
-        self.assertEqual(finding["range"]["start"]["character"], len(before.encode()))
 
     def test_a_guard_in_a_header_counts_until_it_is_removed(self):
         header = Path("guard.h")
@@ -174,12 +170,78 @@ class ProtocolTest(unittest.TestCase):
         with self.start(BUG) as client:
             self.findings(client)
             children = psutil.Process(client.process.pid).children()
-            [worker] = [child for child in children if "worker" in child.cmdline()[1]]
+            [worker] = [child for child in children if "worker" in child.cmdline()[-1]]
             worker.send_signal(signal.SIGKILL)
             client.change(self.path, {"text": "\n" + BUG})
             client.diagnostics(self.path, lambda found: "crashed" in str(found))
             client.change(self.path, {"text": BUG + OTHER_BUG})
             self.wait_for_lines(client, [1, 4])
+
+
+class ClangdTest(ProtocolTest):
+    program = "widthlint-clangd"
+
+    def test_clangd_still_does_its_own_work(self):
+        with self.start("#include <stddef.h>\nsize_t bad = unknown;\n" + BUG) as client:
+            both = client.diagnostics(
+                self.path, lambda found: {d["source"] for d in found} == {"clang", "widthlint"}
+            )
+            at_offset = {"textDocument": identify(self.path), "position": span(4, 12, 12)["start"]}
+            [definition] = client.request("textDocument/definition", at_offset)
+        self.assertEqual(
+            [d["code"] for d in both if d["source"] == "clang"], ["undeclared_var_use"]
+        )
+        self.assertEqual(definition["range"], span(3, 6, 12))
+
+    def test_columns_count_in_the_agreed_encoding(self):
+        text = "/* é😀 */ " + OTHER_BUG
+        before = text[: text.index("rows * width")]
+        with self.start(text, {"general": {"positionEncodings": ["utf-8"]}}) as client:
+            [finding] = self.findings(client)
+        self.assertEqual(finding["range"]["start"]["character"], len(before.encode()))
+
+
+class ServerTest(ProtocolTest):
+    program = "widthlint"
+
+    def test_triton_is_served_with_the_breaking_size(self):
+        self.path = Path("kernel.py")
+        with self.start(TRITON.replace("(0) *", "(0).to(tl.int64) *")) as client:
+            self.wait_for_lines(client, [])
+            client.change(self.path, {"text": TRITON})
+            [finding] = self.findings(client)
+        self.assertRegex(finding["message"], r"from .* = \d+")
+
+    def test_a_guard_in_another_file_counts_as_it_is_in_the_editor(self):
+        subprocess.run(["git", "init", "-q"], check=True)
+        Path("at.h").write_text("float at(const float* x, int row, int col, int cols);\n")
+        caller = Path("api.cpp")
+        caller.write_text('#include "at.h"\nfloat f(float* x) { return at(x, 1, 2, 3); }\n')
+        with self.start('#include "at.h"\n' + BUG + OTHER_BUG) as client:
+            self.assertEqual(lines_of(self.findings(client)), [5])
+            client.open(caller)
+            client.change(caller, {"text": "// No caller is left.\n"})
+            client.change(self.path, {"range": span(0, 0, 0), "text": "\n"})
+            self.wait_for_lines(client, [3, 6])
+
+    def test_an_editor_that_takes_only_commands_gets_the_edit(self):
+        with self.start(BUG, {}) as client:
+            [finding] = self.findings(client)
+            request = {"textDocument": identify(self.path), "range": finding["range"]}
+            command = client.request("textDocument/codeAction", request)[0]
+            client.notify("workspace/executeCommand", command, id="apply")
+            asked = client.wait_for(lambda message: message.get("method") == "workspace/applyEdit")
+        self.assertIn("int64_t", str(asked["params"]["edit"]["changes"]))
+
+    def test_other_requests_are_refused_and_closing_clears(self):
+        with self.start(BUG) as client:
+            self.findings(client)
+            client.notify("textDocument/hover", {}, id="hover")
+            answer = client.wait_for(lambda message: message.get("id") == "hover")
+            client.notify("textDocument/didClose", {"textDocument": identify(self.path)})
+            cleared = client.wait_for(lambda message: "params" in message)
+        self.assertEqual(answer["error"]["code"], -32601)
+        self.assertEqual(cleared["params"]["diagnostics"], [])
 
 
 if __name__ == "__main__":

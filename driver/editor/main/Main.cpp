@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "driver/editor/Relay.h"
 #include "driver/editor/Worker.h"
 #include "llvm/Support/FileSystem.h"
@@ -37,14 +35,6 @@ int runClangd(std::string program, Words arguments) {
   const int count = static_cast<int>(words.size());
   words.push_back(nullptr);
   return clang::clangd::clangdMain(count, words.data());
-}
-
-int runWorker() {
-  // Whatever the parser prints must not end up among the answers.
-  Channel channel(STDIN_FILENO, ::dup(STDOUT_FILENO));
-  ::dup2(STDERR_FILENO, STDOUT_FILENO);
-  serveJobs(channel);
-  return 0;
 }
 
 int run(const char* name, const Words& arguments) {
