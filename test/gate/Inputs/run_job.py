@@ -15,12 +15,13 @@ import yaml
 
 def run_action(action, folder, settings):
     context = {f"inputs.{name}": spec["default"] for name, spec in action["inputs"].items()}
+    context["runner.temp"] = os.environ.get("RUNNER_TEMP", os.environ["XDG_CACHE_HOME"])
     context.update(setting.split("=", 1) for setting in settings)
 
     def evaluate(match):
         return next(filter(None, (context.get(name.strip()) for name in match[1].split("||"))), "")
 
-    [step] = action["runs"]["steps"]
+    [step] = (step for step in action["runs"]["steps"] if "run" in step)
     env = {name: re.sub(r"\$\{\{(.*?)\}\}", evaluate, text) for name, text in step["env"].items()}
     return shell(step["run"], dict(env, GITHUB_ACTION_PATH=str(folder)))
 
