@@ -1,5 +1,6 @@
 #include "driver/project/Discovery.h"
 
+#include <filesystem>
 #include <set>
 
 #include "checks/config/Confinement.h"
@@ -34,6 +35,15 @@ bool namesTestsOrExamples(llvm::StringRef word) {
   return llvm::is_contained(
       {"test", "testing", "unittest", "example", "sample", "demo", "bench", "benchmark"},
       word.lower());
+}
+
+/// Whether the link leads to a free name in a trusted folder, as to a file that a build makes.
+bool awaitsItsTarget(const std::string& link) {
+  std::error_code error;
+  const std::string target =
+      std::filesystem::path(link).parent_path() / std::filesystem::read_symlink(link, error);
+  fs::file_status status;
+  return !error && isTrusted(parent_path(target)) && fs::status(target, status, /*follow=*/false);
 }
 
 class Walker {
@@ -111,7 +121,7 @@ class Walker {
   }
 
   void take(const std::string& path, bool isLink) {
-    if (isLink && !isTrusted(path)) return addOutside(path);
+    if (isLink && !isTrusted(path) && !awaitsItsTarget(path)) return addOutside(path);
     if (!isSourceFile(path) || !(takesAllPython_ || mayHoldKernels(path))) return;
     if (isLink) links_.insert(path);
     add(path, "");

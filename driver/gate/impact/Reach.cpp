@@ -142,7 +142,11 @@ void Reach::addDifferences(const File& file, Side side, Closure& closure) {
     for (const Declaration* declaration : changed) {
       while (!llvm::is_contained(llvm::make_pointer_range((*home)->declarations), declaration))
         ++home;
-      closure.add(*declaration, **home, own);
+      // What a header that comes or goes includes is compared like any other file.
+      const bool comesWithFile = !declaration->source.empty() && !declaration->isOpaque &&
+                                 *home != file.scan[own] &&
+                                 !file.sees(opposite(own), scans_.at(opposite(own), (*home)->path));
+      if (!comesWithFile) closure.add(*declaration, **home, own);
     }
     // A function's standing depends on who stores it, and on whether anything still calls it.
     const std::array<const Scan*, 1> self{file.scan[own]};

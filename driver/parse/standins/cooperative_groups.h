@@ -60,6 +60,11 @@ thread_block this_thread_block();
 grid_group this_grid();
 template <unsigned Size, class Parent>
 thread_block_tile<Size, Parent> tiled_partition(const Parent&);
+
+template <class T> struct plus {};
+template <class T> struct less {};
+template <class T> struct greater {};
+template <class Group, class T, class Operation> T reduce(const Group&, T value, Operation);
 #endif
 
 }  // namespace cooperative_groups

@@ -105,7 +105,7 @@ struct CUDAStream {
   void synchronize() const;
 };
 CUDAStream getCurrentCUDAStream(int device = -1), getDefaultCUDAStream(int device = -1);
-DeviceIndex current_device();
+DeviceIndex current_device(), device_count();
 using CUDAGuard = DeviceGuard;
 using OptionalCUDAGuard = DeviceGuard;
 }  // namespace cuda
