@@ -116,7 +116,7 @@ void mendSettings(Revisions& revisions, const std::set<std::string>& settings) {
       continue;
     const std::optional<std::string> before = textIn(Side::Before, path);
     if (before ? isUsable(*before, path, isNamed) : !isNamed) continue;
-    const std::optional<std::string> after = textIn(Side::After, path);
+    std::optional<std::string> after = textIn(Side::After, path);
     revisions.trees.before->set(path, after ? SourceTree::Kind::File : SourceTree::Kind::Absent,
                                 [after] { return after; });
   }

@@ -75,7 +75,11 @@ class Matcher {
       const KnownLimit& limit = current_[index].limit;
       const bool isWorse =
           !ancestors.empty() && llvm::all_of(ancestors, [&](const KnownFinding* entry) {
-            return !entry->isFromOtherRelease && hasFallen(limit, entry->limit) &&
+            // Which of a group's unchanged faults speaks for it goes by estimates of their prices.
+            const bool isComparable = entry->code == current_[index].code ||
+                                      (touched ? touched->contains(report_.findings[index].site)
+                                               : entry->fingerprint != current_[index].fingerprint);
+            return isComparable && !entry->isFromOtherRelease && hasFallen(limit, entry->limit) &&
                    keepsNames(current_[index], *entry);
           });
       if (isWorse) result.fallenFrom[index] = ancestors.front()->limit.firstFailing;

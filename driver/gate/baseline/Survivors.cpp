@@ -46,6 +46,10 @@ class StepMatcher {
           knownSites_.insert(step.site);
       }
     // The closest likeness goes first, so that of two copies the new one is left over.
+    const auto rank = [&](const NewStep& each) {
+      return std::pair(touched_ && touched_->contains(each.step->site), each.step);
+    };
+    for (std::vector<NewStep>& steps : steps_) std::ranges::sort(steps, {}, rank);
     for (const bool mayHaveMoved : {false, true})
       for (const bool mayBeEdited : {false, true})
         for (size_t index = 0; index < steps_.size(); ++index)
