@@ -82,7 +82,12 @@ llvm::Error GateOptions::apply(Report& report, const std::optional<Comparison>& 
     hide(recognizeFindings(report, diff->before, &diff->touched), "present at " + diff->revision,
          isOld, report);
   if (!baseline_.empty()) {
-    const Recognition recognition = recognizeFindings(report, *listed);
+    Recognition recognition = recognizeFindings(report, *listed);
+    // A baseline often outlives a repair. Only the change itself can accept that one is undone.
+    if (diff && !diff->changed.contains(
+                    relativePath(absolutePath(baseline_.getValue(), report.root), report.root)))
+      for (size_t index = 0; index < isOld.size(); ++index)
+        if (report.findings[index].undoesWidening) recognition.isKnown[index] = false;
     hide(recognition, "in " + baseline_, isOld, report);
     if (recognition.repaired > 0 && !diff && !report.shard)
       report.remarks.push_back(baseline_ + " lists " + counted(recognition.repaired, "finding") +

@@ -11,6 +11,7 @@ namespace widthlint {
 struct Comparison {
   std::string revision;
   std::vector<KnownFinding> before;
+  std::set<std::string> changed;
   /// The blamed steps that lie on lines which the change touched.
   std::set<Site> touched;
   /// The changed files that have a gap which they did not have before.

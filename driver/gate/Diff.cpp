@@ -32,6 +32,8 @@ class Judge {
 
   llvm::Expected<Report> run(Comparison& comparison) {
     comparison.after = std::make_shared<SourceTree::Use>(revisions_.trees.after);
+    for (const std::string& path : revisions_.changed)
+      comparison.changed.insert(relativePath(path, project_.root));
     if (auto error = impact_.find()) return error;
     ProjectOptions later = restrictedTo(impact_.parts(Side::After));
     later.alsoReports = [&](const Finding& finding) { return undoesWidening(finding); };
