@@ -31,7 +31,7 @@ std::optional<std::string> Loader::search(llvm::StringRef importer, std::string_
   }
   for (; !folder.empty(); folder = parent_path(folder)) {
     // Python looks for top-level names beside a package, never inside one.
-    if (!isSourceFile(folder + "/__init__.py"))
+    if (!isSourceFile(*consulted_.insert(folder.str() + "/__init__.py").first))
       for (const char* root : {"", "/src", "/python"})
         if (std::string location = folder.str() + root + tail; isModule(location)) return location;
     if (fs::exists(folder + "/.git")) break;
