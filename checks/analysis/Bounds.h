@@ -27,6 +27,7 @@ struct BreakingCall {
   ValueId grows = kNoValue;  ///< None if it fails at any size.
   Int firstFailing = 0;
   std::map<ValueId, Int> sizes;
+  std::map<ValueId, Int> otherAxes;  ///< Of their tensors; they play no part in the fault.
   Int bytes = 0;
   bool hasUsualSizes = true;  ///< No guard pushes one of the others past its large value.
   bool growsSeveral = false;
@@ -35,6 +36,7 @@ struct BreakingCall {
 };
 
 /// The bounds for one question. Its methods are called in the order in which they stand here.
+/// `Examiner::findCall` needs only the first and the last.
 class Bounds {
  public:
   struct Query {
@@ -55,6 +57,8 @@ class Bounds {
     /// The intended value of the sink at a witness. `Settle` may fix further inputs once the fault
     /// is assumed, and `ValueOf` gives those that the question does not use.
     llvm::function_ref<std::optional<Int>(Settle, ValueOf)> findWitness;
+    /// Whether symbolic bounds rule every fault out.
+    llvm::function_ref<bool()> proves;
   };
   struct Result {
     std::optional<BreakingCall> call;
@@ -67,10 +71,12 @@ class Bounds {
   /// The limits that every input keeps. This may add terms to the problem.
   virtual std::vector<Limit> facts(const Query& query, Problem& problem) = 0;
   /// The limits that ordinary inputs keep.
-  virtual std::vector<Limit> ordinary(const Query& query, const Problem& problem,
-                                      const Ranges& ranges) = 0;
+  virtual std::vector<Limit> ordinary(const Query& /*query*/, const Problem& /*problem*/,
+                                      const Ranges& /*ranges*/) {
+    return {};
+  }
   /// What else decides whether an ordinary call fails.
-  virtual std::vector<Int> signature() = 0;
+  virtual std::vector<Int> signature() { return {}; }
   /// Looks for one among the inputs that `ranges` leave.
   virtual Result findFailure(Ranges& ranges, const Trial& trial) = 0;
 };

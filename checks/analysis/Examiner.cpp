@@ -1,5 +1,6 @@
 #include "checks/analysis/Examiner.h"
 
+#include "checks/analysis/FaultyValues.h"
 #include "checks/analysis/Loops.h"
 #include "checks/analysis/Prover.h"
 #include "checks/analysis/Search.h"
@@ -17,50 +18,6 @@ constexpr size_t kWorkPerTerm = 16;
 
 bool isTest(const Sink& sink) {
   return sink.kind == SinkKind::BoundsTest || sink.kind == SinkKind::LoopStep;
-}
-
-/// A sign that the code means a value to be negative. A difference is none: sizes are assumed to
-/// be such that an unsigned difference, or an index, does not drop below zero.
-bool isNegated(const Program& program, ValueId root) {
-  return dependsOn(program.values, root, [&](ValueId id) {
-    const Value& value = program[id];
-    if (value.op == Op::Negate) return value.origin != kNoOrigin;
-    return value.op == Op::Mul && std::ranges::any_of(operandsOf(value), [&](ValueId factor) {
-             if (program[factor].op == Op::Convert) factor = program[factor].operands[0];
-             return program.constantOf(factor).value_or(0) < 0;
-           });
-  });
-}
-
-/// `threadIdx.x - 16`, which is negative for some thread whatever the sizes, and unsigned. That
-/// goes wrong where it is widened to a signed number, or added to a pointer inside its buffer.
-bool isNegativeByPosition(const Program& program, const Sink& sink, ValueId subject) {
-  const Value& value = program[subject];
-  if (value.type.isSigned || value.op != Op::Sub || sink.kind != SinkKind::Access) return false;
-  const bool usesSizes = dependsOn(program.values, subject, [&](ValueId id) {
-    const InputKind kind = program[id].kind;
-    return program[id].op == Op::Input && kind != InputKind::ThreadIndex &&
-           kind != InputKind::BlockIndex && kind != InputKind::BlockSize;
-  });
-  const bool isInside = sink.context != kNoValue && program.constantOf(sink.context) != 0;
-  return !usesSizes && (isInside || program[sink.value].type == kInt64);
-}
-
-/// The values of the subject that would be a fault.
-std::vector<Interval> faultyValues(Question question, const Program& program, const Sink& sink,
-                                   ValueId subject, Interval possible) {
-  const IntType type = program[subject].type;
-  std::vector<Interval> windows;
-  if (question == Question::IsZero) windows = {Interval::atMost(0)};
-  if (question == Question::PassesLimit) windows = {Interval::atLeast(sink.limit + 1)};
-  if (question == Question::Wraps) {
-    windows = {Interval::atLeast(type.max() + 1)};
-    if (possible.low < type.min() &&
-        (isNegated(program, subject) || isNegativeByPosition(program, sink, subject)))
-      windows.push_back(Interval::atMost(type.min() - 1));
-  }
-  std::erase_if(windows, [&](Interval window) { return window.meet(possible).empty(); });
-  return windows;
 }
 
 /// How far to go with a question that is not proved safe.
@@ -106,11 +63,7 @@ class Examination {
     std::vector<Interval>& windows = unproved->second;
     if (windows.empty()) return {};
     if (!isNew && goal == Goal::Proof) return {Verdict::NotAsked};
-    ranges_.emplace(problem_);
-    for (const Limit& fact : facts_)
-      if (!ranges_->tryNarrow(fact.term, Interval::atMost(fact.most))) windows.clear();
-    std::erase_if(windows,
-                  [&](Interval window) { return !ranges_->allows(problem_.subject(), window); });
+    startRanges(windows);
     const bool isHuge = problem_.isHuge();
     if (isNew && mayBeSafe && !isHuge) eraseProved(windows);
     if (windows.empty()) return {};
@@ -155,6 +108,15 @@ class Examination {
             .witness = std::move(witness_)};
   }
 
+  /// Only the calls that the bounds propose count.
+  Answer findCall(std::vector<Interval> windows) {
+    startRanges(windows);
+    if (windows.empty()) return {};
+    const Bounds::Result result = askBounds(windows);
+    if (!result.call) return {result.isRuledOut ? Verdict::Safe : Verdict::Undecided};
+    return {.verdict = Verdict::WithinBounds, .witness = witness_, .call = result.call};
+  }
+
   /// Adds what a report needs to an answer that `decide` gave.
   void describe(Answer& answer, NarrowSteps& narrowSteps) {
     if (excerpt_.chain.nodes.empty()) excerpt_ = excerptOf(program_, sink_, guards_);
@@ -179,6 +141,14 @@ class Examination {
 
  private:
   Bounds::Query query() const { return {question_, sink_, sinkTerm_, roots_}; }
+
+  void startRanges(std::vector<Interval>& windows) {
+    ranges_.emplace(problem_);
+    for (const Limit& fact : facts_)
+      if (!ranges_->tryNarrow(fact.term, Interval::atMost(fact.most))) windows.clear();
+    std::erase_if(windows,
+                  [&](Interval window) { return !ranges_->allows(problem_.subject(), window); });
+  }
 
   void eraseProved(std::vector<Interval>& windows) {
     std::erase_if(windows, [&](Interval window) {
@@ -221,6 +191,15 @@ class Examination {
       eraseProved(windows);
       return {.fits = findWitness(windows, kMostSearchWork), .isRuledOut = windows.empty()};
     }
+    Bounds::Result result = askBounds(windows);
+    if (!result.call && !result.isRuledOut) {
+      eraseProved(windows);
+      result.isRuledOut = windows.empty();
+    }
+    return result;
+  }
+
+  Bounds::Result askBounds(const std::vector<Interval>& windows) {
     const auto inEachWindow = [&](llvm::function_ref<void()> visit) {
       for (const Interval window : windows) {
         const Ranges::Mark before = ranges_->mark();
@@ -234,12 +213,12 @@ class Examination {
                            findWitness(windows, kMostWorkInOneCall, [&] { settle(false); });
       return isFound && witness_ ? std::optional(witness_->intended) : std::nullopt;
     };
-    Bounds::Result result = bounds_.findFailure(*ranges_, {inEachWindow, find});
-    if (!result.call && !result.isRuledOut) {
-      eraseProved(windows);
-      result.isRuledOut = windows.empty();
-    }
-    return result;
+    const auto proves = [&] {
+      std::vector<Interval> open = windows;
+      if (!problem_.isHuge()) eraseProved(open);
+      return open.empty();
+    };
+    return bounds_.findFailure(*ranges_, {inEachWindow, find, proves});
   }
 
   /// A witness that passes the assertions comes first.
@@ -431,15 +410,7 @@ Examiner::Examiner(const Program& program)
   Traversal traversal(program.values);
   const auto compute = [&](ValueId id) {
     const Value& value = program[id];
-    std::array<Interval, 3> operands{Interval{value.low, value.high}};
-    for (unsigned index = 0; index < operandCount(value.op); ++index) {
-      operands[index] = unguarded_[value.operands[index]];
-      const Interval ofType = Interval::of(program[value.operands[index]].type);
-      if (!passesLowBits(program, id, index) && !operands[index].within(ofType))
-        operands[index] = ofType;
-    }
-    unguarded_[id] = resultRange(value.op == Op::Convert ? Op::Copy : value.op, value.type,
-                                 operands[0], operands[1], operands[2]);
+    unguarded_[id] = rangeFromOperands(program, id, [&](ValueId used) { return unguarded_[used]; });
     mayGoWrong_[id] =
         (canWrap(program, id) && !unguarded_[id].within(Interval::of(value.type))) ||
         std::ranges::any_of(operandsOf(value), [&](ValueId used) { return mayGoWrong_[used]; });
@@ -450,6 +421,16 @@ Examiner::Examiner(const Program& program)
 
 bool Examiner::isOpen(Question question, const Sink& sink, ValueId subject) const {
   return !faultyValues(question, program_, sink, subject, unguarded_[subject]).empty();
+}
+
+Answer Examiner::findCall(Question question, const Sink& sink, const Obligation& subject,
+                          Bounds& bounds, bool describes) {
+  Examination examination(program_, question, sink, subject, guards_.guardsOf(sink), bounds);
+  Answer answer = examination.findCall(
+      faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]));
+  if (answer.call && describes) examination.describe(answer, narrowSteps_);
+  answer.work = examination.work();
+  return answer;
 }
 
 Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,

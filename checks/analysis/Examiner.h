@@ -48,6 +48,10 @@ class Examiner {
   bool mayGoWrong(ValueId value) const { return mayGoWrong_[value]; }
   Answer ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
              Memo& memo, Request request = {});
+  /// Looks only among the calls that `bounds` propose: `Safe` says that none of those fails. Unless
+  /// it `describes`, the answer has no excerpt and no narrow steps.
+  Answer findCall(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
+                  bool describes);
 
  private:
   const Program& program_;

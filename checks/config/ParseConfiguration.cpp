@@ -186,6 +186,17 @@ Error readBounds(const YamlNode& map, std::vector<NamedBound>& bounds) {
   return Error::success();
 }
 
+Error readShapes(const YamlNode& map, Configuration& configuration) {
+  if (Error error = expectMap(map)) return error;
+  for (const auto [name, value] : llvm::zip(map.keys, map.values)) {
+    const std::optional<Int> size = parseCount(value.text);
+    if (!size)
+      return value.error("expected a whole number such as 4096 or 2^20, not '" + value.text + "'");
+    configuration.settings.shapes.push_back({name.text, *size});
+  }
+  return Error::success();
+}
+
 Error readOuterAxes(const YamlNode& list, Configuration& configuration) {
   return forEachText(list, [&](const YamlNode& item) {
     configuration.settings.outerAxes.push_back(item.text);
@@ -305,6 +316,7 @@ constexpr Key<Configuration> kKeys[] = {
      [](const YamlNode& node, Configuration& to) {
        return readBounds(node, to.settings.assumedBounds);
      }},
+    {"shapes", readShapes},
     {"outer-axes", readOuterAxes},
     {"axis-lists", readAxisLists},
     {"functions", readFunctions},

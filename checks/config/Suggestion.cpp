@@ -5,7 +5,7 @@
 namespace widthlint {
 
 std::string describeUnknown(std::string_view what, std::string_view name,
-                            std::span<const std::string_view> choices) {
+                            std::span<const std::string_view> choices, size_t mostListed) {
   const std::string text = "unknown " + std::string(what) + " '" + std::string(name) + "'; ";
   std::string_view closest;
   size_t least = std::max<size_t>(2, name.size() / 3) + 1;
@@ -16,6 +16,8 @@ std::string describeUnknown(std::string_view what, std::string_view name,
     least = distance;
     closest = choice;
   }
+  if (closest.empty() && choices.size() > mostListed)
+    return text + "the most common are: " + llvm::join(choices.first(mostListed), ", ");
   if (closest.empty()) return text + "expected one of: " + llvm::join(choices, ", ");
   return text + "did you mean '" + std::string(closest) + "'?";
 }

@@ -47,7 +47,7 @@ class AstAnalysis {
       if (focus.empty() || (isOfPart && (!isInMainFile(function) || isAmong(function, functions))))
         unit_.escaped.insert(function);
     addUnfollowed();
-    addAsNarrow();
+    if (!unit_.budget.keepsEntriesWhole) addAsNarrow();
     if (isOfPart)
       for (const FunctionDecl* function : all)
         if (!llvm::is_contained(functions, function) && isWantedByItself(function))
@@ -102,6 +102,7 @@ class AstAnalysis {
     unit_.freeIndexTypes.wereMet = false;
     Program program = Lowering(unit_, form).run();
     unit_.budget.valuesInFile += program.values.size();
+    if (unit_.budget.keepsEntriesWhole) admitWhatWasLeftOut(program);
     if (unit_.freeIndexTypes.wereMet && !doubt) withFreeIndexTypes_.insert(form);
     for (const FunctionDecl* callee : unit_.lowered) {
       analyzed_.insert(callee);
@@ -113,6 +114,17 @@ class AstAnalysis {
     }
     if (!doubt) started_.emplace(patternOf(form), builder_.fragment().functions.size());
     builder_.add(std::move(function), std::move(program), doubt);
+  }
+
+  /// A check makes up for these with other analyses. The limits of one entry point cannot.
+  void admitWhatWasLeftOut(Program& program) {
+    for (const FunctionDecl* callee : unit_.cutOff.takeVector())
+      program.gaps.push_back({GapKind::Budget, program.entry,
+                              "a call of '" + callee->getNameAsString() + "' was not followed"});
+    if (unit_.freeIndexTypes.wereMet)
+      program.gaps.push_back({GapKind::Unresolved, program.entry,
+                              "an index type is left to its users, and is taken to have 64 bits"});
+    unit_.budget.reopenAccounts();
   }
 
   void addForms(const FunctionDecl* function) {

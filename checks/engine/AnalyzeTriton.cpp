@@ -82,7 +82,9 @@ class FileAnalysis {
         settings_(withBuiltInBounds(settings)),
         builder_(
             settings_, unit_.origins, effort_,
-            {triton::checkpointsIn(unit_.origins), std::bind_front(&FileAnalysis::repair, this)}) {}
+            {triton::checkpointsIn(unit_.origins), std::bind_front(&FileAnalysis::repair, this)}) {
+    unit_.keepsEntriesWhole = settings.keepsEntriesWhole;
+  }
 
   UnitAnalysis run() && {
     const std::vector<triton::Entry> entries = triton::findEntries(unit_);

@@ -5,9 +5,11 @@
 #include "checks/analysis/Inputs.h"
 #include "checks/explain/NarrowChain.h"
 #include "checks/explain/Notes.h"
+#include "checks/explain/Summary.h"
 #include "checks/explain/Trace.h"
 #include "checks/grade/Causes.h"
 #include "checks/model/Traversal.h"
+#include "checks/rules/Questions.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -51,40 +53,34 @@ bool needsEntryPastGuard(const Fault& fault, GuardId guard) {
 std::optional<Candidate> candidateOf(const Fault& fault, Question question,
                                      std::vector<Reason> doubts, SizeModel& sizes) {
   const Program& program = fault.program;
-  const Rule* taker = nullptr;
-  std::optional<Diagnosis> diagnosis;
-  for (const Rule* rule : allRules()) {
-    if (rule->question != question || !rule->concerns(program, fault.sink)) continue;
-    taker = rule;
-    diagnosis = rule->diagnose(fault);
-    if (diagnosis) break;
-  }
-  if (!diagnosis) return std::nullopt;
+  const std::optional<Ruling> ruling = rulingOn(fault, question);
+  if (!ruling) return std::nullopt;
+  const Diagnosis& diagnosis = ruling->diagnosis;
   const Origin culprit =
       fault.origins.describe(question == Question::Wraps ? fault.culprit() : fault.sink.origin);
   if (culprit.thirdParty) return std::nullopt;
 
   const Answer& answer = fault.answer;
-  if (diagnosis->doubt) doubts.push_back(*diagnosis->doubt);
-  if (diagnosis->weakGuard && needsEntryPastGuard(fault, *diagnosis->weakGuard))
+  if (diagnosis.doubt) doubts.push_back(*diagnosis.doubt);
+  if (diagnosis.weakGuard && needsEntryPastGuard(fault, *diagnosis.weakGuard))
     doubts.push_back(
         because(Why::UnfollowedGuard,
                 "the entries of a valid table stay inside the buffer that the guard limits"));
   std::vector<Reason> reasons = sizes.reasonsFor(fault.sink, fault.subject, answer);
   llvm::append_range(reasons, doubts);
-  if (diagnosis->weakGuard) reasons.push_back(because(Why::WeakGuard));
-  Candidate candidate{.finding = {.check = std::string(taker->check),
+  if (diagnosis.weakGuard) reasons.push_back(because(Why::WeakGuard));
+  Candidate candidate{.finding = {.check = std::string(ruling->check),
                                   .reasons = std::move(reasons),
                                   .site = culprit.site,
                                   .function = culprit.function,
-                                  .message = diagnosis->message,
-                                  .trace = traceOf(fault, *diagnosis),
+                                  .message = diagnosis.message,
+                                  .trace = traceOf(fault, diagnosis),
                                   .chain = answer.excerpt.chain,
                                   .witness = answer.witness,
                                   .notes = notesOn(fault),
                                   .entry = fault.origins.describe(program.entry).site,
                                   .isNearCompute = sizes.computes(fault.sink, fault.subject)},
-                      .evidence = evidenceOf(fault, *diagnosis),
+                      .evidence = evidenceOf(fault, diagnosis),
                       .isDoubted = !doubts.empty()};
   // All the steps of a function that a macro defines stand at the macro's use.
   if (std::vector<TraceStep>& trace = candidate.finding.trace;
@@ -95,7 +91,14 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
   // A program's own host code is no library's, and picks its sizes.
   if (program.launches.empty() && fault.origins.describe(program.entry).function == "main")
     candidate.finding.isNearCompute = false;
-  if (answer.call) candidate.finding.breaksAt = sizes.describe(*answer.call, fault.origins);
+  if (answer.call) {
+    const Consequence consequence = consequenceOf(fault);
+    BreakingSize& size =
+        candidate.finding.breaksAt.emplace(sizes.describe(*answer.call, fault.origins));
+    size.effect = consequence.effect;
+    candidate.finding.summary =
+        summaryOf(fault, consequence, sizes.spell(*answer.call, fault.origins), size);
+  }
   if (const OriginId origin = program[fault.subject].origin; question == Question::Wraps)
     candidate.subjectSite =
         keyOf(fault.origins.describe(origin != kNoOrigin ? origin : fault.sink.origin).site);

@@ -5,13 +5,13 @@
 #include "checks/explain/GuardHints.h"
 #include "checks/explain/Positions.h"
 #include "checks/model/Traversal.h"
+#include "checks/rules/Questions.h"
 #include "checks/sizes/Doubts.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
 namespace {
 
-constexpr size_t kWorkPerValue = 4;
 /// A step that the search cannot settle in this many contexts is reported as it stands.
 constexpr unsigned kMostFailedSearches = 4;
 /// Another element type may make a call fit, but a dispatch has few of them.
@@ -26,35 +26,6 @@ constexpr unsigned kMostFailedAttempts = 4;
 size_t mostWorkAfter(size_t workInFile) {
   if (workInFile < 60'000'000) return 20'000'000;
   return workInFile < 120'000'000 ? 2'000'000 : 200'000;
-}
-
-bool isAsked(Question question, const Program& program, const Sink& sink) {
-  return std::ranges::any_of(allRules(), [&](const Rule* rule) {
-    return rule->question == question && rule->concerns(program, sink);
-  });
-}
-
-/// A hash that is only compared, returned or passed on addresses nothing here.
-bool isUnusedHash(const Program& program, const Sink& sink) {
-  if (sink.kind == SinkKind::BoundsTest) return program[sink.value].mixing == Mixing::PerThread;
-  return sink.kind == SinkKind::Size && program[sink.value].mixing != Mixing::None;
-}
-
-/// Calls `visit` for each question about the sink that no quick test answers.
-void forEachQuestion(const Program& program, const Examiner& examiner, const Sink& sink,
-                     size_t& work, llvm::function_ref<void(Question, const Obligation&)> visit) {
-  for (const Question question : {Question::Wraps, Question::PassesLimit, Question::IsZero}) {
-    const bool wraps = question == Question::Wraps;
-    if (wraps && (!examiner.mayGoWrong(sink.value) || isUnusedHash(program, sink))) continue;
-    if (!isAsked(question, program, sink)) continue;
-    size_t visited = 0;
-    const std::vector<Obligation> subjects = wraps ? obligationsOf(program, sink.value, &visited)
-                                                   : std::vector<Obligation>{{sink.value}};
-    work += kWorkPerValue * visited;
-    for (const Obligation& subject : subjects)
-      if (!program[subject.value].isSettled && examiner.isOpen(question, sink, subject.value))
-        visit(question, subject);
-  }
 }
 
 }  // namespace

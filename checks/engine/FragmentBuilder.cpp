@@ -1,11 +1,36 @@
 #include "checks/engine/FragmentBuilder.h"
 
+#include "checks/engine/Variants.h"
 #include "checks/link/Slice.h"
 #include "checks/model/Traversal.h"
-#include "checks/rules/Rule.h"
+#include "checks/rules/Questions.h"
 
 namespace widthlint {
 namespace {
+
+constexpr size_t kMostValuesOfWholeEntry = 400'000;
+
+/// Proposes no call, so that only what ranges rule out is safe.
+class NoCalls : public Bounds {
+ public:
+  std::vector<Limit> facts(const Query& /*query*/, Problem& /*problem*/) override { return {}; }
+  Result findFailure(Ranges& /*ranges*/, const Trial& /*trial*/) override { return {}; }
+};
+
+/// Most are the counters of loops over a tile, which every later question would look at again.
+void closeByRanges(Program& program) {
+  Examiner examiner(program);
+  NoCalls bounds;
+  size_t work = 0;
+  for (Sink& sink : program.sinks)
+    if (std::exchange(sink.isOpen, false))
+      forEachQuestion(
+          program, examiner, sink, work, [&](Question question, const Obligation& subject) {
+            sink.isOpen =
+                sink.isOpen ||
+                examiner.findCall(question, sink, subject, bounds, false).verdict != Verdict::Safe;
+          });
+}
 
 bool hasOpenSinks(const Program& program) {
   return std::ranges::any_of(program.sinks, &Sink::isOpen);
@@ -39,11 +64,12 @@ void keepBody(Function& function, Program& program, const OriginTable& origins) 
 
 }  // namespace
 
-void FragmentBuilder::addGaps(const Program& program) {
+std::vector<Gap> FragmentBuilder::gapsOf(const Program& program) const {
+  std::vector<Gap> gaps;
   const auto addGap = [&](GapKind kind, OriginId origin, std::string reason) {
     Origin place = origins_.describe(origin);
     if (place.thirdParty) place = origins_.describe(program.entry);
-    file().addGap({kind, place.site.file, place.site.line, std::move(reason)});
+    gaps.push_back({kind, place.site.file, place.site.line, std::move(reason)});
   };
   for (const ProgramGap& gap : program.gaps) addGap(gap.kind, gap.origin, gap.reason);
   // A value that only chooses between two others cannot make either wrap.
@@ -61,11 +87,40 @@ void FragmentBuilder::addGaps(const Program& program) {
                      " reaches index arithmetic, and its definition or type was not found");
         });
   }
+  return gaps;
+}
+
+void FragmentBuilder::keepWhole(Function& function, Program& program) {
+  std::vector<Gap>& gaps = function.outcome.emplace().gaps = gapsOf(program);
+  function.computes = !program.launches.empty() ||
+                      (!program.loops.empty() && llvm::any_of(program.sinks, [&](const Sink& sink) {
+                        return sink.kind == SinkKind::Access && !program.constantOf(sink.value);
+                      }));
+  std::set<OriginId> afterUnsolvedLoops;
+  for (const Sink& update : unsolvedUpdates(program)) afterUnsolvedLoops.insert(update.origin);
+  closePlainSinks(program);
+
+  if (effort_.repeats) effort_.repeats->close(program, origins_, function, {});
+  mergeVariants(program, origins_);
+  // In Triton, the guard that an argument fits 32 bits is no fact about the call.
+  if (!program.hasInferredWidths) closeByRanges(program);
+  for (Sink& sink : program.sinks) sink.isOpen |= afterUnsolvedLoops.contains(sink.origin);
+  if (const std::optional<Body> body = slice(
+          program, origins_,
+          {.openSinks = true, .calls = true, .names = true, .mostValues = kMostValuesOfWholeEntry}))
+    function.body = encode(*body);
+  else
+    gaps.push_back({GapKind::Budget, function.site.file, function.site.line,
+                    quote(function.name) + " is too large to keep"});
 }
 
 Function& FragmentBuilder::add(Function function, Program program,
                                const std::optional<Reason>& doubt) {
   for (const CallSite& call : program.calls) function.callees.insert(call.callee.name);
+  if (keepsEntriesWhole_) {
+    keepWhole(function, program);
+    return fragment().functions.emplace_back(std::move(function));
+  }
   const bool mayWait = function.isFollowedHere && !function.escapes && function.boundAs.empty() &&
                        function.exposure <= Exposure::Project;
   if (mayWait || (isContext_ && !doubt)) {
@@ -74,7 +129,7 @@ Function& FragmentBuilder::add(Function function, Program program,
   }
   if (!function.carriesSinks && !(isContext_ && doubt)) {
     if (!doubt) {
-      addGaps(program);
+      for (Gap& gap : gapsOf(program)) file().addGap(std::move(gap));
       siblings_.observe(program);
     }
     if (effort_.repeats) effort_.repeats->close(program, origins_, function, doubt);

@@ -27,6 +27,7 @@ class FragmentBuilder {
   FragmentBuilder(const Settings& settings, const OriginTable& origins, Effort& effort,
                   Editor editor)
       : isContext_(settings.isContext),
+        keepsEntriesWhole_(settings.keepsEntriesWhole),
         origins_(origins),
         effort_(effort),
         checker_(settings, effort, std::move(editor.checkpoints)),
@@ -46,9 +47,11 @@ class FragmentBuilder {
   UnitAnalysis finish(const Repairer& repairer = {}) &&;
 
  private:
-  void addGaps(const Program& program);
+  std::vector<Gap> gapsOf(const Program& program) const;
+  void keepWhole(Function& function, Program& program);
 
   bool isContext_;
+  bool keepsEntriesWhole_;
   const OriginTable& origins_;
   Effort& effort_;
   Checker checker_;

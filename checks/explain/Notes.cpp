@@ -1,5 +1,6 @@
 #include "checks/explain/Notes.h"
 
+#include "checks/explain/Summary.h"
 #include "checks/model/Wording.h"
 
 namespace widthlint {
@@ -13,26 +14,6 @@ std::string roughCount(Int count) {
       return (excess == 0 ? "2^" : "about 2^") + std::to_string(exponent);
   }
   return toString(count);
-}
-
-std::string consequence(const Sink& sink, const Witness& witness) {
-  switch (sink.kind) {
-    case SinkKind::Access:
-      return witness.actual >= 0 && witness.actual < witness.intended
-                 ? "the wrapped offset lands inside the buffer: silent corruption"
-                 : "the wrapped offset lands outside the buffer";
-    case SinkKind::BoundsTest: return "the test then skips work, or lets a thread out of bounds";
-    case SinkKind::LoopStep: return "the loop then leaves its range, repeats work or never ends";
-    case SinkKind::Launch:
-      return witness.actual == 0 || (sink.limit != 0 && witness.actual > sink.limit)
-                 ? "the device rejects the launch"
-                 : "the launch is too small, and part of the work is silently left out";
-    case SinkKind::Allocation:
-      return witness.actual >= 0 && witness.actual < witness.intended
-                 ? "the size comes out too small"
-                 : "the size comes out negative or huge";
-    default: return {};
-  }
 }
 
 }  // namespace
@@ -52,7 +33,7 @@ std::vector<std::string> notesOn(const Fault& fault) {
       notes.push_back("fails at " + roughBytes(witness->intended));
     else if (showsSize)
       notes.push_back("fails when the value reaches " + roughCount(witness->intended));
-    if (std::string result = consequence(sink, *witness); !result.empty())
+    if (std::string result = consequenceOf(fault).note; !result.empty())
       notes.push_back(std::move(result));
   }
   if (sink.launch != kOnHost && !fault.program.launches[sink.launch].visible)

@@ -7,28 +7,28 @@
 namespace widthlint {
 namespace {
 
-enum class Effect { None, Lowers, Caps, Infers, Raises };
+enum class Influence { None, Lowers, Caps, Infers, Raises };
 
-Effect effectOf(Why why) {
+Influence influenceOf(Why why) {
   switch (why) {
-    case Why::OrdinarySizes: return Effect::None;
+    case Why::OrdinarySizes: return Influence::None;
     case Why::InferredRole:
-    case Why::GuessedElementType: return Effect::Caps;
+    case Why::GuessedElementType: return Influence::Caps;
     case Why::InferredLaunch:
     case Why::EarlierRelease:
-    case Why::GuessedInput: return Effect::Infers;
+    case Why::GuessedInput: return Influence::Infers;
     case Why::WeakGuard:
     case Why::WideSibling:
-    case Why::LayoutsDiffer: return Effect::Raises;
-    default: return Effect::Lowers;
+    case Why::LayoutsDiffer: return Influence::Raises;
+    default: return Influence::Lowers;
   }
 }
 
-Effect effectOf(const Reason& reason) {
-  static const llvm::StringMap<Effect> kEffects = [] {
-    llvm::StringMap<Effect> effects;
+Influence influenceOf(const Reason& reason) {
+  static const llvm::StringMap<Influence> kEffects = [] {
+    llvm::StringMap<Influence> effects;
     for (const auto [index, info] : llvm::enumerate(allReasons()))
-      effects[info.id] = effectOf(static_cast<Why>(index));
+      effects[info.id] = influenceOf(static_cast<Why>(index));
     const std::string ignored = llvm::sys::Process::GetEnv("WIDTHLINT_IGNORE_REASONS").value_or("");
     for (const llvm::StringRef id : llvm::split(ignored, ',')) effects.erase(id.trim());
     return effects;
@@ -41,19 +41,19 @@ constexpr std::string_view kLowNote = "low: ";
 }  // namespace
 
 void grade(Finding& finding) {
-  const auto firstThat = [&](Effect effect) -> const Reason* {
+  const auto firstThat = [&](Influence influence) -> const Reason* {
     const auto found = std::ranges::find_if(
-        finding.reasons, [&](const Reason& reason) { return effectOf(reason) == effect; });
+        finding.reasons, [&](const Reason& reason) { return influenceOf(reason) == influence; });
     return found == finding.reasons.end() ? nullptr : &*found;
   };
   std::erase_if(finding.notes, [](const std::string& note) { return note.starts_with(kLowNote); });
-  if (const Reason* doubt = firstThat(Effect::Lowers)) {
+  if (const Reason* doubt = firstThat(Influence::Lowers)) {
     finding.level = Level::Low;
     finding.notes.push_back(std::string(kLowNote) + doubt->text);
     return;
   }
-  const bool isSupported = firstThat(Effect::Raises) || !firstThat(Effect::Infers);
-  finding.level = isSupported && !firstThat(Effect::Caps) ? Level::High : Level::Medium;
+  const bool isSupported = firstThat(Influence::Raises) || !firstThat(Influence::Infers);
+  finding.level = isSupported && !firstThat(Influence::Caps) ? Level::High : Level::Medium;
 }
 
 void regrade(Finding& finding, Reason reason) {
@@ -67,7 +67,7 @@ std::string_view describeEffect(Why why) {
       "keeps a finding below high",
       "makes a finding medium, unless another reason makes it high or low",
       "makes a finding high, unless another reason makes it low or keeps it below high"};
-  return kEffects[static_cast<size_t>(effectOf(why))];
+  return kEffects[static_cast<size_t>(influenceOf(why))];
 }
 
 }  // namespace widthlint

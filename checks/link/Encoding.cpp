@@ -1,6 +1,7 @@
 // Fragments as bytes, for the cache and for worker processes.
 
 #include "checks/link/Fragment.h"
+#include "checks/model/EntryLimit.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace widthlint {
@@ -17,14 +18,14 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Value>) {
     io(item.op, item.type.bits, item.type.isSigned, item.operands, item.origin, item.kind,
        item.isBoundsTest, item.isWidthGuessed, item.isUnread, item.isRelatedSize, item.isSettled,
-       item.low, item.high, item.name, item.axis.tensor, item.axis.measure, item.axis.position,
-       item.axis.isLastFactor, item.usual);
+       item.isFit, item.low, item.high, item.name, item.axis.tensor, item.axis.measure,
+       item.axis.position, item.axis.isLastFactor, item.usual);
   } else if constexpr (is_same_v<Item, Guard>) {
     io(item.parent, item.condition, item.origin, item.depth, item.negated);
   } else if constexpr (is_same_v<Item, Sink>) {
     io(item.kind, item.value, item.origin, item.elementSize, item.target, item.limit, item.context,
        item.guard, item.launch, item.isArgument, item.readsIndices, item.callsBefore, item.isOpen,
-       item.isUse);
+       item.isUse, item.direction);
   } else if constexpr (is_same_v<Item, KernelArgument>) {
     io(item.name, item.value);
   } else if constexpr (is_same_v<Item, Launch>) {
@@ -33,6 +34,8 @@ void layout(auto& io, Item& item) {
     io(item.iteration, item.test, item.isLast, item.outside, item.inside);
   } else if constexpr (is_same_v<Item, Update>) {
     io(item.next, item.backEdge);
+  } else if constexpr (is_same_v<Item, Assignment>) {
+    io(item.copy, item.guard);
   } else if constexpr (is_same_v<Item, Snapshot>) {
     io(item.name, item.number, item.parts, item.base);
   } else if constexpr (is_same_v<Item, Symbol>) {
@@ -44,15 +47,24 @@ void layout(auto& io, Item& item) {
     io(item.before, item.after, item.result, item.exit);
   } else if constexpr (is_same_v<Item, Body>) {
     Program& program = item.program;
-    io(item.origins, program.entry, program.values, program.guards, program.sinks, program.launches,
-       program.hasInferredWidths, program.loops, program.unsolved, program.snapshots, program.calls,
-       program.interface);
+    io(item.origins, program.entry, program.parameters, program.values, program.guards,
+       program.sinks, program.launches, program.hasInferredWidths, program.loops, program.unsolved,
+       program.assignments, program.snapshots, program.calls, program.interface);
   } else if constexpr (is_same_v<Item, Chain>) {
     io(item.nodes, item.guards, item.sink, item.launch);
   } else if constexpr (is_same_v<Item, Witness>) {
     io(item.inputs, item.intended, item.actual);
   } else if constexpr (is_same_v<Item, BreakingSize>) {
-    io(item.grows, item.firstFailing, item.sizes, item.bytes);
+    io(item.grows, item.firstFailing, item.sizes, item.bytes, item.effect);
+  } else if constexpr (is_same_v<Item, LimitCause>) {
+    io(item.check, item.site, item.function, item.kernel, item.message);
+  } else if constexpr (is_same_v<Item, EntryLimit::Failure>) {
+    io(item.size, item.bytes, item.effect, item.call, item.summary, item.when, item.cause);
+  } else if constexpr (is_same_v<Item, EntryLimit>) {
+    io(item.entry, item.site, item.grows, item.growsWith, item.sizes, item.layout, item.gaps,
+       item.failure, item.largestAccepted);
+  } else if constexpr (is_same_v<Item, EntryLimits>) {
+    io(item.rows, item.names, item.matched, item.growsNaturally);
   } else if constexpr (is_same_v<Item, TraceStep>) {
     io(item.stage, item.site, item.bits, item.narrow, item.text);
   } else if constexpr (is_same_v<Item, Edit>) {
@@ -64,9 +76,9 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Reason>) {
     io(item.id, item.text);
   } else if constexpr (is_same_v<Item, Finding>) {
-    io(item.check, item.reasons, item.site, item.function, item.message, item.trace, item.chain,
-       item.witness, item.breaksAt, item.notes, item.guard, item.fix, item.noFixBecause, item.entry,
-       item.isNearCompute);
+    io(item.check, item.reasons, item.site, item.function, item.message, item.summary, item.trace,
+       item.chain, item.witness, item.breaksAt, item.notes, item.guard, item.fix, item.noFixBecause,
+       item.entry, item.isNearCompute);
   } else if constexpr (is_same_v<Item, Evidence>) {
     io(item.isReachable, item.wraps, item.hasWeakGuard, item.hasUsualSizes, item.cheapness,
        item.cutsASize, item.directness);
@@ -81,7 +93,7 @@ void layout(auto& io, Item& item) {
     io(item.name, item.site, item.symbol, item.exposure, item.isKernel, item.isInline,
        item.isSample, item.isCalledByName, item.isDeclaredInHeader, item.isFollowedHere,
        item.escapes, item.isInOtherBranch, item.boundAs, item.callees, item.outcome, item.body,
-       item.hasOpenSinks, item.carriesSinks, item.needsCallees);
+       item.hasOpenSinks, item.carriesSinks, item.needsCallees, item.computes);
   } else if constexpr (is_same_v<Item, Binding>) {
     io(item.symbol, item.name);
   } else if constexpr (is_same_v<Item, Fragment>) {
@@ -226,6 +238,8 @@ Item read(std::string_view bytes) {
 std::string encode(const Body& body) { return write(body); }
 std::string encode(const Outcome& outcome) { return write(outcome); }
 std::string encode(const Fragment& fragment) { return write(fragment); }
+std::string encode(const EntryLimits& limits) { return write(limits); }
+EntryLimits decodeLimits(std::string_view bytes) { return read<EntryLimits>(bytes); }
 Body decodeBody(std::string_view bytes) { return read<Body>(bytes); }
 Outcome decodeOutcome(std::string_view bytes) { return read<Outcome>(bytes); }
 Fragment decodeFragment(std::string_view bytes) { return read<Fragment>(bytes); }

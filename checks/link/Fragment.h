@@ -7,9 +7,12 @@
 
 #include "checks/model/Accesses.h"
 #include "checks/model/Candidate.h"
+
 #include "checks/model/Exposure.h"
 
 namespace widthlint {
+
+struct EntryLimits;
 
 /// The answers to the questions of one program.
 struct Outcome {
@@ -54,6 +57,7 @@ struct Function {
   bool hasOpenSinks = false;
   bool carriesSinks = false;  ///< The body has them all.
   bool needsCallees = false;  ///< What its callees do may change its outcome.
+  bool computes = false;      ///< It launches, or loops over a buffer. Only for whole entries.
 };
 
 /// `m.def("scale", &ops::scale)`, for a function of another file.
@@ -90,6 +94,8 @@ void addVariant(Fragment& fragment, Fragment variant);
 std::string encode(const Body& body);
 std::string encode(const Outcome& outcome);
 std::string encode(const Fragment& fragment);
+std::string encode(const EntryLimits& limits);
+EntryLimits decodeLimits(std::string_view bytes);
 Body decodeBody(std::string_view bytes);
 Outcome decodeOutcome(std::string_view bytes);
 Fragment decodeFragment(std::string_view bytes);

@@ -7,6 +7,19 @@ namespace widthlint {
 namespace {
 
 constexpr size_t kMostOtherAccesses = 200;
+constexpr int kMostSelections = 4;
+/// A dispatch passes one size to one parameter on each of its paths.
+constexpr size_t kMostPathsOfName = 4;
+
+/// Whether it is a size or a stride that the caller gives, or a choice between such.
+bool holdsSize(const Program& program, ValueId id, int selections) {
+  const Value& value = program[program.skipConversions(id)];
+  if (value.op == Op::Add) return program[value.operands[1]].axis.measure == Measure::Gap;
+  if (value.op == Op::Select)
+    return selections > 0 && holdsSize(program, value.operands[1], selections - 1) &&
+           holdsSize(program, value.operands[2], selections - 1);
+  return value.op == Op::Input && value.kind <= InputKind::Count && !value.type.isBool();
+}
 
 class Slicer {
  public:
@@ -17,8 +30,10 @@ class Slicer {
     Program& out = body_.program;
     out.hasInferredWidths = program_.hasInferredWidths;
     out.entry = origin(program_.entry);
+    out.parameters = program_.parameters;
     // A kernel's own launch comes first, where its callers look for it.
     if (!program_.launches.empty() && !program_.launches.front().visible) launch(0);
+    if (options_.names) addNames();
     addSinks();
     if (options_.calls)
       for (CallSite call : program_.calls) {
@@ -45,11 +60,33 @@ class Slicer {
  private:
   bool isTooLarge() const { return body_.program.values.size() > options_.mostValues; }
 
+  void addNames() {
+    for (ValueId id = 0; id < program_.values.size(); ++id)
+      if ((program_[id].op == Op::Input || program_[id].axis.tensor != 0) &&
+          holdsSize(program_, id, 0))
+        value(id);
+    std::map<std::pair<std::string_view, ValueId>, std::set<GuardId>> seen;
+    for (const auto [copy, path] : program_.assignments) {
+      if (!holdsSize(program_, copy, kMostSelections)) continue;
+      std::set<GuardId>& paths = seen[{program_[copy].name, program_.skipConversions(copy)}];
+      if (paths.size() < kMostPathsOfName && paths.insert(path).second)
+        body_.program.assignments.push_back({value(copy), guard(path)});
+    }
+  }
+
   void addSinks() {
     std::set<LaunchId> openLaunches;
     if (options_.openSinks)
       for (const Sink& sink : program_.sinks)
         if (sink.isOpen) openLaunches.insert(sink.launch);
+    // A launch that may be too large is priced by its buffers, whether or not those are safe.
+    std::set<ValueId> openSizes;
+    for (const Sink& sink : program_.sinks)
+      if (options_.names && sink.isOpen && sink.kind == SinkKind::Launch)
+        openSizes.insert(sink.value);
+    for (const auto [index, each] : llvm::enumerate(program_.launches))
+      if (llvm::any_of(each.grid, [&](ValueId size) { return openSizes.contains(size); }))
+        openLaunches.insert(index);
     std::set<std::pair<LaunchId, OriginId>> others;
     for (const Sink& original : program_.sinks) {
       const bool isWanted =

@@ -12,6 +12,7 @@ struct SliceOptions {
   bool openSinks = false;  ///< With some other accesses of their launches, which show their roles.
   bool uses = false;
   bool calls = false;
+  bool names = false;  ///< Every size of the call, and one variable of each name that holds it.
   size_t mostValues = 40'000;
 };
 

@@ -143,6 +143,9 @@ Splicer::Copy Splicer::copy(size_t index, const Body& callee) {
                       guards[guard.parent].depth + 1, guard.negated});
   }
   if (!builder_.reachable()) return copy;
+  for (const Assignment& assignment : callee.program.assignments)
+    builder_.edit().assignments.push_back(
+        {copy.value(assignment.copy), copy.guard(assignment.guard)});
   for (const CountedLoop& loop : callee.program.loops)
     builder_.edit().loops.push_back({copy.value(loop.iteration), copy.value(loop.test),
                                      copy.value(loop.isLast), copy.guard(loop.outside),

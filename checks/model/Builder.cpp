@@ -47,6 +47,8 @@ ValueId Builder::input(InputKind kind, std::string name, IntType type, OriginId 
 }
 
 ValueId Builder::copy(ValueId value, std::string name, OriginId origin) {
+  if (reachable() && !name.empty())
+    program_.assignments.push_back({static_cast<ValueId>(program_.values.size()), guard_});
   return add({.op = Op::Copy,
               .type = typeOf(value),
               .operands = {value, kNoValue, kNoValue},

@@ -4,6 +4,7 @@
 
 #include "checks/model/Chain.h"
 #include "checks/model/Coverage.h"
+#include "checks/model/Effect.h"
 #include "checks/model/Layout.h"
 #include "checks/model/Reasons.h"
 
@@ -57,6 +58,7 @@ struct BreakingSize {
   Int firstFailing = 0;
   std::map<std::string, Int> sizes;  ///< The others that matter.
   Int bytes = 0;                     ///< Of all its buffers, as far as the code shows them.
+  std::optional<Effect> effect;
 };
 
 struct Finding {
@@ -65,7 +67,9 @@ struct Finding {
   std::vector<Reason> reasons;
   Site site;
   std::string function;
-  std::string message;
+  std::string message;  ///< The cause: what wraps, and before what.
+  /// Which call goes wrong, how, and from what size. Empty if no ordinary call was found.
+  std::string summary;
   /// Hashes the narrow steps' tokens and the function's name, so it survives moved lines and
   /// renamed files. Two copies of one bug in one function may share it.
   std::string fingerprint;

@@ -90,6 +90,8 @@ struct Value {
   bool isUnread = false;
   bool isRelatedSize = false;  ///< A tensor's count or last offset, defined by its axes.
   bool isSettled = false;      ///< Another function answers for whether it wraps.
+  /// Triton passes an integer in 32 bits only if it fits: this is that test, or that conversion.
+  bool isFit = false;
   Mixing mixing = Mixing::None;
   Int low = 0;  ///< An input's least value, or the constant.
   Int high = 0;
@@ -117,6 +119,9 @@ enum class SinkKind {
   Divisor,     ///< A divisor in host code.
 };
 
+/// What is done at an address. A pointer that is only moved leaves it open.
+enum class Direction : uint8_t { Unknown, Read, Write };
+
 struct Sink {
   SinkKind kind = SinkKind::Access;
   ValueId value = kNoValue;
@@ -135,6 +140,7 @@ struct Sink {
   bool isOpen = true;         ///< Not yet proved safe.
   /// It shows how a parameter or a call's result is used, so the link step may open it again.
   bool isUse = false;
+  Direction direction = Direction::Unknown;
 };
 
 struct KernelArgument {
@@ -220,10 +226,17 @@ struct ProgramGap {
   std::string reason;
 };
 
+/// A variable, and the path on which it holds that value.
+struct Assignment {
+  ValueId copy = kNoValue;
+  GuardId guard = kAlways;
+};
+
 /// The integer behaviour of one entry function, with its calls and launches expanded in place.
 /// Values form an acyclic graph, but a counter may refer to a step with a higher id.
 struct Program {
   OriginId entry = kNoOrigin;
+  std::vector<std::string> parameters;  ///< The entry's, by name.
   std::vector<Value> values;
   std::vector<Guard> guards{Guard{}};
   std::vector<Sink> sinks;
@@ -232,7 +245,8 @@ struct Program {
   /// expects, and one cast repairs every chain that starts there.
   bool hasInferredWidths = false;
   std::vector<CountedLoop> loops;
-  std::map<ValueId, Update> unsolved;  ///< By the variable's value at the top of an iteration.
+  std::map<ValueId, Update> unsolved;   ///< By the variable's value at the top of an iteration.
+  std::vector<Assignment> assignments;  ///< So that users can name sizes by their variables.
   std::vector<Snapshot> snapshots;
   std::vector<CallSite> calls;
   Interface interface;

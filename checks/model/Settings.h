@@ -15,6 +15,12 @@ struct NamedBound {
   Int most = 0;
 };
 
+/// The value of every size with this name: a variable, a field, or an axis such as `q.shape[1]`.
+struct FixedSize {
+  std::string name;
+  Int value = 0;
+};
+
 /// Stands for `$this` among the positions of arguments.
 constexpr unsigned kObjectPosition = UINT32_MAX;
 
@@ -45,9 +51,12 @@ struct Settings {
   Level level = Level::Medium;
   /// The file is read only for its calls and summaries, so its questions wait for the link step.
   bool isContext = false;
+  /// For `limits`: each function is lowered with all its calls and kept, and nothing is decided.
+  bool keepsEntriesWhole = false;
   Int largestBuffer = 80 * powerOfTwo(30);  ///< In bytes.
   std::vector<NamedBound> typicalBounds;    ///< These lower a level, and prove nothing.
   std::vector<NamedBound> assumedBounds;    ///< These are facts.
+  std::vector<FixedSize> shapes;            ///< The project's real sizes.
   std::vector<std::string> outerAxes;       ///< Patterns for sizes that count rows.
   std::map<std::string, AxisList, std::less<>> axisLists;
   std::vector<KnownFunction> functions;

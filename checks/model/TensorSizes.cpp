@@ -1,5 +1,7 @@
 #include "checks/model/TensorSizes.h"
 
+#include <set>
+
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -160,7 +162,16 @@ std::string variableAxisPart(InputKind kind, ValueId axis) {
 }
 
 void relateSizes(Builder& builder, SnapshotId tensor, AxisKeys keys) {
-  const Axes dimensions = axesOf(builder.program(), tensor, InputKind::Dimension);
+  Axes dimensions = axesOf(builder.program(), tensor, InputKind::Dimension);
+  // A caller that knows the rank lists each axis twice, once from the innermost.
+  std::set<ValueId> fromOutermost;
+  for (const auto& [axis, size] : dimensions)
+    if (!axis.first && axis.second >= 0) fromOutermost.insert(builder.program().skipCopies(size));
+  std::erase_if(dimensions, [&](const auto& entry) {
+    const auto& [axis, size] = entry;
+    return !axis.first && axis.second < 0 &&
+           fromOutermost.contains(builder.program().skipCopies(size));
+  });
   defineCount(builder, tensor, dimensions, keys);
   defineLastOffset(builder, tensor, dimensions);
 }

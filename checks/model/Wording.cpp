@@ -26,6 +26,25 @@ std::string_view toString(GapKind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
+std::string_view toString(Effect effect) {
+  constexpr std::string_view kNames[] = {"silent-corruption", "crash", "hang", "rejected-launch",
+                                         "wrong-size"};
+  return kNames[static_cast<size_t>(effect)];
+}
+
+std::optional<Effect> effectNamed(std::string_view name) {
+  for (const Effect effect : {Effect::SilentCorruption, Effect::Crash, Effect::Hang,
+                              Effect::RejectedLaunch, Effect::WrongSize})
+    if (toString(effect) == name) return effect;
+  return std::nullopt;
+}
+
+std::string describeEffect(Effect effect) {
+  std::string text(toString(effect));
+  std::ranges::replace(text, '-', ' ');
+  return text;
+}
+
 std::optional<Level> levelNamed(std::string_view name) {
   for (const Level level : {Level::Low, Level::Medium, Level::High})
     if (toString(level) == name) return level;
@@ -35,8 +54,12 @@ std::optional<Level> levelNamed(std::string_view name) {
 std::string roughBytes(Int bytes) {
   constexpr std::array kUnits{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
   size_t unit = 0;
-  for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes = (bytes + 512) / 1024;
-  return toString(bytes) + " " + kUnits[unit];
+  Int tenths = bytes * 10;
+  for (; tenths >= 10235 && unit + 1 < kUnits.size(); ++unit) tenths = (tenths + 512) / 1024;
+  const bool isWhole = tenths >= 100 || tenths % 10 == 0;
+  return (isWhole ? toString((tenths + 5) / 10)
+                  : toString(tenths / 10) + "." + toString(tenths % 10)) +
+         " " + kUnits[unit];
 }
 
 std::string describeBreakingSize(const BreakingSize& size) {
@@ -49,8 +72,12 @@ std::string describeBreakingSize(const BreakingSize& size) {
   return text + " (" + roughBytes(size.bytes) + ")";
 }
 
+const std::string& firstSentenceOf(const Finding& finding) {
+  return finding.summary.empty() ? finding.message : finding.summary;
+}
+
 std::string describeHeadline(const Finding& finding) {
-  return std::string(toString(finding.level)) + ": " + finding.message;
+  return std::string(toString(finding.level)) + ": " + firstSentenceOf(finding);
 }
 
 std::string describeStep(const TraceStep& step) {
@@ -62,6 +89,7 @@ std::string describeStep(const TraceStep& step) {
 
 std::vector<std::string> describeDetails(const Finding& finding) {
   std::vector<std::string> details = finding.notes;
+  if (!finding.summary.empty()) details.insert(details.begin(), finding.message);
   if (!finding.guardHint.empty())
     details.push_back("the narrow code is right if the host checks " + finding.guardHint);
   if (!finding.fix && !finding.noFixBecause.empty())
@@ -81,6 +109,13 @@ std::string describeLackOfFix(const Finding& finding) {
 std::string describeGap(const FileStatus& file) {
   return (file.status() == Coverage::Failed ? "not analyzed: " : "partly analyzed: ") +
          file.reason();
+}
+
+std::string shortened(std::string_view text, size_t mostBytes) {
+  if (text.size() <= mostBytes) return std::string(text);
+  size_t end = mostBytes - 3;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Never split a UTF-8 sequence.
+  return std::string(text.substr(0, end)) + "...";
 }
 
 std::string validUtf8(std::string_view bytes) {

@@ -1,6 +1,7 @@
 #include "checks/rules/Rule.h"
 
 #include "checks/model/Traversal.h"
+#include "checks/model/Wording.h"
 
 namespace widthlint {
 
@@ -35,14 +36,9 @@ bool anySink(const Program& /*program*/, const Sink& sink) {
   return sink.kind != SinkKind::Divisor;
 }
 
-std::string quote(std::string text) {
+std::string quote(std::string_view text) {
   constexpr size_t kMostLetters = 60;
-  if (text.size() > kMostLetters) {
-    size_t end = kMostLetters - 3;
-    while ((text[end] & 0xC0) == 0x80) --end;  // Never split a UTF-8 sequence.
-    text = text.substr(0, end) + "...";
-  }
-  return "'" + text + "'";
+  return "'" + shortened(text, kMostLetters) + "'";
 }
 
 OriginId Fault::culprit() const {

@@ -49,6 +49,6 @@ std::span<const Rule* const> allRules();
 bool anySink(const Program& program, const Sink& sink);
 
 /// Source text in quotes, shortened if it is long.
-std::string quote(std::string text);
+std::string quote(std::string_view text);
 
 }  // namespace widthlint

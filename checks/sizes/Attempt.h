@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/sizes/Growth.h"
+#include "checks/sizes/Price.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 
@@ -77,6 +78,10 @@ class Growth::Attempt {
     for (const ValueId size : growth_.sizes_)
       if (!plan_.profile.hasOpenSettings || !growth_.isSetting(size))
         failure.sizes[size] = call[size];
+    for (const ValueId size : growth_.sizes_)
+      for (const ValueId axis : growth_.roles_.structure().tensorOf(size))
+        if (growth_.program_[axis].axis.measure <= Measure::Sizes && !failure.sizes.contains(axis))
+          failure.otherAxes[axis] = call[axis];
     const ValueId subject = growth_.problem_.subjectValue();
     const IntType type = growth_.program_[subject].type;
     failure.followsFromSizes = growth_.query_.question != Question::Wraps ||
@@ -91,10 +96,7 @@ class Growth::Attempt {
   /// What one unit of the outer axes weighs at least: 32 halves.
   static constexpr Int kLeastRowBytes = 64;
 
-  std::optional<TermId> termOf(ValueId size) const {
-    const auto found = growth_.terms_.find(size);
-    return found == growth_.terms_.end() ? std::nullopt : std::optional(found->second);
-  }
+  std::optional<TermId> termOf(ValueId size) const { return growth_.problem_.find(size); }
 
   Interval validFor(ValueId size) const {
     const std::optional<TermId> term = termOf(size);
@@ -179,28 +181,11 @@ class Growth::Attempt {
   }
 
   Int price(Call& call, Int intended) {
-    const Sink& sink = growth_.query_.sink;
     const size_t before = call.work();
-    Int bytes = std::max(call.bytes(sink), bytesOfRows(call));
-    if (sink.kind == SinkKind::Access)
-      bytes = std::max(
-          bytes, (intended + 1) * (sink.elementSize != 0 ? sink.elementSize : kLeastElementBytes));
-    else if (sink.kind != SinkKind::Launch)
-      bytes = std::max(bytes, intended);
-    if (growth_.query_.question == Question::Wraps) {
-      const ValueId subject = growth_.problem_.subjectValue();
-      if (const Int inside = call.elementsInside(growth_.roles_.buffers().inputsBehind(subject));
-          inside > 1 && !growth_.roles_.structure().varies(subject))
-        bytes = std::max(bytes, saturatingProduct(call[subject], inside * kUsualElementBytes));
-    }
-    for (const ValueId size : plan_.grown) {
-      const Value& input = growth_.program_[size];
-      if (input.axis.tensor == 0 && input.kind != InputKind::Count) continue;
-      // Where the accesses do not show the whole tensor, they do not show its result either.
-      const Int least = saturatingProduct(call.elementsOfTensor(size), kLeastElementBytes);
-      if (bytes < least / 2) bytes = saturatingProduct(least, 2);
-      bytes = std::max(bytes, least);
-    }
+    const bool wraps = growth_.query_.question == Question::Wraps;
+    const Int bytes = priceOf(
+        call, {growth_.query_.sink, wraps ? growth_.problem_.subjectValue() : kNoValue, intended},
+        plan_.grown, bytesOfRows(call));
     ranges_.addWork(call.work() - before);
     return bytes;
   }

@@ -2,6 +2,7 @@
 
 #include "checks/analysis/Interval.h"
 #include "checks/model/Traversal.h"
+#include "checks/sizes/Arguments.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -57,6 +58,7 @@ Int Call::compute(ValueId id) {
 
 Int Call::ofInput(ValueId input) {
   if (const auto given = given_.find(input); given != given_.end()) return given->second;
+  if (const std::optional<Int> given = ask_ ? ask_(input) : std::nullopt) return *given;
   const Value& value = program_[input];
   if (value.kind == InputKind::Iteration) return lastIteration(input);
   if (isCoordinate(value.kind)) return lastPosition(input);
@@ -120,22 +122,7 @@ Int Call::coveringGrid(ValueId grid) {
 }
 
 Int Call::elementsOfTensor(ValueId size) {
-  if (program_[size].axis.tensor == 0) return (*this)[size];
-  const llvm::ArrayRef<ValueId> members = structure_.tensorOf(size);
-  // An axis that is picked at run time is likely to be one of those that are named.
-  const bool hasNamedAxes = std::ranges::any_of(members, [&](ValueId member) {
-    const Axis axis = program_[member].axis;
-    return axis.measure == Measure::Size && axis.position != Axis::kAnywhere;
-  });
-  Int elements = 1;
-  for (const ValueId member : members) {
-    const Axis axis = program_[member].axis;
-    const bool repeats =
-        hasNamedAxes && axis.measure == Measure::Size && axis.position == Axis::kAnywhere;
-    if (axis.measure <= Measure::Sizes && (member == size || !repeats))
-      elements = saturatingProduct(elements, (*this)[member]);
-  }
-  return elements;
+  return widthlint::elementsOfTensor(structure_, size, [&](ValueId axis) { return (*this)[axis]; });
 }
 
 Int Call::elementsInside(llvm::ArrayRef<ValueId> sizes) {

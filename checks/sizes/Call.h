@@ -3,6 +3,8 @@
 // One valid call, in numbers: every size has a value, strides and grids follow from the sizes, and
 // each position stands at its last value. It estimates and prices; only a replay shows a fault.
 
+#include <functional>
+
 #include "checks/sizes/Roles.h"
 
 namespace widthlint {
@@ -23,13 +25,19 @@ struct Profile {
 
 class Call {
  public:
-  /// The strides in `leading` are outermost where the code leaves their order open.
-  Call(const Roles& roles, Profile profile, llvm::ArrayRef<ValueId> leading)
+  using Given = std::function<std::optional<Int>(ValueId input)>;
+
+  /// The strides in `leading` are outermost where the code leaves their order open. `given` is
+  /// asked for each input that was not set.
+  Call(const Roles& roles, Profile profile, llvm::ArrayRef<ValueId> leading, Given given = {})
       : roles_(roles),
         structure_(roles.structure()),
         program_(structure_.program()),
         profile_(profile),
-        leading_(leading) {}
+        leading_(leading),
+        ask_(std::move(given)) {}
+
+  const Roles& roles() const { return roles_; }
 
   void set(ValueId input, Int value);
   /// What it was set to, or else what its role gives.
@@ -69,6 +77,7 @@ class Call {
   const Program& program_;
   Profile profile_;
   llvm::ArrayRef<ValueId> leading_;
+  Given ask_;
   llvm::DenseMap<ValueId, Int> given_;
   llvm::DenseMap<ValueId, Int> known_;
   size_t work_ = 0;

@@ -22,11 +22,10 @@ Growth::Growth(const Roles& roles, const Bounds::Query& query, const Problem& pr
       query_(query),
       problem_(problem),
       budget_(budget) {
-  for (TermId id = 0; id < problem.terms().size(); ++id)
-    if (problem[id].op == Op::Input) terms_[problem[id].input] = id;
   collectSizes();
-  hasGuesses_ = llvm::any_of(terms_, [&](const auto& input) {
-    const Value& value = program_[input.first];
+  hasGuesses_ = llvm::any_of(problem.terms(), [&](const Term& term) {
+    if (term.op != Op::Input) return false;
+    const Value& value = program_[term.input];
     return !value.type.isBool() &&
            (value.kind == InputKind::Unknown || value.kind == InputKind::Table);
   });
@@ -242,6 +241,7 @@ BreakingCall Growth::describe(const Failure& failure) const {
       .grows = plan.grown.empty() || failure.isAtAnySize ? kNoValue : plan.grown.front(),
       .firstFailing = failure.fails,
       .sizes = failure.sizes,
+      .otherAxes = failure.otherAxes,
       .bytes = failure.bytes,
       .growsSeveral = plan.grown.size() > 1,
       .hasViews = plan.profile.hasViews,

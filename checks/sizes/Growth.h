@@ -38,6 +38,7 @@ class Growth {
     bool isAtAnySize = false;
     bool followsFromSizes = true;  ///< And not from what was guessed.
     std::map<ValueId, Int> sizes;
+    std::map<ValueId, Int> otherAxes;
   };
   enum class Outcome { TooSmall, MayFail, Invalid };
   class Attempt;
@@ -57,7 +58,7 @@ class Growth {
   Bounds::Query query_;
   const Problem& problem_;
   Int budget_;
-  llvm::DenseMap<ValueId, TermId> terms_;  ///< Of the problem's inputs.
+
   std::vector<ValueId> sizes_;
   std::vector<ValueId> derived_;
   std::vector<ValueId> others_;  ///< The problem's further sizes, which only its guards use.

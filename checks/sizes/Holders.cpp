@@ -23,7 +23,8 @@ Holders::Holders(const Program& program, NameTable& names) : program_(program), 
   for (const auto& [input, facts] : facts_)
     for (const Words& words : facts.words)
       if (words.test != kNoValue && llvm::any_of(facts.words, [&](const Words& other) {
-            return other.test != kNoValue && other.facts != words.facts;
+            return other.test != kNoValue &&
+                   (other.facts != words.facts || other.fixed != words.fixed);
           }))
         layoutTests_.push_back(words.test);
   std::ranges::sort(layoutTests_);
@@ -39,24 +40,30 @@ void Holders::add(ValueId id, Words words, const NameFacts* named, int selection
     if (!value.name.empty()) {
       if (value.op == Op::Copy) variable = id;
       const NameFacts& own = names_[value.name];
-      if (own.words && value.axis.measure == Measure::None) words.facts = own.words;
+      // A callee's `x.size(2)`, once it is linked to the caller's axis, is no variable.
+      const bool isAccessor = value.op == Op::Copy && value.name.ends_with(')');
+      if (own.words && value.axis.measure == Measure::None && !isAccessor) words.facts = own.words;
+      if (own.fixed) words.fixed = own.fixed;
       if (own.typical || own.isOuterAxis) named = &own;
     }
     if (!passesOn(value)) break;
-    if (words.test != kNoValue && words.facts) inArms_.insert(id);
+    if (words.test != kNoValue && (words.facts || words.fixed)) inArms_.insert(id);
   }
   const Value& source = program_[id];
   if (source.op == Op::Select && selections > 0)
-    for (const bool outcome : {true, false})
-      add(source.operands[outcome ? 1 : 2], {words.facts, source.operands[0], outcome}, named,
-          selections - 1);
+    for (const bool outcome : {true, false}) {
+      Words inArm{words.facts, source.operands[0], outcome, words.fixed, words.outerTests};
+      if (words.test != kNoValue) inArm.outerTests.emplace_back(words.test, words.outcome);
+      add(source.operands[outcome ? 1 : 2], std::move(inArm), named, selections - 1);
+    }
   if (source.op != Op::Input) return;
   Facts& facts = facts_[id];
   facts.component = names_[source.name].component;
   facts.variable = std::min(facts.variable, variable);
   if (named) facts.typical = std::max(facts.typical, named->typical);
   facts.isOuterAxis |= named && named->isOuterAxis;
-  if (words.facts && !llvm::is_contained(facts.words, words)) facts.words.push_back(words);
+  if ((words.facts || words.fixed) && !llvm::is_contained(facts.words, words))
+    facts.words.push_back(words);
 }
 
 const Holders::Facts& Holders::of(ValueId input) const {

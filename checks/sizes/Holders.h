@@ -20,6 +20,9 @@ class Holders {
     const WordFacts* facts = nullptr;
     ValueId test = kNoValue;  ///< The name holds the input only where this test has `outcome`.
     bool outcome = false;
+    std::optional<Int> fixed;  ///< The project's value for that name.
+    /// The selections further out, which the name lies behind too.
+    llvm::SmallVector<std::pair<ValueId, bool>, 2> outerTests;
 
     friend bool operator==(const Words&, const Words&) = default;
   };

@@ -59,11 +59,38 @@ std::optional<Int> firstMatch(const std::vector<NamedBound>& bounds, const std::
   return std::nullopt;
 }
 
+/// One spelling for an axis, with no bracket that a glob would read as a class.
+std::string plainSpelling(llvm::StringRef name) {
+  std::string text;
+  while (!name.empty()) {
+    if (name.consume_front("size(") || name.consume_front("shape[") ||
+        name.consume_front("sizes()["))
+      text += "size(";
+    else if (name.consume_front("->"))
+      text += '.';
+    else if (const char letter = std::exchange(name, name.drop_front()).front(); letter != ' ')
+      text += letter == '[' ? '(' : letter == ']' ? ')' : letter;
+  }
+  return text;
+}
+
 }  // namespace
+
+bool namesSize(std::string_view pattern, std::string_view name) {
+  const std::string glob = plainSpelling(pattern);
+  const std::string text = plainSpelling(name);
+  return fnmatch(glob.c_str(), text.c_str(), FNM_NOESCAPE) == 0 ||
+         fnmatch(("*." + glob).c_str(), text.c_str(), FNM_NOESCAPE) == 0;
+}
+
+std::string_view ownerOf(std::string_view axisName) {
+  return axisName.substr(0, axisName.rfind('.', axisName.find_last_of("[(")));
+}
 
 NameTable::NameTable(const Settings& settings)
     : typical_(withFoldedPatterns(settings.typicalBounds)),
-      assumed_(withFoldedPatterns(settings.assumedBounds)) {
+      assumed_(withFoldedPatterns(settings.assumedBounds)),
+      shapes_(settings.shapes) {
   std::ranges::transform(settings.outerAxes, std::back_inserter(outerAxes_), folded);
 }
 
@@ -81,6 +108,8 @@ const NameFacts& NameTable::operator[](const std::string& name) {
     NameFacts& facts = entry->second;
     facts.typical = firstMatch(typical_, word, subscriptOf(name));
     facts.assumed = firstMatch(assumed_, word, subscriptOf(name));
+    for (const FixedSize& size : shapes_)
+      if (!facts.fixed && namesSize(size.name, name)) facts.fixed = size.value;
     facts.words = factsOfWords(std::string(lastPart(name)));
     facts.component = componentOf(name);
     // Each of several sizes is one side, and no count of elements.

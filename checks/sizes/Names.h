@@ -30,8 +30,9 @@ struct WordFacts {
 };
 
 struct NameFacts {
-  std::optional<Int> typical;  ///< The user's bound, and likewise the next two.
+  std::optional<Int> typical;  ///< The user's bound, and likewise the next three.
   std::optional<Int> assumed;
+  std::optional<Int> fixed;
   bool isOuterAxis = false;
   const WordFacts* words = nullptr;
   std::optional<unsigned> component;  ///< 1 for `size[1]` and for `size.y`.
@@ -53,9 +54,17 @@ class NameTable {
  private:
   std::vector<NamedBound> typical_;
   std::vector<NamedBound> assumed_;
+  std::vector<FixedSize> shapes_;
   std::vector<std::string> outerAxes_;
   std::unordered_map<std::string, NameFacts> known_;
 };
+
+/// Whether `pattern`, as under `shapes`, names the size. It may leave out the start of a path and
+/// have `*` for any letters, and `q.size(1)` is `q.shape[1]`.
+bool namesSize(std::string_view pattern, std::string_view name);
+
+/// "q" for `q.size(1)`.
+std::string_view ownerOf(std::string_view axisName);
 
 /// Whether the pattern of a bound could match a variable that is written with this identifier.
 bool mayMatch(const std::string& pattern, std::string_view identifier);

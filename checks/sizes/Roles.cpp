@@ -43,6 +43,14 @@ const Role& Roles::operator[](ValueId input) const {
   return entry->second;
 }
 
+bool Roles::isInLayout(const Holders::Words& held) const {
+  const auto isTaken = [&](std::pair<ValueId, bool> arm) {
+    const auto taken = layout_.find(arm.first);
+    return taken == layout_.end() || taken->second == arm.second;
+  };
+  return isTaken({held.test, held.outcome}) && llvm::all_of(held.outerTests, isTaken);
+}
+
 Role Roles::roleOf(ValueId input) const {
   const Value& value = program_[input];
   if (value.type.isBool() || value.kind == InputKind::Release || isCoordinate(value.kind))
@@ -70,6 +78,9 @@ Role Roles::roleOf(ValueId input) const {
     role.magnitudes.most = *facts.typical;
     role.hasEvidence = true;
   }
+  for (const Holders::Words& held : facts.words)
+    if (const std::optional<Int> size = held.fixed; size && isInLayout(held))
+      role = {Kind::Ordinary, {{*size, *size, *size}, *size}, true, true, role.meaning};
   role.magnitudes.most = std::min(role.magnitudes.most, value.high);
   for (Int& size : role.magnitudes.byScale)
     size = std::max(std::min(size, role.magnitudes.most), value.low);
@@ -83,9 +94,9 @@ Role Roles::byWords(ValueId input, Role role) const {
     return role;
   const WordFacts* growing = nullptr;
   const WordFacts* ordinary = nullptr;
-  for (const auto [words, test, outcome] : holders_.of(input).words) {
-    if (const auto taken = layout_.find(test); taken != layout_.end() && taken->second != outcome)
-      continue;
+  for (const Holders::Words& held : holders_.of(input).words) {
+    const WordFacts* words = held.facts;
+    if (!words || !isInLayout(held)) continue;
     // One axis is no count or stride, whatever a helper calls it.
     if (words->meaning <= Meaning::Count && value.kind == InputKind::Dimension) continue;
     // In `dim_stride = inner`, the size that bounds a position stays a size.

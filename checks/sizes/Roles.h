@@ -48,6 +48,7 @@ class Roles {
   const Role& operator[](ValueId input) const;
 
  private:
+  bool isInLayout(const Holders::Words& held) const;
   Role roleOf(ValueId input) const;
   Role byWords(ValueId input, Role byPlace) const;
   Role byPlace(ValueId input) const;

@@ -24,6 +24,8 @@ class SizeModel : public Bounds {
   bool computes(const Sink& sink, ValueId subject);
   /// In the entry point's names.
   BreakingSize describe(const BreakingCall& call, const OriginTable& origins);
+  /// The same as arguments; see `spellArguments`.
+  std::vector<std::string> spell(const BreakingCall& call, const OriginTable& origins);
 
  private:
   const Roles& rolesFor(const Sink& sink, const AxisOrder& layout = {});
@@ -31,6 +33,7 @@ class SizeModel : public Bounds {
   Reason whyNotOrdinary(const Roles& roles, const Answer& answer) const;
   std::string whatIsInferred(const Roles& roles, const Sink& sink, const BreakingCall& call) const;
   std::string nameOf(ValueId size) const;
+  std::string spell(ValueId size, const OriginTable& origins) const;
 
   const Program& program_;
   NameTable& names_;

@@ -1,5 +1,6 @@
 // A breaking call as its caller would write it.
 
+#include "checks/sizes/Arguments.h"
 #include "checks/sizes/SizeModel.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
@@ -16,23 +17,24 @@ std::string SizeModel::nameOf(ValueId size) const {
   return name.empty() ? "unknown" : field == std::string::npos ? name : name.substr(field + 4);
 }
 
+std::string SizeModel::spell(ValueId size, const OriginTable& origins) const {
+  constexpr size_t kMostLetters = 60;
+  const OriginId origin = program_[size].origin;
+  const bool isNamed = !program_[size].name.empty() || holders_->of(size).variable != kNoValue;
+  const std::string text = isNamed || origin == kNoOrigin ? "" : origins.describe(origin).text;
+  return text.empty() || text.size() > kMostLetters ? nameOf(size) : text;
+}
+
+std::vector<std::string> SizeModel::spell(const BreakingCall& call, const OriginTable& origins) {
+  return spellArguments(*structure_, call, [&](ValueId size) { return spell(size, origins); });
+}
+
 BreakingSize SizeModel::describe(const BreakingCall& call, const OriginTable& origins) {
-  const auto spell = [&](ValueId id) {
-    constexpr size_t kMostLetters = 60;
-    const OriginId origin = program_[id].origin;
-    const bool isNamed = !program_[id].name.empty() || holders_->of(id).variable != kNoValue;
-    const std::string text = isNamed || origin == kNoOrigin ? "" : origins.describe(origin).text;
-    return text.empty() || text.size() > kMostLetters ? nameOf(id) : text;
-  };
   BreakingSize size{.firstFailing = call.firstFailing, .bytes = call.bytes};
-  if (call.grows != kNoValue) size.grows = spell(call.grows);
-  for (const auto [id, value] : call.sizes) {
-    const Value& input = program_[id];
-    const bool isAbsent =
-        (input.axis.measure == Measure::Sizes || input.axis.isLastFactor) && value == 1;
-    if (id != call.grows && !isAbsent && input.kind != InputKind::BlockSize)
-      size.sizes.try_emplace(spell(id), value);
-  }
+  if (call.grows != kNoValue) size.grows = spell(call.grows, origins);
+  for (const auto [id, value] : call.sizes)
+    if (id != call.grows && isWorthNaming(program_[id], value))
+      size.sizes.try_emplace(spell(id, origins), value);
   size.sizes.erase(size.grows);
   if (call.grows == kNoValue || program_[call.grows].axis.measure != Measure::Sizes) return size;
   // The axes that the code does not name are only known as a part of the count.
@@ -40,7 +42,7 @@ BreakingSize SizeModel::describe(const BreakingCall& call, const OriginTable& or
   const auto* count = llvm::find_if(
       tensor, [&](ValueId id) { return program_[id].axis.measure == Measure::Count; });
   if (count == tensor.end() || program_[call.grows].kind != InputKind::Count) return size;
-  size.grows = spell(*count);
+  size.grows = spell(*count, origins);
   for (const ValueId member : tensor)
     if (member != call.grows && call.sizes.contains(member))
       size.firstFailing *= call.sizes.at(member);

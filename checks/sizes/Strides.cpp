@@ -24,7 +24,8 @@ Int Call::stride(ValueId input) {
   std::optional<Int> least = inTensor;
   for (const unsigned index : roles_.buffers().scaledBy(input).take_front(4))
     least = std::max(least, strideInAddress(input, roles_.buffers().addresses()[index]));
-  if (least) return *least;
+  // A little more is the padding of the last tile, and no further axis.
+  if (least) return inTensor && *least < 2 * *inTensor ? *inTensor : *least;
   const bool isInBytes = program_[input].axis.measure == Measure::ByteStride;
   const Scale scale =
       profile_.scale == Scale::Usual && !hidesAxes(input) ? Scale::Small : profile_.scale;

@@ -87,8 +87,11 @@ void Structure::markUses(const std::vector<ValueId>& order) {
     const std::span<const ValueId> operands = operandsOf(value);
     const bool passesOn = value.op == Op::Copy || value.op == Op::Convert || value.op == Op::And ||
                           value.op == Op::Select;
+    // A binding checks that each number from Python fits, a switch too.
+    const bool testsFit = value.op == Op::LessEqual && value.origin == kNoOrigin &&
+                          program_.constantOf(operands[1]) == kInt32.max();
     const bool testsConstant =
-        (value.op == Op::Equal || value.op == Op::NotEqual) &&
+        (value.op == Op::Equal || value.op == Op::NotEqual || testsFit) &&
         llvm::any_of(operands, [&](ValueId side) { return program_.constantOf(side).has_value(); });
     const bool multipliesEntries = value.op == Op::Mul && llvm::all_of(operands, [&](ValueId side) {
                                      return traits_[side].usesTable;

@@ -3,37 +3,28 @@
 #include "driver/cli/ChangeOptions.h"
 #include "driver/cli/Commands.h"
 #include "driver/cli/FixFlags.h"
+#include "driver/cli/ProjectFlags.h"
 #include "driver/cli/ReportOptions.h"
 #include "driver/gate/Diff.h"
 #include "driver/gate/baseline/Baseline.h"
 #include "driver/probe/Probe.h"
 #include "driver/project/AnalyzeProject.h"
-#include "driver/project/Cache.h"
-#include "driver/project/Trust.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Threading.h"
 
 namespace widthlint {
 namespace {
 
 namespace cl = llvm::cl;
 
-constexpr unsigned kMebibyteBits = 20;
-
 struct CheckOptions {
-  ProjectOptions defaults;
   cl::SubCommand command{"check", "Find integer-width bugs. Compiler flags follow `--`."};
   cl::sub in{command};
 
-  cl::list<std::string> paths{cl::Positional, in, cl::desc("[PATH...] [-- COMPILER_FLAGS]")};
-  cl::opt<std::string> buildFolder{"p", in, cl::value_desc("folder"),
-                                   cl::desc("Take flags from this folder's compile_commands.json")};
-  cl::opt<std::string> configuration{"config", in, cl::value_desc("file"),
-                                     cl::desc("Use this file in place of .widthlint.yaml")};
+  ProjectFlags project{command};
   cl::opt<Level> level{
       "level", in, cl::desc("The lowest level to report"),
       cl::values(clEnumValN(Level::High, "high", "the code itself expects large values"),
@@ -44,27 +35,9 @@ struct CheckOptions {
   cl::opt<bool> allInstances{"all-instances", in, cl::Hidden,
                              cl::desc("No effect: every file of instantiations is analyzed")};
   cl::opt<bool> probe{"probe", in, cl::desc("Run each finding, on the GPU if there is one")};
-  cl::list<std::string> trusted{"trust", in, cl::value_desc("folder"),
-                                cl::desc("Also read sources in this folder outside the checkout")};
   ChangeOptions change{command};
   cl::opt<std::string> shard{"shard", in, cl::value_desc("I/N"),
                              cl::desc("Analyze only the I-th of N parts, counted from 1")};
-  cl::opt<unsigned> jobs{"jobs", in, cl::value_desc("count"),
-                         cl::desc("Files to analyze at once (default: one per processor)")};
-  cl::opt<unsigned> shortJobs{"j", in, cl::Prefix, cl::value_desc("count"),
-                              cl::desc("The same as --jobs")};
-  cl::opt<unsigned> timeout{"timeout", in, cl::value_desc("seconds"),
-                            cl::init(defaults.secondsPerFile),
-                            cl::desc("Give up on a file after this long (0: never)")};
-  cl::opt<unsigned> memoryLimit{"memory-limit", in, cl::value_desc("MiB"),
-                                cl::init(defaults.memoryBytesPerJob >> kMebibyteBits),
-                                cl::desc("Give up on a file that needs more memory (0: never)")};
-  cl::opt<bool> noCache{"no-cache", in, cl::desc("Neither read nor write the cache")};
-  cl::opt<std::string> cacheFolder{"cache-dir", in, cl::value_desc("folder"),
-                                   cl::desc("The cache's place (default: ~/.cache/widthlint)")};
-  cl::opt<unsigned> cacheSize{"cache-size", in, cl::value_desc("MiB"),
-                              cl::init(defaults.cacheBytes >> kMebibyteBits),
-                              cl::desc("Drop the oldest results beyond this size")};
   FixFlags fixes{command};
   ReportOptions report{command};
 };
@@ -78,32 +51,12 @@ llvm::Expected<Shard> parseShard(llvm::StringRef text) {
   return shard;
 }
 
-std::string cacheFolderOf(const CheckOptions& options) {
-  if (options.noCache) return "";
-  if (!options.cacheFolder.empty()) return absolutePath(options.cacheFolder, workingDirectory());
-  return defaultCacheFolder();
-}
-
 llvm::Expected<ProjectOptions> projectOf(const CheckOptions& options, Arguments compilerFlags) {
-  ProjectOptions project;
-  project.root = workingDirectory();
-  project.paths.assign(options.paths.begin(), options.paths.end());
-  project.buildFolder = options.buildFolder;
-  project.compilerFlags.assign(compilerFlags.begin(), compilerFlags.end());
-  project.trusted.assign(options.trusted.begin(), options.trusted.end());
-  project.configuration = options.configuration;
+  ProjectOptions project = options.project.read(compilerFlags);
   if (options.level.getNumOccurrences()) project.level = options.level;
   if (options.shard.getNumOccurrences())
     if (auto error = parseShard(options.shard).moveInto(project.shard)) return error;
   project.listUnusedSuppressions = options.unusedNolint;
-  project.cacheFolder = cacheFolderOf(options);
-  project.cacheBytes = uint64_t{options.cacheSize} << kMebibyteBits;
-  project.jobs = std::max<unsigned>(options.jobs, options.shortJobs);
-  if (project.jobs == 0) project.jobs = llvm::hardware_concurrency().compute_thread_count();
-  project.secondsPerFile = options.timeout;
-  project.memoryBytesPerJob = uint64_t{options.memoryLimit} << kMebibyteBits;
-  project.showProgress = llvm::sys::Process::StandardErrIsDisplayed();
-  confineTo(project);
   return project;
 }
 
@@ -117,17 +70,24 @@ std::string shellWord(llvm::StringRef word) {
 
 /// Repeats only the options that decide which findings there are, so that the report does not
 /// depend on the others.
-std::string adoptCommandFor(const ProjectOptions& project) {
-  std::vector<std::string> words{"widthlint", "check"};
+std::string commandFor(const ProjectOptions& project, const std::string& command,
+                       const std::vector<std::string>& options = {}) {
+  std::vector<std::string> words{"widthlint", command};
   llvm::append_range(words, project.paths);
   if (!project.buildFolder.empty()) llvm::append_values(words, "-p", project.buildFolder);
   if (!project.configuration.empty()) llvm::append_values(words, "--config", project.configuration);
   for (const std::string& folder : project.trusted) llvm::append_values(words, "--trust", folder);
-  if (project.level) llvm::append_values(words, "--level", std::string(toString(*project.level)));
-  llvm::append_values(words, "--write-baseline", kUsualBaseline.str());
+  llvm::append_range(words, options);
   if (!project.compilerFlags.empty()) words.emplace_back("--");
   llvm::append_range(words, project.compilerFlags);
   return llvm::join(llvm::map_range(words, shellWord), " ");
+}
+
+std::string adoptCommandFor(const ProjectOptions& project) {
+  std::vector<std::string> options;
+  if (project.level) llvm::append_values(options, "--level", std::string(toString(*project.level)));
+  llvm::append_values(options, "--write-baseline", kUsualBaseline.str());
+  return commandFor(project, "check", options);
 }
 
 /// Repairs only what the gate would show, and gives the report from before the gate.
@@ -174,6 +134,7 @@ int runCheck(Arguments arguments) {
                                            : analyzeProject(*project);
   if (!report) return fail(report.takeError());
   if (!project->shard) report->adoptCommand = adoptCommandFor(*project);
+  if (!project->shard && !diff) report->limitsCommand = commandFor(*project, "limits");
   llvm::Error error = options.report.keepNew(*report, comparison);
   if (options.probe)
     error = llvm::joinErrors(std::move(error), probing::probeFindings(*report, {}, {}));

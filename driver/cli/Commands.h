@@ -23,6 +23,7 @@ int runAbi(Arguments arguments);
 int runCheck(Arguments arguments);
 int runExplain(Arguments arguments);
 int runInit(Arguments arguments);
+int runLimits(Arguments arguments);
 int runMerge(Arguments arguments);
 int runProbe(Arguments arguments);
 int runServer(Arguments arguments);

@@ -14,6 +14,7 @@ struct Command {
 
 constexpr Command kCommands[] = {
     {"check", "find integer-width bugs in files and folders", runCheck},
+    {"limits", "give the first failing size of each entry point", runLimits},
     {"abi", "compare a generated C header with the MLIR or LLVM IR that it calls", runAbi},
     {"probe", "run the findings of a report, on a GPU or the CPU", runProbe},
     {"merge", "combine the JSON reports of several shards", runMerge},

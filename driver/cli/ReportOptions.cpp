@@ -9,25 +9,30 @@ namespace widthlint {
 
 namespace cl = llvm::cl;
 
-ReportOptions::ReportOptions(cl::SubCommand& command)
-    : format_("format", cl::sub(command), cl::desc("The form of the report"),
-              cl::init(&formats().front())),
-      color_("color", cl::sub(command), cl::desc("When to colour the text report"),
+ColorFlag::ColorFlag(cl::SubCommand& command)
+    : color_("color", cl::sub(command), cl::desc("When to colour the text report"),
              cl::init(Color::Auto),
              cl::values(clEnumValN(Color::Auto, "auto", "on a terminal, unless NO_COLOR is set"),
                         clEnumValN(Color::Always, "always", "also in a pipe"),
-                        clEnumValN(Color::Never, "never", "plain text"))),
+                        clEnumValN(Color::Never, "never", "plain text"))) {}
+
+void ColorFlag::apply() const {
+  const bool isWelcome = llvm::sys::Process::StandardOutHasColors() &&
+                         llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  llvm::outs().enable_colors(color_ == Color::Auto ? isWelcome : color_ == Color::Always);
+}
+
+ReportOptions::ReportOptions(cl::SubCommand& command)
+    : format_("format", cl::sub(command), cl::desc("The form of the report"),
+              cl::init(&formats().front())),
+      color_(command),
+      trace_("trace", cl::sub(command),
+             cl::desc("In the text report, show each finding's whole chain and witness")),
       strict_("strict", cl::sub(command),
               cl::desc("Exit with status 2 if a file was only partly analyzed")),
       gate_(command) {
   for (const Format& format : formats())
     format_.getParser().addLiteralOption(format.name, &format, format.summary);
-}
-
-bool ReportOptions::wantsColor() const {
-  if (color_ != Color::Auto) return color_ == Color::Always;
-  return llvm::sys::Process::StandardOutHasColors() &&
-         llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
 }
 
 int ReportOptions::finish(Report report) const {
@@ -36,8 +41,9 @@ int ReportOptions::finish(Report report) const {
   return error ? fail(std::move(error)) : status;
 }
 
-int ReportOptions::print(const Report& report, const std::optional<Comparison>& diff) const {
-  llvm::outs().enable_colors(wantsColor());
+int ReportOptions::print(Report& report, const std::optional<Comparison>& diff) const {
+  color_.apply();
+  report.showsTraces = trace_;
   format_.getValue()->write(report, llvm::outs());
   llvm::outs().flush();
   return format_.getValue()->carriesVerdict ? kExitClean : exitStatusOf(report, diff);

@@ -6,6 +6,19 @@
 
 namespace widthlint {
 
+class ColorFlag {
+ public:
+  explicit ColorFlag(llvm::cl::SubCommand& command);
+
+  /// Switches the colours of standard output on or off.
+  void apply() const;
+
+ private:
+  enum class Color { Auto, Always, Never };
+
+  llvm::cl::opt<Color> color_;
+};
+
 /// The options of every command that ends in a report.
 class ReportOptions {
  public:
@@ -24,7 +37,7 @@ class ReportOptions {
   }
 
   /// Writes the report to standard output, and returns the exit status.
-  int print(const Report& report, const std::optional<Comparison>& diff) const;
+  int print(Report& report, const std::optional<Comparison>& diff) const;
   /// Also names the files that were not analyzed, on standard error.
   int exitStatusOf(const Report& report, const std::optional<Comparison>& diff) const;
 
@@ -32,12 +45,9 @@ class ReportOptions {
   int finish(Report report) const;
 
  private:
-  enum class Color { Auto, Always, Never };
-
-  bool wantsColor() const;
-
   llvm::cl::opt<const Format*> format_;
-  llvm::cl::opt<Color> color_;
+  ColorFlag color_;
+  llvm::cl::opt<bool> trace_;
   llvm::cl::opt<bool> strict_;
   GateOptions gate_;
 };

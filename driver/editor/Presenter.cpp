@@ -81,7 +81,6 @@ json::Value Presenter::diagnosticOf(const Finding& finding, const Site& place) {
         (isHeaderFile(finding.site.file) ? "in an included file: " : "in another file: ") + message;
     related.push_back(relatedLocation(finding.site, finding.message));
   }
-  if (finding.breaksAt) message += "\nbreaks " + describeBreakingSize(*finding.breaksAt);
   for (const std::string& detail : describeDetails(finding)) message += "\n" + detail;
   for (const TraceStep& step : finding.trace) {
     if (step.site.line != 0) related.push_back(relatedLocation(step.site, describeStep(step)));

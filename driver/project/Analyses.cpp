@@ -92,6 +92,7 @@ llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool 
   if (!configuration) return configuration.takeError();
   Pending pending{{source.path, configuration->settings}};
   pending.unit.settings.isContext = isContext;
+  pending.unit.settings.keepsEntriesWhole = options_.keepsEntriesWhole;
   if (!isPythonFile(source.path)) {
     auto analyzer = analyzerFor(source, *configuration);
     if (!analyzer) return analyzer.takeError();
@@ -105,7 +106,8 @@ llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool 
   if (cache_)
     pending.key = cache_->keyFor(
         source.path, digestOf({source.projectTop, configuration->path, configuration->text,
-                               isContext ? "context" : pending.unit.part.describe()}));
+                               isContext ? "context" : pending.unit.part.describe(),
+                               options_.keepsEntriesWhole ? "whole" : ""}));
   return pending;
 }
 
@@ -168,41 +170,57 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
   return llvm::Error::success();
 }
 
-void Analyses::decide(std::span<Project::Task> tasks) {
-  llvm::MapVector<const Fragment*, Tasks> byHome;
-  for (Project::Task& task : tasks) byHome[task.home].push_back(&task);
-  struct Open {
-    const Tasks* tasks;
-    const Settings* settings;
-    std::string key;
-  };
-  std::vector<Open> open;
-  for (const auto& [home, own] : byHome) {
-    // The file was analyzed, so its configuration has been read.
-    const Configuration& configuration = llvm::cantFail(configurationOf_(home->path));
+std::vector<llvm::Expected<std::string>> Analyses::compute(
+    size_t count, llvm::function_ref<Job(size_t)> describe,
+    llvm::function_ref<std::string(size_t)> work) {
+  std::vector<llvm::Expected<std::string>> results;
+  std::vector<std::pair<size_t, std::string>> open;
+  for (size_t index = 0; index < count; ++index) {
     std::string key;
     if (cache_) {
-      key = configuration.text;
-      for (const Project::Task* task : own) key = digestOf({key, task->body});
-      key = cache_->keyFor(home->path, key);
+      const Job job = describe(index);
+      key = cache_->keyFor(job.path, job.digest);
     }
-    if (const auto hit = cache_ ? cache_->find(key, noFingerprint) : std::nullopt)
-      decodeAnswers(*hit, own);
-    else
-      open.push_back({&own, &configuration.settings, key});
+    std::optional<std::string> hit = cache_ ? cache_->find(key, noFingerprint) : std::nullopt;
+    if (!hit) open.emplace_back(index, std::move(key));
+    llvm::cantFail(results.emplace_back(std::move(hit).value_or("")).takeError());
   }
   runInWorkers(
       open.size(), limitsOf(options_),
-      [&](size_t index) {
-        decideTasks(*open[index].tasks, *open[index].settings);
-        std::string answers = encodeAnswers(*open[index].tasks);
-        store(open[index].key, {}, noFingerprint, answers);
-        return answers;
+      [&](size_t task) {
+        std::string result = work(open[task].first);
+        store(open[task].second, {}, noFingerprint, result);
+        return result;
       },
-      [&](size_t index, llvm::Expected<std::string> answers) {
-        if (const auto bytes = llvm::expectedToOptional(std::move(answers)))
-          decodeAnswers(*bytes, *open[index].tasks);
+      [&](size_t task, llvm::Expected<std::string> result) {
+        results[open[task].first] = std::move(result);
       });
+  return results;
+}
+
+void Analyses::decide(std::span<Project::Task> tasks) {
+  llvm::MapVector<const Fragment*, Tasks> byHome;
+  for (Project::Task& task : tasks) byHome[task.home].push_back(&task);
+  const auto homes = byHome.takeVector();
+  // The file was analyzed, so its configuration has been read.
+  const auto configurationAt = [&](size_t index) -> const Configuration& {
+    return llvm::cantFail(configurationOf_(homes[index].first->path));
+  };
+  auto answers = compute(
+      homes.size(),
+      [&](size_t index) {
+        Job job{homes[index].first->path, configurationAt(index).text};
+        for (const Project::Task* task : homes[index].second)
+          job.digest = digestOf({job.digest, task->body});
+        return job;
+      },
+      [&](size_t index) {
+        decideTasks(homes[index].second, configurationAt(index).settings);
+        return encodeAnswers(homes[index].second);
+      });
+  for (const auto [home, answer] : llvm::zip(homes, answers))
+    if (const auto bytes = llvm::expectedToOptional(std::move(answer)))
+      decodeAnswers(*bytes, home.second);
 }
 
 }  // namespace widthlint

@@ -27,6 +27,16 @@ class Analyses {
 
   void decide(std::span<Project::Task> tasks);
 
+  /// Work whose result follows from `digest` alone.
+  struct Job {
+    std::string path;  ///< Of the file that it belongs to.
+    std::string digest;
+  };
+  /// One result for each of `count` jobs: from the cache, or from `work` in a worker.
+  std::vector<llvm::Expected<std::string>> compute(size_t count,
+                                                   llvm::function_ref<Job(size_t)> describe,
+                                                   llvm::function_ref<std::string(size_t)> work);
+
   /// Deletes the cache's oldest entries beyond its size.
   void shrinkCache() const;
 

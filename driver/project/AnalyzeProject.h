@@ -27,6 +27,7 @@ struct ProjectOptions {
   bool listUnusedSuppressions = false;
   /// Only what the files show before the link step: compiler errors, gaps and ABI mismatches.
   bool skipsLink = false;
+  bool keepsEntriesWhole = false;  ///< See `Settings`.
 
   std::string cacheFolder;  ///< Empty for no cache.
   uint64_t cacheBytes = uint64_t{1} << 30;

@@ -26,7 +26,12 @@ void eraseMatched(Patterns& patterns, llvm::ArrayRef<std::string> paths, llvm::S
       const llvm::StringRef word = rest.take_while(isLetter);
       rest = rest.drop_front(word.size());
       if (seen.insert(word).second)
-        std::erase_if(patterns, [&](const auto& entry) { return mayMatch(entry.second, word); });
+        std::erase_if(patterns, [&](const auto& entry) {
+          // Of `q.shape[1]` and `params.rows`, only the start is sure to be written.
+          const std::string start = entry.second.substr(
+              0, entry.first == "shapes" ? entry.second.find_first_of(".[") : std::string::npos);
+          return mayMatch(start, word);
+        });
     }
   }
 }
@@ -42,6 +47,7 @@ std::vector<std::string> unmatchedBounds(const Configuration& configuration,
     patterns.emplace_back("typical-bounds", bound.pattern);
   for (const NamedBound& bound : settings.assumedBounds)
     patterns.emplace_back("assumed-bounds", bound.pattern);
+  for (const FixedSize& size : settings.shapes) patterns.emplace_back("shapes", size.name);
   for (const std::string& pattern : settings.outerAxes)
     patterns.emplace_back("outer-axes", pattern);
   llvm::StringSet<> seen;

@@ -31,7 +31,7 @@ llvm::StringRef commandFor(Level level) {
 }
 
 std::string annotationText(const ReportedFinding& finding) {
-  std::string text = finding.message;
+  std::string text = firstSentenceOf(finding);
   for (const std::string& detail : detailsOf(finding)) text += "\n" + detail;
   for (const TraceStep& step : finding.trace)
     text += "\n  " + placeOf(step.site) + ": " + describeStep(step);

@@ -34,7 +34,7 @@ void writeGitLab(const Report& report, llvm::raw_ostream& out) {
                                    {"lines", Object{{"begin", std::max(site.line, 1U)}}}}}});
   };
   for (const ReportedFinding& finding : report.findings) {
-    std::string description = finding.message;
+    std::string description = firstSentenceOf(finding);
     for (const std::string& detail : detailsOf(finding)) description += "; " + detail;
     add(finding.check, severityOf(finding.level), annotatedSite(finding), description,
         finding.fingerprint);

@@ -3,20 +3,15 @@
 #include <algorithm>
 #include <bitset>
 
-#include "checks/model/EmbeddedFile.h"
 #include "driver/report/ByteMap.h"
 #include "driver/report/Describe.h"
+#include "driver/report/Essentials.h"
+#include "driver/report/Page.h"
 #include "driver/report/SourceCache.h"
 #include "driver/report/TextSummary.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Base64.h"
-#include "llvm/Support/Mustache.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/SHA256.h"
 
 namespace widthlint {
-
-std::span<const EmbeddedFile> htmlFiles();
 
 namespace {
 
@@ -26,10 +21,6 @@ using json::Object;
 
 constexpr size_t kOpenAtFirst = 3;
 constexpr size_t kContextBytes = 160;
-
-std::string asset(std::string_view name) {
-  return std::string(std::ranges::find(htmlFiles(), name, &EmbeddedFile::name)->content);
-}
 
 /// The site's line in three parts, the middle one being the site.
 json::Value excerpt(SourceCache& sources, const Site& site) {
@@ -70,8 +61,10 @@ json::Value number(llvm::StringRef label, Int value, unsigned bits) {
 json::Value witnessOf(const Finding& finding, const TraceStep* wrapping) {
   if (!finding.witness) return false;
   Array inputs;
-  for (const auto& [name, value] : finding.witness->inputs)
-    inputs.push_back(Object{{"name", validUtf8(name)}, {"value", toString(value)}});
+  const EssentialInputs essential = essentialInputs(finding);
+  for (const auto* group : {&essential.sizes, &essential.coordinates})
+    for (const auto& [name, value] : *group)
+      inputs.push_back(Object{{"name", validUtf8(name)}, {"value", toString(value)}});
   const unsigned bits = wrapping ? wrapping->bits : 64;
   return Object{{"inputs", std::move(inputs)},
                 {"numbers", Array{number("intended", finding.witness->intended, bits),
@@ -100,19 +93,23 @@ Object findingView(const ReportedFinding& finding, SourceCache& sources, bool op
                            {"text", isQuoted ? "" : text},
                            {"source", std::move(source)}});
   }
+  const std::vector<std::string> details = detailsOf(finding);
   return Object{
       {"level", std::string(toString(finding.level))},
       {"check", validUtf8(finding.check)},
       {"file", validUtf8(finding.site.file)},
       {"place", validUtf8(placeOf(finding.site))},
       {"function", validUtf8(finding.function)},
-      {"message", validUtf8(finding.message)},
+      {"message", validUtf8(firstSentenceOf(finding))},
+      {"cause", finding.summary.empty() ? "" : validUtf8(finding.message)},
+      {"repair", validUtf8(describeRepair(finding, sources))},
+      {"hasSteps", !steps.empty()},
       {"open", open},
-      {"source", steps.empty() ? excerpt(sources, finding.site) : false},
+      {"source", excerpt(sources, finding.site)},
       {"steps", std::move(steps)},
       {"layout", finding.layouts ? json::Value(validUtf8(byteMap(*finding.layouts))) : false},
       {"witness", witnessOf(finding, wrapping)},
-      {"details", textList(detailsOf(finding))}};
+      {"details", textList(llvm::drop_begin(details, finding.summary.empty() ? 0 : 1))}};
 }
 
 Object pageView(const Report& report) {
@@ -127,28 +124,18 @@ Object pageView(const Report& report) {
   for (const Notice& unused : report.unusedSuppressions)
     remarks.push_back(placeOf(unused.site) + ": " + describeUnused(unused));
 
-  const std::string script = asset("report.js");
-  const auto digest = llvm::SHA256::hash(llvm::arrayRefFromStringRef(script));
-  return Object{{"project", validUtf8(llvm::sys::path::filename(report.root))},
-                {"total", describeFindings(report)},
+  return Object{{"total", describeFindings(report)},
                 {"coverage", describeCoverage(report)},
                 {"remarks", textList(remarks)},
                 {"gapCount", gaps.empty() ? json::Value(false) : counted(gaps.size(), "file")},
                 {"gaps", textList(gaps)},
-                {"findings", std::move(findings)},
-                {"style", asset("report.css")},
-                {"script", script},
-                {"scriptDigest", llvm::encodeBase64(digest)}};
+                {"findings", std::move(findings)}};
 }
 
 }  // namespace
 
 void writeHtml(const Report& report, llvm::raw_ostream& out) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::mustache::MustacheContext context(allocator, saver);
-  const std::string page = asset("report.mustache");
-  llvm::mustache::Template(page, context).render(pageView(report), out);
+  writePage("report", report.root, pageView(report), out);
 }
 
 }  // namespace widthlint

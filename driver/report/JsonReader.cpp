@@ -238,11 +238,15 @@ class Members {
   }
 
   static bool read(const json::Value& value, BreakingSize& size, json::Path path) {
-    return bool(Members(value, path)
-                    .take("grows", size.grows)
-                    .take("first_failing", size.firstFailing)
-                    .need("sizes", size.sizes)
-                    .need("bytes", size.bytes));
+    std::string effect;
+    const bool isRead = bool(Members(value, path)
+                                 .take("grows", size.grows)
+                                 .take("first_failing", size.firstFailing)
+                                 .need("sizes", size.sizes)
+                                 .need("bytes", size.bytes)
+                                 .take("effect", effect));
+    size.effect = effectNamed(effect);
+    return isRead;
   }
 
   static bool read(const json::Value& value, Fix& fix, json::Path path) {
@@ -268,6 +272,7 @@ class Members {
                                  .site(finding.site)
                                  .take("function", finding.function)
                                  .need("message", finding.message)
+                                 .take("summary", finding.summary)
                                  .need("fingerprint", finding.fingerprint)
                                  .take("unit", finding.unit)
                                  .take("entry", finding.entry)

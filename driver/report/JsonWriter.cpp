@@ -146,6 +146,7 @@ class Writer {
       for (const auto& [name, value] : size.sizes) text(validUtf8(name), toString(value));
     });
     text("bytes", toString(size.bytes));
+    if (size.effect) text("effect", toString(*size.effect));
   }
 
   void fields(const ReportedFinding& finding) {
@@ -155,6 +156,7 @@ class Writer {
     fields(finding.site);
     text("function", finding.function);
     text("message", finding.message);
+    textUnlessEmpty("summary", finding.summary);
     text("fingerprint", finding.fingerprint);
     text("unit", finding.unit);
     out_.attributeObject("entry", [&] { fields(finding.entry); });

@@ -13,16 +13,6 @@ namespace {
 /// GitHub drops a job summary of more than 1 MiB; each of the three lists gets a part of that.
 constexpr uint64_t kBytesPerList = uint64_t{256} << 10;
 
-/// Text that stays text in a table cell or a list item: no markup, link, mention or line break.
-std::string plain(std::string_view text) {
-  std::string result;
-  for (const char c : validUtf8(text)) {
-    if (llvm::StringRef("\\`*_[]<>|&~#!$@:.+-()").contains(c)) result += '\\';
-    result += llvm::isASCII(c) && !llvm::isPrint(c) ? ' ' : c;
-  }
-  return result;
-}
-
 template <typename Items, typename Write>
 void writeList(const Items& items, llvm::raw_ostream& out, Write write) {
   const uint64_t limit = out.tell() + kBytesPerList;
@@ -33,14 +23,14 @@ void writeList(const Items& items, llvm::raw_ostream& out, Write write) {
 }
 
 void writeRow(const ReportedFinding& finding, llvm::raw_ostream& out) {
-  out << "| " << toString(finding.level) << " | " << plain(placeOf(finding.site)) << "<br>"
-      << plain(finding.function) << " | " << plain(finding.check) << " | "
-      << plain(finding.message);
-  for (const std::string& detail : detailsOf(finding)) out << "<br>" << plain(detail);
+  out << "| " << toString(finding.level) << " | " << markdownText(placeOf(finding.site)) << "<br>"
+      << markdownText(finding.function) << " | " << markdownText(finding.check) << " | "
+      << markdownText(firstSentenceOf(finding));
+  for (const std::string& detail : detailsOf(finding)) out << "<br>" << markdownText(detail);
   if (!finding.trace.empty()) {
     out << "<details><summary>chain</summary>";
     for (const TraceStep& step : finding.trace)
-      out << plain(placeOf(step.site) + ": " + describeStep(step)) << "<br>";
+      out << markdownText(placeOf(step.site) + ": " + describeStep(step)) << "<br>";
     out << "</details>";
   }
   out << " |\n";
@@ -48,10 +38,19 @@ void writeRow(const ReportedFinding& finding, llvm::raw_ostream& out) {
 
 }  // namespace
 
+std::string markdownText(std::string_view text) {
+  std::string result;
+  for (const char c : validUtf8(text)) {
+    if (llvm::StringRef("\\`*_[]<>|&~#!$@:.+-()").contains(c)) result += '\\';
+    result += llvm::isASCII(c) && !llvm::isPrint(c) ? ' ' : c;
+  }
+  return result;
+}
+
 void writeMarkdown(const Report& report, llvm::raw_ostream& out) {
   out << "## widthlint: " << describeFindings(report) << "\n\n- " << describeCoverage(report)
       << '\n';
-  for (const std::string& remark : report.remarks) out << "- " << plain(remark) << '\n';
+  for (const std::string& remark : report.remarks) out << "- " << markdownText(remark) << '\n';
   out << '\n';
 
   if (!report.findings.empty()) {
@@ -63,13 +62,13 @@ void writeMarkdown(const Report& report, llvm::raw_ostream& out) {
   if (!gaps.empty()) {
     out << "### Not fully analyzed\n\n";
     writeList(gaps, out, [&](const FileStatus& file) {
-      out << "- " << plain(file.path + ": " + describeGap(file)) << '\n';
+      out << "- " << markdownText(file.path + ": " + describeGap(file)) << '\n';
     });
   }
   if (!report.unusedSuppressions.empty()) {
     out << "### Unused suppressions\n\n";
     writeList(report.unusedSuppressions, out, [&](const Notice& unused) {
-      out << "- " << plain(placeOf(unused.site) + ": " + describeUnused(unused)) << '\n';
+      out << "- " << markdownText(placeOf(unused.site) + ": " + describeUnused(unused)) << '\n';
     });
   }
 }

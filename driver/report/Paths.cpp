@@ -81,6 +81,7 @@ void forEachPath(Boundaries& boundaries, llvm::function_ref<void(std::string& pa
 void makeRelative(Finding& finding, std::string_view root) {
   forEachPath(finding, [root](std::string& path) { path = relativePath(path, root); });
   dropRoot(finding.message, root);
+  dropRoot(finding.summary, root);
   for (std::string& note : finding.notes) dropRoot(note, root);
   for (Reason& reason : finding.reasons) dropRoot(reason.text, root);
 }

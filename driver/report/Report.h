@@ -53,7 +53,7 @@ struct AccessTotals {
 struct Report {
   std::string root;                        ///< Absolute; the working directory, as a rule.
   std::vector<FileStatus> files;           ///< By path.
-  std::vector<ReportedFinding> findings;   ///< The highest level first, then by place.
+  std::vector<ReportedFinding> findings;   ///< The highest level first, then the cheapest.
   std::vector<ReportedFinding> setAside;   ///< See driver/project/Survey.h.
   std::vector<Notice> unusedSuppressions;  ///< Filled only on request.
   std::optional<AccessTotals> accesses =
@@ -64,6 +64,9 @@ struct Report {
   std::vector<std::string> remarks;
   /// The command that would accept these findings as a baseline; empty if one is in use.
   std::string adoptCommand;
+  /// The one that gives the limits of the same files. Empty in a gate.
+  std::string limitsCommand;
+  bool showsTraces = false;  ///< In the text format.
 
   std::optional<Shard> shard;
   // What other reports must know when they are merged with this one.
@@ -99,8 +102,11 @@ std::string printable(std::string_view text);
 /// The findings and their `duplicates` as one flat list.
 std::vector<ReportedFinding> withDuplicates(std::vector<ReportedFinding> findings);
 
-/// The order of a report: the highest level first, then by place.
+/// The highest level first, then by place.
 bool comesBefore(const ReportedFinding& a, const ReportedFinding& b);
+
+/// The memory of its breaking call. More than any if it has none.
+Int priceOf(const Finding& finding);
 
 /// Puts files and findings in the order that `Report` promises.
 void sortReport(Report& report);

@@ -149,7 +149,7 @@ class SarifWriter {
   }
 
   Object result(const ReportedFinding& finding) {
-    std::string text = finding.message;
+    std::string text = firstSentenceOf(finding);
     for (const std::string& detail : detailsOf(finding)) text += "\n" + detail;
     Object place = location(finding.site);
     if (!finding.function.empty())

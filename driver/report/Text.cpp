@@ -17,6 +17,9 @@ using Colors = llvm::raw_ostream::Colors;
 
 constexpr unsigned kGutter = 5;
 constexpr unsigned kLabelWidth = 10;
+/// With the heading, the source, the cause, the level and the fix, that makes ten lines at most.
+constexpr size_t kMostKeySteps = 3;
+constexpr size_t kMostBytesOfStep = 100;
 
 std::string placeWithColumn(const Site& site) {
   // A CI runner takes a line that starts with `::` for a command.
@@ -59,22 +62,44 @@ std::string_view labelOf(const TraceStep& step, const Finding& finding) {
   }
 }
 
+std::string describeCause(const Finding& finding) {
+  std::string cause =
+      (finding.function.empty() ? "" : "in " + finding.function + ", ") + finding.message;
+  if (finding.breaksAt && (finding.breaksAt->effect == Effect::SilentCorruption ||
+                           finding.breaksAt->effect == Effect::Crash))
+    cause += ": " + describeEffect(*finding.breaksAt->effect);
+  return cause;
+}
+
 class Printer {
  public:
-  Printer(const std::string& root, llvm::raw_ostream& out) : sources_(root), out_(out) {}
+  Printer(const Report& report, llvm::raw_ostream& out)
+      : sources_(report.root), showsTraces_(report.showsTraces), out_(out) {}
 
   void print(const ReportedFinding& finding) {
     printHeading(finding.site,
                  Styled{std::string(toString(finding.level)) + ": ", colorOf(finding.level)},
-                 finding.message + " [" + finding.check + "]");
+                 firstSentenceOf(finding) + " [" + finding.check + "]");
     printSource(finding.site);
-    printTrace(finding);
+    const bool hasSummary = !finding.summary.empty();
+    if (hasSummary) printItem("cause", describeCause(finding));
+    if (showsTraces_ && !finding.trace.empty())
+      printItem("chain", (finding.function.empty() ? "" : "in " + finding.function + "; ") +
+                             "! marks the steps that must change");
+    printSteps(showsTraces_ ? essentialSteps(finding.trace) : keySteps(finding, kMostKeySteps),
+               finding);
     if (finding.layouts) printItem("layout", byteMap(*finding.layouts));
-    if (finding.breaksAt) printItem("breaks", describeBreakingSize(*finding.breaksAt));
-    printWitness(finding);
-    for (const std::string& note : finding.notes) printItem("note", note);
-    printItem("guard", finding.guardHint.empty() ? "" : "safe as it is if " + finding.guardHint);
-    printItem("fix", describeLackOfFix(finding));
+    if (showsTraces_ && finding.breaksAt)
+      printItem("breaks", describeBreakingSize(*finding.breaksAt));
+    if (showsTraces_ || !hasSummary) {
+      printWitness(finding);
+      for (const std::string& note : finding.notes) printItem("note", note);
+    } else if (finding.level != Level::High) {
+      printItem("level", finding.reasons.back().text);
+    }
+    if (!finding.guardHint.empty() && (showsTraces_ || !finding.fix))
+      printItem("guard", "safe as it is if " + finding.guardHint);
+    printItem("fix", describeRepair(finding, sources_));
     if (finding.probe) printItem("probe", finding.probe->verdict + ": " + finding.probe->summary);
     out_ << '\n';
   }
@@ -102,12 +127,7 @@ class Printer {
     out_.indent(gutter) << " | " << Styled{snippet.marks, Colors::GREEN} << '\n';
   }
 
-  void printTrace(const Finding& finding) {
-    if (finding.trace.empty()) return;
-    printLabel("chain");
-    out_ << (finding.function.empty() ? "" : "in " + printable(finding.function) + "; ")
-         << "! marks the steps that must change\n";
-    const std::vector<TraceStep> steps = essentialSteps(finding.trace);
+  void printSteps(const std::vector<TraceStep>& steps, const Finding& finding) {
     unsigned placeWidth = 0;
     for (const TraceStep& step : steps)
       placeWidth = std::max<unsigned>(placeWidth, shortPlaceOf(step.site, finding).size());
@@ -125,7 +145,7 @@ class Printer {
       else
         out_ << width;
       out_ << "  " << llvm::left_justify(shortPlaceOf(step.site, finding), placeWidth) << "  "
-           << printable(step.text) << '\n';
+           << printable(shortened(step.text, kMostBytesOfStep)) << '\n';
     }
   }
 
@@ -137,11 +157,11 @@ class Printer {
   void printWitness(const Finding& finding) {
     if (!finding.witness) return;
     const Witness& witness = *finding.witness;
-    const auto valuesOf = [&](const std::vector<std::string>& names) {
-      const auto withValue = [&](const std::string& name) {
-        return name + " = " + describe(witness.inputs.at(name));
+    const auto valuesOf = [](const EssentialInputs::Values& values) {
+      const auto spell = [](const auto& input) {
+        return input.first + " = " + describe(input.second);
       };
-      return llvm::join(llvm::map_range(names, withValue), ", ");
+      return llvm::join(llvm::map_range(values, spell), ", ");
     };
     const EssentialInputs inputs = essentialInputs(finding);
     printItem("input", valuesOf(inputs.sizes));
@@ -170,13 +190,14 @@ class Printer {
   }
 
   SourceCache sources_;
+  bool showsTraces_;
   llvm::raw_ostream& out_;
 };
 
 }  // namespace
 
 void writeText(const Report& report, llvm::raw_ostream& out) {
-  Printer printer(report.root, out);
+  Printer printer(report, out);
   for (const ReportedFinding& finding : report.findings) printer.print(finding);
   for (const Notice& unused : report.unusedSuppressions) printer.print(unused);
   writeTextSummary(report, out);

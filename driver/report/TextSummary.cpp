@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "driver/report/Describe.h"
 #include "driver/report/Styled.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -9,8 +10,11 @@
 namespace widthlint {
 namespace {
 
-constexpr size_t kMostFiles = 20;
-constexpr size_t kMostReasons = 10;
+// Together, these keep the end of a report within 24 lines.
+constexpr size_t kMostFiles = 4;
+constexpr size_t kMostReasons = 3;
+constexpr size_t kMostFirstFailures = 3;
+constexpr size_t kMostBytesOfReason = 200;
 constexpr size_t kFindingsWorthABaseline = 10;
 constexpr std::array kLevels{Level::High, Level::Medium, Level::Low};
 
@@ -44,6 +48,36 @@ void writeFileTable(const Report& report, llvm::raw_ostream& out) {
   out << '\n';
 }
 
+/// The cheapest of the highest level, since the first findings have scrolled away by now. A
+/// rejected launch is loud and mostly cheap, so it gets one line at most.
+void writeFirstFailures(const Report& report, llvm::raw_ostream& out) {
+  std::vector<const Finding*> first;
+  bool hasLaunch = false;
+  for (const Finding& finding : report.findings) {
+    if (finding.summary.empty() || !finding.breaksAt || first.size() == kMostFirstFailures)
+      continue;
+    if (finding.breaksAt->effect != Effect::RejectedLaunch || !std::exchange(hasLaunch, true))
+      first.push_back(&finding);
+  }
+  if (first.empty() || report.findings.size() <= kMostFirstFailures) return;
+  out << Styled{"What breaks first:"} << '\n';
+  for (const Finding* finding : first)
+    out << "  " << printable(placeOf(finding->site) + ": " + finding->summary) << '\n';
+  out << '\n';
+}
+
+void writeNextCommands(const Report& report, llvm::raw_ostream& out) {
+  if (report.findings.size() < kFindingsWorthABaseline) return;
+  if (!report.limitsCommand.empty())
+    out << "\nTo see how large each entry point's sizes may get:\n  "
+        << printable(report.limitsCommand);
+  if (!report.adoptCommand.empty())
+    out << "\nTo see only new findings, record these, and pass the file to --baseline from then "
+           "on:\n  "
+        << printable(report.adoptCommand);
+  if (!report.limitsCommand.empty() || !report.adoptCommand.empty()) out << '\n';
+}
+
 /// Files with one cause share a line, and the causes that cost the most kernels come first.
 void writeGaps(const Report& report, llvm::raw_ostream& out) {
   struct Cause {
@@ -67,7 +101,7 @@ void writeGaps(const Report& report, llvm::raw_ostream& out) {
   for (const Cause& gap : llvm::ArrayRef(gaps).take_front(kMostReasons)) {
     out << Styled{std::string(toString(gap.first->status())) + ": "} << printable(gap.first->path);
     if (gap.files > 1) out << " and " << counted(gap.files - 1, "more file");
-    out << ": " << printable(gap.first->reason()) << '\n';
+    out << ": " << printable(shortened(gap.first->reason(), kMostBytesOfReason)) << '\n';
   }
   if (gaps.size() > kMostReasons)
     out << "and " << counted(gaps.size() - kMostReasons, "more cause")
@@ -92,6 +126,7 @@ std::string describeFindings(const Report& report) {
 }
 
 void writeTextSummary(const Report& report, llvm::raw_ostream& out) {
+  writeFirstFailures(report, out);
   writeFileTable(report, out);
   writeGaps(report, out);
   for (const std::string& remark : report.remarks) out << printable(remark) << '\n';
@@ -101,10 +136,7 @@ void writeTextSummary(const Report& report, llvm::raw_ostream& out) {
   if (!report.unusedSuppressions.empty())
     out << "; " << counted(report.unusedSuppressions.size(), "unused suppression");
   out << "; " << describeCoverage(report) << '\n';
-  if (report.findings.size() >= kFindingsWorthABaseline && !report.adoptCommand.empty())
-    out << "\nTo see only new findings, record these, and pass the file to --baseline from then "
-           "on:\n  "
-        << printable(report.adoptCommand) << '\n';
+  writeNextCommands(report, out);
 }
 
 }  // namespace widthlint

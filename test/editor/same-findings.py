@@ -21,10 +21,14 @@ def without_brackets(text):
     return text.replace("[", "(").replace("]", ")")
 
 
+def headline_of(finding):
+    return without_brackets(f"{finding['level']}: {finding.get('summary', finding['message'])}")
+
+
 def from_command(path):
     report = json.loads(output_of("widthlint", "check", "--format=json", path))
     return sorted(
-        (f["line"], f["column"], f["check"], without_brackets(f"{f['level']}: {f['message']}"))
+        (f["line"], f["column"], f["check"], headline_of(f))
         + (sorted((step["line"], step["stage"]) for step in f["trace"]),)
         for f in report["findings"]
     )
@@ -38,7 +42,9 @@ def from_plugin(path, plugin):
     findings = []
     for line in text.splitlines():
         if found := re.search(r":(\d+):(\d+): (?:warning|error): (.*) \[(.*)\]$", line):
-            findings.append((int(found[1]), int(found[2]), found[4], found[3], []))
+            findings.append(
+                (int(found[1]), int(found[2]), found[4], without_brackets(found[3]), [])
+            )
         elif step := re.search(r":(\d+):\d+: note: (\w+)(, \d+ bits|, must widen)*: ", line):
             findings[-1][-1].append((int(step[1]), step[2]))
             findings[-1][-1].sort()

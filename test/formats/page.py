@@ -59,6 +59,9 @@ class Browser:
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"
         return self.evaluate(f"{found}.filter(e => e.checkVisibility()).map(e => e.textContent)")
 
+    def unfold(self):
+        self.evaluate("document.querySelectorAll('details').forEach(e => e.open = true)")
+
     def press(self, field, key, code):
         self.evaluate(f"document.forms.filters.elements.{field}.focus()")
         for kind in ("keyDown", "keyUp"):
@@ -69,6 +72,7 @@ def check_text_stays_text(browser):
     browser.open("markup.html")
     assert browser.evaluate("document.querySelectorAll('#injected, img').length") == 0
     assert "</script><b id=injected>" in browser.visible(".message")[0]
+    browser.unfold()
     assert browser.visible(".narrow mark") == ["row * cols"]
     assert browser.visible(".narrow pre")[0].endswith("// </pre><i id=injected>")
 
@@ -90,6 +94,9 @@ def check_address_filters(browser):
 
 def check_chain(browser):
     browser.open("example.html")
+    assert "the wrong place from outer = 65537" in browser.visible(".message")[0]
+    assert not browser.visible(".wraps")
+    browser.unfold()
     assert browser.visible(".wraps strong")[0] == "wraps here"
     assert browser.visible(".wraps .width")[0] == "32 bits"
     assert browser.visible(".witness th")[:3] == ["input", "intended", "actual"]

@@ -87,7 +87,7 @@ void planPasses(const std::string& text, const clang::LangOptions& language) {
   };
   const Inclusion skipsAll{.text = text, .skipped = {{0, UINT_MAX}}};
   const Inclusion skipsNone{.text = text};
-  Plan plan({skipsAll}, {definitionOf, {}, language});
+  Plan plan({skipsAll}, {definitionOf, {}, language}, {});
   int passes = 0;
   for (Switches switches; !(switches = plan.next()).empty();
        plan.record(switches, passes % 2 ? &skipsAll : &skipsNone))

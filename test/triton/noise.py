@@ -1,8 +1,8 @@
 # One finding per cause, and none for shapes that no tensor has.
 # RUN: expect-findings --level=medium %s
-# RUN: exits 1 widthlint check %s | tr -s ' \n' ' ' | FileCheck %s
-# CHECK: program_id(0) =
-# CHECK: the type of 'rows[...]' is not visible, and is taken to be int32
+# RUN: exits 1 widthlint check --trace %s | tr -s ' \n' ' ' | FileCheck %s
+# CHECK-DAG: program_id(0) =
+# CHECK-DAG: the type of 'rows[...]' is not visible, and is taken to be int32
 import os
 
 import torch

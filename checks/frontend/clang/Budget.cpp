@@ -119,7 +119,7 @@ bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callabl
   if (isa<CXXConstructorDecl>(function)) return false;
   Budget::Account& account =
       unit_.budget.accountOf(patternOf(function), widthsOf(function, callable));
-  if (Budget::admits(account, contextOf(function, callable, call))) return false;
+  if (unit_.budget.admits(account, contextOf(function, callable, call))) return false;
   // The calls so far may have had constants that kept them from their effects.
   account.hasEffects |= !isKernel(function) && showsEffects(function->getBody());
   if (account.hasEffects && !(account.launches && endsProgram(frame_, call.expression)))

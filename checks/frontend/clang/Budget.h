@@ -33,10 +33,10 @@ class Budget {
   void reopenAccounts() { accounts_.clear(); }
 
   /// `context` hashes the calls that lead here and their constants.
-  static bool admits(const Account& account, size_t context) {
+  bool admits(const Account& account, size_t context) const {
     constexpr size_t kMostStepsInRepeats = 5000;
     constexpr size_t kMostSteps = 10'000;
-    return account.expansions < kLeastExpansions ||
+    return keepsEntriesWhole || account.expansions < kLeastExpansions ||
            account.steps <= (account.contexts.contains(context) ? kMostStepsInRepeats : kMostSteps);
   }
 
@@ -44,12 +44,17 @@ class Budget {
   /// many, all are. A file whose programs have had many gets less.
   size_t mostValues() const {
     constexpr size_t kMostValuesInFile = 1'000'000;
-    return valuesInFile < kMostValuesInFile ? 60'000 : 3000;
+    return scale() * (valuesInFile < scale() * kMostValuesInFile ? 60'000 : 3000);
   }
+  size_t mostSteps() const { return scale() * 250'000; }
 
   size_t valuesInFile = 0;
+  bool keepsEntriesWhole = false;
 
  private:
+  /// With nothing to decide, there is time for the 32 variants of an attention kernel.
+  size_t scale() const { return keepsEntriesWhole ? 5 : 1; }
+
   std::map<std::pair<const clang::FunctionDecl*, std::string>, Account> accounts_;
 };
 

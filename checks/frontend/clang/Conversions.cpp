@@ -63,6 +63,7 @@ Datum Lowering::evaluateCast(const CastExpr* cast) {
   const auto* written = dyn_cast<ExplicitCastExpr>(cast);
   switch (cast->getCastKind()) {
     case CK_LValueToRValue: {
+      noteDirection(cast->getSubExpr(), Direction::Read);
       const Datum value = memory_.load(operand);
       const APValue* table = constantTableOf(cast->getSubExpr());
       if (!table || !value.is(Datum::Kind::Integer) || isInvented(cast)) return value;

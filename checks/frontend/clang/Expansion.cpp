@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned kMostDepth = 200;
 /// Past this many expressions in one program, only functions that are new to the file are
 /// expanded. The others are cut off.
-constexpr size_t kMostSteps = 250'000;
+
 constexpr unsigned kMostAccessorStatements = 4;
 constexpr unsigned kLeastStatementsOfTable = 16;
 constexpr unsigned kMostThirdPartyDepth = 3;
@@ -52,8 +52,8 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
     return unit_.budget.accountOf(patternOf(function), widthSignature(function)).expansions >=
            Budget::kLeastExpansions;
   };
-  const bool isFull =
-      values > 4 * mostValues || ((steps_ > kMostSteps || values > mostValues) && isRepeat());
+  const bool isFull = values > 4 * mostValues ||
+                      ((steps_ > unit_.budget.mostSteps() || values > mostValues) && isRepeat());
   bool isCutOff = frame_->depth >= kMostDepth || (isFull && !isLambda(function));
   unsigned thirdPartyDepth = 0;
   for (const Frame* active = frame_; active; active = active->caller) {

@@ -23,7 +23,7 @@ bool changesObject(const FunctionDecl* function) {
 }  // namespace
 
 std::optional<CallSite> Lowering::beginCall(const Call& call, const FunctionDecl* callee) {
-  if (!callee || callee->hasBody() || !builder_.reachable() ||
+  if (!callee || callee->hasBody() || callee->getBuiltinID() != 0 || !builder_.reachable() ||
       unit_.origins.isThirdParty(callee->getLocation()))
     return std::nullopt;
   CallSite site{.callee = symbolOf(callee),

@@ -14,6 +14,11 @@ Lowering::Lowering(Unit& unit, const FunctionDecl* entry)
 
 Program Lowering::run() && {
   frame_ = &frames_.emplace_back();
+  const FunctionDecl* definition = entry_;
+  entry_->hasBody(definition);
+  for (const ParmVarDecl* parameter : definition->parameters())
+    if (parameter->getIdentifier())
+      builder_.edit().parameters.push_back(parameter->getName().str());
   lowerWithFreeParameters(entry_, nullptr);
   // A lambda that was stored or handed on runs somewhere. The list grows as these are lowered.
   for (size_t next = 0; next < closures_.size();) {
@@ -84,7 +89,7 @@ OriginId Lowering::originOf(const Decl* declaration) {
 Datum Lowering::unknown(const Sort& sort, const Expr* source, InputKind kind) {
   if (sort.is(Sort::Kind::Void) || sort.is(Sort::Kind::Real)) return {};
   constexpr size_t kMostLetters = 48;
-  std::string name = source ? unit_.origins.textOf(source->getSourceRange()) : "";
+  std::string name = source ? unit_.origins.spell(source) : "";
   if (name.size() > kMostLetters) name = name.substr(0, name.find_first_of("(<[ ")) + "(...)";
   return Datum::place(
       memory_.given(sort, std::move(name), source ? originOf(source) : kNoOrigin, kind));

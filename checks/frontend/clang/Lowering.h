@@ -161,6 +161,7 @@ class Lowering {
                            const clang::Expr* whole);
   void addAddressSink(ValueId address, OriginId origin);
   Datum advance(Datum pointer, ValueId amount, bool backwards, OriginId origin);
+  void noteDirection(const clang::Expr* element, Direction direction);
   Cell* dereference(Datum pointer, OriginId origin);
   Datum subscript(Datum base, Datum index, OriginId origin);
   void assign(Datum target, Datum value, OriginId valueOrigin, OriginId origin);

@@ -99,6 +99,7 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
   }
   Datum value = kind == BO_Assign ? evaluate(right) : evaluateOperand(right);
   const Datum target = evaluate(left);
+  noteDirection(left, Direction::Write);
   if (kind != BO_Assign)
     value = combine(BinaryOperator::getOpForCompoundAssignment(kind), memory_.load(target), value,
                     whole);
@@ -244,6 +245,18 @@ Datum Lowering::advance(Datum pointer, ValueId amount, bool backwards, OriginId 
           ? builder_.convert(amount, kInt64)
           : builder_.binaryIn(kInt64, backwards ? Op::Sub : Op::Add, pointer.value, amount);
   return pointer;
+}
+
+/// For an element that was just evaluated: `x[i]` or `*(x + i)`.
+void Lowering::noteDirection(const Expr* element, Direction direction) {
+  std::vector<Sink>& sinks = builder_.edit().sinks;
+  element = element->IgnoreParenCasts();
+  if (const auto* unary = dyn_cast<UnaryOperator>(element); unary && unary->getOpcode() == UO_Deref)
+    element = unary->getSubExpr()->IgnoreParenCasts();
+  else if (!isa<ArraySubscriptExpr>(element))
+    return;
+  if (!sinks.empty() && sinks.back().origin == originOf(element))
+    sinks.back().direction = direction;
 }
 
 Cell* Lowering::dereference(Datum pointer, OriginId origin) {

@@ -1,5 +1,6 @@
 #include "checks/frontend/clang/Origins.h"
 
+#include "checks/model/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -172,6 +173,20 @@ std::string AstOrigins::textOf(SourceRange range) const {
   return textOf(body.isValid() ? body : inFile(range));
 }
 
+std::string AstOrigins::spell(const Expr* expression) const {
+  const SourceRange range = expression->getSourceRange();
+  if (range.isInvalid() || (range.getBegin().isFileID() && range.getEnd().isFileID()) ||
+      inMacroBody(range).isValid() ||
+      Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range), sources_,
+                               context_.getLangOpts())
+          .isValid())
+    return textOf(range);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  expression->printPretty(out, nullptr, context_.getPrintingPolicy(), 0, " ");
+  return shortened(text, kMostLetters);
+}
+
 Site AstOrigins::siteOf(CharSourceRange range) const {
   const SourceLocation begin = range.getBegin();
   const SourceLocation end = range.getEnd().isValid() ? range.getEnd() : begin;
@@ -191,6 +206,9 @@ Origin AstOrigins::describe(OriginId id) const {
   if (range.getBegin().isInvalid()) range = node.declaration->getLocation();
   const CharSourceRange written = inFile(range);
   Origin origin{siteOf(written), textOf(range)};
+  if (const auto* test = dyn_cast_or_null<Expr>(node.statement);
+      test && test->getType()->isBooleanType())
+    origin.text = spell(test);
   origin.thirdParty = isThirdParty(written.getBegin());
   if (const FunctionDecl* function = namedFunction(node.function))
     origin.function = function->getNameAsString();

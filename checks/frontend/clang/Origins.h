@@ -26,6 +26,8 @@ class AstOrigins : public OriginTable {
   bool isThirdParty(clang::SourceLocation location) const;
   /// The source as written, on one line. For part of a macro's body, that part.
   std::string textOf(clang::SourceRange range) const;
+  /// The same, but one that is pieced together from a macro's body and arguments is written out.
+  std::string spell(const clang::Expr* expression) const;
 
  private:
   OriginId intern(const void* key, Node node);

@@ -18,7 +18,9 @@ struct Unit {
         origins(context),
         names(context, origins),
         library(settings),
-        contracts(context) {}
+        contracts(context) {
+    budget.keepsEntriesWhole = settings.keepsEntriesWhole;
+  }
 
   const clang::ASTContext& context;
   AstOrigins origins;

@@ -38,14 +38,15 @@ Pointer Interpreter::pointerFrom(const Object& object, const Call& made) {
 }
 
 /// A load, store or atomic. Gives the element that was there.
-Object Interpreter::access(const Object& target, const Object* mask, const Call& made) {
+Object Interpreter::access(const Object& target, const Object* mask, const Call& made,
+                           Direction direction) {
   const ValueId lanes =
       mask && !mask->as<None>() ? arithmetic_.truth(*mask, made.origin).id : builder_.truth(true);
   if (target.as<Real>())
     addGap(GapKind::Unsupported, made.origin,
            "the address in '" + spell(made.node) + "' could not be followed");
   const Pointer pointer = pointerFrom(target, made);
-  memory_.access(pointer, lanes, made.origin);
+  memory_.access(pointer, lanes, made.origin, direction);
 
   if (pointer.type.isKnown() && !pointer.type.integer) return Real{};
   const IntType type = pointer.type.integer.value_or(kInt32);
@@ -143,7 +144,9 @@ std::optional<Object> Interpreter::callOnMemory(std::string_view name, const Cal
   const auto direct = [&](size_t pointerIndex, size_t maskIndex) {
     const Object* target = made.arguments.find(pointerIndex, "pointer");
     if (!target) target = made.arguments.find(pointerIndex, "ptr");
-    return target ? access(*target, made.arguments.find(maskIndex, "mask"), made)
+    const bool writes = name == "store" || name.starts_with("atomic_");
+    return target ? access(*target, made.arguments.find(maskIndex, "mask"), made,
+                           writes ? Direction::Write : Direction::Read)
                   : callUnknown(made);
   };
   if (name == "load") return direct(0, 1);

@@ -108,8 +108,13 @@ ValueId Arithmetic::fit(Integer value, IntType type) {
     if (builder_[source].op != Op::Input || builder_[source].high > type.max()) {
       const auto [entry, isNew] = fitTests_.try_emplace({source, type.max()});
       if (isNew) entry->second = builder_.binary(Op::LessEqual, source, literal(type.max()).id);
+      // A grid's size is unsigned, and Python raises if it does not fit.
+      builder_.edit(entry->second).isFit = type.isSigned;
       require(entry->second);
     }
+    const ValueId fitted = builder_.convert(value.id, type);
+    builder_.edit(fitted).isFit = true;
+    return fitted;
   }
   return builder_.convert(value.id, type);
 }

@@ -179,7 +179,8 @@ Object Interpreter::cutOff(const Function& function, const Call& made) {
 /// need, for a caller in another file or a sample, unless the caller hands it something to launch.
 bool Interpreter::coversItself(const Function& function, const Arguments& arguments) {
   const Node* entry = frames_.front().function;
-  return function.node->is(Syntax::Function) && !function.isJit && !arithmetic_.onDevice() &&
+  return !unit_.keepsEntriesWhole && function.node->is(Syntax::Function) && !function.isJit &&
+         !arithmetic_.onDevice() &&
          (function.module != &unit_.module || !entry || isSample(unit_.module, *entry)) &&
          exposureOf(*function.module, *function.node, false) == Exposure::Public &&
          !isSample(*function.module, *function.node) && !isCallable(share(arguments.positional)) &&

@@ -37,6 +37,19 @@ std::vector<Entry> callersFirst(const Module& module, const std::vector<Entry>& 
   return ordered;
 }
 
+/// A check takes such a function for an entry of its own. The limits of its caller lack it.
+void admitEscapes(Unit& unit, Lowered& lowered) {
+  Lessons lessons;
+  Interpreter interpreter(unit, lessons, nullptr);
+  Reach reach(interpreter);
+  for (const auto& [function, module] : lowered.escaped)
+    // Autograd runs `backward` later, in a call of its own.
+    if (function->text != "backward" &&
+        (interpreter.isJit(*module, *function) || reach.leadsToDevice(*module, *function)))
+      lowered.program.gaps.push_back({GapKind::Unsupported, lowered.program.entry,
+                                      "a use of '" + function->text + "' was not followed"});
+}
+
 }  // namespace
 
 std::vector<Entry> findEntries(Unit& unit) {
@@ -65,6 +78,7 @@ Lowered lowerEntry(Unit& unit, const Node* entry) {
   for (unsigned pass = 1;; ++pass) {
     lessons.changed = false;
     Lowered lowered = Interpreter(unit, lessons, entry).lower(entry);
+    if (!lessons.changed && unit.keepsEntriesWhole) admitEscapes(unit, lowered);
     if (!lessons.changed) return lowered;
     if (pass < kMostPasses) continue;
     lowered.program.gaps.push_back(

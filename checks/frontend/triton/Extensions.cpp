@@ -54,7 +54,8 @@ Object Interpreter::callExtension(std::string_view name, const Call& made) {
   if (isCovered() || !builder_.reachable()) return result;
   const Arguments& arguments = made.arguments;
   const bool isWritten = made.node.is(Syntax::Call);
-  CallSite site{.callee = {.name = boundName(name).str()},
+  CallSite site{.callee = {.name = boundName(name).str(),
+                           .signature = llvm::StringRef(name).rsplit('.').first.str()},
                 .origin = made.origin,
                 .guard = builder_.guard(),
                 .isPrivateRoute = hasPrivatePart(name)};

@@ -127,6 +127,7 @@ void Interpreter::lowerHost(const Node& entry) {
   for (const auto [index, parameter] : llvm::enumerate(entry[0].children)) {
     // A free parameter hides the function that is its default.
     if (parameter[1].present()) escape(evaluate(parameter[1]));
+    if (index >= given.size()) builder_.edit().parameters.push_back(parameter.text);
     names()[parameter.text] = index < given.size() ? given[index] : freeParameter(parameter);
   }
   execute(entry[1]);
@@ -142,6 +143,8 @@ Lowered Interpreter::lower(const Node* entry) && {
     builder_.setGuard(kAlways);
     escapeExports();
   } else if (isJit(unit_.module, *entry)) {
+    for (const Node& parameter : (*entry)[0].children)
+      builder_.edit().parameters.push_back(parameter.text);
     const Object kernel = define(*entry);
     if (kernel.as<Function>()) launch(*kernel.as<Function>(), {*entry, at(*entry), {}});
   } else {

@@ -18,6 +18,7 @@ struct Unit {
   python::Loader& loader;
   Origins origins;
   std::map<const Module*, Contracts> contracts;
+  bool keepsEntriesWhole = false;
 };
 
 /// One entry function in the index model.
@@ -303,7 +304,8 @@ class Interpreter {
   std::optional<Object> callOnMemory(std::string_view name, const Call& call);
   std::optional<Pointer> address(const Object& object);
   Pointer pointerFrom(const Object& object, const Call& call);
-  Object access(const Object& target, const Object* mask, const Call& call);
+  Object access(const Object& target, const Object* mask, const Call& call,
+                Direction direction = Direction::Unknown);
   Object bufferAccess(const Call& call, size_t pointerIndex, size_t maskIndex);
   Object blockPointer(const Call& call, bool isDescriptor);
   Object inlineAssembly(const Call& call);

@@ -129,7 +129,8 @@ Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments
   for (size_t axis = 0; axes && axis < launch.grid.size(); ++axis) {
     const std::optional<Integer> size = whole((*axes)[axis]);
     if (!size) continue;
-    tensors_.boundCountsIn(size->id);
+    // A limit says how much memory it takes, however much that is.
+    if (!unit_.keepsEntriesWhole) tensors_.boundCountsIn(size->id);
     assumeUsualTiles(size->id);
     // Python raises for a size that the launcher's integer cannot hold; it never cuts one.
     launch.grid[axis] = arithmetic_.fit(*size, kUInt32);

@@ -77,7 +77,8 @@ bool Memory::isJudged(const Key& key) const {
   return found->second.contains(id);
 }
 
-void Memory::access(const Pointer& pointer, ValueId mask, OriginId maskOrigin) {
+void Memory::access(const Pointer& pointer, ValueId mask, OriginId maskOrigin,
+                    Direction direction) {
   if (!builder_.reachable()) return;
   tensors_.noteAccess(pointer.total);
   std::vector<Pointer::Step> fresh;
@@ -106,7 +107,8 @@ void Memory::access(const Pointer& pointer, ValueId mask, OriginId maskOrigin) {
                       .origin = step.origin,
                       .elementSize = pointer.type.bytes,
                       .target = pointer.name,
-                      .context = builder_.constantOf(step.before) == 0 ? kNoValue : step.before});
+                      .context = builder_.constantOf(step.before) == 0 ? kNoValue : step.before,
+                      .direction = direction});
     builder_.setGuard(masked);
   }
   builder_.setGuard(outside);

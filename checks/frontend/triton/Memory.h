@@ -21,7 +21,8 @@ class Memory {
   Pointer merge(ValueId condition, const Pointer& ifTrue, const Pointer& ifFalse);
 
   /// Adds a sink for each offset of `pointer`, for the lanes where `mask` holds.
-  void access(const Pointer& pointer, ValueId mask, OriginId maskOrigin);
+  void access(const Pointer& pointer, ValueId mask, OriginId maskOrigin,
+              Direction direction = Direction::Unknown);
   /// The same for the offsets that `pointer` has gained since it was `earlier`.
   void accessSince(const Pointer& earlier, Pointer pointer);
 

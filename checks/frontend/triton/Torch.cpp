@@ -236,6 +236,9 @@ Object Interpreter::callOnTensor(const UnknownRef& tensor, std::string_view name
     return typed(shaped(made, name == "new_full", nullptr), made, own);
 
   UnknownRef result = *unknownAt(made.node).as<UnknownRef>();
+  // With the count known, a size of -1 is a quotient, which grows with the tensor.
+  if (unit_.keepsEntriesWhole && isOneOf(name, {"view", "reshape"}))
+    tensors_.count(*tensor, made.origin);
   if (name == "view" || name == "reshape")
     result = shaped(made, false, tensor.get());
   else if (name == "ravel" || (name == "flatten" && !first))

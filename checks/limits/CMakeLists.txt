@@ -1,0 +1,1 @@
+widthlint_library(limits widthlint-sizes widthlint-explain)

@@ -1,0 +1,1 @@
+widthlint_library(limits-command widthlint-project widthlint-limits)
