@@ -173,6 +173,7 @@ std::vector<Layout> layoutsOf(const Entry& entry, const std::map<ValueId, Int>& 
   for (const Setting& setting : settingsOf(entry, choices, given)) {
     Estimates estimates(entry, pointsOf(setting));
     std::vector<Int> outcomes;
+    outcomes.reserve(tests.size());
     for (const ValueId test : tests) outcomes.push_back(estimates[test].low + estimates[test].high);
     Option option{setting, tests.empty() ? std::set<OriginId>() : estimates.reachedPlaces()};
     const auto [known, isNew] = byOutcomes.try_emplace(outcomes, option);

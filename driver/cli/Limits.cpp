@@ -59,7 +59,7 @@ int runLimits(Arguments arguments) {
   auto report = findLimits(options.project.read(flags), *query, options.entries);
   if (!report) return fail(report.takeError());
   options.color.apply();
-  switch (options.format) {
+  switch (options.format.getValue()) {
     case Form::Text: writeLimitsText(*report, options.all, llvm::outs()); break;
     case Form::Json: writeLimitsJson(*report, llvm::outs()); break;
     case Form::Markdown: writeLimitsMarkdown(*report, llvm::outs()); break;

@@ -87,18 +87,16 @@ class Judge {
       step.site = full(step.site);
     }
     if (finding.undoesWidening) {
-      finding.notes.emplace_back(
-          "this change takes out a widening, so it fails the gate at any level");
+      finding.addGateNote("this change takes out a widening, so it fails the gate at any level");
       std::erase_if(steps, [&](const TraceStep& step) { return !hunks_.narrows(step.site); });
     }
     if (comparison.touched.contains(finding.site)) return;
     finding.changedAt = hunks_.nearestTo(steps, suspects());
     if (!finding.changedAt) return;
     finding.changedAt->file = relativePath(finding.changedAt->file, project_.root);
-    finding.notes.push_back("the code at " + finding.site.file + ":" +
-                            std::to_string(finding.site.line) +
-                            " is unchanged; see the change at " + finding.changedAt->file + ":" +
-                            std::to_string(finding.changedAt->line));
+    finding.addGateNote("the code at " + finding.site.file + ":" +
+                        std::to_string(finding.site.line) + " is unchanged; see the change at " +
+                        finding.changedAt->file + ":" + std::to_string(finding.changedAt->line));
   }
 
   /// The changed files that an analysis may read.

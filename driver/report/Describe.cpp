@@ -6,7 +6,11 @@
 
 namespace widthlint {
 
-std::string placeOf(const Site& site) { return site.file + ":" + std::to_string(site.line); }
+std::string placeOf(const Site& site) {
+  // A CI runner takes a line that starts with `::` for a command.
+  const bool needsFolder = llvm::StringRef(site.file).ltrim().starts_with(":");
+  return (needsFolder ? "./" : "") + site.file + ":" + std::to_string(site.line);
+}
 
 std::vector<std::string> detailsOf(const ReportedFinding& finding) {
   std::vector<std::string> details = describeDetails(finding);

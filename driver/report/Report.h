@@ -21,6 +21,12 @@ struct ReportedFinding : Finding {
   std::optional<Site> changedAt;
   bool undoesWidening = false;  ///< It fails a gate whatever its level; not stored.
   bool isSetAside = false;      ///< Its last reason is one that only a survey has; not stored.
+  size_t gateNotes = 0;         ///< The last notes, which say why a gate stops at it; not stored.
+
+  void addGateNote(std::string note) {
+    notes.push_back(std::move(note));
+    ++gateNotes;
+  }
 };
 
 /// Where a review should show it: hosts drop or hide annotations away from the changed lines.

@@ -22,10 +22,7 @@ constexpr size_t kMostKeySteps = 3;
 constexpr size_t kMostBytesOfStep = 100;
 
 std::string placeWithColumn(const Site& site) {
-  // A CI runner takes a line that starts with `::` for a command.
-  const bool needsFolder = llvm::StringRef(site.file).ltrim().starts_with(":");
-  return (needsFolder ? "./" : "") + printable(site.file) + ":" + std::to_string(site.line) + ":" +
-         std::to_string(site.column);
+  return printable(placeOf(site)) + ":" + std::to_string(site.column);
 }
 
 /// "4294967297 (2^32+1)": large numbers are easier to recognize beside the nearest boundary.
@@ -94,8 +91,10 @@ class Printer {
     if (showsTraces_ || !hasSummary) {
       printWitness(finding);
       for (const std::string& note : finding.notes) printItem("note", note);
-    } else if (finding.level != Level::High) {
-      printItem("level", finding.reasons.back().text);
+    } else {
+      if (finding.level != Level::High) printItem("level", finding.reasons.back().text);
+      for (const std::string& note : llvm::ArrayRef(finding.notes).take_back(finding.gateNotes))
+        printItem("note", note);
     }
     if (!finding.guardHint.empty() && (showsTraces_ || !finding.fix))
       printItem("guard", "safe as it is if " + finding.guardHint);
