@@ -72,6 +72,12 @@ void writeLimitsHtml(const LimitsReport& report, llvm::raw_ostream& out) {
               {"budget", roughBytes(report.largestBuffer)},
               {"budgetAt", placeOnAxis(report.largestBuffer)},
               {"hasOthers", !others.empty()}};
+  // What breaks first is often a launch, which at least says so.
+  const auto silent = llvm::find_if(report.rows, [](const EntryLimit& row) {
+    return row.failure && row.failure->effect == Effect::SilentCorruption;
+  });
+  if (silent != report.rows.end() && silent != report.rows.begin())
+    view["silent"] = rowView(*silent);
   view["failures"] = std::move(failures);
   view["others"] = std::move(others);
   writePage("limits", report.root, std::move(view), out);

@@ -19,6 +19,11 @@ namespace json = llvm::json;
 using json::Array;
 using json::Object;
 
+/// LLVM's templates show a section for an empty string too.
+llvm::json::Value optionalText(const std::string& text) {
+  return text.empty() ? llvm::json::Value(false) : llvm::json::Value(validUtf8(text));
+}
+
 constexpr size_t kOpenAtFirst = 3;
 constexpr size_t kContextBytes = 160;
 
@@ -99,10 +104,10 @@ Object findingView(const ReportedFinding& finding, SourceCache& sources, bool op
       {"check", validUtf8(finding.check)},
       {"file", validUtf8(finding.site.file)},
       {"place", validUtf8(placeOf(finding.site))},
-      {"function", validUtf8(finding.function)},
+      {"function", optionalText(finding.function)},
       {"message", validUtf8(firstSentenceOf(finding))},
-      {"cause", finding.summary.empty() ? "" : validUtf8(finding.message)},
-      {"repair", validUtf8(describeRepair(finding, sources))},
+      {"cause", optionalText(finding.summary.empty() ? "" : finding.message)},
+      {"repair", optionalText(describeRepair(finding, sources))},
       {"hasSteps", !steps.empty()},
       {"open", open},
       {"source", excerpt(sources, finding.site)},

@@ -77,6 +77,10 @@ def check_text_stays_text(browser):
     assert browser.visible(".narrow pre")[0].endswith("// </pre><i id=injected>")
 
 
+def check_no_label_stands_alone(browser):
+    assert not {"fix", "cause"} & set(browser.visible("p:has(> .label)"))
+
+
 def check_filters(browser):
     assert browser.visible(".level") == ["high", "medium", "medium"]
     browser.press("level", "End", 35)
@@ -105,6 +109,7 @@ def check_chain(browser):
 browser = Browser()
 try:
     check_text_stays_text(browser)
+    check_no_label_stands_alone(browser)
     check_filters(browser)
     check_address_filters(browser)
     check_chain(browser)
