@@ -177,7 +177,8 @@ class Reader {
       item.clear();
       for (size_t count = readCount(); count > 0; --count) readInto(item);
     } else if constexpr (Optional<Item>) {
-      if (readBits() != 0) read(item.emplace());
+      // Clang does not let `emplace()` make a nested struct that has default values.
+      if (readBits() != 0) read(item.emplace(std::remove_cvref_t<decltype(*item)>{}));
     } else {
       layout(*this, item);
     }
