@@ -74,9 +74,9 @@ void writeGitHub(const Report& report, llvm::raw_ostream& out) {
         << "::" << escaped(text, kSpecialInMessage) << '\n';
   };
   for (const ReportedFinding& finding : report.findings)
-    annotate(
-        commandFor(finding.undoesWidening ? Level::High : finding.level), annotatedSite(finding),
-        finding.check + " (" + std::string(toString(finding.level)) + ")", annotationText(finding));
+    annotate(commandFor(annotatedSeverity(finding)), annotatedSite(finding),
+             finding.check + " (" + std::string(toString(finding.level)) + ")",
+             annotationText(finding));
   for (const Notice& unused : report.unusedSuppressions)
     annotate("warning", unused.site, "widthlint", describeUnused(unused));
   for (const FileStatus& file : report.files)

@@ -5,6 +5,13 @@
 #include "llvm/Support/JSON.h"
 
 namespace widthlint {
+namespace {
+
+llvm::StringRef severityOf(Level level) {
+  return level == Level::High ? "error" : level == Level::Medium ? "warning" : "advice";
+}
+
+}  // namespace
 
 void writeLintrunner(const Report& report, llvm::raw_ostream& out) {
   namespace json = llvm::json;
@@ -27,12 +34,8 @@ void writeLintrunner(const Report& report, llvm::raw_ostream& out) {
     for (const std::string& detail : detailsOf(finding)) text += "\n" + detail;
     for (const TraceStep& step : finding.trace)
       if (step.narrow) text += "\n" + placeOf(step.site) + ": " + describeStep(step);
-    const Level level = finding.undoesWidening ? Level::High : finding.level;
-    say(annotatedSite(finding),
-        level == Level::High     ? "error"
-        : level == Level::Medium ? "warning"
-                                 : "advice",
-        finding.check, text);
+
+    say(annotatedSite(finding), severityOf(annotatedSeverity(finding)), finding.check, text);
   }
   for (const Notice& unused : report.unusedSuppressions)
     say(unused.site, "advice", "unused-nolint", describeUnused(unused));

@@ -34,6 +34,11 @@ inline const Site& annotatedSite(const ReportedFinding& finding) {
   return finding.changedAt ? *finding.changedAt : finding.site;
 }
 
+/// How loudly a review should show it. The finding keeps its level.
+inline Level annotatedSeverity(const ReportedFinding& finding) {
+  return finding.undoesWidening ? Level::High : finding.level;
+}
+
 /// A place and a sentence about it.
 struct Notice {
   Site site;
