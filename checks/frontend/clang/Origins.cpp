@@ -206,8 +206,9 @@ Origin AstOrigins::describe(OriginId id) const {
   if (range.getBegin().isInvalid()) range = node.declaration->getLocation();
   const CharSourceRange written = inFile(range);
   Origin origin{siteOf(written), textOf(range)};
+  // In a template, the parentheses of `T x(a, b)` have no type.
   if (const auto* test = dyn_cast_or_null<Expr>(node.statement);
-      test && test->getType()->isBooleanType())
+      test && !test->getType().isNull() && test->getType()->isBooleanType())
     origin.text = spell(test);
   origin.thirdParty = isThirdParty(written.getBegin());
   if (const FunctionDecl* function = namedFunction(node.function))
