@@ -19,14 +19,16 @@ unsigned bitLength(Int value) {
 
 class DemandWalk {
  public:
-  explicit DemandWalk(const Program& program) : program_(program) {}
+  explicit DemandWalk(const Program& program,
+                      llvm::function_ref<bool(ValueId)> mayGoWrong = nullptr)
+      : program_(program), mayGoWrong_(mayGoWrong) {}
 
   /// `bits` of the value's low bits matter; `masked` if a mask discards the rest on purpose.
   void need(ValueId id, unsigned bits, bool masked) {
     const Value& value = program_[id];
     if (value.isBoundsTest) return;
     if (!masked && program_.unsolved.contains(id)) unsolved_.insert(id);
-    if (value.op <= Op::Input) return;
+    if (value.op <= Op::Input || (mayGoWrong_ && !mayGoWrong_(id))) return;
     // Past a few routes to one value, it is examined once more with no condition at all.
     constexpr unsigned kMostRoutes = 3;
     unsigned& routes = routes_[uint64_t{id} << 9 | bits << 1 | unsigned{masked}];
@@ -84,6 +86,7 @@ class DemandWalk {
   }
 
   const Program& program_;
+  llvm::function_ref<bool(ValueId)> mayGoWrong_;
   llvm::DenseMap<uint64_t, unsigned> routes_;
   std::vector<Condition> conditions_;
   std::vector<Obligation> found_;
@@ -145,8 +148,9 @@ std::vector<ValueId> arithmeticOf(const Program& program, ValueId id) {
   return parts;
 }
 
-std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work) {
-  DemandWalk walk(program);
+std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work,
+                                      llvm::function_ref<bool(ValueId)> mayGoWrong) {
+  DemandWalk walk(program, mayGoWrong);
   walk.need(root, kWholeNumber, false);
   if (work) *work += walk.visited();
   return walk.take();

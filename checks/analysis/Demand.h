@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/model/Program.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace widthlint {
 
@@ -29,8 +30,10 @@ std::optional<unsigned> maskedOperand(const Program& program, ValueId id);
 /// `id` and the narrow sums, products and copies that it is made of, operands first.
 std::vector<ValueId> arithmeticOf(const Program& program, ValueId id);
 
-/// The obligations under `root`, innermost first. The values visited are added to `work`.
-std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work = nullptr);
+/// The obligations under `root`, innermost first. The values visited are added to `work`. If
+/// given, `mayGoWrong` is false for values under which nothing needs a look.
+std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work = nullptr,
+                                      llvm::function_ref<bool(ValueId)> mayGoWrong = nullptr);
 
 /// A sink for each update of a loop variable that has no closed form and that a sink needs. Such a
 /// variable is taken to be right at the top of an iteration, so the update must keep it so.

@@ -224,11 +224,35 @@ ValueId Builder::asserted(ValueId condition) {
   return either(isRelease_, condition);
 }
 
-GuardId Builder::commonAncestor(GuardId a, GuardId b) const {
+/// Skew-binary jump pointers: a dispatch of a thousand `else if` makes paths that deep, and each
+/// read of a variable compares its path with those of all its writes.
+GuardId Builder::shortcutFrom(GuardId id) {
   const std::vector<Guard>& guards = program_.guards;
+  while (shortcuts_.size() <= id) {
+    const GuardId parent = guards[shortcuts_.size()].parent;
+    const GuardId first = shortcuts_[parent];
+    const GuardId second = shortcuts_[first];
+    const bool areEqualJumps =
+        guards[parent].depth - guards[first].depth == guards[first].depth - guards[second].depth;
+    shortcuts_.push_back(areEqualJumps ? second : parent);
+  }
+  return shortcuts_[id];
+}
+
+GuardId Builder::ancestorAt(GuardId id, unsigned depth) {
+  while (program_.guards[id].depth > depth) {
+    const GuardId far = shortcutFrom(id);
+    id = program_.guards[far].depth >= depth ? far : program_.guards[id].parent;
+  }
+  return id;
+}
+
+GuardId Builder::commonAncestor(GuardId a, GuardId b) {
+  a = ancestorAt(a, program_.guards[b].depth);
+  b = ancestorAt(b, program_.guards[a].depth);
   while (a != b) {
-    if (guards[a].depth < guards[b].depth) std::swap(a, b);
-    a = guards[a].parent;
+    const bool mayJump = shortcutFrom(a) != shortcutFrom(b);
+    for (GuardId* id : {&a, &b}) *id = mayJump ? shortcuts_[*id] : program_.guards[*id].parent;
   }
   return a;
 }
@@ -269,8 +293,7 @@ ValueId Builder::conditionFor(GuardId other) {
   const GuardId ancestor = commonAncestor(guard_, other);
   if (ancestor == other) return truth(true);
   const auto firstTurn = [&](GuardId id) {
-    while (program_.guards[id].parent != ancestor) id = program_.guards[id].parent;
-    return program_.guards[id].condition;
+    return program_.guards[ancestorAt(id, program_.guards[ancestor].depth + 1)].condition;
   };
   if (ancestor != guard_ && areOpposite(firstTurn(guard_), firstTurn(other))) return truth(false);
   return conditionBetween(ancestor, other);

@@ -103,7 +103,9 @@ class Builder {
   ValueId logic(Op op, ValueId a, ValueId b);
   ValueId addLogic(Op op, ValueId a, ValueId b);
   bool areOpposite(ValueId a, ValueId b) const;
-  GuardId commonAncestor(GuardId a, GuardId b) const;
+  GuardId shortcutFrom(GuardId id);
+  GuardId ancestorAt(GuardId id, unsigned depth);
+  GuardId commonAncestor(GuardId a, GuardId b);
   ValueId conditionBetween(GuardId ancestor, GuardId descendant);
   void assumeOrder(Op op, ValueId a, ValueId b);
   ValueId launchSize(ValueId given, InputKind kind, unsigned axis, OriginId origin);
@@ -117,6 +119,7 @@ class Builder {
   llvm::DenseMap<std::tuple<Op, ValueId, ValueId>, ValueId> logic_;
   llvm::DenseMap<std::pair<GuardId, GuardId>, ValueId> paths_;
   std::vector<LaunchId> launchOfGuard_{kOnHost};
+  std::vector<GuardId> shortcuts_{kAlways};
 };
 
 }  // namespace widthlint
