@@ -1,7 +1,5 @@
 #include "driver/project/SourceIndex.h"
 
-#include <map>
-
 #include "checks/config/Words.h"
 #include "driver/project/Skim.h"
 #include "llvm/Support/Path.h"
@@ -55,6 +53,13 @@ void classify(StringRef before, StringRef after, SourceIndex::Mention& mention) 
   mention.isUse |= !followsType || !after.starts_with(';');
 }
 
+/// False for a word that the body of a macro only calls, as logging and checking macros do.
+bool mayDeclare(StringRef before, StringRef after) {
+  SourceIndex::Mention mention;
+  classify(before, (after + ";").str(), mention);
+  return mention.isDefinition || mention.isPrototype || !after.ltrim().starts_with('(');
+}
+
 }  // namespace
 
 SourceIndex::Mention& SourceIndex::mention(StringRef word) {
@@ -74,8 +79,13 @@ void SourceIndex::addC(StringRef text) {
       includers_[llvm::sys::path::filename(line.trim("\"<> \t"))].push_back(fileNames_.size() - 1);
     } else if (isDirective && line.consume_front("define")) {
       const StringRef macro = line.ltrim().take_while(isWordLetter);
-      forEachWord(line.ltrim().drop_front(macro.size()),
-                  [&](StringRef word) { macrosWith_[word].insert(macro.str()); });
+      StringRef body = line.ltrim().drop_front(macro.size());
+      if (body.starts_with('(')) skipBrackets(body, '(', ')');
+      forEachWord(body, [&](StringRef word) {
+        const size_t at = word.data() - body.data();
+        macrosWith_[word][macro.str()] |=
+            mayDeclare(body.take_front(at), body.drop_front(at + word.size()));
+      });
     } else {
       forEachWord(line, [&](StringRef word) {
         if (llvm::isDigit(word.front())) return;
@@ -97,17 +107,22 @@ void SourceIndex::add(StringRef path, StringRef text) {
 
 std::vector<SourceIndex::Mention> SourceIndex::mentionsOf(StringRef name) const {
   std::map<unsigned, Mention> byFile;
-  std::vector<std::string> words{name.str()};
+  // The name and the macros that lead to it, with whether each may expand to a declaration of it.
+  std::vector<std::pair<std::string, bool>> words{{name.str(), false}};
   for (size_t next = 0; next < words.size(); ++next) {
-    if (const auto found = mentions_.find(words[next]); found != mentions_.end())
+    const auto [word, declares] = words[next];
+    if (const auto found = mentions_.find(word); found != mentions_.end())
       for (const Mention& each : found->second) {
         Mention& sum = byFile.try_emplace(each.file, each).first->second;
-        // A macro may as well expand to a declaration or a definition.
-        if (next > 0) sum = {each.file, true, true, true};
+        sum.isUse |= next > 0;
+        sum.isPrototype |= declares || each.isPrototype;
+        sum.isDefinition |= declares || each.isDefinition;
       }
-    if (const auto macros = macrosWith_.find(words[next]); macros != macrosWith_.end())
-      for (const std::string& macro : macros->second)
-        if (!llvm::is_contained(words, macro)) words.push_back(macro);
+    if (const auto macros = macrosWith_.find(word); macros != macrosWith_.end())
+      for (const auto& [macro, declaresWord] : macros->second)
+        if (const std::pair outer(macro, declares || declaresWord);
+            !llvm::is_contained(words, outer))
+          words.push_back(outer);
   }
   const auto all = llvm::make_second_range(byFile);
   return {all.begin(), all.end()};

@@ -3,6 +3,7 @@
 // Which files of a checkout name which functions and headers, by their text alone. It only picks
 // the files that the link step should look at: what they mean is decided by their analysis.
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -38,7 +39,8 @@ class SourceIndex {
 
   std::vector<std::string> fileNames_;
   llvm::StringMap<std::vector<Mention>> mentions_;
-  llvm::StringMap<std::set<std::string>> macrosWith_;
+  /// By a word of their bodies, with whether the body may declare or define that word.
+  llvm::StringMap<std::map<std::string, bool>> macrosWith_;
   llvm::StringMap<std::vector<unsigned>> includers_;  ///< By the included file's name.
 };
 

@@ -145,6 +145,7 @@ size_t hashOf(const Layout& layout, const Boundaries& boundaries, int depth) {
 void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest) {
   for (const Boundaries& boundaries : llvm::make_second_range(file.report.boundaries))
     for (const Signature& function : boundaries.linked) {
+      if (function.name == "main") continue;  // Each is another program's.
       size_t hash = 0;
       for (const Layout& slot : function.slots)
         hash = hash_combine(hash, hashOf(slot, boundaries, 0));
