@@ -122,6 +122,13 @@ llvm::Expected<std::optional<std::string>> WorkerProcess::receive() {
   return std::exchange(received_, {}).substr(sizeof size);
 }
 
+std::chrono::nanoseconds WorkerProcess::processorTime() const {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(pid_, &clock) == 0) clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
 uint64_t WorkerProcess::residentBytes() const {
   const uint64_t resident = residentBytesOf(pid_);
   return resident - std::min(resident, inherited_);

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <optional>
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -31,6 +32,7 @@ class WorkerProcess {
 
   /// Beyond those that it shared with this process when it started.
   uint64_t residentBytes() const;
+  std::chrono::nanoseconds processorTime() const;
 
  private:
   int stop();

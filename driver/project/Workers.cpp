@@ -14,6 +14,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kPollMilliseconds = 50;
+/// The time limit counts processor time, so that no result depends on the machine's load. A task
+/// that only waits is stopped after this many times as long on the clock.
+constexpr unsigned kClockPerProcessorTime = 10;
 
 /// One job: the tasks it has left, the first of which is running if `busy`.
 struct Slot {
@@ -23,6 +26,7 @@ struct Slot {
   bool busy = false;
   bool isFresh = true;  ///< The process has done nothing before this task.
   Clock::duration spent{};
+  std::chrono::nanoseconds processorTimeBefore{};
 
   size_t waiting() const { return end - next - busy; }
 };
@@ -59,6 +63,7 @@ class Pool {
         }
         slot.isFresh = true;
       }
+      slot.processorTimeBefore = slot.process->processorTime();
       slot.process->send(slot.next);
       slot.busy = true;
       slot.spent = {};
@@ -104,7 +109,10 @@ class Pool {
   }
 
   void enforceLimits(Slot& slot) {
-    if (limits_.secondsPerTask && slot.spent > std::chrono::seconds(limits_.secondsPerTask))
+    const std::chrono::seconds limit(limits_.secondsPerTask);
+    if (limits_.secondsPerTask &&
+        (slot.process->processorTime() - slot.processorTimeBefore > limit ||
+         slot.spent > kClockPerProcessorTime * limit))
       abandon(slot,
               llvm::createStringError("no result within " + llvm::Twine(limits_.secondsPerTask) +
                                       " s; raise --timeout"),
