@@ -36,7 +36,7 @@ void writeGitLab(const Report& report, llvm::raw_ostream& out) {
   for (const ReportedFinding& finding : report.findings) {
     std::string description = firstSentenceOf(finding);
     for (const std::string& detail : detailsOf(finding)) description += "; " + detail;
-    add(finding.check, severityOf(finding.level), annotatedSite(finding), description,
+    add(finding.check, severityOf(annotatedSeverity(finding)), annotatedSite(finding), description,
         finding.fingerprint);
   }
   for (const Notice& unused : report.unusedSuppressions)

@@ -161,11 +161,16 @@ class SarifWriter {
     const auto lineHash = artifact(finding.site.file).lineHash(finding.site.line);
     Object result{
         {"ruleId", validUtf8(finding.check)},
-        {"level", sarifLevel(finding.level)},
+        {"level", sarifLevel(annotatedSeverity(finding))},
         {"message", message(text)},
         {"locations", Array{json::Value(std::move(place))}},
         {"partialFingerprints", Object{{"primaryLocationLineHash", lineHash.value_or(identity)},
                                        {"widthlint/v1", identity}}}};
+    if (finding.changedAt) {
+      Object change = location(*finding.changedAt);
+      change["message"] = message("the change that bears on it");
+      result["relatedLocations"] = Array{json::Value(std::move(change))};
+    }
     if (!finding.trace.empty()) result["codeFlows"] = Array{json::Value(codeFlow(finding.trace))};
     if (finding.fix && isApplicable(*finding.fix))
       result["fixes"] = Array{json::Value(fix(*finding.fix))};
