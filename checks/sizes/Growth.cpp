@@ -2,6 +2,7 @@
 
 #include "checks/model/Traversal.h"
 #include "checks/sizes/Attempt.h"
+#include "checks/sizes/Positions.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -130,7 +131,10 @@ std::optional<Growth::Failure> Growth::grow(const Plan& plan, bool isExact) {
     (earlier ? reaches : passes) = middle;
     if (earlier) failure = std::move(earlier);
   }
-  if (!failure) return failure;
+  if (!failure || llvm::any_of(plan.grown, [&](ValueId size) {
+        return passesEndOfAxis(roles_, failure->sizes, size);
+      }))
+    return std::nullopt;
   failure->isAtAnySize = reaches <= std::max<Int>(valid.low, 1);
   // Code that failed for every input would not be in use, so a guess must be wrong.
   return failure->isAtAnySize && !failure->followsFromSizes ? std::nullopt : failure;

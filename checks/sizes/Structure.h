@@ -44,6 +44,8 @@ class Structure {
 
   /// Those of an iteration are the bounds of its counters.
   llvm::ArrayRef<Bound> boundsOf(ValueId id) const;
+  /// All the bounds that are tests in the code.
+  llvm::ArrayRef<Bound> tests() const { return tests_; }
   /// The tests in the code that a free grid's block index must pass.
   llvm::ArrayRef<Bound> testsOfGrid(ValueId grid) const;
   /// The coordinate that runs up to a free size of a grid or a block.
