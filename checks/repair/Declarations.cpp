@@ -1,5 +1,7 @@
 #include "checks/repair/Declarations.h"
 
+#include "checks/frontend/clang/Marks.h"
+
 #include "checks/repair/Visibility.h"
 
 namespace widthlint::repair {
@@ -127,7 +129,11 @@ std::string obstacleTo(const DeclaratorDecl* declaration, Width width, const Pla
   if (source.origins.isThirdParty(declaration->getLocation())) return " belongs to a library";
   if (field && (field->isBitField() || field->getParent()->isUnion()))
     return " is a bit-field or in a union";
-  if (declaration->hasAttr<CUDASharedAttr>()) return " is in shared memory";
+  if (declaration->hasAttr<CUDASharedAttr>() || findMark(declaration, kSharedMark))
+    return " is in shared memory";
+  if (const auto* owner = dyn_cast<FunctionDecl>(declaration->getDeclContext());
+      parameter && owner && isKernel(owner) && isDeviceSource(source.context))
+    return " is set from outside, in the size that it has";
   if (writtenType(declaration).isNull() || isa<CXXConversionDecl>(declaration) ||
       (parameter && parameter->getOriginalType()->isArrayType()) ||
       (variable && variable->isInitCapture()))

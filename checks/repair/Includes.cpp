@@ -1,5 +1,7 @@
 #include "checks/repair/Includes.h"
 
+#include "checks/frontend/clang/Marks.h"
+
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -72,7 +74,7 @@ std::optional<Edit> includeOf(Header header, FileID file, const Source& source) 
     return llvm::any_of(offer.signs,
                         [&](StringRef word) { return !source.find(word, each).empty(); });
   };
-  if (language.OpenCL || forEachProjectFile(file, source, hasIt)) return std::nullopt;
+  if (language.OpenCL || isDeviceSource(source.context) || forEachProjectFile(file, source, hasIt)) return std::nullopt;
   const StringRef whole = source.sources.getBufferData(file);
   StringRef code = whole;
   code.consume_front("\xEF\xBB\xBF");

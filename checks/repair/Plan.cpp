@@ -1,5 +1,7 @@
 #include "checks/repair/Plan.h"
 
+#include "checks/frontend/clang/Marks.h"
+
 #include "checks/rules/Rule.h"
 
 namespace widthlint::repair {
@@ -32,6 +34,9 @@ Width Plan::widthFor(std::optional<IntType> type) const {
 std::string Plan::nameOf(Width width, SourceLocation location) const {
   const bool isSigned = width == Width::Signed;
   if (source.context.getLangOpts().OpenCL) return isSigned ? "long" : "ulong";
+  // NVRTC has no standard headers.
+  if (isDeviceSource(source.context) && source.context.getLangOpts().CUDA)
+    return isSigned ? "long long" : "unsigned long long";
   if (choices.indexType && isSigned) {
     const SourceManager& sources = source.sources;
     const auto* owner = llvm::cast<Decl>(choices.indexType->getDeclContext());

@@ -1,5 +1,7 @@
 #include "checks/repair/Visibility.h"
 
+#include "checks/frontend/clang/Marks.h"
+
 #include "checks/frontend/clang/Exports.h"
 #include "checks/repair/Arguments.h"
 #include "checks/repair/Casts.h"
@@ -156,7 +158,7 @@ void checkField(const FieldDecl* field, Plan& plan) {
   if (plan.source.occurrences().isLayoutObserved(record) || record->hasAttr<PackedAttr>() ||
       record->hasAttr<MaxFieldAlignmentAttr>())
     plan.patch.markUnsafe(change + ", whose size or bytes are used");
-  else if (plan.source.context.getLangOpts().OpenCL || plan.source.isInHeader(field->getLocation()))
+  else if (plan.source.context.getLangOpts().OpenCL || isDeviceSource(plan.source.context) || plan.source.isInHeader(field->getLocation()))
     plan.patch.markUnsafe(change + ", which other files can use");
 }
 
