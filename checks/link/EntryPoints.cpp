@@ -93,6 +93,11 @@ class Judge {
     if (!symbol.empty()) {
       const Project::Files users = project_.callersOf(function_, home_);
       if (!users.isComplete) return false;
+      // A kernel in a string is launched by its name, also from its own file.
+      const auto launchesIt = [&](const Function& each) { return each.callees.contains(symbol); };
+      if (function_.isKernel && llvm::any_of(home_.functions, launchesIt) &&
+          (!addCallers(home_, symbol) || home_.undeclaredNames.contains(function_.name)))
+        return false;
       for (const Fragment* file : users.fragments) {
         if (!mayVouch(*file)) continue;
         if (!addCallers(*file, symbol) || file->escapedSymbols.contains(symbol) ||
