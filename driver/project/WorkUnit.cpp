@@ -1,6 +1,6 @@
 #include "driver/project/WorkUnit.h"
 
-#include "checks/engine/AnalyzeTriton.h"
+#include "driver/parse/KernelStrings.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Discovery.h"
 #include "driver/project/Skim.h"
@@ -47,14 +47,9 @@ FileResult WorkUnit::analyze(Dependencies& dependencies) const {
     dependencies.read = {path};
     return {{.files = {{path}}}};
   }
-  if (analyzer) {
-    AnalyzedFile result = analyzer->analyze(path, settings, std::nullopt, {}, part);
-    dependencies = std::move(result.dependencies);
-    return toResult(std::move(result.unit), path);
-  }
-  TritonAnalysis result = analyzeTriton(path, settings);
-  dependencies.read = std::move(result.dependencies);
-  dependencies.read.push_back(path);
+  AnalyzedFile result = analyzer ? analyzer->analyze(path, settings, std::nullopt, {}, part)
+                                 : analyzePython(path, settings);
+  dependencies = std::move(result.dependencies);
   return toResult(std::move(result.unit), path);
 }
 
