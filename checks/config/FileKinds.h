@@ -15,11 +15,18 @@ inline bool isHeaderFile(llvm::StringRef path) {
   return hasExtension(path, {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".clh"});
 }
 
-/// Whether the extension is that of a CUDA, HIP, OpenCL, C or C++ file that is compiled by itself.
+/// Whether the extension is that of a CUDA, HIP, OpenCL, Metal, C or C++ file that is compiled by itself.
 inline bool isUnitFile(llvm::StringRef path) {
-  return hasExtension(path, {".cu", ".hip", ".cl", ".c", ".cc", ".cpp", ".cxx"});
+  return hasExtension(path, {".cu", ".hip", ".cl", ".metal", ".c", ".cc", ".cpp", ".cxx"});
 }
 
-inline bool isCFamilyFile(llvm::StringRef path) { return isHeaderFile(path) || isUnitFile(path); }
+/// No front end reads these. They are counted, so that a report does not pass them over.
+inline bool isShaderFile(llvm::StringRef path) {
+  return hasExtension(path, {".comp", ".glsl", ".hlsl", ".compute", ".slang", ".wgsl"});
+}
+
+inline bool isCFamilyFile(llvm::StringRef path) {
+  return isHeaderFile(path) || isUnitFile(path) || isShaderFile(path);
+}
 
 }  // namespace widthlint

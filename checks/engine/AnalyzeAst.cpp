@@ -80,15 +80,17 @@ class AstAnalysis {
   }
 
   Function describe(const FunctionDecl* form, const std::optional<Reason>& doubt = {}) {
+    // Any host may load an OpenCL kernel by its name, and the project's own launches come first.
+    const bool isLoadedByName = form->hasAttr<clang::DeviceKernelAttr>();
     return {.name = usualNameOf(form),
             .site = siteOf(form),
             .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : Symbol(),
-            .exposure = exposureOf(form, unit_),
+            .exposure = isLoadedByName ? Exposure::Linked : exposureOf(form, unit_),
             .isKernel = isKernel(form),
             .isInline = isInOwnHeader(form),
             .isSample = picksSamples(form),
             .isCalledByName = isCalledByName(form),
-            .isDeclaredInHeader = isDeclaredInOtherFile(form),
+            .isDeclaredInHeader = isLoadedByName || isDeclaredInOtherFile(form),
             .isFollowedHere = followed_.contains(patternOf(form)) && !isExplicitInstance(form),
             .escapes = escaped_.contains(patternOf(form)),
             .boundAs = boundNamesOf(form)};
@@ -175,8 +177,13 @@ class AstAnalysis {
       const bool isAnalyzed = analyzed_.contains(patternOf(function)) && function->getBody();
       ++file.functionsSeen;
       file.functionsAnalyzed += isAnalyzed;
-      file.kernelsSeen += isKernel(function);
-      file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
+      std::vector<const FunctionDecl*> parts = lambdasIn(function);
+      parts.push_back(function);
+      for (const FunctionDecl* part : parts) {
+        if (!isKernel(part) && !unit_.launched.contains(patternOf(part))) continue;
+        ++file.kernelsSeen;
+        file.kernelsAnalyzed += isAnalyzed && analyzed_.contains(patternOf(part));
+      }
       if (isAnalyzed) continue;
       const Site site = siteOf(function);
       file.addGap({GapKind::Syntax, site.file, site.line,
@@ -188,6 +195,8 @@ class AstAnalysis {
   void describeUses() {
     Fragment& fragment = builder_.fragment();
     fragment.undeclaredNames = std::move(exports_.undeclaredNames);
+    for (const auto& [name, isLaunched] : unit_.kernelNames)
+      if (!isLaunched || unit_.launchesUnknownKernel) fragment.undeclaredNames.insert(name);
     for (const auto& [function, name] : exports_.bound)
       if (!function->hasBody() || !function->getASTContext().getSourceManager().isInMainFile(
                                       function->getBody()->getBeginLoc()))

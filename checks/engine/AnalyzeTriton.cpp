@@ -166,11 +166,12 @@ TritonAnalysis failure(const std::string& path, std::string reason) {
 
 }  // namespace
 
-bool mayUseTriton(std::string_view source) {
+bool mayHoldPythonKernels(std::string_view source) {
   const llvm::StringRef text = source;
   // A project may import Triton through a module of its own.
   return (text.contains("triton") && (text.contains("jit") || text.contains("]("))) ||
-         (text.contains("jit") && (text.contains("program_id") || text.contains("tl.")));
+         (text.contains("jit") && (text.contains("program_id") || text.contains("tl."))) ||
+         (text.contains("cutlass") && text.contains("cute")) || strings::mayEmbedKernels(text);
 }
 
 TritonAnalysis analyzeTriton(const std::string& path, const Settings& settings) {
@@ -182,12 +183,14 @@ TritonAnalysis analyzeTriton(const std::string& path, const Settings& settings) 
   llvm::Expected<const python::Module*> module = loader.load(path, (*buffer)->getBuffer());
   if (!module) {
     const std::string reason = llvm::toString(module.takeError());
-    if (mayUseTriton((*buffer)->getBuffer())) return failure(path, reason);
+    if (mayHoldPythonKernels((*buffer)->getBuffer())) return failure(path, reason);
     // It has no kernel to miss, but it vouches for none that it calls.
     return {.unit = {.report = {{path}}, .fragment = {.hasFailed = true}}};
   }
   UnitAnalysis unit = FileAnalysis(**module, loader, settings).run();
-  return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()}};
+  return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()},
+          settings.isContext ? strings::EmbeddedKernels{} : strings::findEmbeddedInPython(**module),
+          (*module)->source()};
 }
 
 }  // namespace widthlint

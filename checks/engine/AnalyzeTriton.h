@@ -1,17 +1,20 @@
 #pragma once
 
 #include "checks/engine/FragmentBuilder.h"
+#include "checks/frontend/strings/EmbeddedKernels.h"
 
 namespace widthlint {
 
-/// Whether Python source may define or launch a Triton kernel. This only searches the text, so
+/// Whether Python source may define or launch a kernel. This only searches the text, so
 /// that the other files of a project are read only when the link step asks for them.
-bool mayUseTriton(std::string_view source);
+bool mayHoldPythonKernels(std::string_view source);
 
 struct TritonAnalysis {
   UnitAnalysis unit;
   /// The other files whose content, or absence, decided the result, as absolute paths.
   std::vector<std::string> dependencies;
+  strings::EmbeddedKernels embedded;  ///< Left to whoever can parse them.
+  std::string source;
 };
 
 /// Lowers and decides the kernels and their callers of the Python file at the absolute `path`. The

@@ -1,5 +1,6 @@
 #include "driver/parse/Compiler.h"
 
+#include "checks/frontend/clang/Marks.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -31,12 +32,15 @@ StringRef cxxStandard(StringRef asked) {
 }
 
 void addDialect(Arguments& arguments, const Setup& setup) {
+  if (setup.isInString || setup.language == Language::Metal)
+    add(arguments, {"-D", kDeviceSourceMacro});
   switch (setup.language) {
     case Language::OpenCl:
       return add(arguments,
                  {"-xcl", "-triple", "spir64-unknown-unknown", "-cl-std=CL2.0", "-cl-ext=+all",
                   "-finclude-default-header", "-fdeclare-opencl-builtins"});
     case Language::C: add(arguments, {"-xc", "-std=gnu17"}); break;
+    case Language::Metal:
     case Language::Cxx: add(arguments, {"-xc++"}); break;
     case Language::Cuda: add(arguments, {"-xcuda", "-aux-triple", "nvptx64-nvidia-cuda"}); break;
     case Language::Hip: add(arguments, {"-xhip", "-aux-triple", "amdgcn-amd-amdhsa"}); break;
@@ -56,8 +60,9 @@ void addDialect(Arguments& arguments, const Setup& setup) {
          "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
          "-D__CUDA_ARCH__=" + std::to_string(architecture ? architecture : kDefaultArchitecture)});
   }
+  const StringRef prelude = setup.language == Language::Metal ? "metal.h" : "cuda_runtime.h";
   if (setup.language != Language::Cxx)
-    add(arguments, {"-include", joinPath(folders::kBuiltIn, "cuda_runtime.h")});
+    add(arguments, {"-include", joinPath(folders::kBuiltIn, prelude)});
 }
 
 std::vector<const char*> pointers(const Arguments& arguments) {

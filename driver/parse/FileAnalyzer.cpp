@@ -3,6 +3,7 @@
 #include "checks/config/TextFile.h"
 #include "clang/Lex/Token.h"
 #include "driver/parse/CompileDatabase.h"
+#include "driver/parse/KernelStrings.h"
 #include "driver/parse/Parse.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/SourceView.h"
@@ -102,6 +103,12 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     result.unit.report.file = failedFile(path, llvm::toString(text.takeError()));
     return result;
   }
+  if (isShaderFile(path)) {
+    strings::EmbeddedKernels shader;
+    shader.addUnread(path, 1, "is a shader, which is not analyzed");
+    result.unit.report.file = {.path = path, .gaps = shader.gaps, .kernelsSeen = 1};
+    return result;
+  }
   Setup setup = state_->setupFor(path);
   setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
   // The C++ library is most of what a file includes. For a first look, its stand-in serves.
@@ -111,20 +118,14 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   Accesses accesses{.read = {path}};
   Effort effort{.describesCalls = focus.empty(), .isOfPart = !part.isWhole()};
   auto gaps = parse(
-      {std::move(setup), *text, !state_->database, state_->project, state_->preambles, accesses,
+      {setup, *text, !state_->database, state_->project, state_->preambles, accesses,
        /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,
        focus.empty() ? 0 : focus.front().first, part.reads},
       [&](clang::ASTContext& context, const Variant& variant) {
         if (variant.isFirst && variant.mayHaveOthers) effort.repeats.emplace();
         const Focus& ofPass = variant.isFirst ? focus : variant.lines;
-        UnitAnalysis unit = analyzeAst(context, forTarget(settings, accesses), effort,
-                                       part.isWhole() ? ofPass : part.starts);
-        if (variant.isFirst) {
-          result.unit = std::move(unit);
-          return;
-        }
-        for (const Gap& gap : unit.report.file.gaps) result.unit.report.file.addGap(gap);
-        addVariant(result.unit.fragment, std::move(unit.fragment));
+        addPass(analyzeAst(context, forTarget(settings, accesses), effort,
+                                       part.isWhole() ? ofPass : part.starts), variant, result.unit);
       });
   result.unit.report.file.path = result.unit.fragment.path = path;
   if (gaps && !part.isWhole()) keepGapsOf(part, path, *gaps);
@@ -132,6 +133,10 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     accountFor(*gaps, result.unit.report.file);
   else
     result.unit.report.file = failedFile(path, llvm::toString(gaps.takeError()));
+  if (gaps)
+    addEmbeddedKernels(strings::findEmbeddedInC(path, *text),
+                       {std::move(setup), *text, true, state_->project, state_->preambles, accesses},
+                       settings, result.unit);
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
                          {accesses.searched.begin(), accesses.searched.end()}};

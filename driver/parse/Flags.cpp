@@ -41,6 +41,7 @@ std::optional<Language> languageNamed(StringRef name) {
       .Cases({"cu", "cuda"}, Language::Cuda)
       .Case("hip", Language::Hip)
       .Case("cl", Language::OpenCl)
+      .Case("metal", Language::Metal)
       .Case("c", Language::C)
       .Case("c++", Language::Cxx)
       .Default(std::nullopt);

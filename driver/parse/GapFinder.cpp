@@ -2,6 +2,7 @@
 
 #include "driver/parse/GapFinder.h"
 
+#include "checks/frontend/clang/Marks.h"
 #include "clang/Lex/Preprocessor.h"
 #include "driver/parse/ErrorLog.h"
 #include "driver/parse/LostCode.h"
@@ -65,7 +66,10 @@ Causes::const_iterator causeOf(const LostStatement& lost, const Causes& causes,
 
 bool isKernel(const Outline& code, const Outline::Declaration& declaration, const Head& head) {
   for (Index at = declaration.first; at < head.name; ++at)
-    if (code.is(at, tok::kw___kernel)) return true;
+    if (code.is(at, tok::kw___kernel) ||
+        (code.is(at, tok::string_literal) && code[at].getLiteralData() &&
+         llvm::StringRef(code[at].getLiteralData(), code[at].getLength()).contains(kKernelMark)))
+      return true;
   return hasAttribute(code, declaration.first, head.name, "global");
 }
 
@@ -79,8 +83,6 @@ void GapFinder::read(const Pass& pass, const History& history) {
     gaps_.missingInVariants.emplace_back(history.newLines, pass.survey().missingHeaders);
   countFunctions(pass, history.newLines.empty());
   if (history.wasRepaired || pass.errors().count() > 0) findLosses(pass, history);
-  for (const Index at : findKernelsInStrings(pass.code()))
-    add(gapAt(GapKind::Unsupported, pass, at, "holds a kernel in a string, which is not analyzed"));
 }
 
 void GapFinder::countFunctions(const Pass& pass, bool isFirst) {

@@ -100,9 +100,15 @@ Folders findTorch(StringRef projectRoot) {
 
 }  // namespace
 
+Installation Installation::ofCompiler() {
+  const std::string resourceDir = findResourceDir();
+  return {.resourceDir = resourceDir, .systemDirs = findSystemIncludeDirs(resourceDir)};
+}
+
 Installation Installation::find(StringRef projectRoot) {
-  Installation found{findResourceDir(), findToolkit(), findTorch(projectRoot)};
-  found.systemDirs = findSystemIncludeDirs(found.resourceDir);
+  Installation found = ofCompiler();
+  found.toolkitInclude = findToolkit();
+  found.torchDirs = findTorch(projectRoot);
   // When the project is PyTorch's include folder, its headers are the code under analysis.
   if (isTorchInclude(projectRoot)) found.torchDirs.clear();
   return found;
@@ -134,7 +140,7 @@ void Installation::trust() const {
 }
 
 Folders Installation::includeDirs(Language language) const {
-  if (language == Language::OpenCl) return {joinPath(resourceDir, "include")};
+  if (language == Language::OpenCl || language == Language::Metal) return {joinPath(resourceDir, "include")};
   Folders folders = torchDirs;
   if (!toolkitInclude.empty()) folders.push_back(toolkitInclude);
   // A toolkit from a distribution lies in /usr/include, which must come after the C++ library.

@@ -12,6 +12,8 @@ struct Installation {
   std::vector<std::string> systemDirs;  ///< Those of a C++ compiler, in order.
 
   static Installation find(llvm::StringRef projectRoot);
+  /// Without the toolkit and PyTorch.
+  static Installation ofCompiler();
 
   /// Takes over the toolkit and PyTorch folders that `flags` name, so that they count as
   /// third-party however they were named.

@@ -1,5 +1,7 @@
 #include "driver/parse/Language.h"
 
+#include "checks/frontend/strings/Literals.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -27,11 +29,27 @@ bool hasOpenClSyntax(llvm::StringRef text) {
          !mentions(text, {"::", "template"});
 }
 
+/// A host file may hold a whole kernel in a string.
+bool hasMetalSyntax(llvm::StringRef text) {
+  const auto hasWords = [](llvm::StringRef code) {
+    return mentions(code, {"<metal_", "namespace metal", "METAL_FUNC", "[[kernel", "[[buffer(",
+                           "[[thread", "[[function_constant(", "const device ", "device const ",
+                           "const constant ", "constant const", "threadgroup_barrier("});
+  };
+  if (!hasWords(text)) return false;
+  std::string code = text.str();
+  for (const strings::Literals& run : strings::literalsOfC(text))
+    for (const strings::Literal& literal : run)
+      std::fill_n(&code[literal.begin], literal.end - literal.begin, ' ');
+  return hasWords(code) && !mentions(code, {"std::", "sycl::"});
+}
+
 }  // namespace
 
 Language detectLanguage(llvm::StringRef path, llvm::StringRef text) {
   if (hasExtension(path, {".cl", ".clh"})) return Language::OpenCl;
   if (hasExtension(path, {".hip"})) return Language::Hip;
+  if (hasExtension(path, {".metal"})) return Language::Metal;
   if (path.ends_with(".c")) return Language::C;  // To compilers, ".C" is C++.
   // A copy or a mock of the runtime's own header would clash with the built-in one.
   if (hasExtension(path, {".h", ".hpp"}) &&
@@ -39,6 +57,7 @@ Language detectLanguage(llvm::StringRef path, llvm::StringRef text) {
     return Language::Cxx;
   if (usesOnlyHip(text)) return Language::Hip;
   if (hasExtension(path, {".cu", ".cuh"}) || hasGpuSyntax(text)) return Language::Cuda;
+  if (hasExtension(path, {".h"}) && hasMetalSyntax(text)) return Language::Metal;
   if (hasExtension(path, {".h"}) && hasOpenClSyntax(text)) return Language::OpenCl;
   return Language::Cxx;
 }

@@ -4,7 +4,7 @@
 
 namespace widthlint {
 
-enum class Language { C, Cxx, Cuda, Hip, OpenCl };
+enum class Language { C, Cxx, Cuda, Hip, OpenCl, Metal };
 
 inline bool isCxxDialect(Language language) {
   return language != Language::C && language != Language::OpenCl;

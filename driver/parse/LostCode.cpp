@@ -147,37 +147,10 @@ class LossFinder {
   std::vector<LostStatement> lost_;
 };
 
-bool isKernelSource(llvm::StringRef text) {
-  const auto mentions = [&](std::initializer_list<llvm::StringRef> words) {
-    return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); });
-  };
-  if (mentions({"__global__", "__kernel ", "kernel void "}) && mentions({"void"}) &&
-      mentions({"{"}))
-    return true;
-  return mentions({"blockIdx.", "get_global_id(", "get_group_id(", "gl_GlobalInvocationID",
-                   "global_invocation_id", "thread_position_in_grid"}) &&
-         mentions({";"}) && !mentions({"%d", "%u"});
-}
-
 }  // namespace
 
 std::vector<LostStatement> findLostStatements(const Outline& code, ASTContext& context) {
   return LossFinder(code, context).find();
-}
-
-std::vector<Index> findKernelsInStrings(const Outline& code) {
-  std::vector<Index> found;
-  for (Index at = 0; at < code.size(); ++at) {
-    if (!code.is(at, tok::string_literal) || code.owner(at) != Owner::MainFile) continue;
-    const Index first = at;
-    std::string text;
-    // A list of lines is one program too.
-    for (; code.is(at, tok::string_literal, tok::comma); ++at) text += literalText(code[at]);
-    if (isKernelSource(text) &&
-        (found.empty() || code.declarationAt(found.back()) != code.declarationAt(first)))
-      found.push_back(first);
-  }
-  return found;
 }
 
 }  // namespace widthlint

@@ -18,7 +18,4 @@ struct LostStatement {
 /// In the order of the tokens.
 std::vector<LostStatement> findLostStatements(const Outline& code, clang::ASTContext& context);
 
-/// The main file's string literals that hold the source of a kernel: the first of each declaration.
-std::vector<Outline::Index> findKernelsInStrings(const Outline& code);
-
 }  // namespace widthlint

@@ -1,5 +1,6 @@
 #include "driver/parse/Parse.h"
 
+#include "checks/engine/FragmentBuilder.h"
 #include "checks/config/Words.h"
 #include "clang/Lex/Preprocessor.h"
 #include "driver/parse/ErrorLog.h"
@@ -187,6 +188,15 @@ class Reader {
 };
 
 }  // namespace
+
+void addPass(UnitAnalysis pass, const Variant& variant, UnitAnalysis& unit) {
+  if (variant.isFirst) {
+    unit = std::move(pass);
+    return;
+  }
+  for (const Gap& gap : pass.report.file.gaps) unit.report.file.addGap(gap);
+  addVariant(unit.fragment, std::move(pass.fragment));
+}
 
 llvm::Expected<Gaps> parse(ParseRequest request, UseAst use) {
   return Reader(std::move(request)).read(use);

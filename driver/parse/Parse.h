@@ -36,6 +36,11 @@ struct Variant {
   bool mayHaveOthers = false;  ///< Set for the first.
 };
 
+struct UnitAnalysis;
+
+/// Adds the analysis of one variant to those before it.
+void addPass(UnitAnalysis pass, const Variant& variant, UnitAnalysis& unit);
+
 using UseAst = llvm::function_ref<void(clang::ASTContext&, const Variant&)>;
 
 /// Reads the main file as far as it can be read, and hands the AST to `use` while it lives. Fails

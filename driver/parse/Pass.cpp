@@ -14,6 +14,7 @@
 #include "driver/parse/PathNames.h"
 #include "driver/parse/SourceView.h"
 #include "driver/parse/Unknowns.h"
+#include "driver/parse/tokens/MetalSyntax.h"
 #include "driver/parse/tokens/SpacedLaunches.h"
 #include "llvm/Support/Process.h"
 
@@ -121,6 +122,8 @@ class Pass::Action : public clang::ASTFrontendAction {
 
 Pass::Pass(const Setup& setup, llvm::IntrusiveRefCntPtr<SourceView> view, Goal goal)
     : goal_(goal),
+      language_(setup.language),
+      insertions_(setup.insertions),
       view_(std::move(view)),
       errors_(std::make_unique<ErrorLog>()),
       compiler_(makeCompiler(setup, *view_, *errors_)),
@@ -147,6 +150,7 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
   auto all = lex();
   if (!all) return all.takeError();
   if (compiler_->getLangOpts().CUDA) joinSpacedLaunches(*all);
+  if (language_ == Language::Metal || !insertions_.empty()) translate(*all);
   llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
   const Outline outline(*all);
   if (outline.deepestNesting() > kDeepestNesting)
@@ -161,6 +165,24 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
     pruned_ = prune(outline, [&](StringRef name) { return keepsAll || (wanted && wanted(name)); });
   code_.emplace(pruned_.tokens);
   return llvm::Error::success();
+}
+
+/// Makes a translation unit that Clang can parse.
+void Pass::translate(Tokens& tokens) const {
+  const clang::SourceManager& sources = compiler_->getSourceManager();
+  if (language_ == Language::Metal) dropHalfSuffixes(tokens);
+  const Outline code(tokens);
+  Edits edits(code, preprocessor());
+  for (const auto& [offset, words] : insertions_) {
+    Outline::Index at = 0;
+    while (at + 1 < code.size() &&
+           (code.owner(at) != Owner::MainFile ||
+            sources.getFileOffset(sources.getExpansionLoc(code[at].getLocation())) < offset))
+      ++at;
+    edits.insert(at, words);
+  }
+  if (language_ == Language::Metal) rewriteMetal(code, edits);
+  tokens = edits.apply();
 }
 
 llvm::Expected<Tokens> Pass::lex() {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "driver/parse/Language.h"
 #include "driver/parse/branches/Directives.h"
 #include "driver/parse/branches/Switches.h"
 #include "driver/parse/tokens/Prune.h"
@@ -60,9 +61,12 @@ class Pass {
   class Action;
 
   llvm::Expected<Tokens> lex();
+  void translate(Tokens& tokens) const;
   Outline::Index lastTokenRead() const;
 
   Goal goal_;
+  Language language_;
+  std::vector<std::pair<size_t, std::string>> insertions_;
   Survey survey_;
   Pruned pruned_;
   std::optional<Outline> code_;

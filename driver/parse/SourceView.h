@@ -29,6 +29,8 @@ struct Setup {
   Installation installation;
   bool hidesTorch = false;  ///< The installed PyTorch's headers read as empty.
   bool hasPreamble = false;
+  bool isInString = false;  ///< The text is a mirror; see checks/frontend/strings/Literals.h.
+  std::vector<std::pair<size_t, std::string>> insertions;  ///< Tokens, by their offset in it.
 };
 
 /// What was asked of the disk.

@@ -29,6 +29,13 @@ constexpr Family kFamilies[] = {
     {"thrust/*", {"thrust.h", UnlessCopied}},
     {"cuda/std/mdspan cuda/mdspan", {"mdspan.h", UnlessCopied}},
     {"cuda/std/* cuda/** nv/target", {"libcudacxx.h", UnlessCopied}},
+    {"sycl/* CL/sycl* sycl.hpp", {"sycl.h", Always}},
+    {"Kokkos_Core.hpp Kokkos_Core_fwd.hpp Kokkos_Macros.hpp Kokkos_View.hpp", {"kokkos.h", Always}},
+    {"Kokkos_*", {"kokkos.h", AsLastResort, true}},
+    {"metal_* simd/simd.h", {"", AsLastResort}},
+    {"CL/cl.h CL/opencl.h OpenCL/cl.h OpenCL/opencl.h", {"opencl.h", AsLastResort}},
+    {"cupy/*", {"cupy.h", AsLastResort}},
+    {"ATen/xpu/* c10/xpu/*", {"torch_xpu.h", WithoutTorch, true}},
     {"torch/* ATen/* c10/* THC/* TH/*", {"torch.h", WithoutTorch, true}},
     {"cutlass/* cute/*", {"cutlass.h", AsLastResort, true}},
     {"rmm/*", {"rmm.h", AsLastResort, true}},
@@ -60,6 +67,7 @@ bool belongsToStandIn(StringRef name) {
   if (name.starts_with("__")) return !name.ends_with("__");
   if (matches(
           "cub cub::* hipcub hipcub::* thrust::* cooperative_groups::* nvcuda* wmma::* nvtx* NVTX* "
+          "sycl::* Kokkos::* metal::* CL_* "
           "cuda::* py::* pybind11* make_bfloat162 h2* hexp hlog hsqrt hrsqrt hrcp curand* CU_* "
           "CUDART_* CUDA_R_* omp_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D* "
           "DeviceRadixSort::* DeviceSegmented* DeviceScan::* DeviceReduce::* DeviceSelect::*",

@@ -23,11 +23,11 @@ namespace fs = llvm::sys::fs;
 using llvm::sys::path::parent_path;
 
 bool mayHoldKernels(const std::string& path) {
-  if (!isPythonFile(path)) return isCFamilyFile(path);
+  if (!isPythonFile(path) && !isShaderFile(path)) return isCFamilyFile(path);
   auto text = llvm::expectedToOptional(readFile(path, kMostSourceMebibytes));
   if (!text) return true;
   std::erase(*text, '\0');  // A kernel in UTF-16 is to be refused, not overlooked.
-  return mayUseTriton(*text);
+  return isPythonFile(path) ? mayHoldPythonKernels(*text) : strings::isComputeShader(*text);
 }
 
 bool namesTestsOrExamples(llvm::StringRef word) {
@@ -66,7 +66,7 @@ class Walker {
     if (!sourceFileSystem()->exists(path))
       add(path, "no such file or folder");
     else
-      add(path, isSource ? "" : "not a CUDA, HIP, OpenCL, C, C++ or Python file name");
+      add(path, isSource ? "" : "not a CUDA, HIP, OpenCL, Metal, C, C++ or Python file name");
   }
 
   llvm::Expected<std::vector<SourceFile>> finish() {

@@ -16,7 +16,7 @@ struct SourceFile {
 using ConfigurationOf = llvm::function_ref<llvm::Expected<const Configuration&>(llvm::StringRef)>;
 
 /// The named files and the sources in the named folders, sorted, each once, less the excluded ones.
-/// A Python file in a folder is one only if it may use Triton, unless this `takesAllPython`.
+/// A Python file in a folder is one only if it may hold a kernel, unless this `takesAllPython`.
 llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
                                                         const std::vector<std::string>& paths,
                                                         ConfigurationOf configurationOf,

@@ -2,6 +2,7 @@
 // what it may write is forgotten; a call whose guard or result the caller needs is always expanded.
 
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 
 namespace widthlint {
 
@@ -116,7 +117,7 @@ size_t Lowering::contextOf(const FunctionDecl* function, const Callable& callabl
 bool Lowering::isExhausted(const FunctionDecl* function, const Callable& callable,
                            const Call& call) {
   if (!function->getReturnType()->isVoidType()) return false;
-  if (isa<CXXConstructorDecl>(function)) return false;
+  if (isa<CXXConstructorDecl>(function) || isModel(function)) return false;
   Budget::Account& account =
       unit_.budget.accountOf(patternOf(function), widthsOf(function, callable));
   if (unit_.budget.admits(account, contextOf(function, callable, call))) return false;

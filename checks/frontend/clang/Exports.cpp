@@ -2,6 +2,8 @@
 
 #include "checks/config/FileKinds.h"
 #include "checks/config/Words.h"
+#include "checks/frontend/clang/Marks.h"
+#include "checks/frontend/clang/WorkItems.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -36,7 +38,8 @@ bool isInPublicHeader(const FunctionDecl* declaration) {
 /// The parser makes every function callable on both sides, so only what is written tells.
 bool runsOnDevice(const FunctionDecl* function) {
   const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
-  return isKernel(function) || function->getLangOpts().OpenCL ||
+  return isKernel(function) || function->getLangOpts().OpenCL || workItemOf(function) ||
+         (isDeviceSource(function->getASTContext()) && !function->getLangOpts().CUDA) ||
          (isWritten(function->getAttr<CUDADeviceAttr>()) &&
           !isWritten(function->getAttr<CUDAHostAttr>()));
 }

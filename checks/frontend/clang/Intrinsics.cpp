@@ -184,6 +184,7 @@ std::optional<Datum> Lowering::callAlgorithm(const Call& call) {
 
 /// Library functions that the data files cannot describe.
 std::optional<Datum> Lowering::callIntrinsic(Call& call, const Callable& callable) {
+  if (const std::optional<Datum> position = workItemMethod(call)) return position;
   if (const std::optional<Datum> coordinate = workItemFunction(call)) return coordinate;
   if (call.object) return callContainerMethod(call);
   if (const std::optional<Datum> result = callCheckedArithmetic(call, callable)) return result;

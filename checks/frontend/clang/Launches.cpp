@@ -181,7 +181,7 @@ void Lowering::enterKernel(Launch sizes, const FunctionDecl* kernel) {
 }
 
 void Lowering::executeKernel(Frame& frame) {
-  if (const auto* bounds = frame.function->getAttr<CUDALaunchBoundsAttr>()) {
+  if (const auto* bounds = frame.function->getAttr<CUDALaunchBoundsAttr>(); bounds && coordinates_) {
     const llvm::SaveAndRestore scope(frame_, &frame);
     const auto [x, y, z] = coordinates_->blockSize;
     const ValueId threads =
@@ -232,28 +232,23 @@ std::optional<Datum> Lowering::builtInCoordinate(llvm::StringRef variable, llvm:
   return Datum::integer(values[index]);
 }
 
-/// OpenCL's `get_global_id(0)` and its kin, and the methods of SYCL's `nd_item` that mean the same.
+/// OpenCL's `get_global_id(0)` and its kin.
 std::optional<Datum> Lowering::workItemFunction(const Call& call) {
   struct Pair {
-    llvm::StringLiteral index, size, syclIndex, syclSize;
+    llvm::StringLiteral index, size;
     InputKind indexKind, sizeKind;
     Int most;
   };
   static constexpr Pair kPairs[] = {
-      {"get_global_id", "get_global_size", "get_global_id", "get_global_range",
-       InputKind::BlockIndex, InputKind::GridSize, powerOfTwo(40)},
-      {"get_group_id", "get_num_groups", "get_group", "get_group_range", InputKind::BlockIndex,
-       InputKind::GridSize, powerOfTwo(40)},
-      {"get_local_id", "get_local_size", "get_local_id", "get_local_range", InputKind::ThreadIndex,
-       InputKind::BlockSize, kMostWorkItemsPerGroup}};
-  const llvm::StringRef called = call.object ? call.lastName() : call.name;
-  const auto indexName = [&](const Pair& each) {
-    return call.object ? each.syclIndex : each.index;
-  };
-  const auto sizeName = [&](const Pair& each) { return call.object ? each.syclSize : each.size; };
-  const Pair* pair = llvm::find_if(kPairs, [&](const Pair& each) {
-    return called == indexName(each) || called == sizeName(each);
-  });
+      {"get_global_id", "get_global_size", InputKind::BlockIndex, InputKind::GridSize,
+       powerOfTwo(40)},
+      {"get_group_id", "get_num_groups", InputKind::BlockIndex, InputKind::GridSize,
+       powerOfTwo(40)},
+      {"get_local_id", "get_local_size", InputKind::ThreadIndex, InputKind::BlockSize,
+       kMostWorkItemsPerGroup}};
+  const llvm::StringRef called = call.name;
+  const Pair* pair = llvm::find_if(
+      kPairs, [&](const Pair& each) { return called == each.index || called == each.size; });
   if (pair == std::end(kPairs) || call.arguments.size() != 1) return std::nullopt;
   const std::string axis =
       "(" + toString(builder_.constantOf(memory_.integerOf(call.arguments[0].datum)).value_or(0)) +
@@ -265,9 +260,9 @@ std::optional<Datum> Lowering::workItemFunction(const Call& call) {
           Datum::integer(builder_.input(kind, name.str() + axis, kUInt64, kNoOrigin, low, high));
     return entry->second;
   };
-  const Datum size = input(sizeName(*pair), pair->sizeKind, 1, pair->most);
-  if (called == sizeName(*pair)) return size;
-  const Datum index = input(indexName(*pair), pair->indexKind, 0, pair->most - 1);
+  const Datum size = input(pair->size, pair->sizeKind, 1, pair->most);
+  if (called == pair->size) return size;
+  const Datum index = input(pair->index, pair->indexKind, 0, pair->most - 1);
   builder_.assume(builder_.binary(Op::Less, index.value, size.value), kNoOrigin);
   return index;
 }

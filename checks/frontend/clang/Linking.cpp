@@ -68,6 +68,7 @@ void Lowering::recordInterface(Frame& frame, std::span<const Past* const> given,
   interface.after.push_back(frame.self && changesObject(frame.function)
                                 ? snapshots_.of(Datum::place(frame.self))
                                 : kNoSnapshot);
+  if (frame.function->hasAttr<DeviceKernelAttr>()) interface.before.back() = sizesAskedOfLaunch();
   builder_.setInterface(std::move(interface));
 }
 

@@ -37,6 +37,7 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   if (!function->hasBody(function)) return;
   const GuardId before = builder_.guard();
   const llvm::SaveAndRestore coordinates(coordinates_);
+  const llvm::SaveAndRestore grid(grid_);
   const bool wasInKernel = builder_.inKernel();
   const bool isEntry = frames_.size() == 1;
   Frame& frame = openFrame({function}, {.closure = closure}, {});
@@ -60,6 +61,8 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   if (function->hasAttr<CUDAGlobalAttr>()) {
     const OriginId origin = unit_.origins.of(function);
     enterKernel({.origin = origin}, function);
+    executeKernel(frame);
+  } else if (enterWithoutLaunch(frame) && isKernel(function)) {
     executeKernel(frame);
   } else {
     result = memory_.load(executeFrame(frame));

@@ -5,6 +5,7 @@
 #include "checks/frontend/clang/Snapshots.h"
 #include "checks/frontend/clang/Tensors.h"
 #include "checks/frontend/clang/Unit.h"
+#include "checks/frontend/clang/WorkItems.h"
 
 namespace widthlint {
 
@@ -301,6 +302,42 @@ class Lowering {
   std::optional<Datum> builtInCoordinate(llvm::StringRef variable, llvm::StringRef axis);
   std::optional<Datum> workItemFunction(const Call& call);
 
+  // WorkItems.cpp
+  /// Starts device code. Sizes that `grid` leaves empty become inputs. Restore the guard afterwards.
+  void enterGrid(Launch launch, WorkGrid grid);
+  void enterFreeGrid(const clang::FunctionDecl* function, WorkGrid grid);
+  /// Says whether the function's parameters show that it runs on a grid, which it then enters.
+  bool enterWithoutLaunch(Frame& frame);
+  void bindBuiltIns(Frame& frame);
+  void assumeOrder(Op op, ValueId a, ValueId b);
+  ValueId positionBelow(ValueId size, InputKind kind, std::string name, Int limit);
+  /// `value * factor + addend` in 64 bits, without the steps that change nothing.
+  ValueId scaled(ValueId value, ValueId factor, ValueId addend = kNoValue);
+  ValueId askGrid(WorkQuery query, unsigned axis);
+  ValueId onAxis(WorkQuery query, Datum axis);
+  std::optional<Datum> workItemMethod(const Call& call);
+  std::optional<Datum> componentOf(Cell* object, Datum index);
+
+  // RangeLaunches.cpp
+  struct NamedKernel {
+    std::string name;
+    std::vector<Argument> arguments;
+  };
+  std::optional<Datum> launchOverRange(const Call& call);
+  bool launchSycl(const Call& call);
+  bool launchKokkos(const Call& call);
+  void runOnGrid(const Call& call, Callable kernel, const WorkGrid& grid,
+                 llvm::function_ref<std::vector<Argument>(const Member&)> argumentsFor);
+  Argument workItemFor(const Member& kernel, const Sort& item);
+  std::vector<std::pair<ValueId, ValueId>> boundsOfPolicy(const Argument& policy);
+  ValueId launchSize(Datum size, const Call& call, llvm::StringRef target);
+  ValueId groupsIn(ValueId workItems, ValueId groupSize);
+  Datum axisOf(Cell* range, unsigned axis);
+  std::optional<Datum> callOpenCl(const Call& call);
+  void enqueue(const NamedKernel& kernel, unsigned rank, const Call& call);
+  /// The side of an OpenCL kernel's interface that `enqueue` fills.
+  SnapshotId sizesAskedOfLaunch();
+
   // Recovery.cpp
   Datum evaluateRecovered(const clang::RecoveryExpr* broken);
   /// The member that `broken` names after a `.` or `->`, or empty.
@@ -323,6 +360,8 @@ class Lowering {
   std::deque<Frame> frames_;
   Frame* frame_ = nullptr;
   std::optional<Builder::Coordinates> coordinates_;
+  std::optional<WorkGrid> grid_;
+  std::map<const Cell*, NamedKernel> namedKernels_;  ///< By what their handles point to.
   llvm::DenseMap<const clang::Decl*, Cell*> globals_;
   llvm::StringMap<Datum> remembered_;
   std::vector<Closure> closures_;

@@ -13,6 +13,20 @@ inline constexpr llvm::StringLiteral kEitherMark = "widthlint.either";
 /// A struct whose fields the driver reports, and a field of it that is never 0.
 inline constexpr llvm::StringLiteral kResourcesMark = "widthlint.resources";
 inline constexpr llvm::StringLiteral kPositiveMark = "widthlint.positive";
+/// A kernel, in a language for which Clang has no attribute.
+inline constexpr llvm::StringLiteral kKernelMark = "widthlint.kernel";
+/// A variable in the memory that a group of threads shares, or a pointer into it.
+inline constexpr llvm::StringLiteral kSharedMark = "widthlint.shared";
+/// With the name of a position appended: a kernel's parameter that the device fills.
+inline constexpr llvm::StringLiteral kBuiltInMark = "widthlint.built-in.";
+
+/// The parser defines this macro for source that is compiled apart from its host, and bound to it
+/// by names and sizes that no compiler checks: Metal, and a kernel in a string.
+inline constexpr llvm::StringLiteral kDeviceSourceMacro = "__WIDTHLINT_DEVICE_SOURCE__";
+
+inline bool isDeviceSource(const clang::ASTContext& context) {
+  return context.Idents.get(kDeviceSourceMacro).hasMacroDefinition();
+}
 
 inline const clang::AnnotateAttr* findMark(const clang::Decl* declaration, llvm::StringRef name) {
   if (!declaration) return nullptr;

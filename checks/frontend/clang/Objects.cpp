@@ -1,4 +1,5 @@
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 
 namespace widthlint {
 
@@ -61,7 +62,8 @@ void Lowering::declare(const VarDecl* variable) {
   Sort sort = types_.sortOf(variable, frame_->bindings);
   Cell* cell = memory_.local(sort, variable->getNameAsString(), originOf(variable));
   cell->isConstant = variable->getType().getNonReferenceType().isConstQualified();
-  cell->isPerBlock = variable->hasAttr<CUDASharedAttr>();
+  cell->isPerBlock = variable->hasAttr<CUDASharedAttr>() ||
+                     (findMark(variable, kSharedMark) && !sort.is(Kind::Pointer));
   if (initializer && variable->getType()->isReferenceType()) {
     const Datum referred = evaluate(initializer);
     if (referred.is(Datum::Kind::Place))

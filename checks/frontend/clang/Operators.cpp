@@ -269,6 +269,8 @@ Cell* Lowering::dereference(Datum pointer, OriginId origin) {
 }
 
 Datum Lowering::subscript(Datum base, Datum index, OriginId origin) {
+  if (base.is(Is::Place))
+    if (const std::optional<Datum> component = componentOf(base.cell, index)) return *component;
   base = memory_.load(base);
   if (base.is(Is::Place) && base.cell->sort.record) {
     Call call{.name = qualifiedNameOf(base.cell->sort.record) + "::operator[]",

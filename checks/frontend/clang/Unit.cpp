@@ -1,5 +1,8 @@
 #include "checks/frontend/clang/Unit.h"
 
+#include "checks/frontend/clang/Marks.h"
+#include "checks/frontend/clang/WorkItems.h"
+
 namespace widthlint {
 
 using namespace clang;
@@ -49,12 +52,14 @@ Symbol symbolOf(const FunctionDecl* function) {
 }
 
 bool isKernel(const FunctionDecl* function) {
-  return function->hasAttr<CUDAGlobalAttr>() || function->hasAttr<DeviceKernelAttr>();
+  return function->hasAttr<CUDAGlobalAttr>() || function->hasAttr<DeviceKernelAttr>() ||
+         findMark(function, kKernelMark) ||
+         (function->getOverloadedOperator() == OO_Call && workItemOf(function));
 }
 
 bool isForDevice(const FunctionDecl* function) {
   const auto* side = function ? function->getAttr<CUDADeviceAttr>() : nullptr;
-  return (side && !side->isImplicit()) || (function && isKernel(function));
+  return (side && !side->isImplicit()) || (function && (isKernel(function) || workItemOf(function)));
 }
 
 bool inspectsKernels(llvm::StringRef name) {

@@ -34,6 +34,11 @@ struct Unit {
   Functions escaped;
   /// Those with a call that was not expanded, for lack of budget or because it is recursive.
   Functions cutOff;
+  /// Those that a launch runs, although nothing marks them as kernels.
+  Functions launched;
+  /// The kernels that the file asks a runtime for, and whether it was seen to launch each.
+  std::map<std::string, bool> kernelNames;
+  bool launchesUnknownKernel = false;
   Budget budget;
   llvm::DenseMap<const clang::VarDecl*, bool> isInvented;
   FreeIndexTypes freeIndexTypes;

@@ -207,7 +207,8 @@ Datum Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
                                            return memory_.isText(each.datum);
                                          }));
   size_t sizes = isMessage ? firstVariadic(declaration) : call.arguments.size();
-  if (isInstruction || ((!declaration || isUndeclared) && hasFormat(call.expression))) sizes = 0;
+  const bool takesData = isInstruction || (isLibrary && isInModel(declaration) && grid_);
+  if (takesData || ((!declaration || isUndeclared) && hasFormat(call.expression))) sizes = 0;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     if (index < sizes)
       offerAsSize(argument,

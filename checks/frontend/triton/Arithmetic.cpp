@@ -94,7 +94,8 @@ ValueId Arithmetic::withoutCopies(ValueId id) const {
 IntType Arithmetic::tensorType(Integer value) const {
   const IntType type = builder_.typeOf(value.id);
   if (!value.isPython || type.isBool()) return type;
-  return typeOfLiteral(builder_.constantOf(value.id).value_or(0));
+  const IntType least = typeOfLiteral(builder_.constantOf(value.id).value_or(0));
+  return isCute() && least == kUInt32 ? kInt64 : least;
 }
 
 Integer Arithmetic::toTensor(Integer value) {
@@ -124,7 +125,7 @@ IntType Arithmetic::commonType(Integer a, Integer b) const {
   if (a.isPython) std::swap(a, b);
   const IntType type = builder_.typeOf(a.id);
   // A literal that does not fit would not compile, so the tensor is wider than was guessed.
-  if (b.isPython && !type.isBool() && type.holds(builder_.constantOf(b.id).value_or(0)))
+  if (b.isPython && !isCute() && !type.isBool() && type.holds(builder_.constantOf(b.id).value_or(0)))
     return type;
   return promote(type, tensorType(b));
 }

@@ -21,6 +21,13 @@ class Arithmetic {
 
   bool onDevice() const { return onDevice_; }
   void setOnDevice(bool onDevice) { onDevice_ = onDevice; }
+  /// The CuTe DSL types integers in its own way, in all the code that it traces.
+  bool isCute() const { return isCute_ && onDevice_; }
+  void setCute(bool isCute) { isCute_ = onDevice_ = isCute; }
+  /// An element of a shape or of the strides that a kernel got at run time.
+  Integer passed(Integer element, const Property& list) {
+    return list.isWide ? Integer{element.id, false} : toTensor(element);
+  }
 
   Integer literal(Int value) { return {builder_.constant(value, kInt64)}; }
   Integer boolean(bool value) { return {builder_.truth(value)}; }
@@ -67,6 +74,7 @@ class Arithmetic {
 
   Builder& builder_;
   bool onDevice_ = false;
+  bool isCute_ = false;
   std::vector<ValueId> requirements_;
   std::map<std::pair<ValueId, Int>, ValueId> fitTests_;
 };

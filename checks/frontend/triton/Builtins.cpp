@@ -215,6 +215,7 @@ Object Interpreter::callLibrary(std::string_view name, const Call& made) {
     return function == "constexpr" && made.arguments.find(0) ? *made.arguments.find(0)
                                                              : callTriton(function, made);
   }
+  if (library == "cutlass") return callCute(name, made);
   if (library == "triton") return callTriton(function, made);
   if (library == "builtins" || library == "math" || name == "numpy.prod")
     return callBuiltin(function, made);

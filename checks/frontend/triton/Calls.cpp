@@ -79,6 +79,7 @@ Object Interpreter::callMethod(const Object& object, const Call& made) {
                                           ? attribute(object, name, made.node[0])
                                           : knownAttribute(object, name, made.node[0]);
   if (known) return onEach(*known, [&](const Object& callee) { return call(callee, made); });
+  if (std::optional<Object> result = callCuteMethod(object, made)) return std::move(*result);
   if (const auto* function = object.as<Function>(); function && isOneOf(name, {"warmup", "run"})) {
     Function kernel = *function;
     const Object* grid = made.arguments.find(SIZE_MAX, "grid");
@@ -110,7 +111,12 @@ Object Interpreter::callMethod(const Object& object, const Call& made) {
 
 Object Interpreter::call(const Object& callee, const Call& made) {
   if (const auto* symbol = callee.as<Symbol>()) return callLibrary(symbol->name, made);
+  if (const Object* only = made.arguments.find(0); only && callee.as<DataType>())
+    return castTo(*callee.as<DataType>(), *only, made);
+  if (const Object* only = made.arguments.find(0); only && callee.as<View>())
+    return indexIn(*callee.as<View>(), *only, made.node);
   if (const auto* function = callee.as<Function>()) {
+    if (function->cute != Cute::No) return callCuteFunction(*function, made);
     if (!function->grid) return expand(*function, made);
     launch(*function, made);
     Function compiled = *function;
@@ -142,6 +148,10 @@ Object Interpreter::call(const Object& callee, const Call& made) {
 }
 
 Object Interpreter::callUnknown(const Call& made) {
+  if (arithmetic_.isCute()) {
+    for (const Object& argument : made.arguments.positional)
+      if (argument.as<View>()) reshaped(*argument.as<View>(), made.node);
+  }
   pinArguments(made);
   escapeArguments(made.arguments);
   // A wrapper of a kernel gives back something that launches the same.

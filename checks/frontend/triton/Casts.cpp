@@ -20,6 +20,28 @@ std::optional<std::string> languageName(const Module& module) {
   return name;
 }
 
+/// What a module that uses the CuTe DSL calls one of its types, such as `Int64`.
+std::optional<std::string> cuteTypeName(const Module& module, IntType type) {
+  const std::string member = (type.isSigned ? "Int" : "Uint") + std::to_string(type.bits);
+  std::optional<std::string> name;
+  for (const Node* import : module.imports()) {
+    const std::string& imported = (*import)[1].text;
+    const std::string source = (*import)[0].text + (imported.empty() ? "" : "." + imported);
+    if (source.starts_with("cutlass") && imported == member) return import->text;
+    if (source == "cutlass" || (source == "cutlass.cute" && !name))
+      name = import->text + "." + member;
+  }
+  return name;
+}
+
+bool isInCuteFunction(const Place& place) {
+  const auto isOfTriton = [&](const Node& decorator) {
+    return llvm::StringRef(place.module->textOf(decorator)).contains("triton");
+  };
+  return cuteTypeName(*place.module, kInt64) &&
+         !(place.function && llvm::any_of((*place.function)[2].children, isOfTriton));
+}
+
 /// A cast after a product would come too late, so it goes around the first factor.
 const Node* firstOperandOf(const Node& node) {
   if (!node.is(Syntax::Binary) || !llvm::is_contained({"Add", "Sub", "Mult"}, node.text))
@@ -33,6 +55,21 @@ const Node* operandToCast(const Node& node) {
   if (node.is(Syntax::AugAssign) || (node.is(Syntax::Assign) && node[0][0].is(Syntax::Name)))
     return firstOperandOf(node[1]);
   if (node.is(Syntax::Unary)) return firstOperandOf(node[0]);
+  // In the CuTe DSL, one 64-bit coordinate makes only its own product wide, and the first is as a
+  // rule the outermost.
+  const auto firstCoordinate = [](const Node& list) -> const Node* {
+    if (!list.is(Syntax::Tuple)) return firstOperandOf(list);
+    const auto found = llvm::find_if(list[0].children, [](const Node& each) {
+      return !each.is(Syntax::None) && !each.is(Syntax::Integer);
+    });
+    return found == list[0].children.end() ? nullptr : firstOperandOf(*found);
+  };
+  if (node.is(Syntax::Subscript)) return firstCoordinate(node[1]);
+  if (node.is(Syntax::Call) && node[0].text == "local_tile")
+    return node[1].children.size() > 2 ? firstCoordinate(node[1][2]) : nullptr;
+  if (node.is(Syntax::Call) && llvm::is_contained({"domain_offset", "crd2idx"}, node[0].text))
+    return node[1].children.empty() ? nullptr : firstCoordinate(node[1][0]);
+  if (node.is(Syntax::Call) && node[0].text.ends_with("layout")) return nullptr;
   if (node.is(Syntax::Call) && !node[1].children.empty()) return firstOperandOf(node[1][0]);
   return nullptr;
 }
@@ -86,6 +123,16 @@ std::optional<std::vector<Edit>> castsFor(const std::set<OriginId>& widened,
   for (const OriginId seed : widened) {
     const Place& place = origins[seed];
     const Module& module = *place.module;
+    if (isInCuteFunction(place)) {
+      const std::string wide = *cuteTypeName(module, kInt64);
+      if (place.role == Role::Cast)
+        edits.push_back({module.path(), module.offsetOf(place.type->begin),
+                         static_cast<unsigned>(module.textOf(*place.type).size()), wide});
+      else
+        insertions.enclose(module, place.role == Role::Plain ? *operandToCast(*place.node) : *place.node,
+                           wide + "(", ")");
+      continue;
+    }
     const std::optional<std::string> language = languageName(module);
     if (!language) return std::nullopt;
     if (place.role == Role::Cast)
@@ -98,6 +145,10 @@ std::optional<std::vector<Edit>> castsFor(const std::set<OriginId>& widened,
       cast(module, *operandToCast(*place.node), *language, kInt64);
   }
   for (const auto& [place, type] : narrowed) {
+    if (const auto name = cuteTypeName(*place.module, type); name && !languageName(*place.module)) {
+      insertions.enclose(*place.module, *place.node, *name + "(", ")");
+      continue;
+    }
     const std::optional<std::string> language = languageName(*place.module);
     if (!language) return std::nullopt;
     cast(*place.module, *place.node, *language, type);

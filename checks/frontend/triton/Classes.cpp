@@ -85,7 +85,7 @@ bool Interpreter::isFixed(const Class& type, std::string_view name) {
 Object Interpreter::bind(const Object& member, const Object& owner, const Node& node) {
   const auto* function = member.as<Function>();
   if (!function || python::hasDecorator(*function->node, "staticmethod") ||
-      (function->isJit && !arithmetic_.onDevice()))
+      (function->isJit && function->cute == Cute::No && !arithmetic_.onDevice()))
     return member;
   const bool takesClass = python::hasDecorator(*function->node, "classmethod");
   if (!takesClass && owner.as<Class>()) return member;

@@ -11,6 +11,8 @@ namespace widthlint::triton {
 void Interpreter::escape(const Object& object) {
   if (const auto* pointer = object.as<Pointer>()) {
     memory_.access(*pointer, builder_.truth(true), kNoOrigin);
+  } else if (const auto* view = object.as<View>()) {
+    if (view->pointer) escape(share(*view->pointer));
   } else if (const auto* integer = object.as<Integer>()) {
     if (arithmetic_.onDevice()) result_.rules.pins.push_back({integer->id});
   } else if (const auto* tuple = object.as<Tuple>()) {

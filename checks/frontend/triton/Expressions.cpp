@@ -125,8 +125,10 @@ std::optional<Object> Interpreter::typeAttribute(const Object& object, std::stri
 
 Object Interpreter::attribute(const Object& object, std::string_view name, const Node& node) {
   if (const auto* symbol = object.as<Symbol>()) {
-    if (isOneOf(symbol->name, {"torch", "triton.language", "triton.language.core", "numpy"}))
+    if (isOneOf(symbol->name, {"torch", "triton.language", "triton.language.core", "numpy"}) ||
+        symbol->name.starts_with("cutlass"))
       if (const std::optional<DataType> type = dataTypeNamed(name)) return *type;
+    if (symbol->name == "cutlass.cute.arch" && name == "WARP_SIZE") return arithmetic_.literal(32);
     return Symbol{symbol->name + "." + std::string(name)};
   }
   if (const auto* package = object.as<Package>()) {
@@ -137,6 +139,10 @@ Object Interpreter::attribute(const Object& object, std::string_view name, const
                  : Symbol{"." + std::string(folder.substr(folder.rfind('/') + 1)) + "." +
                           std::string(name)};
   }
+  if (std::optional<Object> value = cuteAttribute(object, name)) return std::move(*value);
+  if (Unknown* tensor = object.unknown();
+      tensor && arithmetic_.isCute() && name == "iterator" && tensor->kind != InputKind::Unknown)
+    return share(memory_.start(tensor->name));
   if (std::optional<Object> value = knownAttribute(object, name, node)) return std::move(*value);
   if ((object.as<Integer>() || object.as<Pointer>()) && isOneOf(name, {"value", "T"}))
     return object;
@@ -155,6 +161,12 @@ Object Interpreter::attribute(const Object& object, std::string_view name, const
 }
 
 Object Interpreter::subscript(const Object& object, const Node& node) {
+  if (const auto* view = object.as<View>()) return elementOf(*view, evaluate(node[1]), node);
+  if (const auto* symbol = object.as<Symbol>(); symbol && symbol->name == "cutlass.cute.compile")
+    return object;
+  // What registers and shared memory hold is not followed.
+  if (const Unknown* buffer = object.unknown(); buffer && arithmetic_.isCute() && buffer->isUnread)
+    return callUnknown({node, at(node), {{evaluate(node[1])}}});
   if (const auto* tuple = object.as<Integer>();
       tuple && arithmetic_.onDevice() && !node[1].is(Syntax::Tuple) && !node[1].is(Syntax::Slice) &&
       !node[1].is(Syntax::None))
@@ -214,7 +226,7 @@ Object Interpreter::item(const Object& object, const Object& key, const Node& no
     if (index) {
       const Object size = tensors_.element(*property, *index, at(node));
       const auto value = property->isArgument ? arithmetic_.integer(size) : std::nullopt;
-      return value ? arithmetic_.toTensor(*value) : size;
+      return value ? arithmetic_.passed(*value, *property) : size;
     }
     // `x.stride(0 if transposed else 1)`
     if (const auto* axis = key.as<Integer>())

@@ -108,7 +108,8 @@ std::optional<Object> Interpreter::referent(const Module& module, const Node& na
 bool Interpreter::isJit(const Module& module, const Node& definition) {
   const auto isJitName = [&](const Node& node) {
     const Object callee = referent(module, node.is(Syntax::Call) ? node[0] : node).value_or(None{});
-    return callee.as<Symbol>() && callee.as<Symbol>()->name == "triton.jit";
+    const auto* symbol = callee.as<Symbol>();
+    return symbol && (symbol->name == "triton.jit" || cuteRoleOf(symbol->name) != Cute::No);
   };
   if (std::ranges::any_of(definition[2].children, isJitName) || callsLanguage(module, definition))
     return true;
@@ -146,7 +147,10 @@ Lowered Interpreter::lower(const Node* entry) && {
     for (const Node& parameter : (*entry)[0].children)
       builder_.edit().parameters.push_back(parameter.text);
     const Object kernel = define(*entry);
-    if (kernel.as<Function>()) launch(*kernel.as<Function>(), {*entry, at(*entry), {}});
+    if (const auto* function = kernel.as<Function>(); function && function->cute != Cute::No)
+      lowerCute(*function);
+    else if (function)
+      launch(*function, {*entry, at(*entry), {}});
   } else {
     lowerHost(*entry);
   }
@@ -156,7 +160,7 @@ Lowered Interpreter::lower(const Node* entry) && {
   tensors_.learnFromAccesses();
   result_.program = std::move(builder_).finish();
   result_.program.hasInferredWidths = true;
-  useTritonNames(result_.program);
+  if (!result_.isCute) useTritonNames(result_.program);
   Memory::markIndexTables(result_.program);
   return std::move(result_);
 }

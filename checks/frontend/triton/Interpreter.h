@@ -30,6 +30,7 @@ struct Lowered {
   std::map<const Node*, const Module*> escaped;
   std::set<std::string> guessedInputs;  ///< Loaded elements that were taken to be 32-bit.
   bool readsProgramId = false;
+  bool isCute = false;
 };
 
 /// A call of something whose source is not read.
@@ -98,6 +99,13 @@ class Interpreter {
   struct Decisions {
     std::vector<bool> taken;
     size_t used = 0;
+
+    /// Moves on to the next specialization, and says whether there is one.
+    bool advance() {
+      while (!taken.empty() && !taken.back()) taken.pop_back();
+      if (!taken.empty()) taken.back() = false;
+      return !taken.empty();
+    }
   };
 
   // Interpreter.cpp
@@ -309,6 +317,40 @@ class Interpreter {
   Object bufferAccess(const Call& call, size_t pointerIndex, size_t maskIndex);
   Object blockPointer(const Call& call, bool isDescriptor);
   Object inlineAssembly(const Call& call);
+
+  // Cute.cpp
+  Object cuteParameter(const Node& annotation, const Node& declared, const Object* argument);
+  Object freeRecord(const Class& type, const Object& record);
+  void enterCute(const Function& function, const Dict& arguments, std::optional<Launch> launch);
+  void traceCute(const Function& function, const Dict& arguments);
+  void lowerCute(const Function& function);
+  Object callCuteFunction(const Function& function, const Call& call);
+  void launchCute(const Function& kernel, const Call& call);
+  Object compileCute(const Call& call);
+  Object castTo(const DataType& type, const Object& value, const Call& call);
+  std::optional<Object> cutePosition(std::string_view name, const Call& call);
+  Object cuteAssembly(const Call& call);
+  Object callCute(std::string_view dotted, const Call& call);
+  std::optional<Object> callCuteMethod(const Object& object, const Call& call);
+
+  // CuteLayouts.cpp
+  View viewOf(const UnknownRef& tensor, const std::string& name, View::Strides strides);
+  View withModes(View view, std::optional<size_t> rank);
+  Object sizeOf(const Object& shape, const Call& call);
+  View compactLayout(const Object& shape, const Object* order, const Call& call, bool isWide);
+  bool addOffset(const Object& coordinate, const Object& shape, const Object& stride,
+                 OriginId origin, std::optional<Integer>& offset);
+  bool mayWrap(const View& view);
+  Object reshaped(const View& view, const Node& node);
+  std::optional<View> movedTo(View view, const Object& coordinate, const Node& node);
+  Object elementOf(const View& view, const Object& coordinate, const Node& node,
+                   Direction direction = Direction::Read);
+  Object localTile(View view, const Object& tiler, const Object& coordinate, const Call& call);
+  Object indexIn(const View& layout, const Object& coordinate, const Node& node);
+  std::optional<Object> cuteAttribute(const Object& object, std::string_view name);
+  Object callOnView(const View& view, std::string_view name, const Call& call);
+  std::optional<Object> describeTensor(std::string_view name, const Call& call);
+  std::optional<Object> callOnLayouts(std::string_view name, const Call& call);
 
   // Builtins.cpp
   Object callLibrary(std::string_view name, const Call& call);

@@ -190,10 +190,7 @@ void Interpreter::specialize(const Function& kernel, const Launch& launch, const
     do {
       decisions_.used = 0;
       expandKernel(kernel, launch, arguments, countsAreWide);
-      std::vector<bool>& taken = decisions_.taken;
-      while (!taken.empty() && !taken.back()) taken.pop_back();
-      if (!taken.empty()) taken.back() = false;
-    } while (!decisions_.taken.empty() && !lessons_.changed);
+    } while (decisions_.advance() && !lessons_.changed);
   }
 }
 

@@ -65,7 +65,7 @@ std::optional<Tuple> Interpreter::elements(const Object& iterable, size_t most) 
              property && property->kind != Property::Kind::Type) {
     all = tensors_.elements(*property);
     for (Object& element : all)
-      if (property->isArgument) element = arithmetic_.toTensor(*element.as<Integer>());
+      if (property->isArgument) element = arithmetic_.passed(*element.as<Integer>(), *property);
   } else if (const Unknown* record = iterable.unknown(); record && !record->fields.empty()) {
     for (const std::string_view field : record->fields) {
       const std::optional<Object> value = load({record, field}, [] { return std::nullopt; });
@@ -220,6 +220,7 @@ void Interpreter::walkLoop(const Node& body, OriginId origin, llvm::function_ref
     for (const std::optional<size_t> index : partsOf(found->second))
       if (const Object part = partOf(found->second, index); part.as<Integer>()) {
         Integer start = *part.as<Integer>();
+        if (arithmetic_.isCute()) start = arithmetic_.toTensor(start);
         if (index) start = *named(part, name, origin).as<Integer>();
         integers.push_back({name, start, variables_.declare(start.id), index});
       }

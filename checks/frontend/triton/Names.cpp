@@ -227,7 +227,7 @@ Object Interpreter::define(const Node& definition) {
     const Object resolved = evaluate(callee);
     const auto* symbol = resolved.as<Symbol>();
     const Call application{*decorator, at(*decorator), {{function}}};
-    if (symbol && symbol->name == "triton.jit") {
+    if (symbol && (symbol->name == "triton.jit" || cuteRoleOf(symbol->name) != Cute::No)) {
       function = call(resolved, application);
     } else if ((isTuner || (symbol && symbol->name.starts_with("triton."))) &&
                decorator->is(Syntax::Call)) {

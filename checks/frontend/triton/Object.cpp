@@ -1,5 +1,7 @@
 #include "checks/frontend/triton/Object.h"
 
+#include "llvm/ADT/StringRef.h"
+
 namespace widthlint::triton {
 
 std::optional<DataType> dataTypeNamed(std::string_view name) {
@@ -25,6 +27,12 @@ std::optional<DataType> dataTypeNamed(std::string_view name) {
       {"float64", {8}},
       {"double", {8}},
   };
+  // The CuTe DSL capitalizes them.
+  if (name == "Boolean") return kTypes.at("bool");
+  if (llvm::StringRef word = name; word.starts_with("Float") || word.starts_with("BFloat") ||
+                                   ((word.consume_front("Int") || word.consume_front("Uint")) &&
+                                    !word.empty()))
+    return dataTypeNamed(llvm::StringRef(name).lower());
   if (name.starts_with("float8")) return DataType{1};
   const auto found = kTypes.find(name);
   return found == kTypes.end() ? std::nullopt : std::optional(found->second);

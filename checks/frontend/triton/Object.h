@@ -101,6 +101,7 @@ struct Property {
   Kind kind;
   UnknownRef tensor;
   bool isArgument = false;  ///< A kernel got it at run time, so its elements are tensors.
+  bool isWide = false;      ///< They then have 64 bits.
 };
 
 /// Tuples, lists and dictionaries are values: see State.cpp for changes in place.
@@ -117,6 +118,7 @@ struct Choice;
 struct Function;
 struct Partial;
 struct Tuner;
+struct View;
 
 /// A pointer keeps each offset that was added to it until an access shows which mask applies.
 struct Pointer {
@@ -139,7 +141,7 @@ struct Pointer {
 using ObjectVariant =
     std::variant<Real, None, Integer, Text, Symbol, Package, DataType, Range, Property, UnknownRef,
                  Shared<Tuple>, Shared<Dict>, Shared<Choice>, Shared<Function>, Shared<Tuner>,
-                 Shared<Pointer>, Shared<Class>, Shared<Partial>>;
+                 Shared<Pointer>, Shared<Class>, Shared<Partial>, Shared<View>>;
 
 /// What a Python expression evaluates to. Copies are cheap.
 class Object : public ObjectVariant {
@@ -210,6 +212,27 @@ struct Tuner {
   Object values;
 };
 
+/// A layout of the CuTe DSL, or with a pointer, a tensor.
+struct View {
+  /// `Static` ones are Python integers. With `Listed`, each has its own type.
+  enum class Strides { Listed, Static, Narrow, Wide };
+
+  std::optional<Pointer> pointer;
+  Object shape = None{};
+  Object stride = None{};
+  UnknownRef tensor;  ///< If set, it has the modes, and the two above are empty.
+  Strides strides = Strides::Listed;
+  /// The coordinates that have moved the pointer, with the sizes of their modes.
+  std::vector<std::pair<Integer, Integer>> inBounds;
+  bool isDerived = false;  ///< It comes from an operation that was not followed.
+  bool isExample = false;  ///< Compiled code takes any other sizes too.
+  bool asksForNarrowStrides = false;
+};
+
+/// Which of the CuTe DSL's decorators a function has.
+enum class Cute { No, Jit, Kernel };
+Cute cuteRoleOf(std::string_view decorator);
+
 struct Function {
   const Module* module;
   const Node* node;
@@ -219,6 +242,7 @@ struct Function {
   std::vector<Tuner> tuners;  ///< Outermost first.
   Arguments bound;            ///< By `functools.partial` or `warmup`.
   std::optional<Object> grid;
+  Cute cute = Cute::No;
 };
 
 /// Whether `word` is one of `words`.

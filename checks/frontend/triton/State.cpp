@@ -143,6 +143,10 @@ void Interpreter::assignAttribute(const Object& owner, std::string_view name, co
 
 void Interpreter::assignItem(const Object& owner, const Object& value, const Node& target) {
   const Object key = evaluate(target[1]);
+  if (const auto* view = owner.as<View>()) {
+    elementOf(*view, key, target, Direction::Write);
+    return;
+  }
   const auto* tuple = owner.as<Tuple>();
   const auto size = static_cast<Int>(tuple ? tuple->size() : 0);
   const Int index = arithmetic_.constant(key).value_or(size);

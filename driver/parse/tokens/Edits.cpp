@@ -25,14 +25,17 @@ void Edits::predefine(llvm::StringRef words) {
 clang::Token Edits::makeToken(llvm::StringRef word, clang::SourceLocation place) const {
   clang::Token token;
   token.startToken();
+  if (word.starts_with('"')) {
+    token.setKind(tok::string_literal);
+    preprocessor_.CreateString(word, token);
+  }
   // The parser tells tokens apart by location, so each gets its own, which leads to its neighbour.
-
   token.setLocation(preprocessor_.getSourceManager().createMacroArgExpansionLoc(place, place, 1));
   token.setLength(word.size());
   token.setKind(llvm::StringSwitch<tok::TokenKind>(word)
 #define PUNCTUATOR(name, spelling) .Case(spelling, tok::name)
 #include "clang/Basic/TokenKinds.def"
-                    .Default(tok::identifier));
+                    .Default(token.isLiteral() ? token.getKind() : tok::identifier));
   if (token.is(tok::identifier)) {
     token.setIdentifierInfo(preprocessor_.getIdentifierInfo(word));
     token.setKind(token.getIdentifierInfo()->getTokenID());
@@ -40,14 +43,14 @@ clang::Token Edits::makeToken(llvm::StringRef word, clang::SourceLocation place)
   return token;
 }
 
-std::vector<clang::Token> Edits::apply() const {
-  std::vector<clang::Token> tokens = predefined_;
-  tokens.reserve(code_.size());
+Tokens Edits::apply() const {
+  Tokens tokens{predefined_, std::vector(predefined_.size(), Owner::StandIn)};
+  tokens.all.reserve(code_.size());
   auto insertion = inserted_.begin();
   for (Index at = 0; at < code_.size(); ++at) {
     if (insertion != inserted_.end() && insertion->first == at)
-      llvm::append_range(tokens, (insertion++)->second);
-    if (!dropped_[at]) tokens.push_back(code_[at]);
+      for (const clang::Token& token : (insertion++)->second) tokens.add(token, code_.owner(at));
+    if (!dropped_[at]) tokens.add(code_[at], code_.owner(at));
   }
   return tokens;
 }

@@ -21,7 +21,7 @@ class Edits {
   void drop(Index first, Index last);
   bool isDropped(Index at) const { return dropped_[at]; }
 
-  /// Puts `words`, which are names and punctuators with spaces between them, before the token.
+  /// Puts `words`, which are names, punctuators and strings with spaces between them, before the token.
   void insert(Index at, llvm::StringRef words);
 
   void replace(Index first, Index last, llvm::StringRef words) {
@@ -32,7 +32,7 @@ class Edits {
   /// Puts `words` before all tokens, as if the compiler had predefined them.
   void predefine(llvm::StringRef words);
 
-  std::vector<clang::Token> apply() const;
+  Tokens apply() const;
 
  private:
   clang::Token makeToken(llvm::StringRef word, clang::SourceLocation place) const;

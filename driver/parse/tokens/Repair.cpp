@@ -51,7 +51,7 @@ class Repairer {
       markDependentNames(code_, heads_, names_, qualified_, edits_);
       defineOpaqueType(code_, edits_);
     }
-    result_.tokens = edits_.apply();
+    result_.tokens = edits_.apply().all;
     return std::move(result_);
   }
 

@@ -1,0 +1,1 @@
+widthlint_library(strings widthlint-model widthlint-python)
