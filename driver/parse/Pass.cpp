@@ -170,7 +170,7 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
 /// Makes a translation unit that Clang can parse.
 void Pass::translate(Tokens& tokens) const {
   const clang::SourceManager& sources = compiler_->getSourceManager();
-  if (language_ == Language::Metal) dropHalfSuffixes(tokens);
+  if (language_ == Language::Metal) dropHalfSuffixes(tokens, preprocessor());
   const Outline code(tokens);
   Edits edits(code, preprocessor());
   for (const auto& [offset, words] : insertions_) {

@@ -1,5 +1,6 @@
 // Calls whose callee is neither visible nor described.
 
+#include "checks/config/Words.h"
 #include "checks/frontend/clang/Lowering.h"
 #include "checks/frontend/clang/Marks.h"
 
@@ -160,7 +161,14 @@ void Lowering::forgetEffects(const Call& call, const FunctionDecl* declaration) 
              declaration && !isDeclared ? InputKind::Parameter : InputKind::Unknown);
   }
   const auto* method = dyn_cast_or_null<CXXMethodDecl>(declaration);
-  if (Cell* object = call.object; object && !object->isConstant && !(method && method->isConst())) {
+  // A class that lacks the method has it from a missing base, or the overload that calls it was
+  // not the one that the compiler would pick. Neither changes the class's own fields.
+  const bool isForeign =
+      !declaration && call.object && call.object->sort.record && isOwnData(call.object->sort) &&
+      llvm::all_of(call.lastName(), isWordLetter) &&
+      types_.membersOf(call.object->sort, &unit_.context.Idents.get(call.lastName())).empty();
+  if (Cell* object = call.object;
+      object && !isForeign && !object->isConstant && !(method && method->isConst())) {
     const bool isCommand = method && call.result.is(Kind::Void);
     const bool ownsItems = object->fields.contains(kLengthField);
     if (isCommand && (isOwnData(object->sort) || object->sort.isRecord("vector")))

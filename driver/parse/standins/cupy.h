@@ -21,7 +21,7 @@ struct CArray {
   ptrdiff_t size() const;
   const ptrdiff_t *shape() const, *strides() const;
   T& operator[](ptrdiff_t) const;
-  T& operator[](const ptrdiff_t* coordinates) const;
+  template <class Index, int Axes> T& operator[](const Index (&coordinates)[Axes]) const;
 };
 
 // `i` in an elementwise kernel is any position below the count.

@@ -187,6 +187,7 @@ struct __wl_described {
 struct device : __wl_described {
   template <class... T> device(const T&...);
   template <class Aspect> bool has(Aspect) const;
+  bool is_gpu() const, is_cpu() const;
 };
 struct kernel : __wl_described {};
 

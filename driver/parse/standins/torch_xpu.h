@@ -24,6 +24,10 @@ DeviceIndex current_device();
 
 }  // namespace c10::xpu
 
+namespace at::native {
+template <class To, class From> To safe_downcast(From);
+}
+
 namespace at::xpu {
 using namespace c10::xpu;
 DeviceProp *getCurrentDeviceProperties(), *getDeviceProperties(DeviceIndex);

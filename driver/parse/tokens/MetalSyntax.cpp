@@ -1,6 +1,7 @@
 #include "driver/parse/tokens/MetalSyntax.h"
 
 #include "checks/frontend/clang/Marks.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Hashing.h"
 
 namespace widthlint {
@@ -84,7 +85,7 @@ class Rewriter {
     if (code_.name(at) == "threadgroup" &&
         (startsParameter || (code_.region(at) == Outline::Region::Block &&
                              code_.is(before, tok::semi, tok::l_brace, tok::r_brace))))
-      mark(at, kSharedMark);
+      mark(before + 1, kSharedMark);
   }
 
   /// Functions that differ only in their address spaces would now define each other again.
@@ -116,13 +117,16 @@ class Rewriter {
 
 }  // namespace
 
-void dropHalfSuffixes(Tokens& tokens) {
+void dropHalfSuffixes(Tokens& tokens, clang::Preprocessor& preprocessor) {
   for (clang::Token& token : tokens.all) {
     if (token.isNot(tok::numeric_constant) || !token.getLiteralData()) continue;
     StringRef text(token.getLiteralData(), token.getLength());
-    if (!text.starts_with_insensitive("0x") &&
-        (text.consume_back_insensitive("h") || text.consume_back_insensitive("bf")))
-      token.setLength(text.size());
+    if (text.starts_with_insensitive("0x") ||
+        !(text.consume_back_insensitive("h") || text.consume_back_insensitive("bf")))
+      continue;
+    const clang::SourceLocation place = token.getLocation();
+    preprocessor.CreateString(text, token);
+    token.setLocation(place);
   }
 }
 

@@ -10,6 +10,6 @@ namespace widthlint {
 void rewriteMetal(const Outline& code, Edits& edits);
 
 /// `1.0h` and `1.0bf` become `1.0`.
-void dropHalfSuffixes(Tokens& tokens);
+void dropHalfSuffixes(Tokens& tokens, clang::Preprocessor& preprocessor);
 
 }  // namespace widthlint
