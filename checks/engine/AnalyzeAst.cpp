@@ -1,10 +1,12 @@
 #include "checks/engine/AnalyzeAst.h"
 
 #include "checks/engine/Findings.h"
+#include "checks/engine/UnseenHosts.h"
 #include "checks/frontend/abi/AbiFacts.h"
 #include "checks/frontend/clang/Entries.h"
 #include "checks/frontend/clang/Exports.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 #include "checks/repair/Guards.h"
 #include "checks/repair/Repair.h"
 #include "checks/repair/Visibility.h"
@@ -33,7 +35,10 @@ class AstAnalysis {
         builder_(
             settings, unit_.origins, effort,
             {repair::checkpointsIn(source_),
-             [this](const Program& program, std::span<Candidate>) { source_.observe(program); }}) {}
+             [this](const Program& program, std::span<Candidate> faults) {
+               source_.observe(program);
+               if (isDeviceSource(unit_.context)) doubtWithoutHost(program, faults);
+             }}) {}
 
   UnitAnalysis run(const Focus& focus, bool describesCalls, bool isOfPart) && {
     for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
@@ -115,7 +120,12 @@ class AstAnalysis {
         builder_.fragment().followed.insert(startOf(siteOf(callee)));
     }
     if (!doubt) started_.emplace(patternOf(form), builder_.fragment().functions.size());
-    builder_.add(std::move(function), std::move(program), doubt);
+    // Nothing is linked with such source, so only its own kernels could call a helper.
+    const bool isStray = isDeviceSource(unit_.context) && program.launches.empty() && !isKernel(form) && runsOnDevice(form);
+    Function& added = builder_.add(std::move(function), std::move(program), doubt);
+    if (isStray && added.outcome)
+      for (Candidate& fault : added.outcome->faults)
+        fault.finding.reasons.push_back(because(Why::UncalledHelper, "no kernel was seen to call it"));
   }
 
   /// A check makes up for these with other analyses. The limits of one entry point cannot.

@@ -127,7 +127,7 @@ Member Lowering::readableForm(Member member) {
   const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
   const bool isSound = function->hasBody() && function->getBody() && !function->isInvalidDecl();
   if (isSound || !pattern || !pattern->hasBody(pattern) ||
-      unit_.origins.isThirdParty(pattern->getLocation()))
+      (unit_.origins.isThirdParty(pattern->getLocation()) && !isInModel(pattern)))
     return member;
   Bindings& bindings = types_.newBindings(member.bindings);
   const auto bind = [&](const TemplateParameterList& parameters,

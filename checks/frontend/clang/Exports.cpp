@@ -35,15 +35,6 @@ bool isInPublicHeader(const FunctionDecl* declaration) {
          llvm::none_of(llvm::split(qualifiedNameOf(declaration), "::"), isInternal);
 }
 
-/// The parser makes every function callable on both sides, so only what is written tells.
-bool runsOnDevice(const FunctionDecl* function) {
-  const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
-  return isKernel(function) || function->getLangOpts().OpenCL || workItemOf(function) ||
-         (isDeviceSource(function->getASTContext()) && !function->getLangOpts().CUDA) ||
-         (isWritten(function->getAttr<CUDADeviceAttr>()) &&
-          !isWritten(function->getAttr<CUDAHostAttr>()));
-}
-
 /// The functions that an expression names without calling them.
 void forEachAddress(const Stmt* statement, Visit visit) {
   if (!statement || isa<LambdaExpr>(statement)) return;
@@ -142,6 +133,14 @@ class ExportFinder {
 };
 
 }  // namespace
+
+bool runsOnDevice(const FunctionDecl* function) {
+  const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
+  return isKernel(function) || function->getLangOpts().OpenCL || workItemOf(function) ||
+         (isDeviceSource(function->getASTContext()) && !function->getLangOpts().CUDA) ||
+         (isWritten(function->getAttr<CUDADeviceAttr>()) &&
+          !isWritten(function->getAttr<CUDAHostAttr>()));
+}
 
 Exports findExports(Unit& unit) { return ExportFinder(unit).run(); }
 

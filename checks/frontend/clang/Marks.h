@@ -45,7 +45,10 @@ inline bool isInModel(const clang::Decl* declaration) {
 /// Such a function is expanded wherever it is called, even as an operator, and no description takes
 /// its place.
 inline bool isModel(const clang::FunctionDecl* function) {
-  return function && function->hasBody() && isInModel(function);
+  if (!function || !isInModel(function)) return false;
+  // A template that is read as written has instantiated nothing.
+  const clang::FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+  return function->hasBody() || (pattern && pattern->hasBody());
 }
 
 }  // namespace widthlint

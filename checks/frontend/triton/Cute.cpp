@@ -3,6 +3,7 @@
 
 #include "checks/frontend/triton/Exposures.h"
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Traversal.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -60,9 +61,14 @@ Object Interpreter::cuteParameter(const Node& annotation, const Node& declared,
       return freeRecord(*record, one);
     const auto* number = resolved.as<DataType>();
     if (number && !number->integer) return Real{};
-    if (!number && written != "int" && !one.as<Integer>()) return one;
+    if (!number && written != "int" && !one.as<Integer>()) {
+      if (unknown && written.empty() && !builder_.inKernel()) runTimeArguments_.push_back(one);
+      return one;
+    }
     const std::optional<Integer> value = arithmetic_.integer(one);
     if (!value || (!value->isPython && !number)) return one;
+    if (value->isPython && !(argument && frames_[frames_.size() - 2].isTraced))
+      runTimeArguments_.emplace_back(*value);
     const IntType own = number ? *number->integer : builder_.typeOf(arithmetic_.toTensor(*value).id);
     return Integer{builder_.copy(arithmetic_.fit(*value, own), declared.text, origin), false};
   });
@@ -103,6 +109,7 @@ void Interpreter::enterCute(const Function& function, const Dict& arguments,
       names()[parameter.text] = value;
     }
     frame().call = call;
+    frame().isTraced = true;
     execute((*function.node)[1]);
     return None{};
   });
@@ -121,11 +128,35 @@ void Interpreter::traceCute(const Function& function, const Dict& arguments) {
               .origin = unit_.origins.intern(*function.module, *function.node, function.node)};
   result_.isCute = true;
   tensors_.learnFromPath();
+  const size_t firstSink = builder_.program().sinks.size();
   decisions_ = {};
   do {
     decisions_.used = 0;
     enterCute(function, arguments, launch);
   } while (decisions_.advance() && !lessons_.changed);
+  markStatic(firstSink);
+}
+
+/// A Python integer that a trace reads is compiled into the kernel, as a template's constant is.
+void Interpreter::markStatic(size_t firstSink) {
+  const Program& program = builder_.program();
+  Traversal passed(program.values);
+  for (const Object& argument : runTimeArguments_) {
+    const Unknown* untyped = argument.unknown();
+    const ValueId id = untyped ? untyped->integer : argument.as<Integer>()->id;
+    if (id != kNoValue) passed.visit(id, [](ValueId) {});
+  }
+  Traversal read(program.values);
+  const auto mark = [&](ValueId id) {
+    if (const Value& value = program[id]; value.op == Op::Input && value.type == kInt64 &&
+                                          value.kind == InputKind::Parameter && !passed.saw(id))
+      builder_.edit(id).kind = InputKind::Tunable;
+  };
+  for (const Sink& sink : llvm::drop_begin(program.sinks, firstSink)) {
+    read.visit(sink.value, mark);
+    for (GuardId id = sink.guard; id != kAlways; id = program.guards[id].parent)
+      read.visit(program.guards[id].condition, mark);
+  }
 }
 
 void Interpreter::lowerCute(const Function& function) {
@@ -159,6 +190,11 @@ void Interpreter::launchCute(const Function& kernel, const Call& made) {
       if (const auto* known = size.as<Integer>())
         axis = known->isPython ? arithmetic_.fit(*known, kUInt32) : known->id;
   }
+  // Its caller has chosen it as a grid, and it is no size of the problem.
+  if (const ValueId blocks = launch.grid[0]; blocks != kNoValue)
+    if (Value& given = builder_.edit(builder_.program().skipConversions(blocks));
+        given.op == Op::Input && llvm::StringRef(given.name).contains_insensitive("grid"))
+      given.kind = InputKind::GridSize;
   // A launch in a helper ends the kernel that the helper was taken for.
   builder_.leaveKernel();
   enterCute(kernel, kernel.bound.keywords, std::move(launch));
@@ -270,6 +306,9 @@ Object Interpreter::callCute(std::string_view dotted, const Call& made) {
     return makeRange(made, name == "range_constexpr");
   if (isOneOf(name, {"min", "max"})) return callBuiltin(name, made);
   if (name == "inline_asm") return cuteAssembly(made);
+  // What these say of a layout is known when the kernel is compiled.
+  if (isOneOf(name, {"from_tensor", "rank", "cosize", "size_in_bytes"}))
+    return makeUnknown(spell(made.node), made.origin, InputKind::Tunable);
   if (name == "printf" || llvm::StringRef(dotted).contains(".math.")) return Real{};
   if (name == "ptrtoint" && second) return *second;
   const std::optional<Integer> a = second ? arithmetic_.integer(*first) : std::nullopt;

@@ -342,6 +342,9 @@ std::optional<Object> Interpreter::callOnLayouts(std::string_view name, const Ca
     pointer.type = type ? dataType(*type) : DataType{};
     return share(std::move(pointer));
   }
+  // A fragment in registers, or a tile in shared memory.
+  if (const Unknown* fragment = first->unknown(); fragment && fragment->isUnread && name == "size")
+    return makeUnknown(spell(made.node), made.origin, InputKind::Tunable);
   if (name == "size") {
     Object shape = view ? *cuteAttribute(*first, "shape") : *first;
     for (const Object& mode : second ? modesIn(*second) : Tuple{}) shape = item(shape, mode, made.node);
@@ -357,7 +360,7 @@ std::optional<Object> Interpreter::callOnLayouts(std::string_view name, const Ca
   const Object* third = arguments.find(2, "coord");
   if (view && view->pointer && name == "local_tile" && second && third && !arguments.find(3, "proj"))
     return localTile(*view, *second, *third, made);
-  const bool onlyAsks = isOneOf(name, {"rank", "cosize", "size_in_bytes", "shape", "compile", "printf"});
+  const bool onlyAsks = isOneOf(name, {"rank", "cosize", "size_in_bytes", "shape", "compile", "printf", "from_tensor"});
   if (!view || onlyAsks) return std::nullopt;
   escapeArguments(arguments);
   return reshaped(*view, made.node);

@@ -72,6 +72,7 @@ class Interpreter {
     /// The scope or module that holds each `nonlocal` or `global` variable.
     std::map<std::string_view, const void*> declared;
     OriginId call = kNoOrigin;
+    bool isTraced = false;  ///< By the CuTe DSL.
   };
 
   /// An attribute of an object, or a variable of a scope or a module.
@@ -323,6 +324,7 @@ class Interpreter {
   Object freeRecord(const Class& type, const Object& record);
   void enterCute(const Function& function, const Dict& arguments, std::optional<Launch> launch);
   void traceCute(const Function& function, const Dict& arguments);
+  void markStatic(size_t firstSink);
   void lowerCute(const Function& function);
   Object callCuteFunction(const Function& function, const Call& call);
   void launchCute(const Function& kernel, const Call& call);
@@ -404,6 +406,7 @@ class Interpreter {
   size_t coveredFrom_ = 0;
   Kernel kernel_;
   Decisions decisions_;
+  Tuple runTimeArguments_;  ///< The integers, or what may be one, that Python passes to a trace.
   bool mixedWidths_ = false;      ///< Set by a merge that had to widen one arm.
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;

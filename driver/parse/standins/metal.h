@@ -16,6 +16,12 @@
 #define HUGE_VALF INFINITY
 #define MAXFLOAT FLT_MAX
 #define HALF_MAX 65504.0f
+#define MAXHALF HALF_MAX
+#define M_SQRT1_2_F 0.7071068f
+#define M_2_SQRTPI_F 1.1283792f
+#define __METAL_FAST_MATH__ 1
+#define __METAL_PRECISE_MATH__ 0
+#define __METAL_MAYBE_FAST_MATH__ 1
 #define M_PI_F 3.1415927f
 #define M_LN2_F 0.6931472f
 #define M_LOG2E_F 1.442695f
@@ -126,9 +132,12 @@ template <class T>
 struct numeric_limits {
   static constexpr T max() {
     if constexpr (__is_integral(T)) return __is_signed(T) ? T(~0UL >> (65 - 8 * sizeof(T))) : T(~0UL);
-    return T(FLT_MAX);
+    else return T(FLT_MAX);
   }
-  static constexpr T lowest() { return __is_unsigned(T) ? T(0) : T(-max() - __is_integral(T)); }
+  static constexpr T lowest() {
+    if constexpr (__is_integral(T)) return __is_signed(T) ? T(-max() - 1) : T(0);
+    else return T(-FLT_MAX);
+  }
   static constexpr T min() { return __is_integral(T) ? lowest() : T(FLT_MIN); }
   static constexpr T epsilon() { return T(FLT_EPSILON); }
   static constexpr T infinity() { return max(); }
@@ -166,7 +175,7 @@ template <class T> using remove_reference_t = __remove_reference_t(T);
 template <class T> using remove_addrspace_t = T;
 template <class T> using make_unsigned_t = __make_unsigned(T);
 template <class T> using uniform = T;
-template <class T> T make_uniform(T value) { return value; }
+template <class T> constexpr T make_uniform(T value) { return value; }
 
 }  // namespace __wl_model
 }  // namespace metal

@@ -16,8 +16,14 @@
     if constexpr (__is_integral(T) && N > 3) __WL_EACH_PART(op, w); \
     return result; \
   } \
-  vec& operator op##=(const vec& other) requires(__is_integral(T)) { return *this = *this op other; } \
-  vec& operator op##=(const vec&) requires(!__is_integral(T));
+  vec& operator op##=(const vec& other) { \
+    if constexpr (__is_integral(T)) *this = *this op other; \
+    return *this; \
+  }
+
+template <bool> struct __wl_when {};
+template <> struct __wl_when<true> { using type = int; };
+#define __WL_WHEN(...) int M = N, typename __wl_when<(__VA_ARGS__)>::type = 0
 
 // A component that a vector is too short for takes no room.
 template <class T, int Position, bool Exists>
@@ -33,13 +39,13 @@ template <class T, int N>
 struct vec {
   vec() = default;
   constexpr vec(T all) : __WL_PART(x)(all), __WL_PART(y)(all), __WL_PART(z)(all), __WL_PART(w)(all) {}
-  template <class A, class B> requires(N == 2)
+  template <class A, class B, __WL_WHEN(M == 2)>
   constexpr vec(A a, B b) : __WL_PART(x)(a), __WL_PART(y)(b), __WL_PART(z)(), __WL_PART(w)() {}
-  template <class A, class B, class C> requires(N == 3)
+  template <class A, class B, class C, __WL_WHEN(M == 3)>
   constexpr vec(A a, B b, C c) : __WL_PART(x)(a), __WL_PART(y)(b), __WL_PART(z)(c), __WL_PART(w)() {}
-  template <class A, class B, class C, class D> requires(N == 4)
+  template <class A, class B, class C, class D, __WL_WHEN(M == 4)>
   constexpr vec(A a, B b, C c, D d) : __WL_PART(x)(a), __WL_PART(y)(b), __WL_PART(z)(c), __WL_PART(w)(d) {}
-  template <class... Parts> requires(sizeof...(Parts) > 1 && (sizeof...(Parts) != N || N > 4))
+  template <class... Parts, __WL_WHEN(sizeof...(Parts) > 1 && (sizeof...(Parts) != M || M > 4))>
   vec(Parts...);
   template <class Other>
   constexpr explicit vec(const vec<Other, N>& other)

@@ -39,6 +39,9 @@ class Rewriter {
                  code_.region(at) == Outline::Region::Namespace) {
         edits_.drop(at, at);
         markKernel(at);
+      } else if (enclosesName(at)) {
+        edits_.drop(at, at);
+        edits_.drop(at + 2, at + 2);
       } else if (name == "coherent" && code_.is(at + 1, tok::l_paren)) {
         edits_.drop(at, code_.partner(at + 1));
       }
@@ -69,8 +72,21 @@ class Rewriter {
       if (name == "kernel") markKernel(open);
       if (isPosition(name) && !code_.inHead(open)) mark(open, kBuiltInMark + name);
       // The host gives it a value when it builds a pipeline.
-      if (name == "function_constant" && code_.inHead(open)) edits_.insert(startOf(open), "extern");
+      if (name == "function_constant" && code_.inHead(open)) makeExternal(startOf(open), open);
     }
+  }
+
+  void makeExternal(Index first, Index last) {
+    edits_.insert(first, "extern");
+    for (Index at = first; at < last; ++at)
+      if (code_.is(at, tok::kw_static, tok::kw_constexpr)) edits_.drop(at, at);
+  }
+
+  /// `typedef void (name)(...)` names the type by which kernels are instantiated. The repairs know
+  /// it only without the parentheses.
+  bool enclosesName(Index at) const {
+    return code_.is(startOf(at), tok::kw_typedef) && code_.is(at - 1, tok::kw_void) &&
+           code_.is(at, tok::l_paren) && code_.partner(at) == at + 2 && code_.is(at + 3, tok::l_paren);
   }
 
   void rewriteAddressSpace(Index at) {
@@ -92,7 +108,9 @@ class Rewriter {
   void dropRepeatedOverloads() {
     std::set<size_t> seen;
     for (const Outline::Declaration& declaration : code_.declarations()) {
-      if (!code_.isProjectCode(declaration.first) || !code_.is(declaration.last, tok::r_brace))
+      if (!code_.isProjectCode(declaration.first) ||
+          !(declaration.body || code_.is(declaration.last - 1, tok::kw_default)) ||
+          !code_.is(declaration.last, tok::r_brace, tok::semi))
         continue;
       llvm::hash_code hash =
           llvm::hash_combine(declaration.parent, code_.namespaceAt(declaration.first));
@@ -105,7 +123,7 @@ class Rewriter {
                                       : code_.name(at));
       }
       // The overloads for a constant and a changing object stay apart.
-      for (Index at = declaration.first; at < declaration.body; at = code_.after(at))
+      for (Index at = declaration.first; at < (declaration.body ? declaration.body : declaration.last); at = code_.after(at))
         if (code_.is(at, tok::kw_const)) hash = llvm::hash_combine(hash, true);
       if (!seen.insert(hash).second) edits_.drop(declaration.first, declaration.last);
     }

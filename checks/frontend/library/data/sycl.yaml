@@ -4,10 +4,11 @@ assumed-bounds:
   max_work_group_size: 8192
   max_num_sub_groups: 8192
   max_compute_units: 8192
-  gpu_eu_count: 8192
+  "*max_sub_group_size*": 128
+  gpu_eu_count: 4096
   gpu_eu_count_per_subslice: 64
   gpu_eu_simd_width: 64
-  gpu_hw_threads_per_eu: 64
+  gpu_hw_threads_per_eu: 16
 functions:
   - {name: "sycl::range::operator[]", returns: "$this.at[$0]"}
   - {name: "sycl::id::operator[]", returns: "$this.at[$0]"}

@@ -1,0 +1,52 @@
+#include "checks/engine/UnseenHosts.h"
+
+#include "checks/model/Traversal.h"
+
+namespace widthlint {
+namespace {
+
+bool uses(const Program& program, ValueId root, std::initializer_list<InputKind> kinds) {
+  bool found = false;
+  Traversal(program.values)
+      .visit(
+          root, [&](ValueId id) { return !program[id].type.isBool(); },
+          [&](ValueId id) {
+            found |= program[id].op == Op::Input && llvm::is_contained(kinds, program[id].kind);
+          });
+  return found;
+}
+
+/// A size times a position in the whole problem, or times another size.
+bool spansAxes(const Program& program, ValueId id) {
+  using enum InputKind;
+  if (program[id].op != Op::Mul) return false;
+  const auto scales = [&](ValueId size, ValueId other) {
+    return uses(program, size, {Parameter, Dimension, Stride, Count}) &&
+           (uses(program, other, {BlockIndex, Iteration, Table}) ||
+            (uses(program, other, {Parameter, Dimension, Count}) &&
+             !uses(program, other, {ThreadIndex})));
+  };
+  const auto [a, b, unused] = program[id].operands;
+  return scales(a, b) || scales(b, a);
+}
+
+}  // namespace
+
+void doubtWithoutHost(const Program& program, std::span<Candidate> faults) {
+  for (Candidate& fault : faults) {
+    std::vector<Reason>& reasons = fault.finding.reasons;
+    const auto has = [&](Why why) {
+      return llvm::any_of(reasons, [&](const Reason& reason) { return reason.is(why); });
+    };
+    const auto isProduct = [&](ValueId step) {
+      return program[step].type.bits >= kInt32.bits &&
+             dependsOn(program.values, step, [&](ValueId id) { return spansAxes(program, id); });
+    };
+    if (has(Why::InferredLaunch) && has(Why::OrdinarySizes) &&
+        (has(Why::GuessedInput) || llvm::none_of(fault.chain.narrow, isProduct)))
+      reasons.push_back(because(Why::UnfollowedGuard,
+                                "its host, which as a rule limits such a value, is not read"));
+  }
+}
+
+}  // namespace widthlint
