@@ -1,10 +1,12 @@
 #include "checks/engine/AnalyzeAst.h"
 
 #include "checks/engine/Findings.h"
+#include "checks/engine/UnseenHosts.h"
 #include "checks/frontend/abi/AbiFacts.h"
 #include "checks/frontend/clang/Entries.h"
 #include "checks/frontend/clang/Exports.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 #include "checks/repair/Guards.h"
 #include "checks/repair/Repair.h"
 #include "checks/repair/Visibility.h"
@@ -33,7 +35,10 @@ class AstAnalysis {
         builder_(
             settings, unit_.origins, effort,
             {repair::checkpointsIn(source_),
-             [this](const Program& program, std::span<Candidate>) { source_.observe(program); }}) {}
+             [this](const Program& program, std::span<Candidate> faults) {
+               source_.observe(program);
+               if (isDeviceSource(unit_.context)) doubtWithoutHost(program, faults);
+             }}) {}
 
   UnitAnalysis run(const Focus& focus, bool describesCalls, bool isOfPart) && {
     for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
@@ -80,15 +85,17 @@ class AstAnalysis {
   }
 
   Function describe(const FunctionDecl* form, const std::optional<Reason>& doubt = {}) {
+    // Any host may load an OpenCL kernel by its name, and the project's own launches come first.
+    const bool isLoadedByName = form->hasAttr<clang::DeviceKernelAttr>();
     return {.name = usualNameOf(form),
             .site = siteOf(form),
             .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : Symbol(),
-            .exposure = exposureOf(form, unit_),
+            .exposure = isLoadedByName ? Exposure::Linked : exposureOf(form, unit_),
             .isKernel = isKernel(form),
             .isInline = isInOwnHeader(form),
             .isSample = picksSamples(form),
             .isCalledByName = isCalledByName(form),
-            .isDeclaredInHeader = isDeclaredInOtherFile(form),
+            .isDeclaredInHeader = isLoadedByName || isDeclaredInOtherFile(form),
             .isFollowedHere = followed_.contains(patternOf(form)) && !isExplicitInstance(form),
             .escapes = escaped_.contains(patternOf(form)),
             .boundAs = boundNamesOf(form)};
@@ -113,7 +120,12 @@ class AstAnalysis {
         builder_.fragment().followed.insert(startOf(siteOf(callee)));
     }
     if (!doubt) started_.emplace(patternOf(form), builder_.fragment().functions.size());
-    builder_.add(std::move(function), std::move(program), doubt);
+    // Nothing is linked with such source, so only its own kernels could call a helper.
+    const bool isStray = isDeviceSource(unit_.context) && program.launches.empty() && !isKernel(form) && runsOnDevice(form);
+    Function& added = builder_.add(std::move(function), std::move(program), doubt);
+    if (isStray && added.outcome)
+      for (Candidate& fault : added.outcome->faults)
+        fault.finding.reasons.push_back(because(Why::UncalledHelper, "no kernel was seen to call it"));
   }
 
   /// A check makes up for these with other analyses. The limits of one entry point cannot.
@@ -175,8 +187,13 @@ class AstAnalysis {
       const bool isAnalyzed = analyzed_.contains(patternOf(function)) && function->getBody();
       ++file.functionsSeen;
       file.functionsAnalyzed += isAnalyzed;
-      file.kernelsSeen += isKernel(function);
-      file.kernelsAnalyzed += isKernel(function) && isAnalyzed;
+      std::vector<const FunctionDecl*> parts = lambdasIn(function);
+      parts.push_back(function);
+      for (const FunctionDecl* part : parts) {
+        if (!isKernel(part) && !unit_.launched.contains(patternOf(part))) continue;
+        ++file.kernelsSeen;
+        file.kernelsAnalyzed += isAnalyzed && analyzed_.contains(patternOf(part));
+      }
       if (isAnalyzed) continue;
       const Site site = siteOf(function);
       file.addGap({GapKind::Syntax, site.file, site.line,
@@ -188,6 +205,8 @@ class AstAnalysis {
   void describeUses() {
     Fragment& fragment = builder_.fragment();
     fragment.undeclaredNames = std::move(exports_.undeclaredNames);
+    for (const auto& [name, isLaunched] : unit_.kernelNames)
+      if (!isLaunched || unit_.launchesUnknownKernel) fragment.undeclaredNames.insert(name);
     for (const auto& [function, name] : exports_.bound)
       if (!function->hasBody() || !function->getASTContext().getSourceManager().isInMainFile(
                                       function->getBody()->getBeginLoc()))

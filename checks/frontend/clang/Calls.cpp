@@ -127,7 +127,7 @@ Member Lowering::readableForm(Member member) {
   const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
   const bool isSound = function->hasBody() && function->getBody() && !function->isInvalidDecl();
   if (isSound || !pattern || !pattern->hasBody(pattern) ||
-      unit_.origins.isThirdParty(pattern->getLocation()))
+      (unit_.origins.isThirdParty(pattern->getLocation()) && !isInModel(pattern)))
     return member;
   Bindings& bindings = types_.newBindings(member.bindings);
   const auto bind = [&](const TemplateParameterList& parameters,
@@ -279,6 +279,7 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   call.isAccountedFor = callable.isOpaque;
   if (callable.isOpaque) return callUnknown(call, function);
   if (launchThroughApi(call) || (!isOwn && launchGraphNode(call))) return {};
+  if (const std::optional<Datum> event = isOwn ? std::nullopt : launchOverRange(call)) return *event;
   if (!isOwn && !isModel(function))
     if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
   if (const LibraryFunction* known =

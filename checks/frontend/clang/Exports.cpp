@@ -2,6 +2,8 @@
 
 #include "checks/config/FileKinds.h"
 #include "checks/config/Words.h"
+#include "checks/frontend/clang/Marks.h"
+#include "checks/frontend/clang/WorkItems.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -31,14 +33,6 @@ bool isInPublicHeader(const FunctionDecl* declaration) {
   const AccessSpecifier access = declaration->getAccess();
   return access != AS_private &&
          llvm::none_of(llvm::split(qualifiedNameOf(declaration), "::"), isInternal);
-}
-
-/// The parser makes every function callable on both sides, so only what is written tells.
-bool runsOnDevice(const FunctionDecl* function) {
-  const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
-  return isKernel(function) || function->getLangOpts().OpenCL ||
-         (isWritten(function->getAttr<CUDADeviceAttr>()) &&
-          !isWritten(function->getAttr<CUDAHostAttr>()));
 }
 
 /// The functions that an expression names without calling them.
@@ -139,6 +133,14 @@ class ExportFinder {
 };
 
 }  // namespace
+
+bool runsOnDevice(const FunctionDecl* function) {
+  const auto isWritten = [](const Attr* side) { return side && !side->isImplicit(); };
+  return isKernel(function) || function->getLangOpts().OpenCL || workItemOf(function) ||
+         (isDeviceSource(function->getASTContext()) && !function->getLangOpts().CUDA) ||
+         (isWritten(function->getAttr<CUDADeviceAttr>()) &&
+          !isWritten(function->getAttr<CUDAHostAttr>()));
+}
 
 Exports findExports(Unit& unit) { return ExportFinder(unit).run(); }
 

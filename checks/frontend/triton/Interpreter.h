@@ -30,6 +30,7 @@ struct Lowered {
   std::map<const Node*, const Module*> escaped;
   std::set<std::string> guessedInputs;  ///< Loaded elements that were taken to be 32-bit.
   bool readsProgramId = false;
+  bool isCute = false;
 };
 
 /// A call of something whose source is not read.
@@ -71,6 +72,7 @@ class Interpreter {
     /// The scope or module that holds each `nonlocal` or `global` variable.
     std::map<std::string_view, const void*> declared;
     OriginId call = kNoOrigin;
+    bool isTraced = false;  ///< By the CuTe DSL.
   };
 
   /// An attribute of an object, or a variable of a scope or a module.
@@ -98,6 +100,13 @@ class Interpreter {
   struct Decisions {
     std::vector<bool> taken;
     size_t used = 0;
+
+    /// Moves on to the next specialization, and says whether there is one.
+    bool advance() {
+      while (!taken.empty() && !taken.back()) taken.pop_back();
+      if (!taken.empty()) taken.back() = false;
+      return !taken.empty();
+    }
   };
 
   // Interpreter.cpp
@@ -310,6 +319,41 @@ class Interpreter {
   Object blockPointer(const Call& call, bool isDescriptor);
   Object inlineAssembly(const Call& call);
 
+  // Cute.cpp
+  Object cuteParameter(const Node& annotation, const Node& declared, const Object* argument);
+  Object freeRecord(const Class& type, const Object& record);
+  void enterCute(const Function& function, const Dict& arguments, std::optional<Launch> launch);
+  void traceCute(const Function& function, const Dict& arguments);
+  void markStatic(size_t firstSink);
+  void lowerCute(const Function& function);
+  Object callCuteFunction(const Function& function, const Call& call);
+  void launchCute(const Function& kernel, const Call& call);
+  Object compileCute(const Call& call);
+  Object castTo(const DataType& type, const Object& value, const Call& call);
+  std::optional<Object> cutePosition(std::string_view name, const Call& call);
+  Object cuteAssembly(const Call& call);
+  Object callCute(std::string_view dotted, const Call& call);
+  std::optional<Object> callCuteMethod(const Object& object, const Call& call);
+
+  // CuteLayouts.cpp
+  View viewOf(const UnknownRef& tensor, const std::string& name, View::Strides strides);
+  View withModes(View view, std::optional<size_t> rank);
+  Object sizeOf(const Object& shape, const Call& call);
+  View compactLayout(const Object& shape, const Object* order, const Call& call, bool isWide);
+  bool addOffset(const Object& coordinate, const Object& shape, const Object& stride,
+                 OriginId origin, std::optional<Integer>& offset);
+  bool mayWrap(const View& view);
+  Object reshaped(const View& view, const Node& node);
+  std::optional<View> movedTo(View view, const Object& coordinate, const Node& node);
+  Object elementOf(const View& view, const Object& coordinate, const Node& node,
+                   Direction direction = Direction::Read);
+  Object localTile(View view, const Object& tiler, const Object& coordinate, const Call& call);
+  Object indexIn(const View& layout, const Object& coordinate, const Node& node);
+  std::optional<Object> cuteAttribute(const Object& object, std::string_view name);
+  Object callOnView(const View& view, std::string_view name, const Call& call);
+  std::optional<Object> describeTensor(std::string_view name, const Call& call);
+  std::optional<Object> callOnLayouts(std::string_view name, const Call& call);
+
   // Builtins.cpp
   Object callLibrary(std::string_view name, const Call& call);
   Object callBuiltin(std::string_view name, const Call& call);
@@ -362,6 +406,7 @@ class Interpreter {
   size_t coveredFrom_ = 0;
   Kernel kernel_;
   Decisions decisions_;
+  Tuple runTimeArguments_;  ///< The integers, or what may be one, that Python passes to a trace.
   bool mixedWidths_ = false;      ///< Set by a merge that had to widen one arm.
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
