@@ -82,7 +82,10 @@ for name in (
         config.environment[name] = os.environ[name]
 
 config.substitutions += [
-    ("compile-triton", f"{root}/build/venv/bin/python {root}/test/tools/compile-triton"),
+    *(
+        (tool, f"{root}/build/venv/bin/python {root}/test/tools/{tool}")
+        for tool in ("compile-triton", "compare-triton-widths")
+    ),
     ("%plugin", f"{paths['lib']}/libwidthlint-tidy.so"),
     ("%python", sys.executable),
     ("%root", str(root)),
@@ -94,6 +97,8 @@ config.available_features.update(
 )
 if any((root / "build/venv").glob("lib/*/site-packages/triton")):
     config.available_features.add("triton")
+if (root / "build/headers/conda-meta").exists():
+    config.available_features.add("library-headers")
 if has_gpu():
     config.available_features.add("gpu")
 

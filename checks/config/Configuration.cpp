@@ -11,6 +11,7 @@ std::vector<std::string> Configuration::compilerFlags() const {
   flags.reserve(includeFolders.size() + defines.size());
   for (const std::string& folder : includeFolders) flags.push_back("-I" + folder);
   for (const std::string& define : defines) flags.push_back("-D" + define);
+  if (targetsWindows) flags.emplace_back("--target=x86_64-pc-windows-msvc");
   return flags;
 }
 

@@ -17,7 +17,9 @@ struct Configuration {
   std::vector<std::string> includeFolders;  ///< Absolute.
   std::vector<std::string> defines;         ///< NAME or NAME=VALUE.
 
-  /// The include folders and the defines, as a compiler takes them.
+  bool targetsWindows = false;
+
+  /// The include folders, the defines and the target, as a compiler takes them.
   std::vector<std::string> compilerFlags() const;
 
   /// Whether an absolute path is excluded: it is not analyzed, and findings in it are not shown.

@@ -159,6 +159,11 @@ Error readDefines(const YamlNode& list, Configuration& configuration) {
   });
 }
 
+Error readTarget(const YamlNode& node, Configuration& configuration) {
+  constexpr Word<bool> kTargets[] = {{"linux", false}, {"windows", true}};
+  return readWord(node, "target", kTargets, configuration.targetsWindows);
+}
+
 Error readLargestBuffer(const YamlNode& node, Configuration& configuration) {
   const std::optional<Int> bytes = parseBytes(node.text);
   if (!bytes)
@@ -307,6 +312,7 @@ constexpr Key<Configuration> kKeys[] = {
     {"exclude", readExcludes},
     {"include-dirs", readIncludeFolders},
     {"defines", readDefines},
+    {"target", readTarget},
     {"largest-buffer", readLargestBuffer},
     {"typical-bounds",
      [](const YamlNode& node, Configuration& to) {

@@ -4,6 +4,7 @@
 
 #include "checks/analysis/Polynomial.h"
 #include "checks/analysis/Prover.h"
+#include "checks/model/Totals.h"
 
 namespace widthlint {
 namespace {
@@ -275,6 +276,8 @@ bool SizeGuards::isSafe(const Use& use) {
 }
 
 std::optional<SizeLimit> SizeGuards::limitFor(const Use& use, const Checkpoint& checkpoint) {
+  // No name in the code holds a total before it is cut.
+  if (cutsTotal(program_, use.subject.value)) return std::nullopt;
   const Obligation subject = withGuards(use);
   BoundFinder finder(program_, subject, checkpoint, inPython_);
   const auto condition = finder.condition(program_[subject.value].type);

@@ -1,5 +1,6 @@
 #include "checks/explain/Summary.h"
 
+#include "checks/model/LoneProducts.h"
 #include "checks/model/Wording.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -84,6 +85,8 @@ Consequence consequenceOf(const Fault& fault) {
     case SinkKind::Size: break;
   }
   if (sink.limit != 0) return {Effect::WrongSize, "breaks the contract " + quote(sink.target)};
+  if (sink.target == kComparison) return {Effect::WrongSize, "tests a wrong size"};
+  if (sink.target == kFloatConversion) return {Effect::WrongSize, "computes with a wrong size"};
   return {Effect::WrongSize, "passes on a wrong size"};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/model/BoundsTests.h"
+#include "checks/model/LoneProducts.h"
 
 namespace widthlint {
 namespace {
@@ -145,6 +146,10 @@ ValueId Builder::binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId or
       add({.op = op, .type = resultType, .operands = {a, b, kNoValue}, .origin = origin});
   if ((op == Op::Div || op == Op::Rem) && !inKernel() && !constantOf(b))
     addSink({.kind = SinkKind::Divisor, .value = b, .origin = origin, .context = result});
+  // `n < 0` looks for the overflow, and a test against the limit is judged as a guard.
+  const auto isLimit = [&](ValueId side) { return constantOf(side) >= kInt32.max(); };
+  if (isComparison(op) && !(op == Op::Less && constantOf(b) == 0) && !isLimit(a) && !isLimit(b))
+    for (const ValueId side : {a, b}) addSinkForProduct(*this, side, kComparison, origin);
   return result;
 }
 
@@ -386,6 +391,7 @@ void Builder::addGap(GapKind kind, OriginId origin, std::string reason) {
 
 Program Builder::finish() && {
   addBoundsTests(program_, launchOfGuard_);
+  dropSinksOfUsedProducts(program_);
   return std::move(program_);
 }
 

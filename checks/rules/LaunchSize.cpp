@@ -21,9 +21,11 @@ bool hasLimit(const Program& /*program*/, const Sink& sink) {
 
 std::optional<Diagnosis> diagnoseLimit(const Fault& fault) {
   const Sink& sink = fault.sink;
+  const bool countsThreads = sink.limit == kUInt32.max();
   // Block sizes and grid.x are chosen with the limit in mind, or reach it only past any memory.
-  const bool isEasyToReach = sink.target == "grid.y" || sink.target == "grid.z";
-  return Diagnosis{.message = sink.target + " can pass the device's limit of " +
+  const bool isEasyToReach = countsThreads || sink.target == "grid.y" || sink.target == "grid.z";
+  return Diagnosis{.message = sink.target + " can pass " +
+                              (countsThreads ? "AMD's" : "the device's") + " limit of " +
                               toString(sink.limit) + ", and the launch is then rejected",
                    .doubt = doubtIf(!isEasyToReach, Why::UnlikelyLimit)};
 }

@@ -1,7 +1,9 @@
 #include "checks/rules/Rule.h"
 
+#include "checks/model/Totals.h"
 #include "checks/model/Traversal.h"
 #include "checks/model/Wording.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
 
@@ -48,7 +50,12 @@ OriginId Fault::culprit() const {
   return program[subject].origin != kNoOrigin ? program[subject].origin : sink.origin;
 }
 
-std::string Fault::quoted() const { return quote(origins.describe(culprit()).text); }
+std::string Fault::quoted() const {
+  const std::string text = origins.describe(culprit()).text;
+  if (!cutsTotal(program, subject)) return quote(text);
+  // The culprit of a total is its initial value, if it has one.
+  return (llvm::isDigit(text[0]) ? "the total that starts at " : "the total of ") + quote(text);
+}
 
 std::string Fault::typeName() const { return displayName(program[subject].type); }
 

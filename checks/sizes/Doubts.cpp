@@ -51,6 +51,15 @@ bool multipliesSizes(const Program& program, ValueId subject) {
   });
 }
 
+bool cutsAllocatedCount(const Program& program, ValueId subject) {
+  const ValueId count = program.skipConversions(subject);
+  return program.isCut(subject) && program[count].op == Op::Mul &&
+         std::ranges::any_of(program.sinks, [&](const Sink& sink) {
+           return sink.kind == SinkKind::Allocation &&
+                  dependsOn(program.values, sink.value, [&](ValueId id) { return id == count; });
+         });
+}
+
 std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, ValueId subject) {
   std::vector<Reason> doubts;
   const auto doubtIf = [&](bool holds, Why why) {
@@ -79,7 +88,8 @@ std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, Va
 
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names) {
   if (names[sink.target].mayBeLarge() || roundsUp(program, sink, subject)) return true;
-  if (program.isCut(subject)) return usesLargeWideInput(program, subject, names);
+  if (program.isCut(subject))
+    return usesLargeWideInput(program, subject, names) || cutsAllocatedCount(program, subject);
   if (!scales(program, subject)) return false;
   return program[sink.value].type.isWide() ||
          ((sink.isArgument || usesInput(program, subject, {InputKind::BlockIndex})) &&

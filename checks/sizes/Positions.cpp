@@ -7,7 +7,7 @@
 namespace widthlint {
 namespace {
 
-/// A test of a smaller position may only choose between two valid paths.
+/// A test of a smaller entry may only choose between two valid paths.
 constexpr Int kLeastFarPosition = powerOfTwo(30);
 
 /// The ideal range of values, over both ways of each selection.
@@ -61,15 +61,22 @@ bool passesEndOfAxis(const Roles& roles, const std::map<ValueId, Int>& sizes, Va
     return Interval::point(
         isCoordinate(program[input].kind) ? 0 : roles[input].magnitudes.at(Scale::Small));
   };
-  const auto inAnyCall = [&](ValueId input) { return Interval{0, roles[input].magnitudes.most}; };
+  // A table's entry may stand in for the size that it walks, which the call then leaves small.
+  const bool isEntry = program[grown].kind == InputKind::Table;
+  const auto atMost = [&](ValueId input) {
+    if (isEntry) return Interval{0, roles[input].magnitudes.most};
+    const auto size = sizes.find(input);
+    return Interval{0,
+                    size == sizes.end() ? roles[input].magnitudes.at(Scale::Large) : size->second};
+  };
   Estimate position(program, inFirstBlock);
-  Estimate end(program, inAnyCall);
+  Estimate end(program, atMost);
   const auto isGrown = [&](ValueId id) { return id == grown; };
   return llvm::any_of(structure.tests(), [&](const Bound& test) {
     const Int reached = position[test.position].high;
-    return reached >= kLeastFarPosition && reached > end[test.size].high &&
-           (program[grown].kind == InputKind::Table
-                ? dependsOn(program.values, test.position, isGrown)
+    return reached > end[test.size].high &&
+           (isEntry
+                ? reached >= kLeastFarPosition && dependsOn(program.values, test.position, isGrown)
                 : isAddedToBlockIndex(program, test.position, grown));
   });
 }

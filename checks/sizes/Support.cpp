@@ -4,6 +4,7 @@
 #include "checks/analysis/Inputs.h"
 #include "checks/model/Traversal.h"
 #include "checks/model/Wording.h"
+#include "checks/sizes/Doubts.h"
 #include "checks/sizes/Limits.h"
 #include "checks/sizes/SizeModel.h"
 #include "llvm/ADT/STLExtras.h"
@@ -47,7 +48,8 @@ bool isShownToGrow(const Roles& roles, const Sink& sink, ValueId subject, ValueI
 bool countsNothing(const Roles& roles, const Sink& sink, ValueId subject, const Answer& answer,
                    const BreakingCall& call) {
   const Program& program = roles.structure().program();
-  if (usesInput(program, subject, {InputKind::BlockIndex})) return false;
+  if (usesInput(program, subject, {InputKind::BlockIndex}) || cutsAllocatedCount(program, subject))
+    return false;
   if (leavesSight(sink) && !roles[call.grows].is(Role::Kind::Stride) &&
       program[call.grows].axis.tensor == 0)
     return true;

@@ -47,8 +47,8 @@ void addDialect(Arguments& arguments, const Setup& setup) {
   }
   add(arguments, {"-triple", llvm::sys::getProcessTriple(), "-fgnuc-version=4.2.1"});
   if (setup.language == Language::C) return;
-  add(arguments, {cxxStandard(setup.language == Language::Metal ? "c++17" : setup.flags.standard), "-fexceptions", "-fcxx-exceptions",
-                  "-fno-access-control"});
+  add(arguments, {cxxStandard(setup.language == Language::Metal ? "c++17" : setup.flags.standard),
+                  "-fexceptions", "-fcxx-exceptions", "-fno-access-control"});
   if (setup.language == Language::Hip)
     add(arguments, {"-D__HIPCC__", "-D__HIP_PLATFORM_AMD__", "-D__HIP_PLATFORM_HCC__"});
   if (setup.language == Language::Cuda) {
@@ -95,6 +95,10 @@ Arguments compilerArguments(const Setup& setup) {
   add(arguments, {"-fsyntax-only", "-Wno-everything", "-ferror-limit", "0", "-fno-spell-checking",
                   "-fno-caret-diagnostics", "-nostdsysteminc", "-nobuiltininc"});
   if (!setup.installation.torchDirs.empty()) add(arguments, {"-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"});
+  if (const std::optional<unsigned> version = setup.installation.toolkitVersion())
+    add(arguments, {"-D__WL_TOOLKIT_VERSION=" + std::to_string(*version),
+                    "-D__WL_TOOLKIT_MAJOR=" + std::to_string(*version / 1000),
+                    "-D__WL_TOOLKIT_MINOR=" + std::to_string(*version % 1000 / 10)});
   llvm::append_range(arguments, setup.flags.macros);
   if (setup.hasPreamble) add(arguments, {"-include-pch", folders::kPreamble});
   add(arguments, {"-iquote", folders::kQuoted});

@@ -9,6 +9,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace widthlint {
 namespace {
@@ -45,6 +46,12 @@ std::optional<Language> languageNamed(StringRef name) {
       .Case("c", Language::C)
       .Case("c++", Language::Cxx)
       .Default(std::nullopt);
+}
+
+bool isWindowsCompiler(StringRef path) {
+  const StringRef name = llvm::sys::path::filename(path, llvm::sys::path::Style::windows);
+  return name.ends_with_insensitive(".exe") || name == "cl" || name == "clang-cl" ||
+         name.contains("-mingw32-");
 }
 
 class FlagReader {
@@ -126,6 +133,7 @@ class FlagReader {
     StringRef program = llvm::sys::path::stem(current_);
     if (program == "nvcc") nvcc_ = true;
     if (program == "hipcc") flags_.language = Language::Hip;
+    flags_.targetsWindows |= isWindowsCompiler(current_);
   }
 
   void readOne() {
@@ -151,6 +159,11 @@ class FlagReader {
       addForcedIncludes();
     } else if (take({"-std", "--std"})) {
       flags_.standard = value_;
+    } else if (take({"--target", "-target"})) {
+      const llvm::Triple target(llvm::Triple::normalize(value_));
+      flags_.targetsWindows = target.isOSWindows() && !target.isWindowsCygwinEnvironment();
+    } else if (take({"-ccbin", "--compiler-bindir"})) {
+      flags_.targetsWindows |= isWindowsCompiler(value_);
     } else if (take({"--cuda-path"})) {
       flags_.toolkit = joinPath(folder_, value_);
     } else if (take({"-gencode", "--generate-code", "-arch", "--gpu-architecture",
@@ -181,6 +194,7 @@ std::string Flags::describe() const {
   for (const auto* list : {&macros, &includeDirs, &systemDirs, &forcedIncludes})
     text += llvm::join(*list, "\n") + "\n\n";
   return text + llvm::join_items("\n", standard, toolkit, std::to_string(architecture),
+                                 targetsWindows ? "windows" : "",
                                  language ? std::to_string(static_cast<int>(*language)) : "");
 }
 

@@ -22,6 +22,8 @@ struct Flags {
   std::optional<Language> language;
   unsigned architecture = 0;  ///< The highest __CUDA_ARCH__ that is compiled for, or 0.
 
+  bool targetsWindows = false;
+
   /// Adds gcc, clang, nvcc or hipcc arguments, whose relative paths start from `folder`.
   void read(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder);
 

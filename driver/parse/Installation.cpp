@@ -1,6 +1,7 @@
 #include "driver/parse/Installation.h"
 
 #include "checks/config/Confinement.h"
+#include "checks/config/UnsavedFiles.h"
 #include "driver/parse/Compiler.h"
 #include "driver/parse/PathNames.h"
 #include "llvm/Support/FileSystem.h"
@@ -130,6 +131,19 @@ void Installation::adopt(Flags& flags, StringRef projectRoot) {
   std::erase_if(flags.systemDirs, adopted);
 }
 
+std::optional<unsigned> Installation::toolkitVersion() const {
+  // Asked for in each pass over each file.
+  thread_local llvm::StringMap<std::optional<unsigned>> versions;
+  const auto [entry, isNew] = versions.try_emplace(toolkitInclude);
+  if (!isNew || toolkitInclude.empty()) return entry->second;
+  const auto header =
+      sourceFileSystem()->getBufferForFile(joinPath(toolkitInclude, "cuda_runtime_api.h"));
+  StringRef text =
+      header ? (*header)->getBuffer().split("#define CUDART_VERSION").second.ltrim() : "";
+  if (unsigned version = 0; !text.consumeInteger(10, version)) entry->second = version;
+  return entry->second;
+}
+
 void Installation::trust() const {
   trustInstalled(joinPath(resourceDir, "include"));
   for (const std::string& folder : systemDirs) trustInstalled(folder);
@@ -140,7 +154,8 @@ void Installation::trust() const {
 }
 
 Folders Installation::includeDirs(Language language) const {
-  if (language == Language::OpenCl || language == Language::Metal) return {joinPath(resourceDir, "include")};
+  if (language == Language::OpenCl || language == Language::Metal)
+    return {joinPath(resourceDir, "include")};
   Folders folders = torchDirs;
   if (!toolkitInclude.empty()) folders.push_back(toolkitInclude);
   // A toolkit from a distribution lies in /usr/include, which must come after the C++ library.

@@ -19,6 +19,9 @@ struct Installation {
   /// third-party however they were named.
   void adopt(Flags& flags, llvm::StringRef projectRoot);
 
+  /// As `CUDART_VERSION` gives it. None without a toolkit.
+  std::optional<unsigned> toolkitVersion() const;
+
   /// Lets a confined process read these headers.
   void trust() const;
 

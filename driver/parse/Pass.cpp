@@ -16,6 +16,7 @@
 #include "driver/parse/Unknowns.h"
 #include "driver/parse/tokens/MetalSyntax.h"
 #include "driver/parse/tokens/SpacedLaunches.h"
+#include "driver/parse/tokens/WindowsLong.h"
 #include "llvm/Support/Process.h"
 
 namespace widthlint {
@@ -123,6 +124,7 @@ class Pass::Action : public clang::ASTFrontendAction {
 Pass::Pass(const Setup& setup, llvm::IntrusiveRefCntPtr<SourceView> view, Goal goal)
     : goal_(goal),
       language_(setup.language),
+      targetsWindows_(setup.flags.targetsWindows),
       insertions_(setup.insertions),
       view_(std::move(view)),
       errors_(std::make_unique<ErrorLog>()),
@@ -150,6 +152,9 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
   auto all = lex();
   if (!all) return all.takeError();
   if (compiler_->getLangOpts().CUDA) joinSpacedLaunches(*all);
+  // OpenCL and Metal fix the width of `long` themselves.
+  if (targetsWindows_ && language_ != Language::OpenCl && language_ != Language::Metal)
+    narrowLong(*all, preprocessor());
   if (language_ == Language::Metal || !insertions_.empty()) translate(*all);
   llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
   const Outline outline(*all);

@@ -66,6 +66,7 @@ class Pass {
 
   Goal goal_;
   Language language_;
+  bool targetsWindows_;
   std::vector<std::pair<size_t, std::string>> insertions_;
   Survey survey_;
   Pruned pruned_;

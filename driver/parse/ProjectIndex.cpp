@@ -20,14 +20,16 @@ constexpr size_t kMostEntries = 500'000;
 
 bool holdsNoHeaders(StringRef folder, const std::string& root) {
   StringRef name = paths::filename(folder);
-  return (name.starts_with(".") && !isTracked(root, folder)) ||
+  const bool isHiddenOrInstalled =
+      name.starts_with(".") || llvm::sys::fs::exists(folder + "/conda-meta");
+  return (isHiddenOrInstalled && !isTracked(root, folder)) ||
          llvm::is_contained({"node_modules", "site-packages", "__pycache__"}, name);
 }
 
 bool isVendorFolder(StringRef name) {
   std::string lower = name.lower();
   return llvm::is_contained({"third_party", "third-party", "thirdparty", "3rdparty", "3rd_party",
-                             "external", "extern", "_deps", "vendor", "cutlass"},
+                             "external", "extern", "_deps", "vendor", "cutlass", "libtorch"},
                             lower);
 }
 

@@ -1,6 +1,7 @@
 #include "driver/parse/SourceView.h"
 
 #include "checks/config/UnsavedFiles.h"
+#include "driver/parse/HeaderTemplates.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/StandIns.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -47,6 +48,25 @@ bool SourceView::isThirdParty(StringRef spelling) {
          isInAny(setup_.installation.includeDirs(setup_.language), spelling);
 }
 
+/// Gives the path of the header's template, which then reads as the header; or nothing.
+std::string SourceView::generate(StringRef spelling) {
+  for (const char* suffix : kTemplateSuffixes) {
+    const std::string name = spelling.str() + suffix;
+    accesses_.searched.insert(llvm::sys::path::filename(name).str());
+    const std::string path = project_.resolve(name, includer_);
+    if (path.empty()) continue;
+    if (inMemory_.contains(path)) return path;
+    const auto text = getBufferForFile(path);
+    if (!text) continue;
+    memory_.addFile(path, 0,
+                    llvm::MemoryBuffer::getMemBufferCopy(headerFromTemplate((*text)->getBuffer())));
+    inMemory_.insert(path);
+    sketchedHeaders_.insert(spelling.str());
+    return path;
+  }
+  return "";
+}
+
 std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
   bool fromProject = isInside(includer_, project_.root()) || includer_ == setup_.mainFile;
   if (!fromProject) return "";
@@ -62,6 +82,7 @@ std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
   if ((contested && !quoted) || isPlatformHeader(spelling)) return "";
   accesses_.searched.insert(llvm::sys::path::filename(spelling).str());
   std::string path = project_.resolve(spelling, includer_);
+  if (path.empty() && !isThirdParty(spelling)) path = generate(spelling);
   if (path.empty() ||
       (contested && !isLikelyIncludeDir(llvm::sys::path::parent_path(path), includer_)))
     return "";

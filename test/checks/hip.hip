@@ -4,7 +4,7 @@
 __global__ void rows(float* x, int cols) {
   x[hipBlockIdx_x * cols] = 0;  // finds: narrow-offset high "hipLaunchKernelGGL"
 }
-void any_size(float* x, int count, int cols) { hipLaunchKernelGGL(rows, dim3(count), dim3(64), 0, 0, x, cols); }
+void any_size(float* x, int count, int cols) { hipLaunchKernelGGL(rows, dim3(count), dim3(64), 0, 0, x, cols); }  // finds: launch-size high
 
 __global__ void few_rows(float* x, int cols) { x[hipBlockIdx_x * cols] = 0; }
 void bounded(float* x, int cols) {

@@ -1,6 +1,7 @@
 // What a tensor's copies and layout checks say of its sizes and strides, and what they do not.
 // RUN: expect-findings %s --level=medium
 #include <ATen/AccumulateType.h>
+#include <ATen/OpMathType.h>
 #include <ATen/cuda/detail/IndexUtils.cuh>
 #include <ATen/cuda/detail/KernelUtils.h>
 #include <torch/extension.h>

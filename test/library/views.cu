@@ -33,6 +33,17 @@ __global__ void strided(float* x, int rows, int pitch) {
   if (blockIdx.x < rows) view(blockIdx.x, 3) = 0;  // finds: narrow-offset medium
 }
 
+__global__ void passed_in(cs::mdspan<float, cs::dextents<int, 2>> view) {
+  if (blockIdx.x < view.extents().extent(0)) view(blockIdx.x, 0) = 0;  // finds: narrow-offset medium
+}
+__global__ void small_view(cs::mdspan<float, cs::dextents<int, 2>> view) { view(blockIdx.x, 3) = 0; }
+void launch_small(float* x) { small_view<<<64, 1>>>(cs::mdspan<float, cs::dextents<int, 2>>(x, 64, 4096)); }
+template <class T>
+__global__ void generic(T* x, int rows, int cols) {
+  cs::mdspan<T, cs::dextents<int, 2>> view(x, rows, cols);
+  if (blockIdx.x < rows) view(blockIdx.x, 0) = 0;  // finds: narrow-offset medium
+}
+
 void narrow_parameter(float* x, size_t n) {
   const auto clear = [=] __device__(int i) { x[i] = 0; };
   thrust::for_each(thrust::device, thrust::counting_iterator<size_t>(0), thrust::counting_iterator<size_t>(n), clear);  // finds: truncated-size high

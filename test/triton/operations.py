@@ -190,6 +190,18 @@ def annotated(x, n: tl.int32):  # finds: truncated-size high
 
 
 @triton.jit
+def annotated_plainly(x, n: int):  # finds: truncated-size high
+    at = tl.program_id(0).to(tl.int64) * 64 + tl.arange(0, 64)
+    tl.store(x + at, 0, mask=at < n)
+
+
+@triton.jit
+def atomic_accesses(x, y, stride):
+    tl.atomic_load(x + tl.program_id(0) * stride)  # finds: narrow-offset medium
+    tl.atomic_store(y + tl.program_id(1) * stride, 0)  # finds: narrow-offset medium
+
+
+@triton.jit
 def described(x, n):
     tl.make_tensor_descriptor(x, [n], [1], [128])  # finds: truncated-size high
 
@@ -211,6 +223,7 @@ def absent_tensor_is_no_gap(used):
 
 def counts(x):
     annotated[(1,)](x, x.numel())
+    annotated_plainly[(1,)](x, x.numel())
     described[(1,)](x, x.numel())
     if x.numel() < 2**31:
         described_small[(1,)](x, x.numel())

@@ -212,7 +212,8 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
   const FunctionDecl* function = expression->getDirectCallee();
   const bool isOwn = function && function->isUserProvided() &&
                      !unit_.origins.isThirdParty(function->getLocation());
-  if (kind == OO_Call || (isOwn && function->hasBody()) || isModel(function)) {
+  const bool isCall = kind == OO_Call || (kind == OO_Subscript && operands.size() > 2);
+  if (isCall || (isOwn && function->hasBody()) || isModel(function)) {
     if (!function) return evaluateCall(expression, operands[0], operands.drop_front());
     const bool isMethod = isa<CXXMethodDecl>(function);
     Call call{expression,
@@ -279,7 +280,8 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   call.isAccountedFor = callable.isOpaque;
   if (callable.isOpaque) return callUnknown(call, function);
   if (launchThroughApi(call) || (!isOwn && launchGraphNode(call))) return {};
-  if (const std::optional<Datum> event = isOwn ? std::nullopt : launchOverRange(call)) return *event;
+  if (const std::optional<Datum> event = isOwn ? std::nullopt : launchOverRange(call))
+    return *event;
   if (!isOwn && !isModel(function))
     if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
   if (const LibraryFunction* known =

@@ -25,6 +25,7 @@ struct Past {
   Cell* pointee = nullptr;
   std::map<std::string, Past*, std::less<>> parts;
   Past* listedTensor = nullptr;  ///< For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
+  ValueId total = kNoValue;      ///< For a tensor of running totals, and its parts: the last.
   Past* partlyListedTensor = nullptr;  ///< For `t.sizes().slice(0, 2)`.
 
   ValueId filler = kNoValue;  ///< What each element holds in place of zero.
@@ -132,5 +133,8 @@ struct Cell {
 
   Cell* parent() const { return whole ? whole : array; }
 };
+
+/// How many items a tuple has been given or declared with. 0 for anything else.
+size_t rankOf(const Cell& tuple);
 
 }  // namespace widthlint

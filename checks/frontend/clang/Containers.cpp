@@ -15,7 +15,6 @@ namespace {
 constexpr const char* kAlternativeField = "index()";
 
 bool isVector(const Sort& sort) { return sort.isRecord("vector") || sort.isRecord("SmallVector"); }
-bool isTuple(const Sort& sort) { return sort.isRecord("tuple") || sort.isRecord("pair"); }
 
 bool isSameType(const Sort& a, const Sort& b) {
   return a.kind == b.kind && a.record == b.record &&
@@ -74,7 +73,7 @@ Cell* Lowering::tupleItem(Cell* tuple, size_t position) {
     return memory_.element(memory_.pointerOf(Datum::place(tuple)).cell,
                            builder_.constant(position, kInt64));
   const bool isStruct = tuple->sort.record && tuple->sort.record->hasDefinition() &&
-                        tuple->sort.record->isAggregate() && !isTuple(tuple->sort) &&
+                        tuple->sort.record->isAggregate() && !isTupleLike(tuple->sort) &&
                         position < tuple->sort.record->getNumFields();
   if (isStruct) {
     const FieldDecl* field =
@@ -82,13 +81,11 @@ Cell* Lowering::tupleItem(Cell* tuple, size_t position) {
     if (field->getIdentifier())
       return member(tuple, field->getName(), {field, tuple->sort.bindings}).cell;
   }
-  const std::vector<Sort> sorts = isTuple(tuple->sort) || tuple->sort.isRecord("variant")
+  const std::vector<Sort> sorts = isTupleLike(tuple->sort) || tuple->sort.isRecord("variant")
                                       ? argumentSortsOf(tuple->sort)
                                       : std::vector<Sort>();
-  const std::string name = position == 0   ? "first"
-                           : position == 1 ? "second"
-                                           : std::to_string(position);
-  return memory_.field(tuple, name, position < sorts.size() ? sorts[position] : Sort{}, kNoOrigin);
+  return memory_.field(tuple, fieldOfItem(position),
+                       position < sorts.size() ? sorts[position] : Sort{}, kNoOrigin);
 }
 
 bool Lowering::fillVector(Cell* cell, const Sort& item, Arguments arguments, const Expr* source) {
@@ -155,7 +152,7 @@ bool Lowering::fillContainer(Cell* cell, Arguments arguments, const Expr* source
       sorts[0].is(Kind::Pointer) || (sorts[0].is(Kind::Integer) && sorts[0].bytes > 1);
   if (isVector(cell->sort)) return holdsIndices && fillVector(cell, sorts[0], arguments, source);
   if (cell->sort.isRecord("variant")) return fillVariant(cell, arguments);
-  if (isTuple(cell->sort) && isTuple(given) && sorts.size() > 1) {
+  if (isTupleLike(cell->sort) && isTupleLike(given) && sorts.size() > 1) {
     for (size_t position = 0; position < sorts.size(); ++position)
       memory_.store(tupleItem(cell, position), Datum::place(tupleItem(only.cell, position)),
                     arguments[0].origin);
@@ -242,6 +239,8 @@ std::optional<Datum> Lowering::callContainerMethod(const Call& call) {
   const llvm::StringRef name = call.lastName();
   const Datum object = Datum::place(call.object);
   const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
+  if ((name == "push_back" || name == "emplace_back") && call.arguments.size() == 1)
+    noteRunningTotal(*call.object, nullptr, call.arguments[0].datum);
   if (name == "at" && call.arguments.size() == 1)
     return subscript(object, call.arguments[0].datum, origin);
   if (const ValueId length = lengthOf(call.object); length != kNoValue && call.expression)
@@ -315,8 +314,8 @@ std::optional<Datum> Lowering::callContainerFunction(const Call& call, const Cal
       lengthOf(container) != kNoValue)
     return callContainerMethod({call.expression, call.name, container, {}, call.result});
   if ((name != "get" && name != "holds_alternative") ||
-      (!isVariant && !isTuple(container->sort) && !container->sort.isRecord("array") &&
-       !container->fields.contains("first")))
+      (!isVariant && !isTupleLike(container->sort) && !container->sort.isRecord("array") &&
+       rankOf(*container) == 0))
     return std::nullopt;
   const std::optional<TemplateArgument> which = firstTemplateArgument(callable);
   std::optional<Int> position;

@@ -2,6 +2,7 @@
 
 #include "checks/frontend/clang/ConstantTables.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/model/LoneProducts.h"
 
 namespace widthlint {
 
@@ -29,7 +30,10 @@ Datum Lowering::convert(Datum datum, const Sort& sort, OriginId origin) {
   }
   datum = memory_.load(datum);
   if (!datum.is(Datum::Kind::Integer)) return datum;
-  if (sort.is(Kind::Real)) return {Datum::Kind::Ratio, builder_.convert(datum.value, kInt64)};
+  if (sort.is(Kind::Real)) {
+    addSinkForProduct(builder_, datum.value, kFloatConversion, origin);
+    return {Datum::Kind::Ratio, builder_.convert(datum.value, kInt64)};
+  }
   if (!sort.is(Kind::Unknown)) return datum;
   ValueId value = datum.value;
   if (!builder_.typeOf(value).isWide()) value = builder_.convert(value, kInt64, origin);

@@ -63,6 +63,11 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   const bool isOwn = !unit_.origins.isThirdParty(function->getLocation());
   if (isOwn && isCutOff) unit_.cutOff.insert(function);
   if (isOwn || isCutOff || isModel(function)) return !isCutOff;
+  if (llvm::any_of(call.arguments, [&](const Argument& argument) {
+        return !computedItems_.empty() && memory_.sortOf(argument.datum).is(Kind::Pointer) &&
+               computedItems_.contains(memory_.load(argument.datum).cell);
+      }))
+    return false;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
   const bool handlesIntegers = call.result.is(Kind::Integer) || call.result.isRecord("dim3") ||

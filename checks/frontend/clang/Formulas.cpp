@@ -71,18 +71,38 @@ class BuiltIns {
   }
 };
 
+/// The argument that `$2` stands for.
+const Argument* argumentNamed(llvm::StringRef name, const Call* call) {
+  size_t position = 0;
+  const bool isArgument = call && name.consume_front("$") && !name.getAsInteger(10, position);
+  return isArgument && position < call->arguments.size() ? &call->arguments[position] : nullptr;
+}
+
+/// Only the real headers declare default arguments, so those do not count.
+size_t writtenArguments(const Call& call) {
+  const auto* written = dyn_cast_or_null<clang::CallExpr>(call.expression);
+  if (!written) return call.arguments.size();
+  const size_t defaults =
+      llvm::count_if(written->arguments(), llvm::IsaPred<clang::CXXDefaultArgExpr>);
+  return call.arguments.size() - std::min(defaults, call.arguments.size());
+}
+
+OriginId originOfArgument(const Formula& formula, const Call* call) {
+  const Argument* argument =
+      formula.kind == Kind::Name ? argumentNamed(formula.name, call) : nullptr;
+  return argument ? argument->origin : kNoOrigin;
+}
+
 }  // namespace
 
 Datum Lowering::nameInFormula(const std::string& name, const Call* call, Datum result) {
   if (call) {
-    size_t position = 0;
     if (name == "$result")
       return result.is(Datum::Kind::Nothing) ? rememberedResult(*call) : result;
-    if (name == "$count") return Datum::integer(builder_.constant(call->arguments.size(), kInt32));
+    if (name == "$count") return Datum::integer(builder_.constant(writtenArguments(*call), kInt32));
     if (name == "$this") return call->object ? Datum::place(call->object) : Datum{};
-    const bool isArgument = !llvm::StringRef(name).drop_front().getAsInteger(10, position);
-    return isArgument && position < call->arguments.size() ? call->arguments[position].datum
-                                                           : Datum{};
+    const Argument* argument = argumentNamed(name, call);
+    return argument ? argument->datum : Datum{};
   }
   const auto isNamed = [&](const NamedDecl* each) {
     return each->getIdentifier() && each->getName() == name;
@@ -116,7 +136,8 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
   std::vector<Argument> operands;
   operands.reserve(formula.operands.size());
   for (const Formula& operand : formula.operands)
-    operands.push_back({evaluateFormula(operand, call, result, wide)});
+    operands.push_back(
+        {evaluateFormula(operand, call, result, wide), originOfArgument(operand, call)});
   // The other arm may name an argument that this call leaves out.
   if (formula.op == Op::Select && operands[0].datum.is(Datum::Kind::Integer))
     if (const std::optional<Int> holds = builder_.constantOf(operands[0].datum.value))
@@ -146,6 +167,11 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
         offerAsSize({operands[0].datum, origin}, nullptr, *call);
         return unknown(call->result, call->expression);
       }
+      if (call)
+        for (const auto library : {&Lowering::callIterating, &Lowering::callSum,
+                                   &Lowering::callLayoutMaker, &Lowering::callView})
+          if (const std::optional<Datum> value = (this->*library)(formula.name, operands, *call))
+            return *value;
       [[fallthrough]];
     }
     case Kind::Method: {

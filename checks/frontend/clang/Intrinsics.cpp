@@ -31,14 +31,6 @@ std::optional<TemplateArgument> firstTemplateArgument(const Callable& callable) 
   return arguments && arguments->size() > 0 ? std::optional(arguments->get(0)) : std::nullopt;
 }
 
-/// Its sum or product has the type of the initial value, whatever the elements are.
-Datum Lowering::accumulate(const Call& call) {
-  const Datum initial = memory_.load(call.arguments[2].datum);
-  if (!initial.is(Datum::Kind::Integer)) return {};
-  const Datum total = unknown(Sort::of(kInt64), call.expression, InputKind::Count);
-  return convert(total, memory_.sortOf(initial), call.arguments[2].origin);
-}
-
 /// `__builtin_mul_overflow(a, b, &result)`, `std::in_range<int>(a)`, `std::cmp_less(a, b)` and kin.
 std::optional<Datum> Lowering::callCheckedArithmetic(const Call& call, const Callable& callable) {
   llvm::StringRef name = call.lastName();
@@ -186,6 +178,11 @@ std::optional<Datum> Lowering::callAlgorithm(const Call& call) {
 std::optional<Datum> Lowering::callIntrinsic(Call& call, const Callable& callable) {
   if (const std::optional<Datum> position = workItemMethod(call)) return position;
   if (const std::optional<Datum> coordinate = workItemFunction(call)) return coordinate;
+  if (call.object && call.expression &&
+      (call.name == call.object->name || call.lastName() == "operator()"))
+    if (const std::optional<Datum> element =
+            indexStrided(call.object, call.arguments, originOf(call.expression)))
+      return element;
   if (call.object) return callContainerMethod(call);
   if (const std::optional<Datum> result = callCheckedArithmetic(call, callable)) return result;
   if (const std::optional<Datum> result = callContainerFunction(call, callable)) return result;
@@ -216,9 +213,10 @@ std::optional<Datum> Lowering::callIntrinsic(Call& call, const Callable& callabl
     return Datum::integer(extreme);
   }
   if (const std::optional<Datum> rounded = callRounding(call)) return rounded;
-  if (name == "accumulate" && arguments.size() >= 3) return accumulate(call);
+
   const bool makesVector = name.starts_with("make_") && call.result.record &&
-                           name.drop_front(5) == call.result.record->getName();
+                           name.drop_front(5) == call.result.record->getName() &&
+                           !unit_.library.find(call.name);
   if (makesVector || name == "make_pair" || name == "make_tuple" || name == "forward_as_tuple") {
     Cell* cell = memory_.local(call.result, "", kNoOrigin);
     fillAggregate(cell, arguments);

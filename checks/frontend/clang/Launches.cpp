@@ -177,11 +177,23 @@ void Lowering::enterKernel(Launch sizes, const FunctionDecl* kernel) {
     policy.SuppressUnwrittenScope = true;
     kernel->getNameForDiagnostic(name, policy, /*Qualified=*/true);
   }
+  const Launch given = sizes;
   coordinates_ = builder_.enterKernel(std::move(sizes));
+  if (!unit_.context.getLangOpts().HIP) return;
+  // AMD's dispatch packet counts the threads along each axis in 32 bits, and not the blocks.
+  for (const auto [axis, name] : llvm::enumerate(std::array<std::string, 3>{"x", "y", "z"}))
+    if (given.grid[axis] != kNoValue && given.block[axis] != kNoValue)
+      builder_.addSink({.kind = SinkKind::Launch,
+                        .value = builder_.binaryIn(kInt64, Op::Mul, coordinates_->gridSize[axis],
+                                                   coordinates_->blockSize[axis]),
+                        .origin = given.origin,
+                        .target = "grid." + name + " * block." + name,
+                        .limit = kUInt32.max()});
 }
 
 void Lowering::executeKernel(Frame& frame) {
-  if (const auto* bounds = frame.function->getAttr<CUDALaunchBoundsAttr>(); bounds && coordinates_) {
+  if (const auto* bounds = frame.function->getAttr<CUDALaunchBoundsAttr>();
+      bounds && coordinates_) {
     const llvm::SaveAndRestore scope(frame_, &frame);
     const auto [x, y, z] = coordinates_->blockSize;
     const ValueId threads =
@@ -239,13 +251,12 @@ std::optional<Datum> Lowering::workItemFunction(const Call& call) {
     InputKind indexKind, sizeKind;
     Int most;
   };
-  static constexpr Pair kPairs[] = {
-      {"get_global_id", "get_global_size", InputKind::BlockIndex, InputKind::GridSize,
-       powerOfTwo(40)},
-      {"get_group_id", "get_num_groups", InputKind::BlockIndex, InputKind::GridSize,
-       powerOfTwo(40)},
-      {"get_local_id", "get_local_size", InputKind::ThreadIndex, InputKind::BlockSize,
-       kMostWorkItemsPerGroup}};
+  static constexpr Pair kPairs[] = {{"get_global_id", "get_global_size", InputKind::BlockIndex,
+                                     InputKind::GridSize, powerOfTwo(40)},
+                                    {"get_group_id", "get_num_groups", InputKind::BlockIndex,
+                                     InputKind::GridSize, powerOfTwo(40)},
+                                    {"get_local_id", "get_local_size", InputKind::ThreadIndex,
+                                     InputKind::BlockSize, kMostWorkItemsPerGroup}};
   const llvm::StringRef called = call.name;
   const Pair* pair = llvm::find_if(
       kPairs, [&](const Pair& each) { return called == each.index || called == each.size; });

@@ -1,5 +1,6 @@
 #include "checks/frontend/clang/Lowering.h"
 
+#include "checks/frontend/clang/HiddenPositions.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -30,6 +31,7 @@ Program Lowering::run() && {
   for (const Past& past : memory_.pasts()) tensors_.markListedAxes(past, unit_.library);
   snapshots_.finish(tensors_);
   memory_.finish();
+  markHiddenPositions(builder_.edit());
   return types_.markUnread(std::move(builder_).finish());
 }
 

@@ -44,6 +44,8 @@ struct Frame {
   bool standsForRecursion = false;
 };
 
+struct ViewType;
+
 struct Argument {
   Datum datum;
   OriginId origin = kNoOrigin;
@@ -65,6 +67,10 @@ inline bool isMutableReference(const clang::ValueDecl* declaration) {
   const clang::QualType type = declaration->getType();
   return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified();
 }
+
+/// The target of a sink for a position that a library uses out of sight. The word marks it as one
+/// that may be large; see checks/sizes/words.txt.
+inline constexpr const char* kOffsets = "offsets";
 
 /// As written in the call, or as deduced.
 std::optional<clang::TemplateArgument> firstTemplateArgument(const Callable& callable);
@@ -269,7 +275,43 @@ class Lowering {
   std::optional<Datum> callThroughLibrary(const Call& call);
   std::optional<Datum> callRounding(const Call& call);
   bool copyElements(Datum to, Datum from, std::optional<Int> count, OriginId origin);
-  Datum accumulate(const Call& call);
+
+  // Iterators.cpp
+  /// The functions of the formula language that make and walk iterators.
+  std::optional<Datum> callIterating(llvm::StringRef name, Arguments operands, const Call& call);
+  Cell* elementAt(Datum pointer, OriginId origin);
+  /// Takes the items of the computed ranges that an unknown function is given, as it would. Gives
+  /// the argument that they were handed to, if any.
+  const Argument* walkRange(const Call& call, bool handsPositions = false);
+  ValueId lengthOfRange(const Call& call, size_t first, size_t& last);
+  void forEachPosition(ValueId length, const Call& call, llvm::function_ref<void(Datum)> visit);
+  /// Null unless the datum is a function of one parameter.
+  const clang::FunctionDecl* unaryFunctionIn(Datum datum);
+
+  // Totals.cpp
+  /// The functions of the formula language that sum. Nothing for another name.
+  std::optional<Datum> callSum(llvm::StringRef name, Arguments operands, const Call& call);
+  Datum totalIn(IntType type, OriginId origin, const Call& call);
+  Datum sumRange(const Call& call, bool writesTotals);
+  void addTotalsSink(IntType accumulator, llvm::ArrayRef<Sort> items, OriginId origin,
+                     const Call& call);
+  /// For `starts[i + 1] = starts[i] + length`, with `written` as the left side if there is one.
+  void noteRunningTotal(const Cell& container, const Cell* written, Datum value);
+
+  // Mdspan.cpp
+  /// The function of the formula language that stands for the members of `mdspan` and its parts.
+  std::optional<Datum> callView(llvm::StringRef name, Arguments operands, const Call& call);
+  void fillView(Cell* view, const ViewType& type, Arguments arguments);
+  Datum extentOf(Cell* view, const ViewType& type, size_t axis);
+  Datum strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin);
+  Datum dataOf(Cell* view);
+
+  // StridedTensors.cpp
+  /// The functions of the formula language that make CuTe's tuples and tensors.
+  std::optional<Datum> callLayoutMaker(llvm::StringRef name, Arguments operands, const Call& call);
+  /// Nothing unless `tensor` is such a tensor. An axis that has no integer among the `coordinates`
+  /// is reached to its end.
+  std::optional<Datum> indexStrided(Cell* tensor, Arguments coordinates, OriginId origin);
 
   // Containers.cpp
   /// The sorts of a library class's type arguments; none for a class of the project.
@@ -303,7 +345,8 @@ class Lowering {
   std::optional<Datum> workItemFunction(const Call& call);
 
   // WorkItems.cpp
-  /// Starts device code. Sizes that `grid` leaves empty become inputs. Restore the guard afterwards.
+  /// Starts device code. Sizes that `grid` leaves empty become inputs. Restore the guard
+  /// afterwards.
   void enterGrid(Launch launch, WorkGrid grid);
   void enterFreeGrid(const clang::FunctionDecl* function, WorkGrid grid);
   /// Says whether the function's parameters show that it runs on a grid, which it then enters.
@@ -349,6 +392,14 @@ class Lowering {
     GuardId guard;
   };
 
+  /// The items of an array that exists only as an iterator: `first` plus the position, or else
+  /// `function` of the item that far from `first`.
+  struct ComputedItems {
+    Argument first;
+    Cell* function = nullptr;
+    const clang::Expr* source = nullptr;
+  };
+
   Unit& unit_;
   const clang::FunctionDecl* entry_;
   Builder builder_;
@@ -365,6 +416,7 @@ class Lowering {
   llvm::DenseMap<const clang::Decl*, Cell*> globals_;
   llvm::StringMap<Datum> remembered_;
   std::vector<Closure> closures_;
+  llvm::DenseMap<const Cell*, ComputedItems> computedItems_;
   llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;
   llvm::DenseMap<const clang::OpaqueValueExpr*, Datum> opaqueValues_;
   const Contract* contract_ = nullptr;  ///< The one being read.

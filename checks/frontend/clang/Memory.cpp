@@ -28,6 +28,12 @@ bool opensBuffer(const Cell& whole, const Sort& sort) {
 
 }  // namespace
 
+size_t rankOf(const Cell& tuple) {
+  size_t rank = 0;
+  while (tuple.fields.contains(fieldOfItem(rank)) || tuple.sort.item(fieldOfItem(rank))) ++rank;
+  return rank;
+}
+
 Cell* Memory::local(const Sort& sort, std::string name, OriginId origin, Content content) {
   Past* past = &pasts_.emplace_back(Past{name, content, InputKind::Unknown});
   return &cells_.emplace_back(Cell{.sort = sort,
@@ -52,6 +58,7 @@ Past* Memory::pastOf(Past* whole, llvm::StringRef key, std::string name) {
   part = &pasts_.emplace_back(
       Past{std::move(name), whole->content, whole->kind, whole->least, whole->isUnread});
   part->filler = whole->filler;
+  part->total = whole->total;
   if (whole->condition == kNoValue) return part;
   const llvm::StringRef suffix = llvm::StringRef(part->name).substr(whole->name.size());
   const auto partIn = [&](Past* arm) {
@@ -88,7 +95,8 @@ Cell* Memory::field(Cell* object, llvm::StringRef name, const Sort& sort, Origin
     if (name == kPointeePart || (name.starts_with('_') && sort.is(Kind::Array))) return whole;
     return whole.empty() ? name.str() : whole + "." + name.str();
   };
-  Cell* part = partOf(object, sort, path(object->name), origin,
+  const Sort* declared = object->sort.item(name);
+  Cell* part = partOf(object, declared ? *declared : sort, path(object->name), origin,
                       pastOf(object->past, name, path(object->past->name)));
   part->whole = object;
   part->key = entry->first;
@@ -277,7 +285,7 @@ Sort Memory::sortOf(Datum datum) {
   if (!datum.cell) return types_.pointerTo({});
   Sort sort = datum.cell->sort;
   if (sort.is(Kind::Array)) sort.kind = Kind::Pointer;
-  return sort.isOpen() ? Sort{.open = sort.open} : sort;
+  return sort.isOpen() ? Sort{.bindings = sort.bindings, .open = sort.open} : sort;
 }
 
 /// Only a plain variable is followed, from when it first holds something made of integers.

@@ -172,7 +172,11 @@ void Lowering::construct(Cell* cell, Arguments arguments, const Expr* source) {
     const bool isCopy = only.is(Datum::Kind::Place) && only.cell->sort.is(Kind::Object) &&
                         (only.cell->sort.record == sort.record ||
                          isa_and_nonnull<CXXConstructExpr>(source) || sort.isRecord("dim3"));
-    if (!isCompound || (isCopy && !sort.is(Kind::Array)))
+    const auto* construction = dyn_cast_or_null<CXXConstructExpr>(source);
+    const bool copiesIterator = construction &&
+                                construction->getConstructor()->isCopyOrMoveConstructor() &&
+                                memory_.sortOf(only).is(Kind::Pointer);
+    if (!isCompound || copiesIterator || (isCopy && !sort.is(Kind::Array)))
       return memory_.store(cell, only, arguments[0].origin);
   }
   if (sort.isRecord("dim3")) {

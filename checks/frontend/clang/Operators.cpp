@@ -141,6 +141,7 @@ void Lowering::assign(Datum target, Datum value, OriginId valueOrigin, OriginId 
            origin);
   if (!cell->pack.empty()) return;
   if (cell->isShared) noteEscape(value);
+  if (cell->array) noteRunningTotal(*cell->array, cell, value);
   const bool isCopy = value.is(Is::Place) && value.cell->sort.record == cell->sort.record;
   if (!isCopy && fillContainer(cell, Argument{value, valueOrigin}, nullptr)) return;
   memory_.store(cell, value, valueOrigin);
@@ -264,8 +265,7 @@ Cell* Lowering::dereference(Datum pointer, OriginId origin) {
   // What was taken for an integer of unresolved type was a pointer, and the sum an address.
   if (pointer.is(Is::Integer))
     pointer = advance(memory_.pointerOf({}), pointer.value, false, origin);
-  pointer = memory_.pointerOf(pointer);
-  return memory_.element(pointer.cell, pointer.value);
+  return elementAt(memory_.pointerOf(pointer), origin);
 }
 
 Datum Lowering::subscript(Datum base, Datum index, OriginId origin) {
@@ -284,9 +284,11 @@ Datum Lowering::subscript(Datum base, Datum index, OriginId origin) {
     return Datum::integer(
         tensors_.alongAxis(list.listedTensor, list.kind, memory_.integerOf(index), kInt64, origin));
   }
-  if (base.is(Is::Integer)) dereference(base, origin);
+  // A product of unresolved values is a matrix, where their sum may be a pointer.
+  if (base.is(Is::Integer) && builder_[builder_.program().sourceOf(base.value)].op == Op::Add)
+    dereference(base, origin);
   const Datum pointer = advance(memory_.pointerOf(base), memory_.integerOf(index), false, origin);
-  return Datum::place(memory_.element(pointer.cell, pointer.value));
+  return Datum::place(elementAt(pointer, origin));
 }
 
 }  // namespace widthlint

@@ -121,10 +121,11 @@ Cell* Memory::pointeeOf(Past& past, const Cell& pointer) {
   if (past.condition != kNoValue)
     return past.pointee = oneArrayOf({{past.condition, pointeeOf(*past.ifTrue, pointer)},
                                       {kNoValue, pointeeOf(*past.ifFalse, pointer)}});
-  past.pointee =
-      newArray(pointer.sort.element ? *pointer.sort.element : types_.partSort(pointer.sort, "[]"),
-               past.name, past.kind);
+  Sort item = pointer.sort.element ? *pointer.sort.element : types_.itemSort(pointer.sort);
+  if (!pointer.sort.element && !item.is(Kind::Integer)) item = types_.partSort(pointer.sort, "[]");
+  past.pointee = newArray(item, past.name, past.kind);
   past.pointee->origin = pointer.origin;
+  past.pointee->past->total = past.total;
   return past.pointee;
 }
 

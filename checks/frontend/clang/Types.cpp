@@ -37,8 +37,21 @@ bool isMissingScope(NestedNameSpecifier scope) {
   return false;
 }
 
+std::string fieldOfItem(size_t position) {
+  return position == 0 ? "first" : position == 1 ? "second" : std::to_string(position);
+}
+
+bool isTupleLike(const Sort& sort) { return sort.isRecord("tuple") || sort.isRecord("pair"); }
+
+const Sort* Sort::item(llvm::StringRef field) const {
+  if (record || !bindings) return nullptr;
+  const auto found = bindings->types.find(field);
+  return found == bindings->types.end() ? nullptr : &found->second;
+}
+
 Sort Sort::settledBy(Sort given) const {
   if (!is(Kind::Unknown)) return given;
+  if (given.isOpen() && bindings) given.bindings = bindings;
   if (given.is(Kind::Integer) && given.integer.isNarrow()) return readAs(kInt64, /*isGuess=*/true);
   if (given.isOpen() || given.is(Kind::Integer)) given.open = open ? open : given.open;
   return given;
@@ -53,6 +66,32 @@ Sort Sort::readAs(IntType type, bool isGuess) const {
 
 Sort Types::pointerTo(const Sort& element) {
   return {.kind = Kind::Pointer, .element = &elements_.emplace_back(element), .bytes = 8};
+}
+
+Sort Types::argumentOf(const Sort& object, unsigned position) {
+  if (const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(object.record)) {
+    const llvm::ArrayRef<TemplateArgument> given = instance->getTemplateArgs().asArray();
+    const bool isType =
+        position < given.size() && given[position].getKind() == TemplateArgument::Type;
+    return isType ? sortOf(given[position].getAsType(), nullptr) : Sort{};
+  }
+  const ClassTemplateDecl* generic =
+      object.record ? object.record->getDescribedClassTemplate() : nullptr;
+  if (!generic || !object.bindings || position >= generic->getTemplateParameters()->size())
+    return {};
+  return object.bindings->types.lookup(
+      generic->getTemplateParameters()->getParam(position)->getName());
+}
+
+Sort Types::itemSort(const Sort& holder) {
+  if (holder.element) return *holder.element;
+  if (!holder.record) return {};
+  for (const char* name : {"value_type", "element_type"})
+    for (const Member& member : membersOf(holder, &context_.Idents.get(name)))
+      if (const auto* alias = dyn_cast<TypedefNameDecl>(member.declaration);
+          alias && !alias->isInvalidDecl())
+        return sortOf(alias->getUnderlyingType(), member.bindings);
+  return {};
 }
 
 Sort Types::openSort(OpenType* type, Sort guess) const {
@@ -216,13 +255,30 @@ Sort Types::projectSort(const DependentNameType* nested, const Sort& owner) {
   return agreed.value_or(Sort{});
 }
 
+/// Whichever library it is from, a tuple's arguments are the types of its items. The last three
+/// names are CuTe's aliases of it.
+Sort Types::missingSpecialization(llvm::StringRef name, const TemplateSpecializationType* type,
+                                  const Bindings* bindings) {
+  Sort sort = missingSort(nullptr, name);
+  if (!llvm::is_contained({"tuple", "pair", "Shape", "Stride", "Coord"}, name)) return sort;
+  Bindings& items = newBindings(nullptr);
+  for (const auto [position, argument] : llvm::enumerate(type->template_arguments())) {
+    if (argument.isPackExpansion()) break;
+    items.types[fieldOfItem(position)] = argument.getKind() == TemplateArgument::Type
+                                             ? sortOf(argument.getAsType(), bindings)
+                                             : Sort{};
+  }
+  sort.bindings = &items;
+  return sort;
+}
+
 Sort Types::specializationSort(const TemplateSpecializationType* type, const Bindings* bindings) {
   if (type->isTypeAlias()) return sortOf(type->getAliasedType(), bindings);
   const auto* generic =
       dyn_cast_or_null<ClassTemplateDecl>(type->getTemplateName().getAsTemplateDecl());
   if (const DependentTemplateName* nested = type->getTemplateName().getAsDependentTemplateName();
       nested && nested->getName().getIdentifier() && isMissingScope(nested->getQualifier()))
-    return missingSort(nullptr, nested->getName().getIdentifier()->getName());
+    return missingSpecialization(nested->getName().getIdentifier()->getName(), type, bindings);
   if (!generic) return {};
   const CXXRecordDecl* record = generic->getTemplatedDecl();
   if (record->hasDefinition()) record = record->getDefinition();

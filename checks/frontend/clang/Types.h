@@ -39,6 +39,8 @@ struct Sort {
   bool isRecord(llvm::StringRef name) const {
     return record && record->getIdentifier() && record->getName() == name;
   }
+  /// For a tuple whose library is missing: the sort of the item in that field, if it is spelled.
+  const Sort* item(llvm::StringRef field) const;
   static Sort of(IntType type) { return {Kind::Integer, type, {}, {}, {}, (type.bits + 7U) / 8U}; }
   /// What an open variable becomes when it is given a value of that sort.
   Sort settledBy(Sort given) const;
@@ -59,6 +61,10 @@ struct Member {
   const clang::NamedDecl* declaration = nullptr;
   const Bindings* bindings = nullptr;
 };
+
+/// The field that holds a tuple's item.
+std::string fieldOfItem(size_t position);
+bool isTupleLike(const Sort& sort);
 
 /// Whether nothing declares the names in `scope`.
 bool isMissingScope(clang::NestedNameSpecifier scope);
@@ -83,6 +89,10 @@ class Types {
   /// Clang gives an invalid declaration the type `int`, which this does not believe.
   Sort sortOf(const clang::ValueDecl* declaration, const Bindings* bindings);
   Sort pointerTo(const Sort& element);
+  /// What a pointer, an iterator or a container holds. Open if that is not known.
+  Sort itemSort(const Sort& holder);
+  /// The first template argument of a class, if that is a type.
+  Sort argumentOf(const Sort& object, unsigned position);
 
   /// Every member of that name in the class or its bases. If the class is unknown, the project's.
   std::vector<Member> membersOf(const Sort& object, clang::DeclarationName name);
@@ -100,6 +110,8 @@ class Types {
   Sort parameterSort(const clang::TemplateTypeParmType* parameter, const Bindings* bindings);
   Sort nestedSort(const clang::DependentNameType* nested, const Bindings* bindings);
   Sort specializationSort(const clang::TemplateSpecializationType* type, const Bindings* bindings);
+  Sort missingSpecialization(llvm::StringRef name, const clang::TemplateSpecializationType* type,
+                             const Bindings* bindings);
 
   const clang::ASTContext& context_;
   ProjectNames& names_;

@@ -67,7 +67,10 @@ Datum Lowering::rememberedResult(const Call& call) {
   if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   const Datum result = create();
   result.cell->isConstant = true;
-  if (call.object) result.cell->past->partlyListedTensor = call.object->past->listedTensor;
+  if (call.object) {
+    result.cell->past->partlyListedTensor = call.object->past->listedTensor;
+    result.cell->past->total = call.object->past->total;
+  }
   return remembered_[key] = result;
 }
 
@@ -217,14 +220,17 @@ Datum Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
   size_t sizes = isMessage ? firstVariadic(declaration) : call.arguments.size();
   const bool takesData = isInstruction || (isLibrary && isInModel(declaration) && grid_);
   if (takesData || ((!declaration || isUndeclared) && hasFormat(call.expression))) sizes = 0;
+  const Argument* consumer = walkRange(call);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    if (argument.datum.is(Datum::Kind::Place))
+      indexStrided(argument.datum.cell, {}, argument.origin);
     if (index < sizes)
       offerAsSize(argument,
                   declaration && index < declaration->getNumParams()
                       ? declaration->getParamDecl(index)
                       : nullptr,
                   call);
-    runCallbacks(argument.datum, call);
+    if (&argument != consumer) runCallbacks(argument.datum, call);
   }
   forgetEffects(call, declaration);
   if (site) endCall(std::move(*site), call, declaration, result);

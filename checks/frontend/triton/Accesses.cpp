@@ -144,13 +144,14 @@ std::optional<Object> Interpreter::callOnMemory(std::string_view name, const Cal
   const auto direct = [&](size_t pointerIndex, size_t maskIndex) {
     const Object* target = made.arguments.find(pointerIndex, "pointer");
     if (!target) target = made.arguments.find(pointerIndex, "ptr");
-    const bool writes = name == "store" || name.starts_with("atomic_");
+    const bool writes = name == "store" || (name.starts_with("atomic_") && name != "atomic_load" &&
+                                            name != "atomic_poll");
     return target ? access(*target, made.arguments.find(maskIndex, "mask"), made,
                            writes ? Direction::Write : Direction::Read)
                   : callUnknown(made);
   };
-  if (name == "load") return direct(0, 1);
-  if (name == "atomic_cas") return direct(0, SIZE_MAX);
+  if (name == "load" || name == "atomic_load") return direct(0, 1);
+  if (name == "atomic_cas" || name == "atomic_poll") return direct(0, SIZE_MAX);
   if (name == "store" || name.starts_with("atomic_")) return direct(0, 2);
   if (name.ends_with("global_to_shared") || name == "global_load_to_shared") return direct(1, 2);
   if (name == "buffer_load") return bufferAccess(made, 0, 2);

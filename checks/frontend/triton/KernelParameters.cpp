@@ -29,7 +29,9 @@ bool Interpreter::isConstexpr(const Node& annotation) {
 std::optional<IntType> Interpreter::annotatedType(const Node& parameter) {
   const Object annotation = evaluate(parameter[0]);
   if (const auto* type = annotation.as<DataType>()) return type->integer;
+  const auto* symbol = annotation.as<Symbol>();
   const auto* text = annotation.as<Text>();
+  if ((symbol && symbol->name == "builtins.int") || (text && text->value == "int")) return kInt32;
   if (!text) return std::nullopt;
   if (const auto type = dataTypeNamed(text->value.substr(text->value.rfind('.') + 1)))
     return type->integer;

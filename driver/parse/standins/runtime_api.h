@@ -160,11 +160,17 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments);
 #endif
 
+// The parser defines it if a toolkit is installed.
+#ifndef __WL_TOOLKIT_VERSION
+#define __WL_TOOLKIT_VERSION 12080
+#define __WL_TOOLKIT_MAJOR 12
+#define __WL_TOOLKIT_MINOR 8
+#endif
 #ifndef __HIP__
-#define CUDART_VERSION 12080
-#define CUDA_VERSION 12080
+#define CUDART_VERSION __WL_TOOLKIT_VERSION
+#define CUDA_VERSION __WL_TOOLKIT_VERSION
 #endif
 #ifdef __CUDACC__
-#define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 8
+#define __CUDACC_VER_MAJOR__ __WL_TOOLKIT_MAJOR
+#define __CUDACC_VER_MINOR__ __WL_TOOLKIT_MINOR
 #endif

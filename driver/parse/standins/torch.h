@@ -199,7 +199,7 @@ using TensorList = ArrayRef<Tensor>;
 
 __WL_OPERATION(empty) __WL_OPERATION(zeros) __WL_OPERATION(ones) __WL_OPERATION(full)
 __WL_OPERATION(from_blob) __WL_OPERATION(empty_like) __WL_OPERATION(zeros_like) __WL_OPERATION(ones_like)
-__WL_OPERATION(full_like) __WL_OPERATION(rand_like) __WL_OPERATION(randn_like)
+__WL_OPERATION(cumsum) __WL_OPERATION(sum) __WL_OPERATION(full_like) __WL_OPERATION(rand_like) __WL_OPERATION(randn_like)
 Device device_of(const Tensor&);
 inline int64_t numel(const Tensor& tensor) { return tensor.numel(); }
 enum Layout { kStrided };

@@ -92,4 +92,6 @@ functions:
   - {name: device_vector::size, size: count}
   - {name: device_uvector::device_uvector, allocates: [0]}
   - {name: device_uvector::size, size: count}
+  - {name: device_span::size, size: count}
+  - {name: cuda::std::span::size, size: count}
   - {name: device_buffer::device_buffer, allocates: [0]}

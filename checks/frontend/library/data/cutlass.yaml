@@ -1,4 +1,5 @@
-# CUTLASS. Its layouts and accessors are followed as code.
+# CUTLASS (cutlass/fast_math.h) and CuTe (cute/layout.hpp, stride.hpp, tensor_impl.hpp). The layouts
+# and accessors of CUTLASS 2 are followed as code.
 version: 1
 functions:
   # The other methods of FastDivmod call this one.
@@ -15,3 +16,9 @@ functions:
   - {name: canonical_warp_idx_sync, ensures: $result < 32}
   - {name: canonical_warp_group_idx, ensures: $result < 8}
   - {name: CUTLASS_ASSERT, asserts: $0}
+  - {name: make_shape, returns: tuple_of_arguments()}
+  - {name: make_stride, returns: tuple_of_arguments()}
+  - {name: make_coord, returns: tuple_of_arguments()}
+  - {name: make_layout, arguments: [1, 2], returns: tuple_of_arguments()}
+  - {name: make_gmem_ptr, arguments: 1, returns: $0}
+  - {name: make_tensor, arguments: [2, 3], returns: strided_tensor()}

@@ -11,9 +11,10 @@ functions:
   - {name: ggml_element_size, ensures: $result >= 1 && $result <= 1024}
   - {name: ggml_type_size, ensures: $result >= 1 && $result <= 1024}
   - {name: ggml_blck_size, ensures: $result >= 1 && $result <= 256}
-  # Division by multiplication: the third field of the divisor is the divisor itself.
-  - {name: "::fastdiv", returns: $0 / $1.z}
-  - {name: "::fastmodulo", returns: $0 % $1.z}
+  # Division by multiplication (ggml-cuda/common.cuh). The third field of the divisor is the divisor
+  # itself. It adds the dividend to the product's high half in 32 bits, so is exact only below 2^31.
+  - {name: "::fastdiv", returns: "cut_to_bits($0, 31) / $1.z"}
+  - {name: "::fastmodulo", returns: "cut_to_bits($0, 31) % $1.z"}
   - {name: ggml_row_size, returns: ggml_type_size($0) * $1 / ggml_blck_size($0)}
   - {name: ggml_n_dims, ensures: $result >= 1 && $result <= 4}
   - {name: ggml_is_scalar, returns: "$0.ne[0] == 1 && ggml_is_vector($0)"}

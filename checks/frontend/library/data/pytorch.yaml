@@ -57,8 +57,14 @@ functions:
   - {name: .new_zeros, returns: new_tensor_of($0), ensures: fills_its_span($result)}
   - {name: .new_ones, returns: new_tensor_of($0), ensures: fills_its_span($result)}
   - {name: .new_full, returns: new_tensor_of($0), ensures: fills_its_span($result)}
-  - {name: at::cumsum, ensures: fills_its_span($result)}
-  - {name: Tensor::cumsum, ensures: fills_its_span($result)}
+  # Integers are summed in 64 bits, unless `dtype` says otherwise (ATen/native/ReduceOps.cpp).
+  - {name: at::cumsum, returns: tensor_of_totals(), ensures: fills_its_span($result)}
+  - {name: Tensor::cumsum, returns: tensor_of_totals(), ensures: fills_its_span($result)}
+  - {name: at::sum, returns: tensor_of_totals()}
+  - {name: Tensor::sum, returns: tensor_of_totals()}
+  - {name: at::cumprod, returns: tensor_of_totals()}
+  - {name: Tensor::cumprod, returns: tensor_of_totals()}
+  - {name: .item, arguments: 0, returns: last_total()}
   # It checks the element count, and not the strides.
   - {name: .packed_accessor32, ensures: $this.numel() <= INT_MAX, returns: $this}
   - {name: .packed_accessor64, returns: $this}

@@ -1,0 +1,153 @@
+// `mdspan`, of libcu++, the standard library or a project's own copy. It works out an offset in the
+// index type of its extents ([mdspan.layout]). The real code is too indirect to follow, so a view,
+// its mapping and its extents are each an object that holds one field for each size and stride.
+
+#include "checks/frontend/clang/Lowering.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace widthlint {
+
+using namespace clang;
+using Kind = Sort::Kind;
+
+/// What the type of a view, a mapping or a list of extents says.
+struct ViewType {
+  enum class Layout { RowMajor, ColumnMajor, Strided };
+  Sort index;
+  std::vector<std::optional<Int>> staticSizes;
+  Layout layout = Layout::RowMajor;
+};
+
+namespace {
+
+constexpr const char* kDataField = "data_handle()";
+
+std::optional<ViewType> viewTypeOf(Types& types, const Sort& sort) {
+  const bool isView = sort.isRecord("mdspan");
+  const bool isMapping = sort.isRecord("mapping");
+  const Sort extents = isView || isMapping ? types.argumentOf(sort, isView) : sort;
+  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(extents.record);
+  if (!instance || !extents.isRecord("extents") || instance->getTemplateArgs().size() != 2)
+    return std::nullopt;
+  ViewType type{types.argumentOf(extents, 0)};
+  if (!type.index.is(Kind::Integer)) return std::nullopt;
+  for (const TemplateArgument& size : instance->getTemplateArgs()[1].getPackAsArray())
+    type.staticSizes.push_back(size.getAsIntegral().isAllOnes()
+                                   ? std::nullopt
+                                   : std::optional<Int>(size.getAsIntegral().getZExtValue()));
+  Sort layout = isView ? types.argumentOf(sort, 2) : Sort{};
+  if (isMapping) layout.record = dyn_cast<CXXRecordDecl>(sort.record->getDeclContext());
+  if (layout.isRecord("layout_left"))
+    type.layout = ViewType::Layout::ColumnMajor;
+  else if (layout.record && !layout.isRecord("layout_right"))
+    type.layout = ViewType::Layout::Strided;
+  return type;
+}
+
+std::string fieldName(const char* measure, size_t axis) {
+  return measure + ("(" + std::to_string(axis) + ")");
+}
+
+}  // namespace
+
+Datum Lowering::extentOf(Cell* view, const ViewType& type, size_t axis) {
+  if (const std::optional<Int> size = type.staticSizes[axis])
+    return Datum::integer(builder_.constant(*size, type.index.integer));
+  return Datum::place(memory_.field(view, fieldName("extent", axis), type.index, view->origin));
+}
+
+Datum Lowering::strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin) {
+  if (type.layout == ViewType::Layout::Strided)
+    return Datum::place(memory_.field(view, fieldName("stride", axis), type.index, view->origin));
+  ValueId stride = builder_.constant(1, type.index.integer);
+  for (size_t other = 0; other < type.staticSizes.size(); ++other)
+    if (type.layout == ViewType::Layout::RowMajor ? other > axis : other < axis)
+      stride =
+          builder_.binary(Op::Mul, stride, memory_.integerOf(extentOf(view, type, other)), origin);
+  return Datum::integer(stride);
+}
+
+void Lowering::fillView(Cell* view, const ViewType& type, Arguments arguments) {
+  const size_t rank = type.staticSizes.size();
+  const auto set = [&](const char* measure, size_t axis, const Argument& value) {
+    memory_.store(memory_.field(view, fieldName(measure, axis), type.index, view->origin),
+                  value.datum, value.origin);
+  };
+  std::vector<Argument> sizes;
+  bool hasExtents = false;
+  for (const auto& [datum, origin] : arguments) {
+    const Sort sort = memory_.sortOf(datum);
+    const std::optional<ViewType> other = viewTypeOf(types_, sort);
+    if (sort.is(Kind::Integer)) {
+      sizes.push_back({datum, origin});
+    } else if (sort.is(Kind::Pointer)) {
+      memory_.store(memory_.field(view, kDataField, sort, kNoOrigin), datum, origin);
+    } else if (!datum.is(Datum::Kind::Place)) {
+      continue;
+    } else if (other && other->staticSizes.size() == rank) {
+      hasExtents = true;
+      for (size_t axis = 0; axis < rank; ++axis) {
+        set("extent", axis, {extentOf(datum.cell, *other, axis), origin});
+        if (type.layout == ViewType::Layout::Strided && !sort.isRecord("extents"))
+          set("stride", axis, {strideOf(datum.cell, *other, axis, origin), origin});
+      }
+      if (sort.isRecord("mdspan")) fillView(view, type, Argument{dataOf(datum.cell), origin});
+    } else if (sort.isRecord("array") || sort.isRecord("span")) {
+      for (size_t axis = 0; axis < rank; ++axis)
+        set(hasExtents ? "stride" : "extent", axis,
+            {subscript(datum, Datum::integer(builder_.constant(axis, kInt32)), kNoOrigin), origin});
+    }
+  }
+  // It is given all extents, or only the dynamic ones.
+  for (size_t axis = 0, next = 0; axis < rank && next < sizes.size(); ++axis)
+    if (sizes.size() == rank || !type.staticSizes[axis]) set("extent", axis, sizes[next++]);
+}
+
+Datum Lowering::dataOf(Cell* view) {
+  const Sort pointer = types_.pointerTo(types_.argumentOf(view->sort, 0));
+  Datum data = memory_.load(Datum::place(memory_.field(view, kDataField, pointer, kNoOrigin)));
+  data.holder = nullptr;  // An access is named after the buffer, and not after this field.
+  return data;
+}
+
+std::optional<Datum> Lowering::callView(llvm::StringRef name, Arguments /*operands*/,
+                                        const Call& call) {
+  if (name != "member_of_mdspan") return std::nullopt;
+  Cell* view = call.object;
+  const std::optional<ViewType> type = view ? viewTypeOf(types_, view->sort) : std::nullopt;
+  if (!type) return callUnknown(call, nullptr);
+  const llvm::StringRef member = call.lastName();
+  const size_t rank = type->staticSizes.size();
+  const OriginId origin = call.expression ? originOf(call.expression) : call.arguments[0].origin;
+  if (view->sort.isRecord(member)) {
+    fillView(view, *type, call.arguments);
+    return Datum{};
+  }
+  if (member == "data_handle") return dataOf(view);
+  if (member == "extents" || member == "mapping") {
+    const Datum part = unknown(call.result, call.expression);
+    if (const std::optional<ViewType> its = viewTypeOf(types_, call.result))
+      fillView(part.cell, *its, Argument{Datum::place(view), origin});
+    return part;
+  }
+  if (member == "extent" || member == "stride") {
+    const Int axis = builder_.constantOf(memory_.integerOf(call.arguments[0].datum)).value_or(rank);
+    if (axis < 0 || axis >= Int(rank)) return rememberedResult(call);
+    return memory_.load(member == "extent" ? extentOf(view, *type, axis)
+                                           : strideOf(view, *type, axis, origin));
+  }
+  if (call.arguments.size() != rank) return callUnknown(call, nullptr);
+  ValueId offset = builder_.constant(0, type->index.integer);
+  for (const auto [axis, index] : llvm::enumerate(call.arguments)) {
+    // The view's declaration picks the type, so the trace leads there.
+    const ValueId stride =
+        builder_.copy(memory_.integerOf(strideOf(view, *type, axis, origin)),
+                      view->name + "." + fieldName("stride", axis), view->origin);
+    const ValueId at = convert(index.datum, type->index, index.origin).value;
+    offset = builder_.binary(Op::Add, offset, builder_.binary(Op::Mul, at, stride, origin), origin);
+  }
+  if (view->sort.isRecord("mapping")) return Datum::integer(offset);
+  return subscript(dataOf(view), Datum::integer(offset), origin);
+}
+
+}  // namespace widthlint

@@ -1,0 +1,91 @@
+// CuTe's tensors. An offset is the inner product of the coordinates and the strides, each in its
+// own type, so `int` strides wrap in the library although each fits. Shapes and strides are tuples,
+// and only their run-time integers count: a static one is the size of a tile.
+
+#include "checks/frontend/clang/Lowering.h"
+
+namespace widthlint {
+
+using Kind = Sort::Kind;
+
+namespace {
+
+constexpr const char* kDataField = "data()";
+constexpr const char* kShapeField = "shape()";
+constexpr const char* kStrideField = "stride()";
+
+}  // namespace
+
+std::optional<Datum> Lowering::callLayoutMaker(llvm::StringRef name, Arguments /*operands*/,
+                                               const Call& call) {
+  const Arguments arguments = call.arguments;
+  if (name == "tuple_of_arguments") {
+    Cell* tuple = memory_.local(isTupleLike(call.result) ? call.result : Sort{}, "", kNoOrigin);
+    for (const Argument& argument : arguments) offerAsSize(argument, nullptr, call);
+    fillAggregate(tuple, arguments);
+    return Datum::place(tuple);
+  }
+  if (name != "strided_tensor") return std::nullopt;
+  const Datum data = arguments.empty() ? Datum{} : memory_.load(arguments[0].datum);
+  const bool hasLayout =
+      arguments.size() > 1 && llvm::all_of(arguments.drop_front(), [](const auto& each) {
+        return each.datum.is(Datum::Kind::Place);
+      });
+  if (!data.is(Datum::Kind::Pointer) || !data.cell || data.cell->isSmall || !hasLayout)
+    return callUnknown(call, nullptr);
+  Cell* shape = arguments[1].datum.cell;
+  Cell* stride = arguments.size() > 2 ? arguments[2].datum.cell : nullptr;
+  // A layout is the pair of its shape and its strides.
+  if (!stride && rankOf(*shape) > 0 && rankOf(*tupleItem(shape, 0)) > 0) {
+    if (rankOf(*shape) > 1) stride = tupleItem(shape, 1);
+    shape = tupleItem(shape, 0);
+  }
+  Cell* tensor = unknown(call.result, call.expression).cell;
+  memory_.store(memory_.field(tensor, kDataField, memory_.sortOf(data), kNoOrigin), data,
+                kNoOrigin);
+  memory_.bindReference(tensor, kShapeField, shape);
+  if (stride) memory_.bindReference(tensor, kStrideField, stride);
+  return Datum::place(tensor);
+}
+
+std::optional<Datum> Lowering::indexStrided(Cell* tensor, Arguments coordinates, OriginId origin) {
+  if (!tensor->fields.contains(kShapeField)) return std::nullopt;
+  Cell* shape = tensor->fields.at(kShapeField);
+  const auto strides = tensor->fields.find(kStrideField);
+  const size_t rank = rankOf(*shape);
+  const auto numberIn = [&](Datum datum) {
+    const Sort sort = memory_.sortOf(datum);
+    if (!sort.is(Kind::Integer) || sort.isGuessed) return kNoValue;
+    const ValueId number = memory_.integerOf(datum);
+    return builder_[builder_.program().sourceOf(number)].isUnread ? kNoValue : number;
+  };
+  const ValueId one = builder_.constant(1, kInt32);
+  ValueId offset = kNoValue;
+  ValueId packed = one;  // Without strides, the first axis is the innermost.
+  bool isElement = coordinates.size() == rank;
+  for (size_t axis = 0; axis < rank; ++axis) {
+    const ValueId size = numberIn(Datum::place(tupleItem(shape, axis)));
+    ValueId stride = packed;
+    if (strides != tensor->fields.end()) {
+      Cell* given = tupleItem(strides->second, axis);
+      stride = numberIn(Datum::place(given));
+      // The declaration of the tuple picks the type, so the trace leads there.
+      if (stride != kNoValue) stride = builder_.copy(stride, given->name, strides->second->origin);
+    } else if (size != kNoValue && axis + 1 < rank) {
+      packed = builder_.binary(Op::Mul, packed, size, origin);
+    }
+    ValueId at = coordinates.size() == rank ? numberIn(coordinates[axis].datum) : kNoValue;
+    isElement &= at != kNoValue;
+    if (at == kNoValue && size != kNoValue) at = builder_.binary(Op::Sub, size, one);
+    if (at == kNoValue) continue;
+    const ValueId term = stride == kNoValue ? at : builder_.binary(Op::Mul, at, stride, origin);
+    offset = offset == kNoValue ? term : builder_.binary(Op::Add, offset, term, origin);
+  }
+  if (offset == kNoValue) return std::nullopt;
+  Datum data = memory_.load(Datum::place(tensor->fields.at(kDataField)));
+  data.holder = nullptr;  // The access is named after the buffer, and not after this field.
+  const Datum element = subscript(data, Datum::integer(offset), origin);
+  return isElement ? std::optional(element) : std::nullopt;
+}
+
+}  // namespace widthlint

@@ -1,0 +1,22 @@
+// CuTe multiplies a coordinate by a stride in their own types, with or without its headers.
+// RUN: expect-findings %s --level=medium
+#include <cute/tensor.hpp>
+
+__global__ void int_strides(float* x, int rows, int cols) {
+  auto layout = cute::make_layout(cute::make_shape(rows, cols), cute::make_stride(cols, 1));
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), layout);
+  tensor(blockIdx.x, 0) = 0;  // finds: narrow-offset medium
+}
+__global__ void wide_strides(float* x, int rows, int cols) {
+  auto layout = cute::make_layout(cute::make_shape(rows, cols), cute::make_stride(int64_t(cols), 1));
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), layout);
+  tensor(blockIdx.x, 0) = 0;
+}
+__global__ void unpacked(float* x, cute::Shape<int, int> problem) {
+  auto [rows, cols] = problem;
+  if (blockIdx.x < rows) x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
+}
+__global__ void unpacked_wide(float* x, cute::Shape<int, int64_t> problem) {
+  auto [rows, cols] = problem;
+  if (blockIdx.x < rows) x[blockIdx.x * cols] = 0;
+}
