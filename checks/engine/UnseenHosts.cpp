@@ -39,11 +39,11 @@ void doubtWithoutHost(const Program& program, std::span<Candidate> faults) {
       return llvm::any_of(reasons, [&](const Reason& reason) { return reason.is(why); });
     };
     const auto isProduct = [&](ValueId step) {
-      return program[step].type.bits >= kInt32.bits &&
+      return program[step].type.bits >= kInt32.bits && !uses(program, step, {InputKind::Unknown}) &&
              dependsOn(program.values, step, [&](ValueId id) { return spansAxes(program, id); });
     };
     if (has(Why::InferredLaunch) && has(Why::OrdinarySizes) &&
-        (has(Why::GuessedInput) || llvm::none_of(fault.chain.narrow, isProduct)))
+        llvm::none_of(fault.chain.narrow, isProduct))
       reasons.push_back(because(Why::UnfollowedGuard,
                                 "its host, which as a rule limits such a value, is not read"));
   }

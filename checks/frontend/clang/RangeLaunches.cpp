@@ -195,6 +195,7 @@ bool Lowering::launchSycl(const Call& call) {
                                ? launchSize(axisOf(member(range->datum.cell, "local").cell, axis),
                                             call, "the local range")
                                : builder_.constant(1, kUInt32);
+    grid.total[axis] = all;
     grid.groups[axis] = hasGroups ? groupsIn(all, grid.groupSize[axis]) : all;
   }
   const Sort item = hasGroups ? member(range->datum.cell, "item").cell->sort : Sort{};

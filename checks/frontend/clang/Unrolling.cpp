@@ -2,6 +2,7 @@
 // is unrolled, since a test of each size, or a stride from the one before, has no closed form.
 
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/frontend/clang/Marks.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -74,10 +75,12 @@ bool Lowering::unroll(const Stmt* body, Int count, llvm::function_ref<void(Int)>
   if (count > kMostIterations || isUnrolling_) return false;
   BodyFacts facts;
   facts.add(body);
+  // A kernel gets the products of its sizes from its host, unless that is out of sight.
+  const bool worksOutShapes = !builder_.inKernel() || isDeviceSource(unit_.context);
   // The loop around it finds the counter's step only as a sum.
   const bool gains = variables_.loopDepth() > 0
                          ? facts.stepsCounter && !facts.leaves
-                         : facts.leaves || (facts.setsIntegers && !builder_.inKernel());
+                         : facts.leaves || (facts.setsIntegers && worksOutShapes);
   if (facts.nodes > kMostNodes || facts.isNested || !gains) return false;
   const llvm::SaveAndRestore once(isUnrolling_, true);
   frame_->exits.push_back({.isLoop = true});

@@ -162,6 +162,10 @@ void Lowering::enterGrid(Launch launch, WorkGrid grid) {
     grid.group[axis] = positionBelow(groups, InputKind::BlockIndex, nameOf(2), kMostWorkItems);
     grid.local[axis] = positionBelow(size, InputKind::ThreadIndex, nameOf(3), kMostPerGroup);
     assumeOrder(Op::LessEqual, size, mostPerGroup);
+    // As a product of the group's size, it would make every proof about it non-linear.
+    if (grid.total[axis] != kNoValue && !builder_.constantOf(size))
+      grid.global[axis] = positionBelow(grid.total[axis], InputKind::BlockIndex,
+                                        "get_global_id(" + std::to_string(axis) + ")", kMostWorkItems);
     perGroup = scaled(perGroup, size);
   }
   if (grid.rank > 1) assumeOrder(Op::LessEqual, perGroup, mostPerGroup);
@@ -193,7 +197,7 @@ ValueId Lowering::askGrid(WorkQuery query, unsigned axis) {
     case WorkQuery::Groups: return grid.groups[axis];
     case WorkQuery::LocalId: return grid.local[axis];
     case WorkQuery::GroupSize: return grid.groupSize[axis];
-    case WorkQuery::GlobalSize: return scaled(grid.groups[axis], grid.groupSize[axis]);
+    case WorkQuery::GlobalSize: return grid.total[axis] != kNoValue ? grid.total[axis] : scaled(grid.groups[axis], grid.groupSize[axis]);
     case WorkQuery::GlobalId: break;
   }
   if (grid.global[axis] == kNoValue)
