@@ -304,7 +304,7 @@ std::optional<Datum> Lowering::callOpenCl(const Call& call) {
     const StringLiteral* kernel = literalArgument(call.expression, 1);
     if (!kernel) return std::nullopt;
     letWrite(arguments[2].datum, nullptr);
-    const Datum handle = memory_.pointerOf(unknown(types_.pointerTo({}), call.expression));
+    const Datum handle = memory_.pointerOf(unknown(call.result, call.expression));
     namedKernels_[handle.cell] = {kernel->getString().str()};
     unit_.kernelNames.try_emplace(kernel->getString().str(), false);
     return handle;

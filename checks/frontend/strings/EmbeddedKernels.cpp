@@ -16,6 +16,9 @@ using Words = std::initializer_list<StringRef>;
 constexpr const char* kAssembled =
     "holds a kernel in a string that is put together at run time, which is not analyzed";
 
+/// These compile the text that they are given.
+constexpr StringRef kLoaders[] = {"RawKernel", "RawModule", "SourceModule"};
+
 struct Compiler {
   StringRef decorator;
   StringRef name;
@@ -134,6 +137,10 @@ class PythonFinder {
 
   EmbeddedKernels run() && {
     python::walk(module_.tree(), [&](const Node& node) { return visit(node); });
+    // Source that is read from a file of CUDA is analyzed there.
+    if (firstCompilation_ && collector_.found.readable.empty() && collector_.found.gaps.empty() &&
+        !mentions(module_.source(), {".cu'", ".cu\"", ".cuh"}))
+      collector_.found.addUnread(module_.path(), firstCompilation_->begin.line, kAssembled);
     // A string that others include is analyzed with them.
     std::erase_if(collector_.found.readable, [&](const KernelString& kernel) {
       return kernel.insertions.empty() && included_.contains(kernel.literals.back().begin);
@@ -154,6 +161,8 @@ class PythonFinder {
       addCuPyKernel(node);
       return false;
     }
+    if (node.is(Syntax::Call) && !firstCompilation_ && llvm::is_contained(kLoaders, node[0].text))
+      firstCompilation_ = &node;
     const bool isNamed = node.is(Syntax::Assign) && node[0][0].is(Syntax::Name);
     Text text;
     read(isNamed ? node[1] : node, isNamed ? formats_.lookup(node[0][0].text) : Literal::Format::None,
@@ -323,6 +332,7 @@ class PythonFinder {
   llvm::StringMap<Literal::Format> formats_;
   std::set<std::string> extended_;
   std::set<size_t> included_;  ///< Where those literals begin.
+  const Node* firstCompilation_ = nullptr;
   size_t steps_ = 0;
 };
 
@@ -343,6 +353,7 @@ bool isComputeShader(StringRef text) {
 bool mayEmbedKernels(StringRef source) {
   return countHeads(source) > 0 || readsPosition(source) || isComputeShader(source) ||
          source.contains("ReductionKernel") ||
+         llvm::any_of(kLoaders, [&](StringRef name) { return source.contains(name); }) ||
          llvm::any_of(kOtherCompilers, [&](const Compiler& each) {
            return source.contains(each.sign) && source.contains(each.decorator.rsplit('.').second);
          });
