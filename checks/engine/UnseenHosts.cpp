@@ -5,6 +5,9 @@
 namespace widthlint {
 namespace {
 
+/// A size this large breaks the call nearly by itself, and no product does.
+constexpr Int kLeastLoneSize = Int{1} << 29;
+
 bool uses(const Program& program, ValueId root, std::initializer_list<InputKind> kinds) {
   bool found = false;
   Traversal(program.values)
@@ -16,15 +19,13 @@ bool uses(const Program& program, ValueId root, std::initializer_list<InputKind>
   return found;
 }
 
-/// A size times a position in the whole problem, or times another size.
+/// A size times a position in the whole problem. Two sizes may both be a filter's.
 bool spansAxes(const Program& program, ValueId id) {
   using enum InputKind;
   if (program[id].op != Op::Mul) return false;
   const auto scales = [&](ValueId size, ValueId other) {
     return uses(program, size, {Parameter, Dimension, Stride, Count}) &&
-           (uses(program, other, {BlockIndex, Iteration, Table}) ||
-            (uses(program, other, {Parameter, Dimension, Count}) &&
-             !uses(program, other, {ThreadIndex})));
+           uses(program, other, {BlockIndex, Table});
   };
   const auto [a, b, unused] = program[id].operands;
   return scales(a, b) || scales(b, a);
@@ -42,8 +43,10 @@ void doubtWithoutHost(const Program& program, std::span<Candidate> faults) {
       return program[step].type.bits >= kInt32.bits && !uses(program, step, {InputKind::Unknown}) &&
              dependsOn(program.values, step, [&](ValueId id) { return spansAxes(program, id); });
     };
+    const std::optional<BreakingSize>& size = fault.finding.breaksAt;
+    const bool needsLoneSize = size && size->firstFailing >= kLeastLoneSize;
     if (has(Why::InferredLaunch) && has(Why::OrdinarySizes) &&
-        llvm::none_of(fault.chain.narrow, isProduct))
+        (needsLoneSize || llvm::none_of(fault.chain.narrow, isProduct)))
       reasons.push_back(because(Why::UnfollowedGuard,
                                 "its host, which as a rule limits such a value, is not read"));
   }
