@@ -15,7 +15,8 @@ inline bool isHeaderFile(llvm::StringRef path) {
   return hasExtension(path, {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".clh"});
 }
 
-/// Whether the extension is that of a CUDA, HIP, OpenCL, Metal, C or C++ file that is compiled by itself.
+/// Whether the extension is that of a CUDA, HIP, OpenCL, Metal, C or C++ file that is compiled by
+/// itself.
 inline bool isUnitFile(llvm::StringRef path) {
   return hasExtension(path, {".cu", ".hip", ".cl", ".metal", ".c", ".cc", ".cpp", ".cxx"});
 }

@@ -26,19 +26,29 @@ bool isAmong(const FunctionDecl* function, llvm::ArrayRef<const FunctionDecl*> f
       functions, [&](const FunctionDecl* each) { return patternOf(each) == patternOf(function); });
 }
 
+void addDoubtsOfSource(const clang::ASTContext& context, const Program& program,
+                       std::span<Candidate> faults) {
+  const auto defines = [&](const char* macro) {
+    return context.Idents.get(macro).hasMacroDefinition();
+  };
+  if (isDeviceSource(context))
+    doubtWithoutHost(program, defines("__METAL_VERSION__") ? kMetalSample : kStringSample, faults);
+  else if (defines("SYCL_LANGUAGE_VERSION"))
+    for (Candidate& fault : faults) doubtBySample(kSyclSample, fault.finding);
+}
+
 /// Chooses the functions of one file that are lowered with free inputs.
 class AstAnalysis {
  public:
   AstAnalysis(const clang::ASTContext& context, const Settings& settings, Effort& effort)
       : unit_(context, settings),
         exports_(findExports(unit_)),
-        builder_(
-            settings, unit_.origins, effort,
-            {repair::checkpointsIn(source_),
-             [this](const Program& program, std::span<Candidate> faults) {
-               source_.observe(program);
-               if (isDeviceSource(unit_.context)) doubtWithoutHost(program, faults);
-             }}) {}
+        builder_(settings, unit_.origins, effort,
+                 {repair::checkpointsIn(source_),
+                  [this](const Program& program, std::span<Candidate> faults) {
+                    source_.observe(program);
+                    addDoubtsOfSource(unit_.context, program, faults);
+                  }}) {}
 
   UnitAnalysis run(const Focus& focus, bool describesCalls, bool isOfPart) && {
     for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
@@ -121,11 +131,13 @@ class AstAnalysis {
     }
     if (!doubt) started_.emplace(patternOf(form), builder_.fragment().functions.size());
     // Nothing is linked with such source, so only its own kernels could call a helper.
-    const bool isStray = isDeviceSource(unit_.context) && program.launches.empty() && !isKernel(form) && runsOnDevice(form);
+    const bool isStray = isDeviceSource(unit_.context) && program.launches.empty() &&
+                         !isKernel(form) && runsOnDevice(form);
     Function& added = builder_.add(std::move(function), std::move(program), doubt);
     if (isStray && added.outcome)
       for (Candidate& fault : added.outcome->faults)
-        fault.finding.reasons.push_back(because(Why::UncalledHelper, "no kernel was seen to call it"));
+        fault.finding.reasons.push_back(
+            because(Why::UncalledHelper, "no kernel was seen to call it"));
   }
 
   /// A check makes up for these with other analyses. The limits of one entry point cannot.

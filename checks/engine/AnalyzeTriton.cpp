@@ -1,6 +1,7 @@
 #include "checks/engine/AnalyzeTriton.h"
 
 #include "checks/config/UnsavedFiles.h"
+#include "checks/engine/Samples.h"
 #include "checks/frontend/library/Library.h"
 #include "checks/frontend/triton/Entries.h"
 #include "checks/frontend/triton/Guards.h"
@@ -148,6 +149,7 @@ class FileAnalysis {
       adviseOnOccupancy(fault.finding);
       if (fault.finding.guard.empty()) spellConditions(fault.conditions);
       admitGuessedType(fault.finding, lowered.guessedInputs);
+      if (lowered.isCute) doubtBySample(kCuteSample, fault.finding);
       if (entry.isKernel && !lowered.readsProgramId)
         fault.finding.reasons.push_back(because(Why::UncalledHelper));
     }
@@ -188,7 +190,8 @@ TritonAnalysis analyzeTriton(const std::string& path, const Settings& settings) 
     return {.unit = {.report = {{path}}, .fragment = {.hasFailed = true}}};
   }
   UnitAnalysis unit = FileAnalysis(**module, loader, settings).run();
-  return {std::move(unit), {loader.consulted().begin(), loader.consulted().end()},
+  return {std::move(unit),
+          {loader.consulted().begin(), loader.consulted().end()},
           settings.isContext ? strings::EmbeddedKernels{} : strings::findEmbeddedInPython(**module),
           (*module)->source()};
 }

@@ -33,22 +33,22 @@ bool spansAxes(const Program& program, ValueId id) {
 
 }  // namespace
 
-void doubtWithoutHost(const Program& program, std::span<Candidate> faults) {
+void doubtWithoutHost(const Program& program, const Sample& sample, std::span<Candidate> faults) {
+  if (llvm::any_of(program.launches, std::mem_fn(&Launch::visible))) return;
   for (Candidate& fault : faults) {
     std::vector<Reason>& reasons = fault.finding.reasons;
-    const auto has = [&](Why why) {
-      return llvm::any_of(reasons, [&](const Reason& reason) { return reason.is(why); });
-    };
+    if (llvm::none_of(reasons, [](const Reason& each) { return each.is(Why::OrdinarySizes); }))
+      continue;
     const auto isProduct = [&](ValueId step) {
       return program[step].type.bits >= kInt32.bits && !uses(program, step, {InputKind::Unknown}) &&
              dependsOn(program.values, step, [&](ValueId id) { return spansAxes(program, id); });
     };
     const std::optional<BreakingSize>& size = fault.finding.breaksAt;
     const bool needsLoneSize = size && size->firstFailing >= kLeastLoneSize;
-    if (has(Why::InferredLaunch) && has(Why::OrdinarySizes) &&
-        (needsLoneSize || llvm::none_of(fault.chain.narrow, isProduct)))
+    if (needsLoneSize || llvm::none_of(fault.chain.narrow, isProduct))
       reasons.push_back(because(Why::UnfollowedGuard,
                                 "its host, which as a rule limits such a value, is not read"));
+    doubtBySample(sample, fault.finding);
   }
 }
 

@@ -6,11 +6,13 @@
 
 #include <span>
 
+#include "checks/engine/Samples.h"
 #include "checks/model/Candidate.h"
 
 namespace widthlint {
 
 /// Gives a reason for doubt to each fault in such a program that is no product of a buffer's axes.
-void doubtWithoutHost(const Program& program, std::span<Candidate> faults);
+/// The products are left to the `sample`.
+void doubtWithoutHost(const Program& program, const Sample& sample, std::span<Candidate> faults);
 
 }  // namespace widthlint

@@ -55,7 +55,8 @@ constexpr ReasonInfo kReasons[] = {
     {"unlikely-limit", "this size is rarely left to follow the input",
      "Block sizes and grid.x are chosen with their limits in mind, unlike grid.y and grid.z."},
     {"unfollowed-guard", "the guard's value could not be followed",
-     "The guard tests a value that is not known, so it may well be sufficient. Or the kernel's host "
+     "The guard tests a value that is not known, so it may well be sufficient. Or the kernel's "
+     "host "
      "is not read, and the value is of a kind that hosts limit."},
     {"usually-int64", "a tensor of this name is usually int64",
      "The tensor's type is not visible, and PyTorch's own operators take labels, indices and "

@@ -74,7 +74,8 @@ std::optional<Edit> includeOf(Header header, FileID file, const Source& source) 
     return llvm::any_of(offer.signs,
                         [&](StringRef word) { return !source.find(word, each).empty(); });
   };
-  if (language.OpenCL || isDeviceSource(source.context) || forEachProjectFile(file, source, hasIt)) return std::nullopt;
+  if (language.OpenCL || isDeviceSource(source.context) || forEachProjectFile(file, source, hasIt))
+    return std::nullopt;
   const StringRef whole = source.sources.getBufferData(file);
   StringRef code = whole;
   code.consume_front("\xEF\xBB\xBF");

@@ -158,7 +158,8 @@ void checkField(const FieldDecl* field, Plan& plan) {
   if (plan.source.occurrences().isLayoutObserved(record) || record->hasAttr<PackedAttr>() ||
       record->hasAttr<MaxFieldAlignmentAttr>())
     plan.patch.markUnsafe(change + ", whose size or bytes are used");
-  else if (plan.source.context.getLangOpts().OpenCL || isDeviceSource(plan.source.context) || plan.source.isInHeader(field->getLocation()))
+  else if (plan.source.context.getLangOpts().OpenCL || isDeviceSource(plan.source.context) ||
+           plan.source.isInHeader(field->getLocation()))
     plan.patch.markUnsafe(change + ", which other files can use");
 }
 

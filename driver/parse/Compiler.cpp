@@ -47,8 +47,8 @@ void addDialect(Arguments& arguments, const Setup& setup) {
   }
   add(arguments, {"-triple", llvm::sys::getProcessTriple(), "-fgnuc-version=4.2.1"});
   if (setup.language == Language::C) return;
-  add(arguments, {cxxStandard(setup.language == Language::Metal ? "c++17" : setup.flags.standard), "-fexceptions", "-fcxx-exceptions",
-                  "-fno-access-control"});
+  add(arguments, {cxxStandard(setup.language == Language::Metal ? "c++17" : setup.flags.standard),
+                  "-fexceptions", "-fcxx-exceptions", "-fno-access-control"});
   if (setup.language == Language::Hip)
     add(arguments, {"-D__HIPCC__", "-D__HIP_PLATFORM_AMD__", "-D__HIP_PLATFORM_HCC__"});
   if (setup.language == Language::Cuda) {

@@ -117,16 +117,16 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });
   Accesses accesses{.read = {path}};
   Effort effort{.describesCalls = focus.empty(), .isOfPart = !part.isWhole()};
-  auto gaps = parse(
-      {setup, *text, !state_->database, state_->project, state_->preambles, accesses,
-       /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,
-       focus.empty() ? 0 : focus.front().first, part.reads},
-      [&](clang::ASTContext& context, const Variant& variant) {
-        if (variant.isFirst && variant.mayHaveOthers) effort.repeats.emplace();
-        const Focus& ofPass = variant.isFirst ? focus : variant.lines;
-        addPass(analyzeAst(context, forTarget(settings, accesses), effort,
-                                       part.isWhole() ? ofPass : part.starts), variant, result.unit);
-      });
+  auto gaps = parse({setup, *text, !state_->database, state_->project, state_->preambles, accesses,
+                     /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,
+                     focus.empty() ? 0 : focus.front().first, part.reads},
+                    [&](clang::ASTContext& context, const Variant& variant) {
+                      if (variant.isFirst && variant.mayHaveOthers) effort.repeats.emplace();
+                      const Focus& ofPass = variant.isFirst ? focus : variant.lines;
+                      addPass(analyzeAst(context, forTarget(settings, accesses), effort,
+                                         part.isWhole() ? ofPass : part.starts),
+                              variant, result.unit);
+                    });
   result.unit.report.file.path = result.unit.fragment.path = path;
   if (gaps && !part.isWhole()) keepGapsOf(part, path, *gaps);
   if (gaps)
@@ -134,9 +134,10 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   else
     result.unit.report.file = failedFile(path, llvm::toString(gaps.takeError()));
   if (gaps)
-    addEmbeddedKernels(strings::findEmbeddedInC(path, *text),
-                       {std::move(setup), *text, true, state_->project, state_->preambles, accesses},
-                       settings, result.unit);
+    addEmbeddedKernels(
+        strings::findEmbeddedInC(path, *text),
+        {std::move(setup), *text, true, state_->project, state_->preambles, accesses}, settings,
+        result.unit);
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
                          {accesses.searched.begin(), accesses.searched.end()}};

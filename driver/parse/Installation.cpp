@@ -140,7 +140,8 @@ void Installation::trust() const {
 }
 
 Folders Installation::includeDirs(Language language) const {
-  if (language == Language::OpenCl || language == Language::Metal) return {joinPath(resourceDir, "include")};
+  if (language == Language::OpenCl || language == Language::Metal)
+    return {joinPath(resourceDir, "include")};
   Folders folders = torchDirs;
   if (!toolkitInclude.empty()) folders.push_back(toolkitInclude);
   // A toolkit from a distribution lies in /usr/include, which must come after the C++ library.

@@ -59,7 +59,8 @@ void merge(UnitAnalysis part, UnitAnalysis& unit) {
   for (Gap gap : added.gaps) {
     // The rest of the file stands, and no flag reaches a string.
     if (gap.kind == GapKind::Failed) gap.kind = GapKind::Syntax;
-    gap.reason = StringRef(gap.reason).split("; add the missing").first.split("; supply ").first.str();
+    gap.reason =
+        StringRef(gap.reason).split("; add the missing").first.split("; supply ").first.str();
     file.addGap(std::move(gap));
   }
   std::ranges::move(part.fragment.functions, std::back_inserter(unit.fragment.functions));
@@ -69,13 +70,13 @@ void merge(UnitAnalysis part, UnitAnalysis& unit) {
 UnitAnalysis analyze(const KernelString& kernel, const ParseRequest& host,
                      const Settings& settings) {
   const strings::Mirror mirror = strings::mirrorOf(host.text, kernel.literals);
-  Setup setup{.mainFile = host.setup.mainFile,
-              .language = languageOf(kernel.dialect),
-              .flags = {.includeDirs = host.setup.flags.includeDirs,
-                        .forcedIncludes = kernel.headers},
-              .installation = host.setup.installation,
-              .isInString = true,
-              .insertions = kernel.insertions};
+  Setup setup{
+      .mainFile = host.setup.mainFile,
+      .language = languageOf(kernel.dialect),
+      .flags = {.includeDirs = host.setup.flags.includeDirs, .forcedIncludes = kernel.headers},
+      .installation = host.setup.installation,
+      .isInString = true,
+      .insertions = kernel.insertions};
   UnitAnalysis unit;
   Effort effort;
   llvm::Expected<Gaps> gaps =

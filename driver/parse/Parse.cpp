@@ -1,7 +1,7 @@
 #include "driver/parse/Parse.h"
 
-#include "checks/engine/FragmentBuilder.h"
 #include "checks/config/Words.h"
+#include "checks/engine/FragmentBuilder.h"
 #include "clang/Lex/Preprocessor.h"
 #include "driver/parse/ErrorLog.h"
 #include "driver/parse/GapFinder.h"

@@ -279,7 +279,8 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   call.isAccountedFor = callable.isOpaque;
   if (callable.isOpaque) return callUnknown(call, function);
   if (launchThroughApi(call) || (!isOwn && launchGraphNode(call))) return {};
-  if (const std::optional<Datum> event = isOwn ? std::nullopt : launchOverRange(call)) return *event;
+  if (const std::optional<Datum> event = isOwn ? std::nullopt : launchOverRange(call))
+    return *event;
   if (!isOwn && !isModel(function))
     if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
   if (const LibraryFunction* known =

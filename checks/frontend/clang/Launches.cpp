@@ -181,7 +181,8 @@ void Lowering::enterKernel(Launch sizes, const FunctionDecl* kernel) {
 }
 
 void Lowering::executeKernel(Frame& frame) {
-  if (const auto* bounds = frame.function->getAttr<CUDALaunchBoundsAttr>(); bounds && coordinates_) {
+  if (const auto* bounds = frame.function->getAttr<CUDALaunchBoundsAttr>();
+      bounds && coordinates_) {
     const llvm::SaveAndRestore scope(frame_, &frame);
     const auto [x, y, z] = coordinates_->blockSize;
     const ValueId threads =
@@ -239,13 +240,12 @@ std::optional<Datum> Lowering::workItemFunction(const Call& call) {
     InputKind indexKind, sizeKind;
     Int most;
   };
-  static constexpr Pair kPairs[] = {
-      {"get_global_id", "get_global_size", InputKind::BlockIndex, InputKind::GridSize,
-       powerOfTwo(40)},
-      {"get_group_id", "get_num_groups", InputKind::BlockIndex, InputKind::GridSize,
-       powerOfTwo(40)},
-      {"get_local_id", "get_local_size", InputKind::ThreadIndex, InputKind::BlockSize,
-       kMostWorkItemsPerGroup}};
+  static constexpr Pair kPairs[] = {{"get_global_id", "get_global_size", InputKind::BlockIndex,
+                                     InputKind::GridSize, powerOfTwo(40)},
+                                    {"get_group_id", "get_num_groups", InputKind::BlockIndex,
+                                     InputKind::GridSize, powerOfTwo(40)},
+                                    {"get_local_id", "get_local_size", InputKind::ThreadIndex,
+                                     InputKind::BlockSize, kMostWorkItemsPerGroup}};
   const llvm::StringRef called = call.name;
   const Pair* pair = llvm::find_if(
       kPairs, [&](const Pair& each) { return called == each.index || called == each.size; });

@@ -303,7 +303,8 @@ class Lowering {
   std::optional<Datum> workItemFunction(const Call& call);
 
   // WorkItems.cpp
-  /// Starts device code. Sizes that `grid` leaves empty become inputs. Restore the guard afterwards.
+  /// Starts device code. Sizes that `grid` leaves empty become inputs. Restore the guard
+  /// afterwards.
   void enterGrid(Launch launch, WorkGrid grid);
   void enterFreeGrid(const clang::FunctionDecl* function, WorkGrid grid);
   /// Says whether the function's parameters show that it runs on a grid, which it then enters.

@@ -185,12 +185,13 @@ bool Lowering::launchSycl(const Call& call) {
   Cell* global = hasGroups ? member(range->datum.cell, "global").cell : range->datum.cell;
   WorkGrid grid;
   if (!isCount)
-    grid.rank = rankOf(global->sort.record)
-                    .value_or(builder_.constantOf(memory_.integerOf(member(global, "rank")))
-                                  .value_or(3));
+    grid.rank =
+        rankOf(global->sort.record)
+            .value_or(builder_.constantOf(memory_.integerOf(member(global, "rank"))).value_or(3));
   for (unsigned axis = 0; axis < std::min(grid.rank, 3U); ++axis) {
     const ValueId all = builder_.convert(
-        launchSize(isCount ? range->datum : axisOf(global, axis), call, "the global range"), kUInt64);
+        launchSize(isCount ? range->datum : axisOf(global, axis), call, "the global range"),
+        kUInt64);
     grid.groupSize[axis] = hasGroups
                                ? launchSize(axisOf(member(range->datum.cell, "local").cell, axis),
                                             call, "the local range")
@@ -272,11 +273,11 @@ bool Lowering::launchKokkos(const Call& call) {
     std::vector<Argument> given(tagOf(function) ? 1 : 0);
     if (isTeam) given.push_back({member(policy->datum.cell, "member")});
     for (size_t axis = 0; axis < counts.size() && given.size() < function->getNumParams(); ++axis) {
-      ValueId at = isNested || axis >= 3
-                       ? positionBelow(counts[axis],
-                                       isNested ? InputKind::Iteration : InputKind::BlockIndex,
-                                       "index", kMostWorkItems)
-                       : grid_->group[axis];
+      ValueId at =
+          isNested || axis >= 3
+              ? positionBelow(counts[axis], isNested ? InputKind::Iteration : InputKind::BlockIndex,
+                              "index", kMostWorkItems)
+              : grid_->group[axis];
       if (builder_.constantOf(bounds[axis].first) != 0)
         at = builder_.binaryIn(kInt64, Op::Add, bounds[axis].first, at);
       given.push_back({Datum::integer(builder_.convert(at, kInt64)),
@@ -327,7 +328,8 @@ std::optional<Datum> Lowering::callOpenCl(const Call& call) {
   slots.resize(std::max(slots.size(), static_cast<size_t>(*number) + 1));
   if (const Datum source = memory_.load(arguments[3].datum); source.cell) {
     Argument& slot = slots[static_cast<size_t>(*number)];
-    if (!slot.datum.cell) slot.datum = Datum::place(memory_.local({Sort::Kind::Deduced}, "", kNoOrigin));
+    if (!slot.datum.cell)
+      slot.datum = Datum::place(memory_.local({Sort::Kind::Deduced}, "", kNoOrigin));
     slot.origin = arguments[3].origin;
     memory_.store(slot.datum.cell, Datum::place(dereference(source, kNoOrigin)), kNoOrigin);
     // The kernel may never be found, and its arguments are sizes all the same.

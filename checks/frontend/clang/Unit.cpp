@@ -59,7 +59,8 @@ bool isKernel(const FunctionDecl* function) {
 
 bool isForDevice(const FunctionDecl* function) {
   const auto* side = function ? function->getAttr<CUDADeviceAttr>() : nullptr;
-  return (side && !side->isImplicit()) || (function && (isKernel(function) || workItemOf(function)));
+  return (side && !side->isImplicit()) ||
+         (function && (isKernel(function) || workItemOf(function)));
 }
 
 bool inspectsKernels(llvm::StringRef name) {

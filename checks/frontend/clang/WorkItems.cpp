@@ -164,8 +164,9 @@ void Lowering::enterGrid(Launch launch, WorkGrid grid) {
     assumeOrder(Op::LessEqual, size, mostPerGroup);
     // As a product of the group's size, it would make every proof about it non-linear.
     if (grid.total[axis] != kNoValue && !builder_.constantOf(size))
-      grid.global[axis] = positionBelow(grid.total[axis], InputKind::BlockIndex,
-                                        "get_global_id(" + std::to_string(axis) + ")", kMostWorkItems);
+      grid.global[axis] =
+          positionBelow(grid.total[axis], InputKind::BlockIndex,
+                        "get_global_id(" + std::to_string(axis) + ")", kMostWorkItems);
     perGroup = scaled(perGroup, size);
   }
   if (grid.rank > 1) assumeOrder(Op::LessEqual, perGroup, mostPerGroup);
@@ -197,7 +198,9 @@ ValueId Lowering::askGrid(WorkQuery query, unsigned axis) {
     case WorkQuery::Groups: return grid.groups[axis];
     case WorkQuery::LocalId: return grid.local[axis];
     case WorkQuery::GroupSize: return grid.groupSize[axis];
-    case WorkQuery::GlobalSize: return grid.total[axis] != kNoValue ? grid.total[axis] : scaled(grid.groups[axis], grid.groupSize[axis]);
+    case WorkQuery::GlobalSize:
+      return grid.total[axis] != kNoValue ? grid.total[axis]
+                                          : scaled(grid.groups[axis], grid.groupSize[axis]);
     case WorkQuery::GlobalId: break;
   }
   if (grid.global[axis] == kNoValue)
@@ -250,13 +253,13 @@ std::optional<Datum> Lowering::componentOf(Cell* object, Datum index) {
   if (!isModelClass(object->sort.record, {"vec"})) return std::nullopt;
   // SYCL has methods of the plain names.
   const std::array names = isDeviceSource(unit_.context) ? std::array{"x", "y", "z", "w"}
-                                                          : std::array{"x_", "y_", "z_", "w_"};
+                                                         : std::array{"x_", "y_", "z_", "w_"};
   const Datum first = member(object, names[0]);
   const std::optional<Int> known = builder_.constantOf(memory_.integerOf(index));
   if (known >= 0 && known < std::ssize(names)) return member(object, names[size_t(*known)]);
   if (!first.cell->sort.is(Sort::Kind::Real) && !object->isConstant) memory_.forget(object);
-  return Datum::place(memory_.given(first.cell->sort, object->name + "[...]", object->origin,
-                                    object->past->kind));
+  return Datum::place(
+      memory_.given(first.cell->sort, object->name + "[...]", object->origin, object->past->kind));
 }
 
 /// Metal makes its host keep a position within 32 bits, and cuts it to a narrower parameter.
@@ -284,7 +287,8 @@ void Lowering::bindBuiltIns(Frame& frame) {
       const ValueId value = query ? askGrid(*query, axis) : rowInGroup(builtIn, builder_);
       if (builder_.typeOf(value).isWide())
         assumeOrder(Op::LessEqual, value, builder_.constant(kUInt32.max(), kUInt64));
-      Cell* part = cell->sort.record ? member(cell, llvm::StringRef("xyz").substr(axis, 1)).cell : cell;
+      Cell* part =
+          cell->sort.record ? member(cell, llvm::StringRef("xyz").substr(axis, 1)).cell : cell;
       memory_.store(part, Datum::integer(builder_.convert(value, kUInt32)), cell->origin);
     }
   }

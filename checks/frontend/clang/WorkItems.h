@@ -23,7 +23,7 @@ struct WorkGrid {
   Axes groupSize = kFree;
   Axes group = kFree;
   Axes local = kFree;
-  Axes total = kFree;  ///< Of work-items, if the host gives it.
+  Axes total = kFree;   ///< Of work-items, if the host gives it.
   Axes global = kFree;  ///< Each is computed when it is first asked for.
   /// What the language calls `groups`, `groupSize`, `group` and `local`; `?` stands for the axis.
   std::array<llvm::StringRef, 4> names{"get_group_range(?)", "get_local_range(?)", "get_group(?)",

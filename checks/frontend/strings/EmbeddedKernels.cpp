@@ -74,7 +74,8 @@ class Collector {
     const std::string content = contentOf(source_, own);
     const StringRef text = content;
     const size_t heads = text.contains('(') && text.contains('{') ? countHeads(text) : 0;
-    const bool computes = text.contains(';') && readsPosition(text) && !text.contains("printf");
+    const bool computes = text.contains(';') && mentions(text, {"=", "["}) && readsPosition(text) &&
+                          !text.contains("printf");
     const bool isShader = text.contains(';') && isComputeShader(text);
     if (heads == 0 && !computes && !isShader) return;
     const unsigned line = lineOf(own.front().begin);
@@ -165,8 +166,8 @@ class PythonFinder {
       firstCompilation_ = &node;
     const bool isNamed = node.is(Syntax::Assign) && node[0][0].is(Syntax::Name);
     Text text;
-    read(isNamed ? node[1] : node, isNamed ? formats_.lookup(node[0][0].text) : Literal::Format::None,
-         true, text);
+    read(isNamed ? node[1] : node,
+         isNamed ? formats_.lookup(node[0][0].text) : Literal::Format::None, true, text);
     if (text.own.empty()) return true;
     const size_t before = collector_.found.readable.size();
     collector_.add(text.own, text.all);
@@ -174,7 +175,9 @@ class PythonFinder {
     return false;
   }
 
-  static bool isOneOf(const Node& name, Words words) { return llvm::is_contained(words, name.text); }
+  static bool isOneOf(const Node& name, Words words) {
+    return llvm::is_contained(words, name.text);
+  }
 
   void noteIncluded(const Literals& all, const Literals& own) {
     for (const Literal& literal : all)
@@ -225,9 +228,9 @@ class PythonFinder {
     for (Literal literal : literals) {
       // A helper may format it, and doubled braces then give that away.
       const StringRef content = literal.in(module_.source());
-      const bool isDoubled = mentions(content, {"{{\n", "{{\r"}) &&
-                             content.count("{\n") + content.count("{\r") ==
-                                 content.count("{{\n") + content.count("{{\r");
+      const bool isDoubled =
+          mentions(content, {"{{\n", "{{\r"}) && content.count("{\n") + content.count("{\r") ==
+                                                     content.count("{{\n") + content.count("{{\r");
       if (literal.format == Literal::Format::None)
         literal.format = isDoubled ? Literal::Format::Braces : format;
       literal.followsHole = std::exchange(text.isOpen, false);
@@ -258,9 +261,11 @@ class PythonFinder {
       if (words.size() < 2 || !llvm::all_of(words, isName)) return std::nullopt;
       const std::string type = words.end()[-2].str();
       if (type.size() == 1) types.insert("class " + type);
-      list += " , " + (words[0] == "raw" ? "CArray < " + type + " >" : type) + " " + words.back().str();
+      list +=
+          " , " + (words[0] == "raw" ? "CArray < " + type + " >" : type) + " " + words.back().str();
     }
-    const bool isNamed = !name.empty() && llvm::isAlpha(name[0]) && llvm::all_of(name, isWordLetter);
+    const bool isNamed =
+        !name.empty() && llvm::isAlpha(name[0]) && llvm::all_of(name, isWordLetter);
     return (types.empty() ? "" : "template < " + llvm::join(types, " , ") + " > ") +
            "__attribute__ ( ( global ) ) void " + (isNamed ? name.str() : "elementwise") + " ( " +
            list + " )";
@@ -320,9 +325,9 @@ class PythonFinder {
     const auto isCalled = [&](const Compiler& each) { return each.decorator == dottedName(name); };
     const Compiler* compiler = llvm::find_if(kOtherCompilers, isCalled);
     if (compiler == std::end(kOtherCompilers)) return false;
-    collector_.found.addUnread(module_.path(), user.begin.line,
-                               "holds a kernel for " + compiler->name.str() +
-                                   ", which is not analyzed");
+    collector_.found.addUnread(
+        module_.path(), user.begin.line,
+        "holds a kernel for " + compiler->name.str() + ", which is not analyzed");
     return true;
   }
 

@@ -9,8 +9,9 @@ namespace {
 using llvm::StringRef;
 
 // These stand in a mirror while it is made.
-constexpr char kEscapedBreak = '\1';  ///< `\n`, which ends a line of the kernel but not of the file.
-constexpr char kHostBreak = '\2';     ///< The reverse.
+constexpr char kEscapedBreak =
+    '\1';                          ///< `\n`, which ends a line of the kernel but not of the file.
+constexpr char kHostBreak = '\2';  ///< The reverse.
 constexpr char kHole = '\3';
 
 /// The offset of `quote`, or of the end of the line or the text if it is not closed.
@@ -83,8 +84,8 @@ class Reflection {
   void fill(size_t at, size_t length, const Literal& literal) {
     const StringRef before = source_.slice(literal.begin, at).rtrim(" \t");
     const StringRef behind = source_.slice(at + length, literal.end).ltrim(" \t;\r");
-    const bool standsAlone = (before.empty() || before.ends_with('\n')) &&
-                             (behind.empty() || behind.starts_with('\n'));
+    const bool standsAlone =
+        (before.empty() || before.ends_with('\n')) && (behind.empty() || behind.starts_with('\n'));
     if (standsAlone) {
       text_[at] = kHole;
       return;

@@ -36,7 +36,7 @@ std::vector<Literals> literalsOfC(llvm::StringRef source);
 Literals literalsOfPython(llvm::StringRef source, size_t begin, size_t end);
 
 struct Mirror {
-  std::string text;  ///< A placeholder has become a name of its length.
+  std::string text;       ///< A placeholder has become a name of its length.
   bool hasHoles = false;  ///< Whole lines are filled in.
   /// False if brackets stay open, statements are filled in, or a directive shares its line.
   bool isWhole = true;

@@ -125,7 +125,8 @@ IntType Arithmetic::commonType(Integer a, Integer b) const {
   if (a.isPython) std::swap(a, b);
   const IntType type = builder_.typeOf(a.id);
   // A literal that does not fit would not compile, so the tensor is wider than was guessed.
-  if (b.isPython && !isCute() && !type.isBool() && type.holds(builder_.constantOf(b.id).value_or(0)))
+  if (b.isPython && !isCute() && !type.isBool() &&
+      type.holds(builder_.constantOf(b.id).value_or(0)))
     return type;
   return promote(type, tensorType(b));
 }

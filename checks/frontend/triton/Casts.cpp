@@ -129,7 +129,8 @@ std::optional<std::vector<Edit>> castsFor(const std::set<OriginId>& widened,
         edits.push_back({module.path(), module.offsetOf(place.type->begin),
                          static_cast<unsigned>(module.textOf(*place.type).size()), wide});
       else
-        insertions.enclose(module, place.role == Role::Plain ? *operandToCast(*place.node) : *place.node,
+        insertions.enclose(module,
+                           place.role == Role::Plain ? *operandToCast(*place.node) : *place.node,
                            wide + "(", ")");
       continue;
     }

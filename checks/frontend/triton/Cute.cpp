@@ -1,5 +1,6 @@
-// The CuTe DSL. A `@cute.jit` function runs on the host or in a kernel with the same typing: Python's
-// integers stay exact until they meet an `Int32` or an `Int64`, and all else has its declared type.
+// The CuTe DSL. A `@cute.jit` function runs on the host or in a kernel with the same typing:
+// Python's integers stay exact until they meet an `Int32` or an `Int64`, and all else has its
+// declared type.
 
 #include "checks/frontend/triton/Exposures.h"
 #include "checks/frontend/triton/Interpreter.h"
@@ -69,7 +70,8 @@ Object Interpreter::cuteParameter(const Node& annotation, const Node& declared,
     if (!value || (!value->isPython && !number)) return one;
     if (value->isPython && !(argument && frames_[frames_.size() - 2].isTraced))
       runTimeArguments_.emplace_back(*value);
-    const IntType own = number ? *number->integer : builder_.typeOf(arithmetic_.toTensor(*value).id);
+    const IntType own =
+        number ? *number->integer : builder_.typeOf(arithmetic_.toTensor(*value).id);
     return Integer{builder_.copy(arithmetic_.fit(*value, own), declared.text, origin), false};
   });
 }
@@ -82,7 +84,8 @@ Object Interpreter::freeRecord(const Class& type, const Object& record) {
   return inFrame(*type.module, frame().function, type.closure, [&] {
     for (const Node& field : (*type.node)[0].children)
       if (field.is(Syntax::AnnAssign) && field[0].is(Syntax::Name))
-        store({record.unknown(), field[0].text}, cuteParameter(field[1], field[0], nullptr), record);
+        store({record.unknown(), field[0].text}, cuteParameter(field[1], field[0], nullptr),
+              record);
     return record;
   });
 }
@@ -257,8 +260,9 @@ std::optional<Object> Interpreter::cutePosition(std::string_view name, const Cal
   if (isOneOf(name, {"lane_idx", "warp_idx"})) {
     const auto [entry, isNew] = kernel_.elements.try_emplace({kNoValue, name == "lane_idx"});
     if (isNew)
-      entry->second = builder_.input(InputKind::ThreadIndex, std::string(name) + "()", kInt32,
-                                     made.origin, 0, (name == "lane_idx" ? kWarpSize : kMostWarps) - 1);
+      entry->second =
+          builder_.input(InputKind::ThreadIndex, std::string(name) + "()", kInt32, made.origin, 0,
+                         (name == "lane_idx" ? kWarpSize : kMostWarps) - 1);
     return Integer{entry->second, false};
   }
   const Builder::Coordinates& all = kernel_.coordinates;
@@ -270,7 +274,8 @@ std::optional<Object> Interpreter::cutePosition(std::string_view name, const Cal
   if (!axes) return std::nullopt;
   result_.readsProgramId = true;
   Tuple values;
-  for (const ValueId value : *axes) values.emplace_back(Integer{builder_.convert(value, kInt32), false});
+  for (const ValueId value : *axes)
+    values.emplace_back(Integer{builder_.convert(value, kInt32), false});
   return share(std::move(values));
 }
 

@@ -49,8 +49,8 @@ View Interpreter::withModes(View view, std::optional<size_t> rank) {
   if (rank) tensors_.learnRank(*view.tensor, *rank);
   if (!tensors_.knownRank(*view.tensor)) return view;
   const auto modes = [&](Property::Kind kind) {
-    return share(*elements(*cuteAttribute(share(view), kind == Property::Kind::Shape ? "shape" : "stride"),
-                           SIZE_MAX));
+    return share(*elements(
+        *cuteAttribute(share(view), kind == Property::Kind::Shape ? "shape" : "stride"), SIZE_MAX));
   };
   view.shape = modes(Property::Kind::Shape);
   view.stride = modes(Property::Kind::Strides);
@@ -65,7 +65,8 @@ Object Interpreter::sizeOf(const Object& shape, const Call& made) {
   return property->isArgument ? arithmetic_.toTensor(count) : count;
 }
 
-/// Strides without gaps. `order` ranks the modes from the innermost; without it they go left to right.
+/// Strides without gaps. `order` ranks the modes from the innermost; without it they go left to
+/// right.
 View Interpreter::compactLayout(const Object& shape, const Object* order, const Call& made,
                                 bool isWide) {
   const Tuple sizes = leavesOf(shape);
@@ -213,7 +214,8 @@ Object Interpreter::localTile(View view, const Object& tiler, const Object& coor
                               const Call& made) {
   const Tuple tile = modesIn(tiler);
   if (view.strides != View::Strides::Wide) view = withModes(std::move(view), std::nullopt);
-  if (view.tensor && view.strides != View::Strides::Wide) view = withModes(std::move(view), tile.size());
+  if (view.tensor && view.strides != View::Strides::Wide)
+    view = withModes(std::move(view), tile.size());
   Tuple sizes = modesIn(view.shape);
   Tuple strides = modesIn(view.stride);
   Tuple parts = modesIn(coordinate);
@@ -228,7 +230,12 @@ Object Interpreter::localTile(View view, const Object& tiler, const Object& coor
     const std::optional<Integer> stride = arithmetic_.integer(strides[mode]);
     const std::optional<Integer> step = arithmetic_.integer(tile[mode]);
     if (!size || !stride || !step) return reshaped(view, made.node);
-    sizes[mode] = arithmetic_.binary(Op::Add, arithmetic_.binary(Op::Div, arithmetic_.binary(Op::Sub, *size, arithmetic_.literal(1), kNoOrigin), *step, kNoOrigin), arithmetic_.literal(1), kNoOrigin);
+    sizes[mode] = arithmetic_.binary(
+        Op::Add,
+        arithmetic_.binary(Op::Div,
+                           arithmetic_.binary(Op::Sub, *size, arithmetic_.literal(1), kNoOrigin),
+                           *step, kNoOrigin),
+        arithmetic_.literal(1), kNoOrigin);
     strides[mode] = arithmetic_.binary(Op::Mul, *stride, *step, made.origin);
   }
   llvm::append_range(newSizes, sizes);
@@ -294,7 +301,8 @@ std::optional<Object> Interpreter::describeTensor(std::string_view name, const C
   const DataType type = first ? dataType(*first) : DataType{};
   const Object* second = arguments.find(1, "shape");
   if (name == "make_ptr") {
-    Pointer pointer = second && arithmetic_.isCute() ? pointerFrom(*second, made) : memory_.start("pointer");
+    Pointer pointer =
+        second && arithmetic_.isCute() ? pointerFrom(*second, made) : memory_.start("pointer");
     pointer.type = type;
     return share(std::move(pointer));
   }
@@ -347,7 +355,8 @@ std::optional<Object> Interpreter::callOnLayouts(std::string_view name, const Ca
     return makeUnknown(spell(made.node), made.origin, InputKind::Tunable);
   if (name == "size") {
     Object shape = view ? *cuteAttribute(*first, "shape") : *first;
-    for (const Object& mode : second ? modesIn(*second) : Tuple{}) shape = item(shape, mode, made.node);
+    for (const Object& mode : second ? modesIn(*second) : Tuple{})
+      shape = item(shape, mode, made.node);
     return sizeOf(shape, made);
   }
   if (const auto* target = second ? second->as<View>() : nullptr) {
@@ -358,9 +367,11 @@ std::optional<Object> Interpreter::callOnLayouts(std::string_view name, const Ca
     }
   }
   const Object* third = arguments.find(2, "coord");
-  if (view && view->pointer && name == "local_tile" && second && third && !arguments.find(3, "proj"))
+  if (view && view->pointer && name == "local_tile" && second && third &&
+      !arguments.find(3, "proj"))
     return localTile(*view, *second, *third, made);
-  const bool onlyAsks = isOneOf(name, {"rank", "cosize", "size_in_bytes", "shape", "compile", "printf", "from_tensor"});
+  const bool onlyAsks = isOneOf(
+      name, {"rank", "cosize", "size_in_bytes", "shape", "compile", "printf", "from_tensor"});
   if (!view || onlyAsks) return std::nullopt;
   escapeArguments(arguments);
   return reshaped(*view, made.node);

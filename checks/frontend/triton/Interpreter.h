@@ -406,8 +406,8 @@ class Interpreter {
   size_t coveredFrom_ = 0;
   Kernel kernel_;
   Decisions decisions_;
-  Tuple runTimeArguments_;  ///< The integers, or what may be one, that Python passes to a trace.
-  bool mixedWidths_ = false;      ///< Set by a merge that had to widen one arm.
+  Tuple runTimeArguments_;    ///< The integers, or what may be one, that Python passes to a trace.
+  bool mixedWidths_ = false;  ///< Set by a merge that had to widen one arm.
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
   unsigned steps_ = 0;

@@ -29,9 +29,9 @@ std::optional<DataType> dataTypeNamed(std::string_view name) {
   };
   // The CuTe DSL capitalizes them.
   if (name == "Boolean") return kTypes.at("bool");
-  if (llvm::StringRef word = name; word.starts_with("Float") || word.starts_with("BFloat") ||
-                                   ((word.consume_front("Int") || word.consume_front("Uint")) &&
-                                    !word.empty()))
+  if (llvm::StringRef word = name;
+      word.starts_with("Float") || word.starts_with("BFloat") ||
+      ((word.consume_front("Int") || word.consume_front("Uint")) && !word.empty()))
     return dataTypeNamed(llvm::StringRef(name).lower());
   if (name.starts_with("float8")) return DataType{1};
   const auto found = kTypes.find(name);

@@ -212,7 +212,8 @@ Object Interpreter::named(const Object& value, std::string_view name, OriginId o
     unknown->name = name;
   const auto* integer = value.as<Integer>();
   if (!integer) return value;
-  Integer held = arithmetic_.onDevice() && !arithmetic_.isCute() ? arithmetic_.toTensor(*integer) : *integer;
+  Integer held =
+      arithmetic_.onDevice() && !arithmetic_.isCute() ? arithmetic_.toTensor(*integer) : *integer;
   held.id = builder_.copy(held.id, std::string(name), origin);
   // Triton still resolves a branch on a variable that holds a constexpr flag to one arm's types.
   held.isPython |= integer->isPython && builder_.typeOf(held.id).isBool();

@@ -21,7 +21,8 @@ class Edits {
   void drop(Index first, Index last);
   bool isDropped(Index at) const { return dropped_[at]; }
 
-  /// Puts `words`, which are names, punctuators and strings with spaces between them, before the token.
+  /// Puts `words`, which are names, punctuators and strings with spaces between them, before the
+  /// token.
   void insert(Index at, llvm::StringRef words);
 
   void replace(Index first, Index last, llvm::StringRef words) {

@@ -86,7 +86,8 @@ class Rewriter {
   /// it only without the parentheses.
   bool enclosesName(Index at) const {
     return code_.is(startOf(at), tok::kw_typedef) && code_.is(at - 1, tok::kw_void) &&
-           code_.is(at, tok::l_paren) && code_.partner(at) == at + 2 && code_.is(at + 3, tok::l_paren);
+           code_.is(at, tok::l_paren) && code_.partner(at) == at + 2 &&
+           code_.is(at + 3, tok::l_paren);
   }
 
   void rewriteAddressSpace(Index at) {
@@ -123,7 +124,8 @@ class Rewriter {
                                       : code_.name(at));
       }
       // The overloads for a constant and a changing object stay apart.
-      for (Index at = declaration.first; at < (declaration.body ? declaration.body : declaration.last); at = code_.after(at))
+      for (Index at = declaration.first;
+           at < (declaration.body ? declaration.body : declaration.last); at = code_.after(at))
         if (code_.is(at, tok::kw_const)) hash = llvm::hash_combine(hash, true);
       if (!seen.insert(hash).second) edits_.drop(declaration.first, declaration.last);
     }
