@@ -5,6 +5,9 @@
 namespace widthlint {
 namespace {
 
+/// A size this large breaks the call nearly by itself, and no product does.
+constexpr Int kLeastLoneSize = Int{1} << 29;
+
 bool uses(const Program& program, ValueId root, std::initializer_list<InputKind> kinds) {
   bool found = false;
   Traversal(program.values)
@@ -16,15 +19,13 @@ bool uses(const Program& program, ValueId root, std::initializer_list<InputKind>
   return found;
 }
 
-/// A size times a position in the whole problem, or times another size.
+/// A size times a position in the whole problem. Two sizes may both be a filter's.
 bool spansAxes(const Program& program, ValueId id) {
   using enum InputKind;
   if (program[id].op != Op::Mul) return false;
   const auto scales = [&](ValueId size, ValueId other) {
     return uses(program, size, {Parameter, Dimension, Stride, Count}) &&
-           (uses(program, other, {BlockIndex, Iteration, Table}) ||
-            (uses(program, other, {Parameter, Dimension, Count}) &&
-             !uses(program, other, {ThreadIndex})));
+           uses(program, other, {BlockIndex, Table});
   };
   const auto [a, b, unused] = program[id].operands;
   return scales(a, b) || scales(b, a);
@@ -32,20 +33,22 @@ bool spansAxes(const Program& program, ValueId id) {
 
 }  // namespace
 
-void doubtWithoutHost(const Program& program, std::span<Candidate> faults) {
+void doubtWithoutHost(const Program& program, const Sample& sample, std::span<Candidate> faults) {
+  if (llvm::any_of(program.launches, std::mem_fn(&Launch::visible))) return;
   for (Candidate& fault : faults) {
     std::vector<Reason>& reasons = fault.finding.reasons;
-    const auto has = [&](Why why) {
-      return llvm::any_of(reasons, [&](const Reason& reason) { return reason.is(why); });
-    };
+    if (llvm::none_of(reasons, [](const Reason& each) { return each.is(Why::OrdinarySizes); }))
+      continue;
     const auto isProduct = [&](ValueId step) {
-      return program[step].type.bits >= kInt32.bits &&
+      return program[step].type.bits >= kInt32.bits && !uses(program, step, {InputKind::Unknown}) &&
              dependsOn(program.values, step, [&](ValueId id) { return spansAxes(program, id); });
     };
-    if (has(Why::InferredLaunch) && has(Why::OrdinarySizes) &&
-        (has(Why::GuessedInput) || llvm::none_of(fault.chain.narrow, isProduct)))
+    const std::optional<BreakingSize>& size = fault.finding.breaksAt;
+    const bool needsLoneSize = size && size->firstFailing >= kLeastLoneSize;
+    if (needsLoneSize || llvm::none_of(fault.chain.narrow, isProduct))
       reasons.push_back(because(Why::UnfollowedGuard,
                                 "its host, which as a rule limits such a value, is not read"));
+    doubtBySample(sample, fault.finding);
   }
 }
 

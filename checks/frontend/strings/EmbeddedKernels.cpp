@@ -16,6 +16,9 @@ using Words = std::initializer_list<StringRef>;
 constexpr const char* kAssembled =
     "holds a kernel in a string that is put together at run time, which is not analyzed";
 
+/// These compile the text that they are given.
+constexpr StringRef kLoaders[] = {"RawKernel", "RawModule", "SourceModule"};
+
 struct Compiler {
   StringRef decorator;
   StringRef name;
@@ -71,7 +74,8 @@ class Collector {
     const std::string content = contentOf(source_, own);
     const StringRef text = content;
     const size_t heads = text.contains('(') && text.contains('{') ? countHeads(text) : 0;
-    const bool computes = text.contains(';') && readsPosition(text) && !text.contains("printf");
+    const bool computes = text.contains(';') && mentions(text, {"=", "["}) && readsPosition(text) &&
+                          !text.contains("printf");
     const bool isShader = text.contains(';') && isComputeShader(text);
     if (heads == 0 && !computes && !isShader) return;
     const unsigned line = lineOf(own.front().begin);
@@ -134,6 +138,10 @@ class PythonFinder {
 
   EmbeddedKernels run() && {
     python::walk(module_.tree(), [&](const Node& node) { return visit(node); });
+    // Source that is read from a file of CUDA is analyzed there.
+    if (firstCompilation_ && collector_.found.readable.empty() && collector_.found.gaps.empty() &&
+        !mentions(module_.source(), {".cu'", ".cu\"", ".cuh"}))
+      collector_.found.addUnread(module_.path(), firstCompilation_->begin.line, kAssembled);
     // A string that others include is analyzed with them.
     std::erase_if(collector_.found.readable, [&](const KernelString& kernel) {
       return kernel.insertions.empty() && included_.contains(kernel.literals.back().begin);
@@ -154,10 +162,12 @@ class PythonFinder {
       addCuPyKernel(node);
       return false;
     }
+    if (node.is(Syntax::Call) && !firstCompilation_ && llvm::is_contained(kLoaders, node[0].text))
+      firstCompilation_ = &node;
     const bool isNamed = node.is(Syntax::Assign) && node[0][0].is(Syntax::Name);
     Text text;
-    read(isNamed ? node[1] : node, isNamed ? formats_.lookup(node[0][0].text) : Literal::Format::None,
-         true, text);
+    read(isNamed ? node[1] : node,
+         isNamed ? formats_.lookup(node[0][0].text) : Literal::Format::None, true, text);
     if (text.own.empty()) return true;
     const size_t before = collector_.found.readable.size();
     collector_.add(text.own, text.all);
@@ -165,7 +175,9 @@ class PythonFinder {
     return false;
   }
 
-  static bool isOneOf(const Node& name, Words words) { return llvm::is_contained(words, name.text); }
+  static bool isOneOf(const Node& name, Words words) {
+    return llvm::is_contained(words, name.text);
+  }
 
   void noteIncluded(const Literals& all, const Literals& own) {
     for (const Literal& literal : all)
@@ -216,9 +228,9 @@ class PythonFinder {
     for (Literal literal : literals) {
       // A helper may format it, and doubled braces then give that away.
       const StringRef content = literal.in(module_.source());
-      const bool isDoubled = mentions(content, {"{{\n", "{{\r"}) &&
-                             content.count("{\n") + content.count("{\r") ==
-                                 content.count("{{\n") + content.count("{{\r");
+      const bool isDoubled =
+          mentions(content, {"{{\n", "{{\r"}) && content.count("{\n") + content.count("{\r") ==
+                                                     content.count("{{\n") + content.count("{{\r");
       if (literal.format == Literal::Format::None)
         literal.format = isDoubled ? Literal::Format::Braces : format;
       literal.followsHole = std::exchange(text.isOpen, false);
@@ -249,9 +261,11 @@ class PythonFinder {
       if (words.size() < 2 || !llvm::all_of(words, isName)) return std::nullopt;
       const std::string type = words.end()[-2].str();
       if (type.size() == 1) types.insert("class " + type);
-      list += " , " + (words[0] == "raw" ? "CArray < " + type + " >" : type) + " " + words.back().str();
+      list +=
+          " , " + (words[0] == "raw" ? "CArray < " + type + " >" : type) + " " + words.back().str();
     }
-    const bool isNamed = !name.empty() && llvm::isAlpha(name[0]) && llvm::all_of(name, isWordLetter);
+    const bool isNamed =
+        !name.empty() && llvm::isAlpha(name[0]) && llvm::all_of(name, isWordLetter);
     return (types.empty() ? "" : "template < " + llvm::join(types, " , ") + " > ") +
            "__attribute__ ( ( global ) ) void " + (isNamed ? name.str() : "elementwise") + " ( " +
            list + " )";
@@ -311,9 +325,9 @@ class PythonFinder {
     const auto isCalled = [&](const Compiler& each) { return each.decorator == dottedName(name); };
     const Compiler* compiler = llvm::find_if(kOtherCompilers, isCalled);
     if (compiler == std::end(kOtherCompilers)) return false;
-    collector_.found.addUnread(module_.path(), user.begin.line,
-                               "holds a kernel for " + compiler->name.str() +
-                                   ", which is not analyzed");
+    collector_.found.addUnread(
+        module_.path(), user.begin.line,
+        "holds a kernel for " + compiler->name.str() + ", which is not analyzed");
     return true;
   }
 
@@ -323,6 +337,7 @@ class PythonFinder {
   llvm::StringMap<Literal::Format> formats_;
   std::set<std::string> extended_;
   std::set<size_t> included_;  ///< Where those literals begin.
+  const Node* firstCompilation_ = nullptr;
   size_t steps_ = 0;
 };
 
@@ -343,6 +358,7 @@ bool isComputeShader(StringRef text) {
 bool mayEmbedKernels(StringRef source) {
   return countHeads(source) > 0 || readsPosition(source) || isComputeShader(source) ||
          source.contains("ReductionKernel") ||
+         llvm::any_of(kLoaders, [&](StringRef name) { return source.contains(name); }) ||
          llvm::any_of(kOtherCompilers, [&](const Compiler& each) {
            return source.contains(each.sign) && source.contains(each.decorator.rsplit('.').second);
          });
