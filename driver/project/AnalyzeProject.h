@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "checks/model/Settings.h"
 #include "driver/parse/FilePart.h"
 #include "driver/report/Report.h"
 #include "llvm/Support/Error.h"
@@ -21,6 +22,7 @@ struct ProjectOptions {
   std::map<std::string, FilePart> parts;  ///< Of these files, by absolute path, no more is judged.
   /// If set, picks findings below the level that are reported all the same.
   std::function<bool(const Finding&)> alsoReports;
+  std::vector<FixedSize> shapes;  ///< These come before the configuration's.
   std::optional<Shard> shard;
   /// The run is a look at whole folders, in which unused code and examples matter less.
   bool isSurvey = false;
