@@ -4,6 +4,7 @@ import ctypes
 import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -96,6 +97,8 @@ if any((root / "build/venv").glob("lib/*/site-packages/triton")):
     config.available_features.add("triton")
 if has_gpu():
     config.available_features.add("gpu")
+    if subprocess.run(["python3", "-c", "import pytest, torch, triton"]).returncode == 0:
+        config.available_features.add("torch")
 
 if lit_config.maxIndividualTestTimeIsSupported[0]:
     lit_config.maxIndividualTestTime = 600

@@ -3,7 +3,8 @@ add_subdirectory(chain)
 add_subdirectory(device)
 add_subdirectory(generated)
 add_subdirectory(kernel)
-widthlint_library(probing widthlint-probe-generated widthlint-probe-kernel)
+add_subdirectory(entry)
+widthlint_library(probing widthlint-probe-generated widthlint-probe-entry)
 add_subdirectory(prepare)
 
 # It is copied to GPU machines, so it takes LLVM's support library and the C++ runtime along.

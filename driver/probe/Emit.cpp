@@ -1,6 +1,7 @@
 #include "driver/probe/Emit.h"
 
 #include "driver/probe/Tasks.h"
+#include "driver/probe/Verdicts.h"
 #include "driver/probe/chain/ChainSource.h"
 #include "driver/probe/chain/Evidence.h"
 #include "driver/probe/kernel/Staging.h"
@@ -17,11 +18,6 @@ using llvm::formatv;
 std::string literal(Int value) {
   return kInt64.wrap(value) == kInt64.min() ? "(long long)(1ull << 63)"
                                             : toString(kInt64.wrap(value)) + "ll";
-}
-
-json::Object probeOf(const ReportedFinding& finding) {
-  if (!finding.probe) return {};
-  return std::move(*llvm::cantFail(json::parse(finding.probe->json)).getAsObject());
 }
 
 /// Whether the probe found that the compiler happens to widen the chain as it is written.

@@ -2,9 +2,11 @@
 
 #include "driver/probe/Layouts.h"
 #include "driver/probe/Tasks.h"
+#include "driver/probe/Verdicts.h"
 #include "driver/probe/chain/Evidence.h"
 #include "driver/report/JsonText.h"
 #include "driver/report/Paths.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
@@ -15,7 +17,10 @@ namespace json = llvm::json;
 using Results = std::map<TaskKind, json::Object>;
 
 std::optional<std::string> currentHash(const Report& report, const std::string& path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(absolutePath(path, report.root));
+  // A report may name any file, and a device or a pipe has no end.
+  const std::string file = absolutePath(path, report.root);
+  if (!llvm::sys::fs::is_regular_file(file)) return std::nullopt;
+  const auto buffer = llvm::MemoryBuffer::getFile(file);
   return buffer ? std::optional(sha256Of((*buffer)->getBuffer())) : std::nullopt;
 }
 
@@ -47,30 +52,36 @@ void addRepair(json::Object& probe, json::Object repaired) {
   const std::string verdict = textAt(repaired, "verdict");
   const std::string summary = textAt(repaired, "summary");
   repaired.erase("verdict");
-  repaired["outcome"] = verdict == "refuted"     ? "intended"
-                        : verdict == "confirmed" ? "wrapped"
-                                                 : verdict;
-  addNote(probe,
-          (verdict == "skipped" ? "no repair was observed: " : "after the repair, ") + summary);
+  const bool wasObserved = verdict == "refuted" || verdict == "confirmed";
+  repaired["outcome"] = !wasObserved ? "skipped" : verdict == "refuted" ? "intended" : "wrapped";
+  addNote(probe, (wasObserved ? "after the repair, " : "no repair was observed: ") + summary);
   probe["repaired"] = std::move(repaired);
 }
 
 /// A real kernel's evidence outranks the generated probe's.
-json::Object withKernel(json::Object generated, Results& results, const KernelPlan& plan) {
+json::Object withKernel(json::Object generated, Results& results, const KernelPlan& plan,
+                        bool isUndefined) {
   json::Object real = takeOr(results, TaskKind::Kernel, plan.original.unavailableBecause);
   if (isSkipped(real)) {
     addNote(generated, "the real kernel gave no evidence: " + textAt(real, "reason"));
     generated["kernel_skipped"] = textAt(real, "reason");
     return generated;
   }
-  if (textAt(real, "verdict") == "refuted" && textAt(generated, "verdict") == "confirmed")
-    addNote(real,
-            "the chain does wrap: either it misreads the code, or this compiler widened an "
-            "undefined signed overflow");
+  if (textAt(real, "verdict") == "refuted" && isUndefined)
+    markLatent(real);
+  else if (textAt(real, "verdict") != "confirmed" && textAt(generated, "verdict") == "confirmed")
+    addNote(real, "the chain does wrap, so it may misread the code");
   real["evidence"] = "kernel";
   real["generated"] = std::move(generated);
   addRepair(real, takeOr(results, TaskKind::RepairedKernel, plan.repaired.unavailableBecause));
   return real;
+}
+
+std::string describeCost(const json::Object& cost) {
+  const char* lead = isSkipped(cost)                  ? "the cost was not measured: "
+                     : textAt(cost, "of") == "kernel" ? "cost of the repair: "
+                                                      : "cost of widening the chain alone: ";
+  return lead + textAt(cost, "summary");
 }
 
 void addCost(json::Object& probe, Results& results) {
@@ -78,17 +89,17 @@ void addCost(json::Object& probe, Results& results) {
   json::Object cost = takeOr(results, isReal ? TaskKind::KernelCost : TaskKind::ChainCost,
                              "only the chain of an access is timed");
   cost["of"] = isReal ? "kernel" : "generated";
-  const char* lead = isSkipped(cost) ? "the cost was not measured: "
-                     : isReal        ? "cost of the repair: "
-                                     : "cost of widening the chain alone: ";
-  addNote(probe, lead + textAt(cost, "summary"));
+  addNote(probe, describeCost(cost));
   probe["cost"] = std::move(cost);
 }
 
-json::Object combine(Results& results, const Subject& subject, const ProbeOptions& options) {
+json::Object combine(Results& results, const Finding& finding, const Subject& subject,
+                     const ProbeOptions& options) {
   json::Object probe = std::move(results[TaskKind::Chain]);
   probe["evidence"] = "generated";
-  if (subject.plan) probe = withKernel(std::move(probe), results, *subject.plan);
+  if (subject.plan)
+    probe = withKernel(std::move(probe), results, *subject.plan,
+                       isUndefined(finding, subject.replay, subject.witness));
   if (options.cost) addCost(probe, results);
   return probe;
 }
@@ -112,16 +123,20 @@ json::Object probeWithoutChain(const Finding& finding) {
   return probeLayouts(*finding.layouts, finding.witness->inputs);
 }
 
-std::string describeEvidence(const json::Object& probe) {
+/// Says what ran, before what it showed.
+std::string withEvidence(const json::Object& probe) {
   const std::string kind = textAt(probe, "evidence");
-  return kind == "kernel" ? "real kernel" : kind == "layouts" ? "both layouts" : "generated probe";
+  std::string text =
+      textAt(probe, "device") + ", " + describeEvidence(kind) + ": " + textAt(probe, "summary");
+  if (kind != "generated") return text;
+  return text + (textAt(probe, "verdict") == "confirmed"
+                     ? " (this reproduced the arithmetic, and ran none of your code)"
+                     : " (this ran the arithmetic, and none of your code)");
 }
 
 void setOutcome(ReportedFinding& finding, json::Object probe) {
-  ProbeOutcome outcome{textAt(probe, "verdict"), textAt(probe, "summary"), ""};
-  if (!isSkipped(probe))
-    outcome.summary =
-        textAt(probe, "device") + ", " + describeEvidence(probe) + ": " + outcome.summary;
+  ProbeOutcome outcome{textAt(probe, "verdict"),
+                       isSkipped(probe) ? textAt(probe, "summary") : withEvidence(probe), ""};
   llvm::raw_string_ostream(outcome.json) << json::Value(std::move(probe));
   finding.probe = std::move(outcome);
 }
@@ -149,8 +164,9 @@ llvm::Error runAll(Report& report, std::span<const KernelPlan> kernels,
 
   for (size_t i = 0; i < subjects.size(); ++i) {
     ReportedFinding& finding = report.findings[i];
-    json::Object probe = subjects[i] ? combine(results[&*subjects[i]], *subjects[i], options)
-                                     : probeWithoutChain(finding);
+    json::Object probe = subjects[i]
+                             ? combine(results[&*subjects[i]], finding, *subjects[i], options)
+                             : probeWithoutChain(finding);
     addSource(probe, report, finding);
     setOutcome(finding, std::move(probe));
   }
@@ -173,6 +189,48 @@ llvm::Error probeFindings(Report& report, std::span<const KernelPlan> kernels,
   if (failure.empty()) return llvm::Error::success();
   for (ReportedFinding& finding : report.findings) setOutcome(finding, skippedFor(failure));
   return llvm::createStringError(failure);
+}
+
+void addWhatSetLeft(Bundle& bundle) {
+  for (const auto [index, finding] : llvm::enumerate(bundle.report.findings)) {
+    json::Object probe = probeOf(finding);
+    if (const auto note = bundle.notes.find(index); note != bundle.notes.end())
+      addNote(probe, toJsonText(note->second));
+    if (bundle.partlyJudged.contains(index) && textAt(probe, "verdict") == "refuted") {
+      probe["verdict"] = "inconclusive";
+      addNote(probe,
+              "the finding has other narrow steps; `widthlint probe` judges them too, where it has "
+              "the source");
+    }
+    setOutcome(finding, std::move(probe));
+  }
+}
+
+void addEntryEvidence(ReportedFinding& finding, json::Object entry) {
+  json::Object earlier = probeOf(finding);
+  if (isSkipped(entry)) {
+    addNote(earlier, "the entry point gave no evidence: " + textAt(entry, "reason"));
+    earlier["entry_skipped"] = textAt(entry, "reason");
+    return setOutcome(finding, std::move(earlier));
+  }
+  entry["evidence"] = "entry";
+  if (const json::Object* known = earlier.getObject("provenance"))
+    for (const char* key : {"source_sha256", "source_checked", "driver", "architecture"})
+      if (const json::Value* value = known->get(key))
+        entry.getObject("provenance")->try_emplace(key, *value);
+  if (const json::Object* cost = earlier.getObject("cost")) {
+    addNote(entry, describeCost(*cost));
+    entry["cost"] = json::Object(*cost);
+  }
+  if (textAt(earlier, "evidence") == "kernel") {
+    addNote(entry, finding.probe->verdict + " by " + finding.probe->summary);
+    entry["generated"] = std::move(earlier["generated"]);
+    earlier.erase("generated");
+    entry["real_kernel"] = std::move(earlier);
+  } else {
+    entry["generated"] = std::move(earlier);
+  }
+  setOutcome(finding, std::move(entry));
 }
 
 }  // namespace widthlint::probing

@@ -13,4 +13,10 @@ llvm::Error checkFresh(const Report& report);
 llvm::Error probeFindings(Report& report, std::span<const KernelPlan> kernels,
                           const ProbeOptions& options);
 
+// These amend the outcomes that `probeFindings` gave.
+/// A chain that is right does not refute a finding whose other steps were not judged.
+void addWhatSetLeft(Bundle& bundle);
+/// An entry point's evidence outranks all other.
+void addEntryEvidence(ReportedFinding& finding, llvm::json::Object entry);
+
 }  // namespace widthlint::probing

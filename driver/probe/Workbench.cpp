@@ -15,11 +15,11 @@ Workbench::Workbench(DeviceChoice choice) {
 llvm::Error Workbench::openGpu() {
   std::unique_ptr<Gpu> gpu;
   if (auto error = Gpu::open().moveInto(gpu)) return error;
-  if (auto error = Nvrtc::load().moveInto(nvrtc_)) return error;
+  if (auto error = Nvrtc::load({gpu->architecture(), gpu->cudaMajor()}).moveInto(nvrtc_))
+    return error;
   gpu_ = std::move(gpu);
-  architecture_ = gpu_->architecture();
   facts_ = llvm::json::Object{{"device_name", gpu_->name()},
-                              {"architecture", "sm_" + std::to_string(architecture_)},
+                              {"architecture", "sm_" + std::to_string(gpu_->architecture())},
                               {"driver", gpu_->driverVersion()},
                               {"compiler", nvrtc_->version()}};
   return llvm::Error::success();
@@ -49,7 +49,7 @@ void Workbench::compileSoon(const CudaSource& source) {
   if (compiled_.contains(source)) return;
   compiled_[source] = compilers_.async([this, source] {
     CudaSource pruned = source;
-    return compileWithPruning(*nvrtc_, pruned, architecture_);
+    return compileWithPruning(*nvrtc_, pruned);
   });
 }
 

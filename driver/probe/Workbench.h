@@ -42,7 +42,6 @@ class Workbench {
   std::optional<Nvrtc> nvrtc_;
   std::string noGpuBecause_;
   llvm::json::Object facts_;
-  int architecture_ = 0;
   std::map<CudaSource, std::shared_future<Compiled>> compiled_;
   llvm::DefaultThreadPool compilers_;
   std::optional<SparseBuffer> sparseBuffer_;

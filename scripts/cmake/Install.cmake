@@ -16,6 +16,12 @@ file(REAL_PATH "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" clang_h
 install(DIRECTORY "${clang_headers}/" DESTINATION "${lib}/widthlint/clang/include" COMPONENT command)
 install(FILES LICENSE NOTICE DESTINATION "${doc}" COMPONENT command)
 install(DIRECTORY docs DESTINATION "${doc}" COMPONENT manual)
+if(SKBUILD)
+  # For tests. The programs carry a copy of their own, with the probe's part.
+  install(DIRECTORY driver/probe/entry/widthlint DESTINATION "${SKBUILD_PLATLIB_DIR}" COMPONENT command
+    PATTERN _probe EXCLUDE PATTERN __pycache__ EXCLUDE)
+  install(TARGETS widthlint-sparse DESTINATION "${SKBUILD_PLATLIB_DIR}/widthlint" COMPONENT command)
+endif()
 if(NOT WIDTHLINT_STATIC_CLANG)
   set_property(TARGET widthlint PROPERTY INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 endif()

@@ -23,11 +23,21 @@ function(widthlint_embed target function folder)
   cmake_path(ABSOLUTE_PATH folder NORMALIZE)
   list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE globs)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${globs})
+  widthlint_embed_files(${target} ${function} "${folder}" ${files})
+endfunction()
+
+# The same for the one file that the target BUILT makes.
+function(widthlint_embed_target target function built)
+  add_dependencies(${target} ${built})
+  widthlint_embed_files(${target} ${function} "$<TARGET_FILE_DIR:${built}>" "$<TARGET_FILE:${built}>")
+endfunction()
+
+function(widthlint_embed_files target function folder)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
   set(script "${PROJECT_SOURCE_DIR}/scripts/cmake/Embed.cmake")
-  add_custom_command(OUTPUT "${output}" DEPENDS ${files} "${script}" VERBATIM
+  add_custom_command(OUTPUT "${output}" DEPENDS ${ARGN} "${script}" VERBATIM
     COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DFUNCTION=${function}" "-DFOLDER=${folder}"
-            "-DFILES=${files}" -P "${script}")
+            "-DFILES=${ARGN}" -P "${script}")
   target_sources(${target} PRIVATE "${output}")
   set_source_files_properties("${output}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()

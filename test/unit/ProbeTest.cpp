@@ -5,6 +5,7 @@
 #include "driver/probe/chain/Evidence.h"
 #include "driver/probe/device/HostMemory.h"
 #include "driver/probe/device/Isolation.h"
+#include "driver/probe/device/Nvrtc.h"
 #include "driver/probe/generated/Accesses.h"
 #include "driver/probe/generated/Generated.h"
 #include "gmock/gmock.h"
@@ -158,6 +159,28 @@ TEST(ProbeTest, ACrashOrAHangCostsOnlyItsOwnTask) {
   EXPECT_THAT(results[1].failure, HasSubstr("crashed"));
   EXPECT_THAT(results[2].failure, HasSubstr("stopped"));
   EXPECT_EQ(results[3].value.getInteger("index"), 3);
+}
+
+TEST(Nvrtc, AimsAtTheDeviceOrAtPtxForAnOlderOne) {
+  const int supported[] = {75, 80, 90, 86};
+  const auto targetFor = [&](int architecture) {
+    const Target target = chooseTarget(supported, architecture).value_or(Target{});
+    return std::pair(target.architecture, target.isPtx);
+  };
+  EXPECT_EQ(targetFor(86), std::pair(86, false));
+  EXPECT_EQ(targetFor(89), std::pair(86, true));
+  EXPECT_EQ(targetFor(100), std::pair(90, true));
+  EXPECT_FALSE(chooseTarget(supported, 70));
+}
+
+TEST(Replay, TellsUndefinedOverflowFromAWrap) {
+  Chain chain = referenceChain();
+  EXPECT_FALSE(Replay(chain).failsOnlyBySignedOverflow(kWitness));
+  EXPECT_EQ(Replay(chain).limitPassedBy(kWitness), powerOfTwo(32));
+  for (Value& node : chain.nodes)
+    if (!node.type.isBool()) node.type = kInt32;
+  EXPECT_TRUE(Replay(chain).failsOnlyBySignedOverflow({powerOfTwo(30), 0, 2}));
+  EXPECT_FALSE(Replay(chain).failsOnlyBySignedOverflow({powerOfTwo(30), 0, 1}));
 }
 
 }  // namespace

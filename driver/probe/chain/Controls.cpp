@@ -97,11 +97,20 @@ class Search {
     }
   }
 
-  std::optional<Inputs> lastOfShape() const {
+  Inputs failingOfShape() const {
     Inputs shape = witness_;
     for (const size_t i : pickers_)
       if (replay_.input(i).kind == InputKind::Iteration) shape[i] = clamped(i, kInt32.max());
-    return lastElement(shape, kInt64.max(), /*keepTables=*/true);
+    const Inputs last = lastElement(shape, kInt64.max(), /*keepTables=*/true).value_or(witness_);
+    if (replay_.judge(last) == Standing::Faulty) return last;
+    // A size that was cut hides the elements beyond it, so those are sought in 64 bits.
+    const std::optional<Inputs> beyond = climb(shape, kInt64.max(), [&](const Inputs& at) {
+      return !replay_.outOfRange(at) && replay_.guardsHold(replay_.run(Width::Wide, at)) &&
+             !growsTable(at, shape);
+    });
+    for (const Inputs& other : {beyond.value_or(last), witness_})
+      if (replay_.judge(other) == Standing::Faulty || replay_.losesWork(other)) return other;
+    return last;
   }
 
  private:
@@ -133,14 +142,17 @@ class Search {
     return faulty < room ? std::optional(moved(faulty + 1)) : std::nullopt;
   }
 
+  bool growsTable(const Inputs& at, const Inputs& shape) const {
+    return std::ranges::any_of(pickers_, [&](size_t i) {
+      return replay_.input(i).kind == InputKind::Table && at[i] > shape[i];
+    });
+  }
+
   std::optional<Inputs> lastElement(const Inputs& shape, Int most, bool keepTables = false) const {
     return climb(shape, most, [&](const Inputs& at) {
-      const auto grew = [&](size_t i) {
-        return replay_.input(i).kind == InputKind::Table && at[i] > shape[i];
-      };
       return replay_.judge(at) != Standing::Invalid &&
              replay_.guardsHold(replay_.run(Width::Wide, at)) &&
-             !(keepTables && std::ranges::any_of(pickers_, grew));
+             !(keepTables && growsTable(at, shape));
     });
   }
 
@@ -181,8 +193,8 @@ std::vector<Control> controlsFor(const Replay& replay, const Inputs& witness) {
   return controls;
 }
 
-std::optional<Inputs> lastElementOf(const Replay& replay, const Inputs& shape) {
-  return Search(replay, shape).lastOfShape();
+Inputs failingElementOf(const Replay& replay, const Inputs& shape) {
+  return Search(replay, shape).failingOfShape();
 }
 
 std::optional<Inputs> findCollision(const Replay& replay, const Inputs& witness) {

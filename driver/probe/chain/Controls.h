@@ -14,8 +14,8 @@ struct Control {
 /// The last input before the boundary, then the sizes 1, 7, 31, 32 and 33.
 std::vector<Control> controlsFor(const Replay& replay, const Inputs& witness);
 
-/// The same sizes, with the coordinates that give the greatest offset.
-std::optional<Inputs> lastElementOf(const Replay& replay, const Inputs& shape);
+/// The same sizes, with coordinates at which the chain fails, or else those of its last element.
+Inputs failingElementOf(const Replay& replay, const Inputs& shape);
 
 /// Other coordinates in the witness's shape that rightly reach the element which it wrongly does.
 std::optional<Inputs> findCollision(const Replay& replay, const Inputs& witness);

@@ -19,6 +19,23 @@ json::Object skippedFor(const std::string& reason) {
   return json::Object{{"verdict", "skipped"}, {"summary", text}, {"reason", text}};
 }
 
+json::Object inconclusiveFor(const std::string& reason) {
+  json::Object evidence = skippedFor(reason);
+  evidence["verdict"] = "inconclusive";
+  return evidence;
+}
+
+void markLatent(json::Object& evidence) {
+  evidence["verdict"] = "latent";
+  evidence["summary"] = textAt(evidence, "summary") +
+                        ": the signed overflow is undefined behaviour, which happened to work";
+}
+
+bool isUndefined(const Finding& finding, const Replay& replay, const Inputs& inputs) {
+  // Triton's integers wrap.
+  return !finding.site.file.ends_with(".py") && replay.failsOnlyBySignedOverflow(inputs);
+}
+
 std::string textAt(const json::Object& object, llvm::StringRef key) {
   return object.getString(key).value_or("").str();
 }
@@ -62,7 +79,7 @@ void ControlLog::notRun(const Control& control, const std::string& reason) {
 
 void ControlLog::addTo(json::Object& evidence) && {
   if (!disagreement_.empty())
-    evidence = skippedFor(disagreement_);
+    evidence = inconclusiveFor(disagreement_);
   else
     addNote(evidence, agreed_.empty() ? "no control could be run" : "controls agree: " + agreed_);
   evidence["controls"] = std::move(entries_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/Finding.h"
 #include "driver/probe/chain/Controls.h"
 #include "llvm/Support/JSON.h"
 
@@ -12,6 +13,14 @@ constexpr int kRepeats = 3;
 llvm::json::Object confirmedBy(const std::string& summary);
 llvm::json::Object refutedBy(const std::string& summary);
 llvm::json::Object skippedFor(const std::string& reason);
+/// The run neither showed the bug nor ruled it out.
+llvm::json::Object inconclusiveFor(const std::string& reason);
+
+/// For a run that was right only because a compiler computed a signed overflow in more bits.
+void markLatent(llvm::json::Object& evidence);
+/// Whether all that goes wrong at these inputs is signed overflow, in a language that leaves it
+/// undefined.
+bool isUndefined(const Finding& finding, const Replay& replay, const Inputs& inputs);
 
 /// The string at `key`, or an empty one.
 std::string textAt(const llvm::json::Object& object, llvm::StringRef key);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/model/Traversal.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace widthlint::probing {
 namespace {
@@ -68,6 +69,49 @@ bool Replay::isFault(Int narrow, Int wide) const {
   if (sink().kind == SinkKind::Divisor) return narrow == 0;
   if (sink().limit != 0 && narrow > sink().limit) return true;
   return kInt64.wrap(narrow) != kInt64.wrap(wide);
+}
+
+bool Replay::losesWork(const Inputs& inputs) const {
+  const std::vector<Int> narrow = run(Width::Narrow, inputs);
+  if (outOfRange(inputs) || guardsHold(narrow) || !guardsHold(run(Width::Wide, inputs)))
+    return false;
+  // A test of the sizes alone that only the original types fail is a guard against the wrap.
+  return std::ranges::all_of(narrow_.guards, [&](ValueId guard) {
+    return narrow[guard] != 0 || dependsOn(narrow_.nodes, guard, [&](ValueId id) {
+             return node(id).op == Op::Input && isCoordinate(node(id).kind);
+           });
+  });
+}
+
+std::vector<ValueId> Replay::firstWrong(const Inputs& inputs) const {
+  const std::vector<Int> narrow = run(Width::Narrow, inputs);
+  const std::vector<Int> wide = run(Width::Wide, inputs);
+  const auto isWrong = [&](ValueId id) { return kInt64.wrap(narrow[id]) != kInt64.wrap(wide[id]); };
+  std::vector<ValueId> first;
+  Traversal behind(narrow_.nodes);
+  for (const ValueId root : {sink().value, sink().context})
+    if (root != kNoValue)
+      behind.visit(root, isWrong, [&](ValueId id) {
+        if (llvm::none_of(std::span(node(id).operands).first(operandCount(node(id).op)), isWrong))
+          first.push_back(id);
+      });
+  return first;
+}
+
+bool Replay::failsOnlyBySignedOverflow(const Inputs& inputs) const {
+  const std::vector<ValueId> first = firstWrong(inputs);
+  return !first.empty() && llvm::all_of(first, [&](ValueId id) {
+    // A type below int is promoted, and then cut, which is defined.
+    return node(id).type.isSigned && node(id).type.bits >= kInt32.bits &&
+           llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::Negate, Op::Counter},
+                              node(id).op);
+  });
+}
+
+Int Replay::limitPassedBy(const Inputs& inputs) const {
+  if (sink().limit != 0) return sink().limit + 1;
+  const std::vector<ValueId> first = firstWrong(inputs);
+  return (first.empty() ? kInt32 : node(first.front()).type).max() + 1;
 }
 
 std::optional<size_t> Replay::outOfRange(const Inputs& inputs) const {

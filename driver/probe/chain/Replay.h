@@ -42,6 +42,13 @@ class Replay {
 
   /// Whether these two results at the sink are the bug.
   bool isFault(Int narrow, Int wide) const;
+  /// Whether 64 bits reach this element, while a test of its position turns the original types
+  /// away.
+  bool losesWork(const Inputs& inputs) const;
+  /// Whether values go wrong, and each first does so by signed arithmetic.
+  bool failsOnlyBySignedOverflow(const Inputs& inputs) const;
+  /// The least value that goes wrong: a power of two, or one past the sink's own limit.
+  Int limitPassedBy(const Inputs& inputs) const;
   /// The position of an input that lies outside its range.
   std::optional<size_t> outOfRange(const Inputs& inputs) const;
 
@@ -51,6 +58,9 @@ class Replay {
   std::optional<size_t> iterationOf(ValueId counter) const;
 
  private:
+  /// The nodes behind the sink whose operands are right, and whose own value is not.
+  std::vector<ValueId> firstWrong(const Inputs& inputs) const;
+
   Chain narrow_;
   Chain wide_;
   std::vector<ValueId> inputs_;

@@ -90,6 +90,12 @@ std::string Gpu::driverVersion() {
   return release.contains('.') ? (release + " (" + cuda + ")").str() : cuda;
 }
 
+int Gpu::cudaMajor() {
+  int version = 0;
+  call("cuDriverGetVersion", &version);
+  return version / 1000;
+}
+
 int Gpu::architecture() { return attribute(kCapabilityMajor) * 10 + attribute(kCapabilityMinor); }
 
 int64_t Gpu::cyclesPerSecond() { return int64_t{attribute(kClockRateKilohertz)} * 1000; }

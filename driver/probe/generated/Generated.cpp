@@ -20,6 +20,7 @@ constexpr size_t kMostLoopSteps = 256;
 /// One input, run narrow and wide.
 struct Observation {
   bool guardsHold = false;
+  bool wideGuardsHold = false;
   Int narrow = 0;
   Int wide = 0;
   bool narrowInBounds = false;
@@ -65,6 +66,9 @@ class ChainProbe {
     std::string flaw;
     const Observation seen = observeRepeatedly(witness_, flaw);
     if (!flaw.empty()) return skippedFor(flaw);
+    if (!seen.guardsHold && seen.wideGuardsHold && replay_.losesWork(witness_))
+      return confirmedBy("the original types never reach the offset " + toString(seen.wide) +
+                         ", which 64 bits do");
     if (!seen.guardsHold) return refutedBy("the witness does not pass the guards before the sink");
     json::Object evidence = showsFault(seen) ? confirm(seen) : refute(seen);
     addObservation(evidence, seen);
@@ -80,6 +84,7 @@ class ChainProbe {
     const std::vector<Outcome> outcomes = runner_.run(requests);
     const bool isUnsigned = replay_.node(sink_.value).type == kUInt64;
     Observation seen{.guardsHold = outcomes[0].guardsHold != 0,
+                     .wideGuardsHold = outcomes[1].guardsHold != 0,
                      .narrow = isUnsigned ? kUInt64.wrap(outcomes[0].value) : outcomes[0].value,
                      .wide = outcomes[1].value,
                      .narrowInBounds = outcomes[0].context != 0,
@@ -269,6 +274,10 @@ class ChainProbe {
       return "gave " + toString(seen.narrow);
     };
     if (describe(written) == describe(wrapping)) return;
+    if (!showsFault(written)) {
+      evidence["summary"] = "compiled as written, the chain " + describe(written);
+      markLatent(evidence);
+    }
     evidence["undefined_behavior"] = json::Object{{"optimized", describe(written)},
                                                   {"wrapping", describe(wrapping)},
                                                   {"hidden", !showsFault(written)}};

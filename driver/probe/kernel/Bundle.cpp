@@ -70,6 +70,10 @@ llvm::Error readSource(const json::Value* entry, const std::string& path, Kernel
                      source.code.text);
 }
 
+std::string hashOf(const json::Array& entries) {
+  return sha256Of(llvm::formatv("{0}", json::Value(json::Array(entries))).str());
+}
+
 llvm::Expected<Bundle> readFolder(const std::string& folder) {
   const std::string path = folder + "/" + kManifest;
   std::string text;
@@ -88,8 +92,15 @@ llvm::Expected<Bundle> readFolder(const std::string& folder) {
     return error;
   if (auto error = readReport(report, text).moveInto(bundle.report)) return error;
   const json::Array* kernels = manifest->getArray("kernels");
-  if (!kernels || kernels->size() != bundle.report.findings.size())
+  const json::Array* entries = manifest->getArray("entries");
+  const size_t count = bundle.report.findings.size();
+  if (!kernels || (kernels->size() != count && !(entries && kernels->empty())))
     return damaged(path, "it must list one kernel for each finding");
+  if (entries) {
+    if (entries->size() != count || manifest->getString("entries_sha256") != hashOf(*entries))
+      return damaged(path, "its entry points changed after they were prepared");
+    bundle.entries = *entries;
+  }
   for (size_t i = 0; i < kernels->size(); ++i) {
     KernelPlan& plan = bundle.kernels.emplace_back();
     const json::Object* entry = (*kernels)[i].getAsObject();
@@ -156,10 +167,15 @@ llvm::Error writeBundle(const Bundle& bundle, const std::string& folder) {
   }
   const std::string report = toCompactJson(bundle.report);
   if (auto error = writeFile(folder, kReport, report)) return error;
-  const json::Value manifest = json::Object{{"bundle", kBundleVersion},
-                                            {"report_sha256", sha256Of(report)},
-                                            {"kernels", std::move(kernels)}};
-  return writeFile(folder, kManifest, llvm::formatv("{0:2}\n", manifest).str());
+  json::Object manifest{{"bundle", kBundleVersion},
+                        {"report_sha256", sha256Of(report)},
+                        {"kernels", std::move(kernels)}};
+  if (!bundle.entries.empty()) {
+    manifest["entries"] = json::Array(bundle.entries);
+    manifest["entries_sha256"] = hashOf(bundle.entries);
+  }
+  return writeFile(folder, kManifest,
+                   llvm::formatv("{0:2}\n", json::Value(std::move(manifest))).str());
 }
 
 llvm::Error writeFile(const std::string& folder, const std::string& name, std::string_view text) {

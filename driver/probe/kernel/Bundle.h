@@ -30,6 +30,11 @@ KernelPlan planFromJson(const llvm::json::Value& json);
 struct Bundle {
   Report report;
   std::vector<KernelPlan> kernels;  ///< One for each finding, or none without `--kernel`.
+  llvm::json::Array entries;        ///< The same for `--entry`. Only its Python package reads them.
+
+  // What `--set` left, by finding; not stored.
+  std::set<size_t> partlyJudged;  ///< The chain is right, and the other steps were not looked at.
+  std::map<size_t, std::string> notes;
 };
 
 /// Reads a report file, or a folder that `writeBundle` filled.

@@ -37,9 +37,9 @@ class KernelProbe {
     // A fault ends all launches, so the witness comes before its controls.
     int repeats = 0;
     const std::optional<Sight> sight = watchRepeatedly(*staging, run_.seconds, repeats);
-    if (!sight) return skippedFor("repeated launches used different offsets");
+    if (!sight) return inconclusiveFor("repeated launches used different offsets");
     json::Object evidence = conclude(*sight, *staging);
-    if (textAt(evidence, "verdict") == "skipped") return evidence;
+    if (sight->saw != Saw::Wrapped && sight->saw != Saw::Intended) return evidence;
     evidence["grid"] = json::Array(llvm::ArrayRef(staging->setup.grid));
     evidence["blocks_launched"] = staging->setup.isAlone ? "one" : "all";
     if (staging->setup.isAlone)
@@ -134,9 +134,14 @@ class KernelProbe {
   }
 
   json::Object conclude(const Sight& sight, const Staging& staging) const {
-    if (sight.saw != Saw::Wrapped && sight.saw != Saw::Intended)
-      return skippedFor(describeMiss(sight, staging) +
-                        (staging.unplaced.empty() ? "" : "; " + describeUnplaced(staging)));
+    if (sight.saw != Saw::Wrapped && sight.saw != Saw::Intended) {
+      const std::string miss = describeMiss(sight, staging) +
+                               (staging.unplaced.empty() ? "" : "; " + describeUnplaced(staging));
+      // A launch that ran to its end, and did not do what the chain says, contradicts the chain.
+      const bool wasCutShort =
+          sight.saw == Saw::TimedOut || (sight.saw == Saw::Nothing && faulted());
+      return wasCutShort ? skippedFor(miss) : inconclusiveFor(miss);
+    }
     const Expectation& intended = staging.setup.intended;
     const Int meant = sight.byteOffset ? kInt64.wrap(intended.address) / run_.replay.elementSize()
                                        : intended.value;

@@ -13,7 +13,8 @@ struct KernelRun {
 };
 
 /// Launches a real kernel at the controls and at the witness. The verdict is "confirmed" if it used
-/// the wrapped offset, "refuted" if it used the intended one, and "skipped" if it used neither.
+/// the wrapped offset, "refuted" if it used the intended one, "inconclusive" if it used neither,
+/// and "skipped" if it could not run to its end.
 llvm::json::Object probeKernel(const KernelRun& run, const KernelSource& source,
                                LoadedKernel& kernel, Width hostWidth);
 

@@ -84,12 +84,12 @@ std::string optionalStart(const std::string& place) { return ("\n" + kStart + pl
 
 std::string optionalEnd() { return ("\n" + kEnd + "\n").str(); }
 
-Compiled compileWithPruning(const Nvrtc& nvrtc, CudaSource& source, int architecture) {
-  Compiled compiled = nvrtc.compile(source, architecture);
+Compiled compileWithPruning(const Nvrtc& nvrtc, CudaSource& source) {
+  Compiled compiled = nvrtc.compile(source);
   for (int round = 0;
        round < kMostRounds && compiled.binary.empty() && leaveOut(source.text, compiled.log);
        ++round)
-    compiled = nvrtc.compile(source, architecture);
+    compiled = nvrtc.compile(source);
   if (!compiled.binary.empty()) source.text = withoutMarkers(source.text);
   for (StringRef line : llvm::split(source.text, '\n'))
     if (line.consume_front(kLeftOut)) compiled.leftOut.push_back(line.str());

@@ -11,6 +11,6 @@ std::string optionalEnd();
 
 /// Compiles `source`, leaving out the innermost optional part around each error until none is left.
 /// Afterwards `source` is what was last compiled; if that succeeded, it has no more markers.
-Compiled compileWithPruning(const Nvrtc& nvrtc, CudaSource& source, int architecture);
+Compiled compileWithPruning(const Nvrtc& nvrtc, CudaSource& source);
 
 }  // namespace widthlint::probing

@@ -189,14 +189,14 @@ class UnitPreparer {
 
   /// Without NVRTC here, the machine that runs the bundle finds out what compiles.
   void compileAll() {
-    const std::optional<Nvrtc> nvrtc = llvm::expectedToOptional(Nvrtc::load());
+    const std::optional<Nvrtc> nvrtc = llvm::expectedToOptional(Nvrtc::load({kArchitecture}));
     if (!nvrtc) return;
     llvm::DefaultThreadPool pool;
     for (Job& job : jobs_)
       pool.async([&nvrtc, &job] {
         for (KernelSource* source : {&job.plan.original, &job.plan.repaired}) {
           if (!source->unavailableBecause.empty()) return;
-          const Compiled compiled = compileWithPruning(*nvrtc, source->code, kArchitecture);
+          const Compiled compiled = compileWithPruning(*nvrtc, source->code);
           if (!compiled.binary.empty()) continue;
           job.plan.repaired = *source =
               unavailable(source->name + " does not compile on its own: " + compiled.firstError());

@@ -134,9 +134,24 @@ __device__ inline void noteCounter(int which, long long value) {
   watch.countersMatching = value == widthlint_setup.counters[which] ? others | bit : others;
 }
 
+// Overloads stand in for `requires`, since NVRTC 11 has no C++20.
+template <typename T, unsigned bytes = sizeof(T)>
+__device__ void noteElement(T*, int) {
+  watch.elementBytes = bytes;
+}
+__device__ inline void noteElement(const volatile void*, long) {}
+
+template <typename T>
+__device__ auto noteNumber(int which, const T& value, int)
+    -> decltype(void(static_cast<long long>(value))) {
+  noteCounter(which, static_cast<long long>(value));
+}
+template <typename T>
+__device__ void noteNumber(int, const T&, long) {}
+
 template <typename T>
 __device__ const volatile void* addressIn(T* pointer, int) {
-  if constexpr (requires { sizeof(T); }) watch.elementBytes = sizeof(T);
+  noteElement(pointer, 0);
   return pointer;
 }
 template <typename T>
@@ -163,9 +178,7 @@ __host__ __device__ constexpr bool running(T&& condition) {
 // After a loop's condition has held.
 template <int which, typename T>
 __host__ __device__ constexpr bool counter(const T& value) {
-  if constexpr (requires { static_cast<long long>(value); }) {
-    WIDTHLINT_IN_THREAD(noteCounter(which, static_cast<long long>(value)));
-  }
+  WIDTHLINT_IN_THREAD(noteNumber(which, value, 0));
   return true;
 }
 

@@ -7,14 +7,14 @@ namespace {
 
 namespace cl = llvm::cl;
 
-llvm::Expected<bool> run(const ProbeCommand& command) {
+llvm::Expected<bool> run(const ProbeCommand& command, llvm::ArrayRef<std::string> flags) {
   llvm::Expected<Bundle> bundle = command.load();
   if (!bundle) return bundle.takeError();
   if (command.wantsKernels() && bundle->kernels.size() != bundle->report.findings.size())
     return llvm::createStringError(
         "preparing kernels needs Clang: run `widthlint probe REPORT.json --kernel --prepare DIR`, "
         "and give DIR to this program");
-  llvm::Expected<bool> confirmed = command.run(*bundle);
+  llvm::Expected<bool> confirmed = command.run(*bundle, flags);
   const std::error_code lost = llvm::outs().error();
   llvm::outs().clear_error();
   if (confirmed && lost)
@@ -31,12 +31,15 @@ int main(int argc, const char** argv) {
   cl::HideUnrelatedOptions(cl::getGeneralCategory());
   cl::SetVersionPrinter(
       [](llvm::raw_ostream& out) { out << "widthlint-probe " WIDTHLINT_VERSION "\n"; });
-  if (!cl::ParseCommandLineOptions(argc, argv, "Runs the findings of a widthlint report.\n",
-                                   &llvm::errs()))
+  const char** const end = argv + argc;
+  const char** const dashes = std::find(argv, end, std::string_view("--"));
+  const std::vector<std::string> flags(std::min(dashes + 1, end), end);
+  if (!cl::ParseCommandLineOptions(static_cast<int>(dashes - argv), argv,
+                                   "Runs the findings of a widthlint report.\n", &llvm::errs()))
     return widthlint::kExitTrouble;
-  llvm::Expected<bool> confirmed = run(command);
+  llvm::Expected<bool> confirmed = run(command, flags);
   if (confirmed) return *confirmed ? widthlint::kExitFindings : widthlint::kExitClean;
   llvm::WithColor::error(llvm::errs(), "widthlint-probe")
-      << llvm::toString(confirmed.takeError()) << '\n';
+      << widthlint::printable(llvm::toString(confirmed.takeError())) << '\n';
   return widthlint::kExitTrouble;
 }

@@ -1,0 +1,2 @@
+shapes:
+  pitch: 2^17
