@@ -60,7 +60,14 @@ llvm::Expected<Change> setInputs(const Chain& chain, Witness& witness, const Siz
   return change;
 }
 
-bool shareNarrowStep(const Finding& a, const Finding& b) {
+/// Terms of one buffer's address are one finding, also those that ordinary sizes do not wrap.
+bool areOneFinding(const Finding& a, const Finding& b) {
+  const Sink& ours = a.chain->sink;
+  const Sink& theirs = b.chain->sink;
+  if (ours.kind == SinkKind::Access && theirs.kind == SinkKind::Access &&
+      std::tie(ours.target, a.function, a.site.file) ==
+          std::tie(theirs.target, b.function, b.site.file))
+    return true;
   return llvm::any_of(a.trace, [&](const TraceStep& step) {
     return step.narrow && llvm::any_of(b.trace, [&](const TraceStep& other) {
              return other.narrow && other.site == step.site;
@@ -81,7 +88,7 @@ Sizes wholeCall(const Finding& finding, Sizes sizes) {
 std::optional<Change> adoptFailingStep(Finding& finding, std::vector<ReportedFinding> others,
                                        const Sizes& call) {
   for (Finding& other : others) {
-    if (!other.chain || !other.witness || !shareNarrowStep(finding, other)) continue;
+    if (!other.chain || !other.witness || !areOneFinding(finding, other)) continue;
     const std::optional<Change> change =
         llvm::expectedToOptional(setInputs(*other.chain, *other.witness, call));
     // It may fail only by a size that the call leaves open, which the user did not ask about.
@@ -120,13 +127,14 @@ llvm::Expected<std::set<std::string>> setSizes(Bundle& bundle, const Sizes& size
     if (!change) return change.takeError();
     used.merge(change->used);
     const bool hasOtherSteps = llvm::count_if(finding.trace, std::mem_fn(&TraceStep::narrow)) > 1;
-    if (!change->setsSize || change->setsCoordinate || change->fails || !hasOtherSteps) continue;
+    if (!change->setsSize || change->setsCoordinate || change->fails) continue;
+    if (!hasOtherSteps && finding.chain->sink.kind != SinkKind::Access) continue;
 
     const Sizes call = wholeCall(finding, sizes);
     std::optional<std::vector<ReportedFinding>> others;
     if (reanalyze) others = llvm::expectedToOptional(reanalyze(finding.unit, call));
     if (!others) {
-      bundle.partlyJudged.insert(index);
+      if (hasOtherSteps) bundle.partlyJudged.insert(index);
     } else if (std::optional<Change> adopted = adoptFailingStep(finding, *others, call)) {
       used.merge(adopted->used);
       bundle.notes[index] = llvm::formatv("at these sizes the step that fails is on line {0}: {1}",

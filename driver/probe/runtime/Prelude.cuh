@@ -21,6 +21,14 @@ using ulong = unsigned long;
 
 #define __null 0
 #define __extension__
+#if __CUDACC_VER_MAJOR__ < 12
+template <typename T>
+__device__ T* widthlint_address_of(T& object) {
+  return reinterpret_cast<T*>(&const_cast<char&>(reinterpret_cast<const volatile char&>(object)));
+}
+#define __builtin_addressof widthlint_address_of
+#define __builtin_bit_cast(Type, bits) __int_as_float(bits)
+#endif
 #define __builtin_inff() __builtin_bit_cast(float, 0x7f800000)
 #define __builtin_huge_valf() __builtin_inff()
 #define __builtin_huge_val() double(__builtin_inff())

@@ -308,4 +308,7 @@ def read_entry(root: Path, path: str, line: int) -> Entry:
     elif owner:
         entry.needs_call = "its entry point is a method"
     entry.parameters = _parameters(package, file, function, skip, entry.aliases)
+    if entry.style != "function" and all(p.kind != "tensor" for p in entry.parameters):
+        for first in entry.parameters[:1]:
+            first.kind = "tensor"
     return entry
