@@ -48,10 +48,10 @@ def _about(entry: Entry, finding: Finding, case: Case) -> list[str]:
     limit = f"2^{finding.limit.bit_length() - 1}"
     goal = "the device's limit on the grid" if finding.is_launch_limit else f"an index of {limit}"
     lines = [f"{entry.name} must work past {goal}.", ""]
-    bug = f"Guards against this in {finding.file}: {finding.message}."
-    lines += textwrap.wrap(_plain(bug), 84, break_long_words=False, break_on_hyphens=False)
+    text = f"The bug, in {finding.file}: {finding.message}."
     if not case.trial.real_memory:
-        lines += ["The tensors are sparse, so the test fits a small GPU."]
+        text += " Large tensors are sparse here, so the test needs little memory."
+    lines += textwrap.wrap(_plain(text), 84, break_long_words=False, break_on_hyphens=False)
     return lines + ([] if case.has_run else [_UNTRIED])
 
 

@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from .bindings import extension_binding, files_under, pytorch_schema
 from .model import Entry, Finding, Parameter, ParameterKind, Unavailable, source_in
 
 _NOT_CODE = re.compile(
     r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|^[ \t]*#(?:\\\n|[^\n])*', re.S | re.M
 )
-_OPERATORS = "aten/src/ATen/native/native_functions.yaml"
 _KINDS: list[tuple[str, ParameterKind]] = [
     (r"optional|\?", "none"),
     (r"Tensor", "tensor"),
@@ -43,7 +43,7 @@ def _split(text: str) -> Iterator[str]:
 def _parameter(declaration: str) -> Parameter:
     found = re.fullmatch(r"(.+?)\b(\w+)\s*(\[\w*\])?\s*(?:=\s*(.+))?", declaration, re.S)
     if not found:
-        raise Unavailable("a parameter of its entry point has no name")
+        raise Unavailable("the parameters of its entry point could not be read")
     spelling = " ".join((found[1] + (found[3] or "")).split())
     kind: ParameterKind = next((kind for word, kind in _KINDS if re.search(word, spelling)), "int")
     return Parameter(found[2], kind, type=spelling)
@@ -62,10 +62,8 @@ def _namespaces(before: str) -> list[str]:
 def _include_flags(root: Path, path: str) -> list[str]:
     """The checkout's folders that hold what the file includes, the nearest first."""
     by_name: dict[str, list[Path]] = {}
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for name in names:
-            by_name.setdefault(name, []).append(Path(folder, name))
+    for file in files_under(root):
+        by_name.setdefault(file.name, []).append(file)
     flags: list[str] = []
     pending = [root / path]
     seen = set(pending)
@@ -89,18 +87,18 @@ def _include_flags(root: Path, path: str) -> list[str]:
     return list(dict.fromkeys(flags))
 
 
-def _pytorch_operator(root: Path, entry: Entry) -> bool:
-    """In PyTorch's own checkout, its table of operators has the name and the schema."""
-    if not (root / _OPERATORS).is_file():
-        return False
-    for block in source_in(root, _OPERATORS).split("\n- func: ")[1:]:
-        schema = re.match(r"(\w+)[.\w]*\((.*)", block)
-        if schema and re.search(rf"\bCUDA\b.*: {entry.name}$", block, re.M):
-            entry.name, entry.callee = schema[1], f"torch.ops.aten.{schema[1]}"
-            items = [*_split(schema[2]), "*"]
-            entry.parameters = [_parameter(i) for i in items[: items.index("*")] if "=" not in i]
-            return True
-    return False
+def _operator(root: Path, entry: Entry) -> Entry:
+    if schema := pytorch_schema(root, entry.name):
+        entry.name, entry.callee = schema[0], f"torch.ops.aten.{schema[0]}"
+        items = [*_split(schema[1]), "*"]
+        entry.parameters = [_parameter(i) for i in items[: items.index("*")] if "=" not in i]
+    elif binding := extension_binding(root, entry.name.rpartition(":")[2]):
+        entry.name = entry.callee = binding.callee
+        # An extension links to PyTorch's libraries, which only importing it loads.
+        entry.imports = ["import torch", f"import {binding.module}"]
+    else:
+        entry.needs_call = f"no public Python name of {entry.name} was found"
+    return entry
 
 
 def read_entry(root: Path, finding: Finding, flags: Sequence[str]) -> Entry:
@@ -115,10 +113,7 @@ def read_entry(root: Path, finding: Finding, flags: Sequence[str]) -> Entry:
     lead = re.split(r"[;{}]", code[: found.start()])[-1]
     parameters = [_parameter(item) for item in _split(code[found.end() :]) if item != "void"]
     if any("Tensor" in parameter.type for parameter in parameters):
-        entry = Entry("operator", name, path, None, parameters)
-        if not _pytorch_operator(root, entry):
-            entry.needs_call = f"the Python name of {name} is not known"
-        return entry
+        return _operator(root, Entry("operator", name, path, None, parameters))
     flags = [*flags, *_include_flags(root, path)]
     if re.search(r"__global__|__device__", lead):
         reason = "its entry point is a kernel, whose launch was not found"

@@ -95,7 +95,8 @@ class Judge:
                 fit, (self.trial, self.entry, self.library, call), self.trial.seconds
             )
         except Ended as ended:
-            raise Unavailable(f"a small call {ended}") from ended
+            advice = "; give a longer --timeout" if ended.status is None else ""
+            raise Unavailable(f"a small call {ended}{advice}") from ended
         if not isinstance(fitted, Fitted):
             raise fitted
         self.peak_bytes = fitted.peak_bytes

@@ -281,7 +281,8 @@ class Allocator {
   }
 
   std::vector<bool> ownPages(uint64_t bytes) const {
-    const uint64_t count = (bytes + kPageBytes - 1) / kPageBytes;
+    // With the margin, a kernel that reads a tile past the end does not fault at some sizes only.
+    const uint64_t count = (bytes + static_cast<uint64_t>(kMarginBytes)) / kPageBytes + 1;
     std::vector<bool> own(count, bytes <= layout_.sparseAbove);
     const auto pageAt = [&](double fraction, double margin) {
       const double page = (fraction * static_cast<double>(bytes) + margin) / kPageBytes;
