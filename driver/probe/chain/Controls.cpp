@@ -101,7 +101,7 @@ class Search {
     Inputs shape = witness_;
     for (const size_t i : pickers_)
       if (replay_.input(i).kind == InputKind::Iteration) shape[i] = clamped(i, kInt32.max());
-    const Inputs last = lastElement(shape, kInt64.max(), /*keepTables=*/true).value_or(witness_);
+    Inputs last = lastElement(shape, kInt64.max(), /*keepTables=*/true).value_or(witness_);
     if (replay_.judge(last) == Standing::Faulty) return last;
     // A size that was cut hides the elements beyond it, so those are sought in 64 bits.
     const std::optional<Inputs> beyond = climb(shape, kInt64.max(), [&](const Inputs& at) {

@@ -256,7 +256,8 @@ class Judge:
 
     def best_of(self, drafts: list[Draft]) -> Verdict:
         """A later draft is nearer to the witness, and is tried unless an earlier one confirms."""
-        verdicts, reasons = [], []
+        verdicts: list[Verdict] = []
+        reasons = []
         pending = [*drafts]
         while pending and not (verdicts and verdicts[-1].verdict == "confirmed"):
             draft = pending.pop(0)

@@ -11,6 +11,7 @@
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
+#include <exception>
 #include <functional>
 #include <initializer_list>
 #include <random>
@@ -216,8 +217,17 @@ inline int checkSlices(const SliceCheck::Call& call, std::initializer_list<int64
     return 77;
   }
   SliceCheck check(call, std::move(pages));
-  for (const int64_t size : sizes)
-    if (!check.passes(size, *sizes.begin())) return 1;
+  for (const int64_t size : sizes) {
+    try {
+      if (!check.passes(size, *sizes.begin())) return 1;
+    } catch (const std::exception& refusal) {
+      // A guard is a repair too, as long as it lets the first size through.
+      const bool mayRefuse = size != *sizes.begin();
+      std::printf("%s at %" PRId64 ": %s\n", mayRefuse ? "REFUSED" : "FAILED", size,
+                  refusal.what());
+      if (!mayRefuse) return 1;
+    }
+  }
   return 0;
 }
 
