@@ -246,9 +246,9 @@ class _Fitter:
                 for size, count, ends in zip(SIZES, counts, written)
             ]
             length = Axis.through(*zip(SIZES, extents))
-            # An element may have no effect, so a shape that is merely not used up stays.
-            fits = all(count // 2 < extent <= count for extent, count in zip(extents, counts))
-            if self.launcher or (extents[1] and not (fits and length.per == counts[1] - counts[0])):
+            # Some elements may have no effect, so a guess that is nearly used up stays.
+            fits = all(7 * count // 8 < extent <= count for extent, count in zip(extents, counts))
+            if self.launcher or (extents[1] and not fits):
                 changes.append((index, _shape_for(length, main)))
         for index, new_shape in changes:
             argument = draft.arguments[index]

@@ -119,22 +119,22 @@ class Judge:
             case.trial = replace(case.trial, method="ends")
             outcomes = self._run(case, [case.control, case.size])
         first, control, trial = outcomes[0], case.control, case.trial
-        for divisor in _CONTROL_DIVISORS:
-            if outcomes[0].kind not in _FAILURES or not outcomes[0].is_certain or control < divisor:
+        # Only slices show that no buffer is too small, which a far control might get away with.
+        divisors = _CONTROL_DIVISORS if trial.method == "slices" else ()
+        for lower in (control - 1, *(control // divisor for divisor in divisors)):
+            if outcomes[0].kind not in _FAILURES or not outcomes[0].is_certain or lower < 1:
                 break
             # The same buffers must be sparse as at the breaking size.
-            case.trial = replace(trial, dense_bytes=trial.dense_bytes // divisor)
-            case.control = control // divisor
+            case.trial = replace(trial, dense_bytes=trial.dense_bytes * lower // control)
+            case.control = lower
             outcomes = self._run(case, [case.control, case.size])
             if outcomes[0].kind == "right":
                 notes.append(f"at {control} it already {first.sentence}")
         is_doubtful = outcomes[0].kind == "wrong" or not outcomes[-1].is_certain
         if is_doubtful and not trial.real_memory:
             real = replace(case, control=control, trial=replace(trial, real_memory=True))
-            peak_bytes, real_notes = (
-                self.peak_bytes,
-                ["shared pages can change its results, so it ran in real memory"],
-            )
+            peak_bytes = self.peak_bytes
+            real_notes = ["shared pages can change its results, so it ran in real memory"]
             again = self._run_pair(real, real_notes)
             if all(outcome.kind != "memory" for outcome in again):
                 case.control, case.trial = real.control, real.trial
