@@ -4,6 +4,7 @@ import ctypes
 import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -101,6 +102,8 @@ if (root / "build/headers/conda-meta").exists():
     config.available_features.add("library-headers")
 if has_gpu():
     config.available_features.add("gpu")
+    if subprocess.run(["python3", "-c", "import pytest, torch, triton"]).returncode == 0:
+        config.available_features.add("torch")
 
 if lit_config.maxIndividualTestTimeIsSupported[0]:
     lit_config.maxIndividualTestTime = 600
