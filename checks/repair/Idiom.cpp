@@ -11,11 +11,6 @@ namespace {
 
 constexpr StringRef kMessage = "\"the input is too large for 32-bit indices\"";
 
-struct Idiom {
-  StringRef macro;
-  bool takesMessage = false;
-};
-
 /// Whether the macro is described as one that ends the call unless its first argument holds.
 bool isCheck(StringRef name, const Source& source) {
   if (name != name.upper() || name.contains("KERNEL") || name.contains("RETURN") ||
@@ -70,11 +65,13 @@ std::vector<Header> headersFor(const std::string& size, const std::string& limit
 
 Check checkOf(const std::string& size, const std::string& limit, const FunctionDecl* function,
               const Source& source) {
-  std::optional<Idiom> idiom;
-  forEachProjectFile(source.fileOf(function->getLocation()), source, [&](FileID file) {
-    idiom = idiomOf(file, source);
-    return idiom.has_value();
-  });
+  const auto [known, isNew] = source.idioms.try_emplace(source.fileOf(function->getLocation()));
+  std::optional<Idiom>& idiom = known->second;
+  if (isNew)
+    forEachProjectFile(known->first, source, [&](FileID file) {
+      idiom = idiomOf(file, source);
+      return idiom.has_value();
+    });
   Check check{.headers = headersFor(size, limit)};
   if (idiom) {
     check.text = (idiom->macro + "(" + size + " <= " + limit + (idiom->takesMessage ? ", " : "") +

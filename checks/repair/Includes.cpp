@@ -59,15 +59,7 @@ bool visitFiles(FileID file, const Source& source, llvm::function_ref<bool(FileI
   });
 }
 
-}  // namespace
-
-bool forEachProjectFile(FileID file, const Source& source,
-                        llvm::function_ref<bool(FileID)> isEnough) {
-  std::set<FileID> seen;
-  return visitFiles(file, source, isEnough, seen);
-}
-
-std::optional<Edit> includeOf(Header header, FileID file, const Source& source) {
+std::optional<Edit> missingInclude(Header header, FileID file, const Source& source) {
   const LangOptions& language = source.context.getLangOpts();
   const Offer offer = offerOf(header);
   const auto hasIt = [&](FileID each) {
@@ -90,6 +82,20 @@ std::optional<Edit> includeOf(Header header, FileID file, const Source& source) 
   const unsigned at = whole.size() - code.size() + insertion->getOffset();
   return Edit{path, at, 0,
               llvm::join(llvm::split(insertion->getReplacementText(), '\n'), whole.detectEOL())};
+}
+
+}  // namespace
+
+bool forEachProjectFile(FileID file, const Source& source,
+                        llvm::function_ref<bool(FileID)> isEnough) {
+  std::set<FileID> seen;
+  return visitFiles(file, source, isEnough, seen);
+}
+
+std::optional<Edit> includeOf(Header header, FileID file, const Source& source) {
+  const auto [known, isNew] = source.includes.try_emplace({file, header});
+  if (isNew) known->second = missingInclude(header, file, source);
+  return known->second;
 }
 
 }  // namespace widthlint::repair

@@ -4,9 +4,6 @@
 
 namespace widthlint::repair {
 
-/// The standard headers that edits may need.
-enum class Header { Integers, Limits, Exceptions, Abort };
-
 /// Visits `file` and the project's headers that it includes, until one is enough.
 bool forEachProjectFile(clang::FileID file, const Source& source,
                         llvm::function_ref<bool(clang::FileID)> isEnough);

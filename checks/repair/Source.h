@@ -8,6 +8,15 @@
 
 namespace widthlint::repair {
 
+/// The standard headers that edits may need.
+enum class Header { Integers, Limits, Exceptions, Abort };
+
+/// A macro with which a file checks its arguments.
+struct Idiom {
+  llvm::StringRef macro;
+  bool takesMessage = false;
+};
+
 class Source {
  public:
   explicit Source(const Unit& unit)
@@ -47,6 +56,9 @@ class Source {
   const clang::SourceManager& sources;
   const AstOrigins& origins;
   const Macros macros;
+  /// Each takes a search of a whole file, which its findings share.
+  mutable std::map<clang::FileID, std::optional<Idiom>> idioms;
+  mutable std::map<std::pair<clang::FileID, Header>, std::optional<Edit>> includes;
 
  private:
   struct Text {

@@ -53,15 +53,29 @@ void prepareChild(pid_t parent) {
   _exit(EXIT_SUCCESS);
 }
 
+/// Names a cap on memory, since a process that meets one only crashes or is killed.
+std::string capOnMemory(bool wasKilled) {
+  const auto under = [](uint64_t bytes, const char* source) {
+    return " under a cap of " + std::to_string(bytes >> 20) + " MiB on memory (" + source + ")";
+  };
+  if (uint64_t bytes = 0; wasKilled)
+    return std::ifstream("/sys/fs/cgroup/memory.max") >> bytes ? under(bytes, "its cgroup's") : "";
+  for (const auto& [resource, source] :
+       {std::pair(RLIMIT_AS, "ulimit -v"), std::pair(RLIMIT_DATA, "ulimit -d")})
+    if (rlimit cap{}; getrlimit(resource, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
+      return under(cap.rlim_cur, source);
+  return "";
+}
+
 llvm::Error describeDeath(int status) {
   if (!WIFSIGNALED(status))
     return llvm::createStringError("the analysis stopped with exit status " +
                                    llvm::Twine(WEXITSTATUS(status)));
   if (WTERMSIG(status) == SIGKILL)
-    return llvm::createStringError(
-        "the analysis was killed, perhaps for lack of memory; try fewer --jobs");
+    return llvm::createStringError("the analysis was killed" + capOnMemory(true) +
+                                   ", perhaps for lack of memory; try fewer --jobs");
   return llvm::createStringError(llvm::Twine("the analysis crashed (") +
-                                 strsignal(WTERMSIG(status)) + ")");
+                                 strsignal(WTERMSIG(status)) + ")" + capOnMemory(false));
 }
 
 uint64_t residentBytesOf(pid_t pid) {
