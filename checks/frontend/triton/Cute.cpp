@@ -24,12 +24,12 @@ bool launchesKernel(const Node& function) {
 }
 
 /// The type in `Optional[T]` and `T | None`.
-const Node& withoutNone(const Node& annotation) {
+const Node* withoutNone(const Node& annotation) {
   if (annotation.is(Syntax::Subscript) && annotation[0].text == "Optional")
     return withoutNone(annotation[1]);
   if (annotation.is(Syntax::Binary) && annotation[1].is(Syntax::None))
     return withoutNone(annotation[0]);
-  return annotation;
+  return &annotation;
 }
 
 }  // namespace
@@ -42,10 +42,10 @@ Cute cuteRoleOf(std::string_view decorator) {
 /// What a function sees of an argument that crosses from Python. Without one, it is free.
 Object Interpreter::cuteParameter(const Node& annotation, const Node& declared,
                                   const Object* argument) {
-  const Node& type = withoutNone(annotation);
+  const Node& type = *withoutNone(annotation);
   const llvm::StringRef written = frame().module->textOf(type);
   const OriginId origin = at(declared);
-  const Object given =
+  Object given =
       argument ? *argument : makeUnknown(declared.text, origin, kindOfName(declared.text));
   if (written.contains("Constexpr")) {
     if (!argument && given.unknown()->kind == InputKind::Parameter)

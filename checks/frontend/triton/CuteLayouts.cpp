@@ -72,6 +72,7 @@ View Interpreter::compactLayout(const Object& shape, const Object* order, const 
   const Tuple sizes = leavesOf(shape);
   const Tuple ranks = order ? leavesOf(*order) : Tuple{};
   std::vector<std::pair<Int, size_t>> sorted;
+  sorted.reserve(sizes.size());
   for (size_t mode = 0; mode < sizes.size(); ++mode)
     sorted.emplace_back(mode < ranks.size() ? arithmetic_.constant(ranks[mode]).value_or(0) : mode,
                         mode);
