@@ -32,9 +32,10 @@ bool hasOpenClSyntax(llvm::StringRef text) {
 /// A host file may hold a whole kernel in a string.
 bool hasMetalSyntax(llvm::StringRef text) {
   const auto hasWords = [](llvm::StringRef code) {
-    return mentions(code, {"<metal_", "namespace metal", "METAL_FUNC", "[[kernel", "[[buffer(",
-                           "[[thread", "[[function_constant(", "const device ", "device const ",
-                           "const constant ", "constant const", "threadgroup_barrier("});
+    return mentions(
+        code, {"<metal_", "namespace metal", "METAL_FUNC", "[[kernel", "[[buffer(", "[[thread",
+               "[[function_constant(", "const device ", "device const ", "const constant ",
+               "constant const", "threadgroup_barrier(", ") thread {", " const thread {"});
   };
   if (!hasWords(text)) return false;
   std::string code = text.str();

@@ -48,3 +48,12 @@ void teams(Kokkos::View<double*> x, int rows, int cols) {
     });
   });
 }
+
+// In a template that is read as written, the policy's arguments are a list with no type.
+template <class Space>
+void anySpace(double* x, int rows, int cols) {
+  Kokkos::RangePolicy<Space> policy(0, rows);
+  Kokkos::parallel_for("rows", policy, KOKKOS_LAMBDA(int row) {
+    x[row * cols] = 0;  // finds: narrow-offset high
+  });
+}

@@ -207,7 +207,7 @@ Origin AstOrigins::describe(OriginId id) const {
   const CharSourceRange written = inFile(range);
   Origin origin{siteOf(written), textOf(range)};
   if (const auto* test = dyn_cast_or_null<Expr>(node.statement);
-      test && test->getType()->isBooleanType())
+      test && !test->getType().isNull() && test->getType()->isBooleanType())
     origin.text = spell(test);
   origin.thirdParty = isThirdParty(written.getBegin());
   if (const FunctionDecl* function = namedFunction(node.function))
