@@ -44,7 +44,8 @@ def _check(
         raise unittest.SkipTest("there is no GPU")
     module = sys.modules.get(call.__module__)
     trial = Trial(
-        call.__code__.co_filename,
+        # pytest's cached code keeps the path at which it was first compiled.
+        call.__globals__["__file__"],
         call.__name__,
         call.__module__ if module and module.__package__ else None,
         device=device,

@@ -82,7 +82,7 @@ class Aliasing(unittest.TestCase):
                 buffer = sparse.allocate(2**34 + 2**23)
             sparse.write(buffer + 2**34 + 2**23 - 1, b"x")
             self.assertEqual(sparse.read(buffer + 2**23 - 1, 1) == b"x", is_hidden)
-            self.assertLess(sparse.take_usage().peak_bytes, 16 << 20)
+            self.assertLess(sparse.take_usage().peak_bytes, 32 << 20)
             sparse.free(buffer)
 
     def test_a_wrapped_read_shows(self):

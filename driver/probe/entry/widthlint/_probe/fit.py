@@ -88,6 +88,15 @@ class _Roomy(Data):
             array.write_memory(first, sparse.POISON * ((array.count - first) * array.item_size))
 
 
+class _Remembering(_Roomy):
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial)
+        self.before: list[bytes] = []
+
+    def filled(self, name: str, array: Array) -> None:
+        self.before.append(array.read_memory(0, array.count))
+
+
 @dataclass
 class _Failure:
     text: str
@@ -181,13 +190,11 @@ class _Fitter:
 
     def written(self, source: Source, size: int) -> list[int]:
         """For each array, the elements up to the last one that the call changes."""
-        untouched = _Roomy(self.trial)
-        before: list[bytes] = []
-        untouched.filled = lambda name, array: before.append(array.read_memory(0, array.count))  # type: ignore[method-assign]
-        self.run(source, untouched, size)
+        data = _Remembering(self.trial)
+        self.run(source, data, size)
         return [
             -(-_last_difference(old, room.read_memory(0, room.count)) // room.item_size)
-            for old, room in zip(before, untouched.rooms)
+            for old, room in zip(data.before, data.rooms)
         ]
 
     def results(
