@@ -26,8 +26,13 @@ inline bool isShaderFile(llvm::StringRef path) {
   return hasExtension(path, {".comp", ".glsl", ".hlsl", ".compute", ".slang", ".wgsl"});
 }
 
+/// Nor these, which may hold kernels in strings: Cython and Objective-C++.
+inline bool isUnreadHostFile(llvm::StringRef path) {
+  return hasExtension(path, {".pyx", ".pxi", ".mm"});
+}
+
 inline bool isCFamilyFile(llvm::StringRef path) {
-  return isHeaderFile(path) || isUnitFile(path) || isShaderFile(path);
+  return isHeaderFile(path) || isUnitFile(path) || isShaderFile(path) || isUnreadHostFile(path);
 }
 
 }  // namespace widthlint

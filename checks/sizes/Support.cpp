@@ -174,7 +174,10 @@ std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, con
       program_[subject].type.bits >= 32 && program_[subject].type.isSigned &&
       usesInput(program_, subject, {InputKind::Iteration}))
     reasons.push_back(because(Why::NotACount, "no size says how often the loop runs"));
-  if (call.grows == kNoValue && !call.hasUsualSizes)
+  // Code that failed at every size would not be in use, so the guess at a table must be wrong.
+  const bool restsOnTable = program_[subject].type.isSigned && program_[subject].type.bits >= 32 &&
+                            usesInput(program_, subject, {InputKind::Table});
+  if (call.grows == kNoValue && (!call.hasUsualSizes || (answer.call && restsOnTable)))
     reasons.push_back(because(Why::NoOrdinaryCall));
   if (call.hasViews) infer("it needs a view into a larger tensor");
   if (sink.kind == SinkKind::Divisor && !mayFillMultiprocessor(roles, subject))

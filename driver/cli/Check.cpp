@@ -27,9 +27,10 @@ struct CheckOptions {
   ProjectFlags project{command};
   cl::opt<Level> level{
       "level", in, cl::desc("The lowest level to report"),
-      cl::values(clEnumValN(Level::High, "high", "the code itself expects large values"),
-                 clEnumValN(Level::Medium, "medium", "a plausible input breaks it (default)"),
-                 clEnumValN(Level::Low, "low", "also implausible and undecided cases"))};
+      cl::values(
+          clEnumValN(Level::High, "high", "evidence stands behind each size of a breaking call"),
+          clEnumValN(Level::Medium, "medium", "also if a size or a caller is inferred (default)"),
+          clEnumValN(Level::Low, "low", "also implausible and undecided cases"))};
   cl::opt<bool> unusedNolint{"unused-nolint", in,
                              cl::desc("Also report NOLINT comments that suppress nothing")};
   cl::opt<bool> allInstances{"all-instances", in, cl::Hidden,

@@ -13,8 +13,13 @@ using llvm::StringRef;
 std::map<unsigned, std::string> codeOf(const Scan* scan) {
   std::map<unsigned, std::string> lines;
   if (!scan) return lines;
-  for (const SourceToken& token : scan->tokens())
-    lines[token.line].append(token.indent, ' ').append(token.text.split('\n').first).append(" ");
+  for (const SourceToken& token : scan->tokens()) {
+    lines[token.line].append(token.indent, ' ');
+    // A string of many lines may hold a kernel.
+    unsigned number = token.line;
+    for (const StringRef line : llvm::split(token.text, '\n'))
+      lines[number++].append(line.rtrim('\r')).append(" ");
+  }
   return lines;
 }
 

@@ -104,10 +104,13 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     result.unit.report.file = failedFile(path, llvm::toString(text.takeError()));
     return result;
   }
-  if (isShaderFile(path)) {
-    strings::EmbeddedKernels shader;
-    shader.addUnread(path, 1, "is a shader, which is not analyzed");
-    result.unit.report.file = {.path = path, .gaps = shader.gaps, .kernelsSeen = 1};
+  if (isShaderFile(path) || isUnreadHostFile(path)) {
+    strings::EmbeddedKernels unread;
+    unread.addUnread(path, 1,
+                     isShaderFile(path)
+                         ? "is a shader, which is not analyzed"
+                         : "may hold kernels in strings, but its language is not read");
+    result.unit.report.file = {.path = path, .gaps = unread.gaps, .kernelsSeen = 1};
     return result;
   }
   Setup setup = state_->setupFor(path);

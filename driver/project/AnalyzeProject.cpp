@@ -20,6 +20,8 @@ namespace {
 
 /// Only these have their faults in memory at once. A file's result does not depend on its batch.
 constexpr size_t kFilesPerLink = 64;
+/// Faults take several hundred times their packed size.
+constexpr size_t kMostPackedBytesPerLink = 512 << 10;
 
 class Run {
  public:
@@ -40,7 +42,11 @@ class Run {
     fragments.reserve(own.size());
     for (const SourceFile* source : own) fragments.push_back(project.fragmentOf(*source));
     for (llvm::ArrayRef<const Fragment*> rest = fragments; !rest.empty();) {
-      const auto batch = rest.take_front(kFilesPerLink);
+      size_t bytes = 0;
+      const auto batch = rest.take_front(kFilesPerLink).take_while([&](const Fragment* fragment) {
+        return std::exchange(bytes, bytes + analyses.find(fragment->path)->packedFaults.size()) <
+               kMostPackedBytesPerLink;
+      });
       rest = rest.drop_front(batch.size());
       if (auto error = linkBatch(batch, project, analyses)) return error;
     }

@@ -23,10 +23,12 @@ namespace fs = llvm::sys::fs;
 using llvm::sys::path::parent_path;
 
 bool mayHoldKernels(const std::string& path) {
-  if (!isPythonFile(path) && !isShaderFile(path)) return isCFamilyFile(path);
+  if (!isPythonFile(path) && !isShaderFile(path) && !isUnreadHostFile(path))
+    return isCFamilyFile(path);
   auto text = llvm::expectedToOptional(readFile(path, kMostSourceMebibytes));
   if (!text) return true;
   std::erase(*text, '\0');  // A kernel in UTF-16 is to be refused, not overlooked.
+  if (isUnreadHostFile(path)) return strings::mayEmbedKernels(*text);
   return isPythonFile(path) ? mayHoldPythonKernels(*text) : strings::isComputeShader(*text);
 }
 

@@ -38,8 +38,9 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
     if (finding.chain && isOnHost(*finding.chain) && isInside(finding.site.file, projectTop) &&
         isInTestOrExampleFolder(path))
       setAside(finding, because(Why::ExampleCode));
-    // A library may run the kernels, for a count that is shown to grow.
-    const bool mayFeedLibrary = isForDevice && finding.level == Level::High;
+    // A library may run the kernels, on a buffer or for a count that is shown to grow.
+    const bool sizesBuffer = finding.chain && finding.chain->sink.kind == SinkKind::Allocation;
+    const bool mayFeedLibrary = isForDevice && (finding.level == Level::High || sizesBuffer);
     if (!finding.isNearCompute && file.kernelsSeen == 0 && !mayFeedLibrary)
       setAside(finding, because(Why::NoCompute));
   }

@@ -20,3 +20,11 @@ __global__ void unpacked_wide(float* x, cute::Shape<int, int64_t> problem) {
   auto [rows, cols] = problem;
   if (blockIdx.x < rows) x[blockIdx.x * cols] = 0;
 }
+struct Accumulator {
+  __device__ float* data();
+};
+__global__ void fragment(Accumulator tile, int rows, int cols) {
+  auto view = cute::make_tensor(tile.data(), cute::make_layout(cute::make_shape(rows, cols), cute::make_stride(cute::_1{}, cute::_1{})));
+  for (int row = 0; row < rows; ++row)
+    for (int col = 0; col < cols; ++col) view(row, col) = 0;
+}

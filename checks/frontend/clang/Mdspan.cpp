@@ -139,13 +139,12 @@ std::optional<Datum> Lowering::callView(llvm::StringRef name, Arguments /*operan
   if (call.arguments.size() != rank) return callUnknown(call, nullptr);
   ValueId offset = builder_.constant(0, type->index.integer);
   for (const auto [axis, index] : llvm::enumerate(call.arguments)) {
-    // The view's declaration picks the type, so the trace leads there.
-    const ValueId stride =
-        builder_.copy(memory_.integerOf(strideOf(view, *type, axis, origin)),
-                      view->name + "." + fieldName("stride", axis), view->origin);
+    const ValueId stride = memory_.integerOf(strideOf(view, *type, axis, origin));
     const ValueId at = convert(index.datum, type->index, index.origin).value;
     offset = builder_.binary(Op::Add, offset, builder_.binary(Op::Mul, at, stride, origin), origin);
   }
+  // The view's declaration picks the type, so the trace leads there.
+  if (view->origin != kNoOrigin) offset = builder_.copy(offset, "the offset", view->origin);
   if (view->sort.isRecord("mapping")) return Datum::integer(offset);
   return subscript(dataOf(view), Datum::integer(offset), origin);
 }

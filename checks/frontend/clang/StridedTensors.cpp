@@ -23,6 +23,9 @@ std::optional<Datum> Lowering::callLayoutMaker(llvm::StringRef name, Arguments /
     Cell* tuple = memory_.local(isTupleLike(call.result) ? call.result : Sort{}, "", kNoOrigin);
     for (const Argument& argument : arguments) offerAsSize(argument, nullptr, call);
     fillAggregate(tuple, arguments);
+    for (const auto [position, argument] : llvm::enumerate(arguments))
+      if (argument.datum.is(Datum::Kind::Place) && rankOf(*argument.datum.cell) > 0)
+        tupleItem(tuple, position)->origin = argument.datum.cell->origin;
     return Datum::place(tuple);
   }
   if (name != "strided_tensor") return std::nullopt;
@@ -62,15 +65,13 @@ std::optional<Datum> Lowering::indexStrided(Cell* tensor, Arguments coordinates,
   const ValueId one = builder_.constant(1, kInt32);
   ValueId offset = kNoValue;
   ValueId packed = one;  // Without strides, the first axis is the innermost.
+  bool hasProduct = false;
   bool isElement = coordinates.size() == rank;
   for (size_t axis = 0; axis < rank; ++axis) {
     const ValueId size = numberIn(Datum::place(tupleItem(shape, axis)));
     ValueId stride = packed;
     if (strides != tensor->fields.end()) {
-      Cell* given = tupleItem(strides->second, axis);
-      stride = numberIn(Datum::place(given));
-      // The declaration of the tuple picks the type, so the trace leads there.
-      if (stride != kNoValue) stride = builder_.copy(stride, given->name, strides->second->origin);
+      stride = numberIn(Datum::place(tupleItem(strides->second, axis)));
     } else if (size != kNoValue && axis + 1 < rank) {
       packed = builder_.binary(Op::Mul, packed, size, origin);
     }
@@ -78,10 +79,15 @@ std::optional<Datum> Lowering::indexStrided(Cell* tensor, Arguments coordinates,
     isElement &= at != kNoValue;
     if (at == kNoValue && size != kNoValue) at = builder_.binary(Op::Sub, size, one);
     if (at == kNoValue) continue;
+    hasProduct |= stride != kNoValue && builder_.constantOf(stride) != 1;
     const ValueId term = stride == kNoValue ? at : builder_.binary(Op::Mul, at, stride, origin);
     offset = offset == kNoValue ? term : builder_.binary(Op::Add, offset, term, origin);
   }
-  if (offset == kNoValue) return std::nullopt;
+  // With no integer for a stride it is a tile, as a rule in registers.
+  if (!hasProduct) return std::nullopt;
+  // The declaration of the strides picks the type, so the trace leads there.
+  if (strides != tensor->fields.end() && strides->second->origin != kNoOrigin)
+    offset = builder_.copy(offset, "the offset", strides->second->origin);
   Datum data = memory_.load(Datum::place(tensor->fields.at(kDataField)));
   data.holder = nullptr;  // The access is named after the buffer, and not after this field.
   const Datum element = subscript(data, Datum::integer(offset), origin);

@@ -77,6 +77,9 @@ class Collector {
     const bool computes = text.contains(';') && mentions(text, {"=", "["}) && readsPosition(text) &&
                           !text.contains("printf");
     const bool isShader = text.contains(';') && isComputeShader(text);
+    if (text.contains("def ") && text.contains("jit") && mentions(text, {"tl.load(", "tl.store("}))
+      return found.addUnread(path_, lineOf(own.front().begin),
+                             "holds Triton in a string, which is not analyzed");
     if (heads == 0 && !computes && !isShader) return;
     const unsigned line = lineOf(own.front().begin);
     if (isShader) return found.addUnread(path_, line, "holds a shader, which is not analyzed");
@@ -357,7 +360,7 @@ bool isComputeShader(StringRef text) {
 
 bool mayEmbedKernels(StringRef source) {
   return countHeads(source) > 0 || readsPosition(source) || isComputeShader(source) ||
-         source.contains("ReductionKernel") ||
+         mentions(source, {"ReductionKernel", "tl.load(", "tl.store("}) ||
          llvm::any_of(kLoaders, [&](StringRef name) { return source.contains(name); }) ||
          llvm::any_of(kOtherCompilers, [&](const Compiler& each) {
            return source.contains(each.sign) && source.contains(each.decorator.rsplit('.').second);
