@@ -28,7 +28,7 @@ class DemandWalk {
     const Value& value = program_[id];
     if (value.isBoundsTest) return;
     if (!masked && program_.unsolved.contains(id)) unsolved_.insert(id);
-    if (value.op <= Op::Input || (mayGoWrong_ && !mayGoWrong_(id))) return;
+    if (isLeaf(value.op) || (mayGoWrong_ && !mayGoWrong_(id))) return;
     // Past a few routes to one value, it is examined once more with no condition at all.
     constexpr unsigned kMostRoutes = 3;
     unsigned& routes = routes_[uint64_t{id} << 9 | bits << 1 | unsigned{masked}];

@@ -80,7 +80,9 @@ Interval operator*(Interval a, Interval b) {
 }
 
 Interval resultRange(Op op, IntType type, Interval a, Interval b, Interval c) {
-  if (op >= Op::Div && op <= Op::Xor && a.isPoint() && b.isPoint())
+  const bool isDivisionOrBitwise = op == Op::Div || op == Op::Rem || op == Op::Shl ||
+                                   op == Op::Shr || op == Op::And || op == Op::Or || op == Op::Xor;
+  if (isDivisionOrBitwise && a.isPoint() && b.isPoint())
     if (const auto exact = applyIdeal(op, a.low, b.low)) return Interval::point(saturate(*exact));
   switch (op) {
     case Op::Constant:

@@ -27,7 +27,7 @@ std::vector<ValueId> NarrowSteps::find(Problem& problem, Ranges& ranges, const S
   std::erase_if(steps, [&](ValueId id) {
     const Value& value = program[id];
     if (program.skipCopies(id) == subject) return false;
-    if (!value.type.isNarrow() || value.op <= Op::Input) return true;
+    if (!value.type.isNarrow() || isLeaf(value.op)) return true;
     // Cuts under the subject are taken to be right here, and examined by themselves.
     if (program.isCut(program.skipCopies(id)) && !carriers.contains(id)) return true;
     const TermId term = problem.ideal(id);

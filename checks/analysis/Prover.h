@@ -5,7 +5,7 @@
 namespace widthlint {
 
 /// Most proofs and witnesses take a few steps, and a failing attempt takes all that it may. So a
-/// quick attempt at both comes before a thorough one at either.
+/// quick attempt at both comes before a thorough one at either. An ordered scale of effort.
 enum class Attempt { Quick, Thorough };
 
 /// Shows that `term` cannot lie in `window`, which is open on one side, by symbolic bounds:

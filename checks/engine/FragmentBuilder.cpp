@@ -121,8 +121,9 @@ Function& FragmentBuilder::add(Function function, Program program,
     keepWhole(function, program);
     return fragment().functions.emplace_back(std::move(function));
   }
-  const bool mayWait = function.isFollowedHere && !function.escapes && function.boundAs.empty() &&
-                       function.exposure <= Exposure::Project;
+  const bool mayWait =
+      function.isFollowedHere && !function.escapes && function.boundAs.empty() &&
+      (function.exposure == Exposure::File || function.exposure == Exposure::Project);
   if (mayWait || (isContext_ && !doubt)) {
     closePlainSinks(program);
     keepBody(function, program, origins_);

@@ -33,7 +33,7 @@ bool isUnsignedMix(const Program& program, ValueId subject) {
           [&](ValueId id) { return program[id].op != Op::Copy && program[id].type.isNarrow(); },
           [&](ValueId id) {
             const Value& value = program[id];
-            isUnsigned |= value.op > Op::Convert && !value.type.isSigned;
+            isUnsigned |= isComputation(value.op) && !value.type.isSigned;
             multipliesSizes |=
                 value.op == Op::Mul && llvm::all_of(operandsOf(value), [&](ValueId factor) {
                   return variesAtRunTime(program, factor);

@@ -171,7 +171,9 @@ class BoundFinder {
     return op == Op::Mul ? a->times(*b) : a->plus(*b, op == Op::Sub ? -1 : 1);
   }
 
-  static bool isArithmetic(Op op) { return op >= Op::Add && op <= Op::Div; }
+  static bool isArithmetic(Op op) {
+    return op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div;
+  }
 
   Bound exact(TermId id) {
     if (const auto known = exact_.find(id); known != exact_.end()) return known->second;

@@ -103,13 +103,14 @@ class TraceWriter {
     std::vector<GuardId> shown;
     for (GuardId id = fault_.sink.guard; id != kAlways; id = program_.guards[id].parent) {
       const Guard& guard = program_.guards[id];
-      const bool testsSizes = guard.origin != kNoOrigin &&
-                              fault_.answer.excerpt.nodeOf.contains(guard.condition) &&
-                              !dependsOn(program_.values, guard.condition, [&](ValueId used) {
-                                const Value& value = program_[used];
-                                return value.op == Op::Input && value.kind >= InputKind::Unknown &&
-                                       value.kind != InputKind::Release;
-                              });
+      const bool testsSizes =
+          guard.origin != kNoOrigin && fault_.answer.excerpt.nodeOf.contains(guard.condition) &&
+          !dependsOn(program_.values, guard.condition, [&](ValueId used) {
+            const Value& value = program_[used];
+            return value.op == Op::Input &&
+                   (value.kind == InputKind::Unknown || value.kind == InputKind::GridSize ||
+                    value.kind == InputKind::BlockSize || isCoordinate(value.kind));
+          });
       if (id == diagnosis_.weakGuard || (testsSizes && shown.size() < kMostGuardSteps))
         shown.insert(shown.begin(), id);
     }

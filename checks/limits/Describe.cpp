@@ -110,8 +110,8 @@ class Describer {
           call.sizes[size] = n_;
     for (const ValueId size : llvm::make_first_range(call.sizes))
       for (const ValueId axis : entry_.structure().tensorOf(size))
-        if (shape_.groupOf(axis) || (program_[axis].axis.measure <= Measure::Sizes &&
-                                     !countNamedFor(program_[size]).empty()))
+        if (shape_.groupOf(axis) ||
+            (isExtent(program_[axis].axis.measure) && !countNamedFor(program_[size]).empty()))
           call.otherAxes[axis] = calls_.callAt(n_, kOnHost)[axis];
     return call;
   }

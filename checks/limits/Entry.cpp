@@ -59,7 +59,7 @@ Entry::Entry(Program program, const OriginTable& origins, const Settings& settin
     const Value& test = program_[guard.condition];
     if (guard.origin != kNoOrigin || test.origin != kNoOrigin || test.op != Op::Less) continue;
     if (const ValueId index = program_.skipConversions(test.operands[0]);
-        program_[index].op == Op::Input && program_[index].kind >= InputKind::BlockIndex)
+        program_[index].op == Op::Input && isGridIndex(program_[index].kind))
       extents_.try_emplace(index, test.operands[1]);
   }
 }
@@ -152,7 +152,7 @@ void Entry::forEachInputBehind(const Sink& sink, Traversal& seen,
           visit(id);
           if (value.axis.measure == Measure::Stride || value.axis.measure == Measure::ByteStride)
             for (const ValueId axis : structure_.tensorOf(id))
-              if (program_[axis].axis.measure <= Measure::Sizes) open.push_back(axis);
+              if (isExtent(program_[axis].axis.measure)) open.push_back(axis);
         });
   }
 }
@@ -177,7 +177,7 @@ std::map<int, ValueId> Entry::axesOf(ValueId member) const {
   std::vector<ValueId> sizes;
   llvm::copy_if(structure_.tensorOf(member), std::back_inserter(sizes), [&](ValueId id) {
     const Axis axis = program_[id].axis;
-    return axis.measure <= Measure::Sizes && axis.position != Axis::kAnywhere;
+    return isExtent(axis.measure) && axis.position != Axis::kAnywhere;
   });
   std::map<int, ValueId> axes;
   int absent = 0;

@@ -126,7 +126,7 @@ class LimitFinder {
       groups = pick(grows);
     if (!groups.empty()) return groups;
     return pick([&](const Group& group, const Value& first) {
-      return group.isRelevant && first.kind <= InputKind::Count && isCallers(group, first);
+      return group.isRelevant && isFromCaller(first.kind) && isCallers(group, first);
     });
   }
 

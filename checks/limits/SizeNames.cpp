@@ -43,7 +43,7 @@ void SizeNames::addAxisNames(ValueId input) {
   const Value& value = entry_.program()[input];
   if (value.axis.measure == Measure::None || value.axis.position == Axis::kAnywhere) return;
   const std::map<int, ValueId> axes = entry_.axesOf(input);
-  const bool isSize = value.axis.measure <= Measure::Sizes;
+  const bool isSize = isExtent(value.axis.measure);
   const auto own = llvm::find_if(axes, [&](const auto& axis) {
     return isSize ? axis.second == input
                   : entry_.program()[axis.second].axis.position == value.axis.position;

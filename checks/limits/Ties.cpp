@@ -19,7 +19,7 @@ class TieFinder {
       addEqualities(guard.condition, true);
     std::set<LaunchId> homes;
     for (const ValueId input : entry_.inputs())
-      if (program_[input].axis.measure >= Measure::Stride && entry_.isRelevant(input))
+      if (isStride(program_[input].axis.measure) && entry_.isRelevant(input))
         homes.insert(entry_.homeOf(input));
     for (const LaunchId launch : homes)
       for (const Address& address : layout_.rolesIn(launch).buffers().addresses())
@@ -86,7 +86,7 @@ class TieFinder {
     if (addend.times != kNoValue || product.op != Op::Mul) return kNoValue;
     ValueId factor = layout_.sourceOf(product.operands[product.operands[0] == addend.position]);
     if (program_[factor].op == Op::Add) factor = program_[factor].operands[1];
-    return program_[factor].axis.measure >= Measure::Stride ? factor : kNoValue;
+    return isStride(program_[factor].axis.measure) ? factor : kNoValue;
   }
 
   void addAccess(const Address& address) {

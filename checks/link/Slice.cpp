@@ -18,7 +18,7 @@ bool holdsSize(const Program& program, ValueId id, int selections) {
   if (value.op == Op::Select)
     return selections > 0 && holdsSize(program, value.operands[1], selections - 1) &&
            holdsSize(program, value.operands[2], selections - 1);
-  return value.op == Op::Input && value.kind <= InputKind::Count && !value.type.isBool();
+  return value.op == Op::Input && isFromCaller(value.kind) && !value.type.isBool();
 }
 
 class Slicer {
@@ -244,7 +244,8 @@ void markUses(Program& program) {
   for (Sink& sink : program.sinks) sink.isUse = false;
   // An access says most about a value, and a size that only leaves the code says least.
   const auto rankOf = [](SinkKind kind) {
-    return kind == SinkKind::Access ? 0 : kind < SinkKind::Size ? 1 : 2;
+    if (kind == SinkKind::Access) return 0;
+    return kind == SinkKind::Size || kind == SinkKind::Divisor ? 2 : 1;
   };
   Traversal traversal(program.values);
   for (const int rank : {0, 1})

@@ -7,7 +7,7 @@
 
 namespace widthlint {
 
-/// What is known of an access with a computed offset, best first.
+/// What is known of an access with a computed offset. An ordered scale: greater is worse.
 enum class Safety { Safe, Unknown, Unsafe };
 
 /// By place in the source: the worst over all instantiations and callers.

@@ -2,7 +2,8 @@
 
 namespace widthlint {
 
-/// Who may call a function, which decides whether its visible callers can vouch for it.
+/// Who may call a function, which decides whether its visible callers can vouch for it. An ordered
+/// scale, from the fewest possible callers to the most.
 enum class Exposure {
   File,     ///< Only its own file: it is static, or nested in another function.
   Project,  ///< Its project, by name: a kernel, a device function, a helper in a private header.

@@ -10,6 +10,7 @@
 
 namespace widthlint {
 
+/// An ordered scale: a greater level is more likely to be a real bug.
 enum class Level { Low, Medium, High };
 
 enum class Stage { Shape, Stride, Counter, Offset, Guard, Launch, Access };

@@ -36,13 +36,28 @@ enum class Op {
 };
 
 constexpr unsigned operandCount(Op op) {
-  if (op <= Op::Input) return 0;
-  if (op <= Op::Not) return 1;
-  return op < Op::Select ? 2 : 3;
+  switch (op) {
+    case Op::Constant:
+    case Op::Input: return 0;
+    case Op::Copy:
+    case Op::Convert:
+    case Op::Negate:
+    case Op::Not: return 1;
+    case Op::Select:
+    case Op::Counter: return 3;
+    default: return 2;
+  }
 }
 
+constexpr bool isLeaf(Op op) { return op == Op::Constant || op == Op::Input; }
+
+/// Whether it makes a new number out of its operands, which a copy or a conversion does not.
+constexpr bool isComputation(Op op) { return !isLeaf(op) && op != Op::Copy && op != Op::Convert; }
+
 constexpr bool isOrdering(Op op) { return op == Op::Less || op == Op::LessEqual; }
-constexpr bool isComparison(Op op) { return op >= Op::Less && op <= Op::NotEqual; }
+constexpr bool isComparison(Op op) {
+  return isOrdering(op) || op == Op::Equal || op == Op::NotEqual;
+}
 
 /// The result in unbounded integers. Empty for a division by zero, a shift amount outside
 /// [0, 64), or a result past 128 bits.

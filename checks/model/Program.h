@@ -48,8 +48,20 @@ constexpr bool isResource(InputKind kind) {
   return kind == InputKind::Resource || kind == InputKind::Occupancy;
 }
 
+/// Whether the caller gives it: a parameter, or a size of a tensor.
+constexpr bool isFromCaller(InputKind kind) {
+  return kind == InputKind::Parameter || kind == InputKind::Dimension ||
+         kind == InputKind::Stride || kind == InputKind::Count;
+}
+
+constexpr bool isGridIndex(InputKind kind) {
+  return kind == InputKind::BlockIndex || kind == InputKind::ThreadIndex;
+}
+
 /// Whether the input picks one thread or iteration rather than describing the problem.
-constexpr bool isCoordinate(InputKind kind) { return kind >= InputKind::Iteration; }
+constexpr bool isCoordinate(InputKind kind) {
+  return kind == InputKind::Iteration || isGridIndex(kind);
+}
 
 /// Whether the input differs between threads or iterations, as a table's entries do too.
 constexpr bool isPosition(InputKind kind) { return isCoordinate(kind) || kind == InputKind::Table; }
@@ -60,6 +72,13 @@ enum class Mixing : uint8_t { None, Uniform, PerThread };
 /// What a value measures of a tensor. `Sizes` is the product of axes that the code does not tell
 /// apart, and a `Gap` is how far a stride passes that of a contiguous tensor.
 enum class Measure : uint8_t { None, Size, Sizes, Count, Stride, ByteStride, Gap };
+
+constexpr bool isStride(Measure measure) {
+  return measure == Measure::Stride || measure == Measure::ByteStride || measure == Measure::Gap;
+}
+
+/// Neither a stride nor an element count. That includes a size which belongs to no tensor.
+constexpr bool isExtent(Measure measure) { return measure != Measure::Count && !isStride(measure); }
 
 struct Axis {
   static constexpr int8_t kMost = 64;

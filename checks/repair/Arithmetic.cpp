@@ -14,6 +14,8 @@ using Operands = llvm::ArrayRef<const Expr*>;
 /// What an operation makes of whole numbers.
 enum class Reads { Order, Equality, Quotient, Remainder };
 
+bool divides(Reads reads) { return reads == Reads::Quotient || reads == Reads::Remainder; }
+
 void keepNarrow(Operands operands, Plan& plan) {
   for (const Expr* operand : operands) plan.keepNarrow(operand);
 }
@@ -64,7 +66,7 @@ void keepUnsigned(const Expr* parent, Operands operands, Reads reads, Purpose pu
                                  : Negative::BySum;
   if (reads == Reads::Order && meetsHuge && !constantOf(bare(other), plan.source.context))
     makeExact(other, {}, plan);
-  else if (reads <= Reads::Equality ? meetsHuge : worst > tolerated)
+  else if (divides(reads) ? worst > tolerated : meetsHuge)
     return keepNarrow(operands, plan);
   computeIn(Width::Unsigned, operands, plan);
 }
@@ -78,8 +80,7 @@ void keepSigned(const Expr* grown, const Expr* other, Reads reads, Purpose purpo
       plan.widths.before(other) == Width::Narrow)
     return;
   const bool isTakenForPositive =
-      own <= Negative::ByFactor ||
-      (reads >= Reads::Quotient && purpose.isIndex && own < Negative::ByDesign);
+      own <= Negative::ByFactor || (divides(reads) && purpose.isIndex && own < Negative::ByDesign);
   // Against a bound that is never negative, an unsigned test is exact for any value.
   const bool staysUnsigned =
       orders && own != Negative::Never &&

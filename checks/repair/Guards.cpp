@@ -231,9 +231,8 @@ class Finder {
                            ? scope.nameOf(variable)
                            : "";
               const auto* read = dyn_cast_or_null<Expr>(node.statement);
-              const bool isSize = program[id].op == Op::Input &&
-                                  program[id].kind <= InputKind::Count && read &&
-                                  source_.typeOf(read) && !asOperation(bare(read));
+              const bool isSize = program[id].op == Op::Input && isFromCaller(program[id].kind) &&
+                                  read && source_.typeOf(read) && !asOperation(bare(read));
               return isSize ? scope.textOf(read, false) : "";
             }};
   }

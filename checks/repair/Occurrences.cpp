@@ -154,7 +154,8 @@ class OccurrenceFinder {
     if (const auto* conversion = dyn_cast<ImplicitCastExpr>(given)) {
       addConversion(conversion);
       addToShape(conversion->getType());
-      if (conversion->getCastKind() == CK_LValueToRValue) access = std::max(access, Access::Value);
+      if (conversion->getCastKind() == CK_LValueToRValue && access == Access::Object)
+        access = Access::Value;
       return addExpression(conversion->getSubExpr(), access);
     }
     const Expr* expression = given->IgnoreImplicit();

@@ -7,7 +7,8 @@
 
 namespace widthlint::repair {
 
-/// What speaks for a negative result, if the expression were computed without wrapping.
+/// What speaks for a negative result, if the expression were computed without wrapping. An
+/// ordered scale: greater is stronger evidence.
 enum class Negative {
   Never,
   ByFactor,  ///< Only a signed input that is multiplied. Sizes and strides are not negative.

@@ -42,7 +42,7 @@ Steps stepsOf(std::span<const NarrowChain> chains, const Source& source) {
     if (!chain.obstacle.empty()) steps.obstacle = chain.obstacle;
     // What merely carries a value out of the code is a use like any other.
     for (const Value& step : chain.steps)
-      if (chain.kind != SinkKind::Size || step.op <= Op::Convert || step.op == Op::Counter ||
+      if (chain.kind != SinkKind::Size || !isComputation(step.op) || step.op == Op::Counter ||
           overflows(step))
         addStep(step, source, steps);
     const AstOrigins::Node& end = source.origins.node(chain.sink);

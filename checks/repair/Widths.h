@@ -4,7 +4,7 @@
 
 namespace widthlint::repair {
 
-/// In the order of C's conversions: an operation has the greatest width of its operands.
+/// An ordered scale, that of C's conversions: an operation has the greatest width of its operands.
 enum class Width { Narrow, Signed, Unsigned };
 
 /// Predicts the widths of expressions once a patch is applied. Nodes are known by where they are

@@ -37,7 +37,7 @@ std::optional<Argument> shapeOf(const Structure& structure, const BreakingCall& 
   for (const ValueId member : structure.tensorOf(size)) {
     const Value& value = program[member];
     const Axis axis = value.axis;
-    if (axis.measure > Measure::Sizes) continue;
+    if (!isExtent(axis.measure)) continue;
     const std::optional<Int> extent = valueIn(call, member);
     const bool isAbsent = axis.measure == Measure::Sizes && axis.position > 0 &&
                           member != call.grows &&
@@ -91,7 +91,7 @@ Int elementsOfTensor(const Structure& structure, ValueId size,
     const Axis axis = program[member].axis;
     const bool repeats =
         hasNamedAxes && axis.measure == Measure::Size && axis.position == Axis::kAnywhere;
-    if (axis.measure <= Measure::Sizes && (member == size || !repeats))
+    if (isExtent(axis.measure) && (member == size || !repeats))
       elements = saturatingProduct(elements, valueOf(member));
   }
   return elements;

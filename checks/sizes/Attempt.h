@@ -80,7 +80,7 @@ class Growth::Attempt {
         failure.sizes[size] = call[size];
     for (const ValueId size : growth_.sizes_)
       for (const ValueId axis : growth_.roles_.structure().tensorOf(size))
-        if (growth_.program_[axis].axis.measure <= Measure::Sizes && !failure.sizes.contains(axis))
+        if (isExtent(growth_.program_[axis].axis.measure) && !failure.sizes.contains(axis))
           failure.otherAxes[axis] = call[axis];
     const ValueId subject = growth_.problem_.subjectValue();
     const IntType type = growth_.program_[subject].type;

@@ -117,7 +117,7 @@ void Buffers::classifyAxes(const Address& address) {
     const auto scale = [&](ValueId position, ValueId factor) {
       if (structure_.varies(factor) || !structure_.varies(position)) return;
       const llvm::SmallVector<ValueId> sizes = sizesIn(factor);
-      if (llvm::none_of(sizes, [&](ValueId id) { return program_[id].kind <= InputKind::Count; }) ||
+      if (llvm::none_of(sizes, [&](ValueId id) { return isFromCaller(program_[id].kind); }) ||
           !followsSize(position))
         return;
       inner.insert_range(sizes);

@@ -130,8 +130,7 @@ Int Call::elementsInside(llvm::ArrayRef<ValueId> sizes) {
   std::optional<Int> least;
   for (const ValueId size : sizes) {
     const Axis own = program_[size].axis;
-    if (own.measure == Measure::None || own.measure > Measure::Sizes ||
-        own.position == Axis::kAnywhere)
+    if (own.measure == Measure::None || !isExtent(own.measure) || own.position == Axis::kAnywhere)
       return 1;
     Int inside = 1;
     int unnamed = own.position < 0 ? -1 - own.position : own.measure == Measure::Sizes;

@@ -50,13 +50,14 @@ void Growth::collectSizes() {
   behind.insert_range(buffers.inputsBehind(problem_.subjectValue()));
   llvm::copy_if(behind, std::back_inserter(leading_),
                 [&](ValueId id) { return roles_[id].is(Kind::Stride); });
-  countsRows_ = leading_.empty() && llvm::all_of(behind, [&](ValueId id) {
-                  const Role& role = roles_[id];
-                  return role.is(Kind::Free) || role.is(Kind::Grid) ||
-                         program_[id].kind >= InputKind::Tunable ||
-                         role.meaning == Meaning::Length || role.meaning == Meaning::Batch ||
-                         role.meaning == Meaning::Heads;
-                });
+  countsRows_ =
+      leading_.empty() && llvm::all_of(behind, [&](ValueId id) {
+        const Role& role = roles_[id];
+        return role.is(Kind::Free) || role.is(Kind::Grid) ||
+               (!isFromCaller(program_[id].kind) && program_[id].kind != InputKind::Table) ||
+               role.meaning == Meaning::Length || role.meaning == Meaning::Batch ||
+               role.meaning == Meaning::Heads;
+      });
   // A position may be tested only once it is part of a sum.
   if (query_.sink.kind == SinkKind::BoundsTest || query_.sink.kind == SinkKind::LoopStep)
     for (const ValueId side : operandsOf(program_[program_.skipNots(query_.sink.context)]))
@@ -70,7 +71,7 @@ void Growth::collectSizes() {
     if (!role.is(Kind::Stride)) continue;
     for (const ValueId member : structure.tensorOf(id))
       if (const Axis axis = program_[member].axis;
-          axis.measure <= Measure::Sizes && axis.position != 0 && axis.position != Axis::kAnywhere)
+          isExtent(axis.measure) && axis.position != 0 && axis.position != Axis::kAnywhere)
         behind.insert_range(buffers.inputsBehind(member));
     for (const unsigned address : buffers.scaledBy(id).take_front(2))
       for (const Addend& addend : buffers.addresses()[address].addends) {

@@ -22,11 +22,15 @@ struct Magnitudes {
 /// See words.txt.
 enum class Meaning { Stride, Count, Batch, Length, Grows, Heads, Ordinary };
 
+constexpr bool isLimitedOnlyByMemory(Meaning meaning) {
+  return meaning == Meaning::Stride || meaning == Meaning::Count;
+}
+
 struct WordFacts {
   Meaning meaning = Meaning::Ordinary;
   Magnitudes magnitudes;
 
-  bool grows() const { return meaning <= Meaning::Grows; }
+  bool grows() const { return meaning != Meaning::Heads && meaning != Meaning::Ordinary; }
 };
 
 struct NameFacts {
@@ -39,7 +43,7 @@ struct NameFacts {
 
   /// It names a count, a stride or an offset, not one dimension.
   bool mayBeLarge() const {
-    return typical ? typical > kInt32.max() : words && words->meaning <= Meaning::Count;
+    return typical ? typical > kInt32.max() : words && isLimitedOnlyByMemory(words->meaning);
   }
 };
 

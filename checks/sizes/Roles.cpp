@@ -33,8 +33,6 @@ constexpr Magnitudes kResource{{1, 1, 1}, powerOfTwo(18)};
 constexpr Int kSpreadOfDefault = 4;
 constexpr Int kMostOfSwitch = powerOfTwo(16);
 
-bool isStride(Measure measure) { return measure >= Measure::Stride; }
-
 }  // namespace
 
 const Role& Roles::operator[](ValueId input) const {
@@ -62,7 +60,7 @@ Role Roles::roleOf(ValueId input) const {
   // Whoever compares a product with a 32-bit limit expects it to get there.
   if (role.is(Kind::Ordinary) && structure_.meetsWidthLimit(input) &&
       buffers_.isOutermostAxis(input) && !buffers_.isInnerAxis(input) &&
-      value.kind <= InputKind::Dimension)
+      (value.kind == InputKind::Parameter || value.kind == InputKind::Dimension))
     role = {Kind::Grows, {role.magnitudes.byScale, kMostOfAxis}};
   if (const Int usual = value.usual; usual != 0 && !role.is(Kind::Stride)) {
     const bool isSetting = !role.meaning && !role.hasEvidence;
@@ -98,7 +96,7 @@ Role Roles::byWords(ValueId input, Role role) const {
     const WordFacts* words = held.facts;
     if (!words || !isInLayout(held)) continue;
     // One axis is no count or stride, whatever a helper calls it.
-    if (words->meaning <= Meaning::Count && value.kind == InputKind::Dimension) continue;
+    if (isLimitedOnlyByMemory(words->meaning) && value.kind == InputKind::Dimension) continue;
     // In `dim_stride = inner`, the size that bounds a position stays a size.
     if (words->meaning == Meaning::Stride && structure_.boundedSpanOf(input) != Span::Fixed)
       continue;

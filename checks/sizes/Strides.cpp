@@ -36,7 +36,7 @@ bool Call::hidesAxes(ValueId stride) {
   const Axis own = program_[stride].axis;
   const auto isNextInside = [&](ValueId other) {
     const Axis axis = program_[other].axis;
-    return axis.measure <= Measure::Sizes && axis.depth() == own.depth() + 1;
+    return isExtent(axis.measure) && axis.depth() == own.depth() + 1;
   };
   const Buffers& buffers = roles_.buffers();
   const auto showsSpan = [&](unsigned index) {
@@ -54,7 +54,7 @@ std::optional<Int> Call::strideInTensor(ValueId input) {
   llvm::SmallVector<std::pair<int, Int>> sizes;
   for (const ValueId member : structure_.tensorOf(input))
     if (const Axis axis = program_[member].axis;
-        axis.measure <= Measure::Sizes && axis.position != Axis::kAnywhere)
+        isExtent(axis.measure) && axis.position != Axis::kAnywhere)
       sizes.emplace_back(axis.depth(), (*this)[member]);
   if (sizes.empty() || sizes.back().first <= own.depth()) return std::nullopt;
   int depth = own.depth();

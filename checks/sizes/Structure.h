@@ -17,7 +17,7 @@ struct Bound {
   bool isOfLaunch = false;  ///< The device keeps it. Any other is a test in the code.
 };
 
-/// How far a value moves between the threads and iterations of a call.
+/// How far a value moves between the threads and iterations of a call. An ordered scale.
 enum class Span : uint8_t { Fixed, Tile, Loop, Grid };
 
 class Structure {

@@ -75,7 +75,8 @@ bool staysInOnePlane(const Roles& roles, const Sink& sink, const BreakingCall& c
   const Role& role = roles[call.grows];
   if (sink.kind != SinkKind::Access || program.hasInferredWidths || call.sizes.size() < 2 ||
       program[call.grows].axis.tensor != 0 || role.is(Role::Kind::Stride) ||
-      (role.meaning && role.meaning < Meaning::Grows))
+      (role.meaning && isLimitedOnlyByMemory(*role.meaning)) || role.meaning == Meaning::Batch ||
+      role.meaning == Meaning::Length)
     return false;
   const auto usesGrown = [&](ValueId id) {
     return dependsOn(program.values, id, [&](ValueId used) { return used == call.grows; });

@@ -58,7 +58,7 @@ class Widening {
   bool widenSteps() {
     return llvm::all_of(steps_, [&](ValueId id) {
       const Value& value = program_[id];
-      const bool computes = value.op > Op::Convert || origins_[value.origin].role == Role::Cast;
+      const bool computes = isComputation(value.op) || origins_[value.origin].role == Role::Cast;
       return !computes || value.origin == kNoOrigin || widen(id);
     });
   }

@@ -82,7 +82,28 @@ struct Node {
 };
 
 inline bool isStatement(const Node& node) {
-  return node.kind >= Syntax::AnnAssign && node.kind <= Syntax::While;
+  switch (node.kind) {
+    case Syntax::AnnAssign:
+    case Syntax::Assert:
+    case Syntax::Assign:
+    case Syntax::AugAssign:
+    case Syntax::Block:
+    case Syntax::Break:
+    case Syntax::Class:
+    case Syntax::Continue:
+    case Syntax::For:
+    case Syntax::Function:
+    case Syntax::Global:
+    case Syntax::If:
+    case Syntax::Import:
+    case Syntax::Match:
+    case Syntax::Nonlocal:
+    case Syntax::Raise:
+    case Syntax::Return:
+    case Syntax::Try:
+    case Syntax::While: return true;
+    default: return false;
+  }
 }
 
 /// Reads the output of dump_syntax.py. Empty if it is malformed.
