@@ -110,13 +110,13 @@ class BoundFinder {
   }
   ValueId constant(Int value) { return append({.type = kInt64, .low = value, .high = value}); }
 
-  void offer(ValueId value, TermId term, std::string text) {
+  void offer(ValueId value, TermId term, std::optional<std::string> text) {
     const IntType type = program_[value].type;
     // The narrow result itself has already wrapped when it could be tested.
-    if (text.empty() || type.isBool() || (term == problem_.subject() && !type.isWide())) return;
+    if (!text || type.isBool() || (term == problem_.subject() && !type.isWide())) return;
     const bool mayHaveWrapped = type.isNarrow() && isArithmetic(problem_[term].op);
     (mayHaveWrapped ? lastResorts_ : names_)
-        .try_emplace(term, Atom{value, {std::move(text), type == kInt64}});
+        .try_emplace(term, Atom{value, {std::move(*text), type == kInt64}});
   }
 
   Polynomial atom(const Atom& given) {
@@ -291,7 +291,9 @@ std::optional<SizeLimit> SizeGuards::limitFor(const Use& use, const Checkpoint& 
 }
 
 Checkpoint entryOf(const Program& program) {
-  return {.nameOf = [&program](ValueId id) { return isSize(program[id]) ? program[id].name : ""; }};
+  return {.nameOf = [&program](ValueId id) {
+    return isSize(program[id]) ? std::optional(program[id].name) : std::nullopt;
+  }};
 }
 
 }  // namespace widthlint

@@ -43,8 +43,8 @@ class Describer {
       // Without a failure there is no one value of what moves with the size.
       const bool moves = !row.first && (!group || group->follows) && !shape_.givenValueOf(size);
       if (moves || !isWorthNaming(program_[size], value)) continue;
-      if (const std::string count = countNamedFor(program_[size]); !count.empty()) {
-        if (row.first) limit.sizes.try_emplace(count, countAt(size, n_));
+      if (const std::optional<std::string> count = countNamedFor(program_[size])) {
+        if (row.first) limit.sizes.try_emplace(*count, countAt(size, n_));
       } else if (const std::string name = nameOf(size);
                  entry_.isOfParameter(size) || !llvm::is_contained(name, ' ')) {
         limit.sizes.try_emplace(name, value);
@@ -65,9 +65,10 @@ class Describer {
 
   void restateAsCount(EntryLimit& limit) {
     const ValueId size = grownSize();
-    if (size == kNoValue || spellings_.contains(size) || countNamedFor(program_[size]).empty())
-      return;
-    limit.grows = countNamedFor(program_[size]);
+    if (size == kNoValue || spellings_.contains(size)) return;
+    const std::optional<std::string> count = countNamedFor(program_[size]);
+    if (!count) return;
+    limit.grows = *count;
     if (limit.failure) limit.failure->size = countAt(size, n_);
     if (limit.largestAccepted) limit.largestAccepted = countAt(size, *limit.largestAccepted);
   }
@@ -111,7 +112,7 @@ class Describer {
     for (const ValueId size : llvm::make_first_range(call.sizes))
       for (const ValueId axis : entry_.structure().tensorOf(size))
         if (shape_.groupOf(axis) ||
-            (isExtent(program_[axis].axis.measure) && !countNamedFor(program_[size]).empty()))
+            (isExtent(program_[axis].axis.measure) && countNamedFor(program_[size])))
           call.otherAxes[axis] = calls_.callAt(n_, kOnHost)[axis];
     return call;
   }

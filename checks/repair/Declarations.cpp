@@ -121,7 +121,8 @@ void split(llvm::ArrayRef<const DeclaratorDecl*> group, Plan& plan) {
 }
 
 /// Why no edit can give the declaration 64 bits, or nothing.
-std::string obstacleTo(const DeclaratorDecl* declaration, Width width, const Plan& plan) {
+std::optional<std::string> obstacleTo(const DeclaratorDecl* declaration, Width width,
+                                      const Plan& plan) {
   const Source& source = plan.source;
   const auto* field = dyn_cast<FieldDecl>(declaration);
   const auto* parameter = dyn_cast<ParmVarDecl>(declaration);
@@ -145,7 +146,7 @@ std::string obstacleTo(const DeclaratorDecl* declaration, Width width, const Pla
         (!type->isIntegerType() || (own != Width::Narrow && own != width)))
       return " has another kind of type in another instantiation";
   }
-  return "";
+  return std::nullopt;
 }
 
 /// A fixed type would also be that of instantiations in other files.
@@ -203,8 +204,8 @@ void write(const DeclaratorDecl* declaration, Plan& plan) {
 void planDeclaration(const DeclaratorDecl* declaration, Plan& plan) {
   if (plan.widths.changes(declaration)) return;
   const Width width = plan.widthFor(integerType(valueTypeOf(declaration), plan.source.context));
-  if (const std::string obstacle = obstacleTo(declaration, width, plan); !obstacle.empty())
-    return plan.patch.refuse(quoted(declaration) + obstacle);
+  if (const std::optional<std::string> obstacle = obstacleTo(declaration, width, plan))
+    return plan.patch.refuse(quoted(declaration) + *obstacle);
   plan.widen(declaration, width);
   const std::vector<const DeclaratorDecl*> others = sharersOf(declaration, plan.source);
   if (!others.empty() && !standsAlone(declaration, plan.source))

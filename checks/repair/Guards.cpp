@@ -11,8 +11,6 @@ using llvm::StringRef;
 
 namespace {
 
-using Spelled = std::vector<std::pair<ValueId, std::string>>;
-
 bool isOnHost(const FunctionDecl* function) {
   for (; function; function = dyn_cast_or_null<FunctionDecl>(function->getParentFunctionOrMethod()))
     if (isForDevice(function) || function->getLangOpts().OpenCL || function->isConstexpr())
@@ -145,7 +143,7 @@ class Finder {
 
   /// What the statement reads is what it would read just before, even from a variable that changes.
   void spellOperands(const Program& program, ValueId id, const Expr* expression, const Scope& scope,
-                     Spelled& spelled) const {
+                     Checkpoint::Spellings& spelled) const {
     expression = bare(expression);
     const auto* written = dyn_cast<ExplicitCastExpr>(expression);
     if (program[id].op == Op::Convert)
@@ -212,12 +210,12 @@ class Finder {
   }
 
   void spellAxes(const Expr* given, const std::array<ValueId, 3>& axes, const Scope& scope,
-                 Spelled& spelled) const {
+                 Checkpoint::Spellings& spelled) const {
     given = given->IgnoreUnlessSpelledInSource();
     if (!isa<DeclRefExpr>(given) || !given->getType()->isRecordType()) return;
-    const std::string name = scope.textOf(given, true);
+    const std::optional<std::string> name = scope.textOf(given, true);
     for (const auto [axis, field] : llvm::zip(axes, std::array{".x", ".y", ".z"}))
-      if (!name.empty() && axis != kNoValue) spelled.emplace_back(axis, name + field);
+      if (name && axis != kNoValue) spelled.emplace_back(axis, *name + field);
   }
 
   Checkpoint describe(const Program& program, const FunctionDecl* function,
@@ -229,11 +227,11 @@ class Finder {
               if (variable)
                 return valueTypeOf(variable)->isIntegerType() && !variable->getType()->isArrayType()
                            ? scope.nameOf(variable)
-                           : "";
+                           : std::nullopt;
               const auto* read = dyn_cast_or_null<Expr>(node.statement);
               const bool isSize = program[id].op == Op::Input && isFromCaller(program[id].kind) &&
                                   read && source_.typeOf(read) && !asOperation(bare(read));
-              return isSize ? scope.textOf(read, false) : "";
+              return isSize ? scope.textOf(read, false) : std::nullopt;
             }};
   }
 

@@ -58,12 +58,13 @@ bool Scope::isVisible(const ValueDecl* variable) const {
   return variable && variable->getIdentifier() && names_.lookup(variable->getName()) == variable;
 }
 
-std::string Scope::nameOf(const ValueDecl* variable) const {
-  if (!isVisible(variable)) return "";
+std::optional<std::string> Scope::nameOf(const ValueDecl* variable) const {
+  if (!isVisible(variable)) return std::nullopt;
   const Usage& usage = source_.occurrences().usageOf(variable);
   const bool mayChange =
       usage.isAssigned || (usage.escapes && valueTypeOf(variable)->isArithmeticType());
-  return mayChange ? "" : variable->getNameAsString();
+  if (mayChange) return std::nullopt;
+  return variable->getNameAsString();
 }
 
 bool Scope::isRepeatable(const Expr* expression, bool isInStatement) const {
@@ -71,7 +72,7 @@ bool Scope::isRepeatable(const Expr* expression, bool isInStatement) const {
   if (isa<DeclRefExpr>(expression)) {
     const auto* variable = dyn_cast_or_null<VarDecl>(declarationOf(expression));
     return !variable || !variable->isLocalVarDeclOrParm() ||
-           (isInStatement ? isVisible(variable) : !nameOf(variable).empty());
+           (isInStatement ? isVisible(variable) : nameOf(variable).has_value());
   }
   const std::optional<Operation> operation = asOperation(expression);
   const auto* unary = dyn_cast<UnaryOperator>(expression);
@@ -89,14 +90,14 @@ bool Scope::isRepeatable(const Expr* expression, bool isInStatement) const {
                       [&](const Expr* operand) { return isRepeatable(operand, isInStatement); });
 }
 
-std::string Scope::textOf(const Expr* expression, bool isInStatement) const {
+std::optional<std::string> Scope::textOf(const Expr* expression, bool isInStatement) const {
   expression = bare(expression);
   const std::optional<Span> span = spanOf(expression->getSourceRange(), source_);
-  if (!span || span->inMacroBody || !isRepeatable(expression, isInStatement)) return "";
+  if (!span || span->inMacroBody || !isRepeatable(expression, isInStatement)) return std::nullopt;
   const std::string text = source_.origins.textOf(expression->getSourceRange());
   // A template's commas would split a macro's argument.
   if (text.ends_with("...") || (llvm::is_contained(text, '<') && llvm::is_contained(text, ',')))
-    return "";
+    return std::nullopt;
   return bindsTightly(expression) ? text : "(" + text + ")";
 }
 

@@ -13,11 +13,11 @@ class Scope {
   /// `function` holds the last statement of `path`.
   Scope(const clang::FunctionDecl* function, const Path& path, const Source& source);
 
-  /// The variable's name, if it is visible and never changes. Else empty.
-  std::string nameOf(const clang::ValueDecl* variable) const;
+  /// The variable's name, if it is visible and never changes.
+  std::optional<std::string> nameOf(const clang::ValueDecl* variable) const;
   /// The expression's text, if it has no effect and all its variables have names. Those of the
   /// statement itself need only be visible.
-  std::string textOf(const clang::Expr* expression, bool isInStatement) const;
+  std::optional<std::string> textOf(const clang::Expr* expression, bool isInStatement) const;
 
  private:
   bool isVisible(const clang::ValueDecl* variable) const;

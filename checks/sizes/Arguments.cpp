@@ -61,19 +61,19 @@ std::optional<Argument> shapeOf(const Structure& structure, const BreakingCall& 
 std::optional<Argument> countOf(const Structure& structure, const BreakingCall& call,
                                 ValueId size) {
   const Program& program = structure.program();
-  const std::string name = countNamedFor(program[size]);
-  if (name.empty()) return std::nullopt;
+  const std::optional<std::string> name = countNamedFor(program[size]);
+  if (!name) return std::nullopt;
   const Int elements = elementsOfTensor(
       structure, size, [&](ValueId member) { return valueIn(call, member).value_or(1); });
-  return Argument{{name}, toString(elements)};
+  return Argument{{*name}, toString(elements)};
 }
 
 }  // namespace
 
-std::string countNamedFor(const Value& size) {
+std::optional<std::string> countNamedFor(const Value& size) {
   llvm::StringRef owner = size.name;
   const bool isRest = size.axis.measure == Measure::Sizes && owner.consume_back("other_sizes");
-  return isRest ? owner.str() + "numel()" : "";
+  return isRest ? std::optional(owner.str() + "numel()") : std::nullopt;
 }
 
 Int elementsOfTensor(const Structure& structure, ValueId size,

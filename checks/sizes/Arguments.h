@@ -11,8 +11,8 @@ namespace widthlint {
 bool isWorthNaming(const Value& size, Int value);
 
 /// The axes that the code does not name are shown by the count that they are a part of:
-/// "x.numel()". Empty for any other size.
-std::string countNamedFor(const Value& size);
+/// "x.numel()". Nothing for any other size.
+std::optional<std::string> countNamedFor(const Value& size);
 
 /// The product of the axes of the tensor that `size` belongs to.
 Int elementsOfTensor(const Structure& structure, ValueId size,

@@ -31,7 +31,8 @@ class SizeModel : public Bounds {
   const Roles& rolesFor(const Sink& sink, const AxisOrder& layout = {});
   AxisOrder takeLayout(Ranges& ranges, bool outcome) const;
   Reason whyNotOrdinary(const Roles& roles, const Answer& answer) const;
-  std::string whatIsInferred(const Roles& roles, const Sink& sink, const BreakingCall& call) const;
+  std::optional<std::string> whatIsInferred(const Roles& roles, const Sink& sink,
+                                            const BreakingCall& call) const;
   std::string nameOf(ValueId size) const;
   std::string spell(ValueId size, const OriginTable& origins) const;
 

@@ -128,8 +128,8 @@ Reason SizeModel::whyNotOrdinary(const Roles& roles, const Answer& answer) const
 }
 
 /// The first thing about the call's sizes that is only inferred, if any.
-std::string SizeModel::whatIsInferred(const Roles& roles, const Sink& sink,
-                                      const BreakingCall& call) const {
+std::optional<std::string> SizeModel::whatIsInferred(const Roles& roles, const Sink& sink,
+                                                     const BreakingCall& call) const {
   const Value& grown = program_[call.grows];
   const std::string name = "'" + nameOf(call.grows) + "'";
   if (grown.kind == InputKind::Table) return "the entries of " + name + " are not known";
@@ -138,7 +138,8 @@ std::string SizeModel::whatIsInferred(const Roles& roles, const Sink& sink,
   for (const ValueId size : llvm::make_first_range(call.sizes))
     if (!roles[size].hasEvidence && program_[size].kind != InputKind::Tunable)
       return "nothing shows how large '" + nameOf(size) + "' is";
-  return call.growsSeveral ? "several sizes are taken to grow with " + name : "";
+  if (call.growsSeveral) return "several sizes are taken to grow with " + name;
+  return std::nullopt;
 }
 
 std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, const Answer& answer) {
@@ -146,8 +147,8 @@ std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, con
   const Roles& roles = rolesFor(sink, call.layout);
   if (answer.verdict != Verdict::WithinBounds) return {whyNotOrdinary(roles, answer)};
   std::vector<Reason> reasons{because(Why::OrdinarySizes)};
-  const auto infer = [&](const std::string& text) {
-    if (reasons.size() == 1 && !text.empty()) reasons.push_back(because(Why::InferredRole, text));
+  const auto infer = [&](const std::optional<std::string>& text) {
+    if (reasons.size() == 1 && text) reasons.push_back(because(Why::InferredRole, *text));
   };
   if (call.grows != kNoValue) {
     const std::string name = "'" + nameOf(call.grows) + "'";

@@ -83,10 +83,9 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
       call.result = owner.bindings->types.begin()->second;
     byName(owner, nested->getDeclName());
     callable.templateArguments = nested->template_arguments();
-  } else if (const llvm::StringRef name = broken ? recoveredMember(broken, isArrow) : "";
-             !name.empty()) {
+  } else if (const auto name = broken ? recoveredMember(broken, isArrow) : std::nullopt) {
     call.object = objectOf(broken->subExpressions()[0], isArrow);
-    byName(call.object->sort, &unit_.context.Idents.get(name));
+    byName(call.object->sort, &unit_.context.Idents.get(*name));
   } else if (broken && broken->subExpressions().empty()) {
     call.name =
         llvm::StringRef(unit_.origins.textOf(broken->getSourceRange())).split('<').first.str();

@@ -57,7 +57,7 @@ const StringLiteral* literalIn(const Stmt* statement) {
   return nullptr;
 }
 
-std::string methodNamedBy(const Expr* callee) {
+std::optional<std::string> methodNamedBy(const Expr* callee) {
   callee = callee->IgnoreParenImpCasts();
   if (const auto* access = dyn_cast<MemberExpr>(callee))
     return access->getMemberDecl()->getNameAsString();
@@ -65,7 +65,7 @@ std::string methodNamedBy(const Expr* callee) {
     return access->getMember().getAsString();
   if (const auto* access = dyn_cast<UnresolvedMemberExpr>(callee))
     return access->getMemberName().getAsString();
-  return "";
+  return std::nullopt;
 }
 
 class ExportFinder {
@@ -98,7 +98,7 @@ class ExportFinder {
   }
 
   void bind(const CallExpr* call) {
-    const std::string method = methodNamedBy(call->getCallee());
+    const std::optional<std::string> method = methodNamedBy(call->getCallee());
     if ((method != "def" && method != "impl") || call->getNumArgs() < 2) return;
     const StringLiteral* literal = literalIn(call->getArg(0));
     if (!literal || !literal->isOrdinary()) return;

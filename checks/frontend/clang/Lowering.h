@@ -383,8 +383,8 @@ class Lowering {
 
   // Recovery.cpp
   Datum evaluateRecovered(const clang::RecoveryExpr* broken);
-  /// The member that `broken` names after a `.` or `->`, or empty.
-  llvm::StringRef recoveredMember(const clang::RecoveryExpr* broken, bool& isArrow);
+  /// The member that `broken` names after a `.` or `->`, if any.
+  std::optional<llvm::StringRef> recoveredMember(const clang::RecoveryExpr* broken, bool& isArrow);
 
   struct Closure {
     const clang::LambdaExpr* lambda;

@@ -43,14 +43,16 @@ std::optional<BinaryOperatorKind> operatorAt(llvm::StringRef text) {
 
 }  // namespace
 
-llvm::StringRef Lowering::recoveredMember(const RecoveryExpr* broken, bool& isArrow) {
+std::optional<llvm::StringRef> Lowering::recoveredMember(const RecoveryExpr* broken,
+                                                         bool& isArrow) {
   const llvm::ArrayRef<const Expr*> parts = broken->subExpressions();
-  if (parts.size() != 1 || parts[0]->getEndLoc() == broken->getEndLoc()) return {};
+  if (parts.size() != 1 || parts[0]->getEndLoc() == broken->getEndLoc()) return std::nullopt;
   llvm::StringRef text = textAfter(parts[0]->getEndLoc(), unit_.context);
   isArrow = text.consume_front("->");
-  if (!isArrow && !text.consume_front(".")) return {};
+  if (!isArrow && !text.consume_front(".")) return std::nullopt;
   text = text.ltrim();
   if (text.consume_front("template ")) text = text.ltrim();
+  if (text.empty() || !isWordLetter(text.front())) return std::nullopt;
   return text.take_while(isWordLetter);
 }
 
@@ -76,9 +78,8 @@ Datum Lowering::evaluateRecovered(const RecoveryExpr* broken) {
       !isa<OverloadExpr>(parts[0]))
     return evaluate(parts[0]);
   bool isArrow = false;
-  if (const llvm::StringRef name = recoveredMember(broken, isArrow);
-      !name.empty() && startsWithOperand)
-    return member(objectOf(parts[0], isArrow), name);
+  if (const auto name = recoveredMember(broken, isArrow); name && startsWithOperand)
+    return member(objectOf(parts[0], isArrow), *name);
   if (startsWithOperand) {
     const llvm::StringRef next = textAfter(parts[0]->getEndLoc(), unit_.context);
     if (next.starts_with("<<<")) {

@@ -39,8 +39,8 @@ class LaunchSite {
   bool isFound() const { return call_ != nullptr; }
   std::string place() const { return std::to_string(place_.module->offsetOf(path_.back()->begin)); }
 
-  std::vector<std::pair<ValueId, std::string>> spellGrid() const {
-    std::vector<std::pair<ValueId, std::string>> spelled;
+  Checkpoint::Spellings spellGrid() const {
+    Checkpoint::Spellings spelled;
     const Node& given = (*place_.node)[1];
     const Node* sizes = given.is(Syntax::Name) ? lastTupleOf(given.text) : &given;
     if (!sizes || !sizes->is(Syntax::Tuple)) return spelled;
@@ -52,19 +52,20 @@ class LaunchSite {
     return spelled;
   }
 
-  std::string nameOf(ValueId id) const {
+  std::optional<std::string> nameOf(ValueId id) const {
     static const llvm::Regex kSize(
         R"(^([A-Za-z_0-9]+)(\.shape\[-?[0-9]+]|\.stride\(-?[0-9]+\)|\.numel\(\))?$)");
     const Value& value = program_[id];
     const Place& origin = origins_[value.origin];
     if (origin.node && origin.node->is(Syntax::Parameter) && origin.function != place_.function)
-      return origin.function && origin.function->text == launch_.kernel ? argumentFor(origin) : "";
+      return origin.function && origin.function->text == launch_.kernel ? argumentFor(origin)
+                                                                        : std::nullopt;
     llvm::SmallVector<StringRef> parts;
-    if (!kSize.match(value.name, &parts) || !stable_.contains(parts[1])) return "";
+    if (!kSize.match(value.name, &parts) || !stable_.contains(parts[1])) return std::nullopt;
     const bool isVariable = parts[2].empty() && origin.function == place_.function;
     const bool isOfParameter = !parts[2].empty() && stable_.lookup(parts[1]) &&
                                origins_[program_.entry].node == place_.function;
-    return isVariable || isOfParameter ? value.name : "";
+    return isVariable || isOfParameter ? std::optional(value.name) : std::nullopt;
   }
 
   std::vector<Edit> write(const std::string& size, const std::string& limit) const {
@@ -122,7 +123,7 @@ class LaunchSite {
     return isAlwaysTuple ? last : nullptr;
   }
 
-  std::string argumentFor(const Place& parameter) const {
+  std::optional<std::string> argumentFor(const Place& parameter) const {
     for (const Node& keyword : (*call_)[2].children)
       if (keyword.text == parameter.node->text) return textOf(keyword[0]);
     for (const auto [declared, given] :
@@ -130,11 +131,11 @@ class LaunchSite {
       if (given.is(Syntax::Starred)) break;
       if (&declared == parameter.node) return textOf(given);
     }
-    return "";
+    return std::nullopt;
   }
 
-  /// Empty if evaluating it once more could have an effect.
-  std::string textOf(const Node& node) const {
+  /// Nothing if evaluating it once more could have an effect.
+  std::optional<std::string> textOf(const Node& node) const {
     bool isRepeatable = true;
     walk(node, [&](const Node& part) {
       isRepeatable &=
@@ -144,7 +145,7 @@ class LaunchSite {
       return true;
     });
     const std::string text(place_.module->textOf(node));
-    if (!isRepeatable || text.find('\n') != std::string::npos) return "";
+    if (!isRepeatable || text.find('\n') != std::string::npos) return std::nullopt;
     const bool bindsTightly = llvm::is_contained(
         {Syntax::Name, Syntax::Attribute, Syntax::Call, Syntax::Subscript, Syntax::Integer},
         node.kind);
