@@ -9,6 +9,7 @@
 namespace widthlint {
 namespace {
 
+/// As a count of low bits: more than any type has, so all are needed.
 constexpr unsigned kWholeNumber = 128;
 
 unsigned bitLength(Int value) {

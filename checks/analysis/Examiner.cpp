@@ -10,10 +10,12 @@
 namespace widthlint {
 namespace {
 
+/// Steps for one search. One that fails takes them all, and leaves its question undecided.
 constexpr size_t kMostSearchWork = 80'000;
 constexpr size_t kMostWorkOfQuickSearch = 6000;
 /// With all sizes fixed, only the positions are left.
 constexpr size_t kMostWorkInOneCall = 3000;
+/// What building a term costs, in steps of `Ranges`.
 constexpr size_t kWorkPerTerm = 16;
 
 bool isTest(const Sink& sink) {

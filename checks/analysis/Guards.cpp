@@ -7,6 +7,7 @@
 namespace widthlint {
 namespace {
 
+/// A larger condition would swell every question under it. Leaving it out can only cost a proof.
 constexpr uint16_t kMostTestsInAJoin = 24;
 constexpr size_t kMostValuesInAGuard = 1000;
 

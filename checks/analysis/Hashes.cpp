@@ -7,6 +7,7 @@
 namespace widthlint {
 namespace {
 
+/// A smaller odd factor is more likely a size than a hash's multiplier.
 constexpr Int kLeastMultiplier = 1 << 16;
 /// A smaller shift unpacks bytes or vectors.
 constexpr Int kLeastReducingShift = 8;

@@ -3,6 +3,7 @@
 namespace widthlint {
 namespace {
 
+/// Products multiply the number of parts, so a larger polynomial is given up.
 constexpr size_t kMostParts = 40;
 
 }  // namespace

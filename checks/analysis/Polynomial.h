@@ -23,6 +23,7 @@ class Monomial {
   friend auto operator<=>(const Monomial&, const Monomial&) = default;
 
  private:
+  /// With the degree, a monomial then takes 32 bytes and needs no allocation.
   static constexpr unsigned kMostDegree = 7;
   std::array<TermId, kMostDegree> atoms_{};
   uint32_t degree_ = 0;

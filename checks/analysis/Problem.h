@@ -37,7 +37,7 @@ class Problem {
   ValueId subjectValue() const { return subjectValue_; }
 
   /// Such a question is the merged history of many branches and stores. Only ranges are tried.
-  bool isHuge() const { return terms_.size() > 2500; }
+  bool isHuge() const { return terms_.size() > kMostTerms; }
 
   void require(Condition condition);
   /// The ideal value, with nothing assumed of it.
@@ -55,6 +55,8 @@ class Problem {
   std::vector<bool> coneOf(TermId root) const;
 
  private:
+  static constexpr size_t kMostTerms = 2500;
+  /// The tables start with room for this many, so that most never grow.
   static constexpr unsigned kUsualTerms = 90;
 
   enum class Reading { Subject, Ideal, Machine };

@@ -9,6 +9,7 @@
 namespace widthlint {
 namespace {
 
+/// The search for a proof is exponential in its depth and its case splits. Past these, it fails.
 constexpr int kStepsPerCase = 250;
 constexpr int kStepsOfQuickAttempt = 40;
 constexpr int kMostDepth = 9;

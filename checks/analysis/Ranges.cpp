@@ -6,6 +6,7 @@ namespace widthlint {
 namespace {
 
 constexpr Interval kOne = Interval::point(1);
+/// A cycle such as `a < b`, `b < a` narrows by one in each round, and would take billions.
 constexpr unsigned kMostSmallChanges = 3;
 
 Int roundUpQuotient(Int a, Int b) { return (a + b - 1) / b; }

@@ -6,7 +6,9 @@
 namespace widthlint {
 namespace {
 
+/// Each restart takes another strategy. After the last, no witness is found.
 constexpr unsigned kMostAttempts = 14;
+/// Tried first, so that a witness looks like a real launch.
 constexpr Int kUsualBlockSize = 256;
 
 /// Ranges overestimate what small sizes can reach, so later attempts leave more room.
@@ -113,8 +115,7 @@ class Search {
 
   bool capAll(unsigned exponent) {
     return std::ranges::all_of(inputs_, [&](TermId id) {
-      const int rank = rankOf(kindOf(id));
-      if (rank < 1 || rank > 4) return true;
+      if (kindOf(id) == InputKind::BlockSize || isCoordinate(kindOf(id))) return true;
       return ranges_.tryNarrow(
           id, Interval::atMost(std::max(powerOfTwo(exponent), 2 * leastBeforeCap_[id])));
     });

@@ -10,6 +10,7 @@ namespace {
 
 using Kind = Formula::Kind;
 
+/// This also bounds the parser's recursion.
 constexpr size_t kMostLetters = 1000;
 
 struct Operator {

@@ -15,6 +15,7 @@ using llvm::StringRef;
 using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 
+/// As in Linux. It ends a cycle of links.
 constexpr unsigned kMostLinks = 40;
 
 llvm::IntrusiveRefCntPtr<SourceTree>& treeInUse() {

@@ -4,6 +4,7 @@
 
 namespace widthlint {
 
+/// A larger file is data and not code, and is refused before it fills the memory.
 constexpr uint64_t kMostSourceMebibytes = 32;
 
 /// The bytes of a regular file. Errors say what is wrong, and leave naming the file to the caller.

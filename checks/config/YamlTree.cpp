@@ -13,6 +13,7 @@ namespace {
 namespace yaml = llvm::yaml;
 using Kind = YamlNode::Kind;
 
+/// Far above any configuration. Aliases could otherwise make a small file expand without end.
 constexpr unsigned kMostDepth = 16;
 constexpr size_t kMostNodes = 100000;
 

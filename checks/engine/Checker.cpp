@@ -15,7 +15,7 @@ namespace {
 /// A step that the search cannot settle in this many contexts is reported as it stands.
 constexpr unsigned kMostFailedSearches = 4;
 /// Another element type may make a call fit, but a dispatch has few of them.
-constexpr unsigned kMostDearCalls = 12;
+constexpr unsigned kMostExpensiveCalls = 12;
 constexpr unsigned kMostSearchesForAnyWitness = 2;
 /// One that stayed open this often in its file gets only quick attempts from then on.
 constexpr unsigned kMostFailedAttempts = 4;
@@ -24,8 +24,9 @@ constexpr unsigned kMostFailedAttempts = 4;
 /// a step of the source that has an answer is not asked about in further contexts, and past twice
 /// that nothing is. Either is a gap.
 size_t mostWorkAfter(size_t workInFile) {
-  if (workInFile < 60'000'000) return 20'000'000;
-  return workInFile < 120'000'000 ? 2'000'000 : 200'000;
+  constexpr size_t kMostWork = 20'000'000;
+  if (workInFile < 3 * kMostWork) return kMostWork;
+  return workInFile < 6 * kMostWork ? kMostWork / 10 : kMostWork / 100;
 }
 
 }  // namespace
@@ -136,7 +137,7 @@ class ProgramCheck {
     if (work_ > (step.answers > 0 ? mostWork_ : 2 * mostWork_)) return giveUp(step);
 
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
-    if (step.failedSearches >= kMostFailedSearches || step.dearCalls >= kMostDearCalls)
+    if (step.failedSearches >= kMostFailedSearches || step.dearCalls >= kMostExpensiveCalls)
       return hasWitness ? Safety::Unsafe : Safety::Unknown;
     unsigned& failedAttempts = checker_.effort_.failedAttempts[step.site];
     const Answer answer = examiner_.ask(
@@ -165,7 +166,7 @@ class ProgramCheck {
     // Another variant of a dispatch may fail at more usual sizes.
     step.hasFullFault |=
         doubts.empty() && isOrdinary &&
-        (!answer.call || answer.call->hasUsualSizes || step.answers >= kMostDearCalls);
+        (!answer.call || answer.call->hasUsualSizes || step.answers >= kMostExpensiveCalls);
 
     Fault fault{program_, origins_, sink, subject.value, answer};
     if (wraps && answer.witness) fault.positions = positionsUnder(program_, sink, *answer.witness);

@@ -8,6 +8,7 @@
 namespace widthlint {
 namespace {
 
+/// This bounds what the cache and the link step hold. A larger function keeps no body.
 constexpr size_t kMostValuesOfWholeEntry = 400'000;
 
 /// Proposes no call, so that only what ranges rule out is safe.

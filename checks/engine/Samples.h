@@ -16,6 +16,7 @@ struct Sample {
   unsigned drawn;
 };
 
+/// With fewer, the findings would cost a reader more than they give at the default level.
 inline constexpr unsigned kLeastPercentReal = 70;
 
 inline constexpr Sample kSyclSample{"SYCL", 16, 20};

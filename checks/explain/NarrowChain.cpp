@@ -7,7 +7,9 @@ namespace {
 
 /// No size of that code was ever right, unless it is meant to wrap: a ring, a rotation, a hash.
 bool wrapsAtAnySize(const Fault& fault) {
+  // The test gives each input a tiny value, which says nothing if its range starts high.
   constexpr Int kTiny = 3;
+  constexpr Int kMostTinyInput = 1024;
   const Excerpt& excerpt = fault.answer.excerpt;
   const auto subject = excerpt.nodeOf.find(fault.subject);
   if (subject == excerpt.nodeOf.end() || !variesAtRunTime(fault.program, fault.subject))
@@ -16,7 +18,7 @@ bool wrapsAtAnySize(const Fault& fault) {
   for (const Value& node : excerpt.chain.nodes)
     if (node.op == Op::Input) inputs[node.name] = std::clamp(kTiny, node.low, node.high);
   const bool needsLargeInput = dependsOn(fault.program.values, fault.subject, [&](ValueId id) {
-    return fault.program[id].op == Op::Input && fault.program[id].low > 1024;
+    return fault.program[id].op == Op::Input && fault.program[id].low > kMostTinyInput;
   });
   return !needsLargeInput && evaluate(excerpt.chain, inputs)[subject->second].ideal >
                                  fault.program[fault.subject].type.max();

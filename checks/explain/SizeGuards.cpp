@@ -9,7 +9,9 @@
 namespace widthlint {
 namespace {
 
+/// Nobody would review a longer guard, so none is offered.
 constexpr size_t kMostLetters = 240;
+/// What building a term costs, in steps of `Ranges`.
 constexpr size_t kWorkPerTerm = 20;
 /// A range this small, such as a thread's index, may stand in the guard as a number.
 constexpr Int kLargestLiteral = 1 << 16;

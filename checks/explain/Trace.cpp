@@ -5,6 +5,7 @@
 namespace widthlint {
 namespace {
 
+/// Beside the steps that must change. More would bury those.
 constexpr size_t kMostContextSteps = 7;
 constexpr size_t kMostGuardSteps = 4;
 

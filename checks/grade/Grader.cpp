@@ -45,6 +45,7 @@ void addSibling(Finding& finding, const Sibling& sibling) {
 }
 
 std::string guardHintOf(const Candidate& candidate) {
+  // Nobody would review a longer guard, so none is offered.
   constexpr size_t kMostConditions = 12;
   if (candidate.conditions.size() > kMostConditions) return "";
   return llvm::join(candidate.conditions,

@@ -84,6 +84,7 @@ std::string fingerprintOf(const Finding& finding) {
   }
   std::ranges::sort(parts);
   const std::string text = finding.function + "\n" + llvm::join(parts, "\n");
+  // 128 bits, so that two findings do not share a fingerprint by chance.
   constexpr size_t kDigits = 32;
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(text)), true)
       .substr(0, kDigits);

@@ -6,7 +6,9 @@
 namespace widthlint {
 namespace {
 
+/// They are carried only as evidence for the roles of sizes, so a sample will do.
 constexpr size_t kMostOtherAccesses = 200;
+/// Both arms of a selection are followed, so each level doubles the cost.
 constexpr int kMostSelections = 4;
 /// A dispatch passes one size to one parameter on each of its paths.
 constexpr size_t kMostPathsOfName = 4;

@@ -8,6 +8,7 @@
 namespace widthlint {
 namespace {
 
+/// Snapshots may refer to each other in a cycle. Deeper outputs stay unknown.
 constexpr unsigned kMostOutputDepth = 12;
 
 SnapshotId partOf(const Program& program, SnapshotId whole, const std::string& key) {

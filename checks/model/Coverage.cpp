@@ -18,6 +18,7 @@ Coverage FileStatus::status() const {
 }
 
 std::string FileStatus::reason() const {
+  // The reason has to fit one line of a report.
   constexpr size_t kMostListed = 2;
   std::vector<llvm::StringRef> listed;
   size_t others = 0;

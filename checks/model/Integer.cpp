@@ -18,6 +18,7 @@ std::string toString(Int value) {
 }
 
 std::optional<Int> parseInt(std::string_view decimal) {
+  // Any number of this many digits fits an `Int`.
   constexpr size_t kMostDigits = 38;
   const bool negative = decimal.starts_with('-');
   if (negative) decimal.remove_prefix(1);

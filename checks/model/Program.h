@@ -81,6 +81,7 @@ constexpr bool isStride(Measure measure) {
 constexpr bool isExtent(Measure measure) { return measure != Measure::Count && !isStride(measure); }
 
 struct Axis {
+  /// More axes than a tensor has, and few enough for `depth` to stay within 8 bits.
   static constexpr int8_t kMost = 64;
   static constexpr int8_t kAnywhere = INT8_MAX;  ///< Picked at run time, or no single axis.
 

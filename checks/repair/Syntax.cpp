@@ -249,6 +249,7 @@ bool followsArguments(const Expr* call) {
 }
 
 bool scrambles(const Expr* expression, const ASTContext& context) {
+  // Index arithmetic shifts by a tile's bits and multiplies by sizes, which are smaller than these.
   constexpr Int kLongShift = 16;
   constexpr Int kLargeConstant = powerOfTwo(24);
   const std::optional<Operation> operation = asOperation(bare(expression));

@@ -11,6 +11,7 @@ namespace {
 
 using llvm::formatv;
 
+/// One inserted field moves all that follow, and the first few show the pattern.
 constexpr size_t kMostListedMoves = 4;
 
 bool agree(const Leaf& written, const Leaf& read, Crossing crossing) {

@@ -39,6 +39,7 @@ bool anySink(const Program& /*program*/, const Sink& sink) {
 }
 
 std::string quote(std::string_view text) {
+  // The quote has to leave room on the line for the rest of its message.
   constexpr size_t kMostLetters = 60;
   return "'" + shortened(text, kMostLetters) + "'";
 }

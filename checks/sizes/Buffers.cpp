@@ -6,6 +6,7 @@
 namespace widthlint {
 namespace {
 
+/// An offset is a graph that is walked as a tree. These bound the walk, and can only lose evidence.
 constexpr int kMostDepthOfSum = 48;
 constexpr size_t kMostAddends = 24;
 constexpr size_t kMostValuesBehind = 2000;

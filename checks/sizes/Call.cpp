@@ -107,6 +107,7 @@ Int Call::atBlock(ValueId id, ValueId index, Int block, llvm::DenseMap<ValueId, 
 }
 
 Int Call::coveringGrid(ValueId grid) {
+  // The slope is measured over this many blocks, so that rounding does not hide it.
   constexpr Int kFar = powerOfTwo(24);
   Int blocks = 1;
   for (const Bound& test : structure_.testsOfGrid(grid)) {

@@ -11,6 +11,7 @@ namespace {
 
 using Kind = Role::Kind;
 
+/// These bound the search for one breaking call. Past them, the cheapest so far stands.
 constexpr size_t kMostSizes = 48;
 constexpr size_t kMostCandidates = 8;
 constexpr size_t kMostWork = 400'000;

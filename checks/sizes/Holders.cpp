@@ -5,8 +5,10 @@
 namespace widthlint {
 namespace {
 
+/// These bound the walk from a variable back to its inputs, and can only lose a name.
 constexpr int kMostCopies = 16;
 constexpr int kMostSelections = 4;
+/// Each doubles the number of layouts.
 constexpr size_t kMostLayoutTests = 6;
 
 bool passesOn(const Value& value) { return value.op == Op::Copy || value.op == Op::Convert; }

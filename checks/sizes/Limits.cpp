@@ -9,7 +9,9 @@ namespace {
 /// Why real inputs keep a limit, although nothing in the code enforces it: a `Limit::cause`.
 enum LimitCause : unsigned { ByRole, ByType, ByMemory, BySharedMemory, ByBlocks, ByGuess };
 
+/// Both arms of a selection are followed, so each level doubles the cost.
 constexpr int kMostNestedSelections = 8;
+/// An amount that is the same for all threads is usually the logarithm of a tile or a page.
 constexpr Int kTypicalShift = 16;
 /// Of a loop that no size bounds, such as a search that ends by `break`.
 constexpr Int kTypicalIterations = 1024;

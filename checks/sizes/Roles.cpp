@@ -226,6 +226,7 @@ Role Roles::ofParameter(ValueId input) const {
 }
 
 Role Roles::ofBlockSize(ValueId input) const {
+  // The commonest blocks: 256 threads in a row, or 16 by 16.
   constexpr Int kUsualThreads = 256;
   constexpr Int kUsualSide = 16;
   Int size = kUsualThreads;

@@ -18,6 +18,7 @@ std::string SizeModel::nameOf(ValueId size) const {
 }
 
 std::string SizeModel::spell(ValueId size, const OriginTable& origins) const {
+  // A longer expression would crowd the size out of the finding's first line.
   constexpr size_t kMostLetters = 60;
   const OriginId origin = program_[size].origin;
   const bool isNamed = !program_[size].name.empty() || holders_->of(size).variable != kNoValue;

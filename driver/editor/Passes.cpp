@@ -12,6 +12,7 @@
 namespace widthlint {
 namespace {
 
+/// The default of `nice`. It lets quick passes and the editor go first.
 constexpr int kFullPassNiceness = 10;
 
 /// Starts the worker if there is none, and forgets it if it dies.

@@ -11,6 +11,7 @@ namespace {
 
 namespace json = llvm::json;
 
+/// LSP's `DiagnosticSeverity`.
 constexpr int kWarning = 2;
 constexpr int kInformation = 3;
 

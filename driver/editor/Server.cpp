@@ -15,6 +15,7 @@ constexpr int kParseError = -32700;
 constexpr int kInvalidRequest = -32600;
 constexpr int kMethodNotFound = -32601;
 constexpr int kServerNotInitialized = -32002;
+/// LSP's `TextDocumentSyncKind`.
 constexpr int kIncrementalSync = 2;
 constexpr llvm::StringLiteral kApplyFix = "widthlint.applyFix";
 

@@ -2,6 +2,7 @@
 
 namespace widthlint {
 
+/// A last resort, so that one file cannot hold up the diagnostics of all others.
 inline constexpr unsigned kSecondsPerJob = 120;
 
 /// Answers each `Job` on standard input with an object that has the members of a `Presentation`,

@@ -15,6 +15,7 @@ namespace widthlint {
 /// a new context. A function that is refused is analyzed once more, with free inputs.
 class Budget {
  public:
+  /// Even the largest function is seen in this many calls before any is cut off.
   static constexpr unsigned kLeastExpansions = 3;
   struct Account {
     unsigned expansions = 0;
@@ -44,8 +45,12 @@ class Budget {
   /// many, all are. A file whose programs have had many gets less.
   size_t mostValues() const {
     constexpr size_t kMostValuesInFile = 1'000'000;
-    return scale() * (valuesInFile < scale() * kMostValuesInFile ? 60'000 : 3000);
+    constexpr size_t kMostValues = 60'000;
+    constexpr size_t kMostValuesInFullFile = 3000;
+    return scale() *
+           (valuesInFile < scale() * kMostValuesInFile ? kMostValues : kMostValuesInFullFile);
   }
+  /// The same for the expressions that one program evaluates, which cost time even if they fold.
   size_t mostSteps() const { return scale() * 250'000; }
 
   size_t valuesInFile = 0;

@@ -79,6 +79,7 @@ class Instances {
   explicit Instances(Unit& unit) : unit_(unit) {}
 
   void add(const FunctionDecl* instance) {
+    // Each instantiation costs an analysis. The function as written stands for the rest.
     constexpr size_t kMostForms = 16;
     if (!instance->hasBody(instance) || instance->isInvalidDecl()) return;
     std::vector<int64_t> constants;

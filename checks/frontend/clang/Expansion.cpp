@@ -10,6 +10,7 @@ using Kind = Sort::Kind;
 
 namespace {
 
+/// Each expanded call deepens the lowering's own stack. Deeper calls are cut off.
 constexpr unsigned kMostDepth = 200;
 /// Past this many expressions in one program, only functions that are new to the file are
 /// expanded. The others are cut off.

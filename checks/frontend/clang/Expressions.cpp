@@ -278,6 +278,7 @@ Datum Lowering::evaluateSizeOf(const UnaryExprOrTypeTraitExpr* trait) {
   const Sort sort = sortOf(trait->getTypeOfArgument());
   if (sort.bytes != 0 && !sort.is(Kind::Array))
     return Datum::integer(builder_.constant(sort.bytes, kUInt64));
+  // In bytes, as in a `float4` or a complex double.
   constexpr Int kLargestElement = 16;
   const std::string name = unit_.origins.textOf(trait->getSourceRange());
   const auto [entry, isNew] = remembered_.try_emplace(name);

@@ -9,6 +9,7 @@ using namespace clang;
 
 namespace {
 
+/// As for a CUDA block.
 constexpr Int kMostWorkItemsPerGroup = 1024;
 /// A kernel's parameters take at most 32 KiB.
 constexpr Int kMostKernelArguments = 32'768;

@@ -93,6 +93,7 @@ OriginId Lowering::originOf(const Decl* declaration) {
 
 Datum Lowering::unknown(const Sort& sort, const Expr* source, InputKind kind) {
   if (sort.is(Sort::Kind::Void) || sort.is(Sort::Kind::Real)) return {};
+  // The name appears in messages, so a long expression is shortened.
   constexpr size_t kMostLetters = 48;
   std::string name = source ? unit_.origins.spell(source) : "";
   if (name.size() > kMostLetters) name = name.substr(0, name.find_first_of("(<[ ")) + "(...)";

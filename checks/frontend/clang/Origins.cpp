@@ -10,6 +10,7 @@ using namespace clang;
 
 namespace {
 
+/// Messages and traces quote this text, so a long expression is shortened.
 constexpr size_t kMostLetters = 240;
 
 SourceRange rangeOf(const Decl* declaration) {

@@ -12,6 +12,7 @@ using namespace clang;
 
 namespace {
 
+/// More elements than any device's memory holds.
 constexpr Int kMostWorkItems = powerOfTwo(40);
 /// Of an `MDRangePolicy`.
 constexpr Int kMostAxes = 6;

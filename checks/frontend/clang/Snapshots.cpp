@@ -5,6 +5,7 @@
 namespace widthlint {
 namespace {
 
+/// These keep a linked structure or a large table out of the fragment. The rest is unknown.
 constexpr unsigned kMostDepth = 10;
 constexpr size_t kMostCells = 1024;
 

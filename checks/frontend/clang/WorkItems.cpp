@@ -14,7 +14,9 @@ using namespace clang;
 
 namespace {
 
+/// As for a CUDA block.
 constexpr Int kMostPerGroup = 1024;
+/// More elements than any device's memory holds.
 constexpr Int kMostWorkItems = powerOfTwo(40);
 /// Of Apple's GPUs.
 constexpr Int kSimdWidth = 32;

@@ -211,6 +211,7 @@ std::optional<Integer> Arithmetic::power(Integer base, Integer exponent, OriginI
 
 void Arithmetic::addLiterals(ValueId condition, bool holds,
                              std::vector<std::pair<ValueId, bool>>& to) const {
+  // Conditions share their parts, so a walk of them as a tree could be exponential.
   constexpr size_t kMostLiterals = 512;
   if (to.size() >= kMostLiterals) return;
   condition = withoutCopies(condition);

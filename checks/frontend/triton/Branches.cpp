@@ -8,7 +8,9 @@
 namespace widthlint::triton {
 namespace {
 
+/// Each doubles the specializations of a kernel. A further one is a gap.
 constexpr size_t kMostDecisions = 4;
+/// A use of a choice visits both arms, so each level doubles its cost.
 constexpr unsigned kDeepestChoice = 3;
 
 unsigned depthOf(const Object& object) {

@@ -9,6 +9,7 @@
 namespace widthlint::triton {
 namespace {
 
+/// Calls are expanded in place, so these bound a program's size. Further calls are cut off.
 constexpr size_t kDeepestCall = 24;
 constexpr unsigned kMostHostCalls = 300;
 constexpr unsigned kMostDeviceRecursion = 4;

@@ -7,6 +7,7 @@
 namespace widthlint::triton {
 namespace {
 
+/// This also ends a cycle of base classes.
 constexpr size_t kMostAncestors = 32;
 
 bool isProperty(const Node& member) {

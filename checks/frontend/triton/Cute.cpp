@@ -11,6 +11,7 @@
 namespace widthlint::triton {
 namespace {
 
+/// A block has at most 1,024 threads.
 constexpr Int kWarpSize = 32;
 constexpr Int kMostWarps = 32;
 

@@ -8,6 +8,7 @@
 namespace widthlint::triton {
 namespace {
 
+/// Each lowers the whole entry again. If the types have not settled by then, that is a gap.
 constexpr unsigned kMostPasses = 12;
 
 /// Keeps the source order, but moves each entry behind those that mention it, and samples last.

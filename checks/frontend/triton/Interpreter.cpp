@@ -7,8 +7,10 @@
 namespace widthlint::triton {
 namespace {
 
+/// These bound the time and the stack for one entry. Past either, the rest is a gap.
 constexpr unsigned kMostSteps = 400'000;
 constexpr unsigned kMostNesting = 300;
+/// Names appear in messages, so a long expression is not spelled out.
 constexpr size_t kLongestName = 48;
 
 /// The model calls a launch's coordinates what CUDA calls them: "blockIdx.y".

@@ -6,7 +6,9 @@
 namespace widthlint::triton {
 namespace {
 
+/// Each autotune configuration costs an expansion of the kernel.
 constexpr size_t kMostConfigurations = 4;
+/// One warp. A tile of 1 would make nearly any grid pass its limit.
 constexpr Int kLeastUnknownTile = 32;
 
 /// Adds every configuration that `values` may hold. False if some cannot be read.

@@ -7,6 +7,7 @@
 namespace widthlint::triton {
 namespace {
 
+/// Each unrolled item adds a copy of the body. A longer loop is read once, which is less exact.
 constexpr size_t kMostUnrolled = 16;
 constexpr size_t kMostGenerated = 512;
 

@@ -7,6 +7,7 @@
 namespace widthlint {
 namespace {
 
+/// Keeps the recursion within the stack, whatever the module holds.
 constexpr unsigned kDeepestNesting = 64;
 
 uint64_t elementCount(const llvm::Type& type) {

@@ -12,7 +12,9 @@
 namespace widthlint {
 namespace {
 
+/// Keeps the recursion within the stack, whatever the module holds.
 constexpr unsigned kDeepestType = 64;
+/// LLVM keeps an address space in 24 bits.
 constexpr unsigned kAddressSpaces = 1U << 24;
 
 /// Methods that parse return null or false after a failure, and the first failure is kept.
