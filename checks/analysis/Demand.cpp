@@ -39,7 +39,7 @@ class DemandWalk {
     if (forget) saved.swap(conditions_);
     if (conditions_.empty()) routes = kMostRoutes + 1;
 
-    const bool needsWhole = bits > value.type.bits || (program_.isCut(id) && !masked);
+    const bool needsWhole = bits > value.type.bits || (program_.isTruncation(id) && !masked);
     needOperands(id, std::min<unsigned>(bits, value.type.bits), masked && !needsWhole, bits);
     if (needsWhole && canWrap(program_, id)) found_.push_back({id, conditions_});
     if (forget) conditions_ = std::move(saved);

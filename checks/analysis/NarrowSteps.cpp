@@ -28,8 +28,8 @@ std::vector<ValueId> NarrowSteps::find(Problem& problem, Ranges& ranges, const S
     const Value& value = program[id];
     if (program.skipCopies(id) == subject) return false;
     if (!value.type.isNarrow() || isLeaf(value.op)) return true;
-    // Cuts under the subject are taken to be right here, and examined by themselves.
-    if (program.isCut(program.skipCopies(id)) && !carriers.contains(id)) return true;
+    // Truncations under the subject are taken to be right here, and examined by themselves.
+    if (program.isTruncation(program.skipCopies(id)) && !carriers.contains(id)) return true;
     const TermId term = problem.ideal(id);
     if (term >= ranges.size()) return true;
     // No proof can succeed for a value that the witness overflows, and failing ones cost most.

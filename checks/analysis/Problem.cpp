@@ -40,10 +40,10 @@ TermId Problem::termFor(ValueId id, Context context) {
   if (const auto found = built_.find(key); found != built_.end()) return found->second;
 
   TermId term = build(id, context);
-  if (program_.isCut(id) && (id != subjectValue_ || context.reading != Reading::Subject))
+  if (program_.isTruncation(id) && (id != subjectValue_ || context.reading != Reading::Subject))
     term = whole(id, term, context);
   const bool cannotWrap = value.type.isWide() || !passesLowBits(program_, id, 0);
-  if (context.certain && cannotWrap && !program_.isCut(id) &&
+  if (context.certain && cannotWrap && !program_.isTruncation(id) &&
       (context.reading != Reading::Ideal || value.type.isWide()))
     restrict(term, Interval::of(value.type));
   if (!value.name.empty()) named_.emplace_back(id, term);

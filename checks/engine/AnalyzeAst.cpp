@@ -152,7 +152,7 @@ class AstAnalysis {
   }
 
   void addForms(const FunctionDecl* function) {
-    for (const FunctionDecl* form : formsOf(function, unit_))
+    for (const FunctionDecl* form : instantiationsToAnalyze(function, unit_))
       if (!isExplicitInstance(form)) add(form);
   }
 

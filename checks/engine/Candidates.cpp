@@ -23,18 +23,18 @@ Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
   // Prices are estimates, so only whole doublings count.
   const Int bytes = fault.answer.call ? fault.answer.call->bytes : kInfinity;
   const auto doublings = static_cast<int>(std::lround(std::log2(static_cast<double>(bytes) + 1)));
-  return {
-      .wraps = !fault.answer.narrow.empty(),
-      .hasWeakGuard = diagnosis.weakGuard.has_value(),
-      .hasUsualSizes = fault.answer.call && fault.answer.call->hasUsualSizes,
-      .cheapness = -doublings,
-      .cutsASize = program.isCut(fault.subject) &&
-                   !usesInput(program, fault.subject, {InputKind::Stride, InputKind::Iteration}),
+  return {.wraps = !fault.answer.narrow.empty(),
+          .hasWeakGuard = diagnosis.weakGuard.has_value(),
+          .hasUsualSizes = fault.answer.call && fault.answer.call->hasUsualSizes,
+          .cheapness = -doublings,
+          .truncatesASize =
+              program.isTruncation(fault.subject) &&
+              !usesInput(program, fault.subject, {InputKind::Stride, InputKind::Iteration}),
 
-      .directness = kind == SinkKind::LoopStep && !program.isCut(fault.subject) ? 3
-                    : kind == SinkKind::Access                                  ? 2
-                    : kind == SinkKind::BoundsTest                              ? 0
-                                                                                : 1};
+          .directness = kind == SinkKind::LoopStep && !program.isTruncation(fault.subject) ? 3
+                        : kind == SinkKind::Access                                         ? 2
+                        : kind == SinkKind::BoundsTest                                     ? 0
+                                                                                           : 1};
 }
 
 /// Whether it takes a large entry of a table, although a guard limits a whole buffer.

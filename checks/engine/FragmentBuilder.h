@@ -16,7 +16,7 @@ struct UnitAnalysis {
 };
 
 /// How a front end edits its source.
-struct Editor {
+struct RepairHooks {
   Checkpoints checkpoints;
   /// Sees each program with its faults, once it is decided.
   std::function<void(const Program&, std::span<Candidate>)> observe;
@@ -25,13 +25,13 @@ struct Editor {
 class FragmentBuilder {
  public:
   FragmentBuilder(const Settings& settings, const OriginTable& origins, Effort& effort,
-                  Editor editor)
+                  RepairHooks hooks)
       : isContext_(settings.isContext),
         keepsEntriesWhole_(settings.keepsEntriesWhole),
         origins_(origins),
         effort_(effort),
-        checker_(settings, effort, std::move(editor.checkpoints)),
-        observe_(std::move(editor.observe)),
+        checker_(settings, effort, std::move(hooks.checkpoints)),
+        observe_(std::move(hooks.observe)),
         siblings_(origins) {
     unit_.fragment.largestBuffer = settings.largestBuffer;
   }
@@ -55,7 +55,7 @@ class FragmentBuilder {
   const OriginTable& origins_;
   Effort& effort_;
   Checker checker_;
-  decltype(Editor::observe) observe_;
+  decltype(RepairHooks::observe) observe_;
   AsymmetricPaths siblings_;
   UnitAnalysis unit_;
 };

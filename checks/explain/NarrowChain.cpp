@@ -66,9 +66,9 @@ NarrowChain narrowChainOf(const Fault& fault) {
   const bool mustEndNarrow =
       program[sink.value].type.isNarrow() &&
       (sink.isArgument || (sink.kind == SinkKind::Launch && sink.limit != 0));
-  // The chain ends at a later cut, which is judged by itself once the value is right. Where the
-  // result has to be narrow, or only leaves the code, it also ends at a step that makes the value
-  // smaller.
+  // The chain ends at a later truncation, which is judged by itself once the value is right. Where
+  // the result has to be narrow, or only leaves the code, it also ends at a step that makes the
+  // value smaller.
   std::unordered_set<ValueId> carriers{fault.subject};
   std::unordered_set<ValueId> beyond;
   bool isReduced = false;
@@ -81,7 +81,7 @@ NarrowChain narrowChainOf(const Fault& fault) {
       isReduced |= op == Op::Rem || op == Op::Shr || op == Op::Or || op == Op::Xor;
       const bool convertsSize = sink.kind == SinkKind::Size && op == Op::Convert &&
                                 program[id].type.isNarrow() && !program[id].type.isSigned;
-      if (beyond.contains(operand) || program.isCut(id) || convertsSize ||
+      if (beyond.contains(operand) || program.isTruncation(id) || convertsSize ||
           (reduces && (mustEndNarrow || sink.kind == SinkKind::Size)))
         beyond.insert(id);
     }
@@ -100,7 +100,8 @@ NarrowChain narrowChainOf(const Fault& fault) {
   }
   if ((isReduced || !program[fault.subject].type.isSigned) && wrapsAtAnySize(fault))
     chain.obstacle = "it wraps even for the smallest sizes, so that may be meant";
-  if (sink.kind == SinkKind::Size && chain.obstacle.empty() && !program.isCut(fault.subject) &&
+  if (sink.kind == SinkKind::Size && chain.obstacle.empty() &&
+      !program.isTruncation(fault.subject) &&
       (isUnsignedMix(program, fault.subject) ||
        (isReduced && !program[fault.subject].type.isSigned)))
     chain.obstacle =

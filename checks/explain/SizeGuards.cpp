@@ -95,7 +95,7 @@ class BoundFinder {
     if (llvm::none_of(tidy.parts(), grows) || llvm::any_of(tidy.parts(), forbidsAll))
       return std::nullopt;
     const ValueId test = add(Op::LessEqual, valueOf(tidy), constant(type.max()));
-    // A size that is cut on its way here is a fault of its own, with its own guard.
+    // A size that is truncated on its way here is a fault of its own, with its own guard.
     program_.values[test].isBoundsTest = !usesLastResort_;
     return std::pair(test, limitOf(tidy, type));
   }
@@ -280,8 +280,8 @@ bool SizeGuards::isSafe(const Use& use) {
 }
 
 std::optional<SizeLimit> SizeGuards::limitFor(const Use& use, const Checkpoint& checkpoint) {
-  // No name in the code holds a total before it is cut.
-  if (cutsTotal(program_, use.subject.value)) return std::nullopt;
+  // No name in the code holds a total before it is truncated.
+  if (truncatesTotal(program_, use.subject.value)) return std::nullopt;
   const Obligation subject = withGuards(use);
   BoundFinder finder(program_, subject, checkpoint, inPython_);
   const auto condition = finder.condition(program_[subject.value].type);

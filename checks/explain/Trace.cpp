@@ -9,7 +9,7 @@ namespace {
 constexpr size_t kMostContextSteps = 7;
 constexpr size_t kMostGuardSteps = 4;
 
-struct Makeup {
+struct Traits {
   bool varies = false;
   bool isScaled = false;
 };
@@ -36,7 +36,7 @@ class TraceWriter {
     const std::unordered_set<ValueId> context = nearestNamedValues();
     const auto addSteps = [&](bool varying) {
       for (const ValueId id : order)
-        if (makeup_[id].varies == varying && (narrow_.contains(id) || context.contains(id)))
+        if (traits_[id].varies == varying && (narrow_.contains(id) || context.contains(id)))
           addValue(id);
     };
     addSteps(false);
@@ -52,13 +52,13 @@ class TraceWriter {
   void describe(ValueId id) {
     const Value& value = program_[id];
     const bool isInput = value.op == Op::Input;
-    Makeup makeup{isInput && isPosition(value.kind),
+    Traits traits{isInput && isPosition(value.kind),
                   value.op == Op::Mul || (isInput && value.kind == InputKind::Stride)};
     for (const ValueId operand : operandsOf(value)) {
-      makeup.varies |= makeup_[operand].varies;
-      makeup.isScaled |= makeup_[operand].isScaled;
+      traits.varies |= traits_[operand].varies;
+      traits.isScaled |= traits_[operand].isScaled;
     }
-    makeup_[id] = makeup;
+    traits_[id] = traits;
   }
 
   std::unordered_set<ValueId> nearestNamedValues() const {
@@ -79,9 +79,9 @@ class TraceWriter {
   }
 
   Stage stageOf(ValueId id) {
-    const Makeup makeup = makeup_[id];
-    if (!makeup.varies) return makeup.isScaled ? Stage::Stride : Stage::Shape;
-    return program_[id].op == Op::Counter || !makeup.isScaled ? Stage::Counter : Stage::Offset;
+    const Traits traits = traits_[id];
+    if (!traits.varies) return traits.isScaled ? Stage::Stride : Stage::Shape;
+    return program_[id].op == Op::Counter || !traits.isScaled ? Stage::Counter : Stage::Offset;
   }
 
   void addValue(ValueId id) {
@@ -159,7 +159,7 @@ class TraceWriter {
   const Program& program_;
   const Diagnosis& diagnosis_;
   std::unordered_set<ValueId> narrow_;
-  std::unordered_map<ValueId, Makeup> makeup_;
+  std::unordered_map<ValueId, Traits> traits_;
   std::vector<TraceStep> steps_;
 };
 

@@ -26,7 +26,7 @@ std::string positionBehind(const Program& program, ValueId id) {
 void addSharedPositions(const Fault& fault, const std::string& scope,
                         std::vector<std::string>& causes) {
   const Program& program = fault.program;
-  if (fault.sink.kind != SinkKind::Access || program.isCut(fault.subject)) return;
+  if (fault.sink.kind != SinkKind::Access || program.isTruncation(fault.subject)) return;
   if (!fault.sink.target.empty()) causes.push_back(scope + " in " + fault.sink.target);
   Traversal(program.values)
       .visit(
@@ -38,10 +38,10 @@ void addSharedPositions(const Fault& fault, const std::string& scope,
           });
 }
 
-/// Sizes that one function cuts into the fields of one struct.
+/// Sizes that one function truncates into the fields of one struct.
 void addSharedStruct(const Fault& fault, const std::string& scope,
                      std::vector<std::string>& causes) {
-  if (!fault.program.isCut(fault.subject)) return;
+  if (!fault.program.isTruncation(fault.subject)) return;
   for (const ValueId id : fault.answer.narrow) {
     const Value& value = fault.program[id];
     if (const size_t dot = value.name.rfind('.'); value.op == Op::Copy && dot != std::string::npos)

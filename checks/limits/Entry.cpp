@@ -13,10 +13,10 @@ Program asDeployed(Program program) {
   for (Value& value : program.values) {
     if (value.op == Op::Input && value.kind == InputKind::Release) value.low = 1;
     if (value.isFit && value.type.isBool()) value = {.type = kBool, .low = 1, .high = 1};
-    // A stride that is cut to `int` and then read as unsigned is right up to 2^32.
+    // A stride that is truncated to `int` and then read as unsigned is right up to 2^32.
     if (value.op == Op::Convert && value.type == kUInt32)
       if (const ValueId cut = program.skipCopies(value.operands[0]);
-          program.isCut(cut) && program[cut].type == kInt32) {
+          program.isTruncation(cut) && program[cut].type == kInt32) {
         value.operands[0] = program[cut].operands[0];
         value.origin = program[cut].origin;
       }
@@ -104,13 +104,13 @@ void Entry::addQuestions(const Sink& sink) {
 Answer Entry::findCall(const OpenQuestion& open, Bounds& bounds,
                        llvm::function_ref<bool(ValueId)> isZero, bool describes) {
   // A question takes earlier steps to be right, since their own questions come first. But the
-  // stride of a batch of one may be cut with no harm, so such factors are left out meanwhile.
+  // stride of a batch of one may be truncated with no harm, so such factors are left out meanwhile.
   std::vector<std::pair<ValueId, Value>> originals;
   Traversal(program_.values).visit(open.subject.value, [&](ValueId id) {
     const auto [a, b, unused] = program_[id].operands;
     if (program_[id].op != Op::Mul || isZero(a) == isZero(b)) return;
     const auto [zero, other] = isZero(a) ? std::pair(a, b) : std::pair(b, a);
-    // A Triton argument is not cut: if it does not fit, it widens the whole sum.
+    // A Triton argument is not truncated: if it does not fit, it widens the whole sum.
     if (!examiner_->mayGoWrong(other) || hasArgumentThatFits(program_, other)) return;
     originals.emplace_back(id, program_[id]);
     program_.values[id].operands[0] = program_.values[id].operands[1] = zero;

@@ -148,7 +148,7 @@ class RowSearch {
                     quoted(subject, sink.origin) +
                         " goes wrong with the sizes that were guessed; give them with --set");
     }
-    first_ = Breach{&open, *failing};
+    first_ = FailingQuestion{&open, *failing};
     sizes_.high = *failing - 1;
     estimates_.reset();
   }
@@ -178,7 +178,7 @@ class RowSearch {
   CallFamily& calls_;
   Interval sizes_;  ///< Those below the first failure so far.
   std::optional<Estimates> estimates_;
-  std::optional<Breach> first_;
+  std::optional<FailingQuestion> first_;
   std::vector<std::pair<Int, Gap>> gaps_;  ///< With the size from which each matters.
   bool isUnproved_;
   bool failsThroughout_ = false;

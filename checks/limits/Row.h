@@ -7,13 +7,13 @@
 
 namespace widthlint::limits {
 
-struct Breach {
+struct FailingQuestion {
   const OpenQuestion* question = nullptr;
   Int size = 0;
 };
 
 struct Row {
-  std::optional<Breach> first;
+  std::optional<FailingQuestion> first;
   std::vector<Gap> gaps;  ///< Those that could hide an earlier one.
   std::optional<Int> largestAccepted;
   bool failsThroughout = false;  ///< The ordinary sizes are too large together. That is a gap.

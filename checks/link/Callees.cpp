@@ -110,12 +110,12 @@ Callees::Summary Callees::summaryOf(const Symbol& symbol, const Fragment& user, 
   return summary;
 }
 
-std::optional<Body> Callees::withNews(Definition caller) {
+std::optional<Body> Callees::withRelevantCallees(Definition caller) {
   Splicer splicer =
       splice(caller, kMostFilesOutward, true, passesNarrowResult,
              project_.readsOnDemand() ? std::optional<std::string>("") : std::nullopt);
   splicer.applyExits();
-  return splicer.hasNews() ? std::optional(std::move(splicer).finish()) : std::nullopt;
+  return splicer.affectsOpenSinks() ? std::optional(std::move(splicer).finish()) : std::nullopt;
 }
 
 Body Callees::withEffects(Definition caller, const std::string& callee) {

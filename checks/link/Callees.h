@@ -16,7 +16,7 @@ class Callees {
   explicit Callees(Project& project) : project_(project) {}
 
   /// The function's body with its callees' effects and uses, if they bear on its sinks.
-  std::optional<Body> withNews(Definition caller);
+  std::optional<Body> withRelevantCallees(Definition caller);
   /// The same with only the effects, whatever they bear on. Given a `callee`, other files are read
   /// only for the calls that bear on its calls.
   Body withEffects(Definition caller, const std::string& callee);

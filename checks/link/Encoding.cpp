@@ -81,7 +81,7 @@ void layout(auto& io, Item& item) {
        item.entry, item.isNearCompute);
   } else if constexpr (is_same_v<Item, Evidence>) {
     io(item.isReachable, item.wraps, item.hasWeakGuard, item.hasUsualSizes, item.cheapness,
-       item.cutsASize, item.directness);
+       item.truncatesASize, item.directness);
   } else if constexpr (is_same_v<Item, Candidate>) {
     io(item.finding, item.causes, item.evidence, item.kernel, item.sibling.difference,
        item.sibling.wideOffset, item.subjectSite, item.conditions);

@@ -6,14 +6,14 @@
 namespace widthlint {
 namespace {
 
-using Kind = Standing::Kind;
+using Kind = CallerCoverage::Kind;
 
 class Judge {
  public:
   Judge(Definition definition, Project& project)
       : home_(*definition.file), function_(*definition.function), project_(project) {}
 
-  Standing run() && {
+  CallerCoverage run() && {
     const bool isVouchedFor = function_.isInline ? followInline() : followCalls();
     if (!isVouchedFor) return {.followers = std::move(standing_.followers)};
     return std::move(standing_);
@@ -119,13 +119,13 @@ class Judge {
   const Fragment& home_;
   const Function& function_;
   Project& project_;
-  Standing standing_;
+  CallerCoverage standing_;
   bool hasProductCaller_ = false;
 };
 
 }  // namespace
 
-Standing standingOf(Definition definition, Project& project) {
+CallerCoverage callerCoverageOf(Definition definition, Project& project) {
   return Judge(definition, project).run();
 }
 

@@ -7,7 +7,7 @@
 
 namespace widthlint {
 
-struct Standing {
+struct CallerCoverage {
   enum class Kind {
     Entry,    ///< Anyone may call it, so its faults under free inputs stand.
     Guarded,  ///< The project's callers are all known; only a caller from outside could differ.
@@ -25,6 +25,6 @@ struct Standing {
   std::vector<const Fragment*> followers;
 };
 
-Standing standingOf(Definition definition, Project& project);
+CallerCoverage callerCoverageOf(Definition definition, Project& project);
 
 }  // namespace widthlint

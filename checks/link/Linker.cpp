@@ -14,7 +14,7 @@
 namespace widthlint {
 namespace {
 
-using Kind = Standing::Kind;
+using Kind = CallerCoverage::Kind;
 
 /// Past this many callers on all the ways up from one function, it is taken for an entry point.
 constexpr size_t kMostContexts = 96;
@@ -113,9 +113,9 @@ class Linker {
            });
   }
 
-  const Standing& standing(Definition definition) {
-    const auto [entry, isNew] = standings_.try_emplace(definition.function);
-    if (isNew) entry->second = standingOf(definition, project_);
+  const CallerCoverage& coverage(Definition definition) {
+    const auto [entry, isNew] = coverages_.try_emplace(definition.function);
+    if (isNew) entry->second = callerCoverageOf(definition, project_);
     return entry->second;
   }
 
@@ -149,8 +149,8 @@ class Linker {
         Context context{file,        &function,        definition,
                         {&function}, function.outcome, function.carriesSinks ? function.body : ""};
         const bool mayChange = function.needsCallees && function.carriesSinks &&
-                               (!function.isInline || standing(definition).kind != Kind::Covered);
-        if (const auto body = mayChange ? callees_.withNews(definition) : std::nullopt) {
+                               (!function.isInline || coverage(definition).kind != Kind::Covered);
+        if (const auto body = mayChange ? callees_.withRelevantCallees(definition) : std::nullopt) {
           context.body = encode(*body);
           changed.push_back(contexts.size());
         }
@@ -163,7 +163,7 @@ class Linker {
 
   /// The question in the context of one caller. Nothing if that is too large.
   std::optional<Context> inContext(const Context& context, const Body& callee,
-                                   const Standing::Caller& caller) {
+                                   const CallerCoverage::Caller& caller) {
     const std::string goal = project_.readsOnDemand() ? caller.callee : "";
     auto [cached, isNew] = callerBodies_.try_emplace({caller.function, goal});
     if (isNew) {
@@ -200,7 +200,7 @@ class Linker {
 
   /// Nothing if the callers cannot answer for the question.
   std::optional<std::vector<Context>> callersOf(const Context& context) {
-    const Standing& owner = standing(context.owner);
+    const CallerCoverage& owner = coverage(context.owner);
     const Function& function = *context.owner.function;
     // Who expands an inline caller does not name the callee, and so was not looked for.
     if (owner.kind == Kind::Entry || (function.isInline && &function != context.origin))
@@ -211,7 +211,7 @@ class Linker {
     if (context.body.empty() || callerCounts_[context.origin] > kMostContexts) return std::nullopt;
     const Body callee = decodeBody(context.body);
     bool isReached = function.isFollowedHere;
-    for (const Standing::Caller& caller : owner.callers) {
+    for (const CallerCoverage::Caller& caller : owner.callers) {
       // A recursion may come back with other sizes.
       if (llvm::is_contained(context.path, caller.function)) return std::nullopt;
       std::optional<Context> next = inContext(context, callee, caller);
@@ -232,7 +232,7 @@ class Linker {
     std::deque<std::pair<Context, Kind>> ended;
     for (Context& context : contexts) {
       if (context.outcome && isAllSafe(*context.outcome)) continue;
-      for (const Fragment* follower : standing(context.owner).followers)
+      for (const Fragment* follower : coverage(context.owner).followers)
         if (!follower->isNamed && context.path.size() == 1) add(follower);
       std::optional<std::vector<Context>> callers = callersOf(context);
       if (!callers) {
@@ -249,7 +249,7 @@ class Linker {
       const bool hasFailed =
           llvm::any_of(step.callers, [](const Context& caller) { return !caller.outcome; });
       if (!hasFailed) std::ranges::move(step.callers, std::back_inserter(next));
-      const Kind kind = hasFailed ? Kind::Entry : standing(step.context.owner).kind;
+      const Kind kind = hasFailed ? Kind::Entry : coverage(step.context.owner).kind;
       if (hasFailed || step.context.path.size() == 1)
         ended.emplace_back(std::move(step.context), kind);
     }
@@ -304,7 +304,7 @@ class Linker {
   std::map<const Function*, std::set<std::string>> unsure_;  ///< By the origin.
   std::set<const Fragment*> added_;
   llvm::StringSet<> namedFiles_;
-  std::map<const Function*, Standing> standings_;
+  std::map<const Function*, CallerCoverage> coverages_;
   std::map<std::pair<const Function*, std::string>, std::string> callerBodies_;
   std::map<const Function*, size_t> callerCounts_;
   std::map<const Function*, size_t> contextBytes_;

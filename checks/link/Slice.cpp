@@ -265,7 +265,7 @@ bool passesNarrowResult(const Program& program, const CallSite& call) {
         [&](ValueId id) {
           const Value& value = program[id];
           const bool grows = value.op == Op::Add || value.op == Op::Mul || value.op == Op::Shl;
-          found |= value.type.isNarrow() && (grows || program.isCut(id));
+          found |= value.type.isNarrow() && (grows || program.isTruncation(id));
         });
   return found;
 }

@@ -225,7 +225,7 @@ void Splicer::applyExits() {
   if (std::exchange(areExitsApplied_, true) || (exits_.empty() && defined_.empty())) return;
   const auto isDefined = [&](ValueId id) { return defined_.contains(id); };
   Traversal asked(program().values);
-  const auto note = [&](ValueId id) { hasNews_ |= isDefined(id); };
+  const auto note = [&](ValueId id) { affectsOpenSinks_ |= isDefined(id); };
   llvm::DenseSet<GuardId> seen;
   bool isAnyOpen = false;
   for (size_t index = 0; index < ownSinks_; ++index) {
@@ -240,16 +240,17 @@ void Splicer::applyExits() {
   }
   const auto isAsked = [&](ValueId id) { return program()[id].op == Op::Input && asked.saw(id); };
   for (const Exit& exit : exits_) {
-    hasNews_ |= exit.isNever && isAnyOpen;
+    affectsOpenSinks_ |= exit.isNever && isAnyOpen;
     for (const GuardId id : exit.guards)
-      hasNews_ = hasNews_ || dependsOn(program().values, program().guards[id].condition, isAsked);
+      affectsOpenSinks_ =
+          affectsOpenSinks_ || dependsOn(program().values, program().guards[id].condition, isAsked);
   }
 
   for (size_t index = 0; index < ownSinks_; ++index) {
     const GuardId guard =
         afterCalls(program().sinks[index].guard, program().sinks[index].callsBefore);
     Sink& sink = builder_.edit().sinks[index];
-    hasNews_ |= sink.isOpen && guard == kUnreachable;
+    affectsOpenSinks_ |= sink.isOpen && guard == kUnreachable;
     sink.guard = guard;
   }
   const GuardId exit = afterCalls(program().interface.exit, program().calls.size());
@@ -271,7 +272,7 @@ void Splicer::addSinks(const Copy& copy, const CallSite& call, bool areUses) {
     sink.launch = sink.launch == kOnHost ? call.launch : sink.launch + copy.launches;
     sink.callsBefore = 0;
     sink.isOpen |= areUses;
-    hasNews_ |= sink.isOpen;
+    affectsOpenSinks_ |= sink.isOpen;
     builder_.edit().sinks.push_back(std::move(sink));
   }
 }

@@ -26,7 +26,7 @@ class Splicer {
   /// Lets the effects so far bear on the sinks and later calls. Adding sinks or finishing does too.
   void applyExits();
   /// Whether what was added bears on a sink that is open now.
-  bool hasNews() const { return hasNews_; }
+  bool affectsOpenSinks() const { return affectsOpenSinks_; }
 
   Body finish() &&;
 
@@ -69,7 +69,7 @@ class Splicer {
   std::set<ValueId> defined_;
   std::map<std::tuple<GuardId, GuardId, size_t>, GuardId> extended_;
   bool areExitsApplied_ = false;
-  bool hasNews_ = false;
+  bool affectsOpenSinks_ = false;
 };
 
 }  // namespace widthlint

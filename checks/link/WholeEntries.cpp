@@ -67,12 +67,12 @@ std::vector<Definition> WholeEntries::entryPoints() {
       if (function.exposure == Exposure::Project && function.isInline && !function.isKernel &&
           !function.escapes && function.callees.empty() && !launchesKernels(function))
         continue;
-      const Standing standing = standingOf({file, &function}, project_);
+      const CallerCoverage coverage = callerCoverageOf({file, &function}, project_);
       const bool isUsedInRun =
           function.isFollowedHere ||
-          llvm::any_of(standing.followers, [](const Fragment* user) { return user->isNamed; }) ||
-          llvm::any_of(standing.callers, [](Definition user) { return user.file->isNamed; });
-      if (standing.kind == Standing::Kind::Entry || !isUsedInRun)
+          llvm::any_of(coverage.followers, [](const Fragment* user) { return user->isNamed; }) ||
+          llvm::any_of(coverage.callers, [](Definition user) { return user.file->isNamed; });
+      if (coverage.kind == CallerCoverage::Kind::Entry || !isUsedInRun)
         entries.push_back({file, &function});
     }
   return entries;

@@ -67,15 +67,15 @@ void Builder::define(ValueId input, ValueId value) {
 ValueId Builder::convert(ValueId value, IntType type, OriginId origin) {
   if (typeOf(value) == type) return value;
   if (type.isBool()) return binary(Op::NotEqual, value, constant(0, typeOf(value)), origin);
-  // A known size that is cut is a fault like any other. Larger constants are bit patterns, and so
-  // is a byte or a short that only loses its sign.
-  const auto isCutSize = [&](Int size) {
+  // A known size that is truncated is a fault like any other. Larger constants are bit patterns,
+  // and so is a byte or a short that only loses its sign.
+  const auto isTruncatedSize = [&](Int size) {
     if (origin == kNoOrigin || type.bits >= typeOf(value).bits || size >= powerOfTwo(48))
       return false;
     if (type.bits == 32) return size > type.max() && size != kUInt32.max();
     return size >= powerOfTwo(type.bits);
   };
-  if (const auto known = constantOf(value); known && !isCutSize(*known))
+  if (const auto known = constantOf(value); known && !isTruncatedSize(*known))
     return constant(*known, type);
   return add(
       {.op = Op::Convert, .type = type, .operands = {value, kNoValue, kNoValue}, .origin = origin});

@@ -6,8 +6,9 @@ namespace widthlint {
 
 /// What must change for one fault, kept after its program is gone.
 struct NarrowChain {
-  std::vector<Value> steps;     ///< Their operands no longer mean anything.
-  std::vector<ValueId> narrow;  ///< The same and those after a later cut, while the program lives.
+  std::vector<Value> steps;  ///< Their operands no longer mean anything.
+  std::vector<ValueId>
+      narrow;  ///< The same and those after a later truncation, while the program lives.
   OriginId sink = kNoOrigin;
   SinkKind kind = SinkKind::Access;
   bool endsWide = false;       ///< The sink is to get the repaired value in 64 bits.
@@ -24,7 +25,7 @@ struct Evidence {
   bool hasWeakGuard = false;
   bool hasUsualSizes = false;
   int cheapness = 0;  ///< The less memory its call takes, the greater.
-  bool cutsASize = false;
+  bool truncatesASize = false;
   int directness = 0;
 
   friend auto operator<=>(const Evidence&, const Evidence&) = default;

@@ -13,7 +13,7 @@ ValueId productIn(const Program& program, ValueId id, int steps) {
   id = program.sourceOf(id);
   const Value& value = program[id];
   const auto [a, b, unused] = value.operands;
-  if (program.isCut(id)) {
+  if (program.isTruncation(id)) {
     const Value& whole = program[program.sourceOf(a)];
     return whole.op == Op::Input && whole.kind == InputKind::Count ? id : kNoValue;
   }

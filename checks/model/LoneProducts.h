@@ -12,7 +12,7 @@ namespace widthlint {
 inline constexpr const char* kComparison = "a comparison";
 inline constexpr const char* kFloatConversion = "a conversion to floating point";
 
-/// Adds a sink if `value` is made of a narrow product of sizes, or of a count that was cut.
+/// Adds a sink if `value` is made of a narrow product of sizes, or of a count that was truncated.
 void addSinkForProduct(Builder& builder, ValueId value, const char* use, OriginId origin);
 
 /// Call it once the program has all its sinks.

@@ -279,7 +279,7 @@ struct Program {
     return id;
   }
 
-  /// Also skips cuts, where `sourceOf` stops.
+  /// Also skips truncations, where `sourceOf` stops.
   ValueId skipConversions(ValueId id) const {
     while (values[id].op == Op::Copy || values[id].op == Op::Convert) id = values[id].operands[0];
     return id;
@@ -292,7 +292,7 @@ struct Program {
 
   /// The value behind the variables and widenings that pass it on.
   ValueId sourceOf(ValueId id) const {
-    while (values[id].op == Op::Copy || (values[id].op == Op::Convert && !isCut(id)))
+    while (values[id].op == Op::Copy || (values[id].op == Op::Convert && !isTruncation(id)))
       id = values[id].operands[0];
     return id;
   }
@@ -309,7 +309,7 @@ struct Program {
   }
 
   /// A conversion to fewer bits.
-  bool isCut(ValueId id) const {
+  bool isTruncation(ValueId id) const {
     const Value& value = values[id];
     return value.op == Op::Convert && value.type.bits < values[value.operands[0]].type.bits;
   }

@@ -129,7 +129,7 @@ bool staysExact(const Expr* expression, Operands operands, IntType type, Purpose
                 Plan& plan) {
   if (scrambles(expression, plan.source.context)) return false;
   const std::optional<Operation> operation = asOperation(expression);
-  if (purpose.isCut || isa<ConditionalOperator>(expression)) return true;
+  if (purpose.isTruncated || isa<ConditionalOperator>(expression)) return true;
   if (!operation) return type.isSigned;
   if (BinaryOperator::isBitwiseOp(operation->kind))
     return type.isSigned || plan.signs.of(expression) == Negative::Never;
@@ -163,8 +163,8 @@ void adaptModular(const Expr* expression, Operands operands, Purpose purpose, Pl
   plan.mixedSigns += llvm::any_of(operands, [&](const Expr* each) {
     return plan.widths.after(each) == Width::Signed && widestOf(operands, plan) == Width::Unsigned;
   });
-  // Where the result is cut again, it heals as it did.
-  if (purpose.isCut && !plan.isStep(expression)) return;
+  // Where the result is truncated again, it heals as it did.
+  if (purpose.isTruncated && !plan.isStep(expression)) return;
   const std::optional<Operation> operation = asOperation(expression);
   const bool masks = operation && BinaryOperator::isBitwiseOp(operation->kind);
   for (const Expr* operand : operands)

@@ -30,7 +30,7 @@ bool isCoordinate(llvm::StringRef text) {
                             text.split('.').first);
 }
 
-/// A written cast that cuts nothing.
+/// A written cast that truncates nothing.
 bool isPlainCast(const Expr* expression, const Source& source) {
   const auto* written = dyn_cast<ExplicitCastExpr>(expression);
   const auto from = written ? source.typeOf(bare(written->getSubExprAsWritten())) : std::nullopt;
@@ -84,7 +84,7 @@ Width widthOfCast(const Expr* operation, const Expr* operand, const Plan& plan) 
   return isUnsignedSize && !declares(Width::Signed) ? Width::Unsigned : Width::Signed;
 }
 
-/// `std::min<int>(size, most)` cuts its arguments.
+/// `std::min<int>(size, most)` truncates its arguments.
 void widenSelections(const Expr* argument, Plan& plan) {
   for (const Occurrence& copy : plan.source.occurrences().copiesOf(bare(argument)))
     forEachStatement(copy.root->expression, [&](const Stmt* statement) {

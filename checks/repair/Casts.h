@@ -13,14 +13,15 @@ void widenOperation(const clang::Expr* operation, Plan& plan);
 /// would do for its cast.
 std::vector<const clang::VarDecl*> factorsOf(const clang::Expr* operation);
 
-/// Undoes a written cut: the cast goes, or casts to 64 bits. Nothing to do for an implicit one.
+/// Undoes a written truncation: the cast goes, or casts to 64 bits. Nothing to do for an implicit
+/// one.
 void widenConversion(const clang::Expr* conversion, Plan& plan);
 
 /// In `int64_t n = (int64_t)(a * b)`, the cast moves to the operand.
 void dropLateCast(const clang::Expr* initializer, Plan& plan);
 
-/// Whether cutting this wide value to `bits` is meant: its other bits are read too, or it was put
-/// together from parts.
+/// Whether truncating this wide value to `bits` is meant: its other bits are read too, or it was
+/// put together from parts.
 bool holdsSeveralValues(const clang::Expr* value, unsigned bits, const Source& source);
 
 }  // namespace widthlint::repair

@@ -34,13 +34,13 @@ bool isUnsignedProduct(const Expr* value, const Source& source) {
           isUnsignedProduct(operation->right, source));
 }
 
-bool isCut(const Expr* value, const Source& source, llvm::DenseSet<Spot>& seen) {
+bool isTruncated(const Expr* value, const Source& source, llvm::DenseSet<Spot>& seen) {
   if (const auto* written = dyn_cast<ExplicitCastExpr>(bare(value)))
     return isWideSize(written->getSubExprAsWritten(), source) ||
-           isCut(written->getSubExprAsWritten(), source, seen);
+           isTruncated(written->getSubExprAsWritten(), source, seen);
   if (const auto* choice = dyn_cast<ConditionalOperator>(bare(value)))
-    return isCut(choice->getTrueExpr(), source, seen) ||
-           isCut(choice->getFalseExpr(), source, seen);
+    return isTruncated(choice->getTrueExpr(), source, seen) ||
+           isTruncated(choice->getFalseExpr(), source, seen);
   const ValueDecl* variable = variableIn(value, source);
   const bool isInt = source.typeOf(bare(value)) == kInt32;
   return variable && seen.insert(source.macros.spotOf(variable)).second &&
@@ -48,26 +48,26 @@ bool isCut(const Expr* value, const Source& source, llvm::DenseSet<Spot>& seen) 
              source.occurrences().usageOf(variable).definitions, [&](const Definition& each) {
                return each.kind == BO_Assign && (isWideSize(each.value, source) ||
                                                  (isInt && isUnsignedProduct(each.value, source)) ||
-                                                 isCut(each.value, source, seen));
+                                                 isTruncated(each.value, source, seen));
              });
 }
 
-/// Whether the value is a wide size that some variable or cast on its way has cut.
-bool isCutSize(const Expr* value, const Source& source) {
+/// Whether the value is a wide size that some variable or cast on its way has truncated.
+bool isTruncatedSize(const Expr* value, const Source& source) {
   llvm::DenseSet<Spot> seen;
   const std::optional<IntType> type = source.typeOf(bare(value));
-  return type && type->bits == 32 && isCut(value, source, seen);
+  return type && type->bits == 32 && isTruncated(value, source, seen);
 }
 
-/// Carries a size in 64 bits from where it was cut.
-void undoCut(const Expr* value, Plan& plan) {
+/// Carries a size in 64 bits from where it was truncated.
+void undoTruncation(const Expr* value, Plan& plan) {
   plan.wasGenerous = true;
   if (isa<ExplicitCastExpr>(bare(value)))
     widenConversion(bare(value), plan);
   else if (const auto* choice = dyn_cast<ConditionalOperator>(bare(value)))
-    undoCut(isCutSize(choice->getTrueExpr(), plan.source) ? choice->getTrueExpr()
-                                                          : choice->getFalseExpr(),
-            plan);
+    undoTruncation(isTruncatedSize(choice->getTrueExpr(), plan.source) ? choice->getTrueExpr()
+                                                                       : choice->getFalseExpr(),
+                   plan);
   else
     plan.want(declarationOf(value));
 }
@@ -125,12 +125,12 @@ void makeExact(const Expr* operand, Reading reading, Plan& plan) {
       return undoWrap(value, reading, plan);
   }
   const bool healed = reading.isDifference || (reading.isUnsigned && type->isSigned);
-  if (!healed || !isCutSize(value, source)) return;
-  // A size that is compared or divided was already wrong once it was cut.
+  if (!healed || !isTruncatedSize(value, source)) return;
+  // A size that is compared or divided was already wrong once it was truncated.
   const ValueDecl* variable = variableIn(value, source);
   if (variable && source.occurrences().usageOf(variable).isReadWhole) return;
   if (plan.choices.isGenerous)
-    undoCut(value, plan);
+    undoTruncation(value, plan);
   else if (reading.isUnsigned && !plan.widths.castOf(value) &&
            plan.signs.of(value) < Negative::BySum)
     plan.castNarrow(value, source.context.UnsignedIntTy);
@@ -154,16 +154,16 @@ void adaptDefinition(const ValueDecl* declaration, const Expr* value, Plan& plan
   if (!to || !from || !to->isNarrow() || plan.widths.grows(value)) return;
   const std::optional<Int> constant = constantOf(bare(value), source.context);
   // `int none = 0xffffffff`, and the low half of a key.
-  const bool meansCut = constant
-                            ? !plan.isStep(value) && *constant > to->max()
-                            : from->bits > to->bits && holdsSeveralValues(value, to->bits, source);
-  if (meansCut && plan.isStep(value))
+  const bool meansTruncation =
+      constant ? !plan.isStep(value) && *constant > to->max()
+               : from->bits > to->bits && holdsSeveralValues(value, to->bits, source);
+  if (meansTruncation && plan.isStep(value))
     return plan.patch.refuse("the other bits of " + plan.quote(value) + " mean something else");
-  if (meansCut) return plan.castNarrow(value, old);
-  if (plan.choices.isGenerous && isCutSize(value, source) &&
+  if (meansTruncation) return plan.castNarrow(value, old);
+  if (plan.choices.isGenerous && isTruncatedSize(value, source) &&
       plan.widths.castOf(value) != Width::Narrow)
-    return undoCut(value, plan);
-  if (!to->isSigned && from->isSigned && isCutSize(value, source))
+    return undoTruncation(value, plan);
+  if (!to->isSigned && from->isSigned && isTruncatedSize(value, source))
     return plan.castNarrow(value, old);
   makeExact(value, {}, plan);
 }

@@ -58,7 +58,7 @@ class Plan {
   Widths widths;
   Signs signs;
   Patch patch;
-  llvm::DenseSet<Place> steps;  ///< The chains' operations and cuts.
+  llvm::DenseSet<Place> steps;  ///< The chains' operations and truncations.
   llvm::DenseSet<Place> sinks;  ///< Those that take 64 bits.
   std::vector<const clang::DeclaratorDecl*> declarations;
   llvm::SetVector<const clang::DeclaratorDecl*> wanted;

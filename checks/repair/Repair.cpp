@@ -28,28 +28,29 @@ void widenHelperCalls(const FunctionDecl* helper, const Steps& steps, Plan& plan
   }
 }
 
-void widenCut(const Expr* cut, Plan& plan) {
-  const auto* written = dyn_cast<ExplicitCastExpr>(cut);
-  const std::optional<IntType> type = plan.source.typeOf(cut);
+void widenTruncation(const Expr* truncation, Plan& plan) {
+  const auto* written = dyn_cast<ExplicitCastExpr>(truncation);
+  const std::optional<IntType> type = plan.source.typeOf(truncation);
   if (written && type &&
       holdsSeveralValues(written->getSubExprAsWritten(), type->bits, plan.source))
-    return plan.patch.refuse("the bits that " + plan.quote(cut) + " drops mean something else");
-  if (written && type == kUInt32 && !plan.source.isIndex(cut) &&
+    return plan.patch.refuse("the bits that " + plan.quote(truncation) +
+                             " drops mean something else");
+  if (written && type == kUInt32 && !plan.source.isIndex(truncation) &&
       plan.signs.of(written->getSubExprAsWritten()) >= Negative::BySum)
-    return plan.patch.refuse(plan.quote(cut) + " may be meant to wrap a negative number");
+    return plan.patch.refuse(plan.quote(truncation) + " may be meant to wrap a negative number");
   if (written && type && type->bits <= 8)
-    return plan.patch.refuse(plan.quote(cut) + " takes one byte, most likely on purpose");
-  widenConversion(cut, plan);
+    return plan.patch.refuse(plan.quote(truncation) + " takes one byte, most likely on purpose");
+  widenConversion(truncation, plan);
 }
 
 void makePlan(const Steps& steps, Plan& plan) {
-  for (const auto* kind : {&steps.operations, &steps.cuts, &steps.others})
+  for (const auto* kind : {&steps.operations, &steps.truncations, &steps.others})
     for (const Expr* step : *kind) plan.steps.insert(plan.source.macros.placeOf(bare(step)));
   for (const Expr* sink : steps.sinks) plan.sinks.insert(plan.source.macros.placeOf(bare(sink)));
   for (const DeclaratorDecl* declaration : steps.declarations)
     if (!isDeduced(declaration)) planDeclaration(declaration, plan);
   for (const DeclaratorDecl* declaration : plan.choices.further) planDeclaration(declaration, plan);
-  for (const Expr* cut : steps.cuts) widenCut(cut, plan);
+  for (const Expr* truncation : steps.truncations) widenTruncation(truncation, plan);
   for (const Expr* operation : steps.operations) widenOperation(operation, plan);
   for (const FunctionDecl* helper : steps.helpers) widenHelperCalls(helper, steps, plan);
   for (const DeclaratorDecl* declaration : steps.declarations)

@@ -26,7 +26,7 @@ void addStep(const Value& step, const Source& source, Steps& steps) {
       steps.obstacle = "'" + step.name + "' is an element, whose size other code relies on";
   } else if (expression) {
     (overflows(step)          ? steps.operations
-     : step.op == Op::Convert ? steps.cuts
+     : step.op == Op::Convert ? steps.truncations
                               : steps.others)
         .insert(expression);
   } else if (overflows(step)) {

@@ -11,7 +11,7 @@ namespace widthlint::repair {
 struct Steps {
   llvm::SetVector<const clang::DeclaratorDecl*> declarations;
   llvm::SetVector<const clang::Expr*> operations;  ///< Inner ones first.
-  llvm::SetVector<const clang::Expr*> cuts;
+  llvm::SetVector<const clang::Expr*> truncations;
   llvm::SetVector<const clang::Expr*> others;
   llvm::SetVector<const clang::Expr*> sinks;
   llvm::SetVector<const clang::FunctionDecl*> functions;

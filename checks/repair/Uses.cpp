@@ -70,7 +70,7 @@ class Adapter {
     const std::optional<IntType> integer = integerType(type, source_.context);
     const bool grows = destination && (widths_.changes(destination) || isDeduced(destination));
     return {.isAddress = destination && widths_.changes(destination),
-            .isCut = !grows && integer && integer->isNarrow() && integer->bits <= 32,
+            .isTruncated = !grows && integer && integer->isNarrow() && integer->bits <= 32,
             .endsSigned = integer == kInt32,
             .passesUnsigned = integer == kUInt32};
   }
@@ -98,7 +98,7 @@ class Adapter {
       return operand == right ? purposeOfStore(declarationOf(left), left->getType()) : Purpose();
     const bool passesOn = isSumOrProduct(kind) && !(kind == BO_Shl && operand == right) &&
                           (plan_.isStep(parent) || !scrambles(parent, source_.context));
-    if (widths_.before(parent) != Width::Narrow) outer.endsSigned = outer.isCut = false;
+    if (widths_.before(parent) != Width::Narrow) outer.endsSigned = outer.isTruncated = false;
     outer.passesUnsigned |= source_.typeOf(parent) == kUInt32;
     outer.isAddress |= plan_.isStep(parent);
     return passesOn ? outer : Purpose();

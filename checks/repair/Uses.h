@@ -14,11 +14,11 @@ namespace widthlint::repair {
 
 /// Where an expression's result goes.
 struct Purpose {
-  bool isAddress = false;   ///< By sums and products into a subscript, or a widened declaration.
-  bool isIndex = false;     ///< The expression that takes it is index arithmetic.
-  bool isCompared = false;  ///< By sums and products into an ordering.
-  bool isCut = false;       ///< By sums and products into a narrow variable.
-  bool endsSigned = false;  ///< By sums and products into what was an `int`.
+  bool isAddress = false;    ///< By sums and products into a subscript, or a widened declaration.
+  bool isIndex = false;      ///< The expression that takes it is index arithmetic.
+  bool isCompared = false;   ///< By sums and products into an ordering.
+  bool isTruncated = false;  ///< By sums and products into a narrow variable.
+  bool endsSigned = false;   ///< By sums and products into what was an `int`.
   bool passesUnsigned = false;  ///< By sums and products into or through what was `unsigned`.
 };
 

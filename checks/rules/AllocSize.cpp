@@ -5,9 +5,9 @@ namespace {
 
 std::optional<Diagnosis> diagnose(const Fault& fault) {
   if (fault.sink.kind != SinkKind::Allocation) return std::nullopt;
-  const bool isCut = fault.program.isCut(fault.subject);
-  return Diagnosis{fault.quoted() + (isCut ? " is cut to " : " wraps in ") + fault.typeName() +
-                   " before it sizes " + quote(fault.sink.target)};
+  const bool isTruncation = fault.program.isTruncation(fault.subject);
+  return Diagnosis{fault.quoted() + (isTruncation ? " is cut to " : " wraps in ") +
+                   fault.typeName() + " before it sizes " + quote(fault.sink.target)};
 }
 
 }  // namespace

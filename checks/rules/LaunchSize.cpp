@@ -6,13 +6,14 @@ namespace {
 std::optional<Diagnosis> diagnoseWrap(const Fault& fault) {
   if (fault.sink.kind != SinkKind::Launch) return std::nullopt;
   const Program& program = fault.program;
-  const bool isCut = program.isCut(fault.subject);
-  // A size that is cut on its own, before any launch arithmetic, is a truncated size.
-  if (isCut && program[program.skipCopies(program[fault.subject].operands[0])].op == Op::Input &&
+  const bool isTruncation = program.isTruncation(fault.subject);
+  // A size that is truncated on its own, before any launch arithmetic, is a truncated size.
+  if (isTruncation &&
+      program[program.skipCopies(program[fault.subject].operands[0])].op == Op::Input &&
       program.skipCopies(fault.sink.value) != fault.subject)
     return std::nullopt;
-  return Diagnosis{fault.quoted() + (isCut ? " is cut to " : " wraps in ") + fault.typeName() +
-                   " before it sizes the launch's " + fault.sink.target};
+  return Diagnosis{fault.quoted() + (isTruncation ? " is cut to " : " wraps in ") +
+                   fault.typeName() + " before it sizes the launch's " + fault.sink.target};
 }
 
 bool hasLimit(const Program& /*program*/, const Sink& sink) {

@@ -118,7 +118,7 @@ std::optional<Witness> findWitness(const LayoutPair& pair) {
     values[leaf.name] = 1 + index % kSmallValues;
   if (auto witness = tryValues(pair, values)) return witness;
 
-  // A narrower reader sees a small value's low bytes, so only a large value shows the cut.
+  // A narrower reader sees a small value's low bytes, so only a large value shows the truncation.
   const Leaf* written = leafAt(pair.producer, pair.firstDifference);
   const Leaf* read = leafAt(pair.consumer, pair.firstDifference);
   if (!written || !read || read->size >= written->size || read->size > 8) return std::nullopt;

@@ -53,7 +53,7 @@ OriginId Fault::culprit() const {
 
 std::string Fault::quoted() const {
   const std::string text = origins.describe(culprit()).text;
-  if (!cutsTotal(program, subject)) return quote(text);
+  if (!truncatesTotal(program, subject)) return quote(text);
   // The culprit of a total is its initial value, if it has one.
   return (llvm::isDigit(text[0]) ? "the total that starts at " : "the total of ") + quote(text);
 }

@@ -5,7 +5,7 @@ namespace {
 
 std::optional<Diagnosis> diagnose(const Fault& fault) {
   const Program& program = fault.program;
-  if (!program.isCut(fault.subject)) return std::nullopt;
+  if (!program.isTruncation(fault.subject)) return std::nullopt;
   const IntType from = program[program[fault.subject].operands[0]].type;
   return Diagnosis{fault.quoted() + " is cut from " + displayName(from) + " to " +
                    fault.typeName()};

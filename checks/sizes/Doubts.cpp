@@ -51,9 +51,9 @@ bool multipliesSizes(const Program& program, ValueId subject) {
   });
 }
 
-bool cutsAllocatedCount(const Program& program, ValueId subject) {
+bool truncatesAllocatedCount(const Program& program, ValueId subject) {
   const ValueId count = program.skipConversions(subject);
-  return program.isCut(subject) && program[count].op == Op::Mul &&
+  return program.isTruncation(subject) && program[count].op == Op::Mul &&
          std::ranges::any_of(program.sinks, [&](const Sink& sink) {
            return sink.kind == SinkKind::Allocation &&
                   dependsOn(program.values, sink.value, [&](ValueId id) { return id == count; });
@@ -67,7 +67,7 @@ std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, Va
   };
   doubtIf(program[subject].type.bits < 16, Why::ByteValue);
   if (program[subject].type.bits < 32) return doubts;
-  if (program.isCut(subject)) {
+  if (program.isTruncation(subject)) {
     doubtIf(isWideByGuess(program, program[subject].operands[0]), Why::GuessedWidth);
     if (dividesByGuess(program, subject))
       doubts.push_back(
@@ -88,8 +88,8 @@ std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, Va
 
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names) {
   if (names[sink.target].mayBeLarge() || roundsUp(program, sink, subject)) return true;
-  if (program.isCut(subject))
-    return usesLargeWideInput(program, subject, names) || cutsAllocatedCount(program, subject);
+  if (program.isTruncation(subject))
+    return usesLargeWideInput(program, subject, names) || truncatesAllocatedCount(program, subject);
   if (!scales(program, subject)) return false;
   return program[sink.value].type.isWide() ||
          ((sink.isArgument || usesInput(program, subject, {InputKind::BlockIndex})) &&

@@ -8,8 +8,9 @@ namespace widthlint {
 /// Whether its own arithmetic has a product with no constant factor.
 bool multipliesSizes(const Program& program, ValueId subject);
 
-/// Whether `subject` cuts a product that sizes an allocation as it is, which shows what it counts.
-bool cutsAllocatedCount(const Program& program, ValueId subject);
+/// Whether `subject` truncates a product that sizes an allocation as it is, which shows what it
+/// counts.
+bool truncatesAllocatedCount(const Program& program, ValueId subject);
 
 /// What in the form of the code makes a wrap implausible, whatever its witness.
 std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, ValueId subject);

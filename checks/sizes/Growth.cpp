@@ -38,7 +38,7 @@ Int Growth::mostOf(ValueId size) const {
   const Role& role = roles_[size];
   const bool sizesWork =
       query_.sink.kind == SinkKind::Launch ||
-      (query_.sink.kind == SinkKind::Allocation && program_.isCut(problem_.subjectValue()));
+      (query_.sink.kind == SinkKind::Allocation && program_.isTruncation(problem_.subjectValue()));
   const bool isFlatCount = sizesWork && sizes_.size() == 1 && role.is(Kind::Grows) &&
                            !role.hasEvidence && program_[size].kind == InputKind::Parameter;
   return isFlatCount ? kOnlyMemory : role.magnitudes.most;

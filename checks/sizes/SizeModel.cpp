@@ -74,7 +74,7 @@ Bounds::Result SizeModel::findFailure(Ranges& ranges, const Trial& trial) {
 bool SizeModel::computes(const Sink& sink, ValueId subject) {
   const bool sizesBuffer = sink.kind == SinkKind::Allocation || sink.kind == SinkKind::Access;
   return (sizesBuffer && multipliesSizes(program_, program_.skipConversions(subject))) ||
-         cutsAllocatedCount(program_, subject) || !program_.launches.empty() ||
+         truncatesAllocatedCount(program_, subject) || !program_.launches.empty() ||
          program_.hasInferredWidths || rolesFor(sink).buffers().hasInnerAxes() ||
          structure_->hasTensors();
 }

@@ -41,22 +41,23 @@ bool isShownToGrow(const Roles& roles, const Sink& sink, ValueId subject, ValueI
   const bool isBare = !role.meaning && input.axis.measure == Measure::None &&
                       input.kind != InputKind::Count && input.kind != InputKind::Dimension;
   return !isBare || sink.launch != kOnHost || sink.kind == SinkKind::LoopStep ||
-         sink.kind == SinkKind::Access || program.isCut(subject);
+         sink.kind == SinkKind::Access || program.isTruncation(subject);
 }
 
 /// For a size that nothing shows to grow: no access shows what it is, or no buffer grows with it.
 bool countsNothing(const Roles& roles, const Sink& sink, ValueId subject, const Answer& answer,
                    const BreakingCall& call) {
   const Program& program = roles.structure().program();
-  if (usesInput(program, subject, {InputKind::BlockIndex}) || cutsAllocatedCount(program, subject))
+  if (usesInput(program, subject, {InputKind::BlockIndex}) ||
+      truncatesAllocatedCount(program, subject))
     return false;
   if (leavesSight(sink) && !roles[call.grows].is(Role::Kind::Stride) &&
       program[call.grows].axis.tensor == 0)
     return true;
   // A bit mask is the lightest buffer that a 32-bit position can outgrow.
   const Int leastBytes = sink.kind == SinkKind::Access ? kLeastBytesOfWrap / 8 : kLeastBytesOfWrap;
-  return call.bytes < leastBytes && !program.isCut(subject) && program[subject].type.bits >= 32 &&
-         answer.witness->actual != answer.witness->intended;
+  return call.bytes < leastBytes && !program.isTruncation(subject) &&
+         program[subject].type.bits >= 32 && answer.witness->actual != answer.witness->intended;
 }
 
 /// Many tensors have 65,536 rows, but one that has that many tiles of rows has a name for them.

@@ -88,12 +88,12 @@ ValueId compute(Builder& builder, const Instruction& instruction, llvm::ArrayRef
 
 void Lowering::executeAssembly(const GCCAsmStmt* statement) {
   const OriginId origin = originOf(statement);
-  std::vector<Datum> operands;
+  std::vector<SymbolicValue> operands;
   std::vector<ValueId> slots;
   const auto addOperand = [&](const Expr* expression, bool isRead) {
     operands.push_back(evaluate(expression));
-    const Datum value = isRead ? memory_.load(operands.back()) : Datum{};
-    slots.push_back(value.is(Datum::Kind::Integer) ? value.value : kNoValue);
+    const SymbolicValue value = isRead ? memory_.load(operands.back()) : SymbolicValue{};
+    slots.push_back(value.is(SymbolicValue::Kind::Integer) ? value.value : kNoValue);
   };
   const unsigned outputs = statement->getNumOutputs();
   for (unsigned index = 0; index < outputs; ++index)
@@ -111,7 +111,7 @@ void Lowering::executeAssembly(const GCCAsmStmt* statement) {
           operand.consume_front("[") ? slotOf(operand.ltrim()) : std::nullopt;
       if (!slot || *slot >= slots.size()) continue;
       if (results[*slot] != kNoValue) addAddressSink(results[*slot], origin);
-      if (name != "ld" && name != "prefetch" && operands[*slot].is(Datum::Kind::Pointer))
+      if (name != "ld" && name != "prefetch" && operands[*slot].is(SymbolicValue::Kind::Pointer))
         letWrite(operands[*slot], nullptr);
     }
     const std::optional<size_t> target =
@@ -122,18 +122,18 @@ void Lowering::executeAssembly(const GCCAsmStmt* statement) {
     if (result != kNoValue) results[*target] = result;
   }
   for (unsigned index = 0; index < outputs; ++index) {
-    if (!operands[index].is(Datum::Kind::Place)) continue;
+    if (!operands[index].is(SymbolicValue::Kind::Place)) continue;
     Cell* cell = operands[index].cell;
     if (isFollowed && results[index] != kNoValue) {
-      memory_.store(cell, Datum::integer(results[index]), origin);
+      memory_.store(cell, SymbolicValue::integer(results[index]), origin);
       continue;
     }
     memory_.forget(cell);
     // It may leave an operand that it reads and writes as it was.
     if (slots[index] != kNoValue && !cell->parent())
       memory_.store(cell,
-                    Datum::integer(builder_.select(memory_.truthOf({}), slots[index],
-                                                   memory_.integerOf(operands[index]))),
+                    SymbolicValue::integer(builder_.select(memory_.truthOf({}), slots[index],
+                                                           memory_.integerOf(operands[index]))),
                     origin);
   }
 }

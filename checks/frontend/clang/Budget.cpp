@@ -88,7 +88,7 @@ std::string Lowering::widthsOf(const FunctionDecl* function, const Callable& cal
   for (const TemplateArgumentLoc& written : callable.templateArguments) {
     const TemplateArgument& argument = written.getArgument();
     if (argument.getKind() == TemplateArgument::Type)
-      widths += toString(sortOf(argument.getAsType()).integer);
+      widths += toString(typeOf(argument.getAsType()).integer);
     else if (argument.getKind() == TemplateArgument::Expression)
       widths += functionNamedBy(argument.getAsExpr());
   }
@@ -109,8 +109,8 @@ size_t Lowering::contextOf(const FunctionDecl* function, const Callable& callabl
   for (const TemplateArgumentLoc& written : callable.templateArguments)
     add(sources.getSpellingLoc(written.getLocation()).getRawEncoding());
   for (const Argument& argument : call.arguments)
-    if (argument.datum.is(Datum::Kind::Integer))
-      add(static_cast<int64_t>(builder_.constantOf(argument.datum.value).value_or(-1)));
+    if (argument.symbolic.is(SymbolicValue::Kind::Integer))
+      add(static_cast<int64_t>(builder_.constantOf(argument.symbolic.value).value_or(-1)));
   return context;
 }
 

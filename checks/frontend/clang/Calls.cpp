@@ -7,7 +7,7 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
@@ -25,7 +25,7 @@ bool accepts(const FunctionDecl* function, size_t count) {
 }
 
 /// 0 for an argument that suits its parameter; more for a worse match.
-int mismatch(const Sort& parameter, const Sort& argument) {
+int mismatch(const SourceType& parameter, const SourceType& argument) {
   if (parameter.isOpen() || argument.isOpen()) return parameter.isOpen() ? 1 : 2;
   if (parameter.kind != argument.kind) return 16;
   if (parameter.is(Kind::Integer) && parameter.integer != argument.integer)
@@ -39,7 +39,7 @@ int mismatch(const Sort& parameter, const Sort& argument) {
 std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
   callee = callee->IgnoreParenImpCasts();
   Callable callable{.namedIn = frame_};
-  const auto byName = [&](const Sort& owner, DeclarationName name) {
+  const auto byName = [&](const SourceType& owner, DeclarationName name) {
     call.name = (owner.record ? qualifiedNameOf(owner.record) + "::" : "") + name.getAsString();
     // Without the class, a method of a common name could be anyone's.
     if (!owner.record && unit_.library.find(call.name)) return;
@@ -55,7 +55,7 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
     const auto* method = dyn_cast<CXXMethodDecl>(access->getMemberDecl());
     if (method && method->isVirtual() && !access->hasQualifier())
       return overridesOf(method, call.object);
-    callable.overloads = {{access->getMemberDecl(), call.object->sort.bindings}};
+    callable.overloads = {{access->getMemberDecl(), call.object->type.bindings}};
   } else if (const auto* overloads = dyn_cast<OverloadExpr>(callee)) {
     if (const auto* method = dyn_cast<UnresolvedMemberExpr>(callee))
       call.object =
@@ -64,7 +64,7 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
     for (const NamedDecl* candidate : overloads->decls())
       if (functionOf(candidate))
         callable.overloads.push_back(
-            {candidate, call.object ? call.object->sort.bindings : nullptr});
+            {candidate, call.object ? call.object->type.bindings : nullptr});
     if (callable.overloads.empty() && !unit_.library.find(call.name))
       for (const NamedDecl* candidate : unit_.names[call.name])
         if (functionOf(candidate) && !candidate->isCXXClassMember())
@@ -73,31 +73,32 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
   } else if (const auto* method = dyn_cast<CXXDependentScopeMemberExpr>(callee)) {
     call.object =
         objectOf(method->isImplicitAccess() ? nullptr : method->getBase(), method->isArrow());
-    byName(call.object->sort, method->getMember());
+    byName(call.object->type, method->getMember());
     callable.templateArguments = method->template_arguments();
   } else if (const auto* nested = dyn_cast<DependentScopeDeclRefExpr>(callee)) {
     const NestedNameSpecifier qualifier = nested->getQualifier();
     const bool isType = qualifier.getKind() == NestedNameSpecifier::Kind::Type;
-    const Sort owner = isType ? sortOf(QualType(qualifier.getAsType(), 0)) : Sort{};
+    const SourceType owner = isType ? typeOf(QualType(qualifier.getAsType(), 0)) : SourceType{};
     if (owner.isRecord("numeric_limits") && owner.bindings && !owner.bindings->types.empty())
       call.result = owner.bindings->types.begin()->second;
     byName(owner, nested->getDeclName());
     callable.templateArguments = nested->template_arguments();
   } else if (const auto name = broken ? recoveredMember(broken, isArrow) : std::nullopt) {
     call.object = objectOf(broken->subExpressions()[0], isArrow);
-    byName(call.object->sort, &unit_.context.Idents.get(*name));
+    byName(call.object->type, &unit_.context.Idents.get(*name));
   } else if (broken && broken->subExpressions().empty()) {
     call.name =
         llvm::StringRef(unit_.origins.textOf(broken->getSourceRange())).split('<').first.str();
-  } else if (const Datum datum = evaluate(callee); datum.is(Datum::Kind::Place)) {
-    if (std::vector<Callable> held = callablesOf(datum);
+  } else if (const SymbolicValue symbolic = evaluate(callee);
+             symbolic.is(SymbolicValue::Kind::Place)) {
+    if (std::vector<Callable> held = callablesOf(symbolic);
         !held.front().overloads.empty() || held.size() > 1)
       return held;
-    call.object = datum.cell;
-    if (datum.cell->sort.record)
-      byName(datum.cell->sort, unit_.context.DeclarationNames.getCXXOperatorName(OO_Call));
+    call.object = symbolic.cell;
+    if (symbolic.cell->type.record)
+      byName(symbolic.cell->type, unit_.context.DeclarationNames.getCXXOperatorName(OO_Call));
     else
-      call.name = datum.cell->name;
+      call.name = symbolic.cell->name;
   }
   return {callable};
 }
@@ -112,7 +113,7 @@ Member Lowering::choose(const Callable& callable, const Call& call) {
     int cost = function->hasBody() ? 0 : 1;
     for (const auto [parameter, argument] : llvm::zip(function->parameters(), call.arguments))
       cost +=
-          mismatch(types_.sortOf(parameter, candidate.bindings), memory_.sortOf(argument.datum));
+          mismatch(types_.typeOf(parameter, candidate.bindings), memory_.typeOf(argument.symbolic));
     if (cost >= leastCost) continue;
     leastCost = cost;
     best = {function, candidate.bindings};
@@ -133,7 +134,7 @@ Member Lowering::readableForm(Member member) {
                         const TemplateArgumentList& arguments) {
     for (const auto [parameter, argument] : llvm::zip(parameters, arguments.asArray())) {
       if (argument.getKind() == TemplateArgument::Type)
-        bindings.types[parameter->getName()] = types_.sortOf(argument.getAsType(), nullptr);
+        bindings.types[parameter->getName()] = types_.typeOf(argument.getAsType(), nullptr);
       else if (argument.getKind() == TemplateArgument::Integral)
         bindings.values[parameter->getName()] =
             builder_.constant(argument.getAsIntegral().extOrTrunc(64).getExtValue(), kInt64);
@@ -167,45 +168,46 @@ void Lowering::forEachCallable(const std::vector<Callable>& callables,
   builder_.setGuard(builder_.join(ends));
 }
 
-Datum Lowering::evaluateCall(const Expr* whole, const Expr* callee,
-                             llvm::ArrayRef<const Expr*> arguments) {
+SymbolicValue Lowering::evaluateCall(const Expr* whole, const Expr* callee,
+                                     llvm::ArrayRef<const Expr*> arguments) {
   if (const auto* plain = dyn_cast<CallExpr>(whole); plain && plain->getDirectCallee()) {
     const FunctionDecl* function = plain->getDirectCallee();
     const bool mayFold =
         function->getBuiltinID() != 0 ||
         (function->isConstexpr() && (arguments.empty() || function->isConsteval() ||
                                      unit_.origins.isThirdParty(function->getLocation())));
-    if (const std::optional<Datum> known = mayFold ? constantOf(whole) : std::nullopt)
+    if (const std::optional<SymbolicValue> known = mayFold ? constantOf(whole) : std::nullopt)
       return *known;
   }
-  Call call{.expression = whole, .result = sortOf(whole->getType())};
+  Call call{.expression = whole, .result = typeOf(whole->getType())};
   const std::vector<Callable> callables = resolve(callee, call);
   call.arguments = argumentsOf(arguments);
   return callEach(call, callables);
 }
 
-std::vector<Callable> Lowering::functionsIn(Datum datum) {
-  std::vector<Callable> held = callablesOf(datum);
-  if (!held.front().overloads.empty() || !datum.is(Datum::Kind::Place) || !datum.cell->sort.record)
+std::vector<Callable> Lowering::functionsIn(SymbolicValue symbolic) {
+  std::vector<Callable> held = callablesOf(symbolic);
+  if (!held.front().overloads.empty() || !symbolic.is(SymbolicValue::Kind::Place) ||
+      !symbolic.cell->type.record)
     return held;
-  held.front().object = datum.cell;
+  held.front().object = symbolic.cell;
   held.front().namedIn = frame_;
   for (const Member& candidate : types_.membersOf(
-           datum.cell->sort, unit_.context.DeclarationNames.getCXXOperatorName(OO_Call)))
+           symbolic.cell->type, unit_.context.DeclarationNames.getCXXOperatorName(OO_Call)))
     if (functionOf(candidate.declaration)) held.front().overloads.push_back(candidate);
   return held;
 }
 
-Datum Lowering::callEach(Call& call, const std::vector<Callable>& callables) {
+SymbolicValue Lowering::callEach(Call& call, const std::vector<Callable>& callables) {
   if (callables.size() == 1) return dispatch(call, callables.front());
   Cell* merged = memory_.local({Kind::Deduced}, "", kNoOrigin);
   forEachCallable(callables, [&](const Callable& callable) {
     memory_.store(merged, dispatch(call, callable), kNoOrigin);
   });
-  return Datum::place(merged);
+  return SymbolicValue::place(merged);
 }
 
-Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
+SymbolicValue Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
   const OverloadedOperatorKind kind = expression->getOperator();
   const llvm::ArrayRef<const Expr*> operands{expression->getArgs(), expression->getNumArgs()};
   const FunctionDecl* function = expression->getDirectCallee();
@@ -219,14 +221,14 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
               "",
               isMethod ? objectOf(operands[0], false) : nullptr,
               {},
-              sortOf(expression->getType())};
+              typeOf(expression->getType())};
     call.arguments = argumentsOf(operands.drop_front(isMethod));
     const auto* method = dyn_cast<CXXMethodDecl>(function);
     if (method && method->isVirtual()) return callEach(call, overridesOf(method, call.object));
     // `std::function` and its kin call what they were given.
     if (method && kind == OO_Call && !isOwn && !isModel(method) &&
         !method->getParent()->isLambda() && !call.object->callables.empty())
-      return callEach(call, callablesOf(Datum::place(std::exchange(call.object, nullptr))));
+      return callEach(call, callablesOf(SymbolicValue::place(std::exchange(call.object, nullptr))));
     Callable callable{.overloads = {{function}}};
     if (call.object && !call.object->callables.empty())
       callable.closure = call.object->callables.back().closure;
@@ -234,10 +236,10 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
   }
   // Containers, iterators and smart pointers mean by an operator what the built-in types do.
   if (kind == OO_Subscript && operands.size() == 2) {
-    const Datum base = evaluate(operands[0]);
-    const Datum item = subscript(base, evaluate(operands[1]), originOf(expression));
-    if (item.is(Datum::Kind::Place) && item.cell->sort.isOpen())
-      item.cell->sort = sortOf(expression->getType());
+    const SymbolicValue base = evaluate(operands[0]);
+    const SymbolicValue item = subscript(base, evaluate(operands[1]), originOf(expression));
+    if (item.is(SymbolicValue::Kind::Place) && item.cell->type.isOpen())
+      item.cell->type = typeOf(expression->getType());
     return item;
   }
   if (kind == OO_Arrow) return memory_.pointerOf(evaluate(operands[0]));
@@ -250,23 +252,23 @@ Datum Lowering::evaluateOperatorCall(const CXXOperatorCallExpr* expression) {
                         expression);
 }
 
-Datum Lowering::callDescribed(const LibraryFunction& entry, const FunctionDecl* function,
-                              Call& call) {
+SymbolicValue Lowering::callDescribed(const LibraryFunction& entry, const FunctionDecl* function,
+                                      Call& call) {
   // An entry that only states a condition does not say that the outputs stay as they were.
   const bool isSilentOnWrites = !entry.returns && !entry.known.size && entry.assigns.empty() &&
                                 entry.known.allocates.empty() && !entry.known.launches;
   if (function && isSilentOnWrites && !entry.asserts &&
       !llvm::StringRef(entry.known.ensures).contains('$'))
     for (const auto [argument, parameter] : llvm::zip(call.arguments, function->parameters()))
-      letWrite(argument.datum, parameter);
+      letWrite(argument.symbolic, parameter);
   const GuardId before = builder_.guard();
-  const Datum result = callKnown(entry, call);
+  const SymbolicValue result = callKnown(entry, call);
   stops_ += isSilentOnWrites && builder_.guard() != before &&
             !llvm::StringRef(entry.known.ensures).contains("$result");
   return result;
 }
 
-Datum Lowering::dispatch(Call& call, const Callable& callable) {
+SymbolicValue Lowering::dispatch(Call& call, const Callable& callable) {
   if (!builder_.reachable()) return {};
   const Member chosen = choose(callable, call);
   const auto* function = cast_or_null<FunctionDecl>(chosen.declaration);
@@ -274,25 +276,26 @@ Datum Lowering::dispatch(Call& call, const Callable& callable) {
   const bool isOwn =
       function && function->hasBody() && !unit_.origins.isThirdParty(function->getLocation());
   if (function && call.result.isOpen() && !function->isTemplated())
-    call.result = types_.sortOf(function->getReturnType(), chosen.bindings);
+    call.result = types_.typeOf(function->getReturnType(), chosen.bindings);
   if (callable.object) call.object = callable.object;
   call.isAccountedFor = callable.isOpaque;
   if (callable.isOpaque) return callUnknown(call, function);
   if (launchThroughApi(call) || (!isOwn && launchGraphNode(call))) return {};
-  if (const std::optional<Datum> event = isOwn ? std::nullopt : launchOverRange(call))
+  if (const std::optional<SymbolicValue> event = isOwn ? std::nullopt : launchOverRange(call))
     return *event;
   if (!isOwn && !isModel(function))
-    if (const std::optional<Datum> result = callIntrinsic(call, callable)) return *result;
+    if (const std::optional<SymbolicValue> result = callIntrinsic(call, callable)) return *result;
   if (const LibraryFunction* known =
           isModel(function) ? nullptr : unit_.library.find(call.name, usageOf(call))) {
     const bool isGuess = known->isGuess || !("::" + call.name).ends_with(known->known.name);
     if (!isGuess || !isOwn) return callDescribed(*known, function, call);
   }
   if (isOwn)
-    if (const std::optional<Datum> result = callRecursively(chosen, callable, call)) return *result;
+    if (const std::optional<SymbolicValue> result = callRecursively(chosen, callable, call))
+      return *result;
   if (!function || !canExpand(function, call)) return callUnknown(call, function);
   if (isExhausted(function, callable, call)) return {};
-  if (const std::optional<Datum> entry = lookUpConfiguration(function, call)) return *entry;
+  if (const std::optional<SymbolicValue> entry = lookUpConfiguration(function, call)) return *entry;
   Frame& frame = openFrame(chosen, callable, call);
   bindParameters(frame, call);
   return executeFrame(frame);

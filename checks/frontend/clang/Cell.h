@@ -12,7 +12,7 @@ struct Frame;
 
 /// What an object held before the visible code wrote to it. Copies of the object share it, so an
 /// input that is first read through one of them is the same input in all.
-struct Past {
+struct InitialValue {
   enum class Content { Given, Zero, Unset };
 
   std::string name;
@@ -23,20 +23,21 @@ struct Past {
   ValueId number = kNoValue;
   ValueId isSet = kNoValue;  ///< Whether a pointer or an optional holds something.
   Cell* pointee = nullptr;
-  std::map<std::string, Past*, std::less<>> parts;
-  Past* listedTensor = nullptr;  ///< For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
-  ValueId total = kNoValue;      ///< For a tensor of running totals, and its parts: the last.
-  Past* partlyListedTensor = nullptr;  ///< For `t.sizes().slice(0, 2)`.
+  std::map<std::string, InitialValue*, std::less<>> parts;
+  InitialValue* listedTensor =
+      nullptr;               ///< For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
+  ValueId total = kNoValue;  ///< For a tensor of running totals, and its parts: the last.
+  InitialValue* partlyListedTensor = nullptr;  ///< For `t.sizes().slice(0, 2)`.
 
   ValueId filler = kNoValue;  ///< What each element holds in place of zero.
   /// After an assignment on some paths only: it is `ifTrue` where `condition` holds.
   ValueId condition = kNoValue;
-  Past* ifTrue = nullptr;
-  Past* ifFalse = nullptr;
+  InitialValue* ifTrue = nullptr;
+  InitialValue* ifFalse = nullptr;
 };
 
 /// What an expression gives.
-struct Datum {
+struct SymbolicValue {
   enum class Kind {
     Nothing,  ///< Nothing that matters to an index.
     Integer,
@@ -54,8 +55,8 @@ struct Datum {
   bool isEstimate = false;       ///< A ratio that a fraction has scaled or rounding has changed.
 
   bool is(Kind other) const { return kind == other; }
-  static Datum integer(ValueId value) { return {Kind::Integer, value}; }
-  static Datum place(Cell* cell) { return {Kind::Place, kNoValue, cell}; }
+  static SymbolicValue integer(ValueId value) { return {Kind::Integer, value}; }
+  static SymbolicValue place(Cell* cell) { return {Kind::Place, kNoValue, cell}; }
 };
 
 /// A function that a variable may stand for.
@@ -90,10 +91,10 @@ inline constexpr const char* kLengthField = "size()";
 
 /// A piece of storage: a variable, a field, an element, or the array behind a pointer.
 struct Cell {
-  Sort sort;
+  SourceType type;
   std::string name;
   OriginId origin = kNoOrigin;  ///< The declaration that gives it its type.
-  Past* past = nullptr;
+  InitialValue* initial = nullptr;
   unsigned loopDepth = 0;
   bool isShared = false;  ///< Code that is not visible may read it.
   bool isConstant = false;
@@ -102,15 +103,15 @@ struct Cell {
   bool isPerBlock = false;     ///< Every thread of a block writes the same storage.
   bool isEstimate = false;     ///< A floating-point variable that has held an estimate.
   size_t birth = 0;            ///< Memory::now() when its life began; 0 for what was always there.
-  GuardId setUnder = kAlways;  ///< Where it got its past.
+  GuardId setUnder = kAlways;  ///< Where it got its initial value.
 
   std::optional<VariableId> variable;  ///< An integer, or a pointer's offset.
   std::optional<VariableId> nonNull;   ///< For a pointer that has been null.
   ValueId fixed = kNoValue;            ///< The value of a constant.
-  /// The arrays that a pointer was set to, oldest first. Null stands for that of its past.
+  /// The arrays that a pointer was set to, oldest first. Null stands for that of its initial value.
   std::vector<std::pair<GuardId, Cell*>> targets;
   std::vector<Callable> callables;
-  std::vector<Datum> pack;
+  std::vector<SymbolicValue> pack;
   std::map<std::string, Cell*, std::less<>> fields;
   std::vector<Cell*> elements;
   /// A cell with choices has no contents, and stands for one of them, as in `(c ? a : b) = 1`.

@@ -73,7 +73,7 @@ const ParmVarDecl* sourceOf(const FieldDecl* field, const CXXConstructorDecl* co
 
 std::vector<Callable> Lowering::overridesOf(const CXXMethodDecl* method, Cell* object) {
   const auto callableFor = [&](const CXXMethodDecl* each) {
-    return Callable{.overloads = {{each, object->sort.bindings}}, .namedIn = frame_};
+    return Callable{.overloads = {{each, object->type.bindings}}, .namedIn = frame_};
   };
   if (const CXXRecordDecl* exact = object->madeAs;
       exact && (exact == method->getParent() || exact->isDerivedFrom(method->getParent())))
@@ -104,9 +104,9 @@ std::vector<Callable> Lowering::overridesOf(const CXXMethodDecl* method, Cell* o
     if (each->isExternallyVisible()) unit_.escaped.insert(each);
     // An object has the same class in each call.
     const std::string name = "is " + qualifiedNameOf(each->getParent());
-    builder_.assume(
-        memory_.truthOf(Datum::place(memory_.field(object, name, Sort::of(kBool), kNoOrigin))),
-        kNoOrigin);
+    builder_.assume(memory_.truthOf(SymbolicValue::place(
+                        memory_.field(object, name, SourceType::of(kBool), kNoOrigin))),
+                    kNoOrigin);
     callables.emplace_back(callableFor(each)).guard = builder_.guard();
     builder_.setGuard(before);
   }
@@ -133,7 +133,8 @@ void Lowering::assumeInvariants(const CXXMethodDecl* method) {
         cast<CompoundStmt>(constructor->getBody())->body_empty())
       return;
     // It is run on the object's own fields, so that its tests are tests of them.
-    Call call{.object = memory_.local(self()->sort, "", kNoOrigin), .result = {Sort::Kind::Void}};
+    Call call{.object = memory_.local(self()->type, "", kNoOrigin),
+              .result = {SourceType::Kind::Void}};
     bool setsField = false;
     for (const ParmVarDecl* parameter : constructor->parameters()) {
       const auto field = llvm::find_if(record->fields(), [&](const FieldDecl* each) {
@@ -144,9 +145,9 @@ void Lowering::assumeInvariants(const CXXMethodDecl* method) {
       call.arguments.push_back(
           {field != record->field_end()
                ? memory_.load(member(self(), field->getName()))
-               : Datum::place(memory_.given(types_.sortOf(parameter, nullptr),
-                                            parameter->getNameAsString(), originOf(parameter),
-                                            InputKind::Parameter))});
+               : SymbolicValue::place(memory_.given(types_.typeOf(parameter, nullptr),
+                                                    parameter->getNameAsString(),
+                                                    originOf(parameter), InputKind::Parameter))});
     }
     if (!setsField) return;
     calls.push_back(std::move(call));

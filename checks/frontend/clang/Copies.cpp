@@ -6,16 +6,16 @@
 
 namespace widthlint {
 
-using Kind = Sort::Kind;
-using Content = Past::Content;
+using Kind = SourceType::Kind;
+using Content = InitialValue::Content;
 
 namespace {
 
 bool isScalar(const Cell* cell) {
-  return cell->sort.is(Kind::Integer) || cell->sort.is(Kind::Pointer);
+  return cell->type.is(Kind::Integer) || cell->type.is(Kind::Pointer);
 }
 
-/// Nothing is known of it that its past does not say.
+/// Nothing is known of it that its initial value does not say.
 bool isPristine(const Cell* part) {
   return !part->isWritten && part->fields.empty() && part->elements.empty() &&
          part->callables.empty();
@@ -23,7 +23,7 @@ bool isPristine(const Cell* part) {
 
 /// Whether the visible code has decided any of its contents.
 bool isKnown(const Cell* cell) {
-  return cell->isWritten || cell->holdsStores || cell->past->content != Content::Given;
+  return cell->isWritten || cell->holdsStores || cell->initial->content != Content::Given;
 }
 
 bool contains(const Cell* whole, const Cell* part) {
@@ -52,29 +52,29 @@ bool Memory::bindReference(Cell* object, llvm::StringRef name, Cell* referred) {
 }
 
 void Memory::copyPart(Cell* to, Cell* from) {
-  if (to->sort.is(Kind::Integer) && from->sort.is(Kind::Integer)) {
+  if (to->type.is(Kind::Integer) && from->type.is(Kind::Integer)) {
     oldestWritten_ = std::min(oldestWritten_, to->birth);
-    return write(to, builder_.convert(read(from), to->sort.integer));
+    return write(to, builder_.convert(read(from), to->type.integer));
   }
-  if (to->sort.isOpen()) to->sort = from->sort;
-  if (isScalar(to)) return store(to, Datum::place(from), kNoOrigin);
-  if (!to->sort.is(Kind::Real)) copyObject(to, from);
+  if (to->type.isOpen()) to->type = from->type;
+  if (isScalar(to)) return store(to, SymbolicValue::place(from), kNoOrigin);
+  if (!to->type.is(Kind::Real)) copyObject(to, from);
 }
 
 /// Gives `cell` the parts that were written in `model`, so that they are copied one by one.
 void Memory::mirrorWrittenParts(Cell* cell, const Cell* model) {
-  if (!model->sort.is(Kind::Array) && !cell->sort.is(Kind::Array))
+  if (!model->type.is(Kind::Array) && !cell->type.is(Kind::Array))
     for (const auto& [name, part] : model->fields)
       if (part->isWritten || part->holdsStores)
-        mirrorWrittenParts(field(cell, name, part->sort, part->origin), part);
-  if (cell->sort.is(Kind::Array))
+        mirrorWrittenParts(field(cell, name, part->type, part->origin), part);
+  if (cell->type.is(Kind::Array))
     for (const Cell* part : std::vector(model->elements))
       if ((part->isWritten || part->holdsStores) && builder_.constantOf(part->index))
         mirrorWrittenParts(element(cell, part->index), part);
 }
 
 Cell* Memory::retiredCopy(Cell* parent, const Cell* part) {
-  Cell* copy = partOf(parent, part->sort, part->name, part->origin, part->past);
+  Cell* copy = partOf(parent, part->type, part->name, part->origin, part->initial);
   (part->whole ? copy->whole : copy->array) = parent;
   copy->key = part->key;
   copy->index = part->index;
@@ -94,13 +94,13 @@ Cell* Memory::retiredCopy(Cell* parent, const Cell* part) {
 void Memory::copyFields(Cell* to, Cell* from, bool copiesAll) {
   for (const auto& [name, part] : to->fields) {
     if (from->fields.contains(name)) continue;
-    // A container that was given has its items and their number in its past.
+    // A container that was given has its items and their number in its initial value.
     if (name == kPointeePart)
-      copyObject(part, pointerOf(Datum::place(from)).cell);
+      copyObject(part, pointerOf(SymbolicValue::place(from)).cell);
     else if (name != kLengthField)
-      field(from, name, part->sort, part->origin);
-    else if (part->sort.integer.isBool())
-      write(part, truthOf(Datum::place(from)));
+      field(from, name, part->type, part->origin);
+    else if (part->type.integer.isBool())
+      write(part, truthOf(SymbolicValue::place(from)));
     else
       forget(part);
   }
@@ -110,21 +110,21 @@ void Memory::copyFields(Cell* to, Cell* from, bool copiesAll) {
     if (isPristine(part) && !copiesAll && !to->fields.contains(name) && name != kPointeePart)
       continue;
     const bool isNew = !to->fields.contains(name);
-    Cell* copy = field(to, name, part->sort, part->origin);
+    Cell* copy = field(to, name, part->type, part->origin);
     if (isNew && name == kPointeePart) copy->isSmall = part->isSmall;
     copyPart(copy, part);
   }
 }
 
-/// Says whether the elements that it leaves to the past are right there.
+/// Says whether the elements that it leaves to the initial value are right there.
 bool Memory::copyElements(Cell* to, Cell* from) {
   std::set<Int> needed;
   for (const Cell* own : to->elements)
     if (const std::optional<Int> position = builder_.constantOf(own->index))
       needed.insert(*position);
-  const uint64_t bytes = from->sort.element->bytes;
-  const uint64_t length = bytes == 0 ? 0 : from->sort.bytes / bytes;
-  const bool changes = mayChangeInLoop(from) && !from->sort.element->is(Kind::Real);
+  const uint64_t bytes = from->type.element->bytes;
+  const uint64_t length = bytes == 0 ? 0 : from->type.bytes / bytes;
+  const bool changes = mayChangeInLoop(from) && !from->type.element->is(Kind::Real);
   const bool isExact = !changes || (length > 0 && length <= kMostZerosCopied);
   for (uint64_t position = 0; changes && isExact && position < length; ++position)
     needed.insert(position);
@@ -145,44 +145,45 @@ bool Memory::copyElements(Cell* to, Cell* from) {
 
 /// The next iteration may find any part of an older object changed, even one that is still zero.
 bool Memory::mayChangeInLoop(const Cell* cell) const {
-  return cell->loopDepth < variables_.loopDepth() && cell->past->content == Content::Zero;
+  return cell->loopDepth < variables_.loopDepth() && cell->initial->content == Content::Zero;
 }
 
-/// The parts that nothing has used yet follow from the past.
-void Memory::copyPast(Cell* to, Cell* from) {
+/// The parts that nothing has used yet follow from the initial value.
+void Memory::copyInitialValue(Cell* to, Cell* from) {
   const GuardId here = builder_.guard();
-  // A library's class is a handle, whose sizes are known by its past alone.
-  const clang::CXXRecordDecl* record = to->sort.record;
+  // A library's class is a handle, whose sizes are known by its initial value alone.
+  const clang::CXXRecordDecl* record = to->type.record;
   const bool isPlain = record ? record->hasDefinition() && record->isAggregate()
-                              : to->sort.is(Kind::Array) || to->sort.bytes != 0;
-  if (!isPlain || to->past == from->past || to->past->content == Content::Unset ||
-      from->past->content == Content::Unset || builder_.program().isUnder(to->setUnder, here)) {
-    to->past = from->past;
+                              : to->type.is(Kind::Array) || to->type.bytes != 0;
+  if (!isPlain || to->initial == from->initial || to->initial->content == Content::Unset ||
+      from->initial->content == Content::Unset || builder_.program().isUnder(to->setUnder, here)) {
+    to->initial = from->initial;
 
     return;
   }
   builder_.setGuard(to->setUnder);
   const ValueId condition = builder_.conditionFor(here);
   builder_.setGuard(here);
-  Past& merged = pasts_.emplace_back(Past{to->name, Content::Given, InputKind::Parameter});
+  InitialValue& merged =
+      initialValues_.emplace_back(InitialValue{to->name, Content::Given, InputKind::Parameter});
   merged.condition = condition;
-  merged.ifTrue = from->past;
-  merged.ifFalse = to->past;
-  to->past = &merged;
+  merged.ifTrue = from->initial;
+  merged.ifFalse = to->initial;
+  to->initial = &merged;
 }
 
 void Memory::copyObject(Cell* to, Cell* from) {
   if (to == from || !builder_.reachable()) return;
   if (!to->choices.empty()) return forEachChoice(to, [&](Cell* each) { copyObject(each, from); });
   if (!from->choices.empty()) return forEachChoice(from, [&](Cell* each) { copyObject(to, each); });
-  if (isPartOf(to, from) && !to->sort.is(Kind::Array)) return overwrite(to);
+  if (isPartOf(to, from) && !to->type.is(Kind::Array)) return overwrite(to);
   const bool isAliased = mayHaveAliases(from);
   if (isAliased)
     for (const Alias& alias : aliasesOf(from)) mirrorWrittenParts(from, alias.cell);
-  if (!from->sort.is(Kind::Array) && !to->sort.is(Kind::Array)) copyFields(to, from, isAliased);
+  if (!from->type.is(Kind::Array) && !to->type.is(Kind::Array)) copyFields(to, from, isAliased);
   bool isExact = true;
-  if (from->sort.is(Kind::Array) && to->sort.is(Kind::Array)) isExact = copyElements(to, from);
-  copyPast(to, from);
+  if (from->type.is(Kind::Array) && to->type.is(Kind::Array)) isExact = copyElements(to, from);
+  copyInitialValue(to, from);
   if (!isExact) forget(to);
   to->pack = from->pack;
   for (Callable callable : std::vector(from->callables)) {
@@ -201,25 +202,25 @@ void Memory::overwrite(Cell* cell, InputKind kind) { forgetParts(cell, kind, /*a
 void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
   if (!cell->choices.empty())
     return forEachChoice(cell, [&](Cell* each) { forgetParts(each, kind, alsoRead); });
-  const Past& past = *cell->past;
-  if (cell->sort.is(Kind::Array) && !alsoRead && !isResource(kind) && !isKnown(cell) &&
+  const InitialValue& initial = *cell->initial;
+  if (cell->type.is(Kind::Array) && !alsoRead && !isResource(kind) && !isKnown(cell) &&
       llvm::none_of(cell->elements, isKnown))
     return;
-  const bool wasFree = past.content == Content::Given && past.kind == InputKind::Parameter;
+  const bool wasFree = initial.content == Content::Given && initial.kind == InputKind::Parameter;
   if (kind == InputKind::Unknown && (!isScalar(cell) || wasFree)) kind = InputKind::Parameter;
   if (cell->key == kLengthField) kind = InputKind::Dimension;
   const bool wasUnset =
-      past.content == Content::Unset && !cell->isWritten && !cell->isAtVariableIndex;
-  if (isScalar(cell) || alsoRead || past.content != Content::Given || past.condition != kNoValue ||
-      isResource(kind))
-    cell->past = &pasts_.emplace_back(Past{cell->name, Content::Given, kind});
-  if (cell->sort.is(Kind::Integer) && (!wasUnset || cell->variable)) {
-    const ValueId number = builder_.input(kind, cell->name, cell->sort.integer, cell->origin);
-    types_.noteUse(cell->sort, number);
+      initial.content == Content::Unset && !cell->isWritten && !cell->isAtVariableIndex;
+  if (isScalar(cell) || alsoRead || initial.content != Content::Given ||
+      initial.condition != kNoValue || isResource(kind))
+    cell->initial = &initialValues_.emplace_back(InitialValue{cell->name, Content::Given, kind});
+  if (cell->type.is(Kind::Integer) && (!wasUnset || cell->variable)) {
+    const ValueId number = builder_.input(kind, cell->name, cell->type.integer, cell->origin);
+    types_.noteUse(cell->type, number);
     write(cell, number);
-  } else if (cell->sort.is(Kind::Real) && cell->isWritten) {
+  } else if (cell->type.is(Kind::Real) && cell->isWritten) {
     storeReal(cell, {});
-  } else if (cell->sort.is(Kind::Pointer) && (cell->isWritten || cell->variable)) {
+  } else if (cell->type.is(Kind::Pointer) && (cell->isWritten || cell->variable)) {
     if (cell->nonNull) variables_.write(*cell->nonNull, builder_.truth(true));
     cell->targets.emplace_back(builder_.guard(), nullptr);
     write(cell, builder_.constant(0, kInt64));
@@ -227,7 +228,7 @@ void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
   const auto forgetPart = [&](Cell* part) {
     if (!part->isConstant && (alsoRead || isKnown(part))) forgetParts(part, kind, alsoRead);
   };
-  if (cell->sort.is(Kind::Array)) {
+  if (cell->type.is(Kind::Array)) {
     reopenReads(cell, kNoValue);
     for (Cell* part : std::vector(cell->elements))
       if (builder_.constantOf(part->index) ||
@@ -252,7 +253,7 @@ void Memory::forgetBehind(Cell* cell) {
       open.push_back(other);
       return true;
     };
-    if (reach(next->past->pointee)) arrays.push_back(next->past->pointee);
+    if (reach(next->initial->pointee)) arrays.push_back(next->initial->pointee);
     for (const auto& [guard, target] : next->targets)
       if (reach(target)) arrays.push_back(target);
     for (const Choice& choice : next->choices) reach(choice.cell);

@@ -10,8 +10,8 @@
 
 namespace widthlint {
 
-using Kind = Sort::Kind;
-using Content = Past::Content;
+using Kind = SourceType::Kind;
+using Content = InitialValue::Content;
 
 namespace {
 
@@ -91,7 +91,7 @@ void Memory::makeRoom(Cell* array) {
   if (elements.size() < kMostReadElements) return;
   const auto wasOnlyRead = [&](const Cell* each) {
     return !each->holdsStores && !each->isWritten &&
-           (each->isAtVariableIndex || each->sort.is(Kind::Real) || !each->variable);
+           (each->isAtVariableIndex || each->type.is(Kind::Real) || !each->variable);
   };
   if (static_cast<size_t>(llvm::count_if(elements, wasOnlyRead)) >= kMostReadElements)
     elements.erase(llvm::find_if(elements, wasOnlyRead));
@@ -103,7 +103,7 @@ void Memory::makeRoom(Cell* array) {
 bool Memory::mayHaveAliases(const Cell* cell) {
   if (cell->isAtVariableIndex) return true;
   for (cell = cell->parent(); cell; cell = cell->parent())
-    if (cell->holdsVariableStores && cell->sort.is(Kind::Array)) return true;
+    if (cell->holdsVariableStores && cell->type.is(Kind::Array)) return true;
   return false;
 }
 
@@ -160,9 +160,9 @@ void Memory::noteStore(Cell* cell, ValueId value) {
   reopenReads(cell, value);
   if (!cell->isAtVariableIndex && !mayHaveAliases(cell)) return;
   // The next iteration finds it in the cells that this one has read by now.
-  for (const Alias& alias : aliasesOf(cell, cell->past->content != Content::Zero)) {
+  for (const Alias& alias : aliasesOf(cell, cell->initial->content != Content::Zero)) {
     const std::optional<VariableId> other = alias.cell->variable;
-    if (!other || alias.cell->sort.kind != cell->sort.kind || !variables_.isCarried(*other))
+    if (!other || alias.cell->type.kind != cell->type.kind || !variables_.isCarried(*other))
       continue;
     const ValueId before = variables_.read(*other);
     variables_.write(*other,
@@ -198,7 +198,7 @@ void Memory::finish() {
 
 ValueId Memory::anyEntry(const Cell& cell) {
   return builder_.input(InputKind::Unknown, cell.name,
-                        cell.sort.is(Kind::Integer) ? cell.sort.integer : kInt64, cell.origin);
+                        cell.type.is(Kind::Integer) ? cell.type.integer : kInt64, cell.origin);
 }
 
 /// When `store` is what `reader` finds, and what it wrote.
@@ -259,11 +259,11 @@ Memory::Candidate Memory::candidateFrom(const Alias& alias, const Store& store,
 ValueId Memory::readThroughAliases(Cell* cell) {
   std::vector<Alias> aliases = aliasesOf(cell);
   std::erase_if(aliases,
-                [&](const Alias& each) { return each.cell->sort.kind != cell->sort.kind; });
+                [&](const Alias& each) { return each.cell->type.kind != cell->type.kind; });
   const Cell* root = rootOf(cell);
   const std::vector<ValueId> open = variables_.openLoops();
   const ValueId loop = open.size() > root->loopDepth ? open[root->loopDepth] : kNoValue;
-  if (aliases.empty() && (cell->past->content != Content::Zero || loop == kNoValue))
+  if (aliases.empty() && (cell->initial->content != Content::Zero || loop == kNoValue))
     return readOwn(cell);
 
   // Its own latest write on this very path hides all that is older.
@@ -295,9 +295,9 @@ ValueId Memory::readThroughAliases(Cell* cell) {
   std::ranges::sort(stores, {}, [](const auto& each) { return each.second->time; });
 
   // Correct code reads only what it wrote, so an element that was never set adds no value.
-  const IntType type = cell->sort.is(Kind::Integer) ? cell->sort.integer : kInt64;
+  const IntType type = cell->type.is(Kind::Integer) ? cell->type.integer : kInt64;
   ValueId number =
-      cell->past->content == Content::Unset && !cell->isWritten ? kNoValue : readOwn(cell);
+      cell->initial->content == Content::Unset && !cell->isWritten ? kNoValue : readOwn(cell);
   const auto layOver = [&](ValueId condition, ValueId value) {
     if (builder_.constantOf(condition) == 0) return;
     value = builder_.convert(value, type);
@@ -316,7 +316,7 @@ ValueId Memory::readThroughAliases(Cell* cell) {
     }
     number = builder_.input(
         InputKind::Table, cell->name, type, cell->origin, least,
-        cell->past->content == Content::Given ? std::min(type.max(), kInt64.max()) : most);
+        cell->initial->content == Content::Given ? std::min(type.max(), kInt64.max()) : most);
   } else {
     for (const Alias* alias : fixedOnes) layOver(indicesMatch(*alias), readOwn(alias->cell));
   }

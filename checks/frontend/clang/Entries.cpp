@@ -80,7 +80,7 @@ class Instances {
 
   void add(const FunctionDecl* instance) {
     // Each instantiation costs an analysis. The function as written stands for the rest.
-    constexpr size_t kMostForms = 16;
+    constexpr size_t kMostInstantiations = 16;
     if (!instance->hasBody(instance) || instance->isInvalidDecl()) return;
     std::vector<int64_t> constants;
     if (const TemplateArgumentList* arguments = instance->getTemplateSpecializationArgs())
@@ -90,7 +90,7 @@ class Instances {
     const FunctionDecl* pattern = patternOf(instance);
     std::set<std::vector<int64_t>>& seen = seen_[{pattern, widthSignature(instance)}];
     if (!seen.insert(constants).second && !launchesOverloads(pattern->getBody())) return;
-    if (seen.size() <= kMostForms)
+    if (seen.size() <= kMostInstantiations)
       chosen.push_back(instance);
     else
       unit_.cutOff.insert(instance);
@@ -153,7 +153,7 @@ void keepFunctionsReaching(const Focus& focus, Functions& callersFirst) {
   });
 }
 
-Functions formsOf(const FunctionDecl* function, Unit& unit) {
+Functions instantiationsToAnalyze(const FunctionDecl* function, Unit& unit) {
   Instances forms(unit);
   const auto add = [&](const FunctionDecl* instance) {
     if (patternOf(instance) == patternOf(function)) forms.add(instance);

@@ -14,7 +14,8 @@ void keepFunctionsReaching(const Focus& focus,
 /// The forms in which to analyze a function that nothing visible calls: each instantiation with
 /// other widths, constants or element sizes, or the function as written if there is none. One with
 /// too many joins `Unit::cutOff`.
-std::vector<const clang::FunctionDecl*> formsOf(const clang::FunctionDecl* function, Unit& unit);
+std::vector<const clang::FunctionDecl*> instantiationsToAnalyze(const clang::FunctionDecl* function,
+                                                                Unit& unit);
 
 /// The same for the project's templates that the file instantiates explicitly.
 std::vector<const clang::FunctionDecl*> explicitInstantiations(Unit& unit);

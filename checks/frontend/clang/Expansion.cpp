@@ -6,7 +6,7 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
@@ -65,15 +65,15 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   if (isOwn && isCutOff) unit_.cutOff.insert(function);
   if (isOwn || isCutOff || isModel(function)) return !isCutOff;
   if (llvm::any_of(call.arguments, [&](const Argument& argument) {
-        return !computedItems_.empty() && memory_.sortOf(argument.datum).is(Kind::Pointer) &&
-               computedItems_.contains(memory_.load(argument.datum).cell);
+        return !computedItems_.empty() && memory_.typeOf(argument.symbolic).is(Kind::Pointer) &&
+               computedItems_.contains(memory_.load(argument.symbolic).cell);
       }))
     return false;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
   const bool handlesIntegers = call.result.is(Kind::Integer) || call.result.isRecord("dim3") ||
                                llvm::any_of(call.arguments, [&](const Argument& argument) {
-                                 return memory_.sortOf(argument.datum).is(Kind::Integer);
+                                 return memory_.typeOf(argument.symbolic).is(Kind::Integer);
                                });
   return body && body->size() <= kMostAccessorStatements && handlesIntegers &&
          thirdPartyDepth < kMostThirdPartyDepth && !isInStandardLibrary(function);
@@ -81,23 +81,24 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
 
 /// A long `constexpr` function of compile-time constants is a table of tile sizes. Following its
 /// every row would cost more than the kernel, so an entry that Clang cannot give is a tunable.
-std::optional<Datum> Lowering::lookUpConfiguration(const FunctionDecl* function, const Call& call) {
+std::optional<SymbolicValue> Lowering::lookUpConfiguration(const FunctionDecl* function,
+                                                           const Call& call) {
   const auto* body = dyn_cast_or_null<CompoundStmt>(function->getBody());
   if (!function->isConstexpr() || !body || body->size() < kLeastStatementsOfTable ||
       !call.expression)
     return std::nullopt;
-  if (const std::optional<Datum> known = constantOf(call.expression)) return known;
+  if (const std::optional<SymbolicValue> known = constantOf(call.expression)) return known;
   bool isConstant = true;
   for (const Argument& argument : call.arguments) {
-    const Datum value = memory_.load(argument.datum);
-    if (!value.is(Datum::Kind::Integer) || variesAtRunTime(builder_.program(), value.value))
+    const SymbolicValue value = memory_.load(argument.symbolic);
+    if (!value.is(SymbolicValue::Kind::Integer) || variesAtRunTime(builder_.program(), value.value))
       return std::nullopt;
     isConstant &= builder_.constantOf(value.value).has_value();
   }
   // With constant arguments, only one row is followed.
   if (isConstant) return std::nullopt;
-  const Datum entry = rememberedResult(call);
-  if (entry.cell) entry.cell->past->kind = InputKind::Tunable;
+  const SymbolicValue entry = rememberedResult(call);
+  if (entry.cell) entry.cell->initial->kind = InputKind::Tunable;
   return entry;
 }
 
@@ -115,8 +116,8 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
             .depth = frame_->depth + 1,
             .birth = memory_.now()});
   for (const Argument& argument : call.arguments) {
-    const bool isInteger = memory_.sortOf(argument.datum).is(Kind::Integer);
-    frame.arguments.push_back(isInteger ? memory_.integerOf(argument.datum) : kNoValue);
+    const bool isInteger = memory_.typeOf(argument.symbolic).is(Kind::Integer);
+    frame.arguments.push_back(isInteger ? memory_.integerOf(argument.symbolic) : kNoValue);
   }
   if (isLambda(function)) {
     calledLambdas_.insert(cast<CXXMethodDecl>(function)->getParent());
@@ -124,7 +125,7 @@ Frame& Lowering::openFrame(Member callee, const Callable& callable, const Call& 
     frame.self = call.object ? call.object : frame_->self;
     if (!frame.bindings)
       frame.bindings =
-          frame.self && frame.self->sort.bindings ? frame.self->sort.bindings : nullptr;
+          frame.self && frame.self->type.bindings ? frame.self->type.bindings : nullptr;
   }
   if (unit_.origins.isThirdParty(function->getLocation())) {
     frame.standsAt = callOrigin;
@@ -150,12 +151,12 @@ void Lowering::bindTemplateArguments(Frame& frame, const Callable& callable, con
     const TemplateArgument& argument = written.getArgument();
     if (argument.getKind() == TemplateArgument::Type) {
       const Expr* named = operandOfDecltype(argument.getAsType());
-      const Sort sort = sortOf(argument.getAsType());
+      const SourceType sourceType = typeOf(argument.getAsType());
       bindings.types[parameter->getName()] =
-          named && sort.isOpen() ? memory_.sortOf(evaluate(named)) : sort;
+          named && sourceType.isOpen() ? memory_.typeOf(evaluate(named)) : sourceType;
     } else if (argument.getKind() == TemplateArgument::Expression) {
-      const Datum value = memory_.load(evaluate(argument.getAsExpr()));
-      if (value.is(Datum::Kind::Integer))
+      const SymbolicValue value = memory_.load(evaluate(argument.getAsExpr()));
+      if (value.is(SymbolicValue::Kind::Integer))
         bindings.values[parameter->getName()] = value.value;
       else if (value.cell && !value.cell->callables.empty())
         bindings.functions[parameter->getName()] = value.cell;
@@ -163,41 +164,41 @@ void Lowering::bindTemplateArguments(Frame& frame, const Callable& callable, con
   }
   for (const auto [parameter, argument] : llvm::zip(frame.function->parameters(), call.arguments)) {
     QualType type = parameter->getType().getNonReferenceType();
-    Sort sort = memory_.sortOf(argument.datum);
-    if (type->isPointerType() && sort.is(Kind::Pointer)) {
+    SourceType sourceType = memory_.typeOf(argument.symbolic);
+    if (type->isPointerType() && sourceType.is(Kind::Pointer)) {
       type = type->getPointeeType();
-      sort = *sort.element;
+      sourceType = *sourceType.element;
     }
     const auto* deduced = dyn_cast<TemplateTypeParmType>(type.getTypePtr());
-    if (deduced && deduced->getIdentifier() && !sort.isOpen())
-      bindings.types.try_emplace(deduced->getIdentifier()->getName(), sort);
+    if (deduced && deduced->getIdentifier() && !sourceType.isOpen())
+      bindings.types.try_emplace(deduced->getIdentifier()->getName(), sourceType);
   }
 }
 
 void Lowering::bindParameters(Frame& frame, const Call& call) {
   for (const auto [index, parameter] : llvm::enumerate(frame.function->parameters())) {
-    const Sort sort = types_.sortOf(parameter, frame.bindings);
-    Cell* cell = memory_.local(sort, parameter->getNameAsString(), originOf(parameter));
+    const SourceType type = types_.typeOf(parameter, frame.bindings);
+    Cell* cell = memory_.local(type, parameter->getNameAsString(), originOf(parameter));
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     if (parameter->isParameterPack()) {
       for (const Argument& argument :
            llvm::drop_begin(call.arguments, std::min(index, call.arguments.size())))
-        cell->pack.push_back(argument.datum);
+        cell->pack.push_back(argument.symbolic);
     } else if (index < call.arguments.size()) {
-      const auto [datum, origin] = call.arguments[index];
+      const auto [symbolic, origin] = call.arguments[index];
       const bool isAlias = parameter->getType()->isReferenceType() &&
-                           datum.is(Datum::Kind::Place) &&
-                           (!sort.is(Kind::Integer) || datum.cell->sort.isOpen() ||
-                            datum.cell->sort.integer == sort.integer);
-      if (isAlias && datum.cell->sort.isOpen() && !sort.isOpen() &&
-          datum.cell->past->number == kNoValue)
-        datum.cell->sort = sort;
+                           symbolic.is(SymbolicValue::Kind::Place) &&
+                           (!type.is(Kind::Integer) || symbolic.cell->type.isOpen() ||
+                            symbolic.cell->type.integer == type.integer);
+      if (isAlias && symbolic.cell->type.isOpen() && !type.isOpen() &&
+          symbolic.cell->initial->number == kNoValue)
+        symbolic.cell->type = type;
       if (isAlias)
-        cell = datum.cell;
-      else if (sort.isRecord("dim3"))
+        cell = symbolic.cell;
+      else if (type.isRecord("dim3"))
         construct(cell, call.arguments[index], nullptr);
       else
-        memory_.store(cell, datum, origin);
+        memory_.store(cell, symbolic, origin);
     } else if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() &&
                !parameter->hasUninstantiatedDefaultArg()) {
       initialize(cell, parameter->getDefaultArg());
@@ -209,16 +210,16 @@ void Lowering::bindParameters(Frame& frame, const Call& call) {
   }
 }
 
-Datum Lowering::executeFrame(Frame& frame) {
+SymbolicValue Lowering::executeFrame(Frame& frame) {
   const FunctionDecl* function = frame.function;
   const llvm::SaveAndRestore scope(frame_, &frame);
   const QualType result = function->getReturnType();
   const bool isDeduced =
       function->getDeclaredReturnType()->getContainedAutoType() && result->isDependentType();
-  Sort sort = isDeduced ? Sort{Kind::Deduced} : sortOf(result);
-  if (function->isInvalidDecl() && function->getReturnTypeSourceRange().isInvalid()) sort = {};
+  SourceType type = isDeduced ? SourceType{Kind::Deduced} : typeOf(result);
+  if (function->isInvalidDecl() && function->getReturnTypeSourceRange().isInvalid()) type = {};
   frame.result = memory_.local(
-      sort, isLambda(function) ? "" : function->getNameAsString() + "()",
+      type, isLambda(function) ? "" : function->getNameAsString() + "()",
       isLambda(function) && function->getReturnTypeSourceRange().isInvalid() ? kNoOrigin
                                                                              : originOf(function));
   frame.start = builder_.guard();
@@ -253,7 +254,7 @@ Datum Lowering::executeFrame(Frame& frame) {
     frame.account->hasEffects |=
         oldest < frame.birth || (stops_ != stopsBefore && builder_.guard() != frame.start);
   }
-  return sort.is(Kind::Void) ? Datum{} : Datum::place(frame.result);
+  return type.is(Kind::Void) ? SymbolicValue{} : SymbolicValue::place(frame.result);
 }
 
 }  // namespace widthlint

@@ -3,7 +3,7 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
@@ -40,7 +40,7 @@ bool mayBeWrittenTo(const AbstractConditionalOperator* choice) {
 
 }  // namespace
 
-Datum Lowering::evaluate(const Expr* expression) {
+SymbolicValue Lowering::evaluate(const Expr* expression) {
   if (!expression || !builder_.reachable()) return {};
   ++steps_;
   if (frame_->account) ++frame_->account->steps;
@@ -55,7 +55,7 @@ Datum Lowering::evaluate(const Expr* expression) {
     // `getBase()` takes an index of dependent type for the base.
     const bool isReversed =
         node->getLHS()->getType()->isIntegerType() && node->getRHS()->getType()->isPointerType();
-    const Datum base = evaluate(isReversed ? node->getRHS() : node->getLHS());
+    const SymbolicValue base = evaluate(isReversed ? node->getRHS() : node->getLHS());
     return subscript(base, evaluate(isReversed ? node->getLHS() : node->getRHS()), originOf(node));
   }
   if (const auto* node = dyn_cast<MemberExpr>(expression)) return evaluateField(node);
@@ -67,12 +67,13 @@ Datum Lowering::evaluate(const Expr* expression) {
                   node->getPropertyDecl()->getName());
   if (const auto* node = dyn_cast<CUDAKernelCallExpr>(expression)) return evaluateLaunch(node);
   if (const auto* node = dyn_cast<CXXOperatorCallExpr>(expression)) {
-    const Datum result = evaluateOperatorCall(node);
+    const SymbolicValue result = evaluateOperatorCall(node);
     // `counter++` on an atomic, or the distance of two iterators.
-    const bool isLost = result.is(Datum::Kind::Nothing) ||
-                        (result.is(Datum::Kind::Place) && result.cell->sort.is(Kind::Object));
-    return isLost && sortOf(node->getType()).is(Kind::Integer)
-               ? unknown(sortOf(node->getType()), node)
+    const bool isLost =
+        result.is(SymbolicValue::Kind::Nothing) ||
+        (result.is(SymbolicValue::Kind::Place) && result.cell->type.is(Kind::Object));
+    return isLost && typeOf(node->getType()).is(Kind::Integer)
+               ? unknown(typeOf(node->getType()), node)
                : result;
   }
   if (const auto* node = dyn_cast<CallExpr>(expression))
@@ -86,40 +87,40 @@ Datum Lowering::evaluate(const Expr* expression) {
   if (const auto* node = dyn_cast<DependentScopeDeclRefExpr>(expression)) return nestedName(node);
   if (isa<CXXConstructExpr, InitListExpr, CXXUnresolvedConstructExpr, CXXParenListInitExpr,
           ImplicitValueInitExpr, CXXScalarValueInitExpr>(expression))
-    return temporary(sortOf(expression->getType()), expression);
+    return temporary(typeOf(expression->getType()), expression);
   return evaluateOther(expression);
 }
 
-Datum Lowering::evaluateField(const MemberExpr* access) {
+SymbolicValue Lowering::evaluateField(const MemberExpr* access) {
   Cell* object = objectOf(access->getBase(), access->isArrow());
   const auto* field = dyn_cast<FieldDecl>(access->getMemberDecl());
   if (!field) return refer(access->getMemberDecl(), access);
-  if (!field->getIdentifier()) return Datum::place(object);
-  if (field->getParent()->isUnion()) return Datum::place(unionMember(object, field));
-  return member(object, field->getName(), {field, object->sort.bindings});
+  if (!field->getIdentifier()) return SymbolicValue::place(object);
+  if (field->getParent()->isUnion()) return SymbolicValue::place(unionMember(object, field));
+  return member(object, field->getName(), {field, object->type.bindings});
 }
 
 /// Integers of one width share a cell. Any other member is unknown once another has been used.
 Cell* Lowering::unionMember(Cell* object, const FieldDecl* field) {
-  const Sort sort = types_.sortOf(field, object->sort.bindings);
+  const SourceType type = types_.typeOf(field, object->type.bindings);
   const FieldDecl* first = *llvm::find_if(field->getParent()->fields(), [&](const FieldDecl* each) {
-    const Sort other = types_.sortOf(each, object->sort.bindings);
-    return each == field || (each->getIdentifier() && sort.is(Kind::Integer) &&
-                             other.is(Kind::Integer) && other.integer.bits == sort.integer.bits);
+    const SourceType other = types_.typeOf(each, object->type.bindings);
+    return each == field || (each->getIdentifier() && type.is(Kind::Integer) &&
+                             other.is(Kind::Integer) && other.integer.bits == type.integer.bits);
   });
-  Cell* cell = member(object, first->getName(), {first, object->sort.bindings}).cell;
+  Cell* cell = member(object, first->getName(), {first, object->type.bindings}).cell;
   const FieldDecl* last = std::exchange(object->lastUnionMember, first);
   const bool followsOther = last ? last != first && last->getParent() == first->getParent()
                                  : object->isWritten && !cell->isWritten && !cell->holdsStores;
-  if (followsOther && (cell->holdsStores || cell->past->content != Past::Content::Given))
+  if (followsOther && (cell->holdsStores || cell->initial->content != InitialValue::Content::Given))
     memory_.forget(cell);
-  if (cell->sort.integer == sort.integer || !sort.is(Kind::Integer)) return cell;
+  if (cell->type.integer == type.integer || !type.is(Kind::Integer)) return cell;
   Cell* view = memory_.oneOf({{kNoValue, cell}});
-  view->sort = sort;
+  view->type = type;
   return view;
 }
 
-Datum Lowering::evaluateOther(const Expr* expression) {
+SymbolicValue Lowering::evaluateOther(const Expr* expression) {
   if (isa<CXXThisExpr>(expression)) return memory_.addressOf(self());
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr>(expression)) return memory_.null();
   if (isa<StringLiteral, PredefinedExpr>(expression)) return memory_.text();
@@ -146,17 +147,17 @@ Datum Lowering::evaluateOther(const Expr* expression) {
     return {};
   }
   if (const auto* creation = dyn_cast<CXXNewExpr>(expression)) {
-    const Sort sort = sortOf(creation->getAllocatedType());
+    const SourceType type = typeOf(creation->getAllocatedType());
     if (!creation->isArray()) {
-      const Datum object = temporary(sort, creation->getInitializer());
-      if (object.is(Datum::Kind::Place)) return memory_.addressOf(object.cell);
+      const SymbolicValue object = temporary(type, creation->getInitializer());
+      if (object.is(SymbolicValue::Kind::Place)) return memory_.addressOf(object.cell);
     } else if (const auto count = creation->getArraySize()) {
       builder_.addSink({SinkKind::Allocation, memory_.integerOf(evaluate(*count)),
-                        originOf(creation), static_cast<unsigned>(sort.bytes), "new"});
+                        originOf(creation), static_cast<unsigned>(type.bytes), "new"});
     }
-    return unknown(types_.pointerTo(sort), creation);
+    return unknown(types_.pointerTo(type), creation);
   }
-  if (const std::optional<Datum> known = constantOf(expression)) return *known;
+  if (const std::optional<SymbolicValue> known = constantOf(expression)) return *known;
   if (const auto* fold = dyn_cast<CXXFoldExpr>(expression);
       fold && isa<DeclRefExpr>(fold->getPattern()))
     return evaluateFold(fold);
@@ -164,11 +165,11 @@ Datum Lowering::evaluateOther(const Expr* expression) {
 }
 
 /// `(sizes * ...)` in a template that is read as written.
-Datum Lowering::evaluateFold(const CXXFoldExpr* fold) {
-  const Datum pack = evaluate(fold->getPattern());
-  Datum result = memory_.load(evaluate(fold->getInit()));
+SymbolicValue Lowering::evaluateFold(const CXXFoldExpr* fold) {
+  const SymbolicValue pack = evaluate(fold->getPattern());
+  SymbolicValue result = memory_.load(evaluate(fold->getInit()));
   if (!pack.cell || pack.cell->pack.empty())
-    return unknown(sortOf(fold->getType()), fold, InputKind::Parameter);
+    return unknown(typeOf(fold->getType()), fold, InputKind::Parameter);
   for (const auto [index, each] : llvm::enumerate(pack.cell->pack))
     result = index == 0 && !fold->getInit()
                  ? memory_.load(each)
@@ -177,19 +178,19 @@ Datum Lowering::evaluateFold(const CXXFoldExpr* fold) {
 }
 
 /// Its operands are read, and its own value is an input.
-Datum Lowering::evaluateUnknownKind(const Expr* expression) {
-  Datum last;
+SymbolicValue Lowering::evaluateUnknownKind(const Expr* expression) {
+  SymbolicValue last;
   for (const Stmt* child : expression->children())
     if (const auto* operand = dyn_cast_or_null<Expr>(child)) last = evaluate(operand);
   if (isa<CXXThrowExpr>(expression)) stop();
   if (isa<ParenListExpr>(expression)) return last;
   if (isa<BlockExpr>(expression))
     builder_.addGap(GapKind::Unsupported, originOf(expression), "the body of a block is not read");
-  const Datum result = unknown(sortOf(expression->getType()), expression);
+  const SymbolicValue result = unknown(typeOf(expression->getType()), expression);
   // These compute with their operands, so a wrap among those would pass unseen.
   if (result.cell &&
       isa<CXXFoldExpr, ConvertVectorExpr, ShuffleVectorExpr, CoroutineSuspendExpr>(expression))
-    result.cell->past->isUnread = true;
+    result.cell->initial->isUnread = true;
   // `__atomic_fetch_add(&n, 1, order)`
   if (const auto* atomic = dyn_cast<AtomicExpr>(expression);
       atomic && !atomic->getPtr()->HasSideEffects(unit_.context))
@@ -197,49 +198,52 @@ Datum Lowering::evaluateUnknownKind(const Expr* expression) {
   return result;
 }
 
-std::optional<Datum> Lowering::constantOf(const Expr* expression) {
+std::optional<SymbolicValue> Lowering::constantOf(const Expr* expression) {
   if (expression->isValueDependent() || expression->containsErrors() ||
       expression->getType().isNull())
     return std::nullopt;
-  const Sort sort = sortOf(expression->getType());
+  const SourceType type = typeOf(expression->getType());
   Expr::EvalResult result;
-  if (!sort.is(Kind::Integer) || !expression->EvaluateAsInt(result, unit_.context) ||
+  if (!type.is(Kind::Integer) || !expression->EvaluateAsInt(result, unit_.context) ||
       isInvented(expression))
     return std::nullopt;
-  return Datum::integer(
-      builder_.constant(result.Val.getInt().extOrTrunc(64).getExtValue(), sort.integer));
+  return SymbolicValue::integer(
+      builder_.constant(result.Val.getInt().extOrTrunc(64).getExtValue(), type.integer));
 }
 
-Datum Lowering::evaluateChoice(const AbstractConditionalOperator* choice, bool isWrittenTo) {
+SymbolicValue Lowering::evaluateChoice(const AbstractConditionalOperator* choice,
+                                       bool isWrittenTo) {
   if (const auto* shortForm = dyn_cast<BinaryConditionalOperator>(choice)) {
-    const Datum common = evaluate(shortForm->getCommon());
+    const SymbolicValue common = evaluate(shortForm->getCommon());
     opaqueValues_[shortForm->getOpaqueValue()] = common;
   }
   if (executeAssert(choice, choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr()))
     return {};
   const ValueId condition = truthOf(choice->getCond());
-  std::vector<std::pair<GuardId, Datum>> arms;
+  std::vector<std::pair<GuardId, SymbolicValue>> arms;
   std::vector<Choice> places;
   branch(condition, originOf(choice->getCond()), [&](bool holds) {
-    const Datum arm = evaluate(holds ? choice->getTrueExpr() : choice->getFalseExpr());
+    const SymbolicValue arm = evaluate(holds ? choice->getTrueExpr() : choice->getFalseExpr());
     if (builder_.reachable()) arms.emplace_back(builder_.guard(), memory_.load(arm));
-    if (builder_.reachable() && arm.is(Datum::Kind::Place)) places.push_back({condition, arm.cell});
+    if (builder_.reachable() && arm.is(SymbolicValue::Kind::Place))
+      places.push_back({condition, arm.cell});
   });
   if (isWrittenTo && places.size() == arms.size() && !places.empty())
-    return Datum::place(places.size() == 1 ? places[0].cell : memory_.oneOf(std::move(places)));
-  if (arms.size() < 2) return arms.empty() ? Datum{} : arms[0].second;
-  const Datum first = arms[0].second;
-  const Datum second = arms[1].second;
-  const auto either = [&](Datum::Kind kind) { return first.is(kind) || second.is(kind); };
-  if (either(Datum::Kind::Integer) && !either(Datum::Kind::Pointer) &&
-      !either(Datum::Kind::Ratio)) {
+    return SymbolicValue::place(places.size() == 1 ? places[0].cell
+                                                   : memory_.oneOf(std::move(places)));
+  if (arms.size() < 2) return arms.empty() ? SymbolicValue{} : arms[0].second;
+  const SymbolicValue first = arms[0].second;
+  const SymbolicValue second = arms[1].second;
+  const auto either = [&](SymbolicValue::Kind kind) { return first.is(kind) || second.is(kind); };
+  if (either(SymbolicValue::Kind::Integer) && !either(SymbolicValue::Kind::Pointer) &&
+      !either(SymbolicValue::Kind::Ratio)) {
     const ValueId a = memory_.integerOf(first);
-    return Datum::integer(
+    return SymbolicValue::integer(
         builder_.select(condition, a, memory_.integerOf(second), originOf(choice)));
   }
-  if (either(Datum::Kind::Pointer) && !either(Datum::Kind::Place))
+  if (either(SymbolicValue::Kind::Pointer) && !either(SymbolicValue::Kind::Place))
     return memory_.eitherPointer(condition, first, second);
-  if (!either(Datum::Kind::Place)) return {};
+  if (!either(SymbolicValue::Kind::Place)) return {};
   const GuardId after = builder_.guard();
   Cell* merged = memory_.local({Kind::Deduced}, "", kNoOrigin);
   for (const auto& [guard, arm] : arms) {
@@ -247,10 +251,10 @@ Datum Lowering::evaluateChoice(const AbstractConditionalOperator* choice, bool i
     memory_.store(merged, arm, kNoOrigin);
   }
   builder_.setGuard(after);
-  return Datum::place(merged);
+  return SymbolicValue::place(merged);
 }
 
-Datum Lowering::evaluateLambda(const LambdaExpr* lambda) {
+SymbolicValue Lowering::evaluateLambda(const LambdaExpr* lambda) {
   for (const LambdaCapture& capture : lambda->explicit_captures())
     if (lambda->isInitCapture(&capture))
       if (const auto* variable = dyn_cast<VarDecl>(capture.getCapturedVar())) declare(variable);
@@ -261,7 +265,7 @@ Datum Lowering::evaluateLambda(const LambdaExpr* lambda) {
     Cell* cell =
         variableNamed([&](const ValueDecl* each) { return each == capture.getCapturedVar(); });
     if (!cell || cell->isConstant ||
-        (!cell->sort.is(Kind::Integer) && !cell->sort.is(Kind::Pointer)))
+        (!cell->type.is(Kind::Integer) && !cell->type.is(Kind::Pointer)))
       continue;
     if (closure == frame_)
       closure = &frames_.emplace_back(
@@ -273,17 +277,17 @@ Datum Lowering::evaluateLambda(const LambdaExpr* lambda) {
       {.overloads = {{lambda->getCallOperator(), frame_->bindings}}, .closure = closure});
 }
 
-Datum Lowering::evaluateSizeOf(const UnaryExprOrTypeTraitExpr* trait) {
-  if (const std::optional<Datum> known = constantOf(trait)) return *known;
-  const Sort sort = sortOf(trait->getTypeOfArgument());
-  if (sort.bytes != 0 && !sort.is(Kind::Array))
-    return Datum::integer(builder_.constant(sort.bytes, kUInt64));
+SymbolicValue Lowering::evaluateSizeOf(const UnaryExprOrTypeTraitExpr* trait) {
+  if (const std::optional<SymbolicValue> known = constantOf(trait)) return *known;
+  const SourceType type = typeOf(trait->getTypeOfArgument());
+  if (type.bytes != 0 && !type.is(Kind::Array))
+    return SymbolicValue::integer(builder_.constant(type.bytes, kUInt64));
   // In bytes, as in a `float4` or a complex double.
   constexpr Int kLargestElement = 16;
   const std::string name = unit_.origins.textOf(trait->getSourceRange());
   const auto [entry, isNew] = remembered_.try_emplace(name);
   if (isNew)
-    entry->second = Datum::integer(
+    entry->second = SymbolicValue::integer(
         builder_.input(InputKind::Tunable, name, kUInt64, originOf(trait), 1, kLargestElement));
   return entry->second;
 }

@@ -18,56 +18,61 @@ class BuiltIns {
   Builder& builder;
   Memory& memory;
   Tensors& tensors;
-  llvm::function_ref<Cell*(Datum)> objectAt;
-  llvm::function_ref<Datum(const Sort&)> unknown;
-  llvm::function_ref<Datum(Datum, Datum)> subscript;
+  llvm::function_ref<Cell*(SymbolicValue)> objectAt;
+  llvm::function_ref<SymbolicValue(const SourceType&)> unknown;
+  llvm::function_ref<SymbolicValue(SymbolicValue, SymbolicValue)> subscript;
   OriginId origin;
 
-  std::optional<Datum> call(llvm::StringRef name, llvm::ArrayRef<Argument> arguments) const {
+  std::optional<SymbolicValue> call(llvm::StringRef name,
+                                    llvm::ArrayRef<Argument> arguments) const {
     if (arguments.size() == 1) {
-      const Datum only = arguments[0].datum;
-      if (name == "last_offset") return Datum::integer(tensors.lastOffset(objectAt(only)->past));
-      if (name == "fills_its_span") return Datum::integer(tensors.isDense(objectAt(only)->past));
+      const SymbolicValue only = arguments[0].symbolic;
+      if (name == "last_offset")
+        return SymbolicValue::integer(tensors.lastOffset(objectAt(only)->initial));
+      if (name == "fills_its_span")
+        return SymbolicValue::integer(tensors.isDense(objectAt(only)->initial));
       if (name == "new_tensor_like") return newTensorLike(*objectAt(only));
       if (name == "in_another_lane") return shuffled(memory.load(only));
     } else if (arguments.size() == 2) {
-      if (name == "cut_to_bits") return cut(arguments[0].datum, arguments[1].datum);
-      if (name == "row_at_offset") return rowAt(*objectAt(arguments[0].datum), arguments[1].datum);
+      if (name == "cut_to_bits") return cut(arguments[0].symbolic, arguments[1].symbolic);
+      if (name == "row_at_offset")
+        return rowAt(*objectAt(arguments[0].symbolic), arguments[1].symbolic);
     }
     return std::nullopt;
   }
 
  private:
-  Datum newTensorLike(const Cell& tensor) const {
-    const Datum copy = unknown(tensor.sort);
-    if (copy.cell) tensors.shareDimensions(copy.cell->past, tensor.past);
+  SymbolicValue newTensorLike(const Cell& tensor) const {
+    const SymbolicValue copy = unknown(tensor.type);
+    if (copy.cell) tensors.shareDimensions(copy.cell->initial, tensor.initial);
     return copy;
   }
 
-  Datum rowAt(Cell& tensor, Datum offset) const {
-    const Datum row = subscript(memory.pointerOf(Datum::place(&tensor)), offset);
-    if (row.is(Datum::Kind::Place)) tensors.dropFirstAxis(row.cell->past, tensor.past);
+  SymbolicValue rowAt(Cell& tensor, SymbolicValue offset) const {
+    const SymbolicValue row = subscript(memory.pointerOf(SymbolicValue::place(&tensor)), offset);
+    if (row.is(SymbolicValue::Kind::Place))
+      tensors.dropFirstAxis(row.cell->initial, tensor.initial);
     return row;
   }
 
-  Datum shuffled(Datum value) const {
-    if (!value.is(Datum::Kind::Integer)) return value;
+  SymbolicValue shuffled(SymbolicValue value) const {
+    if (!value.is(SymbolicValue::Kind::Integer)) return value;
     const ValueId other = inAnotherLane(builder, value.value);
-    if (other != kNoValue) return Datum::integer(other);
-    const Datum unread = unknown(memory.sortOf(value));
-    unread.cell->past->isUnread = true;
+    if (other != kNoValue) return SymbolicValue::integer(other);
+    const SymbolicValue unread = unknown(memory.typeOf(value));
+    unread.cell->initial->isUnread = true;
     return unread;
   }
 
   /// It keeps the sign of its type.
-  Datum cut(Datum datum, Datum width) const {
-    const ValueId value = memory.integerOf(datum);
+  SymbolicValue cut(SymbolicValue symbolic, SymbolicValue width) const {
+    const ValueId value = memory.integerOf(symbolic);
     const IntType type = promoted(builder.typeOf(value));
     const Int bits = builder.constantOf(memory.integerOf(width)).value_or(0);
     if (bits < 2 || bits > type.bits) return {};
     const ValueId kept =
         builder.convert(value, {static_cast<uint8_t>(bits), type.isSigned}, origin);
-    return Datum::integer(builder.convert(kept, type));
+    return SymbolicValue::integer(builder.convert(kept, type));
   }
 };
 
@@ -95,21 +100,23 @@ OriginId originOfArgument(const Formula& formula, const Call* call) {
 
 }  // namespace
 
-Datum Lowering::nameInFormula(const std::string& name, const Call* call, Datum result) {
+SymbolicValue Lowering::nameInFormula(const std::string& name, const Call* call,
+                                      SymbolicValue result) {
   if (call) {
     if (name == "$result")
-      return result.is(Datum::Kind::Nothing) ? rememberedResult(*call) : result;
-    if (name == "$count") return Datum::integer(builder_.constant(writtenArguments(*call), kInt32));
-    if (name == "$this") return call->object ? Datum::place(call->object) : Datum{};
+      return result.is(SymbolicValue::Kind::Nothing) ? rememberedResult(*call) : result;
+    if (name == "$count")
+      return SymbolicValue::integer(builder_.constant(writtenArguments(*call), kInt32));
+    if (name == "$this") return call->object ? SymbolicValue::place(call->object) : SymbolicValue{};
     const Argument* argument = argumentNamed(name, call);
-    return argument ? argument->datum : Datum{};
+    return argument ? argument->symbolic : SymbolicValue{};
   }
   const auto isNamed = [&](const NamedDecl* each) {
     return each->getIdentifier() && each->getName() == name;
   };
-  if (Cell* variable = variableNamed(isNamed)) return Datum::place(variable);
+  if (Cell* variable = variableNamed(isNamed)) return SymbolicValue::place(variable);
   if (name == "blockDim" || name == "gridDim" || name == "blockIdx" || name == "threadIdx")
-    return Datum::place(memory_.given({}, name, kNoOrigin, InputKind::Parameter));
+    return SymbolicValue::place(memory_.given({}, name, kNoOrigin, InputKind::Parameter));
   if (const FunctionTemplateDecl* generic =
           patternOf(frame_->function)->getDescribedFunctionTemplate()) {
     const TemplateArgumentList* arguments = frame_->function->getTemplateSpecializationArgs();
@@ -117,60 +124,66 @@ Datum Lowering::nameInFormula(const std::string& name, const Call* call, Datum r
       if (!isNamed(parameter) || !isa<NonTypeTemplateParmDecl>(parameter)) continue;
       if (!arguments || arguments->get(index).getKind() != TemplateArgument::Integral)
         return templateValue(cast<NonTypeTemplateParmDecl>(parameter));
-      return Datum::integer(
+      return SymbolicValue::integer(
           builder_.constant(arguments->get(index).getAsIntegral().getExtValue(), kInt64));
     }
   }
-  if (isa<CXXMethodDecl>(frame_->function) && types_.fieldOf(self()->sort, name).declaration)
+  if (isa<CXXMethodDecl>(frame_->function) && types_.fieldOf(self()->type, name).declaration)
     return member(self(), name);
   for (const NamedDecl* declaration : unit_.names[name])
     if (const auto* variable = dyn_cast<VarDecl>(declaration))
-      return Datum::place(global(variable, nullptr));
+      return SymbolicValue::place(global(variable, nullptr));
   unit_.contracts.reject(contract_->location, "'" + name + "' is not a variable here");
   return {};
 }
 
 /// Names are the arguments of `call`, or without one the variables in scope. If `wide`, arithmetic
 /// has 64 bits; otherwise the operands' own types.
-Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum result, bool wide) {
+SymbolicValue Lowering::evaluateFormula(const Formula& formula, const Call* call,
+                                        SymbolicValue result, bool wide) {
   std::vector<Argument> operands;
   operands.reserve(formula.operands.size());
   for (const Formula& operand : formula.operands)
     operands.push_back(
         {evaluateFormula(operand, call, result, wide), originOfArgument(operand, call)});
   // The other arm may name an argument that this call leaves out.
-  if (formula.op == Op::Select && operands[0].datum.is(Datum::Kind::Integer))
-    if (const std::optional<Int> holds = builder_.constantOf(operands[0].datum.value))
-      return operands[*holds != 0 ? 1 : 2].datum;
-  const auto objectAt = [&](Datum datum) {
-    if (memory_.sortOf(datum).is(Sort::Kind::Pointer)) return dereference(datum, kNoOrigin);
-    return datum.is(Datum::Kind::Place) ? datum.cell : unknown({}, nullptr).cell;
+  if (formula.op == Op::Select && operands[0].symbolic.is(SymbolicValue::Kind::Integer))
+    if (const std::optional<Int> holds = builder_.constantOf(operands[0].symbolic.value))
+      return operands[*holds != 0 ? 1 : 2].symbolic;
+  const auto objectAt = [&](SymbolicValue symbolic) {
+    if (memory_.typeOf(symbolic).is(SourceType::Kind::Pointer))
+      return dereference(symbolic, kNoOrigin);
+    return symbolic.is(SymbolicValue::Kind::Place) ? symbolic.cell : unknown({}, nullptr).cell;
   };
   // A subscript is no call expression, and has its place on its argument.
   OriginId origin = call && !call->arguments.empty() ? call->arguments.front().origin : kNoOrigin;
   if (call && call->expression) origin = originOf(call->expression);
   switch (formula.kind) {
     case Kind::Number:
-      return Datum::integer(
+      return SymbolicValue::integer(
           builder_.constant(formula.number, kInt32.holds(formula.number) ? kInt32 : kInt64));
     case Kind::Name: return nameInFormula(formula.name, call, result);
-    case Kind::Member: return member(objectAt(operands[0].datum), formula.name);
-    case Kind::Index: return subscript(operands[0].datum, operands[1].datum, kNoOrigin);
+    case Kind::Member: return member(objectAt(operands[0].symbolic), formula.name);
+    case Kind::Index: return subscript(operands[0].symbolic, operands[1].symbolic, kNoOrigin);
     case Kind::Call: {
-      const auto fresh = [&](const Sort& sort) {
-        return unknown(sort, call ? call->expression : nullptr, InputKind::Parameter);
+      const auto fresh = [&](const SourceType& type) {
+        return unknown(type, call ? call->expression : nullptr, InputKind::Parameter);
       };
-      const auto access = [&](Datum base, Datum index) { return subscript(base, index, origin); };
+      const auto access = [&](SymbolicValue base, SymbolicValue index) {
+        return subscript(base, index, origin);
+      };
       const BuiltIns builtIns{builder_, memory_, tensors_, objectAt, fresh, access, origin};
-      if (const std::optional<Datum> value = builtIns.call(formula.name, operands)) return *value;
+      if (const std::optional<SymbolicValue> value = builtIns.call(formula.name, operands))
+        return *value;
       if (formula.name == "new_tensor_of" && operands.size() == 1 && call) {
-        offerAsSize({operands[0].datum, origin}, nullptr, *call);
+        offerAsSize({operands[0].symbolic, origin}, nullptr, *call);
         return unknown(call->result, call->expression);
       }
       if (call)
         for (const auto library : {&Lowering::callIterating, &Lowering::callSum,
                                    &Lowering::callLayoutMaker, &Lowering::callView})
-          if (const std::optional<Datum> value = (this->*library)(formula.name, operands, *call))
+          if (const std::optional<SymbolicValue> value =
+                  (this->*library)(formula.name, operands, *call))
             return *value;
       [[fallthrough]];
     }
@@ -178,11 +191,11 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
       Call inner{.name = formula.name, .arguments = operands};
       Callable callable;
       if (formula.kind == Kind::Method) {
-        inner.object = objectAt(operands[0].datum);
+        inner.object = objectAt(operands[0].symbolic);
         inner.arguments.erase(inner.arguments.begin());
         for (const Member& method :
-             types_.membersOf(inner.object->sort, &unit_.context.Idents.get(formula.name)))
-          if (inner.object->sort.record && method.declaration->getAsFunction())
+             types_.membersOf(inner.object->type, &unit_.context.Idents.get(formula.name)))
+          if (inner.object->type.record && method.declaration->getAsFunction())
             callable.overloads.push_back(method);
       }
       // A description that calls the function that it describes would never end.
@@ -195,20 +208,20 @@ Datum Lowering::evaluateFormula(const Formula& formula, const Call* call, Datum 
   const Op op = formula.op;
   std::array<ValueId, 3> values{};
   for (const auto [index, operand] : llvm::enumerate(operands)) {
-    const Datum datum = memory_.load(operand.datum);
+    const SymbolicValue symbolic = memory_.load(operand.symbolic);
     const bool isTruth =
         op == Op::Not || op == Op::And || op == Op::Or || (op == Op::Select && index == 0);
-    if (!isTruth && !datum.is(Datum::Kind::Integer) &&
-        !(datum.is(Datum::Kind::Place) && datum.cell->sort.isOpen()))
+    if (!isTruth && !symbolic.is(SymbolicValue::Kind::Integer) &&
+        !(symbolic.is(SymbolicValue::Kind::Place) && symbolic.cell->type.isOpen()))
       return {};
-    values[index] = isTruth ? memory_.truthOf(datum) : memory_.integerOf(datum);
+    values[index] = isTruth ? memory_.truthOf(symbolic) : memory_.integerOf(symbolic);
   }
   const auto [a, b, c] = values;
-  if (op == Op::Not) return Datum::integer(builder_.logicalNot(a));
-  if (op == Op::Negate) return Datum::integer(builder_.negate(a, origin));
-  if (op == Op::Select) return Datum::integer(builder_.select(a, b, c, origin));
-  return Datum::integer(wide ? builder_.binaryIn(kInt64, op, a, b, origin)
-                             : builder_.binary(op, a, b, origin));
+  if (op == Op::Not) return SymbolicValue::integer(builder_.logicalNot(a));
+  if (op == Op::Negate) return SymbolicValue::integer(builder_.negate(a, origin));
+  if (op == Op::Select) return SymbolicValue::integer(builder_.select(a, b, c, origin));
+  return SymbolicValue::integer(wide ? builder_.binaryIn(kInt64, op, a, b, origin)
+                                     : builder_.binary(op, a, b, origin));
 }
 
 void Lowering::applyContractsBefore(SourceLocation location) {

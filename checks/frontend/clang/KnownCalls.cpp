@@ -7,7 +7,7 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 Usage usageOf(const Call& call) {
   // In C, a call of an undeclared macro is a call of a variable.
@@ -15,87 +15,91 @@ Usage usageOf(const Call& call) {
           .arguments = call.arguments.size()};
 }
 
-Datum Lowering::reportedSize(InputKind kind, const Call& call) {
+SymbolicValue Lowering::reportedSize(InputKind kind, const Call& call) {
   const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
   const IntType type = call.result.is(Kind::Integer) ? call.result.integer : kInt64;
   Arguments rest = call.arguments;
   if (kind == InputKind::Resource) {
-    const Datum out = rest.empty() ? Datum{} : memory_.load(rest[0].datum);
-    if (!out.is(Datum::Kind::Pointer)) return unknown(Sort::of(type), call.expression, kind);
+    const SymbolicValue out = rest.empty() ? SymbolicValue{} : memory_.load(rest[0].symbolic);
+    if (!out.is(SymbolicValue::Kind::Pointer))
+      return unknown(SourceType::of(type), call.expression, kind);
     Cell* written = dereference(out, origin);
     const bool asksForMuch = llvm::any_of(rest.drop_front(), [&](const auto& argument) {
-      const Datum value = memory_.load(argument.datum);
-      return value.is(Datum::Kind::Integer) &&
+      const SymbolicValue value = memory_.load(argument.symbolic);
+      return value.is(SymbolicValue::Kind::Integer) &&
              builder_.constantOf(value.value) > kSharedBytesOfAnyDevice;
     });
     memory_.forget(written,
-                   written->sort.is(Kind::Integer) && !asksForMuch ? InputKind::Occupancy : kind);
+                   written->type.is(Kind::Integer) && !asksForMuch ? InputKind::Occupancy : kind);
     return unknown(call.result, call.expression);
   }
-  Past* owner = call.object ? call.object->past : nullptr;
+  InitialValue* owner = call.object ? call.object->initial : nullptr;
   if (!owner && !rest.empty()) {
-    const Datum first = memory_.load(rest.consume_front().datum);
+    const SymbolicValue first = memory_.load(rest.consume_front().symbolic);
     if (first.cell)
-      owner = first.is(Datum::Kind::Pointer) ? dereference(first, origin)->past : first.cell->past;
+      owner = first.is(SymbolicValue::Kind::Pointer) ? dereference(first, origin)->initial
+                                                     : first.cell->initial;
   }
   if (!owner || (!call.object && kind == InputKind::Dimension && rest.empty()))
     return unknown(call.result, call.expression, call.object ? kind : InputKind::Unknown);
   // `t.shape().dim_size(0)` and `t.Shape().Size()` are about the tensor.
   if (owner->listedTensor && (kind == InputKind::Count) == rest.empty())
     owner = owner->listedTensor;
-  // A 32-bit view of a tensor cuts the sizes that the tensor itself has given.
+  // A 32-bit view of a tensor truncates the sizes that the tensor itself has given.
   const auto asDeclared = [&](ValueId size) {
-    return Datum::integer(call.result.is(Kind::Integer) ? builder_.convert(size, type, origin)
-                                                        : size);
+    return SymbolicValue::integer(
+        call.result.is(Kind::Integer) ? builder_.convert(size, type, origin) : size);
   };
   if (kind != InputKind::Count && !rest.empty())
     return asDeclared(
-        tensors_.alongAxis(owner, kind, memory_.integerOf(rest[0].datum), type, origin));
+        tensors_.alongAxis(owner, kind, memory_.integerOf(rest[0].symbolic), type, origin));
   const bool isList =
       kind != InputKind::Count &&
       (call.result.is(Kind::Object) || (call.result.isOpen() && call.lastName() != "size"));
   if (isList) {
-    const Datum list = rememberedResult(call);
-    if (list.cell) list.cell->past->listedTensor = owner;
-    if (list.cell) list.cell->past->kind = kind;
+    const SymbolicValue list = rememberedResult(call);
+    if (list.cell) list.cell->initial->listedTensor = owner;
+    if (list.cell) list.cell->initial->kind = kind;
     return list;
   }
   if (kind == InputKind::Stride || !rest.empty() || owner->listedTensor) {
-    const Datum size = rememberedResult(call);
-    if (size.cell) size.cell->past->kind = owner->listedTensor ? InputKind::Tunable : kind;
-    return Datum::integer(memory_.integerOf(size));
+    const SymbolicValue size = rememberedResult(call);
+    if (size.cell) size.cell->initial->kind = owner->listedTensor ? InputKind::Tunable : kind;
+    return SymbolicValue::integer(memory_.integerOf(size));
   }
-  return Datum::integer(tensors_.count(owner, call.lastName(), kind, type, origin));
+  return SymbolicValue::integer(tensors_.count(owner, call.lastName(), kind, type, origin));
 }
 
-Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
+SymbolicValue Lowering::callKnown(const LibraryFunction& function, Call& call) {
   const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
   for (const unsigned position : function.known.allocates) {
-    const Datum size =
-        position < call.arguments.size() ? memory_.load(call.arguments[position].datum) : Datum{};
-    if (size.is(Datum::Kind::Integer))
+    const SymbolicValue size = position < call.arguments.size()
+                                   ? memory_.load(call.arguments[position].symbolic)
+                                   : SymbolicValue{};
+    if (size.is(SymbolicValue::Kind::Integer))
       builder_.addSink({SinkKind::Allocation, size.value, origin, 0, call.lastName().str()});
   }
   const Arguments arguments = call.arguments;
   if (const std::optional<unsigned> first = function.known.launches;
       first && *first <= arguments.size()) {
-    launch(callablesOf(arguments[0].datum), arguments.take_front(*first).drop_front(),
+    launch(callablesOf(arguments[0].symbolic), arguments.take_front(*first).drop_front(),
            {.expression = call.expression, .arguments = arguments.drop_front(*first)});
     return unknown(call.result, call.expression);
   }
-  std::vector<std::pair<Datum, Datum>> writes;
+  std::vector<std::pair<SymbolicValue, SymbolicValue>> writes;
   for (const auto& [position, value] : function.assigns)
     if (position == kObjectPosition ? call.object != nullptr : position < arguments.size())
-      writes.emplace_back(
-          position == kObjectPosition ? Datum::place(call.object) : arguments[position].datum,
-          memory_.load(evaluateFormula(value, &call, {}, false)));
-  Datum result;
+      writes.emplace_back(position == kObjectPosition ? SymbolicValue::place(call.object)
+                                                      : arguments[position].symbolic,
+                          memory_.load(evaluateFormula(value, &call, {}, false)));
+  SymbolicValue result;
   if (function.returns) {
     result = evaluateFormula(*function.returns, &call, {}, false);
-    if (result.is(Datum::Kind::Nothing)) result = unknown(call.result, call.expression);
-    const bool isOpen = result.is(Datum::Kind::Place) && result.cell->sort.isOpen();
-    if (isOpen && call.result.is(Kind::Integer)) result = Datum::integer(memory_.integerOf(result));
-    if (result.is(Datum::Kind::Integer) && call.result.is(Kind::Integer))
+    if (result.is(SymbolicValue::Kind::Nothing)) result = unknown(call.result, call.expression);
+    const bool isOpen = result.is(SymbolicValue::Kind::Place) && result.cell->type.isOpen();
+    if (isOpen && call.result.is(Kind::Integer))
+      result = SymbolicValue::integer(memory_.integerOf(result));
+    if (result.is(SymbolicValue::Kind::Integer) && call.result.is(Kind::Integer))
       result = convert(result, call.result, origin);
   } else if (function.known.size) {
     result = reportedSize(*function.known.size, call);
@@ -104,7 +108,7 @@ Datum Lowering::callKnown(const LibraryFunction& function, Call& call) {
   } else {
     // Its first argument receives the buffer or the bytes.
     if (!call.arguments.empty() && !call.object &&
-        memory_.sortOf(call.arguments[0].datum).is(Kind::Pointer))
+        memory_.typeOf(call.arguments[0].symbolic).is(Kind::Pointer))
       handOver(call.arguments[0], nullptr, call);
     if (call.object) memory_.forget(call.object);
     result = unknown(call.result, call.expression);

@@ -16,16 +16,16 @@ constexpr Int kMostKernelArguments = 32'768;
 
 }  // namespace
 
-std::vector<Callable> Lowering::callablesOf(Datum datum) {
-  datum = memory_.load(datum);
-  if (datum.cell && !datum.cell->callables.empty()) return datum.cell->callables;
-  if (!datum.cell || datum.cell->choices.empty()) return std::vector<Callable>(1);
+std::vector<Callable> Lowering::callablesOf(SymbolicValue symbolic) {
+  symbolic = memory_.load(symbolic);
+  if (symbolic.cell && !symbolic.cell->callables.empty()) return symbolic.cell->callables;
+  if (!symbolic.cell || symbolic.cell->choices.empty()) return std::vector<Callable>(1);
   std::vector<Callable> all;
-  for (const auto& [condition, choice] : llvm::reverse(datum.cell->choices)) {
+  for (const auto& [condition, choice] : llvm::reverse(symbolic.cell->choices)) {
     const GuardId before = builder_.guard();
     if (!all.empty()) builder_.assume(condition, kNoOrigin);
     const GuardId chosen = builder_.guard();
-    for (Callable callable : callablesOf(Datum::place(choice))) {
+    for (Callable callable : callablesOf(SymbolicValue::place(choice))) {
       builder_.assume(builder_.conditionFor(callable.guard), kNoOrigin);
       callable.guard = builder_.guard();
       builder_.setGuard(chosen);
@@ -37,14 +37,15 @@ std::vector<Callable> Lowering::callablesOf(Datum datum) {
 }
 
 std::vector<Argument> Lowering::unpackArguments(const Argument& slots) {
-  Cell* array = memory_.pointerOf(slots.datum).cell;
+  Cell* array = memory_.pointerOf(slots.symbolic).cell;
   Int count = 0;
   for (const Cell* slot : array->elements)
     count = std::max(count, builder_.constantOf(slot->index).value_or(-1) + 1);
   std::vector<Argument> arguments;
   for (Int position = 0; position < std::min(count, kMostKernelArguments); ++position) {
     Cell* slot = memory_.element(array, builder_.constant(position, kInt64));
-    arguments.push_back({Datum::place(dereference(Datum::place(slot), kNoOrigin)), slots.origin});
+    arguments.push_back(
+        {SymbolicValue::place(dereference(SymbolicValue::place(slot), kNoOrigin)), slots.origin});
   }
   return arguments;
 }
@@ -52,10 +53,10 @@ std::vector<Argument> Lowering::unpackArguments(const Argument& slots) {
 /// The runtime runs a description of a kernel node wherever it is handed one.
 bool Lowering::launchGraphNode(const Call& api) {
   for (const Argument& argument : api.arguments) {
-    if (!argument.datum.is(Datum::Kind::Pointer) || !argument.datum.cell ||
-        argument.datum.cell->elements.size() != 1)
+    if (!argument.symbolic.is(SymbolicValue::Kind::Pointer) || !argument.symbolic.cell ||
+        argument.symbolic.cell->elements.size() != 1)
       continue;
-    Cell* node = argument.datum.cell->elements.front();
+    Cell* node = argument.symbolic.cell->elements.front();
     if (const auto inner = node->fields.find("kernel"); inner != node->fields.end())
       node = inner->second;
     if (!node->fields.contains("func") || !node->fields.contains("kernelParams")) continue;
@@ -72,7 +73,7 @@ bool Lowering::launchGraphNode(const Call& api) {
   return false;
 }
 
-Datum Lowering::evaluateLaunch(const CUDAKernelCallExpr* expression) {
+SymbolicValue Lowering::evaluateLaunch(const CUDAKernelCallExpr* expression) {
   Call call{.expression = expression};
   const std::vector<Callable> kernels = resolve(expression->getCallee(), call);
   std::vector<Argument> configuration;
@@ -94,7 +95,7 @@ bool Lowering::launchThroughApi(const Call& api) {
   Call call{.expression = api.expression};
   if ((name == "KernelEx" && arguments.size() >= 2) ||
       (name == "KernelExC" && arguments.size() == 3)) {
-    Cell* settings = dereference(arguments[0].datum, kNoOrigin);
+    Cell* settings = dereference(arguments[0].symbolic, kNoOrigin);
     std::vector<Argument> configuration;
     for (const char* field : {"gridDim", "blockDim", "dynamicSmemBytes"})
       configuration.push_back({member(settings, field), arguments[0].origin});
@@ -102,10 +103,10 @@ bool Lowering::launchThroughApi(const Call& api) {
       call.arguments = unpackArguments(arguments[2]);
     else
       call.arguments = arguments.drop_front(2);
-    launch(callablesOf(arguments[1].datum), configuration, call);
+    launch(callablesOf(arguments[1].symbolic), configuration, call);
   } else if ((name == "Kernel" || name == "CooperativeKernel") && arguments.size() >= 4) {
     call.arguments = unpackArguments(arguments[3]);
-    launch(callablesOf(arguments[0].datum),
+    launch(callablesOf(arguments[0].symbolic),
            {arguments[1], arguments[2], arguments.size() > 4 ? arguments[4] : Argument{}}, call);
   } else {
     return false;
@@ -119,22 +120,23 @@ void Lowering::launch(const std::vector<Callable>& kernels, Arguments configurat
   ++launches_;
   Launch sizes{.origin = originOf(call.expression), .visible = true};
   for (const auto [given, axes] : llvm::zip(configuration, std::array{&sizes.grid, &sizes.block})) {
-    const Datum size = memory_.load(given.datum);
-    const bool isTriple =
-        size.is(Datum::Kind::Place) && (size.cell->sort.record || !size.cell->fields.empty());
+    const SymbolicValue size = memory_.load(given.symbolic);
+    const bool isTriple = size.is(SymbolicValue::Kind::Place) &&
+                          (size.cell->type.record || !size.cell->fields.empty());
     for (const auto [axis, name] : llvm::enumerate(std::array{"x", "y", "z"})) {
       if (isTriple) {
-        Cell* part = memory_.field(size.cell, name, Sort::of(kUInt32), kNoOrigin);
+        Cell* part = memory_.field(size.cell, name, SourceType::of(kUInt32), kNoOrigin);
         // A size that is a bare input is as free as that of a launch out of sight.
-        if (part->isWritten) (*axes)[axis] = memory_.integerOf(Datum::place(part));
-      } else if (size.is(Datum::Kind::Integer) || size.is(Datum::Kind::Ratio)) {
+        if (part->isWritten) (*axes)[axis] = memory_.integerOf(SymbolicValue::place(part));
+      } else if (size.is(SymbolicValue::Kind::Integer) || size.is(SymbolicValue::Kind::Ratio)) {
         (*axes)[axis] = axis == 0 ? builder_.convert(memory_.integerOf(size), kUInt32, given.origin)
                                   : builder_.constant(1, kUInt32);
       }
     }
   }
-  if (const Datum bytes = configuration.size() > 2 ? memory_.load(configuration[2].datum) : Datum{};
-      bytes.is(Datum::Kind::Integer))
+  if (const SymbolicValue bytes =
+          configuration.size() > 2 ? memory_.load(configuration[2].symbolic) : SymbolicValue{};
+      bytes.is(SymbolicValue::Kind::Integer))
     builder_.addSink({SinkKind::Launch, bytes.value, sizes.origin, 0, "shared memory"});
   forEachCallable(kernels, [&](const Callable& kernel) { launchOne(kernel, sizes, call); });
 }
@@ -209,25 +211,26 @@ void Lowering::executeKernel(Frame& frame) {
   };
   for (const ParmVarDecl* parameter : frame.function->parameters()) {
     Cell* cell = frame.variables[parameter];
-    if (cell->sort.is(Sort::Kind::Integer))
-      addArgument(cell->name, memory_.integerOf(Datum::place(cell)));
+    if (cell->type.is(SourceType::Kind::Integer))
+      addArgument(cell->name, memory_.integerOf(SymbolicValue::place(cell)));
     memory_.forEachWritten(cell, [&](Cell& part, ValueId value) { addArgument(part.name, value); });
   }
   executeFrame(frame);
   if (!builder_.inKernel()) return;
   // Fields that the host never wrote became inputs as the kernel read them.
-  const std::function<void(const std::string&, const Past&)> addInputs =
-      [&](const std::string& name, const Past& past) {
-        if (past.number != kNoValue) addArgument(name, past.number);
-        for (const auto& [key, part] : past.parts)
+  const std::function<void(const std::string&, const InitialValue&)> addInputs =
+      [&](const std::string& name, const InitialValue& initial) {
+        if (initial.number != kNoValue) addArgument(name, initial.number);
+        for (const auto& [key, part] : initial.parts)
           if (!key.starts_with('#'))
             addInputs(llvm::isDigit(key[0]) ? name + "[" + key + "]" : name + "." + key, *part);
       };
   for (const ParmVarDecl* parameter : frame.function->parameters())
-    addInputs(parameter->getNameAsString(), *frame.variables[parameter]->past);
+    addInputs(parameter->getNameAsString(), *frame.variables[parameter]->initial);
 }
 
-std::optional<Datum> Lowering::builtInCoordinate(llvm::StringRef variable, llvm::StringRef axis) {
+std::optional<SymbolicValue> Lowering::builtInCoordinate(llvm::StringRef variable,
+                                                         llvm::StringRef axis) {
   const size_t index = llvm::StringRef("xyz").find(axis);
   if (axis.size() != 1 || index == llvm::StringRef::npos) return std::nullopt;
   if (!coordinates_) {
@@ -242,11 +245,11 @@ std::optional<Datum> Lowering::builtInCoordinate(llvm::StringRef variable, llvm:
                        : variable == "blockIdx" ? coordinates_->blockIndex
                        : variable == "blockDim" ? coordinates_->blockSize
                                                 : coordinates_->gridSize;
-  return Datum::integer(values[index]);
+  return SymbolicValue::integer(values[index]);
 }
 
 /// OpenCL's `get_global_id(0)` and its kin.
-std::optional<Datum> Lowering::workItemFunction(const Call& call) {
+std::optional<SymbolicValue> Lowering::workItemFunction(const Call& call) {
   struct Pair {
     llvm::StringLiteral index, size;
     InputKind indexKind, sizeKind;
@@ -263,18 +266,19 @@ std::optional<Datum> Lowering::workItemFunction(const Call& call) {
       kPairs, [&](const Pair& each) { return called == each.index || called == each.size; });
   if (pair == std::end(kPairs) || call.arguments.size() != 1) return std::nullopt;
   const std::string axis =
-      "(" + toString(builder_.constantOf(memory_.integerOf(call.arguments[0].datum)).value_or(0)) +
+      "(" +
+      toString(builder_.constantOf(memory_.integerOf(call.arguments[0].symbolic)).value_or(0)) +
       ")";
   const auto input = [&](llvm::StringRef name, InputKind kind, Int low, Int high) {
     const auto [entry, isNew] = remembered_.try_emplace(name.str() + axis);
     if (isNew)
-      entry->second =
-          Datum::integer(builder_.input(kind, name.str() + axis, kUInt64, kNoOrigin, low, high));
+      entry->second = SymbolicValue::integer(
+          builder_.input(kind, name.str() + axis, kUInt64, kNoOrigin, low, high));
     return entry->second;
   };
-  const Datum size = input(pair->size, pair->sizeKind, 1, pair->most);
+  const SymbolicValue size = input(pair->size, pair->sizeKind, 1, pair->most);
   if (called == pair->size) return size;
-  const Datum index = input(pair->index, pair->indexKind, 0, pair->most - 1);
+  const SymbolicValue index = input(pair->index, pair->indexKind, 0, pair->most - 1);
   builder_.assume(builder_.binary(Op::Less, index.value, size.value), kNoOrigin);
   return index;
 }

@@ -34,48 +34,51 @@ std::optional<CallSite> Lowering::beginCall(const Call& call, const FunctionDecl
   site.argumentOrigins.resize(site.before.size(), kNoOrigin);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     if (index >= callee->getNumParams()) break;
-    site.before[index] = snapshots_.of(argument.datum);
+    site.before[index] = snapshots_.of(argument.symbolic);
     site.argumentOrigins[index] = argument.origin;
   }
-  if (call.object) site.before.back() = snapshots_.of(Datum::place(call.object));
+  if (call.object) site.before.back() = snapshots_.of(SymbolicValue::place(call.object));
   return site;
 }
 
-void Lowering::endCall(CallSite site, const Call& call, const FunctionDecl* callee, Datum result) {
+void Lowering::endCall(CallSite site, const Call& call, const FunctionDecl* callee,
+                       SymbolicValue result) {
   site.after.resize(site.before.size(), kNoSnapshot);
   for (const auto [parameter, argument, after] :
        llvm::zip(callee->parameters(), call.arguments, site.after))
-    if (!site.isLaunch && isOutput(parameter)) after = snapshots_.of(argument.datum);
+    if (!site.isLaunch && isOutput(parameter)) after = snapshots_.of(argument.symbolic);
   if (call.object && changesObject(callee))
-    site.after.back() = snapshots_.of(Datum::place(call.object));
-  if (result.is(Datum::Kind::Place)) site.result = snapshots_.of(result.cell->past);
+    site.after.back() = snapshots_.of(SymbolicValue::place(call.object));
+  if (result.is(SymbolicValue::Kind::Place)) site.result = snapshots_.of(result.cell->initial);
   builder_.addCall(std::move(site));
 }
 
-void Lowering::recordInterface(Frame& frame, std::span<const Past* const> given, Datum result) {
+void Lowering::recordInterface(Frame& frame, std::span<const InitialValue* const> given,
+                               SymbolicValue result) {
   Interface interface{{.result = snapshots_.of(result)}, builder_.guard()};
-  for (const auto [parameter, past] : llvm::zip(frame.function->parameters(), given)) {
-    interface.before.push_back(snapshots_.of(past));
+  for (const auto [parameter, initial] : llvm::zip(frame.function->parameters(), given)) {
+    interface.before.push_back(snapshots_.of(initial));
     // A pointer that the function moved no longer says where its caller's array starts.
-    Cell* cell = parameter->getType()->isPointerType() ? past->pointee : frame.variables[parameter];
+    Cell* cell =
+        parameter->getType()->isPointerType() ? initial->pointee : frame.variables[parameter];
     SnapshotId after =
-        cell && isOutput(parameter) ? snapshots_.of(Datum::place(cell)) : kNoSnapshot;
+        cell && isOutput(parameter) ? snapshots_.of(SymbolicValue::place(cell)) : kNoSnapshot;
     if (after != kNoSnapshot && parameter->getType()->isPointerType())
       after = builder_.addSnapshot({.parts = {{kPointeePart, after}}});
     interface.after.push_back(after);
   }
   interface.before.push_back(frame.self ? snapshots_.of(given.back()) : kNoSnapshot);
   interface.after.push_back(frame.self && changesObject(frame.function)
-                                ? snapshots_.of(Datum::place(frame.self))
+                                ? snapshots_.of(SymbolicValue::place(frame.self))
                                 : kNoSnapshot);
   if (frame.function->hasAttr<DeviceKernelAttr>()) interface.before.back() = sizesAskedOfLaunch();
   builder_.setInterface(std::move(interface));
 }
 
-void Lowering::noteEscape(Datum datum) {
-  if (!datum.cell) return;
+void Lowering::noteEscape(SymbolicValue symbolic) {
+  if (!symbolic.cell) return;
   llvm::SmallPtrSet<const Cell*, 16> seen;
-  for (std::vector<const Cell*> open{datum.cell}; !open.empty();) {
+  for (std::vector<const Cell*> open{symbolic.cell}; !open.empty();) {
     const Cell* cell = open.back();
     open.pop_back();
     if (!cell || !seen.insert(cell).second) continue;

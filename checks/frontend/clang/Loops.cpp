@@ -67,7 +67,7 @@ void Lowering::executeDo(const DoStmt* loop) {
   Frame::Exits exits = std::move(frame_->exits.back());
   frame_->exits.pop_back();
   arrive(std::move(exits.continues));
-  const std::optional<Datum> known = constantOf(loop->getCond());
+  const std::optional<SymbolicValue> known = constantOf(loop->getCond());
   if (!known || builder_.constantOf(known->value) != 0)
     executeLoop(loop, loop->getCond(), loop->getBody(), [] {});
   arrive(std::move(exits.breaks));
@@ -83,25 +83,25 @@ bool Lowering::executeCountedRange(const CXXForRangeStmt* loop) {
   const IntType type = builder_.typeOf(end);
   const VarDecl* variable = loop->getLoopVariable();
   const OriginId origin = originOf(call);
-  Cell* counter = memory_.local(Sort::of(type), variable->getNameAsString(), origin);
+  Cell* counter = memory_.local(SourceType::of(type), variable->getNameAsString(), origin);
   memory_.store(counter,
                 call->getNumArgs() == 2 ? evaluate(call->getArg(0))
-                                        : Datum::integer(builder_.constant(0, type)),
+                                        : SymbolicValue::integer(builder_.constant(0, type)),
                 origin);
-  const auto current = [&] { return memory_.integerOf(Datum::place(counter)); };
+  const auto current = [&] { return memory_.integerOf(SymbolicValue::place(counter)); };
   executeLoop(
       loop, nullptr, loop->getBody(),
       [&] {
         memory_.store(
             counter,
-            Datum::integer(builder_.binary(Op::Add, current(), builder_.constant(1, type))),
+            SymbolicValue::integer(builder_.binary(Op::Add, current(), builder_.constant(1, type))),
             origin);
       },
       [&] {
         variables_.assumeLoopTest(builder_.binary(Op::Less, current(), end), origin);
-        Cell* cell = memory_.local(types_.sortOf(variable, frame_->bindings), counter->name,
+        Cell* cell = memory_.local(types_.typeOf(variable, frame_->bindings), counter->name,
                                    originOf(variable));
-        memory_.store(cell, Datum::place(counter), originOf(variable));
+        memory_.store(cell, SymbolicValue::place(counter), originOf(variable));
         frame_->variables[variable] = cell;
       });
   return true;
@@ -111,7 +111,7 @@ void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
   execute(loop->getInit());
   if (!loop->getRangeInit() || !loop->getLoopVariable()) return execute(loop->getBody());
   if (executeCountedRange(loop)) return;
-  const CXXRecordDecl* range = sortOf(loop->getRangeInit()->getType()).record;
+  const CXXRecordDecl* range = typeOf(loop->getRangeInit()->getType()).record;
   if (range && loop->getCond() && !unit_.origins.isThirdParty(range->getLocation())) {
     for (const Stmt* part : {loop->getRangeStmt(), loop->getBeginStmt(), loop->getEndStmt()})
       execute(part);
@@ -119,9 +119,10 @@ void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
         loop, loop->getCond(), loop->getBody(), [&] { execute(loop->getInc()); },
         [&] { execute(loop->getLoopVarStmt()); });
   }
-  const Datum container = evaluate(loop->getRangeInit());
-  const Datum items = memory_.pointerOf(container);
-  const ValueId length = container.is(Datum::Kind::Place) ? lengthOf(container.cell) : kNoValue;
+  const SymbolicValue container = evaluate(loop->getRangeInit());
+  const SymbolicValue items = memory_.pointerOf(container);
+  const ValueId length =
+      container.is(SymbolicValue::Kind::Place) ? lengthOf(container.cell) : kNoValue;
   const VarDecl* variable = loop->getLoopVariable();
   const auto bindAt = [&](ValueId position) {
     bindLoopVariable(variable, memory_.element(items.cell, position));
@@ -145,14 +146,14 @@ void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
 }
 
 void Lowering::bindLoopVariable(const VarDecl* variable, Cell* item) {
-  const Sort sort = types_.sortOf(variable, frame_->bindings);
+  const SourceType type = types_.typeOf(variable, frame_->bindings);
   const QualType referred = variable->getType()->getPointeeType();
   Cell* cell = item;
   if (variable->getType()->isReferenceType() && !referred.isConstQualified()) {
-    if (item->sort.isOpen() && !sort.isOpen()) item->sort = sort;
+    if (item->type.isOpen() && !type.isOpen()) item->type = type;
   } else {
-    cell = memory_.local(sort, variable->getNameAsString(), originOf(variable));
-    memory_.store(cell, Datum::place(item), originOf(variable));
+    cell = memory_.local(type, variable->getNameAsString(), originOf(variable));
+    memory_.store(cell, SymbolicValue::place(item), originOf(variable));
   }
   frame_->variables[variable] = cell;
   bindParts(variable, cell);

@@ -28,7 +28,8 @@ Program Lowering::run() && {
     builder_.setGuard(closure.guard);
     lowerWithFreeParameters(closure.lambda->getCallOperator(), closure.frame);
   }
-  for (const Past& past : memory_.pasts()) tensors_.markListedAxes(past, unit_.library);
+  for (const InitialValue& initial : memory_.initialValues())
+    tensors_.markListedAxes(initial, unit_.library);
   snapshots_.finish(tensors_);
   memory_.finish();
   markHiddenPositions(builder_.edit());
@@ -43,23 +44,23 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   const bool wasInKernel = builder_.inKernel();
   const bool isEntry = frames_.size() == 1;
   Frame& frame = openFrame({function}, {.closure = closure}, {});
-  std::vector<const Past*> given;
+  std::vector<const InitialValue*> given;
   for (const ParmVarDecl* parameter : function->parameters()) {
-    Sort sort = types_.sortOf(parameter, frame.bindings);
-    if (sort.is(Sort::Kind::Deduced)) sort = types_.freeSort(parameter->getName(), sort);
-    Cell* cell = memory_.given(sort, parameter->getNameAsString(), unit_.origins.of(parameter),
+    SourceType type = types_.typeOf(parameter, frame.bindings);
+    if (type.is(SourceType::Kind::Deduced)) type = types_.freeType(parameter->getName(), type);
+    Cell* cell = memory_.given(type, parameter->getNameAsString(), unit_.origins.of(parameter),
                                InputKind::Parameter);
     cell->isShared = parameter->getType()->isReferenceType();
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     frame.variables[parameter] = cell;
-    given.push_back(cell->past);
+    given.push_back(cell->initial);
   }
   if (isEntry && isa<CXXMethodDecl>(function)) {
     const llvm::SaveAndRestore scope(frame_, &frame);
-    given.push_back(self()->past);
+    given.push_back(self()->initial);
     assumeInvariants(cast<CXXMethodDecl>(function));
   }
-  Datum result;
+  SymbolicValue result;
   if (function->hasAttr<CUDAGlobalAttr>()) {
     const OriginId origin = unit_.origins.of(function);
     enterKernel({.origin = origin}, function);
@@ -69,9 +70,9 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
   } else {
     result = memory_.load(executeFrame(frame));
     noteEscape(result);
-    if (result.is(Datum::Kind::Integer))
+    if (result.is(SymbolicValue::Kind::Integer))
       escape(result.value, function->getNameAsString(), unit_.origins.of(function));
-    else if (result.is(Datum::Kind::Place) && closure)
+    else if (result.is(SymbolicValue::Kind::Place) && closure)
       memory_.forEachWritten(result.cell, [&](Cell& part, ValueId value) {
         escape(value, part.name, unit_.origins.of(function));
       });
@@ -91,14 +92,14 @@ OriginId Lowering::originOf(const Decl* declaration) {
   return unit_.origins.of(declaration);
 }
 
-Datum Lowering::unknown(const Sort& sort, const Expr* source, InputKind kind) {
-  if (sort.is(Sort::Kind::Void) || sort.is(Sort::Kind::Real)) return {};
+SymbolicValue Lowering::unknown(const SourceType& type, const Expr* source, InputKind kind) {
+  if (type.is(SourceType::Kind::Void) || type.is(SourceType::Kind::Real)) return {};
   // The name appears in messages, so a long expression is shortened.
   constexpr size_t kMostLetters = 48;
   std::string name = source ? unit_.origins.spell(source) : "";
   if (name.size() > kMostLetters) name = name.substr(0, name.find_first_of("(<[ ")) + "(...)";
-  return Datum::place(
-      memory_.given(sort, std::move(name), source ? originOf(source) : kNoOrigin, kind));
+  return SymbolicValue::place(
+      memory_.given(type, std::move(name), source ? originOf(source) : kNoOrigin, kind));
 }
 
 void Lowering::branch(ValueId condition, OriginId origin, llvm::function_ref<void(bool)> lowerArm) {

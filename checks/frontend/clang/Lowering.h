@@ -47,7 +47,7 @@ struct Frame {
 struct ViewType;
 
 struct Argument {
-  Datum datum;
+  SymbolicValue symbolic;
   OriginId origin = kNoOrigin;
 };
 
@@ -56,7 +56,7 @@ struct Call {
   std::string name;                         ///< Qualified, as far as that is known.
   Cell* object = nullptr;
   std::vector<Argument> arguments;
-  Sort result;
+  SourceType result;
   bool isAccountedFor =
       false;  ///< The body is visible, and another expansion stands for this call.
 
@@ -89,8 +89,9 @@ class Lowering {
   // Lowering.cpp
   OriginId originOf(const clang::Stmt* statement);
   OriginId originOf(const clang::Decl* declaration);
-  Sort sortOf(clang::QualType type) { return types_.sortOf(type, frame_->bindings); }
-  Datum unknown(const Sort& sort, const clang::Expr* source, InputKind kind = InputKind::Unknown);
+  SourceType typeOf(clang::QualType type) { return types_.typeOf(type, frame_->bindings); }
+  SymbolicValue unknown(const SourceType& type, const clang::Expr* source,
+                        InputKind kind = InputKind::Unknown);
   void lowerWithFreeParameters(const clang::FunctionDecl* function, Frame* closure);
   /// Lowers both arms, each under its half of `condition`, and joins them.
   void branch(ValueId condition, OriginId origin, llvm::function_ref<void(bool)> lowerArm);
@@ -136,55 +137,58 @@ class Lowering {
   void executeAssembly(const clang::GCCAsmStmt* statement);
 
   // Expressions.cpp
-  Datum evaluate(const clang::Expr* expression);
-  Datum evaluateChoice(const clang::AbstractConditionalOperator* choice, bool isWrittenTo);
-  Datum evaluateLambda(const clang::LambdaExpr* lambda);
-  Datum evaluateSizeOf(const clang::UnaryExprOrTypeTraitExpr* trait);
-  Datum evaluateOther(const clang::Expr* expression);
-  Datum evaluateUnknownKind(const clang::Expr* expression);
-  Datum evaluateField(const clang::MemberExpr* access);
+  SymbolicValue evaluate(const clang::Expr* expression);
+  SymbolicValue evaluateChoice(const clang::AbstractConditionalOperator* choice, bool isWrittenTo);
+  SymbolicValue evaluateLambda(const clang::LambdaExpr* lambda);
+  SymbolicValue evaluateSizeOf(const clang::UnaryExprOrTypeTraitExpr* trait);
+  SymbolicValue evaluateOther(const clang::Expr* expression);
+  SymbolicValue evaluateUnknownKind(const clang::Expr* expression);
+  SymbolicValue evaluateField(const clang::MemberExpr* access);
   Cell* unionMember(Cell* object, const clang::FieldDecl* field);
-  Datum evaluateFold(const clang::CXXFoldExpr* fold);
-  std::optional<Datum> constantOf(const clang::Expr* expression);
+  SymbolicValue evaluateFold(const clang::CXXFoldExpr* fold);
+  std::optional<SymbolicValue> constantOf(const clang::Expr* expression);
   ValueId truthOf(const clang::Expr* expression) { return memory_.truthOf(evaluate(expression)); }
 
   // Conversions.cpp
-  Datum evaluateCast(const clang::CastExpr* cast);
-  Datum convert(Datum datum, const Sort& sort, OriginId origin);
-  Datum realConstant(const llvm::APFloat& number);
-  Datum reinterpret(Datum datum, const Sort& sort, const clang::Expr* source);
+  SymbolicValue evaluateCast(const clang::CastExpr* cast);
+  SymbolicValue convert(SymbolicValue symbolic, const SourceType& type, OriginId origin);
+  SymbolicValue realConstant(const llvm::APFloat& number);
+  SymbolicValue reinterpret(SymbolicValue symbolic, const SourceType& type,
+                            const clang::Expr* source);
 
   // Operators.cpp
-  Datum evaluateUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand,
-                      const clang::Expr* whole);
-  Datum evaluateBinary(clang::BinaryOperatorKind kind, const clang::Expr* left,
-                       const clang::Expr* right, const clang::Expr* whole);
-  Datum evaluateOperand(const clang::Expr* operand);
-  Datum combine(clang::BinaryOperatorKind kind, Datum left, Datum right, const clang::Expr* whole);
-  Datum combinePointers(clang::BinaryOperatorKind kind, Datum left, Datum right,
+  SymbolicValue evaluateUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand,
+                              const clang::Expr* whole);
+  SymbolicValue evaluateBinary(clang::BinaryOperatorKind kind, const clang::Expr* left,
+                               const clang::Expr* right, const clang::Expr* whole);
+  SymbolicValue evaluateOperand(const clang::Expr* operand);
+  SymbolicValue combine(clang::BinaryOperatorKind kind, SymbolicValue left, SymbolicValue right,
                         const clang::Expr* whole);
-  Datum combineRatios(clang::BinaryOperatorKind kind, Datum left, Datum right);
-  Datum evaluateShiftRight(const clang::Expr* left, const clang::Expr* right,
-                           const clang::Expr* whole);
+  SymbolicValue combinePointers(clang::BinaryOperatorKind kind, SymbolicValue left,
+                                SymbolicValue right, const clang::Expr* whole);
+  SymbolicValue combineRatios(clang::BinaryOperatorKind kind, SymbolicValue left,
+                              SymbolicValue right);
+  SymbolicValue evaluateShiftRight(const clang::Expr* left, const clang::Expr* right,
+                                   const clang::Expr* whole);
   void addAddressSink(ValueId address, OriginId origin);
-  Datum advance(Datum pointer, ValueId amount, bool backwards, OriginId origin);
+  SymbolicValue advance(SymbolicValue pointer, ValueId amount, bool backwards, OriginId origin);
   void noteDirection(const clang::Expr* element, Direction direction);
-  Cell* dereference(Datum pointer, OriginId origin);
-  Datum subscript(Datum base, Datum index, OriginId origin);
-  void assign(Datum target, Datum value, OriginId valueOrigin, OriginId origin);
+  Cell* dereference(SymbolicValue pointer, OriginId origin);
+  SymbolicValue subscript(SymbolicValue base, SymbolicValue index, OriginId origin);
+  void assign(SymbolicValue target, SymbolicValue value, OriginId valueOrigin, OriginId origin);
 
   // References.cpp
-  Datum refer(const clang::ValueDecl* declaration, const clang::Expr* source);
+  SymbolicValue refer(const clang::ValueDecl* declaration, const clang::Expr* source);
   Cell* variableNamed(llvm::function_ref<bool(const clang::ValueDecl*)> matches);
   Cell* global(const clang::VarDecl* variable, const Bindings* bindings);
   bool isInvented(const clang::Stmt* statement);
-  Datum templateValue(const clang::NonTypeTemplateParmDecl* parameter);
-  Datum nestedName(const clang::DependentScopeDeclRefExpr* reference);
-  Datum tunable(const std::string& name, IntType type, OriginId origin);
+  SymbolicValue templateValue(const clang::NonTypeTemplateParmDecl* parameter);
+  SymbolicValue nestedName(const clang::DependentScopeDeclRefExpr* reference);
+  SymbolicValue tunable(const std::string& name, IntType type, OriginId origin);
   Cell* objectOf(const clang::Expr* base, bool isArrow);
-  Datum member(Cell* object, llvm::StringRef name, Member declared = {});
+  SymbolicValue member(Cell* object, llvm::StringRef name, Member declared = {});
   Cell* self();
-  Datum callableOf(Callable callable);
+  SymbolicValue callableOf(Callable callable);
 
   // Objects.cpp
   void declare(const clang::VarDecl* variable);
@@ -192,28 +196,28 @@ class Lowering {
   void initialize(Cell* cell, const clang::Expr* initializer);
   void construct(Cell* cell, Arguments arguments, const clang::Expr* source);
   void constructWith(Cell* cell, const clang::CXXConstructExpr* construction);
-  /// `record` is needed in C, where the sort has none.
+  /// `record` is needed in C, where the type has none.
   void fillAggregate(Cell* cell, Arguments arguments, const clang::RecordDecl* record = nullptr);
   void initializeField(Cell* object, Member field, const Argument& value);
   void initializePart(Cell* part, const Argument& value);
-  Datum temporary(const Sort& sort, const clang::Expr* initializer);
+  SymbolicValue temporary(const SourceType& type, const clang::Expr* initializer);
   std::vector<Argument> argumentsOf(llvm::ArrayRef<const clang::Expr*> expressions);
 
   // Calls.cpp
-  Datum evaluateCall(const clang::Expr* whole, const clang::Expr* callee,
-                     llvm::ArrayRef<const clang::Expr*> arguments);
-  Datum evaluateOperatorCall(const clang::CXXOperatorCallExpr* call);
+  SymbolicValue evaluateCall(const clang::Expr* whole, const clang::Expr* callee,
+                             llvm::ArrayRef<const clang::Expr*> arguments);
+  SymbolicValue evaluateOperatorCall(const clang::CXXOperatorCallExpr* call);
   std::vector<Callable> resolve(const clang::Expr* callee, Call& call);
   Member choose(const Callable& callable, const Call& call);
   Member readableForm(Member function);
   void forEachCallable(const std::vector<Callable>& callables,
                        llvm::function_ref<void(const Callable&)> visit);
-  Datum dispatch(Call& call, const Callable& callable);
-  Datum callEach(Call& call, const std::vector<Callable>& callables);
-  /// What a call of `datum` runs: the functions that it holds, or its own `operator()`.
-  std::vector<Callable> functionsIn(Datum datum);
-  Datum callDescribed(const LibraryFunction& entry, const clang::FunctionDecl* function,
-                      Call& call);
+  SymbolicValue dispatch(Call& call, const Callable& callable);
+  SymbolicValue callEach(Call& call, const std::vector<Callable>& callables);
+  /// What a call of `symbolic` runs: the functions that it holds, or its own `operator()`.
+  std::vector<Callable> functionsIn(SymbolicValue symbolic);
+  SymbolicValue callDescribed(const LibraryFunction& entry, const clang::FunctionDecl* function,
+                              Call& call);
 
   // Classes.cpp
   std::vector<Callable> overridesOf(const clang::CXXMethodDecl* method, Cell* object);
@@ -222,7 +226,8 @@ class Lowering {
 
   // Recursion.cpp
   /// Nothing unless the function is already running.
-  std::optional<Datum> callRecursively(Member function, const Callable& callable, Call& call);
+  std::optional<SymbolicValue> callRecursively(Member function, const Callable& callable,
+                                               Call& call);
 
   // Budget.cpp
   bool isExhausted(const clang::FunctionDecl* function, const Callable& callable, const Call& call);
@@ -231,109 +236,118 @@ class Lowering {
 
   // Expansion.cpp
   bool canExpand(const clang::FunctionDecl* function, const Call& call);
-  std::optional<Datum> lookUpConfiguration(const clang::FunctionDecl* function, const Call& call);
+  std::optional<SymbolicValue> lookUpConfiguration(const clang::FunctionDecl* function,
+                                                   const Call& call);
   Frame& openFrame(Member function, const Callable& callable, const Call& call);
   void bindTemplateArguments(Frame& frame, const Callable& callable, const Call& call);
   void bindParameters(Frame& frame, const Call& call);
-  Datum executeFrame(Frame& frame);
+  SymbolicValue executeFrame(Frame& frame);
 
   // KnownCalls.cpp
-  Datum callKnown(const LibraryFunction& function, Call& call);
-  Datum reportedSize(InputKind kind, const Call& call);
+  SymbolicValue callKnown(const LibraryFunction& function, Call& call);
+  SymbolicValue reportedSize(InputKind kind, const Call& call);
 
   // UnknownCalls.cpp
-  Datum callUnknown(const Call& call, const clang::FunctionDecl* declaration);
+  SymbolicValue callUnknown(const Call& call, const clang::FunctionDecl* declaration);
   void handOver(const Argument& argument, const clang::ParmVarDecl* parameter, const Call& call);
-  Datum rememberedResult(const Call& call);
+  SymbolicValue rememberedResult(const Call& call);
   void offerAsSize(const Argument& argument, const clang::ParmVarDecl* parameter, const Call& call);
-  void runCallbacks(Datum datum, const Call& call);
-  void letWrite(Datum datum, const clang::ParmVarDecl* parameter,
+  void runCallbacks(SymbolicValue symbolic, const Call& call);
+  void letWrite(SymbolicValue symbolic, const clang::ParmVarDecl* parameter,
                 InputKind kind = InputKind::Unknown);
   /// Forgets all that a call which is not followed may write.
   void forgetEffects(const Call& call, const clang::FunctionDecl* declaration);
-  bool isOwnData(const Sort& sort) const;
+  bool isOwnData(const SourceType& type) const;
 
   // Linking.cpp
   /// Nothing unless another file of the project may define the callee.
   std::optional<CallSite> beginCall(const Call& call, const clang::FunctionDecl* callee);
   /// Call it once what the callee may write has been forgotten.
-  void endCall(CallSite site, const Call& call, const clang::FunctionDecl* callee, Datum result);
-  /// `given` has the past of each parameter, and then that of a method's object.
-  void recordInterface(Frame& frame, std::span<const Past* const> given, Datum result);
-  /// Code out of sight may call the functions that `datum` holds.
-  void noteEscape(Datum datum);
+  void endCall(CallSite site, const Call& call, const clang::FunctionDecl* callee,
+               SymbolicValue result);
+  /// `given` has the initial value of each parameter, and then that of a method's object.
+  void recordInterface(Frame& frame, std::span<const InitialValue* const> given,
+                       SymbolicValue result);
+  /// Code out of sight may call the functions that `symbolic` holds.
+  void noteEscape(SymbolicValue symbolic);
 
   // Formulas.cpp
-  Datum evaluateFormula(const Formula& formula, const Call* call, Datum result, bool wide);
-  Datum nameInFormula(const std::string& name, const Call* call, Datum result);
+  SymbolicValue evaluateFormula(const Formula& formula, const Call* call, SymbolicValue result,
+                                bool wide);
+  SymbolicValue nameInFormula(const std::string& name, const Call* call, SymbolicValue result);
   void applyContractsBefore(clang::SourceLocation location);
 
   // Intrinsics.cpp
-  std::optional<Datum> callIntrinsic(Call& call, const Callable& callable);
-  std::optional<Datum> callCheckedArithmetic(const Call& call, const Callable& callable);
-  std::optional<Datum> callAlgorithm(const Call& call);
-  std::optional<Datum> callThroughLibrary(const Call& call);
-  std::optional<Datum> callRounding(const Call& call);
-  bool copyElements(Datum to, Datum from, std::optional<Int> count, OriginId origin);
+  std::optional<SymbolicValue> callIntrinsic(Call& call, const Callable& callable);
+  std::optional<SymbolicValue> callCheckedArithmetic(const Call& call, const Callable& callable);
+  std::optional<SymbolicValue> callAlgorithm(const Call& call);
+  std::optional<SymbolicValue> callThroughLibrary(const Call& call);
+  std::optional<SymbolicValue> callRounding(const Call& call);
+  bool copyElements(SymbolicValue to, SymbolicValue from, std::optional<Int> count,
+                    OriginId origin);
 
   // Iterators.cpp
   /// The functions of the formula language that make and walk iterators.
-  std::optional<Datum> callIterating(llvm::StringRef name, Arguments operands, const Call& call);
-  Cell* elementAt(Datum pointer, OriginId origin);
+  std::optional<SymbolicValue> callIterating(llvm::StringRef name, Arguments operands,
+                                             const Call& call);
+  Cell* elementAt(SymbolicValue pointer, OriginId origin);
   /// Takes the items of the computed ranges that an unknown function is given, as it would. Gives
   /// the argument that they were handed to, if any.
   const Argument* walkRange(const Call& call, bool handsPositions = false);
   ValueId lengthOfRange(const Call& call, size_t first, size_t& last);
-  void forEachPosition(ValueId length, const Call& call, llvm::function_ref<void(Datum)> visit);
-  /// Null unless the datum is a function of one parameter.
-  const clang::FunctionDecl* unaryFunctionIn(Datum datum);
+  void forEachPosition(ValueId length, const Call& call,
+                       llvm::function_ref<void(SymbolicValue)> visit);
+  /// Null unless the value is a function of one parameter.
+  const clang::FunctionDecl* unaryFunctionIn(SymbolicValue symbolic);
 
   // Totals.cpp
   /// The functions of the formula language that sum. Nothing for another name.
-  std::optional<Datum> callSum(llvm::StringRef name, Arguments operands, const Call& call);
-  Datum totalIn(IntType type, OriginId origin, const Call& call);
-  Datum sumRange(const Call& call, bool writesTotals);
-  void addTotalsSink(IntType accumulator, llvm::ArrayRef<Sort> items, OriginId origin,
+  std::optional<SymbolicValue> callSum(llvm::StringRef name, Arguments operands, const Call& call);
+  SymbolicValue totalIn(IntType type, OriginId origin, const Call& call);
+  SymbolicValue sumRange(const Call& call, bool writesTotals);
+  void addTotalsSink(IntType accumulator, llvm::ArrayRef<SourceType> items, OriginId origin,
                      const Call& call);
   /// For `starts[i + 1] = starts[i] + length`, with `written` as the left side if there is one.
-  void noteRunningTotal(const Cell& container, const Cell* written, Datum value);
+  void noteRunningTotal(const Cell& container, const Cell* written, SymbolicValue value);
 
   // Mdspan.cpp
   /// The function of the formula language that stands for the members of `mdspan` and its parts.
-  std::optional<Datum> callView(llvm::StringRef name, Arguments operands, const Call& call);
+  std::optional<SymbolicValue> callView(llvm::StringRef name, Arguments operands, const Call& call);
   void fillView(Cell* view, const ViewType& type, Arguments arguments);
-  Datum extentOf(Cell* view, const ViewType& type, size_t axis);
-  Datum strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin);
-  Datum dataOf(Cell* view);
+  SymbolicValue extentOf(Cell* view, const ViewType& type, size_t axis);
+  SymbolicValue strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin);
+  SymbolicValue dataOf(Cell* view);
 
   // StridedTensors.cpp
   /// The functions of the formula language that make CuTe's tuples and tensors.
-  std::optional<Datum> callLayoutMaker(llvm::StringRef name, Arguments operands, const Call& call);
+  std::optional<SymbolicValue> callLayoutMaker(llvm::StringRef name, Arguments operands,
+                                               const Call& call);
   /// Nothing unless `tensor` is such a tensor. An axis that has no integer among the `coordinates`
   /// is reached to its end.
-  std::optional<Datum> indexStrided(Cell* tensor, Arguments coordinates, OriginId origin);
+  std::optional<SymbolicValue> indexStrided(Cell* tensor, Arguments coordinates, OriginId origin);
 
   // Containers.cpp
-  /// The sorts of a library class's type arguments; none for a class of the project.
-  std::vector<Sort> argumentSortsOf(const Sort& sort);
+  /// The types of a library class's type arguments; none for a class of the project.
+  std::vector<SourceType> argumentTypesOf(const SourceType& type);
   /// Says whether the cell is a container that these arguments fill in a known way.
   bool fillContainer(Cell* cell, Arguments arguments, const clang::Expr* source);
-  bool fillVector(Cell* cell, const Sort& item, Arguments arguments, const clang::Expr* source);
+  bool fillVector(Cell* cell, const SourceType& item, Arguments arguments,
+                  const clang::Expr* source);
   bool fillVariant(Cell* cell, Arguments arguments);
-  Cell* itemsOf(Cell* container, const Sort& item, Past::Content content);
+  Cell* itemsOf(Cell* container, const SourceType& item, InitialValue::Content content);
   void setLength(Cell* container, ValueId length);
   /// None if it is not known.
   ValueId lengthOf(Cell* container);
   Cell* tupleItem(Cell* tuple, size_t position);
-  std::optional<Datum> callContainerMethod(const Call& call);
-  std::optional<Datum> callSequenceMethod(const Call& call, ValueId length);
-  std::optional<Datum> callContainerFunction(const Call& call, const Callable& callable);
-  std::optional<Datum> visitVariant(const Call& call);
+  std::optional<SymbolicValue> callContainerMethod(const Call& call);
+  std::optional<SymbolicValue> callSequenceMethod(const Call& call, ValueId length);
+  std::optional<SymbolicValue> callContainerFunction(const Call& call, const Callable& callable);
+  std::optional<SymbolicValue> visitVariant(const Call& call);
 
   // Launches.cpp
   /// Never empty.
-  std::vector<Callable> callablesOf(Datum datum);
-  Datum evaluateLaunch(const clang::CUDAKernelCallExpr* launch);
+  std::vector<Callable> callablesOf(SymbolicValue symbolic);
+  SymbolicValue evaluateLaunch(const clang::CUDAKernelCallExpr* launch);
   bool launchThroughApi(const Call& call);
   bool launchGraphNode(const Call& call);
   std::vector<Argument> unpackArguments(const Argument& slots);
@@ -341,8 +355,8 @@ class Lowering {
   void launchOne(const Callable& kernel, Launch launch, const Call& call);
   void enterKernel(Launch launch, const clang::FunctionDecl* kernel);
   void executeKernel(Frame& frame);
-  std::optional<Datum> builtInCoordinate(llvm::StringRef variable, llvm::StringRef axis);
-  std::optional<Datum> workItemFunction(const Call& call);
+  std::optional<SymbolicValue> builtInCoordinate(llvm::StringRef variable, llvm::StringRef axis);
+  std::optional<SymbolicValue> workItemFunction(const Call& call);
 
   // WorkItems.cpp
   /// Starts device code. Sizes that `grid` leaves empty become inputs. Restore the guard
@@ -357,32 +371,32 @@ class Lowering {
   /// `value * factor + addend` in 64 bits, without the steps that change nothing.
   ValueId scaled(ValueId value, ValueId factor, ValueId addend = kNoValue);
   ValueId askGrid(WorkQuery query, unsigned axis);
-  ValueId onAxis(WorkQuery query, Datum axis);
-  std::optional<Datum> workItemMethod(const Call& call);
-  std::optional<Datum> componentOf(Cell* object, Datum index);
+  ValueId onAxis(WorkQuery query, SymbolicValue axis);
+  std::optional<SymbolicValue> workItemMethod(const Call& call);
+  std::optional<SymbolicValue> componentOf(Cell* object, SymbolicValue index);
 
   // RangeLaunches.cpp
   struct NamedKernel {
     std::string name;
     std::vector<Argument> arguments;
   };
-  std::optional<Datum> launchOverRange(const Call& call);
+  std::optional<SymbolicValue> launchOverRange(const Call& call);
   bool launchSycl(const Call& call);
   bool launchKokkos(const Call& call);
   void runOnGrid(const Call& call, Callable kernel, const WorkGrid& grid,
                  llvm::function_ref<std::vector<Argument>(const Member&)> argumentsFor);
-  Argument workItemFor(const Member& kernel, const Sort& item);
+  Argument workItemFor(const Member& kernel, const SourceType& item);
   std::vector<std::pair<ValueId, ValueId>> boundsOfPolicy(const Argument& policy);
-  ValueId launchSize(Datum size, const Call& call, llvm::StringRef target);
+  ValueId launchSize(SymbolicValue size, const Call& call, llvm::StringRef target);
   ValueId groupsIn(ValueId workItems, ValueId groupSize);
-  Datum axisOf(Cell* range, unsigned axis);
-  std::optional<Datum> callOpenCl(const Call& call);
+  SymbolicValue axisOf(Cell* range, unsigned axis);
+  std::optional<SymbolicValue> callOpenCl(const Call& call);
   void enqueue(const NamedKernel& kernel, unsigned rank, const Call& call);
   /// The side of an OpenCL kernel's interface that `enqueue` fills.
   SnapshotId sizesAskedOfLaunch();
 
   // Recovery.cpp
-  Datum evaluateRecovered(const clang::RecoveryExpr* broken);
+  SymbolicValue evaluateRecovered(const clang::RecoveryExpr* broken);
   /// The member that `broken` names after a `.` or `->`, if any.
   std::optional<llvm::StringRef> recoveredMember(const clang::RecoveryExpr* broken, bool& isArrow);
 
@@ -414,11 +428,11 @@ class Lowering {
   std::optional<WorkGrid> grid_;
   std::map<const Cell*, NamedKernel> namedKernels_;  ///< By what their handles point to.
   llvm::DenseMap<const clang::Decl*, Cell*> globals_;
-  llvm::StringMap<Datum> remembered_;
+  llvm::StringMap<SymbolicValue> remembered_;
   std::vector<Closure> closures_;
   llvm::DenseMap<const Cell*, ComputedItems> computedItems_;
   llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;
-  llvm::DenseMap<const clang::OpaqueValueExpr*, Datum> opaqueValues_;
+  llvm::DenseMap<const clang::OpaqueValueExpr*, SymbolicValue> opaqueValues_;
   const Contract* contract_ = nullptr;  ///< The one being read.
   bool isUnrolling_ = false;
   size_t steps_ = 0;

@@ -8,12 +8,12 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 /// What the type of a view, a mapping or a list of extents says.
 struct ViewType {
   enum class Layout { RowMajor, ColumnMajor, Strided };
-  Sort index;
+  SourceType index;
   std::vector<std::optional<Int>> staticSizes;
   Layout layout = Layout::RowMajor;
 };
@@ -22,10 +22,11 @@ namespace {
 
 constexpr const char* kDataField = "data_handle()";
 
-std::optional<ViewType> viewTypeOf(Types& types, const Sort& sort) {
-  const bool isView = sort.isRecord("mdspan");
-  const bool isMapping = sort.isRecord("mapping");
-  const Sort extents = isView || isMapping ? types.argumentOf(sort, isView) : sort;
+std::optional<ViewType> viewTypeOf(Types& types, const SourceType& sourceType) {
+  const bool isView = sourceType.isRecord("mdspan");
+  const bool isMapping = sourceType.isRecord("mapping");
+  const SourceType extents =
+      isView || isMapping ? types.argumentOf(sourceType, isView) : sourceType;
   const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(extents.record);
   if (!instance || !extents.isRecord("extents") || instance->getTemplateArgs().size() != 2)
     return std::nullopt;
@@ -35,8 +36,8 @@ std::optional<ViewType> viewTypeOf(Types& types, const Sort& sort) {
     type.staticSizes.push_back(size.getAsIntegral().isAllOnes()
                                    ? std::nullopt
                                    : std::optional<Int>(size.getAsIntegral().getZExtValue()));
-  Sort layout = isView ? types.argumentOf(sort, 2) : Sort{};
-  if (isMapping) layout.record = dyn_cast<CXXRecordDecl>(sort.record->getDeclContext());
+  SourceType layout = isView ? types.argumentOf(sourceType, 2) : SourceType{};
+  if (isMapping) layout.record = dyn_cast<CXXRecordDecl>(sourceType.record->getDeclContext());
   if (layout.isRecord("layout_left"))
     type.layout = ViewType::Layout::ColumnMajor;
   else if (layout.record && !layout.isRecord("layout_right"))
@@ -50,52 +51,57 @@ std::string fieldName(const char* measure, size_t axis) {
 
 }  // namespace
 
-Datum Lowering::extentOf(Cell* view, const ViewType& type, size_t axis) {
+SymbolicValue Lowering::extentOf(Cell* view, const ViewType& type, size_t axis) {
   if (const std::optional<Int> size = type.staticSizes[axis])
-    return Datum::integer(builder_.constant(*size, type.index.integer));
-  return Datum::place(memory_.field(view, fieldName("extent", axis), type.index, view->origin));
+    return SymbolicValue::integer(builder_.constant(*size, type.index.integer));
+  return SymbolicValue::place(
+      memory_.field(view, fieldName("extent", axis), type.index, view->origin));
 }
 
-Datum Lowering::strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin) {
+SymbolicValue Lowering::strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin) {
   if (type.layout == ViewType::Layout::Strided)
-    return Datum::place(memory_.field(view, fieldName("stride", axis), type.index, view->origin));
+    return SymbolicValue::place(
+        memory_.field(view, fieldName("stride", axis), type.index, view->origin));
   ValueId stride = builder_.constant(1, type.index.integer);
   for (size_t other = 0; other < type.staticSizes.size(); ++other)
     if (type.layout == ViewType::Layout::RowMajor ? other > axis : other < axis)
       stride =
           builder_.binary(Op::Mul, stride, memory_.integerOf(extentOf(view, type, other)), origin);
-  return Datum::integer(stride);
+  return SymbolicValue::integer(stride);
 }
 
 void Lowering::fillView(Cell* view, const ViewType& type, Arguments arguments) {
   const size_t rank = type.staticSizes.size();
   const auto set = [&](const char* measure, size_t axis, const Argument& value) {
     memory_.store(memory_.field(view, fieldName(measure, axis), type.index, view->origin),
-                  value.datum, value.origin);
+                  value.symbolic, value.origin);
   };
   std::vector<Argument> sizes;
   bool hasExtents = false;
-  for (const auto& [datum, origin] : arguments) {
-    const Sort sort = memory_.sortOf(datum);
-    const std::optional<ViewType> other = viewTypeOf(types_, sort);
-    if (sort.is(Kind::Integer)) {
-      sizes.push_back({datum, origin});
-    } else if (sort.is(Kind::Pointer)) {
-      memory_.store(memory_.field(view, kDataField, sort, kNoOrigin), datum, origin);
-    } else if (!datum.is(Datum::Kind::Place)) {
+  for (const auto& [symbolic, origin] : arguments) {
+    const SourceType sourceType = memory_.typeOf(symbolic);
+    const std::optional<ViewType> other = viewTypeOf(types_, sourceType);
+    if (sourceType.is(Kind::Integer)) {
+      sizes.push_back({symbolic, origin});
+    } else if (sourceType.is(Kind::Pointer)) {
+      memory_.store(memory_.field(view, kDataField, sourceType, kNoOrigin), symbolic, origin);
+    } else if (!symbolic.is(SymbolicValue::Kind::Place)) {
       continue;
     } else if (other && other->staticSizes.size() == rank) {
       hasExtents = true;
       for (size_t axis = 0; axis < rank; ++axis) {
-        set("extent", axis, {extentOf(datum.cell, *other, axis), origin});
-        if (type.layout == ViewType::Layout::Strided && !sort.isRecord("extents"))
-          set("stride", axis, {strideOf(datum.cell, *other, axis, origin), origin});
+        set("extent", axis, {extentOf(symbolic.cell, *other, axis), origin});
+        if (type.layout == ViewType::Layout::Strided && !sourceType.isRecord("extents"))
+          set("stride", axis, {strideOf(symbolic.cell, *other, axis, origin), origin});
       }
-      if (sort.isRecord("mdspan")) fillView(view, type, Argument{dataOf(datum.cell), origin});
-    } else if (sort.isRecord("array") || sort.isRecord("span")) {
+      if (sourceType.isRecord("mdspan"))
+        fillView(view, type, Argument{dataOf(symbolic.cell), origin});
+    } else if (sourceType.isRecord("array") || sourceType.isRecord("span")) {
       for (size_t axis = 0; axis < rank; ++axis)
         set(hasExtents ? "stride" : "extent", axis,
-            {subscript(datum, Datum::integer(builder_.constant(axis, kInt32)), kNoOrigin), origin});
+            {subscript(symbolic, SymbolicValue::integer(builder_.constant(axis, kInt32)),
+                       kNoOrigin),
+             origin});
     }
   }
   // It is given all extents, or only the dynamic ones.
@@ -103,35 +109,37 @@ void Lowering::fillView(Cell* view, const ViewType& type, Arguments arguments) {
     if (sizes.size() == rank || !type.staticSizes[axis]) set("extent", axis, sizes[next++]);
 }
 
-Datum Lowering::dataOf(Cell* view) {
-  const Sort pointer = types_.pointerTo(types_.argumentOf(view->sort, 0));
-  Datum data = memory_.load(Datum::place(memory_.field(view, kDataField, pointer, kNoOrigin)));
+SymbolicValue Lowering::dataOf(Cell* view) {
+  const SourceType pointer = types_.pointerTo(types_.argumentOf(view->type, 0));
+  SymbolicValue data =
+      memory_.load(SymbolicValue::place(memory_.field(view, kDataField, pointer, kNoOrigin)));
   data.holder = nullptr;  // An access is named after the buffer, and not after this field.
   return data;
 }
 
-std::optional<Datum> Lowering::callView(llvm::StringRef name, Arguments /*operands*/,
-                                        const Call& call) {
+std::optional<SymbolicValue> Lowering::callView(llvm::StringRef name, Arguments /*operands*/,
+                                                const Call& call) {
   if (name != "member_of_mdspan") return std::nullopt;
   Cell* view = call.object;
-  const std::optional<ViewType> type = view ? viewTypeOf(types_, view->sort) : std::nullopt;
+  const std::optional<ViewType> type = view ? viewTypeOf(types_, view->type) : std::nullopt;
   if (!type) return callUnknown(call, nullptr);
   const llvm::StringRef member = call.lastName();
   const size_t rank = type->staticSizes.size();
   const OriginId origin = call.expression ? originOf(call.expression) : call.arguments[0].origin;
-  if (view->sort.isRecord(member)) {
+  if (view->type.isRecord(member)) {
     fillView(view, *type, call.arguments);
-    return Datum{};
+    return SymbolicValue{};
   }
   if (member == "data_handle") return dataOf(view);
   if (member == "extents" || member == "mapping") {
-    const Datum part = unknown(call.result, call.expression);
+    const SymbolicValue part = unknown(call.result, call.expression);
     if (const std::optional<ViewType> its = viewTypeOf(types_, call.result))
-      fillView(part.cell, *its, Argument{Datum::place(view), origin});
+      fillView(part.cell, *its, Argument{SymbolicValue::place(view), origin});
     return part;
   }
   if (member == "extent" || member == "stride") {
-    const Int axis = builder_.constantOf(memory_.integerOf(call.arguments[0].datum)).value_or(rank);
+    const Int axis =
+        builder_.constantOf(memory_.integerOf(call.arguments[0].symbolic)).value_or(rank);
     if (axis < 0 || axis >= Int(rank)) return rememberedResult(call);
     return memory_.load(member == "extent" ? extentOf(view, *type, axis)
                                            : strideOf(view, *type, axis, origin));
@@ -143,11 +151,11 @@ std::optional<Datum> Lowering::callView(llvm::StringRef name, Arguments /*operan
     const ValueId stride =
         builder_.copy(memory_.integerOf(strideOf(view, *type, axis, origin)),
                       view->name + "." + fieldName("stride", axis), view->origin);
-    const ValueId at = convert(index.datum, type->index, index.origin).value;
+    const ValueId at = convert(index.symbolic, type->index, index.origin).value;
     offset = builder_.binary(Op::Add, offset, builder_.binary(Op::Mul, at, stride, origin), origin);
   }
-  if (view->sort.isRecord("mapping")) return Datum::integer(offset);
-  return subscript(dataOf(view), Datum::integer(offset), origin);
+  if (view->type.isRecord("mapping")) return SymbolicValue::integer(offset);
+  return subscript(dataOf(view), SymbolicValue::integer(offset), origin);
 }
 
 }  // namespace widthlint

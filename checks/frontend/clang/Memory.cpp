@@ -9,8 +9,8 @@
 
 namespace widthlint {
 
-using Kind = Sort::Kind;
-using Content = Past::Content;
+using Kind = SourceType::Kind;
+using Content = InitialValue::Content;
 
 namespace {
 
@@ -20,50 +20,51 @@ constexpr Int kLeastRealLimit = 1 << 15;
 
 /// `x[0][i]` and `x->v[i]`, where the inner array is all that an element holds, are a way to index
 /// the whole buffer.
-bool opensBuffer(const Cell& whole, const Sort& sort) {
-  if (whole.sort.is(Kind::Array)) return !whole.isSmall;
+bool opensBuffer(const Cell& whole, const SourceType& type) {
+  if (whole.type.is(Kind::Array)) return !whole.isSmall;
   const Cell* buffer = whole.whole ? nullptr : whole.array;
-  return buffer && !buffer->isSmall && !whole.isAtVariableIndex && whole.sort.bytes == sort.bytes;
+  return buffer && !buffer->isSmall && !whole.isAtVariableIndex && whole.type.bytes == type.bytes;
 }
 
 }  // namespace
 
 size_t rankOf(const Cell& tuple) {
   size_t rank = 0;
-  while (tuple.fields.contains(fieldOfItem(rank)) || tuple.sort.item(fieldOfItem(rank))) ++rank;
+  while (tuple.fields.contains(fieldOfItem(rank)) || tuple.type.item(fieldOfItem(rank))) ++rank;
   return rank;
 }
 
-Cell* Memory::local(const Sort& sort, std::string name, OriginId origin, Content content) {
-  Past* past = &pasts_.emplace_back(Past{name, content, InputKind::Unknown});
-  return &cells_.emplace_back(Cell{.sort = sort,
+Cell* Memory::local(const SourceType& type, std::string name, OriginId origin, Content content) {
+  InitialValue* initial =
+      &initialValues_.emplace_back(InitialValue{name, content, InputKind::Unknown});
+  return &cells_.emplace_back(Cell{.type = type,
                                    .name = std::move(name),
                                    .origin = origin,
-                                   .past = past,
+                                   .initial = initial,
                                    .loopDepth = variables_.loopDepth(),
-                                   .isSmall = sort.is(Kind::Array) && sort.bytes < kSmallArrayBytes,
+                                   .isSmall = type.is(Kind::Array) && type.bytes < kSmallArrayBytes,
                                    .birth = now(),
                                    .setUnder = builder_.reachable() ? builder_.guard() : kAlways});
 }
 
-Cell* Memory::given(const Sort& sort, std::string name, OriginId origin, InputKind kind) {
-  Cell* cell = local(sort, std::move(name), origin, Content::Given);
-  cell->past->kind = kind;
+Cell* Memory::given(const SourceType& type, std::string name, OriginId origin, InputKind kind) {
+  Cell* cell = local(type, std::move(name), origin, Content::Given);
+  cell->initial->kind = kind;
   return cell;
 }
 
-Past* Memory::pastOf(Past* whole, llvm::StringRef key, std::string name) {
-  Past*& part = whole->parts[key.str()];
+InitialValue* Memory::initialValueOf(InitialValue* whole, llvm::StringRef key, std::string name) {
+  InitialValue*& part = whole->parts[key.str()];
   if (part) return part;
-  part = &pasts_.emplace_back(
-      Past{std::move(name), whole->content, whole->kind, whole->least, whole->isUnread});
+  part = &initialValues_.emplace_back(
+      InitialValue{std::move(name), whole->content, whole->kind, whole->least, whole->isUnread});
   part->filler = whole->filler;
   part->total = whole->total;
   if (whole->condition == kNoValue) return part;
   const llvm::StringRef suffix = llvm::StringRef(part->name).substr(whole->name.size());
-  const auto partIn = [&](Past* arm) {
+  const auto partIn = [&](InitialValue* arm) {
     const bool needsDot = whole->name.empty() && !arm->name.empty() && !suffix.starts_with('[');
-    return pastOf(arm, key, arm->name + (needsDot ? "." : "") + suffix.str());
+    return initialValueOf(arm, key, arm->name + (needsDot ? "." : "") + suffix.str());
   };
   part->condition = whole->condition;
   part->ifTrue = partIn(whole->ifTrue);
@@ -71,13 +72,14 @@ Past* Memory::pastOf(Past* whole, llvm::StringRef key, std::string name) {
   return part;
 }
 
-Cell* Memory::partOf(Cell* whole, const Sort& sort, std::string name, OriginId origin, Past* past) {
-  const bool isSmall = sort.is(Kind::Array) && sort.bytes > whole->isShared * sort.element->bytes &&
-                       sort.bytes < kSmallArrayBytes;
-  return &cells_.emplace_back(Cell{.sort = sort,
+Cell* Memory::partOf(Cell* whole, const SourceType& type, std::string name, OriginId origin,
+                     InitialValue* initial) {
+  const bool isSmall = type.is(Kind::Array) && type.bytes > whole->isShared * type.element->bytes &&
+                       type.bytes < kSmallArrayBytes;
+  return &cells_.emplace_back(Cell{.type = type,
                                    .name = std::move(name),
                                    .origin = origin,
-                                   .past = past,
+                                   .initial = initial,
                                    .loopDepth = whole->loopDepth,
                                    .isShared = whole->isShared,
                                    .isSmall = isSmall,
@@ -87,42 +89,43 @@ Cell* Memory::partOf(Cell* whole, const Sort& sort, std::string name, OriginId o
                                    .isAtVariableIndex = whole->isAtVariableIndex});
 }
 
-Cell* Memory::field(Cell* object, llvm::StringRef name, const Sort& sort, OriginId origin) {
+Cell* Memory::field(Cell* object, llvm::StringRef name, const SourceType& type, OriginId origin) {
   const auto [entry, isNew] = object->fields.try_emplace(name.str());
   if (!isNew) return entry->second;
   const auto path = [&](const std::string& whole) {
     // Users write `dims[0]`, whatever the container calls its storage.
-    if (name == kPointeePart || (name.starts_with('_') && sort.is(Kind::Array))) return whole;
+    if (name == kPointeePart || (name.starts_with('_') && type.is(Kind::Array))) return whole;
     return whole.empty() ? name.str() : whole + "." + name.str();
   };
-  const Sort* declared = object->sort.item(name);
-  Cell* part = partOf(object, declared ? *declared : sort, path(object->name), origin,
-                      pastOf(object->past, name, path(object->past->name)));
+  const SourceType* declared = object->type.item(name);
+  Cell* part = partOf(object, declared ? *declared : type, path(object->name), origin,
+                      initialValueOf(object->initial, name, path(object->initial->name)));
   part->whole = object;
   part->key = entry->first;
-  if (sort.is(Kind::Array) && opensBuffer(*object, sort)) part->isSmall = false;
-  part->isSmall |= sort.is(Kind::Array) && sort.bytes == 1;
+  if (type.is(Kind::Array) && opensBuffer(*object, type)) part->isSmall = false;
+  part->isSmall |= type.is(Kind::Array) && type.bytes == 1;
   for (const auto& [condition, choice] : object->choices)
-    part->choices.push_back({condition, field(choice, name, sort, origin)});
+    part->choices.push_back({condition, field(choice, name, type, origin)});
   return entry->second = part;
 }
 
 Cell* Memory::newElement(Cell* array, ValueId index) {
-  const Sort sort = array->sort.element ? *array->sort.element : Sort{};
+  const SourceType type = array->type.element ? *array->type.element : SourceType{};
   const std::optional<Int> position = builder_.constantOf(index);
-  const bool isPointee = position == 0 && sort.is(Kind::Object) && !array->isSmall;
+  const bool isPointee = position == 0 && type.is(Kind::Object) && !array->isSmall;
   std::string subscript = position ? toString(*position) : "";
   if (!position)
     subscript = builder_[index].op == Op::Convert ? builder_[builder_[index].operands[0]].name
                                                   : builder_[index].name;
   subscript = isPointee ? "" : "[" + subscript + "]";
-  Past* past = pastOf(array->past, position ? toString(*position) : "#" + std::to_string(index),
-                      array->past->name + subscript);
-  if (!position && past->kind == InputKind::Parameter) past->kind = InputKind::Table;
-  Cell* cell = partOf(array, sort, array->name + subscript, array->origin, past);
+  InitialValue* initial =
+      initialValueOf(array->initial, position ? toString(*position) : "#" + std::to_string(index),
+                     array->initial->name + subscript);
+  if (!position && initial->kind == InputKind::Parameter) initial->kind = InputKind::Table;
+  Cell* cell = partOf(array, type, array->name + subscript, array->origin, initial);
   cell->array = array;
   cell->index = index;
-  if (position && sort.is(Kind::Array) && opensBuffer(*array, sort)) cell->isSmall = false;
+  if (position && type.is(Kind::Array) && opensBuffer(*array, type)) cell->isSmall = false;
   if (position) return cell;
   cell->isAtVariableIndex = true;
   cell->loopDepth = variables_.loopDepth();
@@ -146,25 +149,26 @@ ValueId Memory::anyTruth(std::string name) {
   return builder_.input(InputKind::Unknown, std::move(name), kBool, kNoOrigin);
 }
 
-ValueId Memory::numberOf(Past& past, const Cell& cell) {
-  const IntType type = cell.sort.integer;
-  if (past.number == kNoValue && past.condition != kNoValue) {
-    const ValueId first = numberOf(*past.ifTrue, cell);
-    past.number = builder_.select(past.condition, first, numberOf(*past.ifFalse, cell));
-  } else if (past.number == kNoValue && past.content == Content::Zero) {
-    past.number = past.filler == kNoValue ? builder_.constant(0, type) : past.filler;
-  } else if (past.number == kNoValue) {
-    past.number = builder_.input(past.kind, past.name, type, cell.origin, past.least,
-                                 std::min(type.max(), kInt64.max()));
-    builder_.edit(past.number).isUnread = past.isUnread;
-    if (cell.sort.isGuessed) builder_.markWidthAsGuessed(past.number);
-    types_.noteUse(cell.sort, past.number);
+ValueId Memory::numberOf(InitialValue& initial, const Cell& cell) {
+  const IntType type = cell.type.integer;
+  if (initial.number == kNoValue && initial.condition != kNoValue) {
+    const ValueId first = numberOf(*initial.ifTrue, cell);
+    initial.number = builder_.select(initial.condition, first, numberOf(*initial.ifFalse, cell));
+  } else if (initial.number == kNoValue && initial.content == Content::Zero) {
+    initial.number = initial.filler == kNoValue ? builder_.constant(0, type) : initial.filler;
+  } else if (initial.number == kNoValue) {
+    initial.number = builder_.input(initial.kind, initial.name, type, cell.origin, initial.least,
+                                    std::min(type.max(), kInt64.max()));
+    builder_.edit(initial.number).isUnread = initial.isUnread;
+    if (cell.type.isGuessed) builder_.markWidthAsGuessed(initial.number);
+    types_.noteUse(cell.type, initial.number);
   }
-  return builder_.convert(past.number, type);
+  return builder_.convert(initial.number, type);
 }
 
 ValueId Memory::initialNumber(Cell* cell) {
-  return cell->sort.is(Kind::Integer) ? numberOf(*cell->past, *cell) : builder_.constant(0, kInt64);
+  return cell->type.is(Kind::Integer) ? numberOf(*cell->initial, *cell)
+                                      : builder_.constant(0, kInt64);
 }
 
 /// What the cell holds if nothing was written to it under another index.
@@ -180,17 +184,17 @@ ValueId Memory::readOwn(Cell* cell) {
 
 ValueId Memory::read(Cell* cell) {
   if (cell->choices.empty()) return mayHaveAliases(cell) ? readThroughAliases(cell) : readOwn(cell);
-  const IntType type = cell->sort.integer;
+  const IntType type = cell->type.integer;
   ValueId number = kNoValue;
   for (const auto& [condition, choice] : std::views::reverse(cell->choices)) {
-    const ValueId held = builder_.convert(integerOf(Datum::place(choice), type), type);
+    const ValueId held = builder_.convert(integerOf(SymbolicValue::place(choice), type), type);
     number = number == kNoValue ? held : builder_.select(condition, held, number);
   }
   return number;
 }
 
 void Memory::write(Cell* cell, ValueId value) {
-  const bool isFirst = !cell->variable && cell->past->content == Content::Unset;
+  const bool isFirst = !cell->variable && cell->initial->content == Content::Unset;
   cell->isWritten = true;
   noteStore(cell, value);
   if (isFirst && cell->isConstant) {
@@ -224,75 +228,79 @@ void Memory::shareWithBlock(Cell* cell, ValueId value) {
   builder_.setGuard(here);
 }
 
-Datum Memory::load(Datum datum) {
-  if (!datum.is(Datum::Kind::Place)) return datum;
-  Cell* cell = datum.cell;
-  switch (cell->sort.kind) {
-    case Kind::Integer: return Datum::integer(read(cell));
+SymbolicValue Memory::load(SymbolicValue symbolic) {
+  if (!symbolic.is(SymbolicValue::Kind::Place)) return symbolic;
+  Cell* cell = symbolic.cell;
+  switch (cell->type.kind) {
+    case Kind::Integer: return SymbolicValue::integer(read(cell));
     case Kind::Real:
       if (!cell->isWritten) return {};
       // A later statement of an open loop may give it a fraction.
-      return {.kind = Datum::Kind::Ratio,
+      return {.kind = SymbolicValue::Kind::Ratio,
               .value = readOwn(cell),
               .isEstimate = cell->isEstimate ||
                             (!cell->isConstant && cell->loopDepth < variables_.loopDepth())};
     case Kind::Void: return {};
-    case Kind::Array: return {Datum::Kind::Pointer, builder_.constant(0, kInt64), cell};
+    case Kind::Array: return {SymbolicValue::Kind::Pointer, builder_.constant(0, kInt64), cell};
     // A `void*` may hold a function.
-    case Kind::Pointer: return cell->callables.empty() ? loadPointer(cell) : datum;
-    default: return datum;
+    case Kind::Pointer: return cell->callables.empty() ? loadPointer(cell) : symbolic;
+    default: return symbolic;
   }
 }
 
-ValueId Memory::integerOf(Datum datum, IntType preferred) {
-  if (datum.is(Datum::Kind::Place) && datum.cell->sort.isOpen()) {
-    const ValueId known = datum.cell->past->number;
-    datum.cell->sort =
-        datum.cell->sort.readAs(known == kNoValue ? preferred : builder_.typeOf(known),
-                                known == kNoValue && preferred.isWide());
+ValueId Memory::integerOf(SymbolicValue symbolic, IntType preferred) {
+  if (symbolic.is(SymbolicValue::Kind::Place) && symbolic.cell->type.isOpen()) {
+    const ValueId known = symbolic.cell->initial->number;
+    symbolic.cell->type =
+        symbolic.cell->type.readAs(known == kNoValue ? preferred : builder_.typeOf(known),
+                                   known == kNoValue && preferred.isWide());
   }
-  datum = load(datum);
-  if (datum.is(Datum::Kind::Integer)) return datum.value;
-  if (datum.is(Datum::Kind::Ratio))
-    return datum.divisor == kNoValue
-               ? datum.value
-               : builder_.binaryIn(kInt64, Op::Div, datum.value, datum.divisor);
-  if (!datum.is(Datum::Kind::Place))
+  symbolic = load(symbolic);
+  if (symbolic.is(SymbolicValue::Kind::Integer)) return symbolic.value;
+  if (symbolic.is(SymbolicValue::Kind::Ratio))
+    return symbolic.divisor == kNoValue
+               ? symbolic.value
+               : builder_.binaryIn(kInt64, Op::Div, symbolic.value, symbolic.divisor);
+  if (!symbolic.is(SymbolicValue::Kind::Place))
     return builder_.input(InputKind::Unknown, "", preferred, kNoOrigin);
-  Past& past = *datum.cell->past;
-  if (past.number == kNoValue) {
-    past.number = builder_.input(past.kind, past.name, preferred, datum.cell->origin);
-    builder_.edit(past.number).isUnread = past.isUnread;
+  InitialValue& initial = *symbolic.cell->initial;
+  if (initial.number == kNoValue) {
+    initial.number = builder_.input(initial.kind, initial.name, preferred, symbolic.cell->origin);
+    builder_.edit(initial.number).isUnread = initial.isUnread;
   }
-  return past.number;
+  return initial.number;
 }
 
-ValueId Memory::truthOf(Datum datum) {
-  datum = load(datum);
-  if (datum.is(Datum::Kind::Integer)) return builder_.convert(datum.value, kBool);
-  if (!datum.cell) return datum.nonNull == kNoValue ? anyTruth() : datum.nonNull;
-  if (const auto length = datum.cell->fields.find(kLengthField); length != datum.cell->fields.end())
-    return truthOf(Datum::place(length->second));
-  Past& past = *datum.cell->past;
-  if (past.isSet == kNoValue) past.isSet = anyTruth(past.name);
-  return datum.nonNull == kNoValue ? past.isSet : builder_.both(datum.nonNull, past.isSet);
+ValueId Memory::truthOf(SymbolicValue symbolic) {
+  symbolic = load(symbolic);
+  if (symbolic.is(SymbolicValue::Kind::Integer)) return builder_.convert(symbolic.value, kBool);
+  if (!symbolic.cell) return symbolic.nonNull == kNoValue ? anyTruth() : symbolic.nonNull;
+  if (const auto length = symbolic.cell->fields.find(kLengthField);
+      length != symbolic.cell->fields.end())
+    return truthOf(SymbolicValue::place(length->second));
+  InitialValue& initial = *symbolic.cell->initial;
+  if (initial.isSet == kNoValue) initial.isSet = anyTruth(initial.name);
+  return symbolic.nonNull == kNoValue ? initial.isSet
+                                      : builder_.both(symbolic.nonNull, initial.isSet);
 }
 
-Sort Memory::sortOf(Datum datum) {
-  if (datum.is(Datum::Kind::Integer)) return Sort::of(builder_.typeOf(datum.value));
-  if (datum.is(Datum::Kind::Ratio)) return {Kind::Real};
-  if (datum.is(Datum::Kind::Nothing)) return {};
-  if (!datum.cell) return types_.pointerTo({});
-  Sort sort = datum.cell->sort;
-  if (sort.is(Kind::Array)) sort.kind = Kind::Pointer;
-  return sort.isOpen() ? Sort{.bindings = sort.bindings, .open = sort.open} : sort;
+SourceType Memory::typeOf(SymbolicValue symbolic) {
+  if (symbolic.is(SymbolicValue::Kind::Integer))
+    return SourceType::of(builder_.typeOf(symbolic.value));
+  if (symbolic.is(SymbolicValue::Kind::Ratio)) return {Kind::Real};
+  if (symbolic.is(SymbolicValue::Kind::Nothing)) return {};
+  if (!symbolic.cell) return types_.pointerTo({});
+  SourceType type = symbolic.cell->type;
+  if (type.is(Kind::Array)) type.kind = Kind::Pointer;
+  return type.isOpen() ? SourceType{.bindings = type.bindings, .open = type.open} : type;
 }
 
 /// Only a plain variable is followed, from when it first holds something made of integers.
-void Memory::storeReal(Cell* cell, Datum value) {
-  const bool isRatio = value.is(Datum::Kind::Ratio) || value.is(Datum::Kind::Integer);
+void Memory::storeReal(Cell* cell, SymbolicValue value) {
+  const bool isRatio =
+      value.is(SymbolicValue::Kind::Ratio) || value.is(SymbolicValue::Kind::Integer);
   if (!cell->isWritten) {
-    if (!isRatio || cell->parent() || cell->isShared || cell->past->content != Content::Unset ||
+    if (!isRatio || cell->parent() || cell->isShared || cell->initial->content != Content::Unset ||
         cell->loopDepth != variables_.loopDepth() || cell->setUnder != builder_.guard())
       return;
     if (builder_.constantOf(value.value).value_or(kLeastRealLimit) < kLeastRealLimit) return;
@@ -301,55 +309,55 @@ void Memory::storeReal(Cell* cell, Datum value) {
   write(cell, builder_.convert(integerOf(value), kInt64));
 }
 
-void Memory::store(Cell* cell, Datum value, OriginId origin) {
+void Memory::store(Cell* cell, SymbolicValue value, OriginId origin) {
   if (!builder_.reachable()) return;
   if (!cell->choices.empty()) {
     value = load(value);
     return forEachChoice(cell, [&](Cell* choice) { store(choice, value, origin); });
   }
-  if (cell->sort.is(Kind::Array) && value.is(Datum::Kind::Place))
+  if (cell->type.is(Kind::Array) && value.is(SymbolicValue::Kind::Place))
     return copyObject(cell, value.cell);
   value = load(value);
   // An iterator is a pointer in all but its type.
-  const bool isIterator = cell->sort.is(Kind::Object) && value.is(Datum::Kind::Pointer) &&
-                          value.cell && !isText(value) && cell->past->content == Content::Unset &&
-                          !cell->isWritten;
-  if (isIterator) cell->sort = sortOf(value);
-  if (cell->sort.isOpen()) cell->sort = cell->sort.settledBy(sortOf(value));
-  if (!cell->isAtVariableIndex && !cell->sort.is(Kind::Real))
+  const bool isIterator = cell->type.is(Kind::Object) && value.is(SymbolicValue::Kind::Pointer) &&
+                          value.cell && !isText(value) &&
+                          cell->initial->content == Content::Unset && !cell->isWritten;
+  if (isIterator) cell->type = typeOf(value);
+  if (cell->type.isOpen()) cell->type = cell->type.settledBy(typeOf(value));
+  if (!cell->isAtVariableIndex && !cell->type.is(Kind::Real))
     oldestWritten_ = std::min(oldestWritten_, cell->birth);
-  if (cell->sort.is(Kind::Integer)) {
-    const IntType type = cell->sort.integer;
+  if (cell->type.is(Kind::Integer)) {
+    const IntType type = cell->type.integer;
     const ValueId number = type.isBool() ? truthOf(value) : integerOf(value, type);
     const ValueId converted = builder_.convert(number, type, origin);
-    if (cell->sort.isGuessed && converted != number && !builder_.constantOf(converted))
+    if (cell->type.isGuessed && converted != number && !builder_.constantOf(converted))
       builder_.markWidthAsGuessed(converted);
     const ValueId held = builder_.copy(converted, cell->name, cell->origin);
-    types_.noteUse(cell->sort, held);
+    types_.noteUse(cell->type, held);
     write(cell, held);
     if (builder_.inKernel() && cell->isShared && !cell->isAtVariableIndex)
       kernelWrites_.push_back(cell);
-  } else if (cell->sort.is(Kind::Pointer) && (!value.cell || value.cell->callables.empty())) {
+  } else if (cell->type.is(Kind::Pointer) && (!value.cell || value.cell->callables.empty())) {
     storePointer(cell, value, origin);
-  } else if (cell->sort.is(Kind::Real)) {
+  } else if (cell->type.is(Kind::Real)) {
     storeReal(cell, value);
-  } else if (value.is(Datum::Kind::Place)) {
+  } else if (value.is(SymbolicValue::Kind::Place)) {
     copyObject(cell, value.cell);
-  } else if (cell->past->content != Content::Given || cell->holdsStores) {
+  } else if (cell->initial->content != Content::Given || cell->holdsStores) {
     forget(cell);
   }
 }
 
 Cell* Memory::duplicate(Cell* scalar) {
-  Cell* copy = local(scalar->sort, scalar->name, scalar->origin);
+  Cell* copy = local(scalar->type, scalar->name, scalar->origin);
   copyPart(copy, scalar);
   return copy;
 }
 
 void Memory::forEachWritten(Cell* cell, llvm::function_ref<void(Cell&, ValueId)> visit) {
-  if (cell->sort.is(Kind::Integer) && cell->isWritten)
+  if (cell->type.is(Kind::Integer) && cell->isWritten)
     visit(*cell, cell->isAtVariableIndex ? readOwn(cell) : read(cell));
-  if (!cell->sort.is(Kind::Array))
+  if (!cell->type.is(Kind::Array))
     for (const auto& [name, part] : cell->fields)
       if (name != kLengthField) forEachWritten(part, visit);
   for (Cell* part : std::vector(cell->elements))

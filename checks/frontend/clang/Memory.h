@@ -12,37 +12,37 @@ class Memory {
       : builder_(builder), variables_(variables), types_(types) {}
 
   /// Storage that starts its life here.
-  Cell* local(const Sort& sort, std::string name, OriginId origin,
-              Past::Content content = Past::Content::Unset);
+  Cell* local(const SourceType& type, std::string name, OriginId origin,
+              InitialValue::Content content = InitialValue::Content::Unset);
   /// Storage whose contents are inputs of that kind.
-  Cell* given(const Sort& sort, std::string name, OriginId origin, InputKind kind);
-  Cell* field(Cell* object, llvm::StringRef name, const Sort& sort, OriginId origin);
+  Cell* given(const SourceType& type, std::string name, OriginId origin, InputKind kind);
+  Cell* field(Cell* object, llvm::StringRef name, const SourceType& type, OriginId origin);
   Cell* element(Cell* array, ValueId index);
-  const std::deque<Past>& pasts() const { return pasts_; }
+  const std::deque<InitialValue>& initialValues() const { return initialValues_; }
   /// Makes the field another name for `referred`, and says whether it could.
   bool bindReference(Cell* object, llvm::StringRef name, Cell* referred);
 
   /// Integers and pointers are read, and arrays decay. Anything else stays a place.
-  Datum load(Datum datum);
-  /// Converts `value` to the cell's sort; `origin` is the expression that is converted.
-  void store(Cell* cell, Datum value, OriginId origin);
-  /// A place of unresolved sort becomes an input of type `preferred`.
-  ValueId integerOf(Datum datum, IntType preferred = kInt64);
-  ValueId truthOf(Datum datum);
-  /// Containers and places of unresolved sort are read as pointers to their elements.
-  Datum pointerOf(Datum datum);
-  Datum addressOf(Cell* cell);
-  /// The same memory under another element sort.
-  Datum viewAs(Datum pointer, const Sort& element);
-  Sort sortOf(Datum datum);
-  Datum null();
+  SymbolicValue load(SymbolicValue symbolic);
+  /// Converts `value` to the cell's type; `origin` is the expression that is converted.
+  void store(Cell* cell, SymbolicValue value, OriginId origin);
+  /// A place of unresolved type becomes an input of type `preferred`.
+  ValueId integerOf(SymbolicValue symbolic, IntType preferred = kInt64);
+  ValueId truthOf(SymbolicValue symbolic);
+  /// Containers and places of unresolved type are read as pointers to their elements.
+  SymbolicValue pointerOf(SymbolicValue symbolic);
+  SymbolicValue addressOf(Cell* cell);
+  /// The same memory under another element type.
+  SymbolicValue viewAs(SymbolicValue pointer, const SourceType& element);
+  SourceType typeOf(SymbolicValue symbolic);
+  SymbolicValue null();
   /// A pointer to text, which is not null.
-  Datum text();
-  bool isText(Datum datum) const { return text_ && datum.cell == text_; }
+  SymbolicValue text();
+  bool isText(SymbolicValue symbolic) const { return text_ && symbolic.cell == text_; }
 
   /// A place that is one of several.
   Cell* oneOf(std::vector<Choice> choices);
-  Datum eitherPointer(ValueId condition, Datum first, Datum second);
+  SymbolicValue eitherPointer(ValueId condition, SymbolicValue first, SymbolicValue second);
   /// From here on, `pointer` may lead into `array` as well.
   void mayAlsoPointTo(Cell* pointer, Cell* array);
   /// A copy of an integer or a pointer that adds no step to a trace.
@@ -88,24 +88,25 @@ class Memory {
   };
 
   // Memory.cpp
-  Cell* partOf(Cell* whole, const Sort& sort, std::string name, OriginId origin, Past* past);
-  Past* pastOf(Past* whole, llvm::StringRef key, std::string name);
-  ValueId numberOf(Past& past, const Cell& cell);
+  Cell* partOf(Cell* whole, const SourceType& type, std::string name, OriginId origin,
+               InitialValue* initial);
+  InitialValue* initialValueOf(InitialValue* whole, llvm::StringRef key, std::string name);
+  ValueId numberOf(InitialValue& initial, const Cell& cell);
   ValueId initialNumber(Cell* cell);
   ValueId readOwn(Cell* cell);
   ValueId read(Cell* cell);
   void write(Cell* cell, ValueId value);
   void shareWithBlock(Cell* cell, ValueId value);
-  void storeReal(Cell* cell, Datum value);
+  void storeReal(Cell* cell, SymbolicValue value);
   /// Without a name, it is the outcome of a test on the data.
   ValueId anyTruth(std::string name = "");
 
   // Pointers.cpp
-  Cell* newArray(const Sort& element, const std::string& name, InputKind kind);
-  Cell* pointeeOf(Past& past, const Cell& pointer);
+  Cell* newArray(const SourceType& element, const std::string& name, InputKind kind);
+  Cell* pointeeOf(InitialValue& initial, const Cell& pointer);
   Cell* oneArrayOf(std::vector<Choice> choices);
-  Datum loadPointer(Cell* cell);
-  void storePointer(Cell* cell, Datum value, OriginId origin);
+  SymbolicValue loadPointer(Cell* cell);
+  void storePointer(Cell* cell, SymbolicValue value, OriginId origin);
   /// Visits each choice on the path where it is the one.
   void forEachChoice(const Cell* cell, llvm::function_ref<void(Cell*)> visit);
 
@@ -126,7 +127,7 @@ class Memory {
   void copyPart(Cell* to, Cell* from);
   void copyFields(Cell* to, Cell* from, bool copiesAll);
   bool copyElements(Cell* to, Cell* from);
-  void copyPast(Cell* to, Cell* from);
+  void copyInitialValue(Cell* to, Cell* from);
   bool mayChangeInLoop(const Cell* cell) const;
   void mirrorWrittenParts(Cell* cell, const Cell* model);
   Cell* retiredCopy(Cell* parent, const Cell* part);
@@ -136,7 +137,7 @@ class Memory {
   Variables& variables_;
   Types& types_;
   std::deque<Cell> cells_;
-  std::deque<Past> pasts_;
+  std::deque<InitialValue> initialValues_;
   std::map<std::vector<Choice>, Cell*> merged_;
   Cell* text_ = nullptr;
   unsigned time_ = 0;

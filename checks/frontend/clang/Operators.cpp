@@ -3,7 +3,7 @@
 namespace widthlint {
 
 using namespace clang;
-using Is = Datum::Kind;
+using Is = SymbolicValue::Kind;
 
 namespace {
 
@@ -29,38 +29,41 @@ std::optional<Op> operationOf(BinaryOperatorKind kind) {
   }
 }
 
-bool mayBeInteger(Datum datum) {
-  return datum.is(Is::Integer) || (datum.is(Is::Place) && datum.cell->sort.isOpen());
+bool mayBeInteger(SymbolicValue symbolic) {
+  return symbolic.is(Is::Integer) || (symbolic.is(Is::Place) && symbolic.cell->type.isOpen());
 }
 
 }  // namespace
 
-Datum Lowering::evaluateUnary(UnaryOperatorKind kind, const Expr* operand, const Expr* whole) {
-  const Datum datum = evaluate(operand);
+SymbolicValue Lowering::evaluateUnary(UnaryOperatorKind kind, const Expr* operand,
+                                      const Expr* whole) {
+  const SymbolicValue symbolic = evaluate(operand);
   const OriginId origin = originOf(whole);
   if (UnaryOperator::isIncrementDecrementOp(kind)) {
-    const Datum before = memory_.load(datum);
-    const Datum one = Datum::integer(builder_.constant(1, kInt32));
-    assign(datum, combine(UnaryOperator::isIncrementOp(kind) ? BO_Add : BO_Sub, before, one, whole),
+    const SymbolicValue before = memory_.load(symbolic);
+    const SymbolicValue one = SymbolicValue::integer(builder_.constant(1, kInt32));
+    assign(symbolic,
+           combine(UnaryOperator::isIncrementOp(kind) ? BO_Add : BO_Sub, before, one, whole),
            origin, origin);
-    return UnaryOperator::isPostfix(kind) ? before : datum;
+    return UnaryOperator::isPostfix(kind) ? before : symbolic;
   }
   if (kind == UO_Deref || kind == UO_AddrOf) {
-    if (datum.is(Is::Place) && !datum.cell->callables.empty()) return datum;
-    if (kind == UO_Deref) return Datum::place(dereference(datum, origin));
-    return datum.is(Is::Place) ? memory_.addressOf(datum.cell) : memory_.pointerOf({});
+    if (symbolic.is(Is::Place) && !symbolic.cell->callables.empty()) return symbolic;
+    if (kind == UO_Deref) return SymbolicValue::place(dereference(symbolic, origin));
+    return symbolic.is(Is::Place) ? memory_.addressOf(symbolic.cell) : memory_.pointerOf({});
   }
-  if (kind == UO_LNot) return Datum::integer(builder_.logicalNot(memory_.truthOf(datum)));
-  if (kind != UO_Minus && kind != UO_Not) return datum;
-  if (!mayBeInteger(memory_.load(datum))) return {};
-  const ValueId value = memory_.integerOf(datum);
-  if (kind == UO_Minus) return Datum::integer(builder_.negate(value, origin));
-  return Datum::integer(builder_.binary(
+  if (kind == UO_LNot)
+    return SymbolicValue::integer(builder_.logicalNot(memory_.truthOf(symbolic)));
+  if (kind != UO_Minus && kind != UO_Not) return symbolic;
+  if (!mayBeInteger(memory_.load(symbolic))) return {};
+  const ValueId value = memory_.integerOf(symbolic);
+  if (kind == UO_Minus) return SymbolicValue::integer(builder_.negate(value, origin));
+  return SymbolicValue::integer(builder_.binary(
       Op::Xor, value, builder_.constant(-1, promoted(builder_.typeOf(value))), origin));
 }
 
 /// Without the usual conversions, which the builder applies itself.
-Datum Lowering::evaluateOperand(const Expr* operand) {
+SymbolicValue Lowering::evaluateOperand(const Expr* operand) {
   while (const auto* cast = dyn_cast<ImplicitCastExpr>(operand)) {
     if (cast->getCastKind() != CK_IntegralCast) break;
     operand = cast->getSubExpr();
@@ -68,8 +71,8 @@ Datum Lowering::evaluateOperand(const Expr* operand) {
   return memory_.load(evaluate(operand));
 }
 
-Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const Expr* right,
-                               const Expr* whole) {
+SymbolicValue Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const Expr* right,
+                                       const Expr* whole) {
   if (kind == BO_LAnd || kind == BO_LOr) {
     const bool isAnd = kind == BO_LAnd;
     const ValueId first = truthOf(left);
@@ -80,7 +83,8 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
       second =
           isa<StringLiteral>(right->IgnoreParenImpCasts()) ? builder_.truth(true) : truthOf(right);
     });
-    return Datum::integer(isAnd ? builder_.both(first, second) : builder_.either(first, second));
+    return SymbolicValue::integer(isAnd ? builder_.both(first, second)
+                                        : builder_.either(first, second));
   }
   if (kind == BO_Comma) {
     evaluate(left);
@@ -90,15 +94,15 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
     // It may be any field, and may be written to.
     Cell* object = objectOf(left, kind == BO_PtrMemI);
     if (!object->isConstant && !whole->getType().isConstQualified()) memory_.forget(object);
-    return unknown(sortOf(whole->getType()), whole, InputKind::Parameter);
+    return unknown(typeOf(whole->getType()), whole, InputKind::Parameter);
   }
   if (kind == BO_Shr) return evaluateShiftRight(left, right, whole);
   if (!BinaryOperator::isAssignmentOp(kind)) {
-    const Datum first = evaluateOperand(left);
+    const SymbolicValue first = evaluateOperand(left);
     return combine(kind, first, evaluateOperand(right), whole);
   }
-  Datum value = kind == BO_Assign ? evaluate(right) : evaluateOperand(right);
-  const Datum target = evaluate(left);
+  SymbolicValue value = kind == BO_Assign ? evaluate(right) : evaluateOperand(right);
+  const SymbolicValue target = evaluate(left);
   noteDirection(left, Direction::Write);
   if (kind != BO_Assign)
     value = combine(BinaryOperator::getOpForCompoundAssignment(kind), memory_.load(target), value,
@@ -108,19 +112,20 @@ Datum Lowering::evaluateBinary(BinaryOperatorKind kind, const Expr* left, const 
 }
 
 /// On a stream, it reads into its right side.
-Datum Lowering::evaluateShiftRight(const Expr* left, const Expr* right, const Expr* whole) {
-  const Datum first = evaluateOperand(left);
+SymbolicValue Lowering::evaluateShiftRight(const Expr* left, const Expr* right, const Expr* whole) {
+  const SymbolicValue first = evaluateOperand(left);
   if (!first.is(Is::Place)) return combine(BO_Shr, first, evaluateOperand(right), whole);
-  const Datum target = evaluate(right);
-  const Datum second = memory_.load(target);
+  const SymbolicValue target = evaluate(right);
+  const SymbolicValue second = memory_.load(target);
   // Nobody shifts by a variable that is still zero or has no value yet.
   const auto awaitsValue = [&] {
     return second.is(Is::Integer) &&
            (builder_.constantOf(second.value).value_or(1) <= 0 ||
-            (target.cell->past->content == Past::Content::Unset && !target.cell->isWritten));
+            (target.cell->initial->content == InitialValue::Content::Unset &&
+             !target.cell->isWritten));
   };
   if (!target.is(Is::Place) || target.cell->isConstant ||
-      (first.cell->sort.isOpen() && !awaitsValue()))
+      (first.cell->type.isOpen() && !awaitsValue()))
     return combine(BO_Shr, first, second, whole);
   const FunctionDecl* function =
       isa<CallExpr>(whole) ? cast<CallExpr>(whole)->getDirectCallee() : nullptr;
@@ -131,25 +136,27 @@ Datum Lowering::evaluateShiftRight(const Expr* left, const Expr* right, const Ex
   return first;
 }
 
-void Lowering::assign(Datum target, Datum value, OriginId valueOrigin, OriginId origin) {
+void Lowering::assign(SymbolicValue target, SymbolicValue value, OriginId valueOrigin,
+                      OriginId origin) {
   if (!target.is(Is::Place)) return;
   Cell* cell = target.cell;
   // std::tie(a, b) = pair
   for (size_t index = 0; index < cell->pack.size(); ++index)
-    assign(cell->pack[index],
-           value.is(Is::Place) ? Datum::place(tupleItem(value.cell, index)) : Datum{}, valueOrigin,
-           origin);
+    assign(
+        cell->pack[index],
+        value.is(Is::Place) ? SymbolicValue::place(tupleItem(value.cell, index)) : SymbolicValue{},
+        valueOrigin, origin);
   if (!cell->pack.empty()) return;
   if (cell->isShared) noteEscape(value);
   if (cell->array) noteRunningTotal(*cell->array, cell, value);
-  const bool isCopy = value.is(Is::Place) && value.cell->sort.record == cell->sort.record;
+  const bool isCopy = value.is(Is::Place) && value.cell->type.record == cell->type.record;
   if (!isCopy && fillContainer(cell, Argument{value, valueOrigin}, nullptr)) return;
   memory_.store(cell, value, valueOrigin);
-  if (!cell->isShared || !cell->sort.is(Sort::Kind::Integer) || !builder_.reachable()) return;
+  if (!cell->isShared || !cell->type.is(SourceType::Kind::Integer) || !builder_.reachable()) return;
   const bool isInBuffer = cell->array && !builder_.constantOf(cell->index);
   if (!isInBuffer) return escape(memory_.integerOf(target), cell->name, origin);
   // What goes to a buffer is data, unless it is widened to go there, as an offset is.
-  if (!cell->sort.integer.isWide() || !value.is(Is::Integer)) return;
+  if (!cell->type.integer.isWide() || !value.is(Is::Integer)) return;
   if (const Program& program = builder_.program();
       program[program.sourceOf(value.value)].type.isNarrow())
     escape(memory_.integerOf(target), cell->name, origin);
@@ -162,7 +169,8 @@ void Lowering::addAddressSink(ValueId address, OriginId origin) {
         {.kind = SinkKind::Access, .value = address, .origin = origin, .elementSize = 1});
 }
 
-Datum Lowering::combine(BinaryOperatorKind kind, Datum left, Datum right, const Expr* whole) {
+SymbolicValue Lowering::combine(BinaryOperatorKind kind, SymbolicValue left, SymbolicValue right,
+                                const Expr* whole) {
   const std::optional<Op> op = operationOf(kind);
   if (!op) return {};
   if (memory_.isText(left) || memory_.isText(right) || left.is(Is::Pointer) ||
@@ -174,41 +182,49 @@ Datum Lowering::combine(BinaryOperatorKind kind, Datum left, Datum right, const 
   if (left.is(Is::Pointer) || right.is(Is::Pointer))
     return combinePointers(kind, left, right, whole);
   if (!mayBeInteger(left) || !mayBeInteger(right)) return combineRatios(kind, left, right);
-  if (*op == Op::Sub && left.is(Is::Place) && right.is(Is::Place) && left.cell->past->pointee)
-    return unknown(Sort::of(kInt64), whole, InputKind::Parameter);
+  if (*op == Op::Sub && left.is(Is::Place) && right.is(Is::Place) && left.cell->initial->pointee)
+    return unknown(SourceType::of(kInt64), whole, InputKind::Parameter);
   const ValueId a = memory_.integerOf(left);
-  return Datum::integer(builder_.binary(*op, a, memory_.integerOf(right), originOf(whole)));
+  return SymbolicValue::integer(builder_.binary(*op, a, memory_.integerOf(right), originOf(whole)));
 }
 
-Datum Lowering::combinePointers(BinaryOperatorKind kind, Datum left, Datum right,
-                                const Expr* whole) {
+SymbolicValue Lowering::combinePointers(BinaryOperatorKind kind, SymbolicValue left,
+                                        SymbolicValue right, const Expr* whole) {
   const Op op = *operationOf(kind);
   if (op == Op::Add && !left.is(Is::Pointer)) std::swap(left, right);
   if ((op == Op::Add || op == Op::Sub) && !right.is(Is::Pointer))
     return advance(memory_.pointerOf(left), memory_.integerOf(right), op == Op::Sub,
                    originOf(whole));
   if (left.is(Is::Pointer) && left.cell && left.cell == right.cell && !memory_.isText(left))
-    return Datum::integer(builder_.binaryIn(kInt64, op, left.value, right.value, originOf(whole)));
+    return SymbolicValue::integer(
+        builder_.binaryIn(kInt64, op, left.value, right.value, originOf(whole)));
   if (op == Op::Sub) {
     const bool isSmall = left.cell && left.cell->isSmall;
-    return unknown(Sort::of(kInt64), whole, isSmall ? InputKind::Unknown : InputKind::Parameter);
+    return unknown(SourceType::of(kInt64), whole,
+                   isSmall ? InputKind::Unknown : InputKind::Parameter);
   }
-  if (isOrdering(op) || (left.cell && right.cell)) return Datum::integer(memory_.truthOf({}));
+  if (isOrdering(op) || (left.cell && right.cell))
+    return SymbolicValue::integer(memory_.truthOf({}));
   const ValueId isSet = memory_.truthOf(left.cell || !left.is(Is::Pointer) ? left : right);
-  return Datum::integer(op == Op::Equal ? builder_.logicalNot(isSet) : isSet);
+  return SymbolicValue::integer(op == Op::Equal ? builder_.logicalNot(isSet) : isSet);
 }
 
-Datum Lowering::combineRatios(BinaryOperatorKind kind, Datum left, Datum right) {
+SymbolicValue Lowering::combineRatios(BinaryOperatorKind kind, SymbolicValue left,
+                                      SymbolicValue right) {
   const Op op = *operationOf(kind);
-  const auto isNumber = [](Datum datum) { return datum.is(Is::Integer) || datum.is(Is::Ratio); };
-  const auto isWhole = [&](Datum datum) { return isNumber(datum) && datum.divisor == kNoValue; };
+  const auto isNumber = [](SymbolicValue symbolic) {
+    return symbolic.is(Is::Integer) || symbolic.is(Is::Ratio);
+  };
+  const auto isWhole = [&](SymbolicValue symbolic) {
+    return isNumber(symbolic) && symbolic.divisor == kNoValue;
+  };
   const bool isEstimate = left.isEstimate || right.isEstimate;
   if (isComparison(op))
-    return Datum::integer(isWhole(left) && isWhole(right) && !isEstimate
-                              ? builder_.binaryIn(kInt64, op, left.value, right.value)
-                              : memory_.truthOf({}));
+    return SymbolicValue::integer(isWhole(left) && isWhole(right) && !isEstimate
+                                      ? builder_.binaryIn(kInt64, op, left.value, right.value)
+                                      : memory_.truthOf({}));
   if (isWhole(left) && isWhole(right)) {
-    Datum result{.kind = Is::Ratio, .value = left.value, .isEstimate = isEstimate};
+    SymbolicValue result{.kind = Is::Ratio, .value = left.value, .isEstimate = isEstimate};
     if (kind == BO_Div)
       result.divisor = right.value;
     else
@@ -216,8 +232,8 @@ Datum Lowering::combineRatios(BinaryOperatorKind kind, Datum left, Datum right) 
     return result;
   }
   // The other operand may be 1, or 0 in a sum, so an integer that has wrapped shows in the result.
-  const Datum known = isNumber(left) || op == Op::Div || op == Op::Sub ? left : right;
-  const Datum other = isNumber(left) ? right : left;
+  const SymbolicValue known = isNumber(left) || op == Op::Div || op == Op::Sub ? left : right;
+  const SymbolicValue other = isNumber(left) ? right : left;
   if (!isNumber(known) || other.is(Is::Place)) return {};
   if (known.isEstimate && known.divisor == kNoValue) return known;
   const Program& program = builder_.program();
@@ -230,13 +246,14 @@ Datum Lowering::combineRatios(BinaryOperatorKind kind, Datum left, Datum right) 
           .isEstimate = true};
 }
 
-Datum Lowering::advance(Datum pointer, ValueId amount, bool backwards, OriginId origin) {
+SymbolicValue Lowering::advance(SymbolicValue pointer, ValueId amount, bool backwards,
+                                OriginId origin) {
   const Cell* array = pointer.cell;
   if (!array->isSmall)
     builder_.addSink({.kind = SinkKind::Access,
                       .value = amount,
                       .origin = origin,
-                      .elementSize = static_cast<unsigned>(array->sort.element->bytes),
+                      .elementSize = static_cast<unsigned>(array->type.element->bytes),
                       .target = pointer.holder && !pointer.holder->name.empty()
                                     ? pointer.holder->name
                                     : array->name,
@@ -260,7 +277,7 @@ void Lowering::noteDirection(const Expr* element, Direction direction) {
     sinks.back().direction = direction;
 }
 
-Cell* Lowering::dereference(Datum pointer, OriginId origin) {
+Cell* Lowering::dereference(SymbolicValue pointer, OriginId origin) {
   pointer = memory_.load(pointer);
   // What was taken for an integer of unresolved type was a pointer, and the sum an address.
   if (pointer.is(Is::Integer))
@@ -268,27 +285,29 @@ Cell* Lowering::dereference(Datum pointer, OriginId origin) {
   return elementAt(memory_.pointerOf(pointer), origin);
 }
 
-Datum Lowering::subscript(Datum base, Datum index, OriginId origin) {
+SymbolicValue Lowering::subscript(SymbolicValue base, SymbolicValue index, OriginId origin) {
   if (base.is(Is::Place))
-    if (const std::optional<Datum> component = componentOf(base.cell, index)) return *component;
+    if (const std::optional<SymbolicValue> component = componentOf(base.cell, index))
+      return *component;
   base = memory_.load(base);
-  if (base.is(Is::Place) && base.cell->sort.record) {
-    Call call{.name = qualifiedNameOf(base.cell->sort.record) + "::operator[]",
+  if (base.is(Is::Place) && base.cell->type.record) {
+    Call call{.name = qualifiedNameOf(base.cell->type.record) + "::operator[]",
               .object = base.cell,
               .arguments = {{index, origin}}};
     if (const LibraryFunction* known = unit_.library.find(call.name))
       return callKnown(*known, call);
   }
-  if (base.is(Is::Place) && base.cell->past->listedTensor) {
-    const Past& list = *base.cell->past;
-    return Datum::integer(
+  if (base.is(Is::Place) && base.cell->initial->listedTensor) {
+    const InitialValue& list = *base.cell->initial;
+    return SymbolicValue::integer(
         tensors_.alongAxis(list.listedTensor, list.kind, memory_.integerOf(index), kInt64, origin));
   }
   // A product of unresolved values is a matrix, where their sum may be a pointer.
   if (base.is(Is::Integer) && builder_[builder_.program().sourceOf(base.value)].op == Op::Add)
     dereference(base, origin);
-  const Datum pointer = advance(memory_.pointerOf(base), memory_.integerOf(index), false, origin);
-  return Datum::place(elementAt(pointer, origin));
+  const SymbolicValue pointer =
+      advance(memory_.pointerOf(base), memory_.integerOf(index), false, origin);
+  return SymbolicValue::place(elementAt(pointer, origin));
 }
 
 }  // namespace widthlint

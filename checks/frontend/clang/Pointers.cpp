@@ -7,7 +7,7 @@
 
 namespace widthlint {
 
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kMostTargets = 8;
 
 /// As a base and its derived class are, but not a `__half` and the `float4` that loads eight.
-bool mayBeOneObject(const Sort& a, const Sort& b) {
+bool mayBeOneObject(const SourceType& a, const SourceType& b) {
   if (!a.is(Kind::Object)) return false;
   if (a.bytes == 0 || b.bytes == 0 || !a.record || !b.record) return true;
   return a.record->isDerivedFrom(b.record) || b.record->isDerivedFrom(a.record);
@@ -36,10 +36,10 @@ const clang::FieldDecl* onlyFieldOf(const clang::CXXRecordDecl* record) {
 
 }  // namespace
 
-Cell* Memory::newArray(const Sort& element, const std::string& name, InputKind kind) {
+Cell* Memory::newArray(const SourceType& element, const std::string& name, InputKind kind) {
   Cell* array = given(types_.pointerTo(element), name, kNoOrigin,
                       kind == InputKind::Unknown ? InputKind::Parameter : kind);
-  array->sort.kind = Kind::Array;
+  array->type.kind = Kind::Array;
   array->loopDepth = 0;
   array->birth = 0;
   array->setUnder = kAlways;
@@ -47,26 +47,26 @@ Cell* Memory::newArray(const Sort& element, const std::string& name, InputKind k
   return array;
 }
 
-Datum Memory::null() {
-  return {.kind = Datum::Kind::Pointer,
+SymbolicValue Memory::null() {
+  return {.kind = SymbolicValue::Kind::Pointer,
           .value = builder_.constant(0, kInt64),
           .nonNull = builder_.truth(false)};
 }
 
-Datum Memory::text() {
+SymbolicValue Memory::text() {
   if (!text_) {
-    text_ = newArray(Sort::of({8, true}), "text", InputKind::Table);
+    text_ = newArray(SourceType::of({8, true}), "text", InputKind::Table);
     text_->isSmall = text_->isConstant = true;
-    text_->past->isSet = builder_.truth(true);
+    text_->initial->isSet = builder_.truth(true);
   }
-  return {Datum::Kind::Pointer, builder_.constant(0, kInt64), text_};
+  return {SymbolicValue::Kind::Pointer, builder_.constant(0, kInt64), text_};
 }
 
 Cell* Memory::oneOf(std::vector<Choice> choices) {
   const auto isLarge = [](const Choice& choice) { return !choice.cell->isSmall; };
   const auto large = llvm::find_if(choices, isLarge);
   const Cell* model = (large == choices.end() ? choices.front() : *large).cell;
-  Cell* cell = given(model->sort, model->name, model->origin, InputKind::Parameter);
+  Cell* cell = given(model->type, model->name, model->origin, InputKind::Parameter);
   cell->isSmall = model->isSmall;
   cell->isShared = llvm::any_of(choices, [](const Choice& each) { return each.cell->isShared; });
   cell->choices = std::move(choices);
@@ -95,20 +95,20 @@ Cell* Memory::oneArrayOf(std::vector<Choice> choices) {
   array = oneOf(std::move(choices));
   const bool isTangled = countChoices(array) > kMostTargets;
   if (isTangled) forget(array);
-  if (isTangled || array->sort.element->is(Kind::Real)) array->choices.clear();
+  if (isTangled || array->type.element->is(Kind::Real)) array->choices.clear();
   return array;
 }
 
-Datum Memory::eitherPointer(ValueId condition, Datum first, Datum second) {
-  if (!first.is(Datum::Kind::Pointer)) first = pointerOf(first);
-  if (!second.is(Datum::Kind::Pointer)) second = pointerOf(second);
-  Datum pointer = first.cell ? first : second;
+SymbolicValue Memory::eitherPointer(ValueId condition, SymbolicValue first, SymbolicValue second) {
+  if (!first.is(SymbolicValue::Kind::Pointer)) first = pointerOf(first);
+  if (!second.is(SymbolicValue::Kind::Pointer)) second = pointerOf(second);
+  SymbolicValue pointer = first.cell ? first : second;
   if (first.cell && second.cell) {
     pointer.cell = oneArrayOf({{condition, first.cell}, {kNoValue, second.cell}});
     pointer.value = builder_.select(condition, first.value, second.value);
     if (first.cell->isSmall) pointer.holder = second.holder;
   }
-  const auto nonNull = [&](Datum each) {
+  const auto nonNull = [&](SymbolicValue each) {
     return each.nonNull == kNoValue ? builder_.truth(true) : each.nonNull;
   };
   if (first.nonNull != kNoValue || second.nonNull != kNoValue)
@@ -116,24 +116,24 @@ Datum Memory::eitherPointer(ValueId condition, Datum first, Datum second) {
   return pointer;
 }
 
-Cell* Memory::pointeeOf(Past& past, const Cell& pointer) {
-  if (past.pointee) return past.pointee;
-  if (past.condition != kNoValue)
-    return past.pointee = oneArrayOf({{past.condition, pointeeOf(*past.ifTrue, pointer)},
-                                      {kNoValue, pointeeOf(*past.ifFalse, pointer)}});
-  Sort item = pointer.sort.element ? *pointer.sort.element : types_.itemSort(pointer.sort);
-  if (!pointer.sort.element && !item.is(Kind::Integer)) item = types_.partSort(pointer.sort, "[]");
-  past.pointee = newArray(item, past.name, past.kind);
-  past.pointee->origin = pointer.origin;
-  past.pointee->past->total = past.total;
-  return past.pointee;
+Cell* Memory::pointeeOf(InitialValue& initial, const Cell& pointer) {
+  if (initial.pointee) return initial.pointee;
+  if (initial.condition != kNoValue)
+    return initial.pointee = oneArrayOf({{initial.condition, pointeeOf(*initial.ifTrue, pointer)},
+                                         {kNoValue, pointeeOf(*initial.ifFalse, pointer)}});
+  SourceType item = pointer.type.element ? *pointer.type.element : types_.itemType(pointer.type);
+  if (!pointer.type.element && !item.is(Kind::Integer)) item = types_.partType(pointer.type, "[]");
+  initial.pointee = newArray(item, initial.name, initial.kind);
+  initial.pointee->origin = pointer.origin;
+  initial.pointee->initial->total = initial.total;
+  return initial.pointee;
 }
 
-Datum Memory::loadPointer(Cell* cell) {
+SymbolicValue Memory::loadPointer(Cell* cell) {
   if (!cell->choices.empty()) {
-    Datum pointer = pointerOf(Datum::place(cell->choices.back().cell));
+    SymbolicValue pointer = pointerOf(SymbolicValue::place(cell->choices.back().cell));
     for (const auto& [condition, choice] : std::views::reverse(cell->choices) | std::views::drop(1))
-      pointer = eitherPointer(condition, pointerOf(Datum::place(choice)), pointer);
+      pointer = eitherPointer(condition, pointerOf(SymbolicValue::place(choice)), pointer);
     return pointer;
   }
   std::vector<Choice> arrays;
@@ -148,33 +148,34 @@ Datum Memory::loadPointer(Cell* cell) {
   for (const auto& [guard, target] : std::views::reverse(cell->targets)) {
     const ValueId condition = builder_.conditionFor(guard);
     if (builder_.constantOf(condition) == 0) continue;
-    arrays.push_back({condition, target ? target : pointeeOf(*cell->past, *cell)});
+    arrays.push_back({condition, target ? target : pointeeOf(*cell->initial, *cell)});
     isCovered = builder_.constantOf(condition).has_value();
     if (isCovered) break;
   }
-  if (arrays.empty() || (!isCovered && cell->past->content == Past::Content::Given))
-    arrays.push_back({kNoValue, pointeeOf(*cell->past, *cell)});
-  Datum pointer{Datum::Kind::Pointer, read(cell), oneArrayOf(std::move(arrays)), kNoValue, cell};
+  if (arrays.empty() || (!isCovered && cell->initial->content == InitialValue::Content::Given))
+    arrays.push_back({kNoValue, pointeeOf(*cell->initial, *cell)});
+  SymbolicValue pointer{SymbolicValue::Kind::Pointer, read(cell), oneArrayOf(std::move(arrays)),
+                        kNoValue, cell};
   if (cell->nonNull && !isAliased) pointer.nonNull = variables_.read(*cell->nonNull);
   return pointer;
 }
 
-void Memory::storePointer(Cell* cell, Datum value, OriginId origin) {
+void Memory::storePointer(Cell* cell, SymbolicValue value, OriginId origin) {
   // What was taken for an integer of unresolved type was a pointer, and the sum an address.
-  if (value.is(Datum::Kind::Integer) && builder_.typeOf(value.value).isWide())
+  if (value.is(SymbolicValue::Kind::Integer) && builder_.typeOf(value.value).isWide())
     builder_.addSink({.kind = SinkKind::Access,
                       .value = value.value,
                       .origin = origin,
-                      .elementSize = static_cast<unsigned>(cell->sort.element->bytes),
+                      .elementSize = static_cast<unsigned>(cell->type.element->bytes),
                       .target = cell->name});
-  const bool isNull = value.is(Datum::Kind::Pointer) && !value.cell;
+  const bool isNull = value.is(SymbolicValue::Kind::Pointer) && !value.cell;
   if (value.nonNull != kNoValue && !cell->nonNull && !cell->isShared)
     cell->nonNull = variables_.declareOutside(builder_.truth(true), cell->loopDepth);
   if (cell->nonNull)
     variables_.write(*cell->nonNull,
                      value.nonNull == kNoValue ? builder_.truth(true) : value.nonNull);
   if (!isNull) {
-    value = viewAs(value, *cell->sort.element);
+    value = viewAs(value, *cell->type.element);
     // `p += n` leaves it where it was.
     if (value.holder != cell || cell->targets.size() > 1)
       cell->targets.emplace_back(builder_.guard(), value.cell);
@@ -185,40 +186,40 @@ void Memory::storePointer(Cell* cell, Datum value, OriginId origin) {
 void Memory::mayAlsoPointTo(Cell* pointer, Cell* array) {
   const GuardId before = builder_.guard();
   builder_.assume(anyTruth(), kNoOrigin);
-  pointer->targets.emplace_back(builder_.guard(),
-                                viewAs(load(Datum::place(array)), *pointer->sort.element).cell);
+  pointer->targets.emplace_back(
+      builder_.guard(), viewAs(load(SymbolicValue::place(array)), *pointer->type.element).cell);
   builder_.setGuard(before);
 }
 
-Datum Memory::pointerOf(Datum datum) {
-  datum = load(datum);
-  if (datum.is(Datum::Kind::Pointer) && datum.cell) return datum;
+SymbolicValue Memory::pointerOf(SymbolicValue symbolic) {
+  symbolic = load(symbolic);
+  if (symbolic.is(SymbolicValue::Kind::Pointer) && symbolic.cell) return symbolic;
   const ValueId zero = builder_.constant(0, kInt64);
-  if (!datum.is(Datum::Kind::Place))
-    return {Datum::Kind::Pointer, zero, newArray({}, "", InputKind::Unknown)};
-  Cell* object = datum.cell;
+  if (!symbolic.is(SymbolicValue::Kind::Place))
+    return {SymbolicValue::Kind::Pointer, zero, newArray({}, "", InputKind::Unknown)};
+  Cell* object = symbolic.cell;
   if (const auto items = object->fields.find(kPointeePart); items != object->fields.end())
-    return {Datum::Kind::Pointer, zero, items->second};
-  if (const clang::FieldDecl* items = onlyFieldOf(object->sort.record))
-    if (const Sort sort = types_.sortOf(items, object->sort.bindings); sort.is(Kind::Array))
-      return load(Datum::place(field(object, items->getName(), sort, kNoOrigin)));
+    return {SymbolicValue::Kind::Pointer, zero, items->second};
+  if (const clang::FieldDecl* items = onlyFieldOf(object->type.record))
+    if (const SourceType type = types_.typeOf(items, object->type.bindings); type.is(Kind::Array))
+      return load(SymbolicValue::place(field(object, items->getName(), type, kNoOrigin)));
   if (object->choices.empty())
-    return {Datum::Kind::Pointer, zero, pointeeOf(*object->past, *object)};
+    return {SymbolicValue::Kind::Pointer, zero, pointeeOf(*object->initial, *object)};
   std::vector<Choice> arrays = object->choices;
-  for (Choice& choice : arrays) choice.cell = pointerOf(Datum::place(choice.cell)).cell;
-  return {Datum::Kind::Pointer, zero, oneArrayOf(std::move(arrays))};
+  for (Choice& choice : arrays) choice.cell = pointerOf(SymbolicValue::place(choice.cell)).cell;
+  return {SymbolicValue::Kind::Pointer, zero, oneArrayOf(std::move(arrays))};
 }
 
-Datum Memory::addressOf(Cell* cell) {
-  if (cell->sort.is(Kind::Array)) return load(Datum::place(cell));
+SymbolicValue Memory::addressOf(Cell* cell) {
+  if (cell->type.is(Kind::Array)) return load(SymbolicValue::place(cell));
   // `&table[0][0]` is the start of all the rows.
   if (Cell* rows = cell->array ? cell->array->array : nullptr;
-      rows && rows->isSmall && rows->sort.element->is(Kind::Array) &&
-      cell->sort.is(Kind::Integer) && builder_.constantOf(cell->index) == 0 &&
+      rows && rows->isSmall && rows->type.element->is(Kind::Array) &&
+      cell->type.is(Kind::Integer) && builder_.constantOf(cell->index) == 0 &&
       builder_.constantOf(cell->array->index) == 0)
-    return viewAs(load(Datum::place(rows)), cell->sort);
+    return viewAs(load(SymbolicValue::place(rows)), cell->type);
   if (!cell->array) {
-    cell->array = newArray(cell->sort, cell->name, InputKind::Unknown);
+    cell->array = newArray(cell->type, cell->name, InputKind::Unknown);
     cell->array->isSmall = !cell->isShared;
     cell->array->elements = {cell};
     // `(&v.x)[1]` is another field.
@@ -226,14 +227,14 @@ Datum Memory::addressOf(Cell* cell) {
     cell->array->holdsStores = cell->holdsStores;
     cell->index = builder_.constant(0, kInt64);
   }
-  return {Datum::Kind::Pointer, cell->index, cell->array};
+  return {SymbolicValue::Kind::Pointer, cell->index, cell->array};
 }
 
-Datum Memory::viewAs(Datum pointer, const Sort& element) {
-  if (pointer.is(Datum::Kind::Pointer) && !pointer.cell) return pointer;
+SymbolicValue Memory::viewAs(SymbolicValue pointer, const SourceType& element) {
+  if (pointer.is(SymbolicValue::Kind::Pointer) && !pointer.cell) return pointer;
   pointer = pointerOf(pointer);
   const auto isAlike = [&](const Cell* array) {
-    const Sort& current = *array->sort.element;
+    const SourceType& current = *array->type.element;
     return current.kind == element.kind && current.integer == element.integer &&
            (current.bytes == element.bytes || mayBeOneObject(current, element));
   };
@@ -242,17 +243,18 @@ Datum Memory::viewAs(Datum pointer, const Sort& element) {
   Cell*& view = array->fields[std::to_string(static_cast<int>(element.kind)) + ":" +
                               std::to_string(element.bytes) + toString(element.integer)];
   if (!view) {
-    view = newArray(element, array->name, array->past->kind);
+    view = newArray(element, array->name, array->initial->kind);
     view->origin = array->origin;
     view->isSmall = array->isSmall;
     view->viewed = array;
-    if (array->isSmall) view->past->kind = array->past->kind;
+    if (array->isSmall) view->initial->kind = array->initial->kind;
   }
   pointer.cell = view;
   // Stores of floating-point data through the view are not followed.
   if (array->isSmall)
     for (Cell* known : std::vector(array->elements))
-      if (!known->isConstant && (known->holdsStores || known->past->content == Past::Content::Zero))
+      if (!known->isConstant &&
+          (known->holdsStores || known->initial->content == InitialValue::Content::Zero))
         forget(known);
   return pointer;
 }

@@ -22,8 +22,8 @@ constexpr std::array<llvm::StringLiteral, 3> kOpenClSizes{"get_global_size", "ge
                                                           "get_num_groups"};
 
 bool isOfClass(const Argument& argument, std::initializer_list<llvm::StringRef> names) {
-  return argument.datum.is(Datum::Kind::Place) &&
-         isModelClass(argument.datum.cell->sort.record, names);
+  return argument.symbolic.is(SymbolicValue::Kind::Place) &&
+         isModelClass(argument.symbolic.cell->type.record, names);
 }
 
 const FunctionDecl* functionOf(const Member& member) {
@@ -80,7 +80,7 @@ const StringLiteral* literalArgument(const Expr* call, unsigned position) {
 
 }  // namespace
 
-std::optional<Datum> Lowering::launchOverRange(const Call& call) {
+std::optional<SymbolicValue> Lowering::launchOverRange(const Call& call) {
   const llvm::StringRef name = call.lastName();
   if (!call.expression) return std::nullopt;
   if (name.starts_with("cl")) return callOpenCl(call);
@@ -91,7 +91,7 @@ std::optional<Datum> Lowering::launchOverRange(const Call& call) {
   return std::nullopt;
 }
 
-ValueId Lowering::launchSize(Datum size, const Call& call, llvm::StringRef target) {
+ValueId Lowering::launchSize(SymbolicValue size, const Call& call, llvm::StringRef target) {
   const ValueId value = memory_.integerOf(size);
   builder_.addSink({SinkKind::Launch, value, originOf(call.expression), 0, target.str()});
   return value;
@@ -113,9 +113,9 @@ ValueId Lowering::groupsIn(ValueId workItems, ValueId groupSize) {
   return builder_.binaryIn(kUInt64, Op::Div, workItems, groupSize);
 }
 
-Datum Lowering::axisOf(Cell* range, unsigned axis) {
-  return Datum::place(memory_.element(memory_.pointerOf(member(range, "at")).cell,
-                                      builder_.constant(axis, kInt64)));
+SymbolicValue Lowering::axisOf(Cell* range, unsigned axis) {
+  return SymbolicValue::place(memory_.element(memory_.pointerOf(member(range, "at")).cell,
+                                              builder_.constant(axis, kInt64)));
 }
 
 void Lowering::runOnGrid(const Call& call, Callable kernel, const WorkGrid& grid,
@@ -142,20 +142,21 @@ void Lowering::runOnGrid(const Call& call, Callable kernel, const WorkGrid& grid
   memory_.forgetKernelWrites();
 }
 
-/// What SYCL passes for a kernel's first parameter. `item` is the sort that the range prescribes.
-Argument Lowering::workItemFor(const Member& kernel, const Sort& item) {
+/// What SYCL passes for a kernel's first parameter. `item` is the type that the range prescribes.
+Argument Lowering::workItemFor(const Member& kernel, const SourceType& item) {
   const ParmVarDecl* parameter = functionOf(kernel)->getParamDecl(0);
-  const Sort sort = types_.sortOf(parameter, kernel.bindings);
+  const SourceType type = types_.typeOf(parameter, kernel.bindings);
   const ValueId first = builder_.convert(askGrid(WorkQuery::GlobalId, 0), kUInt64);
-  if (sort.is(Sort::Kind::Integer)) return {Datum::integer(first), originOf(parameter)};
-  Cell* cell = memory_.local(sort.isOpen() ? item : sort, "", kNoOrigin);
-  cell->past->number = first;
-  grid_->item = cell->past;
-  if (isModelClass(sort.record, {"id"}))
+  if (type.is(SourceType::Kind::Integer))
+    return {SymbolicValue::integer(first), originOf(parameter)};
+  Cell* cell = memory_.local(type.isOpen() ? item : type, "", kNoOrigin);
+  cell->initial->number = first;
+  grid_->item = cell->initial;
+  if (isModelClass(type.record, {"id"}))
     for (unsigned axis = 0; axis < 3; ++axis)
-      memory_.store(axisOf(cell, axis).cell, Datum::integer(askGrid(WorkQuery::GlobalId, axis)),
-                    kNoOrigin);
-  return {Datum::place(cell)};
+      memory_.store(axisOf(cell, axis).cell,
+                    SymbolicValue::integer(askGrid(WorkQuery::GlobalId, axis)), kNoOrigin);
+  return {SymbolicValue::place(cell)};
 }
 
 bool Lowering::launchSycl(const Call& call) {
@@ -165,14 +166,14 @@ bool Lowering::launchSycl(const Call& call) {
   const bool isCount = range == arguments.end();
   if (isCount) range = arguments.begin();
   if (arguments.empty() || builder_.inKernel() || call.lastName() == "parallel_for_work_group" ||
-      (isCount && !(call.object && isModelClass(call.object->sort.record, {"queue", "handler"}) &&
-                    memory_.sortOf(range->datum).is(Sort::Kind::Integer))))
+      (isCount && !(call.object && isModelClass(call.object->type.record, {"queue", "handler"}) &&
+                    memory_.typeOf(range->symbolic).is(SourceType::Kind::Integer))))
     return false;
   const auto* function = std::find_if(range + 1, arguments.end(), [&](const Argument& each) {
-    return !functionsIn(each.datum).front().overloads.empty();
+    return !functionsIn(each.symbolic).front().overloads.empty();
   });
   if (function == arguments.end()) return false;
-  std::vector<Callable> kernels = functionsIn(function->datum);
+  std::vector<Callable> kernels = functionsIn(function->symbolic);
   const bool isFreeFunction = isModel(functionOf(kernels.front().overloads.front()));
   if (Call naming{.expression = call.expression}; isFreeFunction)
     kernels = functionsIn(callEach(naming, kernels));
@@ -183,24 +184,25 @@ bool Lowering::launchSycl(const Call& call) {
     return false;
 
   const bool hasGroups = isOfClass(*range, {"nd_range"});
-  Cell* global = hasGroups ? member(range->datum.cell, "global").cell : range->datum.cell;
+  Cell* global = hasGroups ? member(range->symbolic.cell, "global").cell : range->symbolic.cell;
   WorkGrid grid;
   if (!isCount)
     grid.rank =
-        rankOf(global->sort.record)
+        rankOf(global->type.record)
             .value_or(builder_.constantOf(memory_.integerOf(member(global, "rank"))).value_or(3));
   for (unsigned axis = 0; axis < std::min(grid.rank, 3U); ++axis) {
     const ValueId all = builder_.convert(
-        launchSize(isCount ? range->datum : axisOf(global, axis), call, "the global range"),
+        launchSize(isCount ? range->symbolic : axisOf(global, axis), call, "the global range"),
         kUInt64);
-    grid.groupSize[axis] = hasGroups
-                               ? launchSize(axisOf(member(range->datum.cell, "local").cell, axis),
-                                            call, "the local range")
-                               : builder_.constant(1, kUInt32);
+    grid.groupSize[axis] =
+        hasGroups ? launchSize(axisOf(member(range->symbolic.cell, "local").cell, axis), call,
+                               "the local range")
+                  : builder_.constant(1, kUInt32);
     grid.total[axis] = all;
     grid.groups[axis] = hasGroups ? groupsIn(all, grid.groupSize[axis]) : all;
   }
-  const Sort item = hasGroups ? member(range->datum.cell, "item").cell->sort : Sort{};
+  const SourceType item =
+      hasGroups ? member(range->symbolic.cell, "item").cell->type : SourceType{};
   forEachCallable(kernels, [&](const Callable& kernel) {
     runOnGrid(call, kernel, grid, [&](const Member& chosen) -> std::vector<Argument> {
       if (isFreeFunction) return {function + 1, arguments.end()};
@@ -213,11 +215,11 @@ bool Lowering::launchSycl(const Call& call) {
 /// Each axis's first position and the one past its last. Empty for a team, or if they are hidden.
 std::vector<std::pair<ValueId, ValueId>> Lowering::boundsOfPolicy(const Argument& policy) {
   std::vector<std::pair<ValueId, ValueId>> bounds;
-  const auto add = [&](Datum first, Datum last) {
+  const auto add = [&](SymbolicValue first, SymbolicValue last) {
     const ValueId begin = memory_.integerOf(first);
     bounds.emplace_back(begin, memory_.integerOf(last));
   };
-  Cell* cell = policy.datum.cell;
+  Cell* cell = policy.symbolic.cell;
   if (isOfClass(policy, {"RangePolicy", "NestedRange"})) {
     add(member(cell, "first"), member(cell, "last"));
   } else if (isOfClass(policy, {"MDRangePolicy"})) {
@@ -226,7 +228,7 @@ std::vector<std::pair<ValueId, ValueId>> Lowering::boundsOfPolicy(const Argument
     for (unsigned axis = 0; axis < std::min(rank, kMostAxes); ++axis)
       add(axisOf(member(cell, "lower").cell, axis), axisOf(upper, axis));
   } else if (!isOfClass(policy, {"TeamPolicy"})) {
-    add(Datum::integer(builder_.constant(0, kInt64)), policy.datum);
+    add(SymbolicValue::integer(builder_.constant(0, kInt64)), policy.symbolic);
   }
   return bounds;
 }
@@ -235,14 +237,14 @@ bool Lowering::launchKokkos(const Call& call) {
   const Arguments arguments = call.arguments;
   const auto* policy = llvm::find_if(arguments, [&](const Argument& each) {
     return isOfClass(each, {"RangePolicy", "MDRangePolicy", "TeamPolicy", "NestedRange"}) ||
-           memory_.sortOf(each.datum).is(Sort::Kind::Integer);
+           memory_.typeOf(each.symbolic).is(SourceType::Kind::Integer);
   });
   if (arguments.end() - policy < 2) return false;
   const bool isTeam = isOfClass(*policy, {"TeamPolicy"});
   const bool isNested = isOfClass(*policy, {"NestedRange"});
-  std::vector<Callable> kernels = functionsIn(policy[1].datum);
+  std::vector<Callable> kernels = functionsIn(policy[1].symbolic);
   const std::vector<std::pair<ValueId, ValueId>> bounds = boundsOfPolicy(*policy);
-  const std::vector<QualType> traits = traitsOf(memory_.sortOf(policy->datum).record);
+  const std::vector<QualType> traits = traitsOf(memory_.typeOf(policy->symbolic).record);
   Callable& kernel = kernels.front();
   keepCalled(kernel.overloads, traits, isTeam ? 1 : bounds.size(),
              call.lastName() != "parallel_for");
@@ -256,8 +258,8 @@ bool Lowering::launchKokkos(const Call& call) {
   std::vector<ValueId> counts;
   for (auto [begin, end] : bounds) {
     if (index != traits.end())
-      end = memory_.integerOf(convert(Datum::integer(end), sortOf(*index), policy->origin));
-    if (!isNested) launchSize(Datum::integer(end), call, "the range");
+      end = memory_.integerOf(convert(SymbolicValue::integer(end), typeOf(*index), policy->origin));
+    if (!isNested) launchSize(SymbolicValue::integer(end), call, "the range");
     counts.push_back(builder_.constantOf(begin) == 0
                          ? builder_.convert(end, kInt64)
                          : builder_.binaryIn(kInt64, Op::Sub, end, begin));
@@ -265,14 +267,14 @@ bool Lowering::launchKokkos(const Call& call) {
   llvm::copy(llvm::ArrayRef(counts).take_front(3), grid.groups.begin());
   grid.groupSize.fill(isTeam ? kNoValue : builder_.constant(1, kUInt32));
   if (isTeam) {
-    grid.groups[0] = launchSize(member(policy->datum.cell, "league"), call, "the league");
+    grid.groups[0] = launchSize(member(policy->symbolic.cell, "league"), call, "the league");
     grid.names[1] = "team_size(?)";
   }
 
   const auto argumentsFor = [&](const Member& chosen) {
     const FunctionDecl* function = functionOf(chosen);
     std::vector<Argument> given(tagOf(function) ? 1 : 0);
-    if (isTeam) given.push_back({member(policy->datum.cell, "member")});
+    if (isTeam) given.push_back({member(policy->symbolic.cell, "member")});
     for (size_t axis = 0; axis < counts.size() && given.size() < function->getNumParams(); ++axis) {
       ValueId at =
           isNested || axis >= 3
@@ -281,7 +283,7 @@ bool Lowering::launchKokkos(const Call& call) {
               : grid_->group[axis];
       if (builder_.constantOf(bounds[axis].first) != 0)
         at = builder_.binaryIn(kInt64, Op::Add, bounds[axis].first, at);
-      given.push_back({Datum::integer(builder_.convert(at, kInt64)),
+      given.push_back({SymbolicValue::integer(builder_.convert(at, kInt64)),
                        originOf(function->getParamDecl(given.size()))});
     }
     return given;
@@ -295,27 +297,27 @@ bool Lowering::launchKokkos(const Call& call) {
     runOnGrid(call, kernel, grid, argumentsFor);
   }
   for (const Argument& total : llvm::make_range(policy + 2, arguments.end()))
-    if (total.datum.is(Datum::Kind::Place)) memory_.overwrite(total.datum.cell);
+    if (total.symbolic.is(SymbolicValue::Kind::Place)) memory_.overwrite(total.symbolic.cell);
   return true;
 }
 
-std::optional<Datum> Lowering::callOpenCl(const Call& call) {
+std::optional<SymbolicValue> Lowering::callOpenCl(const Call& call) {
   const llvm::StringRef name = call.lastName();
   const Arguments arguments = call.arguments;
   if (name == "clCreateKernel" && arguments.size() == 3) {
     const StringLiteral* kernel = literalArgument(call.expression, 1);
     if (!kernel) return std::nullopt;
-    letWrite(arguments[2].datum, nullptr);
-    const Datum handle = memory_.pointerOf(unknown(call.result, call.expression));
+    letWrite(arguments[2].symbolic, nullptr);
+    const SymbolicValue handle = memory_.pointerOf(unknown(call.result, call.expression));
     namedKernels_[handle.cell] = {kernel->getString().str()};
     unit_.kernelNames.try_emplace(kernel->getString().str(), false);
     return handle;
   }
   const bool isLaunch = name == "clEnqueueNDRangeKernel" && arguments.size() == 9;
   if (!isLaunch && (name != "clSetKernelArg" || arguments.size() != 4)) return std::nullopt;
-  const auto kernel = namedKernels_.find(memory_.load(arguments[isLaunch ? 1 : 0].datum).cell);
+  const auto kernel = namedKernels_.find(memory_.load(arguments[isLaunch ? 1 : 0].symbolic).cell);
   const std::optional<Int> number = builder_.constantOf(
-      memory_.integerOf(arguments[isLaunch ? 2 : 1].datum));  // Of axes, or of the argument.
+      memory_.integerOf(arguments[isLaunch ? 2 : 1].symbolic));  // Of axes, or of the argument.
   if (kernel == namedKernels_.end() || !(number >= 0 && number < kMostKernelArguments)) {
     if (kernel != namedKernels_.end()) namedKernels_.erase(kernel);
     unit_.launchesUnknownKernel |= isLaunch;
@@ -327,12 +329,14 @@ std::optional<Datum> Lowering::callOpenCl(const Call& call) {
   }
   std::vector<Argument>& slots = kernel->second.arguments;
   slots.resize(std::max(slots.size(), static_cast<size_t>(*number) + 1));
-  if (const Datum source = memory_.load(arguments[3].datum); source.cell) {
+  if (const SymbolicValue source = memory_.load(arguments[3].symbolic); source.cell) {
     Argument& slot = slots[static_cast<size_t>(*number)];
-    if (!slot.datum.cell)
-      slot.datum = Datum::place(memory_.local({Sort::Kind::Deduced}, "", kNoOrigin));
+    if (!slot.symbolic.cell)
+      slot.symbolic =
+          SymbolicValue::place(memory_.local({SourceType::Kind::Deduced}, "", kNoOrigin));
     slot.origin = arguments[3].origin;
-    memory_.store(slot.datum.cell, Datum::place(dereference(source, kNoOrigin)), kNoOrigin);
+    memory_.store(slot.symbolic.cell, SymbolicValue::place(dereference(source, kNoOrigin)),
+                  kNoOrigin);
     // The kernel may never be found, and its arguments are sizes all the same.
     offerAsSize(slot, nullptr, call);
   }
@@ -349,13 +353,13 @@ void Lowering::enqueue(const NamedKernel& kernel, unsigned rank, const Call& cal
                 .guard = builder_.guard(),
                 .isLaunch = true};
   for (const Argument& argument : kernel.arguments) {
-    site.before.push_back(snapshots_.of(argument.datum));
+    site.before.push_back(snapshots_.of(argument.symbolic));
     site.argumentOrigins.push_back(argument.origin);
   }
-  const Datum global = memory_.pointerOf(call.arguments[4].datum);
-  const Datum local = memory_.load(call.arguments[5].datum);
+  const SymbolicValue global = memory_.pointerOf(call.arguments[4].symbolic);
+  const SymbolicValue local = memory_.load(call.arguments[5].symbolic);
   // With an offset, the global size does not bound the positions.
-  const bool startsAtZero = !memory_.load(call.arguments[3].datum).cell;
+  const bool startsAtZero = !memory_.load(call.arguments[3].symbolic).cell;
   const ValueId one = builder_.constant(1, kUInt32);
   Launch launch{.kernel = kernel.name,
                 .origin = origin,
@@ -367,8 +371,8 @@ void Lowering::enqueue(const NamedKernel& kernel, unsigned rank, const Call& cal
   builder_.leaveKernel();
   Snapshot sizes;
   for (unsigned axis = 0; axis < rank; ++axis) {
-    const auto sizeIn = [&](Datum list, llvm::StringRef target) {
-      const Datum at = Datum::integer(builder_.constant(axis, kInt64));
+    const auto sizeIn = [&](SymbolicValue list, llvm::StringRef target) {
+      const SymbolicValue at = SymbolicValue::integer(builder_.constant(axis, kInt64));
       return builder_.convert(launchSize(subscript(list, at, kNoOrigin), call, target), kUInt64);
     };
     const auto give = [&](llvm::StringRef function, ValueId value) {
@@ -377,7 +381,7 @@ void Lowering::enqueue(const NamedKernel& kernel, unsigned rank, const Call& cal
     const ValueId all = sizeIn(global, "the global size");
     builder_.edit().launches[site.launch].grid[axis] = all;
     if (startsAtZero) give(kOpenClSizes[0], all);
-    if (!local.is(Datum::Kind::Pointer) || !local.cell) continue;
+    if (!local.is(SymbolicValue::Kind::Pointer) || !local.cell) continue;
     const ValueId perGroup = sizeIn(local, "the local size");
     give(kOpenClSizes[1], perGroup);
     give(kOpenClSizes[2], groupsIn(all, perGroup));

@@ -56,21 +56,21 @@ std::optional<llvm::StringRef> Lowering::recoveredMember(const RecoveryExpr* bro
   return text.take_while(isWordLetter);
 }
 
-Datum Lowering::evaluateRecovered(const RecoveryExpr* broken) {
+SymbolicValue Lowering::evaluateRecovered(const RecoveryExpr* broken) {
   const llvm::ArrayRef<const Expr*> parts = broken->subExpressions();
-  const Sort sort = sortOf(broken->getType());
+  const SourceType type = typeOf(broken->getType());
   if (parts.empty()) {
     const std::string name = unit_.origins.textOf(broken->getSourceRange());
     const bool looksConstant = llvm::none_of(name, llvm::isLower) ||
                                (name.size() > 1 && name[0] == 'k' && llvm::isUpper(name[1]));
     if (looksConstant) {
-      const Datum constant = tunable(name, kInt32, originOf(broken));
-      if (constant.is(Datum::Kind::Integer)) builder_.edit(constant.value).isUnread = true;
+      const SymbolicValue constant = tunable(name, kInt32, originOf(broken));
+      if (constant.is(SymbolicValue::Kind::Integer)) builder_.edit(constant.value).isUnread = true;
       return constant;
     }
     if (const auto known = remembered_.find(name); known != remembered_.end()) return known->second;
-    const Datum value = unknown({}, broken, InputKind::Parameter);
-    value.cell->past->isUnread = true;
+    const SymbolicValue value = unknown({}, broken, InputKind::Parameter);
+    value.cell->initial->isUnread = true;
     return remembered_[name] = value;
   }
   const bool startsWithOperand = parts[0]->getBeginLoc() == broken->getBeginLoc();
@@ -92,13 +92,13 @@ Datum Lowering::evaluateRecovered(const RecoveryExpr* broken) {
     if (next.starts_with('(') || isa<OverloadExpr>(parts[0]))
       return evaluateCall(broken, parts[0], parts.drop_front());
     if (next.starts_with('[') && parts.size() == 2) {
-      const Datum base = evaluate(parts[0]);
+      const SymbolicValue base = evaluate(parts[0]);
       return subscript(base, evaluate(parts[1]), originOf(broken));
     }
     if (const auto kind = operatorAt(next); kind && parts.size() == 2)
       return evaluateBinary(*kind, parts[0], parts[1], broken);
   }
-  return callUnknown({broken, "", nullptr, argumentsOf(parts), sort}, nullptr);
+  return callUnknown({broken, "", nullptr, argumentsOf(parts), type}, nullptr);
 }
 
 }  // namespace widthlint

@@ -16,8 +16,8 @@ constexpr size_t kMostStepsForExactCalls = 50'000;
 
 }  // namespace
 
-std::optional<Datum> Lowering::callRecursively(Member callee, const Callable& callable,
-                                               Call& call) {
+std::optional<SymbolicValue> Lowering::callRecursively(Member callee, const Callable& callable,
+                                                       Call& call) {
   const auto* function = cast<FunctionDecl>(callee.declaration);
   std::vector<const Frame*> running;
   for (const Frame* active = frame_; active; active = active->caller)
@@ -29,8 +29,8 @@ std::optional<Datum> Lowering::callRecursively(Member callee, const Callable& ca
   std::vector<size_t> changed;
   bool changesConstants = true;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-    if (!memory_.sortOf(argument.datum).is(Sort::Kind::Integer)) continue;
-    const ValueId value = memory_.integerOf(argument.datum);
+    if (!memory_.typeOf(argument.symbolic).is(SourceType::Kind::Integer)) continue;
+    const ValueId value = memory_.integerOf(argument.symbolic);
     const ValueId before = index < latest.arguments.size() ? latest.arguments[index] : kNoValue;
     if (before != kNoValue ? memory_.isSame(value, before) : latest.standsForRecursion) continue;
     changed.push_back(index);
@@ -56,13 +56,13 @@ std::optional<Datum> Lowering::callRecursively(Member callee, const Callable& ca
           index < function->getNumParams() ? function->getParamDecl(index) : nullptr;
       offerAsSize(argument, parameter, call);
       if (parameter && parameter->getType()->isLValueReferenceType() &&
-          argument.datum.is(Datum::Kind::Place) &&
+          argument.symbolic.is(SymbolicValue::Kind::Place) &&
           !parameter->getType()->getPointeeType().isConstQualified())
-        memory_.forget(argument.datum.cell, InputKind::Parameter);
+        memory_.forget(argument.symbolic.cell, InputKind::Parameter);
       else
-        argument.datum = Datum::place(memory_.given(memory_.sortOf(argument.datum),
-                                                    parameter ? parameter->getNameAsString() : "",
-                                                    argument.origin, InputKind::Parameter));
+        argument.symbolic = SymbolicValue::place(memory_.given(
+            memory_.typeOf(argument.symbolic), parameter ? parameter->getNameAsString() : "",
+            argument.origin, InputKind::Parameter));
     }
   }
   const GuardId before = builder_.guard();
@@ -71,7 +71,7 @@ std::optional<Datum> Lowering::callRecursively(Member callee, const Callable& ca
   if (!isExact)
     for (const size_t index : changed) frame.arguments[index] = kNoValue;
   bindParameters(frame, general);
-  const Datum result = executeFrame(frame);
+  const SymbolicValue result = executeFrame(frame);
   // What it tested of the free arguments says nothing of the real ones.
   if (!isExact) builder_.setGuard(before);
   return result;

@@ -6,14 +6,14 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
 bool isMarkedInvented(const Decl* declaration) { return findMark(declaration, kInventedMark); }
 
-Datum markUnread(Datum constant, Builder& builder) {
-  if (constant.is(Datum::Kind::Integer)) builder.edit(constant.value).isUnread = true;
+SymbolicValue markUnread(SymbolicValue constant, Builder& builder) {
+  if (constant.is(SymbolicValue::Kind::Integer)) builder.edit(constant.value).isUnread = true;
   return constant;
 }
 
@@ -35,16 +35,17 @@ bool isCoordinateVariable(llvm::StringRef name) {
 
 }  // namespace
 
-Datum Lowering::callableOf(Callable callable) {
+SymbolicValue Lowering::callableOf(Callable callable) {
   Cell* cell = memory_.given({Kind::Object}, "", kNoOrigin, InputKind::Unknown);
   callable.namedIn = frame_;
   cell->callables.push_back(std::move(callable));
-  return Datum::place(cell);
+  return SymbolicValue::place(cell);
 }
 
-Datum Lowering::tunable(const std::string& name, IntType type, OriginId origin) {
+SymbolicValue Lowering::tunable(const std::string& name, IntType type, OriginId origin) {
   const auto [entry, isNew] = remembered_.try_emplace(name);
-  if (isNew) entry->second = Datum::integer(builder_.input(InputKind::Tunable, name, type, origin));
+  if (isNew)
+    entry->second = SymbolicValue::integer(builder_.input(InputKind::Tunable, name, type, origin));
   return entry->second;
 }
 
@@ -59,9 +60,9 @@ Cell* Lowering::variableNamed(llvm::function_ref<bool(const ValueDecl*)> matches
   return nullptr;
 }
 
-Datum Lowering::refer(const ValueDecl* declaration, const Expr* source) {
+SymbolicValue Lowering::refer(const ValueDecl* declaration, const Expr* source) {
   for (const Frame* scope = frame_; scope; scope = scope->closure)
-    if (Cell* cell = scope->variables.lookup(declaration)) return Datum::place(cell);
+    if (Cell* cell = scope->variables.lookup(declaration)) return SymbolicValue::place(cell);
   if (const auto* function = dyn_cast<FunctionDecl>(declaration))
     return callableOf({.overloads = {{function}}});
   if (const auto* parameter = dyn_cast<NonTypeTemplateParmDecl>(declaration))
@@ -69,7 +70,7 @@ Datum Lowering::refer(const ValueDecl* declaration, const Expr* source) {
   if (const auto* binding = dyn_cast<BindingDecl>(declaration); binding && binding->getBinding())
     return evaluate(binding->getBinding());
   if (const auto* enumerator = dyn_cast<EnumConstantDecl>(declaration)) {
-    if (const std::optional<Datum> known = constantOf(source)) return *known;
+    if (const std::optional<SymbolicValue> known = constantOf(source)) return *known;
     if (enumerator->getInitExpr() && !isMarkedInvented(enumerator))
       return evaluate(enumerator->getInitExpr());
     const std::string name = enumerator->getNameAsString();
@@ -82,12 +83,12 @@ Datum Lowering::refer(const ValueDecl* declaration, const Expr* source) {
     // What the parser made up has no place of its own, so a gap names its first use.
     if (variable->isImplicit() && cell->origin == kNoOrigin && source)
       cell->origin = originOf(source);
-    return Datum::place(cell);
+    return SymbolicValue::place(cell);
   }
   Cell* cell =
-      memory_.given(types_.sortOf(declaration, frame_->bindings), declaration->getNameAsString(),
+      memory_.given(types_.typeOf(declaration, frame_->bindings), declaration->getNameAsString(),
                     originOf(declaration), InputKind::Parameter);
-  return Datum::place(frame_->variables[declaration] = cell);
+  return SymbolicValue::place(frame_->variables[declaration] = cell);
 }
 
 bool Lowering::isInvented(const Stmt* statement) {
@@ -111,69 +112,70 @@ Cell* Lowering::global(const VarDecl* variable, const Bindings* bindings) {
   const bool isConstant = variable->getType().isConstQualified() || isMarkedInvented(variable);
   const std::string name = variable->getNameAsString();
   Cell* cell = memory_.given(
-      types_.sortOf(variable, bindings), name, originOf(variable),
+      types_.typeOf(variable, bindings), name, originOf(variable),
       isConstant && !isa<ParmVarDecl>(variable) ? InputKind::Tunable : InputKind::Parameter);
   globals_[variable->getCanonicalDecl()] = cell;
   cell->loopDepth = 0;
   cell->isConstant = isConstant;
   cell->isShared = true;
-  cell->past->isUnread = isMarkedInvented(variable);
+  cell->initial->isUnread = isMarkedInvented(variable);
   cell->isSmall = variable->hasAttr<CUDASharedAttr>() || variable->hasAttr<CUDAConstantAttr>() ||
-                  (cell->isSmall && cell->sort.bytes != 0);
+                  (cell->isSmall && cell->type.bytes != 0);
   const Expr* initializer = variable->getAnyInitializer(variable);
   if (name == "warpSize" && !initializer) cell->fixed = builder_.constant(32, kInt32);
   if (const AnnotateAttr* mark = findMark(variable, kEitherMark); mark && mark->args_size() == 2) {
-    cell->fixed = eitherOf(*mark, *variable, cell->sort.integer, builder_);
+    cell->fixed = eitherOf(*mark, *variable, cell->type.integer, builder_);
     return cell;
   }
   if (!isConstant || !initializer || isMarkedInvented(variable)) return cell;
-  if (!cell->sort.is(Kind::Integer) && !cell->sort.isOpen()) return cell;
+  if (!cell->type.is(Kind::Integer) && !cell->type.isOpen()) return cell;
 
-  std::optional<Datum> value = constantOf(initializer);
+  std::optional<SymbolicValue> value = constantOf(initializer);
   if (!value && !unit_.origins.isThirdParty(variable->getLocation())) {
     Frame& scope = frames_.emplace_back(
         Frame{.caller = frame_, .bindings = bindings, .depth = frame_->depth + 1});
     const llvm::SaveAndRestore frame(frame_, &scope);
     value = memory_.load(evaluate(initializer));
   }
-  if (!value || !value->is(Datum::Kind::Integer)) return cell;
+  if (!value || !value->is(SymbolicValue::Kind::Integer)) return cell;
   if (variable->isConstexpr() && variesAtRunTime(builder_.program(), value->value)) return cell;
-  if (cell->sort.isOpen())
-    cell->sort = cell->sort.readAs(builder_.typeOf(value->value), /*isGuess=*/false);
+  if (cell->type.isOpen())
+    cell->type = cell->type.readAs(builder_.typeOf(value->value), /*isGuess=*/false);
   cell->fixed =
-      builder_.copy(builder_.convert(value->value, cell->sort.integer), name, cell->origin);
-  types_.noteUse(cell->sort, cell->fixed);
+      builder_.copy(builder_.convert(value->value, cell->type.integer), name, cell->origin);
+  types_.noteUse(cell->type, cell->fixed);
   return cell;
 }
 
-Datum Lowering::templateValue(const NonTypeTemplateParmDecl* parameter) {
+SymbolicValue Lowering::templateValue(const NonTypeTemplateParmDecl* parameter) {
   for (const Bindings* scope = frame_->bindings; scope; scope = scope->outer)
     if (Cell* function = scope->functions.lookup(parameter->getName()))
-      return Datum::place(function);
-  const Sort sort = sortOf(parameter->getType());
-  if (!sort.is(Kind::Integer) && !sort.isOpen()) return unknown(sort, nullptr);
-  const IntType type = sort.is(Kind::Integer) ? sort.integer : kInt64;
+      return SymbolicValue::place(function);
+  const SourceType sourceType = typeOf(parameter->getType());
+  if (!sourceType.is(Kind::Integer) && !sourceType.isOpen()) return unknown(sourceType, nullptr);
+  const IntType type = sourceType.is(Kind::Integer) ? sourceType.integer : kInt64;
   for (const Bindings* scope = frame_->bindings; scope; scope = scope->outer)
     if (const auto bound = scope->values.find(parameter->getName()); bound != scope->values.end())
-      return Datum::integer(builder_.convert(bound->second, type));
-  const Datum value = tunable(parameter->getNameAsString(), type, originOf(parameter));
-  return Datum::integer(builder_.convert(value.value, type));
+      return SymbolicValue::integer(builder_.convert(bound->second, type));
+  const SymbolicValue value = tunable(parameter->getNameAsString(), type, originOf(parameter));
+  return SymbolicValue::integer(builder_.convert(value.value, type));
 }
 
 /// `Traits::kBlockSize`.
-Datum Lowering::nestedName(const DependentScopeDeclRefExpr* reference) {
+SymbolicValue Lowering::nestedName(const DependentScopeDeclRefExpr* reference) {
   const NestedNameSpecifier qualifier = reference->getQualifier();
-  Sort owner;
+  SourceType owner;
   if (qualifier.getKind() == NestedNameSpecifier::Kind::Type)
-    owner = sortOf(QualType(qualifier.getAsType(), 0));
+    owner = typeOf(QualType(qualifier.getAsType(), 0));
   const Member found = types_.fieldOf(owner, reference->getDeclName().getAsString());
   const auto* variable = dyn_cast_or_null<VarDecl>(found.declaration);
-  const Sort sort = variable ? types_.sortOf(variable, found.bindings) : Sort{};
+  const SourceType type = variable ? types_.typeOf(variable, found.bindings) : SourceType{};
   // A template's constant may differ in each specialization, so only its type is taken.
   if (variable && owner.record && !owner.record->isDependentContext())
-    return Datum::place(global(variable, found.bindings));
-  const Datum value = tunable(unit_.origins.textOf(reference->getSourceRange()),
-                              sort.is(Kind::Integer) ? sort.integer : kInt32, originOf(reference));
+    return SymbolicValue::place(global(variable, found.bindings));
+  const SymbolicValue value =
+      tunable(unit_.origins.textOf(reference->getSourceRange()),
+              type.is(Kind::Integer) ? type.integer : kInt32, originOf(reference));
   const bool isMissing = isMissingScope(qualifier) || (owner.open && owner.open->isMissing);
   return isMissing ? markUnread(value, builder_) : value;
 }
@@ -195,32 +197,33 @@ Cell* Lowering::self() {
 
 Cell* Lowering::objectOf(const Expr* base, bool isArrow) {
   if (!base || isa<CXXThisExpr>(base->IgnoreParenImpCasts())) return self();
-  const Datum datum = evaluate(base);
-  if (isArrow) return dereference(datum, originOf(base));
-  if (datum.is(Datum::Kind::Place)) return datum.cell;
+  const SymbolicValue symbolic = evaluate(base);
+  if (isArrow) return dereference(symbolic, originOf(base));
+  if (symbolic.is(SymbolicValue::Kind::Place)) return symbolic.cell;
   return unknown({}, base).cell;
 }
 
-Datum Lowering::member(Cell* object, llvm::StringRef name, Member declared) {
-  if (isCoordinateVariable(object->past->name))
-    if (const std::optional<Datum> coordinate = builtInCoordinate(object->past->name, name))
+SymbolicValue Lowering::member(Cell* object, llvm::StringRef name, Member declared) {
+  if (isCoordinateVariable(object->initial->name))
+    if (const std::optional<SymbolicValue> coordinate =
+            builtInCoordinate(object->initial->name, name))
       return *coordinate;
   if (const auto known = object->fields.find(name); known != object->fields.end())
-    return Datum::place(known->second);
-  if (!declared.declaration) declared = types_.fieldOf(object->sort, name);
+    return SymbolicValue::place(known->second);
+  if (!declared.declaration) declared = types_.fieldOf(object->type, name);
   if (const auto* constant = dyn_cast_or_null<VarDecl>(declared.declaration))
-    return Datum::place(global(constant, declared.bindings));
+    return SymbolicValue::place(global(constant, declared.bindings));
   const auto* field = cast_or_null<ValueDecl>(declared.declaration);
   if (!declared.bindings && object == frame_->self) declared.bindings = frame_->bindings;
-  const Sort sort = field ? types_.sortOf(field, declared.bindings) : Sort{};
+  const SourceType type = field ? types_.typeOf(field, declared.bindings) : SourceType{};
   // In a library's class, it is the project's declaration of the object that picks the types.
   const OriginId origin = field && isInModel(field) ? object->origin : originOf(field);
-  Cell* cell = memory_.field(object, name, types_.partSort(object->sort, name, sort), origin);
-  if (findMark(object->sort.record, kResourcesMark)) {
-    cell->past->kind = InputKind::Resource;
-    cell->past->least = findMark(field, kPositiveMark) ? 1 : 0;
+  Cell* cell = memory_.field(object, name, types_.partType(object->type, name, type), origin);
+  if (findMark(object->type.record, kResourcesMark)) {
+    cell->initial->kind = InputKind::Resource;
+    cell->initial->least = findMark(field, kPositiveMark) ? 1 : 0;
   }
-  return Datum::place(cell);
+  return SymbolicValue::place(cell);
 }
 
 }  // namespace widthlint

@@ -11,23 +11,23 @@ class Snapshots {
  public:
   Snapshots(Builder& builder, Memory& memory) : builder_(builder), memory_(memory) {}
 
-  /// The state here and now. None for a datum that holds no integer.
-  SnapshotId of(Datum datum);
-  /// The inputs that any code reads from `past`, before or after this call.
-  SnapshotId of(const Past* past);
+  /// The state here and now. None for a value that holds no integer.
+  SnapshotId of(SymbolicValue symbolic);
+  /// The inputs that any code reads from `initial`, before or after this call.
+  SnapshotId of(const InitialValue* initial);
 
-  /// Fills in the pasts, and relates the sizes of each tensor. Call it once, at the end.
+  /// Fills in the initial values, and relates the sizes of each tensor. Call it once, at the end.
   void finish(const Tensors& tensors);
 
  private:
-  SnapshotId ofDatum(Datum datum, unsigned depth);
+  SnapshotId ofSymbolic(SymbolicValue symbolic, unsigned depth);
   SnapshotId ofCell(Cell* cell, unsigned depth);
-  void addPointees(const Past* past, Snapshot& snapshot, unsigned depth);
+  void addPointees(const InitialValue* initial, Snapshot& snapshot, unsigned depth);
 
   Builder& builder_;
   Memory& memory_;
-  llvm::DenseMap<const Past*, SnapshotId> ids_;
-  std::vector<const Past*> pasts_;
+  llvm::DenseMap<const InitialValue*, SnapshotId> ids_;
+  std::vector<const InitialValue*> initialValues_;
   size_t cellsLeft_ = 0;
 };
 

@@ -169,8 +169,8 @@ void Lowering::executeSwitch(const SwitchStmt* statement) {
     const auto* valued = dyn_cast<CaseStmt>(label);
     hasDefault |= !valued;
     if (!valued) continue;
-    const Datum value = memory_.load(evaluate(valued->getLHS()));
-    conditions[label] = value.is(Datum::Kind::Integer) && !valued->getRHS()
+    const SymbolicValue value = memory_.load(evaluate(valued->getLHS()));
+    conditions[label] = value.is(SymbolicValue::Kind::Integer) && !valued->getRHS()
                             ? builder_.binary(Op::Equal, selector, value.value)
                             : memory_.truthOf({});
     anyCase = builder_.either(anyCase, conditions[label]);
@@ -205,7 +205,7 @@ void Lowering::executeSwitch(const SwitchStmt* statement) {
 void Lowering::executeReturn(const ReturnStmt* statement) {
   if (const Expr* value = statement->getRetValue()) {
     if (frame_->function->getReturnType()->isReferenceType()) {
-      const Datum referred = evaluate(value);
+      const SymbolicValue referred = evaluate(value);
       const auto conditionOfPath = [&] {
         const GuardId here = builder_.guard();
         builder_.setGuard(frame_->start);
@@ -213,13 +213,13 @@ void Lowering::executeReturn(const ReturnStmt* statement) {
         builder_.setGuard(here);
         return condition;
       };
-      if (referred.is(Datum::Kind::Place) && frame_->returns.empty())
+      if (referred.is(SymbolicValue::Kind::Place) && frame_->returns.empty())
         frame_->result = referred.cell;
-      else if (referred.is(Datum::Kind::Place) && referred.cell != frame_->result)
+      else if (referred.is(SymbolicValue::Kind::Place) && referred.cell != frame_->result)
         frame_->result =
             memory_.oneOf({{conditionOfPath(), referred.cell}, {kNoValue, frame_->result}});
-      else if (!referred.is(Datum::Kind::Place) &&
-               frame_->result->past->content == Past::Content::Unset)
+      else if (!referred.is(SymbolicValue::Kind::Place) &&
+               frame_->result->initial->content == InitialValue::Content::Unset)
         memory_.store(frame_->result, referred, originOf(value));
     } else {
       initialize(frame_->result, value);

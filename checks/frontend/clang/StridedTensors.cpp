@@ -6,7 +6,7 @@
 
 namespace widthlint {
 
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
@@ -16,47 +16,50 @@ constexpr const char* kStrideField = "stride()";
 
 }  // namespace
 
-std::optional<Datum> Lowering::callLayoutMaker(llvm::StringRef name, Arguments /*operands*/,
-                                               const Call& call) {
+std::optional<SymbolicValue> Lowering::callLayoutMaker(llvm::StringRef name, Arguments /*operands*/,
+                                                       const Call& call) {
   const Arguments arguments = call.arguments;
   if (name == "tuple_of_arguments") {
-    Cell* tuple = memory_.local(isTupleLike(call.result) ? call.result : Sort{}, "", kNoOrigin);
+    Cell* tuple =
+        memory_.local(isTupleLike(call.result) ? call.result : SourceType{}, "", kNoOrigin);
     for (const Argument& argument : arguments) offerAsSize(argument, nullptr, call);
     fillAggregate(tuple, arguments);
-    return Datum::place(tuple);
+    return SymbolicValue::place(tuple);
   }
   if (name != "strided_tensor") return std::nullopt;
-  const Datum data = arguments.empty() ? Datum{} : memory_.load(arguments[0].datum);
+  const SymbolicValue data =
+      arguments.empty() ? SymbolicValue{} : memory_.load(arguments[0].symbolic);
   const bool hasLayout =
       arguments.size() > 1 && llvm::all_of(arguments.drop_front(), [](const auto& each) {
-        return each.datum.is(Datum::Kind::Place);
+        return each.symbolic.is(SymbolicValue::Kind::Place);
       });
-  if (!data.is(Datum::Kind::Pointer) || !data.cell || data.cell->isSmall || !hasLayout)
+  if (!data.is(SymbolicValue::Kind::Pointer) || !data.cell || data.cell->isSmall || !hasLayout)
     return callUnknown(call, nullptr);
-  Cell* shape = arguments[1].datum.cell;
-  Cell* stride = arguments.size() > 2 ? arguments[2].datum.cell : nullptr;
+  Cell* shape = arguments[1].symbolic.cell;
+  Cell* stride = arguments.size() > 2 ? arguments[2].symbolic.cell : nullptr;
   // A layout is the pair of its shape and its strides.
   if (!stride && rankOf(*shape) > 0 && rankOf(*tupleItem(shape, 0)) > 0) {
     if (rankOf(*shape) > 1) stride = tupleItem(shape, 1);
     shape = tupleItem(shape, 0);
   }
   Cell* tensor = unknown(call.result, call.expression).cell;
-  memory_.store(memory_.field(tensor, kDataField, memory_.sortOf(data), kNoOrigin), data,
+  memory_.store(memory_.field(tensor, kDataField, memory_.typeOf(data), kNoOrigin), data,
                 kNoOrigin);
   memory_.bindReference(tensor, kShapeField, shape);
   if (stride) memory_.bindReference(tensor, kStrideField, stride);
-  return Datum::place(tensor);
+  return SymbolicValue::place(tensor);
 }
 
-std::optional<Datum> Lowering::indexStrided(Cell* tensor, Arguments coordinates, OriginId origin) {
+std::optional<SymbolicValue> Lowering::indexStrided(Cell* tensor, Arguments coordinates,
+                                                    OriginId origin) {
   if (!tensor->fields.contains(kShapeField)) return std::nullopt;
   Cell* shape = tensor->fields.at(kShapeField);
   const auto strides = tensor->fields.find(kStrideField);
   const size_t rank = rankOf(*shape);
-  const auto numberIn = [&](Datum datum) {
-    const Sort sort = memory_.sortOf(datum);
-    if (!sort.is(Kind::Integer) || sort.isGuessed) return kNoValue;
-    const ValueId number = memory_.integerOf(datum);
+  const auto numberIn = [&](SymbolicValue symbolic) {
+    const SourceType type = memory_.typeOf(symbolic);
+    if (!type.is(Kind::Integer) || type.isGuessed) return kNoValue;
+    const ValueId number = memory_.integerOf(symbolic);
     return builder_[builder_.program().sourceOf(number)].isUnread ? kNoValue : number;
   };
   const ValueId one = builder_.constant(1, kInt32);
@@ -64,17 +67,17 @@ std::optional<Datum> Lowering::indexStrided(Cell* tensor, Arguments coordinates,
   ValueId packed = one;  // Without strides, the first axis is the innermost.
   bool isElement = coordinates.size() == rank;
   for (size_t axis = 0; axis < rank; ++axis) {
-    const ValueId size = numberIn(Datum::place(tupleItem(shape, axis)));
+    const ValueId size = numberIn(SymbolicValue::place(tupleItem(shape, axis)));
     ValueId stride = packed;
     if (strides != tensor->fields.end()) {
       Cell* given = tupleItem(strides->second, axis);
-      stride = numberIn(Datum::place(given));
+      stride = numberIn(SymbolicValue::place(given));
       // The declaration of the tuple picks the type, so the trace leads there.
       if (stride != kNoValue) stride = builder_.copy(stride, given->name, strides->second->origin);
     } else if (size != kNoValue && axis + 1 < rank) {
       packed = builder_.binary(Op::Mul, packed, size, origin);
     }
-    ValueId at = coordinates.size() == rank ? numberIn(coordinates[axis].datum) : kNoValue;
+    ValueId at = coordinates.size() == rank ? numberIn(coordinates[axis].symbolic) : kNoValue;
     isElement &= at != kNoValue;
     if (at == kNoValue && size != kNoValue) at = builder_.binary(Op::Sub, size, one);
     if (at == kNoValue) continue;
@@ -82,9 +85,9 @@ std::optional<Datum> Lowering::indexStrided(Cell* tensor, Arguments coordinates,
     offset = offset == kNoValue ? term : builder_.binary(Op::Add, offset, term, origin);
   }
   if (offset == kNoValue) return std::nullopt;
-  Datum data = memory_.load(Datum::place(tensor->fields.at(kDataField)));
+  SymbolicValue data = memory_.load(SymbolicValue::place(tensor->fields.at(kDataField)));
   data.holder = nullptr;  // The access is named after the buffer, and not after this field.
-  const Datum element = subscript(data, Datum::integer(offset), origin);
+  const SymbolicValue element = subscript(data, SymbolicValue::integer(offset), origin);
   return isElement ? std::optional(element) : std::nullopt;
 }
 

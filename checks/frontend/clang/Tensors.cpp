@@ -5,24 +5,24 @@
 namespace widthlint {
 namespace {
 
-std::string nameOf(const Past* tensor, const std::string& size) {
+std::string nameOf(const InitialValue* tensor, const std::string& size) {
   return tensor->name.empty() ? size : tensor->name + "." + size;
 }
 
 }  // namespace
 
-ValueId& Tensors::sizeOf(Past* tensor, const std::string& part) {
+ValueId& Tensors::sizeOf(InitialValue* tensor, const std::string& part) {
   Shape*& shape = byTensor_[tensor];
   if (!shape) shape = &shapes_.emplace_back(tensor);
   return shape->sizes.try_emplace(part, kNoValue).first->second;
 }
 
-Past* Tensors::originalOf(Past* tensor) {
-  Past* like = layouts_[tensor].like;
+InitialValue* Tensors::originalOf(InitialValue* tensor) {
+  InitialValue* like = layouts_[tensor].like;
   return like ? like : tensor;
 }
 
-ValueId Tensors::alongAxis(Past* tensor, InputKind kind, ValueId axis, IntType type,
+ValueId Tensors::alongAxis(InitialValue* tensor, InputKind kind, ValueId axis, IntType type,
                            OriginId origin) {
   const bool isStride = kind == InputKind::Stride;
   while (builder_[axis].op == Op::Convert) axis = builder_[axis].operands[0];
@@ -50,13 +50,13 @@ ValueId Tensors::alongAxis(Past* tensor, InputKind kind, ValueId axis, IntType t
   return size;
 }
 
-ValueId Tensors::count(Past* tensor, llvm::StringRef accessor, InputKind kind, IntType type,
+ValueId Tensors::count(InitialValue* tensor, llvm::StringRef accessor, InputKind kind, IntType type,
                        OriginId origin) {
   tensor = originalOf(tensor);
   ValueId& count = sizeOf(tensor, kCountPart);
   if (count != kNoValue) return count;
   count = builder_.input(kind, nameOf(tensor, accessor.str() + "()"), type, origin);
-  if (Past* whole = tensor->partlyListedTensor) {
+  if (InitialValue* whole = tensor->partlyListedTensor) {
     builder_.edit(count).kind = InputKind::Dimension;
     builder_.markAxis(count, layouts_[originalOf(whole)].number, Measure::Sizes, 0);
   }
@@ -64,14 +64,14 @@ ValueId Tensors::count(Past* tensor, llvm::StringRef accessor, InputKind kind, I
   return count;
 }
 
-ValueId Tensors::lastOffset(Past* tensor) {
+ValueId Tensors::lastOffset(InitialValue* tensor) {
   ValueId& last = sizeOf(tensor, kLastOffsetPart);
   if (last == kNoValue)
     last = builder_.input(InputKind::Count, nameOf(tensor, "last_offset"), kInt64, kNoOrigin);
   return last;
 }
 
-ValueId Tensors::isDense(Past* tensor) {
+ValueId Tensors::isDense(InitialValue* tensor) {
   ValueId& holds = layouts_[tensor].isDense;
   if (holds == kNoValue) {
     holds = builder_.input(InputKind::Unknown, nameOf(tensor, "is_dense"), kBool, kNoOrigin);
@@ -85,7 +85,7 @@ ValueId Tensors::isDense(Past* tensor) {
 
 /// The axes whose strides were not asked for still span as many places as they have elements, so
 /// `row * stride(0) + column` stays below the count.
-void Tensors::defineDensity(Past* tensor) {
+void Tensors::defineDensity(InitialValue* tensor) {
   const Layout& layout = layouts_[tensor];
   if (layout.isDense == kNoValue || layout.strides.empty()) return;
   const ValueId elements = count(tensor, "numel", InputKind::Count, kInt64, kNoOrigin);
@@ -105,9 +105,9 @@ void Tensors::defineDensity(Past* tensor) {
 }
 
 /// After a tensor gained a size. Other files see a copy's sizes as parts of the copy.
-void Tensors::update(Past* tensor) {
+void Tensors::update(InitialValue* tensor) {
   defineDensity(tensor);
-  for (Past* copy : layouts_[tensor].copies) {
+  for (InitialValue* copy : layouts_[tensor].copies) {
     for (const auto [axis, size] : layouts_[tensor].dimensions)
       sizeOf(copy, axisPart(InputKind::Dimension, axis)) = size;
     // Only the original's count may be defined by its axes, so the copy gets a name for it.
@@ -118,7 +118,7 @@ void Tensors::update(Past* tensor) {
   }
 }
 
-void Tensors::markListedAxes(const Past& object, const Library& library) {
+void Tensors::markListedAxes(const InitialValue& object, const Library& library) {
   const auto isStorage = [](const auto& part) {
     return part.first == kPointeePart || part.first.starts_with('_');
   };
@@ -127,10 +127,10 @@ void Tensors::markListedAxes(const Past& object, const Library& library) {
     const AxisList* list = library.axisListNamed(field);
     if (!list) continue;
     // The items may lie behind a pointer, or in a container's storage.
-    const Past* items = part;
+    const InitialValue* items = part;
     if (const auto storage = llvm::find_if(items->parts, isStorage); storage != items->parts.end())
       items = storage->second;
-    if (items->pointee) items = items->pointee->past;
+    if (items->pointee) items = items->pointee->initial;
     for (const auto& [key, item] : items->parts) {
       const std::optional<Int> index = parseInt(key);
       if (index && item->number != kNoValue && builder_[item->number].op == Op::Input)
@@ -140,14 +140,14 @@ void Tensors::markListedAxes(const Past& object, const Library& library) {
   }
 }
 
-void Tensors::shareDimensions(Past* copy, Past* tensor) {
+void Tensors::shareDimensions(InitialValue* copy, InitialValue* tensor) {
   tensor = originalOf(tensor);
   layouts_[copy].like = tensor;
   layouts_[tensor].copies.push_back(copy);
   update(tensor);
 }
 
-void Tensors::dropFirstAxis(Past* row, Past* tensor) {
+void Tensors::dropFirstAxis(InitialValue* row, InitialValue* tensor) {
   const Row outer = rows_.lookup_or(tensor, Row{tensor});
   rows_[row] = {outer.tensor, outer.droppedAxes + 1};
 }

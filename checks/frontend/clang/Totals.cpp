@@ -9,7 +9,7 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
@@ -45,82 +45,85 @@ std::optional<IntType> narrowScalarType(const Builder& builder, ValueId id) {
 }  // namespace
 
 /// A sum or a product of any size, as an accumulator of that type keeps it.
-Datum Lowering::totalIn(IntType type, OriginId origin, const Call& call) {
+SymbolicValue Lowering::totalIn(IntType type, OriginId origin, const Call& call) {
   const ValueId total =
       builder_.input(InputKind::Count, kTotalName, kInt64, originOf(call.expression));
-  return Datum::integer(builder_.convert(total, type, origin));
+  return SymbolicValue::integer(builder_.convert(total, type, origin));
 }
 
 /// A 64-bit input or output shows that the totals are meant to pass a narrower accumulator.
-void Lowering::addTotalsSink(IntType accumulator, llvm::ArrayRef<Sort> items, OriginId origin,
+void Lowering::addTotalsSink(IntType accumulator, llvm::ArrayRef<SourceType> items, OriginId origin,
                              const Call& call) {
-  if (accumulator.isNarrow() && llvm::any_of(items, [](const Sort& item) {
+  if (accumulator.isNarrow() && llvm::any_of(items, [](const SourceType& item) {
         return item.is(Kind::Integer) && item.integer.isWide() && !item.isGuessed;
       }))
     escape(totalIn(accumulator, origin, call).value, kOffsets, origin);
 }
 
 /// The accumulator has the type of the initial value, and without one that of the input's items.
-Datum Lowering::sumRange(const Call& call, bool writesTotals) {
-  std::vector<Sort> items;
+SymbolicValue Lowering::sumRange(const Call& call, bool writesTotals) {
+  std::vector<SourceType> items;
   const Argument* initial = nullptr;
   for (const Argument& argument : call.arguments) {
-    const Sort sort = memory_.sortOf(argument.datum);
-    if (const FunctionDecl* transform = unaryFunctionIn(argument.datum))
-      items.assign(1, sortOf(transform->getReturnType()));
-    else if (sort.is(Kind::Integer) && !items.empty())
+    const SourceType type = memory_.typeOf(argument.symbolic);
+    if (const FunctionDecl* transform = unaryFunctionIn(argument.symbolic))
+      items.assign(1, typeOf(transform->getReturnType()));
+    else if (type.is(Kind::Integer) && !items.empty())
       initial = &argument;
-    else if (const Sort item = types_.itemSort(sort); !item.isOpen())
+    else if (const SourceType item = types_.itemType(type); !item.isOpen())
       items.push_back(item);
   }
-  const Datum result = callUnknown(call, calleeOf(call));
+  const SymbolicValue result = callUnknown(call, calleeOf(call));
   if (items.empty()) return result;
-  const Sort accumulator = initial ? memory_.sortOf(initial->datum) : items.front();
+  const SourceType accumulator = initial ? memory_.typeOf(initial->symbolic) : items.front();
   if (!accumulator.is(Kind::Integer)) return result;
   const OriginId origin = initial ? initial->origin : originOf(call.expression);
   if (writesTotals) addTotalsSink(accumulator.integer, items, origin, call);
-  const bool cutsItems = items.front().is(Kind::Integer) && items.front().integer.isWide();
-  return !writesTotals && cutsItems ? totalIn(accumulator.integer, origin, call) : result;
+  const bool truncatesItems = items.front().is(Kind::Integer) && items.front().integer.isWide();
+  return !writesTotals && truncatesItems ? totalIn(accumulator.integer, origin, call) : result;
 }
 
-std::optional<Datum> Lowering::callSum(llvm::StringRef name, Arguments operands, const Call& call) {
+std::optional<SymbolicValue> Lowering::callSum(llvm::StringRef name, Arguments operands,
+                                               const Call& call) {
   if (name == "reduces_range" || name == "scans_range")
     return sumRange(call, name == "scans_range");
   if (name == "total_in_type_of" && operands.size() == 1) {
-    const Sort initial = memory_.sortOf(operands[0].datum);
-    return initial.is(Kind::Integer) ? totalIn(initial.integer, operands[0].origin, call) : Datum{};
+    const SourceType initial = memory_.typeOf(operands[0].symbolic);
+    return initial.is(Kind::Integer) ? totalIn(initial.integer, operands[0].origin, call)
+                                     : SymbolicValue{};
   }
   if (name == "scans_into" && operands.size() == 2) {
-    const Sort item = types_.itemSort(memory_.sortOf(operands[0].datum));
+    const SourceType item = types_.itemType(memory_.typeOf(operands[0].symbolic));
     if (item.is(Kind::Integer))
-      addTotalsSink(item.integer, types_.itemSort(memory_.sortOf(operands[1].datum)),
+      addTotalsSink(item.integer, types_.itemType(memory_.typeOf(operands[1].symbolic)),
                     originOf(call.expression), call);
     return callUnknown(call, calleeOf(call));
   }
   if (name == "tensor_of_totals") {
-    const Datum tensor = unknown(call.result, call.expression, InputKind::Parameter);
+    const SymbolicValue tensor = unknown(call.result, call.expression, InputKind::Parameter);
     for (const Argument& argument : call.arguments) {
-      const Datum given = memory_.sortOf(argument.datum).isRecord("optional")
-                              ? Datum::place(dereference(argument.datum, kNoOrigin))
-                              : argument.datum;
-      if (!tensor.cell || !memory_.sortOf(given).is(Kind::Integer)) continue;
+      const SymbolicValue given =
+          memory_.typeOf(argument.symbolic).isRecord("optional")
+              ? SymbolicValue::place(dereference(argument.symbolic, kNoOrigin))
+              : argument.symbolic;
+      if (!tensor.cell || !memory_.typeOf(given).is(Kind::Integer)) continue;
       if (const std::optional<IntType> type = narrowScalarType(builder_, memory_.integerOf(given)))
-        tensor.cell->past->total = totalIn(*type, originOf(call.expression), call).value;
+        tensor.cell->initial->total = totalIn(*type, originOf(call.expression), call).value;
     }
     return tensor;
   }
   if (name != "last_total" || !call.object) return std::nullopt;
-  const ValueId total = call.object->past->total;
+  const ValueId total = call.object->initial->total;
   return total == kNoValue || call.result.is(Kind::Real) ? rememberedResult(call)
-                                                         : Datum::integer(total);
+                                                         : SymbolicValue::integer(total);
 }
 
 /// The container hides that the sum is carried from one iteration to the next, as a counter is.
-void Lowering::noteRunningTotal(const Cell& container, const Cell* written, Datum value) {
+void Lowering::noteRunningTotal(const Cell& container, const Cell* written, SymbolicValue value) {
   constexpr int kMostSelections = 3;
   value = memory_.load(value);
   if (variables_.loopDepth() == 0 || container.isSmall || container.name.empty() ||
-      !value.is(Datum::Kind::Integer))
+      !value.is(SymbolicValue::Kind::Integer))
     return;
   const Program& program = builder_.program();
   const Value sum = program[program.skipConversions(value.value)];

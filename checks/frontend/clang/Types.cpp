@@ -6,14 +6,14 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
 /// Aliases and bases that are resolved by name can refer to one another in a circle.
 constexpr unsigned kMostDepth = 24;
 
-bool agree(const Sort& a, const Sort& b) {
+bool agree(const SourceType& a, const SourceType& b) {
   return a.kind == b.kind && (!a.is(Kind::Integer) || a.integer == b.integer);
 }
 
@@ -24,7 +24,7 @@ bool isUnknownScope(const Type* type) {
 
 /// It gives this class to the fields whose types nothing declares.
 bool isOpaque(QualType type) {
-  return Sort{.record = type->getAsCXXRecordDecl()}.isRecord("__widthlint_opaque");
+  return SourceType{.record = type->getAsCXXRecordDecl()}.isRecord("__widthlint_opaque");
 }
 
 }  // namespace
@@ -41,15 +41,15 @@ std::string fieldOfItem(size_t position) {
   return position == 0 ? "first" : position == 1 ? "second" : std::to_string(position);
 }
 
-bool isTupleLike(const Sort& sort) { return sort.isRecord("tuple") || sort.isRecord("pair"); }
+bool isTupleLike(const SourceType& type) { return type.isRecord("tuple") || type.isRecord("pair"); }
 
-const Sort* Sort::item(llvm::StringRef field) const {
+const SourceType* SourceType::item(llvm::StringRef field) const {
   if (record || !bindings) return nullptr;
   const auto found = bindings->types.find(field);
   return found == bindings->types.end() ? nullptr : &found->second;
 }
 
-Sort Sort::settledBy(Sort given) const {
+SourceType SourceType::settledBy(SourceType given) const {
   if (!is(Kind::Unknown)) return given;
   if (given.isOpen() && bindings) given.bindings = bindings;
   if (given.is(Kind::Integer) && given.integer.isNarrow()) return readAs(kInt64, /*isGuess=*/true);
@@ -57,23 +57,23 @@ Sort Sort::settledBy(Sort given) const {
   return given;
 }
 
-Sort Sort::readAs(IntType type, bool isGuess) const {
-  Sort sort = of(type);
-  sort.isGuessed = isGuess;
-  sort.open = open;
-  return sort;
+SourceType SourceType::readAs(IntType type, bool isGuess) const {
+  SourceType sourceType = of(type);
+  sourceType.isGuessed = isGuess;
+  sourceType.open = open;
+  return sourceType;
 }
 
-Sort Types::pointerTo(const Sort& element) {
+SourceType Types::pointerTo(const SourceType& element) {
   return {.kind = Kind::Pointer, .element = &elements_.emplace_back(element), .bytes = 8};
 }
 
-Sort Types::argumentOf(const Sort& object, unsigned position) {
+SourceType Types::argumentOf(const SourceType& object, unsigned position) {
   if (const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(object.record)) {
     const llvm::ArrayRef<TemplateArgument> given = instance->getTemplateArgs().asArray();
     const bool isType =
         position < given.size() && given[position].getKind() == TemplateArgument::Type;
-    return isType ? sortOf(given[position].getAsType(), nullptr) : Sort{};
+    return isType ? typeOf(given[position].getAsType(), nullptr) : SourceType{};
   }
   const ClassTemplateDecl* generic =
       object.record ? object.record->getDescribedClassTemplate() : nullptr;
@@ -83,37 +83,38 @@ Sort Types::argumentOf(const Sort& object, unsigned position) {
       generic->getTemplateParameters()->getParam(position)->getName());
 }
 
-Sort Types::itemSort(const Sort& holder) {
+SourceType Types::itemType(const SourceType& holder) {
   if (holder.element) return *holder.element;
   if (!holder.record) return {};
   for (const char* name : {"value_type", "element_type"})
     for (const Member& member : membersOf(holder, &context_.Idents.get(name)))
       if (const auto* alias = dyn_cast<TypedefNameDecl>(member.declaration);
           alias && !alias->isInvalidDecl())
-        return sortOf(alias->getUnderlyingType(), member.bindings);
+        return typeOf(alias->getUnderlyingType(), member.bindings);
   return {};
 }
 
-Sort Types::openSort(OpenType* type, Sort guess) const {
+SourceType Types::undecidedType(OpenType* type, SourceType guess) const {
   if (!guess.isOpen() && !guess.is(Kind::Integer)) return guess;
   guess.open = type;
   const bool mayBeWide = guess.isOpen() || guess.integer.isWide();
-  return mayBeWide && guess.open->isIndex && freeIndexTypes_.areNarrow ? Sort::of(kInt32) : guess;
+  return mayBeWide && guess.open->isIndex && freeIndexTypes_.areNarrow ? SourceType::of(kInt32)
+                                                                       : guess;
 }
 
-Sort Types::missingSort(const void* owner, llvm::StringRef name, const Sort& guess) {
-  return openSort(freeIndexTypes_.named(owner, name, /*isMissing=*/true), guess);
+SourceType Types::missingType(const void* owner, llvm::StringRef name, const SourceType& guess) {
+  return undecidedType(freeIndexTypes_.named(owner, name, /*isMissing=*/true), guess);
 }
 
-Sort Types::freeSort(llvm::StringRef name, const Sort& open) {
-  return openSort(freeIndexTypes_.parameter(nullptr, name), open);
+SourceType Types::freeType(llvm::StringRef name, const SourceType& open) {
+  return undecidedType(freeIndexTypes_.parameter(nullptr, name), open);
 }
 
-Sort Types::partSort(const Sort& whole, llvm::StringRef name, const Sort& guess) {
+SourceType Types::partType(const SourceType& whole, llvm::StringRef name, const SourceType& guess) {
   if (!whole.open || !whole.isOpen()) return guess;
   // A template is likely to get the project's own class, but a missing class is not the project's.
   if (!whole.open->isMissing && (!guess.isOpen() || guess.open)) return guess;
-  return openSort(freeIndexTypes_.named(whole.open, name, whole.open->isMissing), guess);
+  return undecidedType(freeIndexTypes_.named(whole.open, name, whole.open->isMissing), guess);
 }
 
 Program Types::markUnread(Program program) {
@@ -121,7 +122,7 @@ Program Types::markUnread(Program program) {
   return program;
 }
 
-Sort Types::sortOf(const ValueDecl* declaration, const Bindings* bindings) {
+SourceType Types::typeOf(const ValueDecl* declaration, const Bindings* bindings) {
   const QualType type = declaration->getType();
   if (type.isNull()) return {};
   if (declaration->isInvalidDecl() && type->isSpecificBuiltinType(BuiltinType::Int)) {
@@ -129,86 +130,88 @@ Sort Types::sortOf(const ValueDecl* declaration, const Bindings* bindings) {
     const TypeSourceInfo* written = declarator ? declarator->getTypeSourceInfo() : nullptr;
     const bool isAuto = written && written->getType()->getContainedAutoType();
     if (isAuto) return {Kind::Deduced};
-    return missingSort(declaration, declaration->getNameAsString());
+    return missingType(declaration, declaration->getNameAsString());
   }
   if (isOpaque(type) || (declaration->isImplicit() && isUnknownScope(type.getTypePtr())))
-    return missingSort(declaration, declaration->getNameAsString());
-  return sortOf(type, bindings);
+    return missingType(declaration, declaration->getNameAsString());
+  return typeOf(type, bindings);
 }
 
-Sort Types::sortOf(QualType type, const Bindings* bindings) {
+SourceType Types::typeOf(QualType type, const Bindings* bindings) {
   if (type.isNull() || depth_ > kMostDepth) return {};
   const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
   type = type.getNonReferenceType();
   if (type->isDependentType() || type->isUndeducedType() || type->containsErrors())
-    return dependentSort(type, bindings);
+    return dependentType(type, bindings);
   if (const auto known = concrete_.find(type.getTypePtr()); known != concrete_.end())
     return known->second;
-  const Sort sort = concreteSort(type);
-  return concrete_[type.getTypePtr()] = sort;
+  const SourceType sourceType = concreteType(type);
+  return concrete_[type.getTypePtr()] = sourceType;
 }
 
-Sort Types::concreteSort(QualType type) {
+SourceType Types::concreteType(QualType type) {
   for (const auto* alias = type->getAs<TypedefType>(); alias;
        alias = alias->desugar()->getAs<TypedefType>())
     if (alias->getDecl()->isInvalidDecl() || findMark(alias->getDecl(), kInventedMark))
-      return missingSort(nullptr, alias->getDecl()->getName());
+      return missingType(nullptr, alias->getDecl()->getName());
   if (type->isPlaceholderType()) return {};
   if (type->isVoidType()) return {Kind::Void};
-  if (type->isBooleanType()) return Sort::of(kBool);
+  if (type->isBooleanType()) return SourceType::of(kBool);
   if (type->isIntegralOrEnumerationType()) {
     const unsigned bits = std::clamp(context_.getIntWidth(type), 2U, 64U);
-    return Sort::of({static_cast<uint8_t>(bits), type->isSignedIntegerOrEnumerationType()});
+    return SourceType::of({static_cast<uint8_t>(bits), type->isSignedIntegerOrEnumerationType()});
   }
   if (type->isPointerType() && !type->isFunctionPointerType())
-    return pointerTo(sortOf(type->getPointeeType(), nullptr));
-  Sort sort{type->isRealFloatingType() ? Kind::Real : Kind::Object};
+    return pointerTo(typeOf(type->getPointeeType(), nullptr));
+  SourceType sourceType{type->isRealFloatingType() ? Kind::Real : Kind::Object};
   if (const ArrayType* array = type->getAsArrayTypeUnsafe()) {
-    sort = pointerTo(sortOf(array->getElementType(), nullptr));
-    sort.kind = Kind::Array;
+    sourceType = pointerTo(typeOf(array->getElementType(), nullptr));
+    sourceType.kind = Kind::Array;
     const auto* sized = dyn_cast<ConstantArrayType>(array);
-    sort.bytes = sized ? sized->getZExtSize() * sort.element->bytes : 0;
-    return sort;
+    sourceType.bytes = sized ? sized->getZExtSize() * sourceType.element->bytes : 0;
+    return sourceType;
   }
   const RecordDecl* record = type->getAsRecordDecl();
-  sort.record = dyn_cast_or_null<CXXRecordDecl>(record);
-  if (isOpaque(type)) return missingSort(record, "a field's type");
-  if (sort.record && sort.record->hasDefinition()) sort.record = sort.record->getDefinition();
+  sourceType.record = dyn_cast_or_null<CXXRecordDecl>(record);
+  if (isOpaque(type)) return missingType(record, "a field's type");
+  if (sourceType.record && sourceType.record->hasDefinition())
+    sourceType.record = sourceType.record->getDefinition();
   const bool hasLayout = record
                              ? record->getDefinition() && !record->getDefinition()->isInvalidDecl()
-                             : sort.is(Kind::Real) || type->isVectorType();
-  if (hasLayout) sort.bytes = context_.getTypeSizeInChars(type).getQuantity();
-  return sort;
+                             : sourceType.is(Kind::Real) || type->isVectorType();
+  if (hasLayout) sourceType.bytes = context_.getTypeSizeInChars(type).getQuantity();
+  return sourceType;
 }
 
-Sort Types::dependentSort(QualType type, const Bindings* bindings) {
+SourceType Types::dependentType(QualType type, const Bindings* bindings) {
   const Type* node = type.getTypePtr();
   if (const auto* parameter = dyn_cast<TemplateTypeParmType>(node))
-    return parameterSort(parameter, bindings);
-  if (const auto* nested = dyn_cast<DependentNameType>(node)) return nestedSort(nested, bindings);
+    return parameterType(parameter, bindings);
+  if (const auto* nested = dyn_cast<DependentNameType>(node)) return nestedType(nested, bindings);
   if (const auto* special = dyn_cast<TemplateSpecializationType>(node))
-    return specializationSort(special, bindings);
-  if (isa<PointerType>(node)) return pointerTo(sortOf(node->getPointeeType(), bindings));
+    return specializationType(special, bindings);
+  if (isa<PointerType>(node)) return pointerTo(typeOf(node->getPointeeType(), bindings));
   if (const auto* array = dyn_cast<ArrayType>(node)) {
-    Sort sort = pointerTo(sortOf(array->getElementType(), bindings));
-    sort.kind = Kind::Array;
-    sort.bytes = isa<IncompleteArrayType>(array) ? 0 : 1;
-    return sort;
+    SourceType sourceType = pointerTo(typeOf(array->getElementType(), bindings));
+    sourceType.kind = Kind::Array;
+    sourceType.bytes = isa<IncompleteArrayType>(array) ? 0 : 1;
+    return sourceType;
   }
   if (const auto* pack = dyn_cast<PackExpansionType>(node))
-    return sortOf(pack->getPattern(), bindings);
+    return typeOf(pack->getPattern(), bindings);
   if (isa<TagType>(node) && node->getAsCXXRecordDecl())
     return {.kind = Kind::Object, .record = node->getAsCXXRecordDecl(), .bindings = bindings};
   if (const auto* declared = dyn_cast<DecltypeType>(node)) {
-    const Sort sort = sortOf(declared->getUnderlyingExpr()->getType(), bindings);
-    return sort.isOpen() ? Sort{Kind::Deduced} : sort;
+    const SourceType sourceType = typeOf(declared->getUnderlyingExpr()->getType(), bindings);
+    return sourceType.isOpen() ? SourceType{Kind::Deduced} : sourceType;
   }
   const QualType plainer = node->getLocallyUnqualifiedSingleStepDesugaredType();
-  const Sort sort = plainer.getTypePtr() == node ? Sort{} : sortOf(plainer, bindings);
-  return sort.isOpen() && isa<DeducedType>(node) ? Sort{Kind::Deduced} : sort;
+  const SourceType sourceType =
+      plainer.getTypePtr() == node ? SourceType{} : typeOf(plainer, bindings);
+  return sourceType.isOpen() && isa<DeducedType>(node) ? SourceType{Kind::Deduced} : sourceType;
 }
 
-Sort Types::parameterSort(const TemplateTypeParmType* parameter, const Bindings* bindings) {
+SourceType Types::parameterType(const TemplateTypeParmType* parameter, const Bindings* bindings) {
   const TemplateTypeParmDecl* declaration = parameter->getDecl();
   if (!declaration) return {};
   if (declaration->isImplicit()) return {Kind::Deduced};
@@ -216,64 +219,66 @@ Sort Types::parameterSort(const TemplateTypeParmType* parameter, const Bindings*
     if (const auto bound = scope->types.find(declaration->getName()); bound != scope->types.end())
       return bound->second;
   if (!declaration->hasDefaultArgument())
-    return openSort(freeIndexTypes_.parameter(declaration, declaration->getName()));
-  return sortOf(declaration->getDefaultArgument().getArgument().getAsType(), bindings);
+    return undecidedType(freeIndexTypes_.parameter(declaration, declaration->getName()));
+  return typeOf(declaration->getDefaultArgument().getArgument().getAsType(), bindings);
 }
 
-Sort Types::nestedSort(const DependentNameType* nested, const Bindings* bindings) {
+SourceType Types::nestedType(const DependentNameType* nested, const Bindings* bindings) {
   const NestedNameSpecifier qualifier = nested->getQualifier();
   const llvm::StringRef name = nested->getIdentifier()->getName();
-  Sort owner;
+  SourceType owner;
   if (qualifier.getKind() == NestedNameSpecifier::Kind::Type)
-    owner = sortOf(QualType(qualifier.getAsType(), 0), bindings);
-  if (isMissingScope(qualifier)) return missingSort(owner.open, name, projectSort(nested, owner));
-  return partSort(owner, name, projectSort(nested, owner));
+    owner = typeOf(QualType(qualifier.getAsType(), 0), bindings);
+  if (isMissingScope(qualifier)) return missingType(owner.open, name, projectType(nested, owner));
+  return partType(owner, name, projectType(nested, owner));
 }
 
 /// By the owner's declaration of that name, or if the owner is open, by all in the project.
-Sort Types::projectSort(const DependentNameType* nested, const Sort& owner) {
+SourceType Types::projectType(const DependentNameType* nested, const SourceType& owner) {
   // These names mean something else in every trait, so the project's own say nothing.
   const llvm::StringRef name = nested->getIdentifier()->getName();
   if (!owner.record && (name == "type" || name == "value_type" || name == "Type")) return {};
-  std::optional<Sort> agreed;
+  std::optional<SourceType> agreed;
   for (const Member& member : membersOf(owner, nested->getIdentifier())) {
-    Sort sort;
+    SourceType type;
     if (const auto* alias = dyn_cast<TypedefNameDecl>(member.declaration)) {
       // An alias that only forwards the same name leaves the answer to the others.
       const auto* forwarded = alias->getUnderlyingType()->getAs<DependentNameType>();
       if (!owner.record && forwarded && forwarded->getIdentifier() == nested->getIdentifier())
         continue;
-      if (!alias->isInvalidDecl()) sort = sortOf(alias->getUnderlyingType(), member.bindings);
+      if (!alias->isInvalidDecl()) type = typeOf(alias->getUnderlyingType(), member.bindings);
     } else if (const auto* record = dyn_cast<CXXRecordDecl>(member.declaration)) {
-      sort = {.kind = Kind::Object, .record = record->getDefinition(), .bindings = member.bindings};
+      type = {.kind = Kind::Object, .record = record->getDefinition(), .bindings = member.bindings};
     } else {
       continue;
     }
-    if (agreed && (!agree(*agreed, sort) || agreed->record != sort.record)) return {};
-    agreed = sort;
+    if (agreed && (!agree(*agreed, type) || agreed->record != type.record)) return {};
+    agreed = type;
   }
-  return agreed.value_or(Sort{});
+  return agreed.value_or(SourceType{});
 }
 
 /// Whichever library it is from, a tuple's arguments are the types of its items. The last three
 /// names are CuTe's aliases of it.
-Sort Types::missingSpecialization(llvm::StringRef name, const TemplateSpecializationType* type,
-                                  const Bindings* bindings) {
-  Sort sort = missingSort(nullptr, name);
-  if (!llvm::is_contained({"tuple", "pair", "Shape", "Stride", "Coord"}, name)) return sort;
+SourceType Types::missingSpecialization(llvm::StringRef name,
+                                        const TemplateSpecializationType* type,
+                                        const Bindings* bindings) {
+  SourceType sourceType = missingType(nullptr, name);
+  if (!llvm::is_contained({"tuple", "pair", "Shape", "Stride", "Coord"}, name)) return sourceType;
   Bindings& items = newBindings(nullptr);
   for (const auto [position, argument] : llvm::enumerate(type->template_arguments())) {
     if (argument.isPackExpansion()) break;
     items.types[fieldOfItem(position)] = argument.getKind() == TemplateArgument::Type
-                                             ? sortOf(argument.getAsType(), bindings)
-                                             : Sort{};
+                                             ? typeOf(argument.getAsType(), bindings)
+                                             : SourceType{};
   }
-  sort.bindings = &items;
-  return sort;
+  sourceType.bindings = &items;
+  return sourceType;
 }
 
-Sort Types::specializationSort(const TemplateSpecializationType* type, const Bindings* bindings) {
-  if (type->isTypeAlias()) return sortOf(type->getAliasedType(), bindings);
+SourceType Types::specializationType(const TemplateSpecializationType* type,
+                                     const Bindings* bindings) {
+  if (type->isTypeAlias()) return typeOf(type->getAliasedType(), bindings);
   const auto* generic =
       dyn_cast_or_null<ClassTemplateDecl>(type->getTemplateName().getAsTemplateDecl());
   if (const DependentTemplateName* nested = type->getTemplateName().getAsDependentTemplateName();
@@ -287,11 +292,11 @@ Sort Types::specializationSort(const TemplateSpecializationType* type, const Bin
   for (const auto [parameter, argument] :
        llvm::zip(*generic->getTemplateParameters(), type->template_arguments()))
     if (argument.getKind() == TemplateArgument::Type && parameter->getIdentifier())
-      own.types[parameter->getName()] = sortOf(argument.getAsType(), bindings);
+      own.types[parameter->getName()] = typeOf(argument.getAsType(), bindings);
   return {.kind = Kind::Object, .record = record, .bindings = &own};
 }
 
-std::vector<Member> Types::membersOf(const Sort& object, DeclarationName name) {
+std::vector<Member> Types::membersOf(const SourceType& object, DeclarationName name) {
   std::vector<Member> members;
   if (!object.record) {
     if (!name.isIdentifier() || name.isEmpty() || !object.isOpen()) return members;
@@ -305,20 +310,20 @@ std::vector<Member> Types::membersOf(const Sort& object, DeclarationName name) {
     members.push_back({declaration->getUnderlyingDecl(), object.bindings});
   for (const CXXBaseSpecifier& base : object.record->bases()) {
     if (!members.empty()) break;
-    if (const Sort sort = sortOf(base.getType(), object.bindings); sort.record)
-      members = membersOf(sort, name);
+    if (const SourceType type = typeOf(base.getType(), object.bindings); type.record)
+      members = membersOf(type, name);
   }
   return members;
 }
 
-Member Types::fieldOf(const Sort& object, llvm::StringRef name) {
+Member Types::fieldOf(const SourceType& object, llvm::StringRef name) {
   Member agreed;
   for (const Member& member : membersOf(object, &context_.Idents.get(name))) {
     if (!isa<FieldDecl, IndirectFieldDecl, VarDecl>(member.declaration)) continue;
-    const auto sort = [&](const Member& each) {
-      return sortOf(cast<ValueDecl>(each.declaration), each.bindings);
+    const auto type = [&](const Member& each) {
+      return typeOf(cast<ValueDecl>(each.declaration), each.bindings);
     };
-    if (agreed.declaration && !agree(sort(agreed), sort(member))) return {};
+    if (agreed.declaration && !agree(type(agreed), type(member))) return {};
     if (!agreed.declaration) agreed = member;
   }
   return agreed;

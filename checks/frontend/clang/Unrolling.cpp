@@ -8,7 +8,7 @@
 namespace widthlint {
 
 using namespace clang;
-using Kind = Sort::Kind;
+using Kind = SourceType::Kind;
 
 namespace {
 
@@ -109,8 +109,8 @@ void Lowering::executeFor(const ForStmt* loop) {
        !isa<CXXMemberCallExpr>(test->getRHS()->IgnoreParenImpCasts())))
     return readOnce();
   const auto valueOf = [&](const Expr* side) {
-    const Datum value = evaluateOperand(side);
-    return value.is(Datum::Kind::Integer) ? builder_.constantOf(value.value) : std::nullopt;
+    const SymbolicValue value = evaluateOperand(side);
+    return value.is(SymbolicValue::Kind::Integer) ? builder_.constantOf(value.value) : std::nullopt;
   };
   const std::optional<Int> first = valueOf(test->getLHS());
   const std::optional<Int> bound = first ? valueOf(test->getRHS()) : std::nullopt;
@@ -144,19 +144,19 @@ void Lowering::anticipatePointers(const Stmt* statement) {
   };
   const auto redirect = [&](const Expr* target, const Expr* source) {
     Cell* pointer = cellOf(variableIn(target->IgnoreParenImpCasts()));
-    if (!pointer || !pointer->sort.is(Kind::Pointer) || pointer->targets.empty()) return;
+    if (!pointer || !pointer->type.is(Kind::Pointer) || pointer->targets.empty()) return;
     // Nothing is known of a large buffer that would not hold of another.
-    const Cell* now = memory_.pointerOf(Datum::place(pointer)).cell;
+    const Cell* now = memory_.pointerOf(SymbolicValue::place(pointer)).cell;
     if (!now->isSmall && !now->holdsStores) return;
     std::vector<const ValueDecl*> names;
     collectVariables(source, names);
     bool isExplained = false;
     for (const ValueDecl* name : names) {
       Cell* other = cellOf(name);
-      if (!other || (!other->sort.is(Kind::Pointer) && !other->sort.is(Kind::Array))) continue;
-      isExplained = other->sort.element->kind == pointer->sort.element->kind || other->isSmall;
+      if (!other || (!other->type.is(Kind::Pointer) && !other->type.is(Kind::Array))) continue;
+      isExplained = other->type.element->kind == pointer->type.element->kind || other->isSmall;
       if (other != pointer && isExplained)
-        memory_.mayAlsoPointTo(pointer, memory_.pointerOf(Datum::place(other)).cell);
+        memory_.mayAlsoPointTo(pointer, memory_.pointerOf(SymbolicValue::place(other)).cell);
       if (isExplained) break;
     }
     if (!isExplained || isa<MemberExpr>(source->IgnoreParenCasts()))

@@ -214,7 +214,7 @@ void Lowering::enterFreeGrid(const FunctionDecl* function, WorkGrid grid) {
   enterGrid({.kernel = usualNameOf(function), .origin = unit_.origins.of(function)}, grid);
 }
 
-std::optional<Datum> Lowering::workItemMethod(const Call& call) {
+std::optional<SymbolicValue> Lowering::workItemMethod(const Call& call) {
   const llvm::StringRef name = call.lastName();
   if (name == "get_nd_item" && !grid_)
     enterFreeGrid(entry_, {.rank = rankOf(call.result.record).value_or(3)});
@@ -222,9 +222,9 @@ std::optional<Datum> Lowering::workItemMethod(const Call& call) {
   if (!call.object || method == std::end(kMethods) ||
       call.arguments.size() != (method->isLinear ? 0 : 1))
     return std::nullopt;
-  const CXXRecordDecl* record = call.object->sort.record;
+  const CXXRecordDecl* record = call.object->type.record;
   const bool isKnown = isModelClass(record, {"nd_item", "item", "group", "__wl_work_item"}) ||
-                       (grid_ && call.object->past == grid_->item);
+                       (grid_ && call.object->initial == grid_->item);
   if (!isKnown && (method->isCommonName || (record && isInModel(record)))) return std::nullopt;
   if (!grid_) enterFreeGrid(entry_, {.rank = rankOf(record).value_or(method->isLinear ? 1 : 3)});
 
@@ -233,11 +233,11 @@ std::optional<Datum> Lowering::workItemMethod(const Call& call) {
   for (unsigned axis = 1; method->isLinear && axis < grid_->rank; ++axis)
     value = scaled(value, askGrid(size, axis),
                    size == method->query ? kNoValue : askGrid(method->query, axis));
-  if (!method->isLinear) value = onAxis(method->query, call.arguments[0].datum);
-  return Datum::integer(builder_.convert(value, kUInt64));
+  if (!method->isLinear) value = onAxis(method->query, call.arguments[0].symbolic);
+  return SymbolicValue::integer(builder_.convert(value, kUInt64));
 }
 
-ValueId Lowering::onAxis(WorkQuery query, Datum axis) {
+ValueId Lowering::onAxis(WorkQuery query, SymbolicValue axis) {
   const ValueId index = memory_.integerOf(axis);
   if (const std::optional<Int> known = builder_.constantOf(index); known >= 0 && known < 3)
     return builder_.convert(askGrid(query, static_cast<unsigned>(*known)), kUInt64);
@@ -249,26 +249,26 @@ ValueId Lowering::onAxis(WorkQuery query, Datum axis) {
 }
 
 /// `position[1]`, of a kernel's argument or of one of Metal's short vectors.
-std::optional<Datum> Lowering::componentOf(Cell* object, Datum index) {
-  if (grid_ && object->past == grid_->item)
-    return Datum::integer(onAxis(WorkQuery::GlobalId, index));
-  if (!isModelClass(object->sort.record, {"vec"})) return std::nullopt;
+std::optional<SymbolicValue> Lowering::componentOf(Cell* object, SymbolicValue index) {
+  if (grid_ && object->initial == grid_->item)
+    return SymbolicValue::integer(onAxis(WorkQuery::GlobalId, index));
+  if (!isModelClass(object->type.record, {"vec"})) return std::nullopt;
   // SYCL has methods of the plain names.
   const std::array names = isDeviceSource(unit_.context) ? std::array{"x", "y", "z", "w"}
                                                          : std::array{"x_", "y_", "z_", "w_"};
-  const Datum first = member(object, names[0]);
+  const SymbolicValue first = member(object, names[0]);
   const std::optional<Int> known = builder_.constantOf(memory_.integerOf(index));
   if (known >= 0 && known < std::ssize(names)) return member(object, names[size_t(*known)]);
-  if (!first.cell->sort.is(Sort::Kind::Real) && !object->isConstant) memory_.forget(object);
-  return Datum::place(
-      memory_.given(first.cell->sort, object->name + "[...]", object->origin, object->past->kind));
+  if (!first.cell->type.is(SourceType::Kind::Real) && !object->isConstant) memory_.forget(object);
+  return SymbolicValue::place(memory_.given(first.cell->type, object->name + "[...]",
+                                            object->origin, object->initial->kind));
 }
 
-/// Metal makes its host keep a position within 32 bits, and cuts it to a narrower parameter.
+/// Metal makes its host keep a position within 32 bits, and truncates it to a narrower parameter.
 void Lowering::bindBuiltIns(Frame& frame) {
   const auto parameters = frame.function->parameters();
   const auto countOf = [&](const ParmVarDecl* parameter) {
-    return std::min(rankOf(frame.variables[parameter]->sort.record).value_or(1), 3U);
+    return std::min(rankOf(frame.variables[parameter]->type.record).value_or(1), 3U);
   };
   WorkGrid grid{.startsInside = true,
                 .names = {"threadgroups_per_grid.?", "threads_per_threadgroup.?",
@@ -279,19 +279,19 @@ void Lowering::bindBuiltIns(Frame& frame) {
 
   for (const ParmVarDecl* parameter : parameters) {
     Cell*& cell = frame.variables[parameter];
-    if (findMark(parameter, kSharedMark) && cell->sort.is(Sort::Kind::Pointer))
-      memory_.pointerOf(Datum::place(cell)).cell->isSmall = true;
+    if (findMark(parameter, kSharedMark) && cell->type.is(SourceType::Kind::Pointer))
+      memory_.pointerOf(SymbolicValue::place(cell)).cell->isSmall = true;
     const llvm::StringRef builtIn = builtInOf(parameter);
     if (builtIn.empty()) continue;
     const std::optional<WorkQuery> query = queryOf(builtIn);
-    cell = memory_.local(cell->sort, cell->name, cell->origin);
+    cell = memory_.local(cell->type, cell->name, cell->origin);
     for (unsigned axis = 0; axis < countOf(parameter); ++axis) {
       const ValueId value = query ? askGrid(*query, axis) : rowInGroup(builtIn, builder_);
       if (builder_.typeOf(value).isWide())
         assumeOrder(Op::LessEqual, value, builder_.constant(kUInt32.max(), kUInt64));
       Cell* part =
-          cell->sort.record ? member(cell, llvm::StringRef("xyz").substr(axis, 1)).cell : cell;
-      memory_.store(part, Datum::integer(builder_.convert(value, kUInt32)), cell->origin);
+          cell->type.record ? member(cell, llvm::StringRef("xyz").substr(axis, 1)).cell : cell;
+      memory_.store(part, SymbolicValue::integer(builder_.convert(value, kUInt32)), cell->origin);
     }
   }
 }

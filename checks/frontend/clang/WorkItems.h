@@ -10,7 +10,7 @@
 
 namespace widthlint {
 
-struct Past;
+struct InitialValue;
 
 /// A launch, with its axes as the source numbers them. Those past `rank` have one work-item.
 struct WorkGrid {
@@ -28,7 +28,7 @@ struct WorkGrid {
   /// What the language calls `groups`, `groupSize`, `group` and `local`; `?` stands for the axis.
   std::array<llvm::StringRef, 4> names{"get_group_range(?)", "get_local_range(?)", "get_group(?)",
                                        "get_local_id(?)"};
-  const Past* item = nullptr;  ///< The argument of a kernel that leaves its type open.
+  const InitialValue* item = nullptr;  ///< The argument of a kernel that leaves its type open.
 };
 
 /// What a kernel may ask about its position.

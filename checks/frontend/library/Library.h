@@ -14,7 +14,7 @@ struct LibraryFunction {
   std::optional<Formula> ensures;
   std::optional<Formula> asserts;
   std::optional<Formula> returns;
-  /// A built-in entry with a bare name, which gives way to a project's own function of that name.
+  /// A built-in entry with a bare name, which a project's own function of that name overrides.
   bool isGuess = false;
   bool isBuiltIn = false;
   bool matchesMethods = true;

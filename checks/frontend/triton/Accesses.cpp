@@ -7,9 +7,9 @@ namespace widthlint::triton {
 
 std::optional<Pointer> Interpreter::address(const Object& object) {
   if (const auto* integer = object.as<Integer>(); integer && integer->base)
-    lessons_.changed |= lessons_.pointerParameters.insert(integer->base).second;
+    inferences_.changed |= inferences_.pointerParameters.insert(integer->base).second;
   if (const auto* real = object.as<Real>(); real && real->base)
-    lessons_.changed |= lessons_.pointerParameters.insert(real->base).second;
+    inferences_.changed |= inferences_.pointerParameters.insert(real->base).second;
   if (const auto* choice = object.as<Choice>()) {
     const std::optional<Pointer> a = address(choice->ifTrue);
     const std::optional<Pointer> b = address(choice->ifFalse);

@@ -46,7 +46,7 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
                            Action ifFalse) {
   const bool onDevice = arithmetic_.onDevice();
   std::optional<bool> side = arithmetic_.outcome(condition.id);
-  if (!side && onDevice && lessons_.specializations.contains(where)) {
+  if (!side && onDevice && inferences_.specializations.contains(where)) {
     side = decide(condition.id);
     // Once more with its origin, so that a finding can point at the dispatch.
     if (side == true) builder_.assume(condition.id, origin);
@@ -90,9 +90,9 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
   mixedWidths_ = false;
   mergeNames(condition, otherNames);
   Object value = merge(condition, trueValue, falseValue);
-  // One lesson a pass: it may settle the later branches too.
-  if (mixedWidths_ && onDevice && condition.isPython && where && !lessons_.changed)
-    lessons_.changed = lessons_.specializations.insert(where).second;
+  // One inference a pass: it may settle the later branches too.
+  if (mixedWidths_ && onDevice && condition.isPython && where && !inferences_.changed)
+    inferences_.changed = inferences_.specializations.insert(where).second;
   return value;
 }
 

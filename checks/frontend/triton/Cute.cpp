@@ -137,7 +137,7 @@ void Interpreter::traceCute(const Function& function, const Dict& arguments) {
   do {
     decisions_.used = 0;
     enterCute(function, arguments, launch);
-  } while (decisions_.advance() && !lessons_.changed);
+  } while (decisions_.advance() && !inferences_.changed);
   markStatic(firstSink);
 }
 

@@ -40,8 +40,8 @@ std::vector<Entry> callersFirst(const Module& module, const std::vector<Entry>& 
 
 /// A check takes such a function for an entry of its own. The limits of its caller lack it.
 void admitEscapes(Unit& unit, Lowered& lowered) {
-  Lessons lessons;
-  Interpreter interpreter(unit, lessons, nullptr);
+  Inferences inferences;
+  Interpreter interpreter(unit, inferences, nullptr);
   Reach reach(interpreter);
   for (const auto& [function, module] : lowered.escaped)
     // Autograd runs `backward` later, in a call of its own.
@@ -55,8 +55,8 @@ void admitEscapes(Unit& unit, Lowered& lowered) {
 
 std::vector<Entry> findEntries(Unit& unit) {
   const Module& module = unit.module;
-  Lessons lessons;
-  Interpreter interpreter(unit, lessons, nullptr);
+  Inferences inferences;
+  Interpreter interpreter(unit, inferences, nullptr);
   Reach reach(interpreter);
   std::vector<Entry> hosts;
   std::vector<Entry> kernels;
@@ -75,12 +75,12 @@ std::vector<Entry> findEntries(Unit& unit) {
 }
 
 Lowered lowerEntry(Unit& unit, const Node* entry) {
-  Lessons lessons;
+  Inferences inferences;
   for (unsigned pass = 1;; ++pass) {
-    lessons.changed = false;
-    Lowered lowered = Interpreter(unit, lessons, entry).lower(entry);
-    if (!lessons.changed && unit.keepsEntriesWhole) admitEscapes(unit, lowered);
-    if (!lessons.changed) return lowered;
+    inferences.changed = false;
+    Lowered lowered = Interpreter(unit, inferences, entry).lower(entry);
+    if (!inferences.changed && unit.keepsEntriesWhole) admitEscapes(unit, lowered);
+    if (!inferences.changed) return lowered;
     if (pass < kMostPasses) continue;
     lowered.program.gaps.push_back(
         {GapKind::Budget, lowered.program.entry,

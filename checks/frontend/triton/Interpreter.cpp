@@ -33,9 +33,9 @@ OriginId originOfTopLevel(Unit& unit) {
 
 }  // namespace
 
-Interpreter::Interpreter(Unit& unit, Lessons& lessons, const Node* entry)
+Interpreter::Interpreter(Unit& unit, Inferences& inferences, const Node* entry)
     : unit_(unit),
-      lessons_(lessons),
+      inferences_(inferences),
       builder_(entry ? unit.origins.intern(unit.module, *entry, entry) : originOfTopLevel(unit)) {
   frames_.push_back({&unit.module, entry, &scopes_.emplace_back()});
 }

@@ -44,7 +44,7 @@ struct Call {
 /// sections below each have a source file.
 class Interpreter {
  public:
-  Interpreter(Unit& unit, Lessons& lessons, const Node* entry);
+  Interpreter(Unit& unit, Inferences& inferences, const Node* entry);
 
   /// Whether the decorators of `definition`, or a later assignment, make it a Triton function.
   bool isJit(const Module& module, const Node& definition);
@@ -382,11 +382,11 @@ class Interpreter {
   Object reordered(Unknown& tensor, std::string_view name, const Call& call);
 
   Unit& unit_;
-  Lessons& lessons_;
+  Inferences& inferences_;
   Builder builder_;
   Variables variables_{builder_};
   Arithmetic arithmetic_{builder_};
-  Tensors tensors_{builder_, arithmetic_, lessons_};
+  Tensors tensors_{builder_, arithmetic_, inferences_};
   Memory memory_{builder_, arithmetic_, tensors_};
   Lowered result_;
 

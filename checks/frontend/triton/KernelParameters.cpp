@@ -40,7 +40,7 @@ std::optional<IntType> Interpreter::annotatedType(const Node& parameter) {
 
 bool Interpreter::isPointer(const Node& parameter, const Object& argument) const {
   const llvm::StringRef name = parameter.text;
-  return holdsTensor(argument) || lessons_.pointerParameters.contains(&parameter) ||
+  return holdsTensor(argument) || inferences_.pointerParameters.contains(&parameter) ||
          (!argument.as<Integer>() && kindOfName(name) != InputKind::Stride &&
           name.ends_with_insensitive("ptr"));
 }
@@ -136,7 +136,7 @@ Object Interpreter::kernelParameter(const Node& parameter, const Object& argumen
   const bool isTooLarge = !kInt32.holds(builder_.constantOf(value->id).value_or(0));
   const IntType own = builder_.typeOf(value->id);
   const IntType type = annotated.value_or(isExact || isTooLarge || own.isBool() ? own : kInt32);
-  // The launcher cuts a value to the annotated type, without a check.
+  // The launcher truncates a value to the annotated type, without a check.
   const ValueId passed =
       annotated ? builder_.convert(value->id, type, origin) : arithmetic_.fit(*value, type);
   return Integer{builder_.copy(passed, parameter.text, origin), false, base};

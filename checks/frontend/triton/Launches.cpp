@@ -134,7 +134,7 @@ Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments
     // A limit says how much memory it takes, however much that is.
     if (!unit_.keepsEntriesWhole) tensors_.boundCountsIn(size->id);
     assumeUsualTiles(size->id);
-    // Python raises for a size that the launcher's integer cannot hold; it never cuts one.
+    // Python raises for a size that the launcher's integer cannot hold; it never truncates one.
     launch.grid[axis] = arithmetic_.fit(*size, kUInt32);
   }
   return launch;
@@ -192,7 +192,7 @@ void Interpreter::specialize(const Function& kernel, const Launch& launch, const
     do {
       decisions_.used = 0;
       expandKernel(kernel, launch, arguments, countsAreWide);
-    } while (decisions_.advance() && !lessons_.changed);
+    } while (decisions_.advance() && !inferences_.changed);
   }
 }
 

@@ -40,8 +40,8 @@ void Tensors::equateShapes(Unknown& a, Unknown& b) {
   for (const auto& [from, to] : {std::pair(&first, &second), {&second, &first}}) {
     const auto count = static_cast<unsigned>(from->sizes.size());
     const auto leading = static_cast<unsigned>(from->rest.value_or(0));
-    learn(*to, from->rest ? Lessons::Axes{.leading = leading, .trailing = count - leading - 1}
-                          : Lessons::Axes{.rank = count});
+    learn(*to, from->rest ? Inferences::Axes{.leading = leading, .trailing = count - leading - 1}
+                          : Inferences::Axes{.rank = count});
   }
   if (first.rest == second.rest && first.sizes.size() == second.sizes.size())
     for (size_t index = 0; index < first.sizes.size(); ++index)
@@ -70,7 +70,7 @@ void Tensors::findScales(ValueId offset, bool isTerm, std::set<Extents*>& scales
 }
 
 void Tensors::learnFromAccesses() {
-  if (lessons_.changed) return;
+  if (inferences_.changed) return;
   std::map<Extents*, bool> isAlwaysScaled;
   for (const ValueId offset : accesses_) {
     std::set<Extents*> scales;

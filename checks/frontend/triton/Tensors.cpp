@@ -29,7 +29,7 @@ std::optional<size_t> positionOf(const Extents& extents, Int index) {
 Extents& Tensors::extentsOf(Unknown& tensor) {
   tensor.isTensor = true;
   if (tensor.extents) return *tensor.extents;
-  Lessons::Axes& axes = lessons_.tensors[{tensor.origin, tensor.name}];
+  Inferences::Axes& axes = inferences_.tensors[{tensor.origin, tensor.name}];
   tensor.extents = std::make_shared<Extents>(Extents{tensor.name, &axes});
   Extents& extents = *tensor.extents;
   if (axes.rank == 0) extents.rest = axes.leading;
@@ -46,15 +46,15 @@ Extents& Tensors::extentsOf(Unknown& tensor) {
   return extents;
 }
 
-void Tensors::learn(Extents& extents, const Lessons::Axes& seen) {
+void Tensors::learn(Extents& extents, const Inferences::Axes& seen) {
   if (!extents.axes) return;
-  Lessons::Axes& axes = *extents.axes;
-  const Lessons::Axes before = axes;
+  Inferences::Axes& axes = *extents.axes;
+  const Inferences::Axes before = axes;
   if (axes.rank == 0)
     axes = {seen.rank, std::max(axes.leading, seen.leading), std::max(axes.trailing, seen.trailing),
             axes.isPermuted};
   axes.isPermuted |= seen.isPermuted;
-  lessons_.changed |= axes != before;
+  inferences_.changed |= axes != before;
 }
 
 void Tensors::learnRank(Unknown& tensor, unsigned rank) {
@@ -215,8 +215,8 @@ Object Tensors::element(const Property& property, Int index, OriginId origin) {
   if (const std::optional<size_t> position = positionOf(extents, index))
     return Integer{isSize ? extents.sizes[*position] : readStride(tensor, *position)};
   if (index >= -kMostDimensions && index < kMostDimensions)
-    learn(extents, index < 0 ? Lessons::Axes{.trailing = static_cast<unsigned>(-index)}
-                             : Lessons::Axes{.leading = static_cast<unsigned>(index + 1)});
+    learn(extents, index < 0 ? Inferences::Axes{.trailing = static_cast<unsigned>(-index)}
+                             : Inferences::Axes{.leading = static_cast<unsigned>(index + 1)});
   // The rank differs on this path, so the stride is an inner one, and typically small.
   const std::string member =
       isSize ? ".shape[" + toString(index) + "]" : ".stride_gap(" + toString(index) + ")";

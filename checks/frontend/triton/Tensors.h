@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/frontend/triton/Arithmetic.h"
-#include "checks/frontend/triton/Lessons.h"
+#include "checks/frontend/triton/Inferences.h"
 
 namespace widthlint::triton {
 
@@ -11,7 +11,7 @@ constexpr Int kMostDimensions = 8;
 /// dimensions that the code never names.
 struct Extents {
   std::string name;
-  Lessons::Axes* axes = nullptr;  ///< Null if the code gave the sizes.
+  Inferences::Axes* axes = nullptr;  ///< Null if the code gave the sizes.
   std::vector<ValueId> sizes;
   std::optional<size_t> rest;
   ValueId count = kNoValue;
@@ -26,8 +26,8 @@ struct Extents {
 /// A stride that nothing fixes is the row-major stride plus an input, its gap. A view has gaps.
 class Tensors {
  public:
-  Tensors(Builder& builder, Arithmetic& arithmetic, Lessons& lessons)
-      : builder_(builder), arithmetic_(arithmetic), lessons_(lessons) {}
+  Tensors(Builder& builder, Arithmetic& arithmetic, Inferences& inferences)
+      : builder_(builder), arithmetic_(arithmetic), inferences_(inferences) {}
 
   /// A contiguous tensor. A size of -1 is what remains of `viewed`, if that is given.
   UnknownRef make(std::string name, OriginId origin, const Tuple& sizes, Unknown* viewed = nullptr);
@@ -76,7 +76,7 @@ class Tensors {
 
  private:
   Extents& extentsOf(Unknown& tensor);
-  void learn(Extents& extents, const Lessons::Axes& seen);
+  void learn(Extents& extents, const Inferences::Axes& seen);
   ValueId product(std::span<const ValueId> factors, OriginId origin);
   ValueId remainingSize(Unknown& viewed, std::vector<ValueId> others, OriginId origin);
   ValueId denseStride(Extents& extents, size_t index);
@@ -87,7 +87,7 @@ class Tensors {
 
   Builder& builder_;
   Arithmetic& arithmetic_;
-  Lessons& lessons_;
+  Inferences& inferences_;
   std::set<ValueId> counts_;
   std::map<std::pair<ValueId, ValueId>, ValueId> products_;
   std::map<ValueId, std::shared_ptr<Extents>> ranks_;

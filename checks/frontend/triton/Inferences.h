@@ -8,7 +8,7 @@ namespace widthlint::triton {
 
 /// Python declares no types, so later code often shows what an earlier value was. A pass over an
 /// entry function records that here, and the function is lowered again until nothing new is learnt.
-struct Lessons {
+struct Inferences {
   /// What the code reads of a tensor's shape.
   struct Axes {
     unsigned rank = 0;      ///< 0 if it is not known.
