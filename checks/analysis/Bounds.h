@@ -47,7 +47,7 @@ class Bounds {
     bool wantsCheapest = true;       ///< Or any call that fits.
     bool wantsAny = true;            ///< Also one that does not fit.
   };
-  /// What the solver can say of the inputs that the ranges leave.
+  /// Callbacks into the solver, which test the inputs that the current ranges allow.
   struct Trial {
     using Settle = llvm::function_ref<void(bool isStrict)>;
     using ValueOf = llvm::function_ref<std::optional<Int>(ValueId)>;
@@ -77,7 +77,7 @@ class Bounds {
   }
   /// What else decides whether an ordinary call fails.
   virtual std::vector<Int> signature() { return {}; }
-  /// Looks for one among the inputs that `ranges` leave.
+  /// Looks for a failing call among the inputs that `ranges` leave.
   virtual Result findFailure(Ranges& ranges, const Trial& trial) = 0;
 };
 

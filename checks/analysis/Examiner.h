@@ -1,5 +1,12 @@
 #pragma once
 
+// Decides whether a narrow value can overflow on its way to a sink: for `out[row * cols + col]`,
+// whether some input passes the guards and takes the offset out of its type. The answer is a proof
+// that none does, a concrete input that does (a witness), or "undecided".
+//
+// It uses interval propagation (Ranges.h), symbolic bounds (Prover.h) and a search (Search.h), and
+// no SMT solver. It knows neither the names of sizes nor the levels of findings; see Bounds.h.
+
 #include "checks/analysis/Demand.h"
 #include "checks/analysis/Guards.h"
 #include "checks/analysis/Interval.h"

@@ -22,8 +22,8 @@ struct Term {
 
 /// One question about a program, as terms in which equal expressions are one. Operands come first.
 ///
-/// It looks for the first divergence: whatever the subject is computed from is taken to be right,
-/// since each such value is a subject in its turn. Guards see wrapped values, except for bounds
+/// The *subject* is the value that is asked about. Its operands are assumed not to have wrapped,
+/// since each is the subject of another question. Guards see wrapped values, except for bounds
 /// tests, which are sinks of their own.
 class Problem {
  public:

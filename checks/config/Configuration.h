@@ -1,5 +1,12 @@
 #pragma once
 
+// Reads a project's `.widthlint.yaml`: which checks run, which files are excluded, how sources are
+// compiled, and what is known of sizes and functions. A mistake in it is an error with a line and a
+// column.
+//
+// The rest of this folder is what the command, the plugin and the editor must all read alike:
+// suppression comments, ignore patterns, and the file system that sources come through.
+
 #include "checks/config/IgnoreRules.h"
 #include "checks/model/Settings.h"
 #include "llvm/Support/Error.h"

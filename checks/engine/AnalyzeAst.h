@@ -1,5 +1,11 @@
 #pragma once
 
+// Runs the analysis of one file, in the same way for the command, the clang-tidy plugin and the
+// editor. It lowers each function, asks the rules' questions of it (Checker.h), plans repairs while
+// the syntax tree lives, and leaves a fragment for the link step (FragmentBuilder.h).
+//
+// AnalyzeTriton.h does the same for Python, and Findings.h turns linked faults into findings.
+
 #include "checks/engine/FragmentBuilder.h"
 
 namespace clang {

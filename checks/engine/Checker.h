@@ -7,7 +7,7 @@
 
 namespace widthlint {
 
-/// What all the ways through one file's `#if` directives share.
+/// The cached answers and the spent budgets of one file, shared by all passes over its `#if`s.
 struct Effort {
   Memo memo;
   /// None if the file is read only once.
@@ -16,7 +16,7 @@ struct Effort {
   std::map<std::string, unsigned> failedAttempts;
   size_t work = 0;
   size_t workOnGuards = 0;
-  /// Other files' fixes may ask how this one calls their functions. The first way answers.
+  /// Other files' fixes may ask how this one calls their functions. The first pass answers.
   bool describesCalls = false;
   /// The functions in focus are to be judged as they would be with the rest of the file.
   bool isOfPart = false;

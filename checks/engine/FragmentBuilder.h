@@ -15,7 +15,7 @@ struct UnitAnalysis {
   Fragment fragment;
 };
 
-/// How a front end edits its source.
+/// What a front end supplies so that guards and fixes can be written in its language.
 struct RepairHooks {
   Checkpoints checkpoints;
   /// Sees each program with its faults, once it is decided.

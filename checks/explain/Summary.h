@@ -1,7 +1,11 @@
 #pragma once
 
-// The sentence that a finding and a limit lead with: which call goes wrong, how, and from what
-// size.
+// Puts a fault into words that a kernel's maintainer can act on. The analysis gives only a value
+// that wraps and an input that makes it wrap. This file writes the first sentence of a finding:
+// which call goes wrong, how, and from what size.
+//
+// Trace.h lists the steps from the sizes to the access, Notes.h says what then happens, and
+// GuardHints.h finds a host check that would rule the fault out.
 
 #include "checks/rules/Rule.h"
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// Turns faults into the findings that users see. One `int` stride can make a dozen accesses wrap,
+// and that should be one finding, so faults are grouped by root cause (RootCauses.h). Each finding
+// then gets its level, from the recorded reasons to believe or to doubt it (Levels.h).
+
 #include "checks/model/Candidate.h"
 
 namespace widthlint {

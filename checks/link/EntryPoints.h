@@ -1,7 +1,7 @@
 #pragma once
 
-// Decides whether a function's visible callers may vouch for it. One small or guarded caller never
-// does: only the complete set of them can.
+// Decides whether all of a function's callers are known. Only then may their guards clear it: one
+// caller with small sizes says nothing of those that are out of sight.
 
 #include "checks/link/Project.h"
 

@@ -1,8 +1,11 @@
 #pragma once
 
-// The link step. Each function has been decided with free inputs. Its callees' results and guards
-// come down to it, and then only its open questions go up the call graph, one caller at a time,
-// until they are proved safe or reach an entry point.
+// A kernel's size check is often in another file than the kernel. The link step follows calls
+// between files, by summaries and without their syntax trees.
+//
+// Each function has been decided with unconstrained (free) inputs. Its callees' results and guards
+// are spliced into it. Then the questions that are still open go up the call graph, one caller at a
+// time, until they are proved safe or reach an entry point.
 
 #include "checks/link/Project.h"
 

@@ -18,7 +18,7 @@ struct NarrowChain {
   std::vector<Edit> dispatch;  ///< These take the place of widening, if there are any.
 };
 
-/// How well a fault speaks for those with the same cause, in order of weight.
+/// Ranks the faults of one root cause; the best is reported. Earlier fields weigh more.
 struct Evidence {
   bool isReachable = true;  ///< Not only from callers outside the project.
   bool wraps = false;       ///< A grid that wraps can also pass its limit, which says less.
@@ -42,7 +42,7 @@ struct Sibling {
 struct Candidate {
   Finding finding;
   std::vector<std::string> causes;  ///< Candidates that share one are one finding.
-  Evidence evidence;                ///< Of one level, the highest speaks for the group.
+  Evidence evidence;                ///< Breaks ties between candidates of one level.
   std::string kernel;
   Sibling sibling;
   std::string subjectSite;              ///< Where the value that wraps is written, if one does.

@@ -1,5 +1,14 @@
 #pragma once
 
+// The intermediate representation that every front end produces and every analysis reads. It keeps
+// only the integer behaviour of a function: values in SSA form with their width and sign, path
+// conditions (guards), kernel launches, and the uses at which a wrong value does harm (sinks).
+//
+// In `if (row < rows) out[row * cols] = 0`, the three names are inputs, the product is a 32-bit
+// value, the test is a guard and the subscript is a sink. Each value has two readings: the machine
+// one, which wraps in its type, and the ideal one, in unbounded integers. A bug is a valid input
+// for which they differ at a sink.
+
 #include <array>
 #include <map>
 #include <string>
@@ -109,7 +118,7 @@ struct Value {
   /// An input that stands for code which could not be read. It is a gap if it reaches a sink.
   bool isUnread = false;
   bool isRelatedSize = false;  ///< A tensor's count or last offset, defined by its axes.
-  bool isSettled = false;      ///< Another function answers for whether it wraps.
+  bool isSettled = false;      ///< Whether it wraps is asked in another function.
   /// Triton passes an integer in 32 bits only if it fits: this is that test, or that conversion.
   bool isFit = false;
   Mixing mixing = Mixing::None;

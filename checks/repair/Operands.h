@@ -1,7 +1,7 @@
 #pragma once
 
-// Sums in 32 bits heal: `threadIdx.x - 1` wraps, and `row * cols + (threadIdx.x - 1)` is right
-// again. Once the sum is wide it does not, so whatever enters it must be right by itself.
+// In a 32-bit sum, wraps cancel: `threadIdx.x - 1` wraps, but `row * cols + (threadIdx.x - 1)` is
+// right. In a 64-bit sum they do not, so each operand of a widened sum must be right by itself.
 
 #include "checks/repair/Plan.h"
 

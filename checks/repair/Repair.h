@@ -1,5 +1,13 @@
 #pragma once
 
+// Writes the fix for a C or C++ finding: the declarations and casts that make its index arithmetic
+// 64-bit. For `int offset = row * cols`, a wider `offset` is not enough, since the product wraps
+// first; an operand needs a cast as well.
+//
+// A wider variable also changes its other uses, such as an overloaded call or an unsigned
+// comparison. Uses.h keeps those as they were. Several plans are tried (Plan.h), and the safest
+// with the fewest casts wins.
+
 #include <span>
 
 #include "checks/model/Candidate.h"

@@ -1,5 +1,10 @@
 #pragma once
 
+// The analysis finds that a value can wrap, pass a limit or be zero. A rule says which check that
+// is, and in what words: a product that wraps before it is converted to 64 bits is
+// `width-late-widening`, and one that sizes an allocation is `width-alloc-size`. Each rule has a
+// file of its own. A rule may record a doubt, but sets no level.
+
 #include "checks/analysis/Examiner.h"
 #include "checks/model/Finding.h"
 

@@ -1,5 +1,12 @@
 #pragma once
 
+// Nearly any product of two `int`s can overflow, but few do in a call that somebody would make.
+// This module tells them apart. It works out which sizes grow and what is ordinary for the others
+// (Roles.h), and looks for the failing call that needs the least memory (Growth.h, Price.h).
+//
+// For `tokens * hidden`, it holds `hidden` at a model's usual width and grows `tokens`. It does not
+// propose a `hidden` of a billion.
+
 #include "checks/analysis/Examiner.h"
 #include "checks/model/Finding.h"
 #include "checks/sizes/Growth.h"

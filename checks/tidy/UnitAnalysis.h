@@ -1,5 +1,9 @@
 #pragma once
 
+// Runs widthlint inside clang-tidy, on the AST that clang-tidy has built. The plugin sees one
+// translation unit at a time, so it links that file alone. Module.cpp registers the checks, and
+// reports the findings as diagnostics with fix-its.
+
 #include "checks/model/Settings.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/Support/Error.h"

@@ -1,5 +1,8 @@
 #pragma once
 
+// The `widthlint` command line. Each `run` function parses the options of one subcommand, calls the
+// module that does the work, and returns the exit status.
+
 #include "driver/report/ExitStatus.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

@@ -1,7 +1,8 @@
 #pragma once
 
-// A language server that does nothing but widthlint's part, so it runs beside whatever server the
-// user has for C++ or Python.
+// Shows findings and quick fixes in an editor, over the Language Server Protocol. This server does
+// nothing but widthlint's part, so it runs beside whatever server the user has for C++ or Python.
+// Relay.h adds the same to clangd's answers instead. Both analyze in worker processes (Worker.h).
 
 #include <string>
 #include <vector>

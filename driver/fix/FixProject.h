@@ -1,5 +1,8 @@
 #pragma once
 
+// Applies the fixes of a report, for `--fix`. Fixes may overlap or depend on each other, so the
+// edits go into a draft in memory (Draft.h), which is analyzed again before anything is saved.
+
 #include "driver/fix/Draft.h"
 #include "driver/project/AnalyzeProject.h"
 

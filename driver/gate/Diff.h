@@ -1,7 +1,8 @@
 #pragma once
 
-// Judges a change by comparing findings and not lines, because it can break code that it does not
-// touch.
+// Lets CI or a commit hook fail only for what a change introduces. It compares the findings before
+// and after the change, and not the changed lines, because a change can break code that it does not
+// touch: removing a host's size check exposes a kernel in another file.
 
 #include "driver/gate/Comparison.h"
 #include "driver/gate/Revisions.h"

@@ -1,6 +1,7 @@
 #pragma once
 
-// Runs the `git` command, which alone knows all of a repository's formats.
+// The gate needs revisions and diffs, and the search for files needs to know what is tracked. Runs
+// the `git` command, which alone knows all of a repository's formats.
 
 #include <vector>
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// Runs `limits` on a project: lowers its files whole, links each entry point with its callees, and
-// searches each in a worker.
+// `widthlint limits` tells how large each entry point's inputs may get. This runs it on a project:
+// it lowers the files whole, links each entry point with its callees, and searches each in a worker
+// (checks/limits/EntryLimits.h). LimitsReport.h holds the result and its formats.
 
 #include "checks/limits/EntryLimits.h"
 #include "driver/limits/LimitsReport.h"

@@ -1,5 +1,10 @@
 #pragma once
 
+// Gets a usable Clang AST from a kernel file with no set-up: often there is no compile database, no
+// CUDA Toolkit and no framework headers. It guesses the flags, finds the project's headers, puts
+// stand-ins in the place of missing libraries, and recovers from unknown names. Code that it still
+// cannot read is recorded as a gap, so that it is never reported as clean.
+
 #include <memory>
 
 #include "checks/engine/AnalyzeAst.h"

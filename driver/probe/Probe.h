@@ -1,5 +1,10 @@
 #pragma once
 
+// A finding is a prediction, and a probe tests it by running code at the breaking size. It can run
+// the finding's index arithmetic alone (generated/), the real kernel with instrumentation
+// (kernel/), or the user's own entry point (entry/). Buffers of billions of elements are mapped
+// sparsely (device/), so that little memory is needed.
+
 #include "driver/probe/Options.h"
 #include "driver/probe/kernel/Bundle.h"
 

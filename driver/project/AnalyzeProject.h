@@ -1,5 +1,9 @@
 #pragma once
 
+// Takes a run from paths to a report. It finds the source files, analyzes each in a worker process
+// so that a crash costs only that file, caches the results, and links the files' fragments. The
+// link step may ask for further files, which a text index of the checkout finds (SourceIndex.h).
+
 #include <functional>
 
 #include "checks/model/Settings.h"

@@ -1,5 +1,9 @@
 #pragma once
 
+// The result of a run: the findings, and how much of each file was analyzed. Every output format is
+// written from this one structure, by a file of its own. The JSON format can also be read back, to
+// merge shards or to probe findings.
+
 #include "checks/model/Accesses.h"
 #include "checks/model/Wording.h"
 

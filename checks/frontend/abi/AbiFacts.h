@@ -1,5 +1,10 @@
 #pragma once
 
+// Where a value crosses into separately compiled code, no compiler checks that both sides agree on
+// its layout. A host may pack an `int` into `void *args[]` for a kernel that reads an `int64_t`.
+// This collects the signatures and struct layouts on such boundaries from one translation unit, for
+// checks/rules/AbiMismatch.h to compare.
+
 #include "checks/model/Layout.h"
 
 namespace clang {

@@ -36,7 +36,7 @@ struct InitialValue {
   InitialValue* ifFalse = nullptr;
 };
 
-/// What an expression gives.
+/// The result of evaluating an expression.
 struct SymbolicValue {
   enum class Kind {
     Nothing,  ///< Nothing that matters to an index.

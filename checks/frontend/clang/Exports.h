@@ -25,8 +25,8 @@ Exposure exposureOf(const clang::FunctionDecl* function, const Unit& unit);
 /// Whether other files call this definition through a declaration.
 bool isLinkedByName(const clang::FunctionDecl* function);
 
-/// And only there. The parser makes every function callable on both sides, so what is written
-/// tells.
+/// Whether it runs only on the device. The parser makes every function callable on both sides, so
+/// this goes by the attributes in the source.
 bool runsOnDevice(const clang::FunctionDecl* function);
 bool isInMainFile(const clang::FunctionDecl* function);
 /// Whether it is defined in the main file, and that is a header.

@@ -1,5 +1,12 @@
 #pragma once
 
+// Translates a C, C++, CUDA, HIP or OpenCL function from Clang's AST into a Program, by symbolic
+// execution without forking. Calls and kernel launches are inlined, so the host's `if (n > INT_MAX)
+// throw` becomes a path condition of the kernel's `out[i]`.
+//
+// An expression evaluates to a `SymbolicValue`, and storage is a tree of `Cell`s (Cell.h,
+// Memory.h). What the visible code reads and never wrote is an input of the program.
+
 #include "checks/config/Words.h"
 #include "checks/frontend/clang/Memory.h"
 #include "checks/frontend/clang/Snapshots.h"

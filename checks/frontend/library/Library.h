@@ -1,5 +1,10 @@
 #pragma once
 
+// Says what library functions mean when their bodies are missing or too large to follow: that
+// `TORCH_CHECK(c)` ensures `c`, that `t.size(1)` is a dimension, or that an argument of
+// `cudaMalloc` sizes an allocation. The descriptions are data, in data/*.yaml and in the user's
+// configuration.
+
 #include "checks/config/Formula.h"
 #include "checks/model/Settings.h"
 #include "llvm/ADT/StringMap.h"

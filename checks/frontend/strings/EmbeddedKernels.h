@@ -1,7 +1,9 @@
 #pragma once
 
-// Finds the kernels that a file holds in another language than its own: source in strings, which
-// can be parsed if it is all there, and Python that some other compiler turns into a kernel.
+// A kernel that is compiled at run time, such as the source of a `cupy.RawKernel`, is only a string
+// to its host's parser, and would pass for clean. This finds such kernels. One whose text is all
+// there can be parsed (Literals.h). The others, and Python that some other compiler turns into a
+// kernel, are reported as not analyzed.
 
 #include "checks/frontend/strings/Literals.h"
 #include "checks/model/Coverage.h"

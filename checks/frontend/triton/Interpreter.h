@@ -1,5 +1,12 @@
 #pragma once
 
+// Translates Triton and CuTe DSL kernels, and the Python that launches them, into a Program. The
+// code is interpreted symbolically, and never imported or run.
+//
+// Python declares no widths, so they follow from Triton's rules: `tl.program_id(0)` has 32 bits,
+// and so does an integer argument whose value fits. `pid * stride` can therefore wrap, although the
+// same product on the host cannot.
+
 #include <deque>
 
 #include "checks/frontend/triton/Contracts.h"

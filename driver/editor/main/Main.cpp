@@ -1,3 +1,6 @@
+// The program that takes clangd's place in an editor. It holds clangd, the analysis worker and the
+// relay between them, and its arguments say which of those it is to be; see driver/editor/Relay.h.
+
 #include "driver/editor/Relay.h"
 #include "driver/editor/Worker.h"
 #include "llvm/Support/FileSystem.h"

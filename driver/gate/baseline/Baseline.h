@@ -1,5 +1,9 @@
 #pragma once
 
+// A baseline lists the findings that a project already knows of, so that a run fails only for new
+// ones. This reads and writes the file. KnownFindings.h recognizes its entries after the code has
+// moved.
+
 #include "driver/gate/baseline/KnownFindings.h"
 #include "llvm/Support/Error.h"
 

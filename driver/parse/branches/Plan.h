@@ -1,5 +1,9 @@
 #pragma once
 
+// One parse sees one side of each `#if`, but a bug under `#ifdef USE_ROCM` is a bug too. This picks
+// the macro settings for further parses of a file, so that a few of them cover the branches that
+// matter.
+
 #include "checks/model/Coverage.h"
 #include "checks/model/Origin.h"
 #include "driver/parse/branches/Builds.h"

@@ -1,5 +1,10 @@
 #pragma once
 
+// Clang drops code that uses an undeclared name, and spends most of its time on headers that a
+// kernel never needs. So the preprocessed tokens are edited before it parses them: Prune.h removes
+// what the main file cannot reach, and Repair.h makes code with unknown names parse. Both work on
+// this outline of the token stream's brackets and declarations.
+
 #include <vector>
 
 #include "clang/Basic/IdentifierTable.h"

@@ -1,5 +1,10 @@
 #pragma once
 
+// A chain is a finding's index arithmetic as a small program that needs no source. This folder
+// prepares one for a probe: it evaluates the chain on the host, picks the control inputs at which
+// it must still be right (Controls.h), and writes it out as CUDA source (ChainSource.h), to be
+// joined with the device code in ../runtime.
+
 #include "checks/model/Chain.h"
 
 namespace widthlint::probing {

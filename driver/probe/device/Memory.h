@@ -1,5 +1,10 @@
 #pragma once
 
+// A 32-bit offset wraps only in a buffer of gigabytes, but a probe touches few of its pages. So it
+// reserves the addresses, and maps memory only where it is needed (SparseBuffer.h). This is the
+// interface for that, which Gpu.h and HostMemory.h implement. The rest of the folder compiles and
+// isolates the code that runs.
+
 #include <cstdint>
 #include <span>
 #include <string>

@@ -1,5 +1,9 @@
 #pragma once
 
+// The probe that needs none of the user's code. It runs a finding's index arithmetic in the
+// original types and in 64 bits, and compares what the two do. That shows the wrap, but not that a
+// real call reaches it.
+
 #include "driver/probe/device/SparseBuffer.h"
 #include "driver/probe/generated/Runner.h"
 #include "llvm/Support/JSON.h"

@@ -1,5 +1,8 @@
 #pragma once
 
+// Confirms a finding in the user's real kernel. It launches the instrumented source from ../prepare
+// on sparse buffers, and observes which offset the suspect access uses.
+
 #include "driver/probe/device/Isolation.h"
 #include "driver/probe/kernel/LoadedKernel.h"
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// To probe a real kernel, a machine with a GPU needs source that compiles without the project. This
+// extracts the kernel and what it uses from the AST, and instruments the access in question. It is
+// the only step of a probe that needs Clang, so it may run on another machine than the rest.
+
 #include "driver/probe/kernel/Bundle.h"
 
 namespace widthlint::probing {

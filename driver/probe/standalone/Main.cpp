@@ -1,3 +1,6 @@
+// `widthlint-probe`: the probe without Clang, for a machine that has the GPU but not the analyzer.
+// It takes a report, or a bundle that `widthlint probe --prepare` wrote.
+
 #include "driver/probe/Command.h"
 #include "driver/report/ExitStatus.h"
 #include "llvm/Support/WithColor.h"

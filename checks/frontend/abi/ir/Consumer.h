@@ -1,5 +1,9 @@
 #pragma once
 
+// A kernel that MLIR compiled has no C source, so a header that calls it can be checked only
+// against its IR. This reads the signatures of the exported functions from a module in MLIR's LLVM
+// dialect or in LLVM IR. The *consumer* is that side of the call; the header is the producer.
+
 #include "checks/model/Layout.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"

@@ -1,5 +1,8 @@
 #pragma once
 
+// Gives the Triton front end the syntax trees of a Python file and of the project's modules that it
+// imports, without running any of them. CPython does the parsing, in a child process (Parser.h).
+
 #include <memory>
 #include <set>
 
