@@ -28,7 +28,7 @@ std::vector<Site> vouchedCallees(const std::set<std::string>& symbols, LinkedPro
             function.symbol.name == symbol || llvm::is_contained(function.boundAs, symbol);
         const bool hasQuestions = function.hasOpenSinks || function.needsCallees;
         if (!isMeant || (!hasQuestions && function.callees.empty() && !function.body.empty()) ||
-            standingOf({file, &function}, project).kind == Standing::Kind::Entry)
+            callerCoverageOf({file, &function}, project).kind == CallerCoverage::Kind::Entry)
           continue;
         if (hasQuestions || function.body.empty()) sites.push_back(function.site);
         std::ranges::for_each(function.callees, add);
