@@ -7,8 +7,8 @@ namespace widthlint {
 /// What must change for one fault, kept after its program is gone.
 struct NarrowChain {
   std::vector<Value> steps;  ///< Their operands no longer mean anything.
-  std::vector<ValueId>
-      narrow;  ///< The same and those after a later truncation, while the program lives.
+  /// The same and those after a later truncation, while the program lives.
+  std::vector<ValueId> narrow;
   OriginId sink = kNoOrigin;
   SinkKind kind = SinkKind::Access;
   bool endsWide = false;       ///< The sink is to get the repaired value in 64 bits.

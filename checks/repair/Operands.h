@@ -9,8 +9,8 @@ namespace widthlint::repair {
 
 /// How the narrow arithmetic around an operand was read.
 struct Reading {
-  bool isUnsigned =
-      false;  ///< So a size that was truncated to a negative `int` still came out right.
+  /// So a size that was truncated to a negative `int` still came out right.
+  bool isUnsigned = false;
   bool isDifference = false;  ///< So two sizes that were both truncated still did.
   bool isMask = false;        ///< So `~3u` cleared only the low bits.
   bool isFactor = false;

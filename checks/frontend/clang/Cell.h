@@ -24,8 +24,8 @@ struct InitialValue {
   ValueId isSet = kNoValue;  ///< Whether a pointer or an optional holds something.
   Cell* pointee = nullptr;
   std::map<std::string, InitialValue*, std::less<>> parts;
-  InitialValue* listedTensor =
-      nullptr;               ///< For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
+  /// For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
+  InitialValue* listedTensor = nullptr;
   ValueId total = kNoValue;  ///< For a tensor of running totals, and its parts: the last.
   InitialValue* partlyListedTensor = nullptr;  ///< For `t.sizes().slice(0, 2)`.
 
