@@ -9,6 +9,7 @@
 namespace widthlint {
 namespace {
 
+/// As a count of low bits: more than any type has, so all are needed.
 constexpr unsigned kWholeNumber = 128;
 
 unsigned bitLength(Int value) {
@@ -28,7 +29,7 @@ class DemandWalk {
     const Value& value = program_[id];
     if (value.isBoundsTest) return;
     if (!masked && program_.unsolved.contains(id)) unsolved_.insert(id);
-    if (value.op <= Op::Input || (mayGoWrong_ && !mayGoWrong_(id))) return;
+    if (isLeaf(value.op) || (mayGoWrong_ && !mayGoWrong_(id))) return;
     // Past a few routes to one value, it is examined once more with no condition at all.
     constexpr unsigned kMostRoutes = 3;
     unsigned& routes = routes_[uint64_t{id} << 9 | bits << 1 | unsigned{masked}];
@@ -38,7 +39,7 @@ class DemandWalk {
     if (forget) saved.swap(conditions_);
     if (conditions_.empty()) routes = kMostRoutes + 1;
 
-    const bool needsWhole = bits > value.type.bits || (program_.isCut(id) && !masked);
+    const bool needsWhole = bits > value.type.bits || (program_.isTruncation(id) && !masked);
     needOperands(id, std::min<unsigned>(bits, value.type.bits), masked && !needsWhole, bits);
     if (needsWhole && canWrap(program_, id)) found_.push_back({id, conditions_});
     if (forget) conditions_ = std::move(saved);

@@ -8,6 +8,7 @@
 namespace widthlint {
 namespace {
 
+/// This bounds what the cache and the link step hold. A larger function keeps no body.
 constexpr size_t kMostValuesOfWholeEntry = 400'000;
 
 /// Proposes no call, so that only what ranges rule out is safe.
@@ -121,8 +122,9 @@ Function& FragmentBuilder::add(Function function, Program program,
     keepWhole(function, program);
     return fragment().functions.emplace_back(std::move(function));
   }
-  const bool mayWait = function.isFollowedHere && !function.escapes && function.boundAs.empty() &&
-                       function.exposure <= Exposure::Project;
+  const bool mayWait =
+      function.isFollowedHere && !function.escapes && function.boundAs.empty() &&
+      (function.exposure == Exposure::File || function.exposure == Exposure::Project);
   if (mayWait || (isContext_ && !doubt)) {
     closePlainSinks(program);
     keepBody(function, program, origins_);

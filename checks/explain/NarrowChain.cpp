@@ -7,7 +7,9 @@ namespace {
 
 /// No size of that code was ever right, unless it is meant to wrap: a ring, a rotation, a hash.
 bool wrapsAtAnySize(const Fault& fault) {
+  // The test gives each input a tiny value, which says nothing if its range starts high.
   constexpr Int kTiny = 3;
+  constexpr Int kMostTinyInput = 1024;
   const Excerpt& excerpt = fault.answer.excerpt;
   const auto subject = excerpt.nodeOf.find(fault.subject);
   if (subject == excerpt.nodeOf.end() || !variesAtRunTime(fault.program, fault.subject))
@@ -16,7 +18,7 @@ bool wrapsAtAnySize(const Fault& fault) {
   for (const Value& node : excerpt.chain.nodes)
     if (node.op == Op::Input) inputs[node.name] = std::clamp(kTiny, node.low, node.high);
   const bool needsLargeInput = dependsOn(fault.program.values, fault.subject, [&](ValueId id) {
-    return fault.program[id].op == Op::Input && fault.program[id].low > 1024;
+    return fault.program[id].op == Op::Input && fault.program[id].low > kMostTinyInput;
   });
   return !needsLargeInput && evaluate(excerpt.chain, inputs)[subject->second].ideal >
                                  fault.program[fault.subject].type.max();
@@ -33,7 +35,7 @@ bool isUnsignedMix(const Program& program, ValueId subject) {
           [&](ValueId id) { return program[id].op != Op::Copy && program[id].type.isNarrow(); },
           [&](ValueId id) {
             const Value& value = program[id];
-            isUnsigned |= value.op > Op::Convert && !value.type.isSigned;
+            isUnsigned |= isComputation(value.op) && !value.type.isSigned;
             multipliesSizes |=
                 value.op == Op::Mul && llvm::all_of(operandsOf(value), [&](ValueId factor) {
                   return variesAtRunTime(program, factor);
@@ -64,9 +66,9 @@ NarrowChain narrowChainOf(const Fault& fault) {
   const bool mustEndNarrow =
       program[sink.value].type.isNarrow() &&
       (sink.isArgument || (sink.kind == SinkKind::Launch && sink.limit != 0));
-  // The chain ends at a later cut, which is judged by itself once the value is right. Where the
-  // result has to be narrow, or only leaves the code, it also ends at a step that makes the value
-  // smaller.
+  // The chain ends at a later truncation, which is judged by itself once the value is right. Where
+  // the result has to be narrow, or only leaves the code, it also ends at a step that makes the
+  // value smaller.
   std::unordered_set<ValueId> carriers{fault.subject};
   std::unordered_set<ValueId> beyond;
   bool isReduced = false;
@@ -79,7 +81,7 @@ NarrowChain narrowChainOf(const Fault& fault) {
       isReduced |= op == Op::Rem || op == Op::Shr || op == Op::Or || op == Op::Xor;
       const bool convertsSize = sink.kind == SinkKind::Size && op == Op::Convert &&
                                 program[id].type.isNarrow() && !program[id].type.isSigned;
-      if (beyond.contains(operand) || program.isCut(id) || convertsSize ||
+      if (beyond.contains(operand) || program.isTruncation(id) || convertsSize ||
           (reduces && (mustEndNarrow || sink.kind == SinkKind::Size)))
         beyond.insert(id);
     }
@@ -98,7 +100,8 @@ NarrowChain narrowChainOf(const Fault& fault) {
   }
   if ((isReduced || !program[fault.subject].type.isSigned) && wrapsAtAnySize(fault))
     chain.obstacle = "it wraps even for the smallest sizes, so that may be meant";
-  if (sink.kind == SinkKind::Size && chain.obstacle.empty() && !program.isCut(fault.subject) &&
+  if (sink.kind == SinkKind::Size && chain.obstacle.empty() &&
+      !program.isTruncation(fault.subject) &&
       (isUnsignedMix(program, fault.subject) ||
        (isReduced && !program[fault.subject].type.isSigned)))
     chain.obstacle =

@@ -9,7 +9,9 @@
 namespace widthlint {
 namespace {
 
+/// Nobody would review a longer guard, so none is offered.
 constexpr size_t kMostLetters = 240;
+/// What building a term costs, in steps of `Ranges`.
 constexpr size_t kWorkPerTerm = 20;
 /// A range this small, such as a thread's index, may stand in the guard as a number.
 constexpr Int kLargestLiteral = 1 << 16;
@@ -93,7 +95,7 @@ class BoundFinder {
     if (llvm::none_of(tidy.parts(), grows) || llvm::any_of(tidy.parts(), forbidsAll))
       return std::nullopt;
     const ValueId test = add(Op::LessEqual, valueOf(tidy), constant(type.max()));
-    // A size that is cut on its way here is a fault of its own, with its own guard.
+    // A size that is truncated on its way here is a fault of its own, with its own guard.
     program_.values[test].isBoundsTest = !usesLastResort_;
     return std::pair(test, limitOf(tidy, type));
   }
@@ -110,13 +112,13 @@ class BoundFinder {
   }
   ValueId constant(Int value) { return append({.type = kInt64, .low = value, .high = value}); }
 
-  void offer(ValueId value, TermId term, std::string text) {
+  void offer(ValueId value, TermId term, std::optional<std::string> text) {
     const IntType type = program_[value].type;
     // The narrow result itself has already wrapped when it could be tested.
-    if (text.empty() || type.isBool() || (term == problem_.subject() && !type.isWide())) return;
+    if (!text || type.isBool() || (term == problem_.subject() && !type.isWide())) return;
     const bool mayHaveWrapped = type.isNarrow() && isArithmetic(problem_[term].op);
     (mayHaveWrapped ? lastResorts_ : names_)
-        .try_emplace(term, Atom{value, {std::move(text), type == kInt64}});
+        .try_emplace(term, Atom{value, {std::move(*text), type == kInt64}});
   }
 
   Polynomial atom(const Atom& given) {
@@ -171,7 +173,9 @@ class BoundFinder {
     return op == Op::Mul ? a->times(*b) : a->plus(*b, op == Op::Sub ? -1 : 1);
   }
 
-  static bool isArithmetic(Op op) { return op >= Op::Add && op <= Op::Div; }
+  static bool isArithmetic(Op op) {
+    return op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div;
+  }
 
   Bound exact(TermId id) {
     if (const auto known = exact_.find(id); known != exact_.end()) return known->second;
@@ -276,8 +280,8 @@ bool SizeGuards::isSafe(const Use& use) {
 }
 
 std::optional<SizeLimit> SizeGuards::limitFor(const Use& use, const Checkpoint& checkpoint) {
-  // No name in the code holds a total before it is cut.
-  if (cutsTotal(program_, use.subject.value)) return std::nullopt;
+  // No name in the code holds a total before it is truncated.
+  if (truncatesTotal(program_, use.subject.value)) return std::nullopt;
   const Obligation subject = withGuards(use);
   BoundFinder finder(program_, subject, checkpoint, inPython_);
   const auto condition = finder.condition(program_[subject.value].type);
@@ -289,7 +293,9 @@ std::optional<SizeLimit> SizeGuards::limitFor(const Use& use, const Checkpoint& 
 }
 
 Checkpoint entryOf(const Program& program) {
-  return {.nameOf = [&program](ValueId id) { return isSize(program[id]) ? program[id].name : ""; }};
+  return {.nameOf = [&program](ValueId id) {
+    return isSize(program[id]) ? std::optional(program[id].name) : std::nullopt;
+  }};
 }
 
 }  // namespace widthlint

@@ -13,10 +13,10 @@ Program asDeployed(Program program) {
   for (Value& value : program.values) {
     if (value.op == Op::Input && value.kind == InputKind::Release) value.low = 1;
     if (value.isFit && value.type.isBool()) value = {.type = kBool, .low = 1, .high = 1};
-    // A stride that is cut to `int` and then read as unsigned is right up to 2^32.
+    // A stride that is truncated to `int` and then read as unsigned is right up to 2^32.
     if (value.op == Op::Convert && value.type == kUInt32)
       if (const ValueId cut = program.skipCopies(value.operands[0]);
-          program.isCut(cut) && program[cut].type == kInt32) {
+          program.isTruncation(cut) && program[cut].type == kInt32) {
         value.operands[0] = program[cut].operands[0];
         value.origin = program[cut].origin;
       }
@@ -59,7 +59,7 @@ Entry::Entry(Program program, const OriginTable& origins, const Settings& settin
     const Value& test = program_[guard.condition];
     if (guard.origin != kNoOrigin || test.origin != kNoOrigin || test.op != Op::Less) continue;
     if (const ValueId index = program_.skipConversions(test.operands[0]);
-        program_[index].op == Op::Input && program_[index].kind >= InputKind::BlockIndex)
+        program_[index].op == Op::Input && isGridIndex(program_[index].kind))
       extents_.try_emplace(index, test.operands[1]);
   }
 }
@@ -104,13 +104,13 @@ void Entry::addQuestions(const Sink& sink) {
 Answer Entry::findCall(const OpenQuestion& open, Bounds& bounds,
                        llvm::function_ref<bool(ValueId)> isZero, bool describes) {
   // A question takes earlier steps to be right, since their own questions come first. But the
-  // stride of a batch of one may be cut with no harm, so such factors are left out meanwhile.
+  // stride of a batch of one may be truncated with no harm, so such factors are left out meanwhile.
   std::vector<std::pair<ValueId, Value>> originals;
   Traversal(program_.values).visit(open.subject.value, [&](ValueId id) {
     const auto [a, b, unused] = program_[id].operands;
     if (program_[id].op != Op::Mul || isZero(a) == isZero(b)) return;
     const auto [zero, other] = isZero(a) ? std::pair(a, b) : std::pair(b, a);
-    // A Triton argument is not cut: if it does not fit, it widens the whole sum.
+    // A Triton argument is not truncated: if it does not fit, it widens the whole sum.
     if (!examiner_->mayGoWrong(other) || hasArgumentThatFits(program_, other)) return;
     originals.emplace_back(id, program_[id]);
     program_.values[id].operands[0] = program_.values[id].operands[1] = zero;
@@ -152,7 +152,7 @@ void Entry::forEachInputBehind(const Sink& sink, Traversal& seen,
           visit(id);
           if (value.axis.measure == Measure::Stride || value.axis.measure == Measure::ByteStride)
             for (const ValueId axis : structure_.tensorOf(id))
-              if (program_[axis].axis.measure <= Measure::Sizes) open.push_back(axis);
+              if (isExtent(program_[axis].axis.measure)) open.push_back(axis);
         });
   }
 }
@@ -177,7 +177,7 @@ std::map<int, ValueId> Entry::axesOf(ValueId member) const {
   std::vector<ValueId> sizes;
   llvm::copy_if(structure_.tensorOf(member), std::back_inserter(sizes), [&](ValueId id) {
     const Axis axis = program_[id].axis;
-    return axis.measure <= Measure::Sizes && axis.position != Axis::kAnywhere;
+    return isExtent(axis.measure) && axis.position != Axis::kAnywhere;
   });
   std::map<int, ValueId> axes;
   int absent = 0;

@@ -1,13 +1,13 @@
 #pragma once
 
-// Decides whether a function's visible callers may vouch for it. One small or guarded caller never
-// does: only the complete set of them can.
+// Decides whether all of a function's callers are known. Only then may their guards clear it: one
+// caller with small sizes says nothing of those that are out of sight.
 
 #include "checks/link/Project.h"
 
 namespace widthlint {
 
-struct Standing {
+struct CallerCoverage {
   enum class Kind {
     Entry,    ///< Anyone may call it, so its faults under free inputs stand.
     Guarded,  ///< The project's callers are all known; only a caller from outside could differ.
@@ -25,6 +25,6 @@ struct Standing {
   std::vector<const Fragment*> followers;
 };
 
-Standing standingOf(Definition definition, Project& project);
+CallerCoverage callerCoverageOf(Definition definition, Project& project);
 
 }  // namespace widthlint

@@ -6,7 +6,9 @@
 namespace widthlint {
 namespace {
 
+/// They are carried only as evidence for the roles of sizes, so a sample will do.
 constexpr size_t kMostOtherAccesses = 200;
+/// Both arms of a selection are followed, so each level doubles the cost.
 constexpr int kMostSelections = 4;
 /// A dispatch passes one size to one parameter on each of its paths.
 constexpr size_t kMostPathsOfName = 4;
@@ -18,7 +20,7 @@ bool holdsSize(const Program& program, ValueId id, int selections) {
   if (value.op == Op::Select)
     return selections > 0 && holdsSize(program, value.operands[1], selections - 1) &&
            holdsSize(program, value.operands[2], selections - 1);
-  return value.op == Op::Input && value.kind <= InputKind::Count && !value.type.isBool();
+  return value.op == Op::Input && isFromCaller(value.kind) && !value.type.isBool();
 }
 
 class Slicer {
@@ -244,7 +246,8 @@ void markUses(Program& program) {
   for (Sink& sink : program.sinks) sink.isUse = false;
   // An access says most about a value, and a size that only leaves the code says least.
   const auto rankOf = [](SinkKind kind) {
-    return kind == SinkKind::Access ? 0 : kind < SinkKind::Size ? 1 : 2;
+    if (kind == SinkKind::Access) return 0;
+    return kind == SinkKind::Size || kind == SinkKind::Divisor ? 2 : 1;
   };
   Traversal traversal(program.values);
   for (const int rank : {0, 1})
@@ -262,7 +265,7 @@ bool passesNarrowResult(const Program& program, const CallSite& call) {
         [&](ValueId id) {
           const Value& value = program[id];
           const bool grows = value.op == Op::Add || value.op == Op::Mul || value.op == Op::Shl;
-          found |= value.type.isNarrow() && (grows || program.isCut(id));
+          found |= value.type.isNarrow() && (grows || program.isTruncation(id));
         });
   return found;
 }

@@ -6,8 +6,9 @@ namespace widthlint {
 
 /// What must change for one fault, kept after its program is gone.
 struct NarrowChain {
-  std::vector<Value> steps;     ///< Their operands no longer mean anything.
-  std::vector<ValueId> narrow;  ///< The same and those after a later cut, while the program lives.
+  std::vector<Value> steps;  ///< Their operands no longer mean anything.
+  /// The same and those after a later truncation, while the program lives.
+  std::vector<ValueId> narrow;
   OriginId sink = kNoOrigin;
   SinkKind kind = SinkKind::Access;
   bool endsWide = false;       ///< The sink is to get the repaired value in 64 bits.
@@ -17,14 +18,14 @@ struct NarrowChain {
   std::vector<Edit> dispatch;  ///< These take the place of widening, if there are any.
 };
 
-/// How well a fault speaks for those with the same cause, in order of weight.
+/// Ranks the faults of one root cause; the best is reported. Earlier fields weigh more.
 struct Evidence {
   bool isReachable = true;  ///< Not only from callers outside the project.
   bool wraps = false;       ///< A grid that wraps can also pass its limit, which says less.
   bool hasWeakGuard = false;
   bool hasUsualSizes = false;
   int cheapness = 0;  ///< The less memory its call takes, the greater.
-  bool cutsASize = false;
+  bool truncatesASize = false;
   int directness = 0;
 
   friend auto operator<=>(const Evidence&, const Evidence&) = default;
@@ -41,7 +42,7 @@ struct Sibling {
 struct Candidate {
   Finding finding;
   std::vector<std::string> causes;  ///< Candidates that share one are one finding.
-  Evidence evidence;                ///< Of one level, the highest speaks for the group.
+  Evidence evidence;                ///< Breaks ties between candidates of one level.
   std::string kernel;
   Sibling sibling;
   std::string subjectSite;              ///< Where the value that wraps is written, if one does.

@@ -1,5 +1,14 @@
 #pragma once
 
+// The intermediate representation that every front end produces and every analysis reads. It keeps
+// only the integer behaviour of a function: values in SSA form with their width and sign, path
+// conditions (guards), kernel launches, and the uses at which a wrong value does harm (sinks).
+//
+// In `if (row < rows) out[row * cols] = 0`, the three names are inputs, the product is a 32-bit
+// value, the test is a guard and the subscript is a sink. Each value has two readings: the machine
+// one, which wraps in its type, and the ideal one, in unbounded integers. A bug is a valid input
+// for which they differ at a sink.
+
 #include <array>
 #include <map>
 #include <string>
@@ -48,8 +57,20 @@ constexpr bool isResource(InputKind kind) {
   return kind == InputKind::Resource || kind == InputKind::Occupancy;
 }
 
+/// Whether the caller gives it: a parameter, or a size of a tensor.
+constexpr bool isFromCaller(InputKind kind) {
+  return kind == InputKind::Parameter || kind == InputKind::Dimension ||
+         kind == InputKind::Stride || kind == InputKind::Count;
+}
+
+constexpr bool isGridIndex(InputKind kind) {
+  return kind == InputKind::BlockIndex || kind == InputKind::ThreadIndex;
+}
+
 /// Whether the input picks one thread or iteration rather than describing the problem.
-constexpr bool isCoordinate(InputKind kind) { return kind >= InputKind::Iteration; }
+constexpr bool isCoordinate(InputKind kind) {
+  return kind == InputKind::Iteration || isGridIndex(kind);
+}
 
 /// Whether the input differs between threads or iterations, as a table's entries do too.
 constexpr bool isPosition(InputKind kind) { return isCoordinate(kind) || kind == InputKind::Table; }
@@ -61,7 +82,15 @@ enum class Mixing : uint8_t { None, Uniform, PerThread };
 /// apart, and a `Gap` is how far a stride passes that of a contiguous tensor.
 enum class Measure : uint8_t { None, Size, Sizes, Count, Stride, ByteStride, Gap };
 
+constexpr bool isStride(Measure measure) {
+  return measure == Measure::Stride || measure == Measure::ByteStride || measure == Measure::Gap;
+}
+
+/// Neither a stride nor an element count. That includes a size which belongs to no tensor.
+constexpr bool isExtent(Measure measure) { return measure != Measure::Count && !isStride(measure); }
+
 struct Axis {
+  /// More axes than a tensor has, and few enough for `depth` to stay within 8 bits.
   static constexpr int8_t kMost = 64;
   static constexpr int8_t kAnywhere = INT8_MAX;  ///< Picked at run time, or no single axis.
 
@@ -89,7 +118,7 @@ struct Value {
   /// An input that stands for code which could not be read. It is a gap if it reaches a sink.
   bool isUnread = false;
   bool isRelatedSize = false;  ///< A tensor's count or last offset, defined by its axes.
-  bool isSettled = false;      ///< Another function answers for whether it wraps.
+  bool isSettled = false;      ///< Whether it wraps is asked in another function.
   /// Triton passes an integer in 32 bits only if it fits: this is that test, or that conversion.
   bool isFit = false;
   Mixing mixing = Mixing::None;
@@ -259,7 +288,7 @@ struct Program {
     return id;
   }
 
-  /// Also skips cuts, where `sourceOf` stops.
+  /// Also skips truncations, where `sourceOf` stops.
   ValueId skipConversions(ValueId id) const {
     while (values[id].op == Op::Copy || values[id].op == Op::Convert) id = values[id].operands[0];
     return id;
@@ -272,7 +301,7 @@ struct Program {
 
   /// The value behind the variables and widenings that pass it on.
   ValueId sourceOf(ValueId id) const {
-    while (values[id].op == Op::Copy || (values[id].op == Op::Convert && !isCut(id)))
+    while (values[id].op == Op::Copy || (values[id].op == Op::Convert && !isTruncation(id)))
       id = values[id].operands[0];
     return id;
   }
@@ -289,7 +318,7 @@ struct Program {
   }
 
   /// A conversion to fewer bits.
-  bool isCut(ValueId id) const {
+  bool isTruncation(ValueId id) const {
     const Value& value = values[id];
     return value.op == Op::Convert && value.type.bits < values[value.operands[0]].type.bits;
   }

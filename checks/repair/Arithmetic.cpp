@@ -14,6 +14,8 @@ using Operands = llvm::ArrayRef<const Expr*>;
 /// What an operation makes of whole numbers.
 enum class Reads { Order, Equality, Quotient, Remainder };
 
+bool divides(Reads reads) { return reads == Reads::Quotient || reads == Reads::Remainder; }
+
 void keepNarrow(Operands operands, Plan& plan) {
   for (const Expr* operand : operands) plan.keepNarrow(operand);
 }
@@ -64,7 +66,7 @@ void keepUnsigned(const Expr* parent, Operands operands, Reads reads, Purpose pu
                                  : Negative::BySum;
   if (reads == Reads::Order && meetsHuge && !constantOf(bare(other), plan.source.context))
     makeExact(other, {}, plan);
-  else if (reads <= Reads::Equality ? meetsHuge : worst > tolerated)
+  else if (divides(reads) ? worst > tolerated : meetsHuge)
     return keepNarrow(operands, plan);
   computeIn(Width::Unsigned, operands, plan);
 }
@@ -78,8 +80,7 @@ void keepSigned(const Expr* grown, const Expr* other, Reads reads, Purpose purpo
       plan.widths.before(other) == Width::Narrow)
     return;
   const bool isTakenForPositive =
-      own <= Negative::ByFactor ||
-      (reads >= Reads::Quotient && purpose.isIndex && own < Negative::ByDesign);
+      own <= Negative::ByFactor || (divides(reads) && purpose.isIndex && own < Negative::ByDesign);
   // Against a bound that is never negative, an unsigned test is exact for any value.
   const bool staysUnsigned =
       orders && own != Negative::Never &&
@@ -128,7 +129,7 @@ bool staysExact(const Expr* expression, Operands operands, IntType type, Purpose
                 Plan& plan) {
   if (scrambles(expression, plan.source.context)) return false;
   const std::optional<Operation> operation = asOperation(expression);
-  if (purpose.isCut || isa<ConditionalOperator>(expression)) return true;
+  if (purpose.isTruncated || isa<ConditionalOperator>(expression)) return true;
   if (!operation) return type.isSigned;
   if (BinaryOperator::isBitwiseOp(operation->kind))
     return type.isSigned || plan.signs.of(expression) == Negative::Never;
@@ -162,8 +163,8 @@ void adaptModular(const Expr* expression, Operands operands, Purpose purpose, Pl
   plan.mixedSigns += llvm::any_of(operands, [&](const Expr* each) {
     return plan.widths.after(each) == Width::Signed && widestOf(operands, plan) == Width::Unsigned;
   });
-  // Where the result is cut again, it heals as it did.
-  if (purpose.isCut && !plan.isStep(expression)) return;
+  // Where the result is truncated again, it heals as it did.
+  if (purpose.isTruncated && !plan.isStep(expression)) return;
   const std::optional<Operation> operation = asOperation(expression);
   const bool masks = operation && BinaryOperator::isBitwiseOp(operation->kind);
   for (const Expr* operand : operands)

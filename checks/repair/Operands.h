@@ -1,7 +1,7 @@
 #pragma once
 
-// Sums in 32 bits heal: `threadIdx.x - 1` wraps, and `row * cols + (threadIdx.x - 1)` is right
-// again. Once the sum is wide it does not, so whatever enters it must be right by itself.
+// In a 32-bit sum, wraps cancel: `threadIdx.x - 1` wraps, but `row * cols + (threadIdx.x - 1)` is
+// right. In a 64-bit sum they do not, so each operand of a widened sum must be right by itself.
 
 #include "checks/repair/Plan.h"
 
@@ -9,8 +9,9 @@ namespace widthlint::repair {
 
 /// How the narrow arithmetic around an operand was read.
 struct Reading {
-  bool isUnsigned = false;    ///< So a size that was cut to a negative `int` still came out right.
-  bool isDifference = false;  ///< So two sizes that were both cut still did.
+  /// So a size that was truncated to a negative `int` still came out right.
+  bool isUnsigned = false;
+  bool isDifference = false;  ///< So two sizes that were both truncated still did.
   bool isMask = false;        ///< So `~3u` cleared only the low bits.
   bool isFactor = false;
 };

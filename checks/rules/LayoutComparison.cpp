@@ -11,6 +11,7 @@ namespace {
 
 using llvm::formatv;
 
+/// One inserted field moves all that follow, and the first few show the pattern.
 constexpr size_t kMostListedMoves = 4;
 
 bool agree(const Leaf& written, const Leaf& read, Crossing crossing) {
@@ -117,7 +118,7 @@ std::optional<Witness> findWitness(const LayoutPair& pair) {
     values[leaf.name] = 1 + index % kSmallValues;
   if (auto witness = tryValues(pair, values)) return witness;
 
-  // A narrower reader sees a small value's low bytes, so only a large value shows the cut.
+  // A narrower reader sees a small value's low bytes, so only a large value shows the truncation.
   const Leaf* written = leafAt(pair.producer, pair.firstDifference);
   const Leaf* read = leafAt(pair.consumer, pair.firstDifference);
   if (!written || !read || read->size >= written->size || read->size > 8) return std::nullopt;

@@ -39,6 +39,7 @@ bool anySink(const Program& /*program*/, const Sink& sink) {
 }
 
 std::string quote(std::string_view text) {
+  // The quote has to leave room on the line for the rest of its message.
   constexpr size_t kMostLetters = 60;
   return "'" + shortened(text, kMostLetters) + "'";
 }
@@ -52,7 +53,7 @@ OriginId Fault::culprit() const {
 
 std::string Fault::quoted() const {
   const std::string text = origins.describe(culprit()).text;
-  if (!cutsTotal(program, subject)) return quote(text);
+  if (!truncatesTotal(program, subject)) return quote(text);
   // The culprit of a total is its initial value, if it has one.
   return (llvm::isDigit(text[0]) ? "the total that starts at " : "the total of ") + quote(text);
 }

@@ -37,7 +37,7 @@ std::optional<Argument> shapeOf(const Structure& structure, const BreakingCall& 
   for (const ValueId member : structure.tensorOf(size)) {
     const Value& value = program[member];
     const Axis axis = value.axis;
-    if (axis.measure > Measure::Sizes) continue;
+    if (!isExtent(axis.measure)) continue;
     const std::optional<Int> extent = valueIn(call, member);
     const bool isAbsent = axis.measure == Measure::Sizes && axis.position > 0 &&
                           member != call.grows &&
@@ -61,19 +61,19 @@ std::optional<Argument> shapeOf(const Structure& structure, const BreakingCall& 
 std::optional<Argument> countOf(const Structure& structure, const BreakingCall& call,
                                 ValueId size) {
   const Program& program = structure.program();
-  const std::string name = countNamedFor(program[size]);
-  if (name.empty()) return std::nullopt;
+  const std::optional<std::string> name = countNamedFor(program[size]);
+  if (!name) return std::nullopt;
   const Int elements = elementsOfTensor(
       structure, size, [&](ValueId member) { return valueIn(call, member).value_or(1); });
-  return Argument{{name}, toString(elements)};
+  return Argument{{*name}, toString(elements)};
 }
 
 }  // namespace
 
-std::string countNamedFor(const Value& size) {
+std::optional<std::string> countNamedFor(const Value& size) {
   llvm::StringRef owner = size.name;
   const bool isRest = size.axis.measure == Measure::Sizes && owner.consume_back("other_sizes");
-  return isRest ? owner.str() + "numel()" : "";
+  return isRest ? std::optional(owner.str() + "numel()") : std::nullopt;
 }
 
 Int elementsOfTensor(const Structure& structure, ValueId size,
@@ -91,7 +91,7 @@ Int elementsOfTensor(const Structure& structure, ValueId size,
     const Axis axis = program[member].axis;
     const bool repeats =
         hasNamedAxes && axis.measure == Measure::Size && axis.position == Axis::kAnywhere;
-    if (axis.measure <= Measure::Sizes && (member == size || !repeats))
+    if (isExtent(axis.measure) && (member == size || !repeats))
       elements = saturatingProduct(elements, valueOf(member));
   }
   return elements;

@@ -6,6 +6,7 @@
 namespace widthlint {
 namespace {
 
+/// An offset is a graph that is walked as a tree. These bound the walk, and can only lose evidence.
 constexpr int kMostDepthOfSum = 48;
 constexpr size_t kMostAddends = 24;
 constexpr size_t kMostValuesBehind = 2000;
@@ -117,7 +118,7 @@ void Buffers::classifyAxes(const Address& address) {
     const auto scale = [&](ValueId position, ValueId factor) {
       if (structure_.varies(factor) || !structure_.varies(position)) return;
       const llvm::SmallVector<ValueId> sizes = sizesIn(factor);
-      if (llvm::none_of(sizes, [&](ValueId id) { return program_[id].kind <= InputKind::Count; }) ||
+      if (llvm::none_of(sizes, [&](ValueId id) { return isFromCaller(program_[id].kind); }) ||
           !followsSize(position))
         return;
       inner.insert_range(sizes);

@@ -107,6 +107,7 @@ Int Call::atBlock(ValueId id, ValueId index, Int block, llvm::DenseMap<ValueId, 
 }
 
 Int Call::coveringGrid(ValueId grid) {
+  // The slope is measured over this many blocks, so that rounding does not hide it.
   constexpr Int kFar = powerOfTwo(24);
   Int blocks = 1;
   for (const Bound& test : structure_.testsOfGrid(grid)) {
@@ -130,8 +131,7 @@ Int Call::elementsInside(llvm::ArrayRef<ValueId> sizes) {
   std::optional<Int> least;
   for (const ValueId size : sizes) {
     const Axis own = program_[size].axis;
-    if (own.measure == Measure::None || own.measure > Measure::Sizes ||
-        own.position == Axis::kAnywhere)
+    if (own.measure == Measure::None || !isExtent(own.measure) || own.position == Axis::kAnywhere)
       return 1;
     Int inside = 1;
     int unnamed = own.position < 0 ? -1 - own.position : own.measure == Measure::Sizes;

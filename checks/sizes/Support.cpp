@@ -41,22 +41,23 @@ bool isShownToGrow(const Roles& roles, const Sink& sink, ValueId subject, ValueI
   const bool isBare = !role.meaning && input.axis.measure == Measure::None &&
                       input.kind != InputKind::Count && input.kind != InputKind::Dimension;
   return !isBare || sink.launch != kOnHost || sink.kind == SinkKind::LoopStep ||
-         sink.kind == SinkKind::Access || program.isCut(subject);
+         sink.kind == SinkKind::Access || program.isTruncation(subject);
 }
 
 /// For a size that nothing shows to grow: no access shows what it is, or no buffer grows with it.
 bool countsNothing(const Roles& roles, const Sink& sink, ValueId subject, const Answer& answer,
                    const BreakingCall& call) {
   const Program& program = roles.structure().program();
-  if (usesInput(program, subject, {InputKind::BlockIndex}) || cutsAllocatedCount(program, subject))
+  if (usesInput(program, subject, {InputKind::BlockIndex}) ||
+      truncatesAllocatedCount(program, subject))
     return false;
   if (leavesSight(sink) && !roles[call.grows].is(Role::Kind::Stride) &&
       program[call.grows].axis.tensor == 0)
     return true;
   // A bit mask is the lightest buffer that a 32-bit position can outgrow.
   const Int leastBytes = sink.kind == SinkKind::Access ? kLeastBytesOfWrap / 8 : kLeastBytesOfWrap;
-  return call.bytes < leastBytes && !program.isCut(subject) && program[subject].type.bits >= 32 &&
-         answer.witness->actual != answer.witness->intended;
+  return call.bytes < leastBytes && !program.isTruncation(subject) &&
+         program[subject].type.bits >= 32 && answer.witness->actual != answer.witness->intended;
 }
 
 /// Many tensors have 65,536 rows, but one that has that many tiles of rows has a name for them.
@@ -75,7 +76,8 @@ bool staysInOnePlane(const Roles& roles, const Sink& sink, const BreakingCall& c
   const Role& role = roles[call.grows];
   if (sink.kind != SinkKind::Access || program.hasInferredWidths || call.sizes.size() < 2 ||
       program[call.grows].axis.tensor != 0 || role.is(Role::Kind::Stride) ||
-      (role.meaning && role.meaning < Meaning::Grows))
+      (role.meaning && isLimitedOnlyByMemory(*role.meaning)) || role.meaning == Meaning::Batch ||
+      role.meaning == Meaning::Length)
     return false;
   const auto usesGrown = [&](ValueId id) {
     return dependsOn(program.values, id, [&](ValueId used) { return used == call.grows; });
@@ -127,8 +129,8 @@ Reason SizeModel::whyNotOrdinary(const Roles& roles, const Answer& answer) const
 }
 
 /// The first thing about the call's sizes that is only inferred, if any.
-std::string SizeModel::whatIsInferred(const Roles& roles, const Sink& sink,
-                                      const BreakingCall& call) const {
+std::optional<std::string> SizeModel::whatIsInferred(const Roles& roles, const Sink& sink,
+                                                     const BreakingCall& call) const {
   const Value& grown = program_[call.grows];
   const std::string name = "'" + nameOf(call.grows) + "'";
   if (grown.kind == InputKind::Table) return "the entries of " + name + " are not known";
@@ -137,7 +139,8 @@ std::string SizeModel::whatIsInferred(const Roles& roles, const Sink& sink,
   for (const ValueId size : llvm::make_first_range(call.sizes))
     if (!roles[size].hasEvidence && program_[size].kind != InputKind::Tunable)
       return "nothing shows how large '" + nameOf(size) + "' is";
-  return call.growsSeveral ? "several sizes are taken to grow with " + name : "";
+  if (call.growsSeveral) return "several sizes are taken to grow with " + name;
+  return std::nullopt;
 }
 
 std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, const Answer& answer) {
@@ -145,8 +148,8 @@ std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, con
   const Roles& roles = rolesFor(sink, call.layout);
   if (answer.verdict != Verdict::WithinBounds) return {whyNotOrdinary(roles, answer)};
   std::vector<Reason> reasons{because(Why::OrdinarySizes)};
-  const auto infer = [&](const std::string& text) {
-    if (reasons.size() == 1 && !text.empty()) reasons.push_back(because(Why::InferredRole, text));
+  const auto infer = [&](const std::optional<std::string>& text) {
+    if (reasons.size() == 1 && text) reasons.push_back(because(Why::InferredRole, *text));
   };
   if (call.grows != kNoValue) {
     const std::string name = "'" + nameOf(call.grows) + "'";

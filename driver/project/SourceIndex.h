@@ -27,9 +27,6 @@ class SourceIndex {
 
   /// By file. Whoever uses a macro that has the name in its body uses the name.
   std::vector<Mention> mentionsOf(llvm::StringRef name) const;
-  void forEachName(llvm::function_ref<void(llvm::StringRef, llvm::ArrayRef<Mention>)> visit) const {
-    for (const auto& [name, mentions] : mentions_) visit(name, mentions);
-  }
   /// The files that include one with this file's name, directly or not.
   std::set<unsigned> includersOf(llvm::StringRef path) const;
 

@@ -27,7 +27,7 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
   const auto isOnHost = [](const Chain& chain) {
     return !chain.launch && chain.sink.kind != SinkKind::Launch &&
            std::ranges::none_of(chain.nodes, [](const Value& node) {
-             return node.op == Op::Input && node.kind >= InputKind::BlockIndex;
+             return node.op == Op::Input && isGridIndex(node.kind);
            });
   };
   const FileStatus& file = part.files.front();

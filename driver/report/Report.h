@@ -1,5 +1,9 @@
 #pragma once
 
+// The result of a run: the findings, and how much of each file was analyzed. Every output format is
+// written from this one structure, by a file of its own. The JSON format can also be read back, to
+// merge shards or to probe findings.
+
 #include "checks/model/Accesses.h"
 #include "checks/model/Wording.h"
 
@@ -7,7 +11,7 @@ namespace widthlint {
 
 /// What the probe said about a finding.
 struct ProbeOutcome {
-  std::string verdict;  ///< "confirmed", "refuted" or "skipped".
+  std::string verdict;  ///< One of those in docs/probe.md, such as "confirmed".
   std::string summary;  ///< One sentence for people.
   std::string json;     ///< The finding's `probe` object, serialized.
 };

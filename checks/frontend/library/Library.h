@@ -1,5 +1,10 @@
 #pragma once
 
+// Says what library functions mean when their bodies are missing or too large to follow: that
+// `TORCH_CHECK(c)` ensures `c`, that `t.size(1)` is a dimension, or that an argument of
+// `cudaMalloc` sizes an allocation. The descriptions are data, in data/*.yaml and in the user's
+// configuration.
+
 #include "checks/config/Formula.h"
 #include "checks/model/Settings.h"
 #include "llvm/ADT/StringMap.h"
@@ -14,7 +19,7 @@ struct LibraryFunction {
   std::optional<Formula> ensures;
   std::optional<Formula> asserts;
   std::optional<Formula> returns;
-  /// A built-in entry with a bare name, which gives way to a project's own function of that name.
+  /// A built-in entry with a bare name, which a project's own function of that name overrides.
   bool isGuess = false;
   bool isBuiltIn = false;
   bool matchesMethods = true;

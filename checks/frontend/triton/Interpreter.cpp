@@ -7,8 +7,10 @@
 namespace widthlint::triton {
 namespace {
 
+/// These bound the time and the stack for one entry. Past either, the rest is a gap.
 constexpr unsigned kMostSteps = 400'000;
 constexpr unsigned kMostNesting = 300;
+/// Names appear in messages, so a long expression is not spelled out.
 constexpr size_t kLongestName = 48;
 
 /// The model calls a launch's coordinates what CUDA calls them: "blockIdx.y".
@@ -31,9 +33,9 @@ OriginId originOfTopLevel(Unit& unit) {
 
 }  // namespace
 
-Interpreter::Interpreter(Unit& unit, Lessons& lessons, const Node* entry)
+Interpreter::Interpreter(Unit& unit, Inferences& inferences, const Node* entry)
     : unit_(unit),
-      lessons_(lessons),
+      inferences_(inferences),
       builder_(entry ? unit.origins.intern(unit.module, *entry, entry) : originOfTopLevel(unit)) {
   frames_.push_back({&unit.module, entry, &scopes_.emplace_back()});
 }

@@ -6,7 +6,9 @@
 namespace widthlint::triton {
 namespace {
 
+/// Each autotune configuration costs an expansion of the kernel.
 constexpr size_t kMostConfigurations = 4;
+/// One warp. A tile of 1 would make nearly any grid pass its limit.
 constexpr Int kLeastUnknownTile = 32;
 
 /// Adds every configuration that `values` may hold. False if some cannot be read.
@@ -132,7 +134,7 @@ Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments
     // A limit says how much memory it takes, however much that is.
     if (!unit_.keepsEntriesWhole) tensors_.boundCountsIn(size->id);
     assumeUsualTiles(size->id);
-    // Python raises for a size that the launcher's integer cannot hold; it never cuts one.
+    // Python raises for a size that the launcher's integer cannot hold; it never truncates one.
     launch.grid[axis] = arithmetic_.fit(*size, kUInt32);
   }
   return launch;
@@ -190,7 +192,7 @@ void Interpreter::specialize(const Function& kernel, const Launch& launch, const
     do {
       decisions_.used = 0;
       expandKernel(kernel, launch, arguments, countsAreWide);
-    } while (decisions_.advance() && !lessons_.changed);
+    } while (decisions_.advance() && !inferences_.changed);
   }
 }
 

@@ -118,7 +118,7 @@ std::set<Fact> sizesOf(const Program& program) {
   Traversal traversal(program.values);
   const auto addInputs = [&](ValueId root) {
     traversal.visit(root, [&](ValueId id) {
-      if (program[id].op == Op::Input && program[id].kind <= InputKind::Count)
+      if (program[id].op == Op::Input && isFromCaller(program[id].kind))
         facts.insert({llvm::hash_value(program[id].name)});
     });
   };

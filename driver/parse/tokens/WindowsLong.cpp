@@ -44,7 +44,8 @@ void narrowLong(Tokens& tokens, clang::Preprocessor& preprocessor) {
   for (size_t at = 0; at < tokens.all.size(); ++at) {
     Token token = tokens.all[at];
     const bool mayChange =
-        tokens.owners[at] <= Owner::Project && token.isOneOf(tok::kw_long, tok::numeric_constant);
+        (tokens.owners[at] == Owner::MainFile || tokens.owners[at] == Owner::Project) &&
+        token.isOneOf(tok::kw_long, tok::numeric_constant);
     const clang::SourceLocation spelled =
         mayChange ? sources.getSpellingLoc(token.getLocation()) : clang::SourceLocation();
     const bool isOfProject = mayChange && !sources.isInSystemHeader(spelled) &&
