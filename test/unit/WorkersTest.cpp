@@ -62,7 +62,7 @@ TEST(Workers, AHangCostsOneTask) {
     if (task == 0) pause();
     return "ok";
   };
-  EXPECT_THAT(resultsOf(2, {1, 2}, work), ElementsAre(HasSubstr("no result within 2 s"), "ok"));
+  EXPECT_THAT(resultsOf(2, {1, 1}, work), ElementsAre(HasSubstr("no result within 1 s"), "ok"));
 }
 
 TEST(Workers, AMemoryBlowUpCostsOneTask) {
