@@ -55,8 +55,11 @@ void accountFor(const Gaps& gaps, FileStatus& file) {
   file.kernelsAnalyzed += gaps.kernels.inOthers;
   const bool lostAll = file.functionsSeen > 0 && file.functionsAnalyzed == 0;
   for (Gap& gap : all) {
-    gap.reason += adviceFor(gap, headersMissingAt(gap, gaps, file.path));
-    if (lostAll && isLoss(gap)) gap.kind = GapKind::Failed;
+    const auto missing = headersMissingAt(gap, gaps, file.path);
+    gap.reason += adviceFor(gap, missing);
+    // Host code for a library that is not installed is no reason to fail a bare checkout.
+    const bool isExcused = file.kernelsSeen == 0 && !missing.empty();
+    if (lostAll && isLoss(gap) && !isExcused) gap.kind = GapKind::Failed;
     file.addGap(std::move(gap));
   }
 }
