@@ -2,29 +2,18 @@
 
 #include <algorithm>
 
+#include "driver/probe/entry/widthlint/include/widthlint/sparse.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace widthlint::probing {
 namespace {
 
-// The few types and constants of the CUDA driver's interface that are needed, so that building
-// takes no toolkit.
-struct Location {
-  int type = 1;  // A device.
-  int id = 0;
-};
-struct AllocationProperties {
-  int type = 1;  // Pinned.
-  int handleTypes = 0;
-  Location location;
-  void* windowsMetadata = nullptr;
-  uint64_t flags = 0;
-};
-struct AccessRights {
-  Location location;
-  int flags = 3;  // Read and write.
-};
+using sparse::AccessRights;
+using sparse::AllocationProperties;
+
+// The few constants of the CUDA driver's interface that are needed, so that building takes no
+// toolkit.
 constexpr int kClockRateKilohertz = 13;
 constexpr int kCapabilityMajor = 75;
 constexpr int kCapabilityMinor = 76;

@@ -29,6 +29,23 @@ constexpr uint8_t kPoison = 0xff;
 /// The least that a GPU maps.
 constexpr uint64_t kPageBytes = 2 << 20;
 
+// The CUDA driver's CUmemLocation, CUmemAllocationProp and CUmemAccessDesc.
+struct Location {
+  int type = 1;  // A device.
+  int id = 0;
+};
+struct AllocationProperties {
+  int type = 1;  // Pinned.
+  int handleTypes = 0;
+  Location location;
+  void* windowsMetadata = nullptr;
+  uint64_t flags = 0;
+};
+struct AccessRights {
+  Location location;
+  int flags = 3;  // Read and write.
+};
+
 /// Virtual memory, of a GPU or of the host. An address or a block of 0 is a failure.
 class Pages {
  public:
@@ -140,22 +157,6 @@ class GpuPages : public Pages {
   }
 
  private:
-  // CUmemLocation, CUmemAllocationProp and CUmemAccessDesc.
-  struct Location {
-    int type = 1;  // A device.
-    int id = 0;
-  };
-  struct AllocationProperties {
-    int type = 1;  // Pinned.
-    int handleTypes = 0;
-    Location location;
-    void* windowsMetadata = nullptr;
-    uint64_t flags = 0;
-  };
-  struct AccessRights {
-    Location location;
-    int flags = 3;  // Read and write.
-  };
   static constexpr uint64_t kNone = 0;
 
   template <typename... Arguments>
