@@ -107,7 +107,10 @@ Arguments compilerArguments(const Setup& setup) {
   addEach(arguments, "-include", setup.flags.forcedIncludes);
   addEach(arguments, "-isystem", setup.flags.systemDirs);
   add(arguments, {"-isystem", folders::kPreferred});
-  addEach(arguments, "-isystem", setup.installation.includeDirs(setup.language));
+  const std::vector<std::string> ofCxx = setup.installation.cxxLibraryDirs(setup.language);
+  for (const std::string& folder : setup.installation.includeDirs(setup.language))
+    if (!setup.hidesCxxLibrary || !llvm::is_contained(ofCxx, folder))
+      add(arguments, {"-isystem", folder});
   add(arguments, {"-isystem", folders::kFallback});
   return arguments;
 }

@@ -4,6 +4,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
+#include "driver/parse/StandardLibrary.h"
 
 namespace widthlint {
 namespace {
@@ -46,7 +47,11 @@ bool comesFromForcedTargets(const clang::Diagnostic& diagnostic) {
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                 const clang::Diagnostic& diagnostic) {
   const unsigned id = diagnostic.getID();
-  if (level < clang::DiagnosticsEngine::Error || comesFromForcedTargets(diagnostic)) return;
+  const bool isError = level >= clang::DiagnosticsEngine::Error && !comesFromForcedTargets(diagnostic);
+  if (level != clang::DiagnosticsEngine::Note) isOfLoss_ = isError && !losesNothing(id);
+  mayBlameStandIn_ |= isOfLoss_ && widthlint::mayBlameStandIn(diagnostic);
+  lacksStandardName_ |= isError && saysUndeclared(id) && widthlint::mayBlameStandIn(diagnostic);
+  if (!isError) return;
   ++count_;
   if (losesNothing(id)) return;
   const auto message = [&] {

@@ -29,6 +29,9 @@ class ErrorLog : public clang::DiagnosticConsumer {
   const std::vector<Error>& inProject() const { return inProject_; }
   bool hasAnyInMainFile() const { return hasAnyInMainFile_; }
   const std::string& lastUnplaced() const { return lastUnplaced_; }
+  /// See StandardLibrary.h. No repair may answer the first, since it would hide the cause.
+  bool lacksStandardName() const { return lacksStandardName_; }
+  bool mayBlameStandIn() const { return mayBlameStandIn_; }
   unsigned count() const { return count_; }
 
  private:
@@ -37,6 +40,9 @@ class ErrorLog : public clang::DiagnosticConsumer {
   std::set<clang::SourceLocation> misread_;
   std::vector<Error> inProject_;
   bool hasAnyInMainFile_ = false;
+  bool lacksStandardName_ = false;
+  bool mayBlameStandIn_ = false;
+  bool isOfLoss_ = false;  ///< The last error may have cost code, so its notes count.
   std::string lastUnplaced_;
   unsigned count_ = 0;
 };

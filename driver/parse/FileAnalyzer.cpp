@@ -115,7 +115,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   }
   Setup setup = state_->setupFor(path);
   setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
-  // The C++ library is most of what a file includes. For a first look, its stand-in serves.
+  // A first look must be quick, so it makes do with the stand-in for the C++ library.
   if (!focus.empty() && setup.installation.torchDirs.empty())
     std::erase_if(setup.installation.systemDirs,
                   [](llvm::StringRef dir) { return dir.contains("/c++/"); });

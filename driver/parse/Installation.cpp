@@ -99,6 +99,8 @@ Folders findTorch(StringRef projectRoot) {
   return {};
 }
 
+bool holdsCxxLibrary(StringRef folder) { return folder.contains("/c++/"); }
+
 }  // namespace
 
 Installation Installation::ofCompiler() {
@@ -161,7 +163,13 @@ Folders Installation::includeDirs(Language language) const {
   // A toolkit from a distribution lies in /usr/include, which must come after the C++ library.
   std::erase_if(folders, [&](StringRef folder) { return llvm::is_contained(systemDirs, folder); });
   for (const std::string& folder : systemDirs)
-    if (language != Language::C || !StringRef(folder).contains("/c++/")) folders.push_back(folder);
+    if (language != Language::C || !holdsCxxLibrary(folder)) folders.push_back(folder);
+  return folders;
+}
+
+Folders Installation::cxxLibraryDirs(Language language) const {
+  Folders folders = includeDirs(language);
+  std::erase_if(folders, std::not_fn(holdsCxxLibrary));
   return folders;
 }
 

@@ -27,6 +27,8 @@ struct Installation {
 
   /// Every include folder, in search order.
   std::vector<std::string> includeDirs(Language language) const;
+  /// Those of them that hold the C++ library.
+  std::vector<std::string> cxxLibraryDirs(Language language) const;
 };
 
 }  // namespace widthlint

@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 namespace widthlint {
 namespace {
@@ -48,6 +49,10 @@ class Reader {
 
   llvm::Expected<Gaps> read(UseAst use) {
     request_.setup.hidesTorch = true;
+    // A switch for the tests that the shortcuts change no finding.
+    request_.setup.hidesCxxLibrary =
+        isCxxDialect(request_.setup.language) &&
+        !(hasCxxLibrary() && llvm::sys::Process::GetEnv("WIDTHLINT_NO_PRUNING"));
     if (llvm::Error error = preprocess()) return error;
     makePlan();
     if (llvm::Error error = chooseFirstBuild()) return error;
@@ -58,6 +63,15 @@ class Reader {
   }
 
  private:
+  bool hasCxxLibrary() const {
+    return !request_.setup.installation.cxxLibraryDirs(request_.setup.language).empty();
+  }
+
+  /// Takes the installed C++ library from now on. False if there is nothing to change to.
+  bool showCxxLibrary() {
+    return hasCxxLibrary() && std::exchange(request_.setup.hidesCxxLibrary, false);
+  }
+
   void makePlan() {
     const std::vector<Inclusion>& inclusions = pass_->survey().inclusions;
     if (inclusions.empty() || inclusions.front().skipped.empty()) return;
@@ -97,6 +111,10 @@ class Reader {
 
   /// Parses what was preprocessed. Code counts as lost only in `newLines`, if there are any.
   llvm::Error parse(UseAst use, const Variant& variant, const Focus& newLines) {
+    const auto parseWithCxxLibrary = [&] {
+      llvm::Error error = restart();
+      return error ? std::move(error) : parse(use, variant, newLines);
+    };
     // With no header missing, a name that seems undeclared is more likely misjudged.
     bool trustsGuesses = !pass_->survey().missingHeaders.empty();
     Corrections corrections;
@@ -107,6 +125,7 @@ class Reader {
       Repaired repaired = repair(
           pass_->code(), pass_->preprocessor(),
           {isCxxDialect(setup.language), preamble_ ? preamble_->names : "", corrections, trusts});
+      if (repaired.lacksStandardName && showCxxLibrary()) return parseWithCxxLibrary();
       const bool wasRepaired = repaired.hasUnknownNames || !crashes.empty();
       const bool doubted = repaired.doubted;
       const std::optional<Outline::Index> crash = pass_->parse(std::move(repaired));
@@ -117,11 +136,15 @@ class Reader {
         corrections.fatal.insert(*crash);
         if (crashes.size() > kMostCrashes) return llvm::createStringError(crashes.back());
       } else if (crash || passes++ == kMostPasses || !learn(corrections, doubted)) {
+        if (!crash && pass_->errors().mayBlameStandIn() && showCxxLibrary())
+          return parseWithCxxLibrary();
         if (request_.projectTokens) *request_.projectTokens = projectTokensOf(pass_->code());
         use(pass_->context(), variant);
         gaps_.read(*pass_, {wasRepaired, corrections.fatal, newLines});
         if (crash) llvm::BuryPointer(std::move(pass_));
         return llvm::Error::success();
+      } else if (pass_->errors().lacksStandardName() && showCxxLibrary()) {
+        return parseWithCxxLibrary();
       } else {
         trustsGuesses = true;
       }
@@ -153,7 +176,10 @@ class Reader {
   llvm::Error preprocess() {
     Setup& setup = request_.setup;
     if (llvm::Error error = restart()) return error;
-    if (request_.accesses.hiddenHeaders.empty()) return llvm::Error::success();
+    if (request_.accesses.hiddenHeaders.empty())
+      return pass_->survey().lacksCxxHeader && showCxxLibrary() ? restart() : llvm::Error::success();
+
+    showCxxLibrary();
 
     const StringRef umbrella = umbrellaAmong(request_.accesses.hiddenHeaders);
     if (std::exchange(setup.hidesTorch, false)) {

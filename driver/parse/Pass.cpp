@@ -157,6 +157,7 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
     narrowLong(*all, preprocessor());
   if (language_ == Language::Metal || !insertions_.empty()) translate(*all);
   llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
+  survey_.lacksCxxHeader = view_->lacksCxxHeader();
   const Outline outline(*all);
   if (outline.deepestNesting() > kDeepestNesting)
     return llvm::createStringError("brackets nest deeper than the limit of " +

@@ -26,6 +26,7 @@ struct Setup;
 /// What the preprocessor met.
 struct Survey {
   std::vector<std::string> missingHeaders;  ///< As spelled; those of the main file come first.
+  bool lacksCxxHeader = false;              ///< One of them is in the hidden C++ library.
   std::vector<Inclusion> inclusions;        ///< Of the project's files; the main file comes first.
 };
 

@@ -4,6 +4,7 @@
 #include "driver/parse/HeaderTemplates.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/StandIns.h"
+#include "driver/parse/StandardLibrary.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -44,7 +45,8 @@ bool SourceView::isInAny(llvm::ArrayRef<std::string> dirs, StringRef spelling) {
 }
 
 bool SourceView::isThirdParty(StringRef spelling) {
-  return findStandIn(spelling) || isInAny(setup_.flags.systemDirs, spelling) ||
+  return findStandIn(spelling) || standardHeader(spelling, false) ||
+         isInAny(setup_.flags.systemDirs, spelling) ||
          isInAny(setup_.installation.includeDirs(setup_.language), spelling);
 }
 
@@ -92,6 +94,11 @@ std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
 }
 
 std::string SourceView::forwardToStandIn(StringRef spelling, bool preferred) {
+  if (preferred && setup_.hidesCxxLibrary) {
+    const bool isInstalled = isInAny(setup_.installation.cxxLibraryDirs(setup_.language), spelling);
+    if (std::optional<std::string> text = standardHeader(spelling, isInstalled)) return *text;
+    lacksCxxHeader_ |= isInstalled;
+  }
   const StandIn* standIn = findStandIn(spelling);
   if (!standIn || setup_.language == Language::OpenCl ||
       preferred == (standIn->use == StandIn::Use::AsLastResort))

@@ -29,7 +29,8 @@ struct Setup {
   Installation installation;
   bool hidesTorch = false;  ///< The installed PyTorch's headers read as empty.
   bool hasPreamble = false;
-  bool isInString = false;  ///< The text is a mirror; see checks/frontend/strings/Literals.h.
+  bool hidesCxxLibrary = false;  ///< Its stand-in serves; see StandardLibrary.h.
+  bool isInString = false;       ///< The text is a mirror; see checks/frontend/strings/Literals.h.
   std::vector<std::pair<size_t, std::string>> insertions;  ///< Tokens, by their offset in it.
 };
 
@@ -53,6 +54,9 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
   /// Headers, as spelled, for which only a sketch was at hand.
   const std::set<std::string>& sketchedHeaders() const { return sketchedHeaders_; }
 
+  /// Whether a header was asked for that only the hidden C++ library has.
+  bool lacksCxxHeader() const { return lacksCxxHeader_; }
+
   /// Names the file whose includes are being looked up.
   void setIncluder(llvm::StringRef path) { includer_ = path; }
 
@@ -74,6 +78,7 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
   llvm::vfs::InMemoryFileSystem memory_;
   std::set<std::string> inMemory_;
   std::set<std::string> sketchedHeaders_;
+  bool lacksCxxHeader_ = false;
   std::set<const StandIn*> superseded_;  ///< Some of their real headers were read.
 };
 

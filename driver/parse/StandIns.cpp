@@ -42,9 +42,7 @@ constexpr Family kFamilies[] = {
     {"ck/* ck_tile/*", {"composable_kernel.h", AsLastResort, true}},
     {"cuda.h cudaTypedefs.h cuda_profiler_api.h math_constants.h library_types.h omp.h",
      {"", AsLastResort}},
-    {"algorithm array cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring limits "
-     "stdexcept type_traits utility vector assert.h math.h stdio.h stdlib.h string.h",
-     {"standard_library.h", AsLastResort}},
+    {"assert.h math.h stdio.h stdlib.h string.h", {"c_library.h", AsLastResort}},
 };
 
 bool matches(StringRef patterns, StringRef text) {

@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <tuple>
 #include <type_traits>
 #include <utility>
-#if __has_include(<tuple>)
-#include <optional>
+#if __has_include(<span>)
 #include <span>
-#include <tuple>
 #endif
 
 namespace cuda {

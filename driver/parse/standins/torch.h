@@ -3,13 +3,11 @@
 #include "cuda_floats.h"
 #include "libcudacxx.h"
 #include <cfloat>
-#include <vector>
-#if __has_include(<string>)
 #include <iostream>
 #include <memory>
 #include <string>
 #include <unordered_map>
-#endif
+#include <vector>
 
 namespace c10 {
 

@@ -107,6 +107,7 @@ class Repairer {
     if (!isAlias && code_.is(code_.afterAttributes(at + 2), tok::equal)) return at;
     const Index end = code_.endOfStatement(at);
     const NameSpan name = readName(code_, at + (isAlias ? 3 : isDirective ? 2 : 1));
+    opensStandard_ |= isDirective && code_.name(name.last) == "std";
     if (!code_.is(name.last, tok::identifier) || !isUnknown(name)) return end;
     edits_.drop(at, end - 1);
     if (!isDirective) aliases_.try_emplace(code_.name(isAlias ? at + 1 : name.last), spell(name));
@@ -142,6 +143,14 @@ class Repairer {
            (names_.isLocal(Kind::Type, root) || !names_.isLocal(Kind::Anything, root));
   }
 
+  bool mayBeStandard(const NameSpan& name) const {
+    const std::string spelling = spell(name);
+    if (standardIntegerType(code_.name(name.last))) return false;
+    if (!StringRef(spelling).contains("::"))
+      return opensStandard_ && llvm::none_of(spelling, llvm::isUpper);
+    return StringRef(spelling).starts_with("std::") || StringRef(spelling).contains("::std::");
+  }
+
   bool isUnknown(const NameSpan& name) {
     for (Index at = name.first; at <= name.last; at = code_.after(at))
       if (code_.is(at - 1, tok::coloncolon) && options_.corrections.undeclared.contains(at) &&
@@ -151,6 +160,7 @@ class Repairer {
             {code_[name.first].getIdentifierInfo(), code_.declarationAt(name.first)}))
       return true;
     if (!seemsUnknown(name)) return false;
+    result_.lacksStandardName |= mayBeStandard(name);
     const bool trusted = options_.trustsGuess(spell(name));
     result_.doubted |= !trusted;
     return trusted;
@@ -322,6 +332,7 @@ class Repairer {
   llvm::StringMap<std::string> aliases_;  ///< What the dropped aliases stood for.
   llvm::DenseSet<Index> qualified_;
   int freedMethod_ = -2;
+  bool opensStandard_ = false;  ///< `using namespace std` was met.
 };
 
 }  // namespace

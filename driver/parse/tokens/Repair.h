@@ -36,7 +36,8 @@ struct RepairOptions {
 struct Repaired {
   std::vector<clang::Token> tokens;
   bool hasUnknownNames = false;
-  bool doubted = false;  ///< Some guess was not trusted.
+  bool lacksStandardName = false;  ///< One of them may belong to namespace `std`.
+  bool doubted = false;            ///< Some guess was not trusted.
   /// Unknown names for the parser to declare: as integers of unknown value, and (in C, which has no
   /// scopes to name them through) as variables of the unknown type, and as types.
   std::set<std::string> constants;
