@@ -18,22 +18,40 @@ unsigned bitLength(Int value) {
   return length;
 }
 
+/// How often a walk has reached each value, for each demand on it. Nearly all values meet only the
+/// two usual demands, and a large dispatcher has millions of visits, so those need no hashing.
+class Routes {
+ public:
+  uint8_t& to(ValueId id, unsigned bits, bool masked) {
+    if (masked || (bits != kWholeNumber && bits != kInt32.bits))
+      return unusual_[uint64_t{id} << 9 | bits << 1 | unsigned{masked}];
+    // Operands come before their users, so the root nearly always sets the size.
+    if (id >= usual_.size()) usual_.resize(id + 1);
+    return usual_[id][bits == kWholeNumber];
+  }
+
+ private:
+  std::vector<std::array<uint8_t, 2>> usual_;
+  llvm::DenseMap<uint64_t, uint8_t> unusual_;
+};
+
 class DemandWalk {
  public:
-  explicit DemandWalk(const Program& program,
-                      llvm::function_ref<bool(ValueId)> mayGoWrong = nullptr)
+  explicit DemandWalk(const Program& program, const llvm::BitVector* mayGoWrong = nullptr)
       : program_(program), mayGoWrong_(mayGoWrong) {}
 
   /// `bits` of the value's low bits matter; `masked` if a mask discards the rest on purpose.
   void need(ValueId id, unsigned bits, bool masked) {
+    if (mayGoWrong_ && !(*mayGoWrong_)[id]) return;
     const Value& value = program_[id];
     if (value.isBoundsTest) return;
-    if (!masked && program_.unsolved.contains(id)) unsolved_.insert(id);
-    if (isLeaf(value.op) || (mayGoWrong_ && !mayGoWrong_(id))) return;
+    if (!mayGoWrong_ && !masked && program_.unsolved.contains(id)) unsolved_.insert(id);
+    if (isLeaf(value.op)) return;
     // Past a few routes to one value, it is examined once more with no condition at all.
     constexpr unsigned kMostRoutes = 3;
-    unsigned& routes = routes_[uint64_t{id} << 9 | bits << 1 | unsigned{masked}];
+    uint8_t& routes = routes_.to(id, bits, masked);
     if (routes > kMostRoutes) return;
+    visited_ += routes == 0;
     std::vector<Condition> saved;
     const bool forget = ++routes > kMostRoutes;
     if (forget) saved.swap(conditions_);
@@ -45,7 +63,7 @@ class DemandWalk {
     if (forget) conditions_ = std::move(saved);
   }
 
-  size_t visited() const { return routes_.size(); }
+  size_t visited() const { return visited_; }
   std::vector<Obligation> take() { return std::move(found_); }
   const std::set<ValueId>& unsolved() const { return unsolved_; }
 
@@ -87,8 +105,9 @@ class DemandWalk {
   }
 
   const Program& program_;
-  llvm::function_ref<bool(ValueId)> mayGoWrong_;
-  llvm::DenseMap<uint64_t, unsigned> routes_;
+  const llvm::BitVector* mayGoWrong_;
+  Routes routes_;
+  size_t visited_ = 0;
   std::vector<Condition> conditions_;
   std::vector<Obligation> found_;
   std::set<ValueId> unsolved_;
@@ -150,7 +169,7 @@ std::vector<ValueId> arithmeticOf(const Program& program, ValueId id) {
 }
 
 std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work,
-                                      llvm::function_ref<bool(ValueId)> mayGoWrong) {
+                                      const llvm::BitVector* mayGoWrong) {
   DemandWalk walk(program, mayGoWrong);
   walk.need(root, kWholeNumber, false);
   if (work) *work += walk.visited();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/model/Program.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace widthlint {
 
@@ -33,7 +33,7 @@ std::vector<ValueId> arithmeticOf(const Program& program, ValueId id);
 /// The obligations under `root`, innermost first. The values visited are added to `work`. If
 /// given, `mayGoWrong` is false for values under which nothing needs a look.
 std::vector<Obligation> obligationsOf(const Program& program, ValueId root, size_t* work = nullptr,
-                                      llvm::function_ref<bool(ValueId)> mayGoWrong = nullptr);
+                                      const llvm::BitVector* mayGoWrong = nullptr);
 
 /// A sink for each update of a loop variable that has no closed form and that a sink needs. Such a
 /// variable is taken to be right at the top of an iteration, so the update must keep it so.

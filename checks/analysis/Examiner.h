@@ -53,6 +53,10 @@ class Examiner {
   bool isOpen(Question question, const Sink& sink, ValueId subject) const;
   /// False if nothing that `value` is computed from can wrap.
   bool mayGoWrong(ValueId value) const { return mayGoWrong_[value]; }
+  /// Those under `root` that may be open. The values visited are added to `work`.
+  std::vector<Obligation> obligationsOf(ValueId root, size_t& work) const {
+ return widthlint::obligationsOf(program_, root, &work, &mayGoWrong_);
+ }
   Answer ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
              Memo& memo, Request request = {});
   /// Looks only among the calls that `bounds` propose: `Safe` says that none of those fails. Unless
@@ -63,7 +67,7 @@ class Examiner {
  private:
   const Program& program_;
   std::vector<Interval> unguarded_;  ///< Each value's range, whatever the path.
-  std::vector<bool> mayGoWrong_;
+  llvm::BitVector mayGoWrong_;
   GuardPicker guards_;
   NarrowSteps narrowSteps_;
 };

@@ -5,7 +5,6 @@ namespace {
 
 constexpr Interval kEitherTruth{0, 1};
 
-Int saturate(Int value) { return std::clamp(value, -kInfinity, kInfinity); }
 Int magnitude(Interval a) { return std::max(-a.low, a.high); }
 
 Interval truthRange(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
@@ -52,23 +51,6 @@ Interval wrappedRange(Interval a, IntType type) {
 }
 
 }  // namespace
-
-Int saturatingProduct(Int a, Int b) {
-  const auto isSmall = [](Int x) { return x == static_cast<int64_t>(x); };
-  if (isSmall(a) && isSmall(b)) return saturate(a * b);
-  Int product = 0;
-  if (__builtin_mul_overflow(a, b, &product)) return (a < 0) == (b < 0) ? kInfinity : -kInfinity;
-  return saturate(product);
-}
-
-Interval operator-(Interval a) { return {-a.high, -a.low}; }
-
-Interval operator+(Interval a, Interval b) {
-  return {a.low == -kInfinity || b.low == -kInfinity ? -kInfinity : saturate(a.low + b.low),
-          a.high == kInfinity || b.high == kInfinity ? kInfinity : saturate(a.high + b.high)};
-}
-
-Interval operator-(Interval a, Interval b) { return a + -b; }
 
 Interval operator*(Interval a, Interval b) {
   if (a.low >= 0 && b.low >= 0)

@@ -32,11 +32,25 @@ struct Interval {
   friend constexpr bool operator==(Interval, Interval) = default;
 };
 
-Int saturatingProduct(Int a, Int b);
+inline Int saturate(Int value) { return std::clamp(value, -kInfinity, kInfinity); }
 
-Interval operator-(Interval a);
-Interval operator+(Interval a, Interval b);
-Interval operator-(Interval a, Interval b);
+inline Int saturatingProduct(Int a, Int b) {
+  const auto isSmall = [](Int x) { return x == static_cast<int64_t>(x); };
+  if (isSmall(a) && isSmall(b)) return saturate(a * b);
+  Int product = 0;
+  if (__builtin_mul_overflow(a, b, &product)) return (a < 0) == (b < 0) ? kInfinity : -kInfinity;
+  return saturate(product);
+}
+
+inline Interval operator-(Interval a) { return {-a.high, -a.low}; }
+
+inline Interval operator+(Interval a, Interval b) {
+  return {a.low == -kInfinity || b.low == -kInfinity ? -kInfinity : saturate(a.low + b.low),
+          a.high == kInfinity || b.high == kInfinity ? kInfinity : saturate(a.high + b.high)};
+}
+
+inline Interval operator-(Interval a, Interval b) { return a + -b; }
+
 Interval operator*(Interval a, Interval b);
 
 /// What `op` can give in ideal arithmetic. Convert wraps into `type`. A divisor of 0 counts as 1:

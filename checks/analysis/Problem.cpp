@@ -51,7 +51,10 @@ TermId Problem::termFor(ValueId id, Context context) {
 }
 
 std::optional<TermId> Problem::find(ValueId id) const {
-  for (uint64_t context = 0; context < 8; ++context)
+  // An input is built in one context only.
+  const bool isInput = id < program_.values.size() && program_[id].op == Op::Input;
+  const uint64_t ofInputs = static_cast<unsigned>(Reading::Ideal) << 1;
+  for (uint64_t context = isInput ? ofInputs : 0; context <= (isInput ? ofInputs : 7); ++context)
     if (const auto found = built_.find(uint64_t{id} << 3 | context); found != built_.end())
       return found->second;
   return std::nullopt;

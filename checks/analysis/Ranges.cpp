@@ -15,10 +15,10 @@ Int roundUpQuotient(Int a, Int b) { return (a + b - 1) / b; }
 
 Ranges::Ranges(const Problem& problem)
     : problem_(problem),
-      users_(problem.terms().size()),
-      queued_(problem.terms().size()),
-      changes_(problem.terms().size()) {
-  for (TermId id = 0; id < users_.size(); ++id) {
+      
+      states_(problem.terms().size()) {
+  ranges_.reserve(states_.size());
+  for (TermId id = 0; id < states_.size(); ++id) {
     const Term& term = problem[id];
     Interval range = term.range;
     if (term.arity() > 0) {
@@ -28,14 +28,30 @@ Ranges::Ranges(const Problem& problem)
     ranges_.push_back(range);
     if (range.empty()) {
       feasible_ = false;
-      ranges_.resize(users_.size());
+      ranges_.resize(states_.size());
       return;
     }
-    for (unsigned index = 0; index < term.arity(); ++index)
-      users_[term.operands[index]].push_back(id);
+    states_[id].isQueued = term.arity() == 0;
   }
-  for (auto id = static_cast<TermId>(users_.size()); id-- > 0;) enqueue(id);
+  listUsers();
+  for (auto id = static_cast<TermId>(states_.size()); id-- > 0;) enqueue(id);
   propagate();
+}
+
+void Ranges::listUsers() {
+  const auto forEachUse = [&](auto visit) {
+    for (TermId id = 0; id < states_.size(); ++id)
+      for (const TermId operand : std::span(problem_[id].operands).first(problem_[id].arity()))
+        visit(id, states_[operand]);
+  };
+  forEachUse([](TermId, State& operand) { ++operand.endOfUsers; });
+  unsigned count = 0;
+  for (State& state : states_) {
+    state.firstUser = count;
+    count += std::exchange(state.endOfUsers, count);
+  }
+  users_.resize(count);
+  forEachUse([&](TermId user, State& operand) { users_[operand.endOfUsers++] = user; });
 }
 
 bool Ranges::tryNarrow(TermId id, Interval range) {
@@ -60,9 +76,8 @@ void Ranges::undo(Mark mark) {
     ranges_[trail_.back().first] = trail_.back().second;
 }
 
-void Ranges::narrow(TermId id, Interval range) {
+void Ranges::change(TermId id, const Interval& range) {
   const Interval narrowed = ranges_[id].meet(range);
-  if (narrowed == ranges_[id]) return;
   if (narrowed.empty()) {
     feasible_ = false;
     return;
@@ -70,19 +85,13 @@ void Ranges::narrow(TermId id, Interval range) {
   const Interval before = std::exchange(ranges_[id], narrowed);
   trail_.emplace_back(id, before);
   // Cyclic constraints can shave one unit per round for ever.
-  Changes& changes = changes_[id];
-  if (std::exchange(changes.round, round_) != round_) changes.count = 0;
+  State& state = states_[id];
+  if (std::exchange(state.round, round_) != round_) state.changes = 0;
   const Int width = before.high - before.low;
-  if (++changes.count > kMostSmallChanges && narrowed.high - narrowed.low > width - width / 8)
+  if (++state.changes > kMostSmallChanges && narrowed.high - narrowed.low > width - width / 8)
     return;
   enqueue(id);
-  for (const TermId user : users_[id]) enqueue(user);
-}
-
-void Ranges::enqueue(TermId id) {
-  if (queued_[id] || problem_[id].arity() == 0) return;
-  queued_[id] = true;
-  queue_.push_back(id);
+  for (unsigned use = state.firstUser; use < state.endOfUsers; ++use) enqueue(users_[use]);
 }
 
 bool Ranges::propagate() {
@@ -95,12 +104,12 @@ bool Ranges::propagate() {
     const auto [a, b, c] = term.operands;
     const Interval forward = resultRange(term.op, term.type, ranges_[a], ranges_[b], ranges_[c]);
     narrow(id, forward);
-    queued_[id] = false;
+    states_[id].isQueued = false;
     if (feasible_ && ranges_[id] != forward) narrowOperands(term, ranges_[id]);
   }
   work_ += head + 1;
   ++round_;
-  for (; head < queue_.size(); ++head) queued_[queue_[head]] = false;
+  for (; head < queue_.size(); ++head) states_[queue_[head]].isQueued = false;
   queue_.clear();
   return feasible_;
 }

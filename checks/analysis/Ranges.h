@@ -29,14 +29,22 @@ class Ranges {
   void addWork(size_t steps) { work_ += steps; }
 
  private:
-  /// How often a term was narrowed in one call of `propagate`.
-  struct Changes {
-    unsigned round = 0;
-    unsigned count = 0;
+  struct State {
+    unsigned round = 0;    ///< The last call of `propagate` that narrowed the term.
+    unsigned changes = 0;  ///< How often it did.
+    unsigned firstUser = 0;
+    unsigned endOfUsers = 0;
+    bool isQueued = false;  ///< Always set for a term without operands, which has no work to do.
   };
 
-  void narrow(TermId id, Interval range);
-  void enqueue(TermId id);
+  void listUsers();
+  void narrow(TermId id, const Interval& range) {
+    if (!ranges_[id].within(range)) change(id, range);
+  }
+  void change(TermId id, const Interval& range);
+  void enqueue(TermId id) {
+    if (!std::exchange(states_[id].isQueued, true)) queue_.push_back(id);
+  }
   bool propagate();
   void narrowOperands(const Term& term, Interval result);
   void narrowFactor(TermId factor, Interval other, Interval product);
@@ -46,11 +54,11 @@ class Ranges {
 
   const Problem& problem_;
   std::vector<Interval> ranges_;
-  std::vector<std::vector<TermId>> users_;
+  std::vector<State> states_;
+  std::vector<TermId> users_;
   std::vector<std::pair<TermId, Interval>> trail_;
   std::vector<TermId> queue_;
-  std::vector<bool> queued_;
-  std::vector<Changes> changes_;
+  
   unsigned round_ = 0;
   size_t work_ = 0;
   bool feasible_ = true;

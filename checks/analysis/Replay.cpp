@@ -1,6 +1,8 @@
 #include "checks/analysis/Replay.h"
 
 #include "checks/model/Traversal.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Allocator.h"
 
 namespace widthlint {
 namespace {
@@ -57,7 +59,7 @@ class ExcerptWriter {
 
   const Program& program_;
   Traversal traversal_;
-  std::unordered_map<std::string, unsigned> nameUses_;
+  llvm::StringMap<unsigned, llvm::BumpPtrAllocator> nameUses_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <random>
 #include <unordered_map>
+#include <ranges>
 
 namespace widthlint {
 namespace {
@@ -64,10 +65,11 @@ class Search {
   bool attempt(Strategy strategy, bool picksSides) {
     strategy_ = strategy;
     if (picksSides) pickSides();
-    std::unordered_map<TermId, unsigned> draw;
-    for (const TermId id : inputs_) draw[id] = strategy.shuffled ? random_() : 0;
-    std::ranges::sort(inputs_, {},
-                      [&](TermId id) { return std::tuple(rankOf(kindOf(id)), draw[id], id); });
+    llvm::SmallVector<std::tuple<int, unsigned, TermId>, 64> order;
+    for (const TermId id : inputs_)
+      order.emplace_back(rankOf(kindOf(id)), strategy.shuffled ? random_() : 0, id);
+    std::ranges::sort(order);
+    std::ranges::copy(std::views::elements<2>(order), inputs_.begin());
     if (!strategy.shuffled || random_() % 2 == 0) capSizes();
     return std::ranges::all_of(inputs_, [&](TermId id) { return fix(id); });
   }
@@ -123,6 +125,7 @@ class Search {
 
   /// One cap for all sizes gives a balanced shape: 65536 x 65536 rather than 2 x 2^31.
   void capSizes() {
+    leastBeforeCap_.resize(problem_.terms().size());
     for (const TermId id : inputs_) leastBeforeCap_[id] = ranges_[id].low;
     const Ranges::Mark before = ranges_.mark();
     const unsigned least = leastExponent([&](unsigned exponent) {
@@ -188,7 +191,7 @@ class Search {
   Ranges& ranges_;
   std::vector<bool> cone_;
   std::vector<TermId> inputs_;
-  std::unordered_map<TermId, Int> leastBeforeCap_;
+  std::vector<Int> leastBeforeCap_;
   std::unordered_map<TermId, Int> requiredFlags_;
   Strategy strategy_{};
   std::minstd_rand random_{1};  // NOLINT(bugprone-random-generator-seed): results must repeat.

@@ -16,6 +16,9 @@ namespace {
 constexpr unsigned kMostFailedSearches = 4;
 /// Another element type may make a call fit, but a dispatch has few of them.
 constexpr unsigned kMostExpensiveCalls = 12;
+/// No element type makes up for this many times too much memory. Such a call counts for several.
+constexpr unsigned kHopelessExcess = 16;
+constexpr unsigned kWeightOfHopelessCall = 4;
 constexpr unsigned kMostSearchesForAnyWitness = 2;
 /// One that stayed open this often in its file gets only quick attempts from then on.
 constexpr unsigned kMostFailedAttempts = 4;
@@ -96,13 +99,17 @@ class ProgramCheck {
     const bool wraps = question == Question::Wraps;
     const Value& value = program_[subject.value];
     const OriginId origin = wraps && value.origin != kNoOrigin ? value.origin : sink.origin;
-    const auto [site, isNew] = siteKeys_.try_emplace(origin);
-    if (isNew) site->second = keyOf(origins_.describe(origin).site);
-    if (wraps) hints_.observe(site->second, {&sink, subject});
-    Step& step =
-        steps_[{site->second + (wraps ? toString(value.type) : sink.target), sink.kind, question}];
-    if (step.site.empty()) step.site = site->second;
-    return step;
+    const auto find = [&] {
+      const std::string site = keyOf(origins_.describe(origin).site);
+      const std::tuple key{site + (wraps ? toString(value.type) : sink.target), sink.kind, question};
+      return &steps_.try_emplace(key, site).first->second;
+    };
+    if (!wraps) return *find();
+    Step*& step = wrappingSteps_[{origin, value.type.bits * 2U + value.type.isSigned,
+                                  static_cast<unsigned>(sink.kind)}];
+    if (!step) step = find();
+    hints_.observe(step->site, {&sink, subject});
+    return *step;
   }
 
   std::vector<Reason> doubtsAbout(Question question, const Sink& sink, ValueId subject,
@@ -154,7 +161,9 @@ class ProgramCheck {
     const Safety safety = answer.witness || hasWitness ? Safety::Unsafe : Safety::Unknown;
     if (isPlain) asked_[key] = safety;
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
-    step.dearCalls += answer.call && !isOrdinary;
+    if (answer.call && !isOrdinary)
+      step.dearCalls += answer.call->bytes / kHopelessExcess > checker_.settings_.largestBuffer
+                            ? kWeightOfHopelessCall : 1;
     const bool isUnsure = !isOrdinary && !answer.isSafeWithinBounds;
     failedAttempts += isUnsure || answer.verdict == Verdict::Undecided;
     if (isUnsure && step.failedSearches++ == 0) outcome_.unsure.insert(step.site);
@@ -194,10 +203,12 @@ class ProgramCheck {
   Examiner examiner_{program_};
   GuardHints hints_{checker_.checkpoints_, checker_.effort_.workOnGuards};
   SizeModel sizes_{program_, checker_.names_, checker_.settings_.largestBuffer};
-  llvm::DenseMap<OriginId, std::string> siteKeys_;
+  
   /// By the subject's source and width, the sink's kind and the question.
   std::map<std::tuple<std::string, SinkKind, Question>, Step> steps_;
-  std::map<ValueId, std::vector<GuardId>> safeUnder_;
+  /// The same by origin, type and kind of sink, which is quicker.
+  llvm::DenseMap<std::tuple<OriginId, unsigned, unsigned>, Step*> wrappingSteps_;
+  llvm::DenseMap<ValueId, llvm::SmallVector<GuardId>> safeUnder_;
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
   size_t work_ = 0;
   size_t mostWork_ = mostWorkAfter(checker_.effort_.work);

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "checks/model/Program.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -24,7 +25,11 @@ class Traversal {
   void visit(ValueId root, Enter enter, Leave leave) {
     llvm::SmallVector<std::pair<ValueId, unsigned>, 32> stack;
     const auto push = [&](ValueId id) {
-      if (seen_.insert(id).second && enter(id)) stack.emplace_back(id, 0);
+      if (saw(id)) return;
+      // Operands come before their users, so the first root nearly always sets the size.
+      if (id >= seen_.size()) seen_.resize(id + 1);
+      seen_.set(id);
+      if (enter(id)) stack.emplace_back(id, 0);
     };
     push(root);
     while (!stack.empty()) {
@@ -44,11 +49,11 @@ class Traversal {
     visit(root, [](ValueId) { return true; }, leave);
   }
 
-  bool saw(ValueId id) const { return seen_.contains(id); }
+  bool saw(ValueId id) const { return id < seen_.size() && seen_[id]; }
 
  private:
   const std::vector<Value>& values_;
-  llvm::DenseSet<ValueId> seen_;
+  llvm::BitVector seen_;
 };
 
 /// Whether `root`, or any value that it is computed from, satisfies `test`.

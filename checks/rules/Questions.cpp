@@ -24,9 +24,9 @@ void forEachQuestion(const Program& program, const Examiner& examiner, const Sin
     if (wraps && (!examiner.mayGoWrong(sink.value) || isUnusedHash(program, sink))) continue;
     if (!isAsked(question, program, sink)) continue;
     size_t visited = 0;
-    const auto mayGoWrong = [&](ValueId id) { return examiner.mayGoWrong(id); };
+    
     const std::vector<Obligation> subjects =
-        wraps ? obligationsOf(program, sink.value, &visited, mayGoWrong)
+        wraps ? examiner.obligationsOf(sink.value, visited)
               : std::vector<Obligation>{{sink.value}};
     work += kWorkPerValue * visited;
     for (const Obligation& subject : subjects)
