@@ -6,7 +6,7 @@
 #include "checks/link/WholeEntries.h"
 #include "checks/sizes/Names.h"
 #include "driver/project/Configurations.h"
-#include "driver/project/Digest.h"
+#include "driver/parse/Digest.h"
 #include "driver/project/LinkedProject.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/STLExtras.h"

@@ -32,6 +32,8 @@ struct Dependencies {
   std::vector<std::string> read;      ///< Absolute paths, the source file included.
   std::vector<std::string> missed;    ///< Absolute paths that were tried and did not exist.
   std::vector<std::string> searched;  ///< File names that were looked for all over the project.
+  /// Those that were read through a preamble, which knows the digest of each.
+  std::vector<std::pair<std::string, std::string>> precompiled;
 };
 
 struct AnalyzedFile {

@@ -199,9 +199,7 @@ class Reader {
   llvm::Error restartWith(const Preamble* preamble) {
     preamble_ = preamble;
     request_.setup.hasPreamble = preamble != nullptr;
-    if (preamble)
-      for (std::string& path : preamble->inputPaths())
-        request_.accesses.read.insert(std::move(path));
+    if (preamble) request_.accesses.precompiled = preamble->inputDigests();
     return restart();
   }
 

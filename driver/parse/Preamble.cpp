@@ -13,13 +13,15 @@
 
 #include "llvm/Support/SHA256.h"
 #include "llvm/Support/xxhash.h"
+#include "driver/parse/Digest.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace widthlint {
 namespace {
 
 using llvm::StringRef;
 
-constexpr StringRef kFormat = "widthlint preamble 1";
+constexpr StringRef kFormat = "widthlint preamble 2";
 
 /// Each includes those after it.
 constexpr StringRef kUmbrellas[] = {"torch/extension.h", "torch/torch.h", "torch/all.h",
@@ -76,7 +78,11 @@ std::string build(const Setup& setup, StringRef umbrella, NameFilter wanted,
 
   const std::string omitted = llvm::join(pass.omittedNames(), " ");
   std::string bytes = (pass.precompiled() + names + omitted).str();
-  for (const std::string& path : accesses.read) bytes += stamp(path) + " " + path + "\n";
+  const clang::SourceManager& sources = pass.preprocessor().getSourceManager();
+  for (const auto& [file, content] : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+    if (const std::string path = joinPath("/", file.getName()); accesses.read.contains(path))
+      if (const std::optional<StringRef> read = content->getBufferDataIfLoaded())
+        bytes += llvm::join_items(' ', stamp(path), digestOf(*read), path) + "\n";
   const Trailer trailer{pass.precompiled().size(), names.size(), omitted.size(),
                         llvm::xxh3_64bits(bytes)};
   return bytes.append(reinterpret_cast<const char*>(&trailer), sizeof trailer);
@@ -101,18 +107,20 @@ std::optional<Preamble> unpack(std::unique_ptr<llvm::MemoryBuffer> storage) {
 
 bool isCurrent(const Preamble& preamble) {
   return llvm::all_of(llvm::split(preamble.inputs.rtrim('\n'), '\n'), [](StringRef line) {
-    const auto [then, path] = line.split(' ');
-    return stamp(path) == then;
+    const auto [then, rest] = line.split(' ');
+    return stamp(rest.split(' ').second) == then;
   });
 }
 
 }  // namespace
 
-std::vector<std::string> Preamble::inputPaths() const {
-  std::vector<std::string> paths;
-  for (const StringRef line : llvm::split(inputs.rtrim('\n'), '\n'))
-    paths.push_back(line.split(' ').second.str());
-  return paths;
+std::vector<std::pair<std::string, std::string>> Preamble::inputDigests() const {
+  std::vector<std::pair<std::string, std::string>> digests;
+  for (const StringRef line : llvm::split(inputs.rtrim('\n'), '\n')) {
+    const auto [digest, path] = line.split(' ').second.split(' ');
+    digests.emplace_back(path, digest);
+  }
+  return digests;
 }
 
 StringRef umbrellaAmong(const std::set<std::string>& headers) {

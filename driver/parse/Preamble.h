@@ -12,10 +12,11 @@ struct Preamble {
   std::unique_ptr<llvm::MemoryBuffer> storage;
   llvm::StringRef precompiled;
   llvm::StringRef names;   ///< A summary of DeclaredNames.
-  llvm::StringRef inputs;  ///< A line for each file that it was made from: stamp, space, path.
+  llvm::StringRef inputs;  ///< A line for each file that it was made from: stamp, digest, path.
   llvm::StringSet<> omittedNames;
 
-  std::vector<std::string> inputPaths() const;
+  /// By path.
+  std::vector<std::pair<std::string, std::string>> inputDigests() const;
 };
 
 /// The largest umbrella among these PyTorch headers, or nothing.

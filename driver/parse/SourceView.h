@@ -39,6 +39,7 @@ struct Accesses {
   std::set<std::string> read;
   std::set<std::string> missed;
   std::set<std::string> searched;
+  std::vector<std::pair<std::string, std::string>> precompiled;  ///< With their digests.
   std::set<std::string> hiddenHeaders;  ///< As spelled.
 };
 

@@ -1,7 +1,7 @@
 #include "driver/project/Analyses.h"
 
 #include "checks/engine/Findings.h"
-#include "driver/project/Digest.h"
+#include "driver/parse/Digest.h"
 #include "driver/project/Progress.h"
 #include "driver/project/Trust.h"
 #include "driver/project/Workers.h"

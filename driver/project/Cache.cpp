@@ -5,7 +5,7 @@
 
 #include "checks/config/TextFile.h"
 #include "checks/config/UnsavedFiles.h"
-#include "driver/project/Digest.h"
+#include "driver/parse/Digest.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -121,11 +121,17 @@ llvm::Error Cache::store(const std::string& key, const Dependencies& dependencie
                          Fingerprint fingerprint, llvm::StringRef result) {
   std::vector<std::string> all = dependencies.read;
   llvm::append_range(all, dependencies.missed);
+  const size_t unhashed = all.size();
+  // PyTorch has thousands of headers, and reading them would take most of the time after an edit.
+  for (const auto& [path, digest] : dependencies.precompiled) {
+    states_[path] = digest;
+    all.push_back(path);
+  }
   const std::string paths = llvm::join(all, "\n");
   const std::string searched = llvm::join(dependencies.searched, "\n");
   const std::string state = stateOfAll(paths, searched, fingerprint);
   // The analysis may have seen other bytes than those just hashed.
-  if (llvm::any_of(all, [&](const std::string& path) {
+  if (llvm::any_of(llvm::ArrayRef(all).take_front(unhashed), [&](const std::string& path) {
         return llvm::is_contained(path, '\n') || changedDuringRun(path);
       }))
     return llvm::Error::success();

@@ -1,4 +1,4 @@
-#include "driver/project/Digest.h"
+#include "driver/parse/Digest.h"
 
 #include <link.h>
 
