@@ -5,7 +5,8 @@
 namespace widthlint {
 
 void KeyBuilder::add(Int number) {
-  words_.insert(words_.end(), {static_cast<uint64_t>(number), static_cast<uint64_t>(number >> 64)});
+  words_.push_back(static_cast<uint64_t>(number));
+  words_.push_back(static_cast<uint64_t>(number >> 64));
 }
 
 void KeyBuilder::add(Interval range) {

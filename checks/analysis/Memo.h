@@ -7,6 +7,7 @@
 
 #include "checks/analysis/Bounds.h"
 #include "checks/analysis/Prover.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace widthlint {
 
@@ -35,7 +36,7 @@ class KeyBuilder {
   Memo::Key key() const;
 
  private:
-  std::vector<uint64_t> words_;
+  llvm::SmallVector<uint64_t, 1024> words_;
 };
 
 }  // namespace widthlint

@@ -6,6 +6,7 @@ namespace widthlint {
 
 Problem::Problem(const Program& program, ValueId subject)
     : program_(program), subjectValue_(subject) {
+  terms_.reserve(kUsualTerms);
   constant(0);
   subject_ = termFor(subject, {Reading::Subject, true});
 }

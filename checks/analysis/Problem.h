@@ -66,6 +66,14 @@ class Problem {
   };
   /// The operation with its type and operands, or a constant's two halves.
   using Key = std::tuple<uint16_t, uint64_t, uint64_t>;
+  /// The general hash of a tuple costs more than all the rest of making a term.
+  struct KeyInfo : llvm::DenseMapInfo<Key> {
+    static unsigned getHashValue(const Key& key) {
+      constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+      const auto [op, low, high] = key;
+      return ((low * kGoldenRatio + high + (uint64_t{op} << 32)) * kGoldenRatio) >> 32;
+    }
+  };
 
   TermId termFor(ValueId id, Context context);
   TermId build(ValueId id, Context context);
@@ -80,7 +88,7 @@ class Problem {
   ValueId subjectValue_;
   TermId subject_ = 0;
   std::vector<Term> terms_;
-  llvm::DenseMap<Key, TermId> interned_{kUsualTerms};
+  llvm::DenseMap<Key, TermId, KeyInfo> interned_{kUsualTerms};
   llvm::DenseMap<uint64_t, TermId> built_{kUsualTerms};
   llvm::DenseSet<ValueId> trusted_;
   std::vector<std::pair<ValueId, TermId>> named_;

@@ -3,6 +3,7 @@
 #include "checks/link/Fragment.h"
 #include "checks/model/EntryLimit.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace widthlint {
 namespace {
@@ -118,7 +119,7 @@ concept Optional = requires(Item item) { item.has_value(); };
 class Writer {
  public:
   void operator()(const auto&... items) { (write(items), ...); }
-  std::string take() { return std::move(bytes_); }
+  std::string take() { return {bytes_.begin(), bytes_.end()}; }
 
  private:
   template <typename Item>
@@ -131,7 +132,7 @@ class Writer {
       const auto [entry, isNew] = strings_.try_emplace(item, strings_.size());
       writeBits(entry->second);
       if (isNew) writeBits(item.size());
-      if (isNew) bytes_ += item;
+      if (isNew) bytes_.append(item.begin(), item.end());
     } else if constexpr (Collection<Item>) {
       writeBits(item.size());
       for (const auto& each : item) write(each);
@@ -144,11 +145,11 @@ class Writer {
   }
 
   void writeBits(Bits bits) {
-    for (; bits >= 0x80; bits >>= 7) bytes_ += static_cast<char>(bits | 0x80);
-    bytes_ += static_cast<char>(bits);
+    for (; bits >= 0x80; bits >>= 7) bytes_.push_back(static_cast<char>(bits | 0x80));
+    bytes_.push_back(static_cast<char>(bits));
   }
 
-  std::string bytes_;
+  llvm::SmallVector<char, 0> bytes_;
   llvm::StringMap<size_t> strings_;
 };
 
@@ -175,7 +176,9 @@ class Reader {
       item = strings_[index];
     } else if constexpr (Collection<Item>) {
       item.clear();
-      for (size_t count = readCount(); count > 0; --count) readInto(item);
+      size_t count = readCount();
+      if constexpr (requires { item.reserve(count); }) item.reserve(count);
+      for (; count > 0; --count) readInto(item);
     } else if constexpr (Optional<Item>) {
       // Clang does not let `emplace()` make a nested struct that has default values.
       if (readBits() != 0) read(item.emplace(std::remove_cvref_t<decltype(*item)>{}));
@@ -207,6 +210,12 @@ class Reader {
   }
 
   Bits readBits() {
+    // Most numbers take one byte.
+    if (bytes_.empty() || (bytes_.front() & 0x80) != 0) return readLongBits();
+    return std::exchange(bytes_, bytes_.substr(1)).front();
+  }
+
+  Bits readLongBits() {
     Bits bits = 0;
     for (unsigned shift = 0; !bytes_.empty() && shift < 128; shift += 7) {
       const auto byte = static_cast<unsigned char>(bytes_.front());

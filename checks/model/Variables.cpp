@@ -32,7 +32,16 @@ ValueId Variables::read(VariableId variable) {
 
 ValueId Variables::merge(const Variable& variable) {
   std::vector<std::pair<ValueId, ValueId>> candidates;
+  // A thousand calls through one function pointer each read what the others may have written. No
+  // budget on expansions ends that, so past this size only the latest writes are told apart.
+  constexpr size_t kMostValues = 300'000;
+  constexpr size_t kMostWritesInHugeProgram = 4;
   for (const Write& write : std::views::reverse(variable.writes)) {
+    if (candidates.size() >= kMostWritesInHugeProgram && builder_.program().values.size() > kMostValues) {
+      const Value declared = builder_[variable.writes.front().value];
+      candidates.emplace_back(kNoValue, builder_.input(InputKind::Unknown, declared.name, builder_.typeOf(write.value), declared.origin));
+      break;
+    }
     const ValueId condition = builder_.conditionFor(write.guard);
     const std::optional<Int> known = builder_.constantOf(condition);
     if (known == 0) continue;

@@ -14,14 +14,16 @@ template <template <class...> class List, class... From, class... To>
 inline constexpr bool __converts<true, List<From...>, List<To...>> = (__is_constructible(To, From) && ...);
 
 template <class... T>
-class tuple : __tuple<index_sequence_for<T...>, T...> {
+class tuple : public __tuple<index_sequence_for<T...>, T...> {
+  using __items = __tuple<index_sequence_for<T...>, T...>;
   template <class... U>
   static constexpr bool __takes = __converts<sizeof...(U) == sizeof...(T), tuple<U...>, tuple>;
 
  public:
-  tuple();
-  template <int = 0, __WL_REQUIRES(__takes<T...>)> tuple(const T&...);
-  template <class... U, __WL_REQUIRES(__takes<U...>)> tuple(U&&...);
+  constexpr tuple() : __items() {}
+  template <int = 0, __WL_REQUIRES(__takes<T...>)> constexpr tuple(const T&... items) : __items{{items}...} {}
+  template <class... U, __WL_REQUIRES(__takes<U...>)>
+  constexpr tuple(U&&... items) : __items{{static_cast<T>(std::forward<U>(items))}...} {}
   template <class... U, __WL_REQUIRES(__takes<U...>)> tuple(const tuple<U...>&);
   template <class A, class B, __WL_REQUIRES(__takes<A, B>)> tuple(const pair<A, B>&);
   tuple(const tuple&) = default;
@@ -34,7 +36,9 @@ template <class... T> tuple(T...) -> tuple<T...>;
 template <class... T> struct tuple_size<tuple<T...>> : integral_constant<size_t, sizeof...(T)> {};
 template <size_t I, class... T>
 struct tuple_element<I, tuple<T...>> { using type = __type_pack_element<I, T...>; };
-template <class... T> tuple<decay_t<T>...> make_tuple(T&&...);
+template <class... T> constexpr tuple<decay_t<T>...> make_tuple(T&&... items) {
+  return {std::forward<T>(items)...};
+}
 template <class... T> tuple<T&&...> forward_as_tuple(T&&...);
 template <class... T> tuple<T&...> tie(T&...);
 struct __ignored {
@@ -60,12 +64,21 @@ template <class F, class... T> auto visit(F&& visitor, variant<T...>&) -> declty
 template <class F, class... T>
 auto visit(F&& visitor, const variant<T...>&) -> decltype((visitor(declval<const T&>()), ...));
 
-#define __WL_GET(List)                                                                       \
-  template <size_t I, class... T> __type_pack_element<I, T...>& get(List<T...>&);            \
-  template <size_t I, class... T> const __type_pack_element<I, T...>& get(const List<T...>&); \
-  template <size_t I, class... T> __type_pack_element<I, T...>&& get(List<T...>&&);          \
-  template <class U, class... T> U& get(List<T...>&);                                        \
+#define __WL_GET(List)                                                                          \
+  template <size_t I, class... T> constexpr __type_pack_element<I, T...>& get(List<T...>& all) { \
+    return __item<I>(all);                                                                      \
+  }                                                                                             \
+  template <size_t I, class... T>                                                               \
+  constexpr const __type_pack_element<I, T...>& get(const List<T...>& all) {                    \
+    return __item<I>(const_cast<List<T...>&>(all));                                             \
+  }                                                                                             \
+  template <size_t I, class... T> constexpr __type_pack_element<I, T...>&& get(List<T...>&& all) { \
+    return static_cast<__type_pack_element<I, T...>&&>(__item<I>(all));                         \
+  }                                                                                             \
+  template <class U, class... T> U& get(List<T...>&);                                           \
   template <class U, class... T> const U& get(const List<T...>&);
+template <size_t I, class T> constexpr T& __item(__tuple_item<I, T>& one) { return one.item_; }
+template <size_t I, class... T> __type_pack_element<I, T...>& __item(variant<T...>&);
 __WL_GET(tuple) __WL_GET(variant)
 
 struct nullopt_t {
