@@ -415,8 +415,9 @@ Examiner::Examiner(const Program& program)
     unguarded_[id] = rangeFromOperands(program, id, [&](ValueId used) { return unguarded_[used]; });
     // A bounds test has sinks of its own.
     mayGoWrong_[id] = !value.isBoundsTest &&
-        ((canWrap(program, id) && !unguarded_[id].within(Interval::of(value.type))) ||
-        std::ranges::any_of(operandsOf(value), [&](ValueId used) { return mayGoWrong_.test(used); }));
+                      ((canWrap(program, id) && !unguarded_[id].within(Interval::of(value.type))) ||
+                       std::ranges::any_of(operandsOf(value),
+                                           [&](ValueId used) { return mayGoWrong_.test(used); }));
   };
   for (const Sink& sink : program.sinks) traversal.visit(sink.value, compute);
   for (const auto& [variable, update] : program.unsolved) traversal.visit(update.next, compute);

@@ -55,8 +55,8 @@ class Examiner {
   bool mayGoWrong(ValueId value) const { return mayGoWrong_[value]; }
   /// Those under `root` that may be open. The values visited are added to `work`.
   std::vector<Obligation> obligationsOf(ValueId root, size_t& work) const {
- return widthlint::obligationsOf(program_, root, &work, &mayGoWrong_);
- }
+    return widthlint::obligationsOf(program_, root, &work, &mayGoWrong_);
+  }
   Answer ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
              Memo& memo, Request request = {});
   /// Looks only among the calls that `bounds` propose: `Safe` says that none of those fails. Unless

@@ -15,7 +15,7 @@ Int roundUpQuotient(Int a, Int b) { return (a + b - 1) / b; }
 
 Ranges::Ranges(const Problem& problem)
     : problem_(problem),
-      
+
       states_(problem.terms().size()) {
   ranges_.reserve(states_.size());
   for (TermId id = 0; id < states_.size(); ++id) {

@@ -58,7 +58,7 @@ class Ranges {
   std::vector<TermId> users_;
   std::vector<std::pair<TermId, Interval>> trail_;
   std::vector<TermId> queue_;
-  
+
   unsigned round_ = 0;
   size_t work_ = 0;
   bool feasible_ = true;

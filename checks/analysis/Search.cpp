@@ -1,8 +1,8 @@
 #include "checks/analysis/Search.h"
 
 #include <random>
-#include <unordered_map>
 #include <ranges>
+#include <unordered_map>
 
 namespace widthlint {
 namespace {

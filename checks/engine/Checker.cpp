@@ -101,7 +101,8 @@ class ProgramCheck {
     const OriginId origin = wraps && value.origin != kNoOrigin ? value.origin : sink.origin;
     const auto find = [&] {
       const std::string site = keyOf(origins_.describe(origin).site);
-      const std::tuple key{site + (wraps ? toString(value.type) : sink.target), sink.kind, question};
+      const std::tuple key{site + (wraps ? toString(value.type) : sink.target), sink.kind,
+                           question};
       return &steps_.try_emplace(key, site).first->second;
     };
     if (!wraps) return *find();
@@ -163,7 +164,8 @@ class ProgramCheck {
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
     if (answer.call && !isOrdinary)
       step.dearCalls += answer.call->bytes / kHopelessExcess > checker_.settings_.largestBuffer
-                            ? kWeightOfHopelessCall : 1;
+                            ? kWeightOfHopelessCall
+                            : 1;
     const bool isUnsure = !isOrdinary && !answer.isSafeWithinBounds;
     failedAttempts += isUnsure || answer.verdict == Verdict::Undecided;
     if (isUnsure && step.failedSearches++ == 0) outcome_.unsure.insert(step.site);
@@ -203,7 +205,7 @@ class ProgramCheck {
   Examiner examiner_{program_};
   GuardHints hints_{checker_.checkpoints_, checker_.effort_.workOnGuards};
   SizeModel sizes_{program_, checker_.names_, checker_.settings_.largestBuffer};
-  
+
   /// By the subject's source and width, the sink's kind and the question.
   std::map<std::tuple<std::string, SinkKind, Question>, Step> steps_;
   /// The same by origin, type and kind of sink, which is quicker.

@@ -2,8 +2,8 @@
 
 #include "checks/link/Fragment.h"
 #include "checks/model/EntryLimit.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace widthlint {
 namespace {

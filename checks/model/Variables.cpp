@@ -37,9 +37,12 @@ ValueId Variables::merge(const Variable& variable) {
   constexpr size_t kMostValues = 300'000;
   constexpr size_t kMostWritesInHugeProgram = 4;
   for (const Write& write : std::views::reverse(variable.writes)) {
-    if (candidates.size() >= kMostWritesInHugeProgram && builder_.program().values.size() > kMostValues) {
+    if (candidates.size() >= kMostWritesInHugeProgram &&
+        builder_.program().values.size() > kMostValues) {
       const Value declared = builder_[variable.writes.front().value];
-      candidates.emplace_back(kNoValue, builder_.input(InputKind::Unknown, declared.name, builder_.typeOf(write.value), declared.origin));
+      candidates.emplace_back(
+          kNoValue, builder_.input(InputKind::Unknown, declared.name, builder_.typeOf(write.value),
+                                   declared.origin));
       break;
     }
     const ValueId condition = builder_.conditionFor(write.guard);

@@ -24,10 +24,9 @@ void forEachQuestion(const Program& program, const Examiner& examiner, const Sin
     if (wraps && (!examiner.mayGoWrong(sink.value) || isUnusedHash(program, sink))) continue;
     if (!isAsked(question, program, sink)) continue;
     size_t visited = 0;
-    
+
     const std::vector<Obligation> subjects =
-        wraps ? examiner.obligationsOf(sink.value, visited)
-              : std::vector<Obligation>{{sink.value}};
+        wraps ? examiner.obligationsOf(sink.value, visited) : std::vector<Obligation>{{sink.value}};
     work += kWorkPerValue * visited;
     for (const Obligation& subject : subjects)
       if (!program[subject.value].isSettled && examiner.isOpen(question, sink, subject.value))

@@ -47,7 +47,8 @@ bool comesFromForcedTargets(const clang::Diagnostic& diagnostic) {
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                 const clang::Diagnostic& diagnostic) {
   const unsigned id = diagnostic.getID();
-  const bool isError = level >= clang::DiagnosticsEngine::Error && !comesFromForcedTargets(diagnostic);
+  const bool isError =
+      level >= clang::DiagnosticsEngine::Error && !comesFromForcedTargets(diagnostic);
   if (level != clang::DiagnosticsEngine::Note) isOfLoss_ = isError && !losesNothing(id);
   mayBlameStandIn_ |= isOfLoss_ && widthlint::mayBlameStandIn(diagnostic);
   lacksStandardName_ |= isError && saysUndeclared(id) && widthlint::mayBlameStandIn(diagnostic);

@@ -144,7 +144,8 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
         result.unit);
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
-                         {accesses.searched.begin(), accesses.searched.end()}, std::move(accesses.precompiled)};
+                         {accesses.searched.begin(), accesses.searched.end()},
+                         std::move(accesses.precompiled)};
   return result;
 }
 

@@ -1,7 +1,6 @@
 #include "driver/parse/Language.h"
 
-#include "checks/frontend/strings/Literals.h"
-
+#include "driver/parse/SourceTokens.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -29,32 +28,37 @@ bool hasOpenClSyntax(llvm::StringRef text) {
          !mentions(text, {"::", "template"});
 }
 
-/// A host file may hold a whole kernel in a string.
 bool hasMetalSyntax(llvm::StringRef text) {
-  const auto hasWords = [](llvm::StringRef code) {
-    return mentions(
-        code, {"<metal_", "namespace metal", "METAL_FUNC", "[[kernel", "[[buffer(", "[[thread",
-               "[[function_constant(", "const device ", "device const ", "const constant ",
-               "constant const", "threadgroup_barrier(", ") thread {", " const thread {"});
-  };
-  if (!hasWords(text)) return false;
-  std::string code = text.str();
-  for (const strings::Literals& run : strings::literalsOfC(text))
-    for (const strings::Literal& literal : run)
-      std::fill_n(&code[literal.begin], literal.end - literal.begin, ' ');
-  return hasWords(code) && !mentions(code, {"std::", "sycl::"});
+  return mentions(text,
+                  {"<metal_", "namespace metal", "METAL_FUNC", "[[kernel", "[[buffer(", "[[thread",
+                   "[[function_constant(", "const device ", "device const ", "const constant ",
+                   "constant const", "threadgroup_barrier(", ") thread {", " const thread {"}) &&
+         !mentions(text, {"std::", "sycl::"});
+}
+
+/// Without comments, and without strings, which may hold a whole kernel. Any space is one blank.
+std::string codeOf(const std::string& text) {
+  std::string code;
+  llvm::StringRef previous;
+  for (const SourceToken& token : tokensOfC(text)) {
+    if (previous.end() != token.text.begin()) code += ' ';
+    if (!token.text.ends_with("\"") || previous == "include") code += token.text;
+    previous = token.text;
+  }
+  return code;
 }
 
 }  // namespace
 
-Language detectLanguage(llvm::StringRef path, llvm::StringRef text) {
+Language detectLanguage(llvm::StringRef path, llvm::StringRef source) {
   if (hasExtension(path, {".cl", ".clh"})) return Language::OpenCl;
   if (hasExtension(path, {".hip"})) return Language::Hip;
   if (hasExtension(path, {".metal"})) return Language::Metal;
   if (path.ends_with(".c")) return Language::C;  // To compilers, ".C" is C++.
+  const std::string text = codeOf(source.str());
   // A copy or a mock of the runtime's own header would clash with the built-in one.
   if (hasExtension(path, {".h", ".hpp"}) &&
-      mentions(text, {"struct dim3 {", "struct dim3\n", "__device_builtin__ dim3"}))
+      mentions(text, {"struct dim3 {", "__device_builtin__ dim3"}))
     return Language::Cxx;
   if (usesOnlyHip(text)) return Language::Hip;
   if (hasExtension(path, {".cu", ".cuh"}) || hasGpuSyntax(text)) return Language::Cuda;

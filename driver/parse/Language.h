@@ -11,6 +11,6 @@ inline bool isCxxDialect(Language language) {
 }
 
 /// Goes by the extension, and by the text where that leaves a choice: a `.h` with kernels is CUDA.
-Language detectLanguage(llvm::StringRef path, llvm::StringRef text);
+Language detectLanguage(llvm::StringRef path, llvm::StringRef source);
 
 }  // namespace widthlint

@@ -177,7 +177,8 @@ class Reader {
     Setup& setup = request_.setup;
     if (llvm::Error error = restart()) return error;
     if (request_.accesses.hiddenHeaders.empty())
-      return pass_->survey().lacksCxxHeader && showCxxLibrary() ? restart() : llvm::Error::success();
+      return pass_->survey().lacksCxxHeader && showCxxLibrary() ? restart()
+                                                                : llvm::Error::success();
 
     showCxxLibrary();
 

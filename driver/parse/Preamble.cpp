@@ -11,10 +11,10 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 
+#include "clang/Lex/Preprocessor.h"
+#include "driver/parse/Digest.h"
 #include "llvm/Support/SHA256.h"
 #include "llvm/Support/xxhash.h"
-#include "driver/parse/Digest.h"
-#include "clang/Lex/Preprocessor.h"
 
 namespace widthlint {
 namespace {
@@ -79,7 +79,8 @@ std::string build(const Setup& setup, StringRef umbrella, NameFilter wanted,
   const std::string omitted = llvm::join(pass.omittedNames(), " ");
   std::string bytes = (pass.precompiled() + names + omitted).str();
   const clang::SourceManager& sources = pass.preprocessor().getSourceManager();
-  for (const auto& [file, content] : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+  for (const auto& [file, content] :
+       llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
     if (const std::string path = joinPath("/", file.getName()); accesses.read.contains(path))
       if (const std::optional<StringRef> read = content->getBufferDataIfLoaded())
         bytes += llvm::join_items(' ', stamp(path), digestOf(*read), path) + "\n";

@@ -40,7 +40,7 @@ struct Accesses {
   std::set<std::string> missed;
   std::set<std::string> searched;
   std::vector<std::pair<std::string, std::string>> precompiled;  ///< With their digests.
-  std::set<std::string> hiddenHeaders;  ///< As spelled.
+  std::set<std::string> hiddenHeaders;                           ///< As spelled.
 };
 
 /// The files as Clang sees them: the disk, and virtual include folders whose one-line files

@@ -1,64 +1,74 @@
 #include "driver/project/Mentions.h"
 
 #include "checks/config/Words.h"
-#include "llvm/ADT/Hashing.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
 namespace {
 
-/// Whether a function's name that follows this text is being declared.
-bool endsInReturnType(llvm::StringRef head) {
-  head = head.rtrim();
-  const llvm::StringRef statement = head.substr(head.find_last_of(";{}") + 1);
-  if (const llvm::StringRef bounds = statement.substr(statement.find("__launch_bounds__"));
-      bounds.ends_with(")"))
-    head = head.drop_back(bounds.size()).rtrim();
-  const llvm::StringRef line = head.substr(head.find_last_of("\r\n") + 1);
-  return line.ends_with("void") && !line.contains("//");
+using Tokens = llvm::ArrayRef<SourceToken>;
+
+/// Whether a kernel's or a launcher's name that follows these tokens is being declared.
+bool endsInReturnType(Tokens head) {
+  if (!head.empty() && head.back().text == ")") {
+    const auto bounds = llvm::find_if(llvm::reverse(head), [](const SourceToken& token) {
+      return llvm::is_contained({"__launch_bounds__", ";", "{", "}"}, token.text);
+    });
+    if (bounds == head.rend() || !bounds->isName) return false;
+    head = head.drop_back(bounds - head.rbegin() + 1);
+  }
+  return !head.empty() && head.back().text == "void";
 }
 
-bool staysInOnePythonFunction(llvm::StringRef between) {
-  return llvm::all_of(llvm::drop_begin(llvm::split(between, '\n')), [](llvm::StringRef line) {
-    const bool isIndented = line.starts_with(' ') || line.starts_with('\t');
-    return (isIndented || line.trim().empty()) && !line.contains("def ");
-  });
+bool hasBody(Tokens rest) {
+  rest = rest.drop_until(
+      [](const SourceToken& token) { return token.text == "{" || token.text == ";"; });
+  return !rest.empty() && rest.front().text == "{";
 }
 
 }  // namespace
 
-MentionIndex::MentionIndex(std::string text, bool isPython)
-    : text_(std::move(text)), isPython_(isPython) {
-  forEachWord(text_, [&](llvm::StringRef word) { words_.set(hash_value(word) % words_.size()); });
+MentionIndex::MentionIndex(const std::string& text, bool isPython) {
+  isPython ? addPython(tokensOfPython(text)) : addC(tokensOfC(text));
+}
+
+void MentionIndex::add(const SourceToken& token, unsigned group, bool isDefinition) {
+  forEachWord(token.text, [&](llvm::StringRef word) {
+    places_[word].push_back({token.line, group, isDefinition});
+  });
+}
+
+void MentionIndex::addC(const std::vector<SourceToken>& tokens) {
+  for (const auto [at, token] : llvm::enumerate(tokens)) {
+    const bool isDeclared = token.isName && endsInReturnType(Tokens(tokens).take_front(at));
+    if (!isDeclared || hasBody(Tokens(tokens).drop_front(at))) add(token, at, isDeclared);
+  }
+}
+
+/// A launcher also reads its kernel's attributes, such as the autotuner's choice, so each function
+/// is one group.
+void MentionIndex::addPython(const std::vector<SourceToken>& tokens) {
+  unsigned group = 0;
+  bool isImport = false;
+  for (const auto [at, token] : llvm::enumerate(tokens)) {
+    if (token.startsLine) isImport = token.text == "from";
+    group += token.text == "def" || (token.startsLine && token.indent == 0);
+    const bool isRenamed = at + 1 < tokens.size() && tokens[at + 1].text == "as";
+    if (!isImport || isRenamed) add(token, group, at > 0 && tokens[at - 1].text == "def");
+  }
 }
 
 Mentions MentionIndex::of(llvm::StringRef name, size_t firstSkipped, size_t lastSkipped) const {
-  bool mayOccur = true;
-  forEachWord(name,
-              [&](llvm::StringRef word) { mayOccur &= words_[hash_value(word) % words_.size()]; });
-  if (!mayOccur) return {};
-
-  const llvm::StringRef text = text_;
   Mentions mentions;
-  size_t lastUse = 0;
-  for (size_t at = 0; (at = text.find(name, at)) != llvm::StringRef::npos; at += name.size()) {
-    const llvm::StringRef head = text.take_front(at);
-    const llvm::StringRef after = text.drop_front(at + name.size());
-    if ((!head.empty() && isWordLetter(head.back())) || (!after.empty() && isWordLetter(after[0])))
-      continue;
-    if (const size_t line = lastSkipped != 0 ? head.count('\n') + 1 : 0;
-        line != 0 && line >= firstSkipped && line <= lastSkipped)
-      continue;
-    const llvm::StringRef before = head.substr(head.find_last_of("\r\n") + 1).trim();
-    if (before.contains(isPython_ ? "#" : "//")) continue;
-    if (isPython_ ? before == "def" : endsInReturnType(head)) {
-      mentions.isDefined |= isPython_ || after.find('{') < after.find(';');
-    } else if (!isPython_ || !before.starts_with("from ") || after.starts_with(" as ")) {
-      // A launcher also reads its kernel's attributes, such as the autotuner's choice.
-      mentions.uses += !isPython_ || mentions.uses == 0 ||
-                       !staysInOnePythonFunction(text.slice(lastUse, at + name.size()));
-      lastUse = at;
-    }
+  const auto found = places_.find(unqualified(name));
+  if (found == places_.end()) return mentions;
+  std::optional<unsigned> lastGroup;
+  for (const auto [line, group, isDefinition] : found->second) {
+    if (line >= firstSkipped && line <= lastSkipped) continue;
+    if (isDefinition)
+      mentions.isDefined = true;
+    else
+      mentions.uses += std::exchange(lastGroup, group) != group;
   }
   return mentions;
 }

@@ -1,7 +1,7 @@
 #include "driver/project/SourceIndex.h"
 
 #include "checks/config/Words.h"
-#include "driver/project/Skim.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -9,55 +9,69 @@ namespace {
 
 using llvm::StringRef;
 
+using Tokens = llvm::ArrayRef<SourceToken>;
+
+bool startsWith(Tokens tokens, StringRef text) {
+  return !tokens.empty() && tokens.front().text == text;
+}
+
 /// Drops a leading pair of brackets with all that is between them.
-bool skipBrackets(StringRef& text, char open, char close) {
-  constexpr size_t kLongestList = 4096;
-  text = text.ltrim();
-  int depth = 0;
-  for (size_t at = 0; text.starts_with(open) && at < std::min(text.size(), kLongestList); ++at) {
-    if (text[at] == ';') return false;
-    depth += (text[at] == open) - (text[at] == close);
-    if (depth != 0) continue;
-    text = text.drop_front(at + 1).ltrim();
+bool skipBrackets(Tokens& tokens, char open, char close) {
+  // A comparison opens an angle bracket that nothing closes.
+  constexpr size_t kLongestList = 2048;
+  const auto count = [](StringRef token, char bracket) {
+    return token.find_first_not_of(bracket) == StringRef::npos ? std::ssize(token) : 0;
+  };
+  ptrdiff_t depth = 0;
+  for (const auto [at, token] : llvm::enumerate(tokens.take_front(kLongestList))) {
+    depth += count(token.text, open) - count(token.text, close);
+    if (token.text == ";" || (at == 0 && depth <= 0)) return false;
+    if (depth > 0) continue;
+    tokens = tokens.drop_front(at + 1);
     return true;
   }
   return false;
 }
 
-void classify(StringRef before, StringRef after, SourceIndex::Mention& mention) {
+bool endsInType(Tokens before) {
+  return !before.empty() && before.back().isName &&
+         !llvm::is_contained({"return", "else", "do", "throw"}, before.back().text);
+}
+
+/// `float* f(x);` and `__launch_bounds__(32) f(x);`, but also `b * f(x);`.
+bool mayEndInType(Tokens before) {
+  if (before.empty() || endsInType(before)) return !before.empty();
+  const auto lineHas = [&](StringRef part) {
+    for (const SourceToken& token : llvm::reverse(before)) {
+      if (token.text.contains(part)) return true;
+      if (token.startsLine || token.text == ";") break;
+    }
+    return false;
+  };
+  const StringRef last = before.back().text;
+  if (last == ")") return lineHas("__");
+  return llvm::is_contained({"*", "&", "&&", ">", ">>"}, last) && !lineHas("=");
+}
+
+/// Of the name at `at`. The end of the tokens counts as a semicolon.
+void classify(Tokens tokens, size_t at, SourceIndex::Mention& mention) {
+  const Tokens before = tokens.take_front(at);
+  Tokens after = tokens.drop_front(at + 1);
   skipBrackets(after, '<', '>');
   if (!skipBrackets(after, '(', ')')) {
     mention.isUse = true;
     return;
   }
   for (const StringRef qualifier : {"const", "noexcept", "override"})
-    if (after.consume_front(qualifier)) after = after.ltrim();
-  if (after.starts_with('{')) {
+    if (startsWith(after, qualifier)) after = after.drop_front();
+  if (startsWith(after, "{")) {
     mention.isDefinition = true;
     return;
   }
-  before = before.rtrim();
-  const StringRef line = before.substr(before.rfind('\n') + 1).ltrim();
-  const StringRef word =
-      line.take_back(llvm::find_if_not(llvm::reverse(line), isWordLetter) - line.rbegin());
-  const bool followsType = !word.empty() && !line.starts_with('#') &&
-                           !llvm::is_contained({"return", "else", "do", "throw"}, word);
-  // `float* f(x);` and `__launch_bounds__(32) f(x);`, but also `b * f(x);`.
-  const bool mayFollowType =
-      followsType ||
-      (line.ends_with(")") ? line.contains("__")
-                           : !line.empty() && StringRef("*&>").contains(line.back()) &&
-                                 !line.ends_with("->") && !line.contains('='));
-  mention.isDefinition |= after.starts_with(':') || after.starts_with("->");
-  mention.isPrototype |= mayFollowType && after.starts_with(';');
-  mention.isUse |= !followsType || !after.starts_with(';');
-}
-
-/// False for a word that the body of a macro only calls, as logging and checking macros do.
-bool mayDeclare(StringRef before, StringRef after) {
-  SourceIndex::Mention mention;
-  classify(before, (after + ";").str(), mention);
-  return mention.isDefinition || mention.isPrototype || !after.ltrim().starts_with('(');
+  const bool ends = after.empty() || startsWith(after, ";");
+  mention.isDefinition |= startsWith(after, ":") || startsWith(after, "->");
+  mention.isPrototype |= ends && mayEndInType(before);
+  mention.isUse |= !ends || !endsInType(before);
 }
 
 }  // namespace
@@ -69,35 +83,46 @@ SourceIndex::Mention& SourceIndex::mention(StringRef word) {
   return all.back();
 }
 
-void SourceIndex::addC(StringRef text) {
-  const std::string code = withoutComments(text);
-  for (StringRef line : llvm::split(code, '\n')) {
-    line = line.trim();
-    const bool isDirective = line.consume_front("#");
-    line = line.ltrim();
-    if (isDirective && line.consume_front("include")) {
-      includers_[llvm::sys::path::filename(line.trim("\"<> \t"))].push_back(fileNames_.size() - 1);
-    } else if (isDirective && line.consume_front("define")) {
-      const StringRef macro = line.ltrim().take_while(isWordLetter);
-      StringRef body = line.ltrim().drop_front(macro.size());
-      if (body.starts_with('(')) skipBrackets(body, '(', ')');
-      forEachWord(body, [&](StringRef word) {
-        const size_t at = word.data() - body.data();
-        macrosWith_[word][macro.str()] |=
-            mayDeclare(body.take_front(at), body.drop_front(at + word.size()));
-      });
-    } else {
-      forEachWord(line, [&](StringRef word) {
-        if (llvm::isDigit(word.front())) return;
-        const size_t at = word.data() - code.data();
-        classify(StringRef(code).take_front(at), StringRef(code).drop_front(at + word.size()),
-                 mention(word));
-      });
-    }
+void SourceIndex::addMacro(Tokens definition) {
+  const StringRef macro = definition.front().text;
+  Tokens body = definition.drop_front();
+  if (startsWith(body, "(") && body.front().text.begin() == macro.end())
+    skipBrackets(body, '(', ')');
+  for (const auto [at, token] : llvm::enumerate(body)) {
+    Mention mention;
+    if (token.isName) classify(body, at, mention);
+    // Logging and checking macros only call the names that they hold.
+    const bool mayDeclare = token.isName && (mention.isDefinition || mention.isPrototype ||
+                                             !startsWith(body.drop_front(at + 1), "("));
+    forEachWord(token.text, [&](StringRef word) { macrosWith_[word][macro.str()] |= mayDeclare; });
   }
 }
 
-void SourceIndex::add(StringRef path, StringRef text) {
+void SourceIndex::addC(const std::string& text) {
+  std::vector<SourceToken> code = tokensOfC(text);
+  for (const Tokens directive : takeDirectives(code)) {
+    if (directive.size() < 2) continue;
+    if (directive.front().text.starts_with("include")) {
+      const StringRef header(directive[1].text.begin(),
+                             directive.back().text.end() - directive[1].text.begin());
+      includers_[llvm::sys::path::filename(header.trim("\"<> \t"))].push_back(fileNames_.size() -
+                                                                              1);
+    } else if (startsWith(directive, "define")) {
+      addMacro(directive.drop_front());
+    } else {
+      for (const SourceToken& token : directive.drop_front())
+        if (token.isName) mention(token.text).isUse = true;
+    }
+  }
+  for (const auto [at, token] : llvm::enumerate(code)) {
+    if (token.isName)
+      classify(code, at, mention(token.text));
+    else if (token.text.ends_with("\""))
+      forEachWord(token.text, [&](StringRef word) { mention(word).isUse = true; });
+  }
+}
+
+void SourceIndex::add(StringRef path, const std::string& text) {
   fileNames_.push_back(llvm::sys::path::filename(path).str());
   if (path.ends_with(".py"))
     forEachWord(text, [&](StringRef word) { mention(word).isUse = true; });

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which files of a checkout name which functions and headers, by their text alone. It only picks
+// Which files of a checkout name which functions and headers, by their tokens alone. It only picks
 // the files that the link step should look at: what they mean is decided by their analysis.
 
 #include <map>
@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/parse/SourceTokens.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -23,7 +24,7 @@ class SourceIndex {
     bool isDefinition = false;
   };
 
-  void add(llvm::StringRef path, llvm::StringRef text);
+  void add(llvm::StringRef path, const std::string& text);
 
   /// By file. Whoever uses a macro that has the name in its body uses the name.
   std::vector<Mention> mentionsOf(llvm::StringRef name) const;
@@ -31,7 +32,8 @@ class SourceIndex {
   std::set<unsigned> includersOf(llvm::StringRef path) const;
 
  private:
-  void addC(llvm::StringRef text);
+  void addC(const std::string& text);
+  void addMacro(llvm::ArrayRef<SourceToken> definition);
   Mention& mention(llvm::StringRef word);
 
   std::vector<std::string> fileNames_;

@@ -8,7 +8,7 @@
 
 namespace widthlint {
 
-/// Tells from the text alone which functions a source line belongs to. Each file is read once.
+/// Tells from the tokens alone which functions a source line belongs to. Each file is read once.
 class FunctionSpans {
  public:
   explicit FunctionSpans(SourceCache& sources) : sources_(sources) {}
@@ -18,8 +18,13 @@ class FunctionSpans {
   std::vector<std::string_view> namesAround(const std::string& file, unsigned line);
 
  private:
+  struct File {
+    std::string text;
+    std::vector<std::vector<std::string_view>> namesByLine;
+  };
+
   SourceCache& sources_;
-  std::map<std::string, std::vector<std::vector<std::string_view>>> namesByLine_;
+  std::map<std::string, File> files_;
 };
 
 }  // namespace widthlint

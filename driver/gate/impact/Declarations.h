@@ -8,7 +8,7 @@
 #include <string>
 
 #include "checks/model/Origin.h"
-#include "driver/gate/impact/Tokens.h"
+#include "driver/parse/SourceTokens.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace widthlint {

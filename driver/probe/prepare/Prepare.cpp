@@ -3,6 +3,7 @@
 #include "checks/config/UnsavedFiles.h"
 #include "driver/fix/Draft.h"
 #include "driver/parse/FileAnalyzer.h"
+#include "driver/parse/SourceTokens.h"
 #include "driver/probe/Probe.h"
 #include "driver/probe/device/Isolation.h"
 #include "driver/probe/kernel/Pruning.h"
@@ -51,17 +52,11 @@ std::optional<Texts> withEdits(std::vector<Edit> edits) {
   return edits.empty() ? std::nullopt : std::optional(draft.with(std::move(edits)).changes());
 }
 
-std::string withoutComments(llvm::StringRef text) {
-  std::string code;
-  for (const llvm::StringRef line : llvm::split(text, '\n'))
-    if (!line.starts_with("//")) code += line.trim();
-  return code;
-}
-
 /// A repair that only turns the witness away before the launch leaves nothing to run.
 bool changesWhatRuns(const Finding& finding, const KernelPlan& plan) {
   const Replay replay(*finding.chain);
-  return withoutComments(plan.original.code.text) != withoutComments(plan.repaired.code.text) ||
+  return !std::ranges::equal(tokensOfC(plan.original.code.text), tokensOfC(plan.repaired.code.text),
+                             {}, &SourceToken::text, &SourceToken::text) ||
          wrapsOnHost(replay, replay.arrange(finding.witness->inputs));
 }
 

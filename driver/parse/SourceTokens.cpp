@@ -1,4 +1,4 @@
-#include "driver/gate/impact/Tokens.h"
+#include "driver/parse/SourceTokens.h"
 
 #include "checks/config/Words.h"
 #include "clang/Basic/LangOptions.h"
@@ -63,6 +63,19 @@ std::vector<SourceToken> tokensOfC(StringRef text) {
     tokens.push_back(
         {lexeme.text, lines.lineOf(lexeme.text), lexeme.is(tok::identifier), lexeme.startsLine});
   return tokens;
+}
+
+std::vector<std::vector<SourceToken>> takeDirectives(std::vector<SourceToken>& tokens) {
+  std::vector<std::vector<SourceToken>> directives;
+  bool isInDirective = false;
+  for (const SourceToken& token : std::exchange(tokens, {})) {
+    if (token.startsLine) isInDirective = token.text == "#";
+    if (token.startsLine && isInDirective)
+      directives.emplace_back();
+    else
+      (isInDirective ? directives.back() : tokens).push_back(token);
+  }
+  return directives;
 }
 
 std::vector<SourceToken> tokensOfPython(StringRef text) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Source text as its language reads it, so that comments and layout are no change.
+// Source text as its language reads it, for questions that are not worth a parse. C and C++ go
+// through Clang's lexer, without preprocessing.
 
 #include <vector>
 
@@ -19,5 +20,8 @@ struct SourceToken {
 /// Directives are tokens too. A NUL byte must follow `text`.
 std::vector<SourceToken> tokensOfC(llvm::StringRef text);
 std::vector<SourceToken> tokensOfPython(llvm::StringRef text);
+
+/// Takes the directives out of `tokens`, and returns each without its `#`.
+std::vector<std::vector<SourceToken>> takeDirectives(std::vector<SourceToken>& tokens);
 
 }  // namespace widthlint
