@@ -19,7 +19,12 @@ constexpr int kMostRounds = 32;
 struct Proposal {
   std::string identity;
   std::vector<Edit> edits;
+  std::string function;
 };
+
+std::string functionOf(const Finding& finding) {
+  return finding.site.file + ": '" + finding.function + "'";
+}
 
 /// Unchanged by edits elsewhere in the file.
 std::string identityOf(const Finding& finding) { return finding.site.file + finding.fingerprint; }
@@ -79,8 +84,7 @@ std::map<std::string, BreakingSize> limitsOf(const Report& report) {
   std::map<std::string, BreakingSize> limits;
   for (const Finding& finding : report.findings) {
     if (!finding.breaksAt) continue;
-    const std::string function = finding.site.file + ": '" + finding.function + "'";
-    BreakingSize& least = limits.try_emplace(function, *finding.breaksAt).first->second;
+    BreakingSize& least = limits.try_emplace(functionOf(finding), *finding.breaksAt).first->second;
     if (finding.breaksAt->bytes < least.bytes) least = *finding.breaksAt;
   }
   return limits;
@@ -185,7 +189,7 @@ class Fixer {
     std::vector<std::pair<const Finding*, Proposal>> all;
     std::set<Site> widened;
     for (const Finding& finding : wanted_.findings) {
-      Proposal proposal{identityOf(finding), editsFor(finding)};
+      Proposal proposal{identityOf(finding), editsFor(finding), functionOf(finding)};
       if (proposal.edits.empty() || guarded_.contains(proposal.identity) || !applies(proposal))
         continue;
       for (const TraceStep& step : finding.trace)
@@ -250,6 +254,8 @@ class Fixer {
         return error;
     }
     draft_ = draftWith(proposals);
+    if (options_.insertsGuards)
+      for (const Proposal& proposal : proposals) guardedFunctions_.insert(proposal.function);
     return analyze();
   }
 
@@ -276,6 +282,12 @@ class Fixer {
       if (const auto entry = rejected_.find(identityOf(finding)); entry != rejected_.end())
         remarks.push_back("the fix for " + finding.site.file + ":" +
                           std::to_string(finding.site.line) + " was not made: " + entry->second);
+      else if (options_.insertsGuards && !finding.witness &&
+               guardedFunctions_.contains(functionOf(finding)))
+        remarks.push_back("a check was inserted for '" + finding.function +
+                          "'; with it, the finding at " + finding.site.file + ":" +
+                          std::to_string(finding.site.line) +
+                          " has no failing input, but is undecided");
       else if (options_.insertsGuards)
         ++unguarded;
       else
@@ -283,7 +295,8 @@ class Fixer {
     }
     if (unsafe != 0) remarks.push_back("--unsafe-fixes would repair " + counted(unsafe, "finding"));
     if (unguarded != 0)
-      remarks.push_back("no check on the host was found that rules out " +
+      remarks.push_back(std::string(guardedFunctions_.empty() ? "no" : "no further") +
+                        " check on the host was found that rules out " +
                         counted(unguarded, "finding"));
     return remarks;
   }
@@ -295,6 +308,7 @@ class Fixer {
   Report wanted_;                                ///< The same after the filter.
   std::map<std::string, std::string> rejected_;  ///< With the reasons.
   std::set<std::string> guarded_;
+  std::set<std::string> guardedFunctions_;
   std::set<std::string> tops_;
   std::set<std::string> named_;
 };
