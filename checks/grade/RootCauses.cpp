@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
@@ -10,6 +11,13 @@ namespace widthlint {
 namespace {
 
 bool isLow(const Candidate& candidate) { return candidate.finding.level == Level::Low; }
+
+/// The places that a finding tells its reader to change, and its launch.
+void addSitesOf(const Finding& finding, std::set<Site>& sites) {
+  sites.insert(finding.site);
+  for (const TraceStep& step : finding.trace)
+    if (step.narrow || step.stage == Stage::Launch) sites.insert(step.site);
+}
 
 void absorbSteps(Finding& into, const Finding& other) {
   // A launch that passes a limit has no narrow step, but must change all the same.
@@ -108,23 +116,33 @@ std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& 
     while (leaders[rank] != rank) rank = leaders[rank];
     return rank;
   };
-  std::map<std::string, size_t> firstWithCause;
+  // Low faults are grouped apart, so what is shown does not depend on the level asked.
+  std::map<std::pair<bool, std::string>, size_t> firstWithCause;
+  std::set<Site> reported;
+  std::vector<std::vector<size_t>> groups(order.size());
+  std::vector<size_t> kept;
   for (size_t rank = 0; rank < order.size(); ++rank) {
     leaders[rank] = rank;
     const Candidate& candidate = candidates[order[rank]];
+    const auto hasHigher = [&](const std::string& cause) {
+      return firstWithCause.contains({false, cause});
+    };
+    // An undecided step beside a shown fault mostly just carries that fault's wrong value.
+    const bool addsNothing =
+        !candidate.finding.witness || reported.contains(candidate.finding.site);
+    if (!isLow(candidate))
+      addSitesOf(candidate.finding, reported);
+    else if (addsNothing && llvm::any_of(candidate.causes, hasHigher))
+      continue;
+    kept.push_back(rank);
     for (const std::string& cause : candidate.causes) {
-      const size_t other = leaderOf(firstWithCause.try_emplace(cause, rank).first->second);
+      const size_t other =
+          leaderOf(firstWithCause.try_emplace({isLow(candidate), cause}, rank).first->second);
       const size_t own = leaderOf(rank);
-      // Low findings never link two others, so what is shown does not depend on the level asked.
-      if (isLow(candidate) && !isLow(candidates[order[std::max(own, other)]])) continue;
       leaders[std::max(own, other)] = std::min(own, other);
     }
   }
-
-  std::vector<std::vector<size_t>> groups(order.size());
-  for (size_t rank = 0; rank < order.size(); ++rank)
-    if (isLow(candidates[order[leaderOf(rank)]]) == isLow(candidates[order[rank]]))
-      groups[leaderOf(rank)].push_back(order[rank]);
+  for (const size_t rank : kept) groups[leaderOf(rank)].push_back(order[rank]);
   std::erase_if(groups, [](const std::vector<size_t>& group) { return group.empty(); });
   return groups;
 }

@@ -5,7 +5,8 @@
 namespace widthlint {
 
 /// The positions of the graded candidates that share a cause, the best of each group first. A low
-/// one whose cause has a higher finding is in no group.
+/// one never joins a higher one with its cause. It is in no group if that one already marks its
+/// place, or if it is undecided.
 std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& candidates);
 
 /// Gives the leader of a group the narrow steps, edits and conditions of a member.

@@ -1,10 +1,10 @@
 // RUN: expect-findings %s
 #include <cstdint>
 
-// The larger offset wraps first, so it speaks for both.
+// The smaller offset needs an extraordinary size, so it is low.
 __global__ void one_block_index(float* scale, float* x, int rows, int cols) {
   const int plane = blockIdx.x;
-  scale[(plane + 1) * rows] = 0;
+  scale[(plane + 1) * rows] = 0;  // finds: narrow-offset low
   x[(plane + 1) * rows * cols] = 0;  // finds: narrow-offset medium "(plane + 1) * rows"
 }
 
@@ -42,4 +42,10 @@ void grid_from_a_product(float* x, int rows, int cols) {
 __global__ void bound_from_a_product(float* x, int rows, int cols) {
   const int position = blockIdx.x;
   if (position < rows * cols) x[position] = 0;  // finds: narrow-offset medium "int position"
+}
+
+// A low fault in the same buffer is still listed: the repair of the other one leaves it.
+__global__ void two_levels(float* x, int cols, int near, int far) {
+  x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium
+  x[near + far] = 0;  // finds: narrow-offset low
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 from analysis import Finding
 from language.source import TYPE_ALIASES, Source
 from language.statements import Program
-from language.twin import Twin
+from language.twin import ANY_LINE, Twin
 
 HERE = Path(__file__).resolve().parent
 SINK, SIDE, BRANCH, ENDLESS = range(4)  # `Seen` in runtime.h.
@@ -64,7 +64,8 @@ class Twins:
             kind, line, ideal, narrow = map(int, sight.split(":"))
             # The twin follows the narrow path. Once the ideal one has left it, only `actual` is
             # known.
-            if (line, narrow) == (finding["sink"], actual) and (ideal == intended or has_parted):
+            is_there = line in (finding["sink"], ANY_LINE)
+            if is_there and narrow == actual and (ideal == intended or has_parted):
                 return True
             has_parted |= kind in (SINK, BRANCH) and {ideal, narrow} == {0, 1}
             has_differed |= kind == SINK and ideal != narrow

@@ -7,6 +7,7 @@ from . import expressions as e
 from . import statements as s
 from .source import Source, spell
 
+ANY_LINE = -1
 FUNCTIONS = {
     "*": "product",
     "/": "quotient",
@@ -56,7 +57,12 @@ def ideal(node: e.Node) -> str:
         return held(f"-({ideal(node.operand)})", node)
     if isinstance(node, e.Choice):
         yes, no = (ideal(e.converted(each, node.type)) for each in (node.yes, node.no))
-        return f"({ideal(node.condition)} ? {yes} : {no})"
+        # An expression does not know its line.
+        sides = "".join(
+            f"see(Side, {ANY_LINE}, {narrow(each)}, {ideal(each)}), "
+            for each in node.condition.sides()
+        )
+        return f"({sides}{ideal(node.condition)} ? {yes} : {no})"
     if isinstance(node, e.HelperCall):
         return ideal(node.result)
     if isinstance(node, e.Logic):
