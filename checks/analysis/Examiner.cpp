@@ -159,11 +159,11 @@ class Examination {
     });
   }
 
-  /// False if the program has no assertion that bears on the question.
+  /// False if the program has no assertion or exception that bears on the question.
   bool keepAssertions() {
     bool hasAny = false;
     for (TermId id = 0; id < ranges_->size(); ++id)
-      if (isRelease(id)) {
+      if (problem_[id].op == Op::Input && isOrdinarilyFalse(program_[problem_[id].input].kind)) {
         ranges_->tryNarrow(id, Interval::point(0));
         hasAny = true;
       }

@@ -1,5 +1,6 @@
 #include "checks/analysis/FaultyValues.h"
 
+#include "checks/model/SuspectOffsets.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
@@ -43,7 +44,8 @@ std::vector<Interval> faultyValues(Question question, const Program& program, co
   if (question == Question::Wraps) {
     windows = {Interval::atLeast(type.max() + 1)};
     if (possible.low < type.min() &&
-        (isNegated(program, subject) || isNegativeByPosition(program, sink, subject)))
+        (isNegated(program, subject) || isNegativeByPosition(program, sink, subject) ||
+         expectsNegative(program, sink, subject)))
       windows.push_back(Interval::atMost(type.min() - 1));
   }
   std::erase_if(windows, [&](Interval window) { return window.meet(possible).empty(); });

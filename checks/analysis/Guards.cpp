@@ -41,7 +41,7 @@ const GuardPicker::Cone& GuardPicker::coneOf(ValueId root) {
         .visit(
             root, [&](ValueId) { return ++cone.size <= kMostValuesInAGuard; },
             [&](ValueId id) {
-              if (program_[id].op == Op::Input && program_[id].kind != InputKind::Release)
+              if (program_[id].op == Op::Input && !isOrdinarilyFalse(program_[id].kind))
                 cone.inputs.push_back(id);
             });
   return cone;

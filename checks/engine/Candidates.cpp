@@ -67,6 +67,8 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
         because(Why::UnfollowedGuard,
                 "the entries of a valid table stay inside the buffer that the guard limits"));
   std::vector<Reason> reasons = sizes.reasonsFor(fault.sink, fault.subject, answer);
+  // The search for an ordinary call allows no exception, so its failure says nothing of the sizes.
+  if (!answer.call && exceptionIn(program, answer)) reasons.clear();
   llvm::append_range(reasons, doubts);
   if (diagnosis.weakGuard) reasons.push_back(because(Why::WeakGuard));
   Candidate candidate{.finding = {.check = std::string(ruling->check),

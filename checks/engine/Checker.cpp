@@ -161,6 +161,8 @@ class ProgramCheck {
     if (answer.verdict == Verdict::NotAsked || (!answer.witness && step.undecided++ > 0))
       return safety;
     std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt);
+    if (const std::optional<std::string> exception = exceptionIn(program_, answer))
+      doubts.push_back(because(Why::UnusualUse, "it fails if " + *exception));
     step.hasRareFault |= answer.verdict == Verdict::BeyondBounds;
     step.hasDoubtedFault |= !doubts.empty() && answer.witness;
     // Another variant of a dispatch may fail at more usual sizes.

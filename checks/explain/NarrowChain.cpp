@@ -1,5 +1,6 @@
 #include "checks/explain/NarrowChain.h"
 
+#include "checks/model/SuspectOffsets.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
@@ -106,6 +107,8 @@ NarrowChain narrowChainOf(const Fault& fault) {
        (isReduced && !program[fault.subject].type.isSigned)))
     chain.obstacle =
         "the value only leaves the code, and its unsigned arithmetic may be meant to wrap";
+  if (exceptionIn(program, fault.answer) == kMaskIsNotMeant)
+    chain.obstacle = "the mask would drop the high bits of a wider value too";
   if (sink.kind == SinkKind::Access && !sink.target.empty()) {
     chain.address = fault.origins.describe(sink.origin).function + " " + sink.target;
     chain.isStrided = isStrided(program, fault.subject);

@@ -12,6 +12,7 @@ namespace {
 Program asDeployed(Program program) {
   for (Value& value : program.values) {
     if (value.op == Op::Input && value.kind == InputKind::Release) value.low = 1;
+    if (value.op == Op::Input && isException(value.kind)) value = {.type = kBool};
     if (value.isFit && value.type.isBool()) value = {.type = kBool, .low = 1, .high = 1};
     // A stride that is truncated to `int` and then read as unsigned is right up to 2^32.
     if (value.op == Op::Convert && value.type == kUInt32)

@@ -31,6 +31,15 @@ SnapshotId rootOf(const Program& program, SnapshotId id) {
   return id;
 }
 
+bool passesOneObjectTwice(const Program& program, const CallSite& call) {
+  std::set<SnapshotId> objects;
+  return llvm::any_of(call.before, [&](SnapshotId argument) {
+    const SnapshotId pointee = partOf(program, argument, kPointeePart);
+    return argument != kNoSnapshot &&
+           !objects.insert(rootOf(program, pointee == kNoSnapshot ? argument : pointee)).second;
+  });
+}
+
 bool isPickedAtRunTime(const std::string& key) { return key.find('#') != std::string::npos; }
 
 }  // namespace
@@ -122,6 +131,8 @@ Splicer::Copy Splicer::copy(size_t index, const Body& callee) {
     for (ValueId& operand : value.operands) operand = copy.value(operand);
     value.origin = copy.origin(value.origin);
     if (value.axis.tensor != 0) value.axis.tensor = copy.value(value.axis.tensor);
+    if (value.kind == InputKind::Alias && !passesOneObjectTwice(program(), call))
+      value = {.type = kBool};
     builder_.add(std::move(value));
   }
   builder_.setGuard(areExitsApplied_ ? call.guard : afterCalls(call.guard, index));
@@ -294,6 +305,13 @@ void Splicer::addOpenSinks(size_t index, const Body& callee) {
 }
 
 void Splicer::addUses(size_t index, const Body& callee) {
+  // The caller took each argument for a size, but one that the callee never reads is none.
+  for (const auto [parameter, origin] :
+       llvm::zip(callee.program.interface.before, program().calls[index].argumentOrigins))
+    if (parameter == kNoSnapshot && origin != kNoOrigin)
+      for (Sink& sink : builder_.edit().sinks)
+        if (sink.isArgument && sink.origin == origin)
+          affectsOpenSinks_ |= std::exchange(sink.isOpen, false);
   if (callee.program.sinks.empty()) return;
   applyExits();
   const Copy copied = copy(index, callee);

@@ -4,6 +4,7 @@
 
 #include "checks/model/BoundsTests.h"
 #include "checks/model/LoneProducts.h"
+#include "checks/model/SuspectOffsets.h"
 
 namespace widthlint {
 namespace {
@@ -230,6 +231,19 @@ ValueId Builder::asserted(ValueId condition) {
   return either(isRelease_, condition);
 }
 
+ValueId Builder::exception(const std::string& what, InputKind kind) {
+  const auto [entry, isNew] = exceptions_.try_emplace(what);
+  if (isNew) entry->second = input(kind, what, kBool, kNoOrigin);
+  return entry->second;
+}
+
+void Builder::addSinkIf(const std::string& what, Sink sink) {
+  const GuardId before = guard_;
+  assume(exception(what), kNoOrigin);
+  addSink(std::move(sink));
+  guard_ = before;
+}
+
 /// Skew-binary jump pointers: a dispatch of a thousand `else if` makes paths that deep, and each
 /// read of a variable compares its path with those of all its writes.
 GuardId Builder::shortcutFrom(GuardId id) {
@@ -393,6 +407,7 @@ void Builder::addGap(GapKind kind, OriginId origin, std::string reason) {
 Program Builder::finish() && {
   addBoundsTests(program_, launchOfGuard_);
   dropSinksOfUsedProducts(program_);
+  addSinksForSuspectOffsets(*this);
   return std::move(program_);
 }
 

@@ -62,6 +62,12 @@ class Builder {
   void assumeNot(ValueId condition, OriginId origin);
   /// `condition`, or that the build drops assertions: all that an `assert` tells.
   ValueId asserted(ValueId condition);
+  /// Whether `what` happens, as in "'a' and 'b' are one object": something that code rarely does,
+  /// and that no fact rules out. No proof may rely on its absence, but a fault that needs it is
+  /// low.
+  ValueId exception(const std::string& what, InputKind kind = InputKind::Exception);
+  /// Records `sink` for the case that `what` happens.
+  void addSinkIf(const std::string& what, Sink sink);
   /// The guard that holds where any of `paths` arrives.
   GuardId join(std::span<const GuardId> paths);
   /// What must hold, beyond the current guard, for `other` to have held as well.
@@ -114,6 +120,7 @@ class Builder {
   GuardId guard_ = kAlways;
   LaunchId launch_ = kOnHost;
   ValueId isRelease_ = kNoValue;
+  std::map<std::string, ValueId> exceptions_;
   std::map<std::tuple<Int, uint8_t, bool>, ValueId> constants_;
   /// Path conditions are asked for again and again, so each is built once.
   llvm::DenseMap<std::tuple<Op, ValueId, ValueId>, ValueId> logic_;

@@ -15,8 +15,8 @@ constexpr llvm::StringLiteral kOps[] = {
     "mul",      "div",   "rem",  "shl",        "shr",    "and",       "or",     "xor",
     "min",      "max",   "less", "less_equal", "equal",  "not_equal", "select", "counter"};
 constexpr llvm::StringLiteral kInputKinds[] = {
-    "parameter", "dimension",  "stride",    "count",       "table",
-    "tunable",   "resource",   "occupancy", "unknown",     "release",
+    "parameter", "dimension",  "stride",    "count",       "table",       "tunable",
+    "resource",  "occupancy",  "unknown",   "release",     "exception",   "alias",
     "grid_size", "block_size", "iteration", "block_index", "thread_index"};
 constexpr llvm::StringLiteral kSinkKinds[] = {"access",     "bounds_test", "loop_step", "launch",
                                               "allocation", "size",        "divisor"};

@@ -43,6 +43,9 @@ enum class InputKind {
   Occupancy,  ///< The blocks that one multiprocessor holds; 0 if a block is too large for it.
   Unknown,    ///< The result of code that could not be followed.
   Release,    ///< Whether the build drops assertions.
+  /// Whether something unusual happens that no fact rules out; see Builder::exception().
+  Exception,
+  Alias,  ///< The exception that two pointer parameters lead to one object.
   GridSize,
   BlockSize,
   Iteration,  ///< How many iterations a loop has completed.
@@ -55,6 +58,15 @@ constexpr Int kSharedBytesOfAnyDevice = 48 << 10;
 
 constexpr bool isResource(InputKind kind) {
   return kind == InputKind::Resource || kind == InputKind::Occupancy;
+}
+
+constexpr bool isException(InputKind kind) {
+  return kind == InputKind::Exception || kind == InputKind::Alias;
+}
+
+/// Whether it is a truth value that is false in every ordinary call.
+constexpr bool isOrdinarilyFalse(InputKind kind) {
+  return kind == InputKind::Release || isException(kind);
 }
 
 /// Whether the caller gives it: a parameter, or a size of a tensor.

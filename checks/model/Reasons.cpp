@@ -67,6 +67,10 @@ constexpr ReasonInfo kReasons[] = {
      "it needs a caller from outside the project, whose own calls are judged one by one",
      "The function is private by convention, and each call of it in the project was followed. What "
      "those calls let through is reported with them."},
+    {"unusual-use", "it needs something unusual that no fact rules out",
+     "The code is right as it is usually meant. It fails if, say, two pointer parameters lead to "
+     "one "
+     "object, or code out of sight changes a size after its test. The finding says what it needs."},
     {"test-code", "it is in a test, which picks its own sizes",
      "The name of the file says that it is a test."},
     {"example-code", "it is host code of a test or an example",

@@ -34,6 +34,7 @@ enum class Why {
   UsuallyInt64,
   UncalledHelper,
   GuardedByCallers,
+  UnusualUse,
 
   TestCode,
   ExampleCode,

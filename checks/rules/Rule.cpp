@@ -38,6 +38,15 @@ bool anySink(const Program& /*program*/, const Sink& sink) {
   return sink.kind != SinkKind::Divisor;
 }
 
+std::optional<std::string> exceptionIn(const Program& program, const Answer& answer) {
+  if (!answer.witness) return std::nullopt;
+  for (const auto [id, node] : answer.excerpt.inputs)
+    if (isException(program[id].kind) &&
+        answer.witness->inputs.at(answer.excerpt.chain.nodes[node].name) != 0)
+      return program[id].name;
+  return std::nullopt;
+}
+
 std::string quote(std::string_view text) {
   // The quote has to leave room on the line for the rest of its message.
   constexpr size_t kMostLetters = 60;

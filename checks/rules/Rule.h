@@ -53,6 +53,9 @@ std::span<const Rule* const> allRules();
 
 bool anySink(const Program& program, const Sink& sink);
 
+/// The exception that the witness needs, if any; see `Builder::exception`.
+std::optional<std::string> exceptionIn(const Program& program, const Answer& answer);
+
 /// Source text in quotes, shortened if it is long.
 std::string quote(std::string_view text);
 

@@ -60,6 +60,7 @@ Int Call::ofInput(ValueId input) {
   if (const auto given = given_.find(input); given != given_.end()) return given->second;
   if (const std::optional<Int> given = ask_ ? ask_(input) : std::nullopt) return *given;
   const Value& value = program_[input];
+  if (isException(value.kind)) return 0;
   if (value.kind == InputKind::Iteration) return lastIteration(input);
   if (isCoordinate(value.kind)) return lastPosition(input);
   const Role& role = roles_[input];

@@ -2,6 +2,7 @@
 
 #include "checks/analysis/Demand.h"
 #include "checks/analysis/Inputs.h"
+#include "checks/model/SuspectOffsets.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
@@ -82,7 +83,8 @@ std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, Va
           program, subject,
           {InputKind::Parameter, InputKind::Dimension, InputKind::Stride, InputKind::Count,
            InputKind::Table, InputKind::Unknown, InputKind::Iteration, InputKind::BlockIndex});
-  doubtIf(!scales(program, subject) && !isBelowZero, Why::OnlyAdds);
+  doubtIf(!scales(program, subject) && !isBelowZero && !expectsNegative(program, sink, subject),
+          Why::OnlyAdds);
   return doubts;
 }
 

@@ -71,7 +71,7 @@ void Structure::findTraits() {
     // A truth value without a name is the outcome of a test on the data.
     traits_[id].usesSwitch =
         value.op == Op::Input
-            ? isSwitch(id) && !value.name.empty() && value.kind != InputKind::Release &&
+            ? isSwitch(id) && !value.name.empty() && !isOrdinarilyFalse(value.kind) &&
                   value.kind != InputKind::Table
             : llvm::any_of(operandsOf(value), [&](ValueId used) { return usesSwitch(used); });
   }

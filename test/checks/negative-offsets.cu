@@ -21,3 +21,12 @@ __global__ void aligned(float* x, unsigned i) {
   unsigned alignment = 16;
   x[i & -alignment] = 0;
 }
+
+__global__ void tests_the_sign(float* x, unsigned pad) {
+  const int64_t source = blockIdx.x - pad;  // finds: late-widening medium
+  if (source >= 0) x[source] = 0;
+}
+
+__global__ void moved_ahead(float* x, unsigned pad) {
+  (x + pad)[blockIdx.x - pad] = 0;  // finds: narrow-offset medium
+}

@@ -1,5 +1,5 @@
 // Inline assembly. An operand in brackets is an address, PTX's integer arithmetic is followed, and
-// any other output is unknown.
+// any other output is unknown. A 64-bit input of code that is not followed may be an offset.
 
 #include "checks/frontend/clang/Lowering.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -84,15 +84,38 @@ ValueId compute(Builder& builder, const Instruction& instruction, llvm::ArrayRef
   return name == "mad" ? builder.binaryIn(*type, Op::Add, result, values[2], origin) : result;
 }
 
+/// The integer that `add p, %0, %1` or `mad p, %1, 4, %0` adds to a pointer, and its unit in bytes.
+std::optional<std::pair<ValueId, unsigned>> termOfAddress(const Instruction& instruction,
+                                                          llvm::ArrayRef<bool> isPointer,
+                                                          llvm::ArrayRef<ValueId> slots) {
+  if (instruction.name.front() != "add" && instruction.name.front() != "mad") return std::nullopt;
+  bool movesPointer = false;
+  ValueId term = kNoValue;
+  unsigned unit = 1;
+  for (const llvm::StringRef operand : instruction.operands) {
+    const size_t slot = slotOf(operand).value_or(slots.size());
+    if (slot >= slots.size())
+      operand.getAsInteger(0, unit);
+    else if (isPointer[slot])
+      movesPointer = true;
+    else if (term == kNoValue)
+      term = slots[slot];
+  }
+  return movesPointer && term != kNoValue ? std::optional(std::pair(term, unit)) : std::nullopt;
+}
+
 }  // namespace
 
 void Lowering::executeAssembly(const GCCAsmStmt* statement) {
   const OriginId origin = originOf(statement);
   std::vector<SymbolicValue> operands;
   std::vector<ValueId> slots;
+  llvm::SmallVector<bool> isPointer;
   const auto addOperand = [&](const Expr* expression, bool isRead) {
     operands.push_back(evaluate(expression));
     const SymbolicValue value = isRead ? memory_.load(operands.back()) : SymbolicValue{};
+    isPointer.push_back(value.is(SymbolicValue::Kind::Pointer) && value.cell &&
+                        !value.cell->isSmall);
     slots.push_back(value.is(SymbolicValue::Kind::Integer) ? value.value : kNoValue);
   };
   const unsigned outputs = statement->getNumOutputs();
@@ -103,14 +126,21 @@ void Lowering::executeAssembly(const GCCAsmStmt* statement) {
   const std::string text = statement->getAsmString();
   std::vector<ValueId> results = slots;
   bool isFollowed = true;
+  std::vector<ValueId> addresses;
   for (const Instruction& instruction : parse(text)) {
     const llvm::StringRef name = instruction.name.front();
     if (isFollowed && (name == "trap" || name == "s_trap" || name == "ud2")) return stop();
+    if (const auto term = termOfAddress(instruction, isPointer, slots))
+      builder_.addSink({.kind = SinkKind::Access,
+                        .value = addresses.emplace_back(term->first),
+                        .origin = origin,
+                        .elementSize = term->second});
     for (llvm::StringRef operand : instruction.operands) {
       const std::optional<size_t> slot =
           operand.consume_front("[") ? slotOf(operand.ltrim()) : std::nullopt;
       if (!slot || *slot >= slots.size()) continue;
-      if (results[*slot] != kNoValue) addAddressSink(results[*slot], origin);
+      if (results[*slot] != kNoValue)
+        addAddressSink(addresses.emplace_back(results[*slot]), origin);
       if (name != "ld" && name != "prefetch" && operands[*slot].is(SymbolicValue::Kind::Pointer))
         letWrite(operands[*slot], nullptr);
     }
@@ -121,6 +151,12 @@ void Lowering::executeAssembly(const GCCAsmStmt* statement) {
     isFollowed &= result != kNoValue;
     if (result != kNoValue) results[*target] = result;
   }
+  for (const ValueId input : llvm::drop_begin(slots, outputs))
+    if (!isFollowed && input != kNoValue && builder_.typeOf(input).isWide() &&
+        !llvm::is_contained(addresses, input))
+      builder_.addSinkIf(
+          "the assembly takes it for an offset",
+          {.kind = SinkKind::Size, .value = input, .origin = origin, .target = kOffsets});
   for (unsigned index = 0; index < outputs; ++index) {
     if (!operands[index].is(SymbolicValue::Kind::Place)) continue;
     Cell* cell = operands[index].cell;

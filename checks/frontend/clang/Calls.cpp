@@ -288,7 +288,9 @@ SymbolicValue Lowering::dispatch(Call& call, const Callable& callable) {
   if (const LibraryFunction* known =
           isModel(function) ? nullptr : unit_.library.find(call.name, usageOf(call))) {
     const bool isGuess = known->isGuess || !("::" + call.name).ends_with(known->known.name);
-    if (!isGuess || !isOwn) return callDescribed(*known, function, call);
+    const bool isRefuted = isOwn || (known->known.size && !isResource(*known->known.size) &&
+                                     function && function->getReturnType()->isVoidType());
+    if (!isGuess || !isRefuted) return callDescribed(*known, function, call);
   }
   if (isOwn)
     if (const std::optional<SymbolicValue> result = callRecursively(chosen, callable, call))

@@ -1,8 +1,8 @@
 // The formulas of contracts and of functions' descriptions, as values of the program.
 
-#include "checks/frontend/clang/Lanes.h"
 #include "checks/frontend/clang/Lowering.h"
 #include "checks/model/Contracts.h"
+#include "checks/model/Lanes.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -57,7 +57,10 @@ class BuiltIns {
 
   SymbolicValue shuffled(SymbolicValue value) const {
     if (!value.is(SymbolicValue::Kind::Integer)) return value;
-    const ValueId other = inAnotherLane(builder, value.value);
+    const ValueId other = inAnotherLane(builder, value.value, [&](ValueId input) {
+      return builder[input].kind == InputKind::ThreadIndex ||
+             builder[input].kind == InputKind::Table;
+    });
     if (other != kNoValue) return SymbolicValue::integer(other);
     const SymbolicValue unread = unknown(memory.typeOf(value));
     unread.cell->initial->isUnread = true;

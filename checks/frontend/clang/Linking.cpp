@@ -15,6 +15,12 @@ bool isOutput(const ParmVarDecl* parameter) {
   return !pointee.isNull() && !pointee.isConstQualified();
 }
 
+bool hasErrors(const Stmt* statement) {
+  if (const auto* expression = dyn_cast_or_null<Expr>(statement))
+    return expression->containsErrors();
+  return statement && llvm::any_of(statement->children(), hasErrors);
+}
+
 bool changesObject(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   return method && method->isInstance() && !method->isConst();
@@ -57,7 +63,10 @@ void Lowering::recordInterface(Frame& frame, std::span<const InitialValue* const
                                SymbolicValue result) {
   Interface interface{{.result = snapshots_.of(result)}, builder_.guard()};
   for (const auto [parameter, initial] : llvm::zip(frame.function->parameters(), given)) {
-    interface.before.push_back(snapshots_.of(initial));
+    const bool isIgnored = parameter->getType()->isIntegerType() && !parameter->isReferenced() &&
+                           !frame.function->isInvalidDecl() &&
+                           !hasErrors(frame.function->getBody());
+    interface.before.push_back(isIgnored ? kNoSnapshot : snapshots_.of(initial));
     // A pointer that the function moved no longer says where its caller's array starts.
     Cell* cell =
         parameter->getType()->isPointerType() ? initial->pointee : frame.variables[parameter];

@@ -54,6 +54,7 @@ void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* clos
     cell->isConstant = parameter->getType().getNonReferenceType().isConstQualified();
     frame.variables[parameter] = cell;
     given.push_back(cell->initial);
+    if (isEntry) addAliasable(parameter->getType(), cell);
   }
   if (isEntry && isa<CXXMethodDecl>(function)) {
     const llvm::SaveAndRestore scope(frame_, &frame);

@@ -266,6 +266,19 @@ class Lowering {
   void forgetEffects(const Call& call, const clang::FunctionDecl* declaration);
   bool isOwnData(const SourceType& type) const;
 
+  // SideEffects.cpp
+  /// Nothing if the callee must give what it gave in the `earlier` call with these arguments. Else
+  /// the result that it may give in its place.
+  std::optional<SymbolicValue> otherResult(const Call& call, const clang::FunctionDecl* callee,
+                                           Cell* earlier);
+  /// A callee out of sight may change the globals that were tested, though only read here.
+  void doubtTestedGlobals(const Call& call);
+  /// Notes that another parameter may lead to the same object as this one.
+  void addAliasable(clang::QualType type, Cell* cell);
+  void writeThroughAliases(Cell* written);
+  /// The destructors of a block's variables may write what those refer to.
+  void leaveBlock(const clang::CompoundStmt* block);
+
   // Linking.cpp
   /// Nothing unless another file of the project may define the callee.
   std::optional<CallSite> beginCall(const Call& call, const clang::FunctionDecl* callee);
@@ -421,6 +434,13 @@ class Lowering {
     const clang::Expr* source = nullptr;
   };
 
+  /// A parameter of the entry that is a pointer or a reference.
+  struct Aliasable {
+    const clang::Type* pointee;
+    Cell* cell;
+    bool isPointer;
+  };
+
   Unit& unit_;
   const clang::FunctionDecl* entry_;
   Builder builder_;
@@ -436,6 +456,9 @@ class Lowering {
   std::map<const Cell*, NamedKernel> namedKernels_;  ///< By what their handles point to.
   llvm::DenseMap<const clang::Decl*, Cell*> globals_;
   llvm::StringMap<SymbolicValue> remembered_;
+  /// For a remembered result: the latest store, by then, to what its call was given.
+  llvm::DenseMap<const Cell*, unsigned> latestStores_;
+  std::vector<Aliasable> aliasables_;
   std::vector<Closure> closures_;
   llvm::DenseMap<const Cell*, ComputedItems> computedItems_;
   llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;

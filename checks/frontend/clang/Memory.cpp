@@ -213,6 +213,17 @@ void Memory::write(Cell* cell, ValueId value) {
   variables_.write(*cell->variable, value);
 }
 
+void Memory::suppose(ValueId exception, Cell* cell, ValueId value) {
+  if (!builder_.reachable() || !cell->type.is(Kind::Integer) || !cell->choices.empty()) return;
+  // As a variable of an open loop, it would be unknown there even without the exception.
+  if (cell->loopDepth < variables_.loopDepth()) return;
+  const ValueId before = readOwn(cell);
+  if (cell->fixed == kNoValue)
+    variables_.write(
+        *cell->variable,
+        builder_.select(exception, builder_.convert(value, cell->type.integer), before));
+}
+
 /// Threads that do not take this path see what one that does has written.
 void Memory::shareWithBlock(Cell* cell, ValueId value) {
   const GuardId here = builder_.guard();

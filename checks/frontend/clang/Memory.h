@@ -4,8 +4,8 @@
 
 namespace widthlint {
 
-/// The cells of one program, and their reads and writes. Pointers of different origin are taken
-/// not to alias.
+/// The cells of one program, and their reads and writes. Pointers of different origin lead to
+/// different cells; SideEffects.cpp allows for parameters that alias.
 class Memory {
  public:
   Memory(Builder& builder, Variables& variables, Types& types)
@@ -52,6 +52,8 @@ class Memory {
   void forget(Cell* cell, InputKind kind = InputKind::Unknown);
   /// The same for the parts that were only read, too, so that no earlier test of them holds.
   void overwrite(Cell* cell, InputKind kind = InputKind::Unknown);
+  /// The integer in `cell` is `value` if `exception` holds. That does not count as a write.
+  void suppose(ValueId exception, Cell* cell, ValueId value);
   /// Forgets what was written behind the pointers in the cell.
   void forgetBehind(Cell* cell);
   /// A kernel has ended, and what its threads wrote to one place is the work of them all.

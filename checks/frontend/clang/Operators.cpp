@@ -152,6 +152,7 @@ void Lowering::assign(SymbolicValue target, SymbolicValue value, OriginId valueO
   const bool isCopy = value.is(Is::Place) && value.cell->type.record == cell->type.record;
   if (!isCopy && fillContainer(cell, Argument{value, valueOrigin}, nullptr)) return;
   memory_.store(cell, value, valueOrigin);
+  if (cell->isShared) writeThroughAliases(cell);
   if (!cell->isShared || !cell->type.is(SourceType::Kind::Integer) || !builder_.reachable()) return;
   const bool isInBuffer = cell->array && !builder_.constantOf(cell->index);
   if (!isInBuffer) return escape(memory_.integerOf(target), cell->name, origin);

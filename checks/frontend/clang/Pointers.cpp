@@ -66,7 +66,16 @@ Cell* Memory::oneOf(std::vector<Choice> choices) {
   const auto isLarge = [](const Choice& choice) { return !choice.cell->isSmall; };
   const auto large = llvm::find_if(choices, isLarge);
   const Cell* model = (large == choices.end() ? choices.front() : *large).cell;
-  Cell* cell = given(model->type, model->name, model->origin, InputKind::Parameter);
+  // What is read through it must have room for the integers of each array.
+  const auto bitsOf = [](const Cell* array) {
+    const SourceType* item = array->type.element;
+    return item && item->is(Kind::Integer) ? item->integer.bits : 0;
+  };
+  SourceType type = model->type;
+  for (const Choice& choice : choices)
+    if (bitsOf(model) != 0 && bitsOf(choice.cell) > type.element->integer.bits)
+      type.element = choice.cell->type.element;
+  Cell* cell = given(type, model->name, model->origin, InputKind::Parameter);
   cell->isSmall = model->isSmall;
   cell->isShared = llvm::any_of(choices, [](const Choice& each) { return each.cell->isShared; });
   cell->choices = std::move(choices);

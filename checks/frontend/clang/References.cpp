@@ -29,6 +29,19 @@ ValueId eitherOf(const AnnotateAttr& mark, const VarDecl& variable, IntType type
   return builder.select(isFirst, choice(0), choice(1));
 }
 
+/// A bit-field has only its own bits. One of more than 32 is still computed with in 64.
+SourceType cutToWidth(SourceType type, const ValueDecl* member) {
+  const auto* field = dyn_cast<FieldDecl>(member);
+  if (!field || !field->isBitField() || !field->hasConstantIntegerBitWidth() ||
+      !type.is(Kind::Integer))
+    return type;
+  if (const unsigned bits = field->getBitWidthValue(); bits > 0 && bits <= kInt32.bits &&
+                                                       bits < type.integer.bits &&
+                                                       (bits > 1 || !type.integer.isSigned))
+    type.integer.bits = static_cast<uint8_t>(bits);
+  return type;
+}
+
 bool isCoordinateVariable(llvm::StringRef name) {
   return name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
 }
@@ -215,7 +228,8 @@ SymbolicValue Lowering::member(Cell* object, llvm::StringRef name, Member declar
     return SymbolicValue::place(global(constant, declared.bindings));
   const auto* field = cast_or_null<ValueDecl>(declared.declaration);
   if (!declared.bindings && object == frame_->self) declared.bindings = frame_->bindings;
-  const SourceType type = field ? types_.typeOf(field, declared.bindings) : SourceType{};
+  const SourceType type =
+      field ? cutToWidth(types_.typeOf(field, declared.bindings), field) : SourceType{};
   // In a library's class, it is the project's declaration of the object that picks the types.
   const OriginId origin = field && isInModel(field) ? object->origin : originOf(field);
   Cell* cell = memory_.field(object, name, types_.partType(object->type, name, type), origin);

@@ -89,7 +89,8 @@ void Lowering::execute(const Stmt* statement) {
     case Stmt::CXXForRangeStmtClass: return executeRangeFor(cast<CXXForRangeStmt>(statement));
     case Stmt::CompoundStmtClass: {
       const auto* block = cast<CompoundStmt>(statement);
-      return executeBlock({block->body_begin(), block->size()});
+      executeBlock({block->body_begin(), block->size()});
+      return leaveBlock(block);
     }
     case Stmt::ForStmtClass: return executeFor(cast<ForStmt>(statement));
     case Stmt::WhileStmtClass: {

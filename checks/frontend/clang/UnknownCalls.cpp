@@ -38,7 +38,7 @@ bool isWritable(const ParmVarDecl* parameter) {
 
 }  // namespace
 
-/// A function of the same arguments is taken to give the same result.
+/// One result for all calls with the same arguments. `otherResult` allows for those that differ.
 SymbolicValue Lowering::rememberedResult(const Call& call) {
   if (call.result.is(Kind::Void) || call.result.is(Kind::Real)) return {};
   std::string key = call.name + "(";
@@ -191,6 +191,7 @@ void Lowering::forgetEffects(const Call& call, const FunctionDecl* declaration) 
   // The map's order follows addresses, and results must repeat.
   std::ranges::sort(changed, {}, &Cell::birth);
   for (Cell* cell : changed) memory_.forget(cell);
+  doubtTestedGlobals(call);
 }
 
 SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
@@ -200,8 +201,9 @@ SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declar
       declaration && llvm::any_of(declaration->parameters(), [](const ParmVarDecl* each) {
         return isWritable(each) && each->getType()->getPointeeType()->isIntegerType();
       });
-  const SymbolicValue result =
+  const SymbolicValue usual =
       writesIntegers ? unknown(call.result, call.expression) : rememberedResult(call);
+  const SymbolicValue result = otherResult(call, declaration, usual.cell).value_or(usual);
   const bool isUndeclared = declaration ? findMark(declaration, kInventedMark) != nullptr
                                         : !call.object && call.expression;
   const bool isCutOff = declaration && !isLibrary && declaration->hasBody() && !call.isAccountedFor;
@@ -221,6 +223,9 @@ SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declar
   size_t sizes = isMessage ? firstVariadic(declaration) : call.arguments.size();
   const bool takesData = isInstruction || (isLibrary && isInModel(declaration) && grid_);
   if (takesData || ((!declaration || isUndeclared) && hasFormat(call.expression))) sizes = 0;
+  // Text without a format or a space may as well be the name of a kernel.
+  const bool mayBePassedOn = isMessage && !takesData && !isUndeclared &&
+                             !declaration->hasAttr<FormatAttr>() && !hasFormat(call.expression);
   const Argument* consumer = walkRange(call);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     if (argument.symbolic.is(SymbolicValue::Kind::Place))
@@ -231,12 +236,25 @@ SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declar
                       ? declaration->getParamDecl(index)
                       : nullptr,
                   call);
+    else if (mayBePassedOn)
+      if (const SymbolicValue value = memory_.load(argument.symbolic);
+          value.is(SymbolicValue::Kind::Integer) && !builder_.typeOf(value.value).isBool())
+        builder_.addSinkIf("'" + call.lastName().str() + "' takes it for a size",
+                           {.kind = SinkKind::Size,
+                            .value = value.value,
+                            .origin = argument.origin,
+                            .target = call.lastName().str(),
+                            .isArgument = true});
     if (&argument != consumer) runCallbacks(argument.symbolic, call);
   }
   forgetEffects(call, declaration);
   if (site) endCall(std::move(*site), call, declaration, result);
   if (declaration && declaration->isNoReturn() && builder_.reachable()) stop();
-  return result;
+  if (result.cell == usual.cell) return result;
+  const ValueId differs =
+      builder_.exception("two calls of '" + call.lastName().str() + "' give different results");
+  const ValueId later = memory_.integerOf(result);
+  return SymbolicValue::integer(builder_.select(differs, later, memory_.integerOf(usual)));
 }
 
 }  // namespace widthlint

@@ -57,6 +57,9 @@ functions:
   - {name: .new_zeros, returns: new_tensor_of($0), ensures: fills_its_span($result)}
   - {name: .new_ones, returns: new_tensor_of($0), ensures: fills_its_span($result)}
   - {name: .new_full, returns: new_tensor_of($0), ensures: fills_its_span($result)}
+  # These change the sizes in place, so no earlier test of those holds.
+  - {name: Tensor::resize_, assigns: {$this: new_tensor_of($0)}, returns: $this}
+  - {name: Tensor::resize_as_, assigns: {$this: new_tensor_like($0)}, returns: $this}
   # Integers are summed in 64 bits, unless `dtype` says otherwise (ATen/native/ReduceOps.cpp).
   - {name: at::cumsum, returns: tensor_of_totals(), ensures: fills_its_span($result)}
   - {name: Tensor::cumsum, returns: tensor_of_totals(), ensures: fills_its_span($result)}

@@ -2,7 +2,7 @@
 // branches: after `if (lane == 0) offset = row * cols`, lane 1 gets a product that it never made.
 // So the value is computed again from a second set of thread indices.
 
-#include "checks/frontend/clang/Lanes.h"
+#include "checks/model/Lanes.h"
 
 #include <algorithm>
 
@@ -13,7 +13,8 @@ namespace {
 
 class OtherLane {
  public:
-  explicit OtherLane(Builder& builder) : builder_(builder), traversal_(builder.program().values) {}
+  OtherLane(Builder& builder, llvm::function_ref<bool(ValueId)> differs)
+      : builder_(builder), differs_(differs), traversal_(builder.program().values) {}
 
   /// `root` itself, if all lanes agree on it.
   ValueId valueOf(ValueId root) {
@@ -43,8 +44,7 @@ class OtherLane {
  private:
   void repeat(ValueId id) {
     Value twin = builder_[id];
-    bool differs = twin.op == Op::Input &&
-                   (twin.kind == InputKind::ThreadIndex || twin.kind == InputKind::Table);
+    bool differs = twin.op == Op::Input && differs_(id);
     if (differs) twin.name += " of the source lane";
     for (ValueId& operand : std::span(twin.operands).first(operandCount(twin.op))) {
       differs |= twins_.contains(operand);
@@ -54,19 +54,20 @@ class OtherLane {
   }
 
   Builder& builder_;
+  llvm::function_ref<bool(ValueId)> differs_;
   Traversal traversal_;
   llvm::DenseMap<ValueId, ValueId> twins_;
 };
 
 }  // namespace
 
-ValueId inAnotherLane(Builder& builder, ValueId value) {
+ValueId inAnotherLane(Builder& builder, ValueId value, llvm::function_ref<bool(ValueId)> differs) {
   // A reduction doubles its value with each shuffle.
   constexpr unsigned kMostValues = 2000;
   unsigned size = 0;
   if (dependsOn(builder.program().values, value, [&](ValueId) { return ++size > kMostValues; }))
     return kNoValue;
-  OtherLane other(builder);
+  OtherLane other(builder, differs);
   const ValueId result = other.valueOf(value);
   if (result == value || !builder.reachable()) return result;
   // The source takes part in the shuffle, so it has passed the same tests. Only those that bear on
