@@ -220,7 +220,11 @@ Object Interpreter::callLibrary(std::string_view name, const Call& made) {
   if (library == "builtins" || library == "math" || name == "numpy.prod")
     return callBuiltin(function, made);
   const Object* first = made.arguments.find(0);
-  if (isExtension(name) && !arithmetic_.onDevice()) return callExtension(name, made);
+  if (isExtension(name) && !arithmetic_.onDevice()) {
+    Object result = callExtension(name, made);
+    doubtContents(made);
+    return result;
+  }
   if (isListed(Words::ExtensionLoaders, name)) return loadExtension(made);
   if (name == "functools.partial" && first) return partial(made);
   if (isListed(Words::TransparentWrappers, function) && first && first->as<Function>())

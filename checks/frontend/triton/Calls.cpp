@@ -145,6 +145,7 @@ Object Interpreter::call(const Object& callee, const Call& made) {
     tuned.tuners.insert(tuned.tuners.begin(), *tuner);
     return share(std::move(tuned));
   }
+  doubtContents(made);
   return callUnknown(made);
 }
 
@@ -181,17 +182,19 @@ Object Interpreter::cutOff(const Function& function, const Call& made) {
   if (arithmetic_.onDevice() || (function.node->is(Syntax::Lambda) && !isCovered()))
     addGap(GapKind::Budget, made.origin,
            "'" + spell(made.node) + "' is nested too deeply to follow");
+  doubtContents(made);
   if (isCovered()) return unknownAt(made.node);
   if (function.node->is(Syntax::Function)) escapeFunction(function);
   return callUnknown(made);
 }
 
 /// A public function is lowered with free parameters in any case. That is all that its launches
-/// need, for a caller in another file or a sample, unless the caller hands it something to launch.
+/// need, for a caller in another file or a sample, unless the caller hands it something to launch
+/// or has changed what it takes to be fixed.
 bool Interpreter::coversItself(const Function& function, const Arguments& arguments) {
   const Node* entry = frames_.front().function;
-  return !unit_.keepsEntriesWhole && function.node->is(Syntax::Function) && !function.isJit &&
-         !arithmetic_.onDevice() &&
+  return !unit_.keepsEntriesWhole && !overridesFixedState_ && function.node->is(Syntax::Function) &&
+         !function.isJit && !arithmetic_.onDevice() &&
          (function.module != &unit_.module || !entry || isSample(unit_.module, *entry)) &&
          exposureOf(*function.module, *function.node, false) == Exposure::Public &&
          !isSample(*function.module, *function.node) && !isCallable(share(arguments.positional)) &&
@@ -240,18 +243,25 @@ Dict Interpreter::match(const Function& function, Arguments arguments, OriginId 
 Object Interpreter::expand(const Function& function, const Call& made) {
   const Node& node = *function.node;
   if (!isCovered()) coveredCalls_ = 0;
+  if (const auto calls = decorated_.find(&node); calls != decorated_.end()) {
+    if (builder_.reachable())
+      calls->second.emplace_back(builder_.guard(), match(function, made.arguments, made.origin));
+    return unknownAt(made.node);
+  }
   if (isGenerator(node) || !spendCall(function)) return cutOff(function, made);
   const llvm::SaveAndRestore covered(
       coveredFrom_,
       !isCovered() && coversItself(function, made.arguments) ? frames_.size() : coveredFrom_);
   const llvm::SaveAndRestore outerLoops(loops_, {});
+  const GuardId before = builder_.guard();
+  assumeDecoratorChecks(function, made);
+  const GuardId checked = builder_.guard();
   Dict arguments = match(function, made.arguments, made.origin);
   const bool usesDefaults = !arguments.contains(Arguments::kUnknownKeywords);
   const size_t requirements = arithmetic_.requirementCount();
   const unsigned jumps = jumps_;
   const bool isLambda = node.is(Syntax::Lambda);
   if (!isCovered()) result_.expanded[&node] = function.module;
-  const GuardId before = builder_.guard();
   Object result =
       inFrame(*function.module, isLambda ? frame().function : &node, function.closure, [&] {
         for (const Node& parameter : node[0].children) {
@@ -276,6 +286,8 @@ Object Interpreter::expand(const Function& function, const Call& made) {
     builder_.setGuard(before);
     return unknownAt(made.node);
   }
+  // A wrapper that does not call the function may still return.
+  if (checked != before) builder_.setGuard(before);
   arithmetic_.requireAgain(requirements);
   return result;
 }

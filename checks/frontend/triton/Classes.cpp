@@ -263,6 +263,12 @@ Tuple Interpreter::receiverOf(const Node& method) {
       arguments[0].unknown()->isConstructed = true;
       initialize(arguments[0], freeCall(first));
       forgetChangingAttributes(arguments[0], first);
+      // Any module may set a public attribute. That matters where `__init__` has bounded it.
+      doubtAttributes(arguments[0], first,
+                      [&](std::string_view name) -> std::optional<std::string> {
+                        if (name.starts_with('_') || !isFixed(type, name)) return std::nullopt;
+                        return "'" + std::string(name) + "' is set from outside its class";
+                      });
     }
   }
   if (builder_.reachable()) return arguments;

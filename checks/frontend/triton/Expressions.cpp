@@ -61,7 +61,10 @@ Object Interpreter::evaluateCompound(const Node& node) {
         }
         parts.positional.insert(parts.positional.erase(position), all->begin(), all->end());
       }
-      return share(std::move(parts.positional));
+      auto tuple = std::make_shared<const Tuple>(std::move(parts.positional));
+      if (!arithmetic_.onDevice() && !frame().module->textOf(node).starts_with('['))
+        immutables_.insert(tuple);
+      return tuple;
     }
     case Syntax::Dict: return evaluateDict(node);
     case Syntax::Comprehension: return comprehension(node);
@@ -171,6 +174,7 @@ Object Interpreter::subscript(const Object& object, const Node& node) {
       tuple && arithmetic_.onDevice() && !node[1].is(Syntax::Tuple) && !node[1].is(Syntax::Slice) &&
       !node[1].is(Syntax::None))
     return elementOfArgument(*tuple, node);
+  if (arithmetic_.onDevice()) noteBroadcast(object, node[1]);
   // `x[:, None]` broadcasts, and the lane stays the same.
   if (arithmetic_.onDevice() &&
       (object.as<Integer>() || object.as<Pointer>() || object.as<Real>() ||

@@ -133,6 +133,12 @@ void Interpreter::lowerHost(const Node& entry) {
     if (index >= given.size()) builder_.edit().parameters.push_back(parameter.text);
     names()[parameter.text] = index < given.size() ? given[index] : freeParameter(parameter);
   }
+  // A wrapper must not take the lack of `*args` for an empty list.
+  Arguments arguments;
+  for (const Node& parameter : entry[0].children)
+    if (parameter.is(Syntax::Parameter)) arguments.positional.push_back(names()[parameter.text]);
+  if (arguments.positional.size() == entry[0].children.size())
+    assumeDecoratorChecks({&unit_.module, &entry}, {entry, at(entry), arguments});
   execute(entry[1]);
   for (const auto& [guard, result] : std::exchange(frame().returns, {})) {
     builder_.setGuard(guard);

@@ -99,6 +99,8 @@ class Interpreter {
     Builder::Coordinates coordinates;
     std::map<std::pair<ValueId, ValueId>, ValueId> lanes;
     std::map<ValueId, ValueId> laneCounts;
+    /// All that was broadcast as `x[:, None]` is computed from, and the same for `x[None, :]`.
+    std::set<ValueId> inRows, inColumns;
     /// Of the tuples that are passed at run time, and whose content is not visible.
     std::map<std::pair<ValueId, Int>, ValueId> elements;
   };
@@ -150,6 +152,13 @@ class Interpreter {
   Object current(const Object& object);
   void change(const Object& object, Object successor);
   void forget(const Object& object, const Node& node);
+  /// The integer `item`, or any other if `what` happens. Nothing for another kind of object.
+  std::optional<Object> unlessChanged(const Object& item, const std::string& what,
+                                      const Node& node);
+  void doubtAttributes(
+      const Object& instance, const Node& node,
+      llvm::function_ref<std::optional<std::string>(std::string_view)> exceptionFor);
+  void doubtContents(const Call& call);
   bool forgetWrites(size_t since, OriginId origin);
   std::optional<Slot> sharedVariable(std::string_view name);
   void declare(const Node& statement);
@@ -187,6 +196,10 @@ class Interpreter {
   SnapshotId snapshotOf(const Object& object);
   Object callExtension(std::string_view name, const Call& call);
   static Object loadExtension(const Call& call);
+
+  // Decorators.cpp
+  /// Assumes what the project's decorators test before they pass these arguments on.
+  void assumeDecoratorChecks(const Function& function, const Call& call);
 
   // Contracts.cpp
   void applyContracts(const Node& statement);
@@ -311,6 +324,10 @@ class Interpreter {
   // Reductions.cpp
   std::optional<Object> callAcrossLanes(std::string_view name, const Call& call);
   ValueId laneCount(ValueId value);
+  ValueId withOtherLanes(ValueId value, llvm::function_ref<bool(ValueId)> moves, const Node& node);
+  Object ofAnotherLane(const Object& tensor, const Call& call);
+  void noteBroadcast(const Object& tensor, const Node& index);
+  Object offDiagonal(const Object& left, const Object& right, const Node& node);
   Integer countOfLanes(ValueId value, IntType type, const Call& call);
   Object anyTotal(const Object& lane, const Call& call);
   Object sum(std::string_view name, const Call& call);
@@ -406,6 +423,9 @@ class Interpreter {
   std::vector<Slot> written_;  ///< A log of the stores.
   std::vector<Loop*> loops_;
   std::set<const Node*> escaping_;
+  /// The functions whose decorators are running, and the calls that those have made of them.
+  std::map<const Node*, std::vector<std::pair<GuardId, Dict>>> decorated_;
+  std::set<Shared<Tuple>> immutables_;  ///< Those that were written as tuples, and not as lists.
   std::map<UnknownRef, SnapshotId> snapshots_;
   std::set<std::pair<OriginId, GapKind>> gaps_;
   /// How many frames were open on entering code whose launches another entry covers, or 0. Such
@@ -415,6 +435,8 @@ class Interpreter {
   Decisions decisions_;
   Tuple runTimeArguments_;    ///< The integers, or what may be one, that Python passes to a trace.
   bool mixedWidths_ = false;  ///< Set by a merge that had to widen one arm.
+  /// An attribute or a global was set that its own module takes to be fixed.
+  bool overridesFixedState_ = false;
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
   unsigned steps_ = 0;

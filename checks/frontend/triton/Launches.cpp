@@ -105,7 +105,11 @@ void Interpreter::assumeUsualTiles(ValueId gridSize) {
       tiles[divisor] = kLeastUnknownTile;
   });
   for (const auto& [tile, least] : tiles)
-    builder_.assume(builder_.binary(Op::LessEqual, arithmetic_.literal(least).id, tile), kNoOrigin);
+    builder_.assume(
+        builder_.either(
+            builder_.binary(Op::LessEqual, arithmetic_.literal(least).id, tile),
+            builder_.exception("'" + builder_[tile].name + "' is below " + toString(least))),
+        kNoOrigin);
 }
 
 Launch Interpreter::describeLaunch(const Function& kernel, const Dict& arguments,

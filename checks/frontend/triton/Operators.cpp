@@ -153,7 +153,7 @@ Integer Interpreter::comparison(const Node& node) {
   Integer all = arithmetic_.boolean(true);
   for (const Node& link : node[1].children) {
     Object right = evaluate(link[0]);
-    const Integer holds = compare(link.text, left, right, at(node));
+    const Integer holds = compare(link.text, left, offDiagonal(left, right, node), at(node));
     all = {builder_.both(all.id, holds.id), all.isPython && holds.isPython};
     left = std::move(right);
   }

@@ -2,6 +2,7 @@
 // lane or a bound that still depends on it: a wrap in the argument must reach the address.
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Lanes.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint::triton {
@@ -25,6 +26,78 @@ ValueId Interpreter::laneCount(ValueId value) {
       count = count == kNoValue ? range : builder_.binaryIn(kInt64, Op::Mul, count, range);
   }
   return count == kNoValue ? arithmetic_.literal(kMostLanes).id : count;
+}
+
+/// `value` with new lanes in place of those that `moves` picks.
+ValueId Interpreter::withOtherLanes(ValueId value, llvm::function_ref<bool(ValueId)> moves,
+                                    const Node& node) {
+  std::vector<ValueId> lanes;
+  const auto first = static_cast<ValueId>(builder_.program().values.size());
+  const GuardId before = builder_.guard();
+  const ValueId other = inAnotherLane(builder_, value, [&](ValueId input) {
+    const bool differs = kernel_.laneCounts.contains(input) && moves(input);
+    if (differs) lanes.push_back(input);
+    return differs;
+  });
+  if (other == kNoValue) {
+    addGap(GapKind::Budget, at(node), "'" + spell(node) + "' is too large to follow");
+    return value;
+  }
+  // The new lanes keep their ranges, also after the branch or loop that they are made in.
+  std::vector<ValueId> ranges;
+  for (GuardId id = builder_.guard(); id != before && builder_.reachable();
+       id = builder_.program().guards[id].parent)
+    ranges.push_back(builder_.program().guards[id].condition);
+  builder_.setGuard(before);
+  for (const ValueId range : ranges) arithmetic_.require(range);
+  auto lane = lanes.begin();
+  for (ValueId id = first; id <= other && lane != lanes.end(); ++id)
+    if (builder_[id].op == Op::Input) kernel_.laneCounts[id] = kernel_.laneCounts.at(*lane++);
+  return other;
+}
+
+/// What `tensor` holds in some other lane, to which a mask on this one's position does not apply.
+Object Interpreter::ofAnotherLane(const Object& tensor, const Call& made) {
+  const auto* own = tensor.as<Integer>();
+  if (!own || own->isPython) return tensor;
+  std::set<ValueId> lanes;
+  const ValueId other = withOtherLanes(
+      own->id,
+      [&](ValueId lane) {
+        lanes.insert(lane);
+        return true;
+      },
+      made.node);
+  if (lanes.size() < 2) return Integer{other, false, own->base};
+  // The model has no axes, and masks mostly bound those along which nothing moves.
+  const ValueId moves =
+      builder_.exception("'" + spell(made.node) + "' moves the axis that a mask bounds");
+  return Integer{builder_.select(moves, other, own->id), false, own->base};
+}
+
+void Interpreter::noteBroadcast(const Object& tensor, const Node& index) {
+  const auto* integer = tensor.as<Integer>();
+  if (!integer || !index.is(Syntax::Tuple) || index[0].children.empty()) return;
+  std::set<ValueId>& seen =
+      index[0].children.back().is(Syntax::None) ? kernel_.inRows : kernel_.inColumns;
+  Traversal(builder_.program().values)
+      .visit(integer->id, [&](ValueId id) { return seen.insert(id).second; }, [](ValueId) {});
+}
+
+/// In `i[:, None] > i[None, :]` one lane stands on both sides, which would make the mask false
+/// everywhere. This gives `right` a lane of its own.
+Object Interpreter::offDiagonal(const Object& left, const Object& right, const Node& node) {
+  const auto* a = left.as<Integer>();
+  const auto* b = right.as<Integer>();
+  if (!a || !b || a->isPython || b->isPython || kernel_.inRows.empty()) return right;
+  const auto isOnBothAxes = [&](ValueId lane) {
+    return kernel_.inRows.contains(lane) && kernel_.inColumns.contains(lane) &&
+           dependsOn(builder_.program().values, a->id, [&](ValueId id) { return id == lane; });
+  };
+  const bool crosses = dependsOn(builder_.program().values, b->id, [&](ValueId id) {
+    return kernel_.laneCounts.contains(id) && isOnBothAxes(id);
+  });
+  return crosses ? Integer{withOtherLanes(b->id, isOnBothAxes, node), false} : right;
 }
 
 /// Any number from 0 to the count of lanes in `value`.
@@ -69,8 +142,8 @@ Object Interpreter::sum(std::string_view name, const Call& made) {
   // Loaded terms have no bound, and of selected ones often only one counts.
   if (isLoadedData(builder_.program(), term.id) || builder_[source].op == Op::Select)
     return anyTotal(term, made);
-  const Integer total =
-      arithmetic_.binary(Op::Mul, term, countOfLanes(term.id, type, made), made.origin);
+  const Integer total = arithmetic_.binary(Op::Mul, *ofAnotherLane(term, made).as<Integer>(),
+                                           countOfLanes(term.id, type, made), made.origin);
   return Integer{builder_.copy(total.id, std::string(name), made.origin), false};
 }
 
@@ -110,12 +183,16 @@ std::optional<Object> Interpreter::callAcrossLanes(std::string_view name, const 
   };
   if (isOneOf(name, {"argmax", "argmin", "histogram"})) return position();
   if (name == "max" || name == "min") {
+    // No lane is below the minimum, so this one bounds it.
+    Object extreme = name == "max" ? ofAnotherLane(*first, made) : *first;
     if (const Object* indices = arguments.find(2, "return_indices");
         indices && arithmetic_.constant(*indices) != 0)
-      return share(Tuple{*first, position()});
-    if (!integer || builder_.typeOf(integer->id).bits >= 32) return *first;
-    return Integer{builder_.convert(integer->id, kInt32), false};
+      return share(Tuple{extreme, position()});
+    if (!integer || builder_.typeOf(integer->id).bits >= 32) return extreme;
+    return Integer{builder_.convert(extreme.as<Integer>()->id, kInt32), false};
   }
+  if (isOneOf(name, {"flip", "sort", "topk", "bitonic_merge", "gather"}))
+    return ofAnotherLane(*first, made);
   if (name == "swizzle2d" && arguments.positional.size() >= 4) {
     // It permutes the cells of a matrix.
     Tuple cell;

@@ -97,6 +97,62 @@ void Interpreter::forget(const Object& object, const Node& node) {
   change(object, unknownAt(node));
 }
 
+std::optional<Object> Interpreter::unlessChanged(const Object& item, const std::string& what,
+                                                 const Node& node) {
+  const Unknown* unknown = item.unknown();
+  const bool isInteger = item.as<Integer>() || (unknown && unknown->integer != kNoValue);
+  const std::optional<Integer> old = isInteger ? arithmetic_.integer(item) : std::nullopt;
+  // A negative constant is an axis, and no size.
+  if (!old || builder_.typeOf(old->id).isBool() || builder_.constantOf(old->id).value_or(0) < 0)
+    return std::nullopt;
+  const ValueId changes = builder_.exception(what);
+  return arithmetic_.select({changes}, *arithmetic_.integer(unknownAt(node)), *old, kNoOrigin);
+}
+
+void Interpreter::doubtAttributes(
+    const Object& instance, const Node& node,
+    llvm::function_ref<std::optional<std::string>(std::string_view)> exceptionFor) {
+  const Unknown* object = instance.unknown();
+  for (auto cell = cells_.lower_bound({object, kSuccessor});
+       cell != cells_.end() && cell->first.owner == object; ++cell) {
+    const std::optional<std::string> what = exceptionFor(cell->first.name);
+    const std::optional<Object> old =
+        what ? load(cell->first, [] { return std::optional<Object>(); }) : std::nullopt;
+    if (const std::optional<Object> value = old ? unlessChanged(*old, *what, node) : std::nullopt)
+      store(cell->first, *value);
+  }
+}
+
+/// A callee without source may change the integers in the lists, dictionaries and objects that it
+/// is given. Few do, so that is an exception.
+void Interpreter::doubtContents(const Call& made) {
+  if (arithmetic_.onDevice() || !made.node.is(Syntax::Call)) return;
+  const std::string what = "'" + spell(made.node[0]) + "' changes its argument";
+  const auto doubtEach = [&](auto&& items) {
+    bool hasInteger = false;
+    for (Object& item : items)
+      if (const std::optional<Object> value = unlessChanged(item, what, made.node)) {
+        item = *value;
+        hasInteger = true;
+      }
+    return hasInteger;
+  };
+  const auto doubt = [&](const Object& given) {
+    const Object argument = current(given);
+    if (const auto* list = std::get_if<Shared<Tuple>>(&argument);
+        list && !immutables_.contains(*list)) {
+      if (Tuple items = **list; doubtEach(items)) change(argument, share(std::move(items)));
+    } else if (const auto* dict = argument.as<Dict>()) {
+      if (Dict items = *dict; doubtEach(std::views::values(items)))
+        change(argument, share(std::move(items)));
+    } else if (argument.unknown() && argument.unknown()->instanceOf) {
+      doubtAttributes(argument, made.node, [&](std::string_view) { return std::optional(what); });
+    }
+  };
+  std::ranges::for_each(made.arguments.positional, doubt);
+  std::ranges::for_each(std::views::values(made.arguments.keywords), doubt);
+}
+
 /// Makes all that was written since the log had `since` entries unknown. False if there is nothing.
 bool Interpreter::forgetWrites(size_t since, OriginId origin) {
   const std::set<Slot> slots(written_.begin() + static_cast<ptrdiff_t>(since), written_.end());
@@ -135,6 +191,10 @@ void Interpreter::assignAttribute(const Object& owner, std::string_view name, co
                       !frame().module->outline().sharedAttributes.contains(name) &&
                       isFixed(*object->instanceOf, name);
   if (!isKept) escape(value);
+  const bool constructs =
+      frame().function && isOneOf(frame().function->text, {"__init__", "__post_init__"});
+  overridesFixedState_ |= owner.as<Package>() || (object && object->instanceOf && !constructs &&
+                                                  isFixed(*object->instanceOf, name));
   if (object) store({object, name}, value, owner);
   if (const auto* package = owner.as<Package>())
     if (const Module* module = unit_.loader.moduleAt(package->location))
