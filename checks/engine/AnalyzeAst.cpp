@@ -241,8 +241,13 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
   if (settings.disabledChecks.contains(std::string(kAbiMismatch))) return;
   AbiFacts facts = findAbiFacts(context);
   for (const PackedLaunch& launch : facts.launches)
-    llvm::append_range(report.findings,
-                       compareCall(launch.call, launch.kernel, Crossing::Launch).findings);
+    for (Finding& finding : compareCall(launch.call, launch.kernel, Crossing::Launch).findings) {
+      if (!launch.isCertain)
+        finding.reasons.push_back(
+            because(Why::UnusualUse,
+                    "it fails if the branch that picks this argument leads to this launch"));
+      addMismatch(std::move(finding), report.findings);
+    }
   report.boundaries = std::move(facts.boundaries);
 }
 

@@ -159,6 +159,16 @@ std::vector<Finding> compareWithDefinitions(View caller, std::span<const View> v
 
 }  // namespace
 
+void addMismatch(Finding finding, std::vector<Finding>& findings) {
+  const auto same = llvm::find_if(findings, [&](const Finding& other) {
+    return other.site == finding.site && other.message == finding.message;
+  });
+  if (same == findings.end())
+    findings.push_back(std::move(finding));
+  else if (finding.reasons.size() < same->reasons.size())
+    *same = std::move(finding);
+}
+
 AbiVerdict compareCall(const Signature& caller, const Signature& callee, Crossing crossing) {
   AbiVerdict verdict;
   const size_t given = caller.slots.size();

@@ -25,6 +25,9 @@ struct AbiVerdict {
 /// Compares a call with the function that receives it, slot by slot.
 AbiVerdict compareCall(const Signature& caller, const Signature& callee, Crossing crossing);
 
+/// Adds a mismatch, unless another path or build has given the same one with no more doubt.
+void addMismatch(Finding finding, std::vector<Finding>& findings);
+
 /// Compares each file's view of a function, and of the structs that it passes, with the definition
 /// in another file.
 std::vector<Finding> compareLinkedFiles(std::span<const Boundaries* const> files);

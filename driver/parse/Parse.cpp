@@ -2,6 +2,7 @@
 
 #include "checks/config/Words.h"
 #include "checks/engine/FragmentBuilder.h"
+#include "checks/rules/AbiMismatch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "driver/parse/ErrorLog.h"
 #include "driver/parse/GapFinder.h"
@@ -60,7 +61,7 @@ class Reader {
  private:
   void makePlan() {
     const std::vector<Inclusion>& inclusions = pass_->survey().inclusions;
-    if (inclusions.empty() || inclusions.front().skipped.empty()) return;
+    if (!Plan::isNeeded(inclusions, pass_->preprocessor().getLangOpts())) return;
     const auto definitionOf = [&](StringRef name) { return pass_->externalDefinition(name); };
     Environment environment{definitionOf, {}, pass_->preprocessor().getLangOpts()};
     for (const StringRef flag : request_.setup.flags.macros)
@@ -71,7 +72,7 @@ class Reader {
   llvm::Error chooseFirstBuild() {
     if (!plan_) return llvm::Error::success();
     if (!request_.readsAllBranches) switches_ = plan_->showing(request_.wantedLine);
-    if (switches_.empty() && request_.mayGuessFlags && !plan_->startsWithCode())
+    if (switches_.empty() && request_.mayGuessFlags && plan_->lacksFirstCode())
       switches_ = plan_->next();
     if (switches_.empty()) return llvm::Error::success();
     if (llvm::Error error = preprocess()) return error;
@@ -195,6 +196,8 @@ void addPass(UnitAnalysis pass, const Variant& variant, UnitAnalysis& unit) {
     return;
   }
   for (const Gap& gap : pass.report.file.gaps) unit.report.file.addGap(gap);
+  for (Finding& finding : pass.report.findings)
+    addMismatch(std::move(finding), unit.report.findings);
   addVariant(unit.fragment, std::move(pass.fragment));
 }
 

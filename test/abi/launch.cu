@@ -61,3 +61,47 @@ void each_branch_packs_its_own(float* out, int small, int64_t large, bool fits) 
   }
   cudaLaunchKernel(kernel, dim3(1), dim3(1), args, 0, 0);
 }
+
+void one_branch_packs_wrongly(float* out, int small, int64_t large, bool fits) {
+  void* args[] = {&out, &large};
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: high: argument 2 of 'fill': 'small' is written as int
+  if (fits) args[1] = &small;
+  cudaLaunchKernel((const void*)fill, dim3(1), dim3(1), args, 0, 0);
+}
+
+void a_later_test_picks_the_kernel(float* out, int small, int64_t large) {
+  void* args[] = {&out, &large};
+  if (large < 100) args[1] = &small;
+  if (large >= 100) cudaLaunchKernel((const void*)generic<int64_t>, dim3(1), dim3(1), args, 0, 0);
+  if (large < 100) cudaLaunchKernel((const void*)generic<int>, dim3(1), dim3(1), args, 0, 0);
+}
+
+static void run(const void* kernel, void** args) { cudaLaunchKernel(kernel, dim3(1), dim3(1), args, 0, 0); }
+static void run_fill(void** args) { run((const void*)fill, args); }
+static void run_with(const void* kernel, float* out, short tiny) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: high: argument 2 of 'fill': 'tiny' is written as short
+  void* args[] = {&out, &tiny};
+  run(kernel, args);
+}
+static void run_widened(const void* kernel, void** args) {
+  int64_t wide = *static_cast<int*>(args[1]);
+  args[1] = &wide;
+  run(kernel, args);
+}
+
+void through_helpers(float* out, int count, int repacked) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: high: argument 2 of 'fill': 'count' is written as int
+  void* args[] = {&out, &count};
+  run_fill(args);
+  run_with((const void*)fill, out, 1);
+  void* others[] = {&out, &repacked};
+  run_widened((const void*)fill, others);
+}
+
+#ifdef WITH_EXTRA
+void in_another_build(float* out, int extra) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: high: argument 2 of 'fill': 'extra' is written as int
+  void* args[] = {&out, &extra};
+  cudaLaunchKernel((const void*)fill, dim3(1), dim3(1), args, 0, 0);
+}
+#endif

@@ -28,6 +28,20 @@ constexpr LaunchFunction kLaunchFunctions[] = {
     {"hipExtLaunchKernel", 0, 3},
 };
 
+/// A kernel or a list of arguments, and what makes it the one.
+struct Option {
+  Signature signature;
+  PointerFlow::Source source;
+};
+
+/// A launch that a function makes. Its callers give what is a parameter of it.
+struct Route {
+  std::optional<unsigned> kernelParameter;
+  std::optional<unsigned> listParameter;
+  std::vector<Option> kernels;
+  std::vector<Option> lists;
+};
+
 /// Also where errors or templates have left the call unresolved.
 std::string calleeName(const clang::CallExpr& call) {
   if (const auto* overloads = dyn_cast<clang::OverloadExpr>(call.getCallee()->IgnoreParens()))
@@ -51,18 +65,21 @@ class FactFinder {
     addDeclarationsIn(*context_.getTranslationUnitDecl());
     // The list grows as bodies name other functions.
     for (size_t index = 0; index < functions_.size(); ++index) {
-      const FunctionDecl* function = functions_[index];
-      addIfLinked(*function);
-      const clang::Stmt* body = function->getBody();
-      if (!body) continue;
-      PointerFlow::walk(context_, *body, [&](const clang::Stmt& part, const PointerFlow& flow) {
-        visit(part, *function, flow);
-      });
+      addIfLinked(*functions_[index]);
+      walk(*functions_[index]);
     }
     return std::move(facts_);
   }
 
  private:
+  void walk(const FunctionDecl& function) {
+    const clang::Stmt* body = function.getBody();
+    if (!body || !walked_.insert(&function).second) return;
+    PointerFlow::walk(context_, *body, [&](const clang::Stmt& part, const PointerFlow& flow) {
+      visit(part, function, flow);
+    });
+  }
+
   void addDeclarationsIn(const clang::DeclContext& scope) {
     // Loading all of a precompiled preamble would take longer than the analysis.
     for (const clang::Decl* declaration : scope.noload_decls()) {
@@ -101,47 +118,81 @@ class FactFinder {
     if (!call || call->getNumArgs() == 0 || !calls_.insert(call).second) return;
     const std::string name = calleeName(*call);
     if (llvm::StringRef(name).contains(kCInterfaceMarker)) addPackedCall(*call, function, flow);
-    for (const LaunchFunction& launch : kLaunchFunctions) {
-      if (name == launch.name && launch.list < call->getNumArgs())
-        addLaunch(*call, launch, function, flow);
-    }
+    for (const LaunchFunction& launch : kLaunchFunctions)
+      if (name == launch.name) return follow({launch.kernel, launch.list}, *call, function, flow);
+    const FunctionDecl* callee = call->getDirectCallee();
+    const FunctionDecl* helper = callee ? callee->getDefinition() : nullptr;
+    if (!functions_.contains(helper) || llvm::isa<clang::CXXOperatorCallExpr>(call)) return;
+    walk(*helper);
+    for (Route& route : routes_.lookup(helper)) follow(std::move(route), *call, function, flow);
   }
 
   void addPackedCall(const clang::CallExpr& call, const FunctionDecl& function,
                      const PointerFlow& flow) {
-    std::optional<Signature> packed = packing(call, 0, function, flow);
-    if (!packed)
-      packed = {.name = function.getQualifiedNameAsString(),
-                .site = layouts_.siteOf(call.getSourceRange()),
-                .slotsUnknown = true};
-    packed->symbol = calleeName(call);
-    facts_.boundaries.packedCalls.push_back(std::move(*packed));
+    std::vector<Option> lists = listsOf(call.getArg(0), function, flow);
+    Signature packed = lists.size() == 1 ? std::move(lists.front().signature)
+                                         : Signature{.name = function.getQualifiedNameAsString(),
+                                                     .site = layouts_.siteOf(call.getSourceRange()),
+                                                     .slotsUnknown = true};
+    packed.symbol = calleeName(call);
+    facts_.boundaries.packedCalls.push_back(std::move(packed));
   }
 
-  void addLaunch(const clang::CallExpr& call, const LaunchFunction& launch,
-                 const FunctionDecl& function, const PointerFlow& flow) {
-    const std::optional<Signature> packed = packing(call, launch.list, function, flow);
-    if (!packed) return;
-    std::vector<const Expr*> choices = {call.getArg(launch.kernel)};
-    while (!choices.empty()) {
-      const Expr* kernel = flow.originOf(choices.back());
-      choices.pop_back();
-      if (const auto* choice = dyn_cast<clang::ConditionalOperator>(kernel)) {
-        choices.insert(choices.end(), {choice->getFalseExpr(), choice->getTrueExpr()});
-      } else if (std::optional<Signature> signature = kernelSignature(kernel)) {
-        facts_.launches.push_back({*packed, std::move(*signature)});
-      }
+  /// Fills in what `call` gives to the launch. What is still a parameter is left to the callers.
+  void follow(Route route, const clang::CallExpr& call, const FunctionDecl& function,
+              const PointerFlow& flow) {
+    const auto takeArgument = [&](std::optional<unsigned>& position) {
+      const Expr* argument =
+          position && *position < call.getNumArgs() ? call.getArg(*position) : nullptr;
+      const clang::ParmVarDecl* own = argument ? flow.parameterOf(argument) : nullptr;
+      position.reset();
+      if (own && own->getDeclContext() == &function) position = own->getFunctionScopeIndex();
+      return argument;
+    };
+    if (const Expr* kernel = takeArgument(route.kernelParameter)) {
+      for (const PointerFlow::Source& source : flow.sourcesOf(kernel))
+        if (std::optional<Signature> signature = kernelSignature(source.expression))
+          route.kernels.push_back({std::move(*signature), source});
+      if (!route.kernels.empty()) route.kernelParameter.reset();
     }
+    if (const Expr* list = takeArgument(route.listParameter))
+      route.lists = listsOf(list, function, flow);
+    if (route.kernelParameter || route.listParameter) {
+      // Each level of helpers can multiply the launches, and a dispatcher's are much alike.
+      constexpr size_t kMostRoutes = 256;
+      if (routes_[&function].size() < kMostRoutes) routes_[&function].push_back(std::move(route));
+      return;
+    }
+    for (const Option& kernel : route.kernels)
+      for (const Option& list : route.lists)
+        if (!list.source.excludes(kernel.source))
+          facts_.launches.push_back(
+              {list.signature, kernel.signature, meet(list.source, kernel.source)});
   }
 
-  std::optional<Signature> packing(const clang::CallExpr& call, unsigned list,
-                                   const FunctionDecl& function, const PointerFlow& flow) {
-    const auto slots = flow.slotsOf(call.getArg(list));
-    if (!slots) return std::nullopt;
-    Signature packed{.name = function.getQualifiedNameAsString(),
-                     .site = layouts_.siteOf(call.getArg(list)->getSourceRange())};
-    for (const Expr* slot : *slots) packed.slots.push_back(pointeeOf(slot));
-    return packed;
+  /// Whether some run takes both, if their outcomes do not contradict each other.
+  static bool meet(const PointerFlow::Source& a, const PointerFlow::Source& b) {
+    return !a.isDoubtful && !b.isDoubtful &&
+           (std::ranges::includes(a.outcomes, b.outcomes) ||
+            std::ranges::includes(b.outcomes, a.outcomes));
+  }
+
+  /// One list with the slots that are the same on every path, and one for each source of another.
+  std::vector<Option> listsOf(const Expr* list, const FunctionDecl& function,
+                              const PointerFlow& flow) {
+    const auto slots = flow.slotsOf(list);
+    if (!slots) return {};
+    const Signature blank{.name = function.getQualifiedNameAsString(),
+                          .site = layouts_.siteOf(list->getSourceRange()),
+                          .slots = std::vector(slots->size(), pointeeOf(nullptr))};
+    std::vector<Option> lists{{blank}};
+    for (const auto [position, slot] : llvm::enumerate(*slots))
+      for (const PointerFlow::Source& source : slot) {
+        Option& option =
+            source.outcomes.empty() ? lists.front() : lists.emplace_back(blank, source);
+        option.signature.slots[position] = pointeeOf(source.expression);
+      }
+    return lists;
   }
 
   Layout pointeeOf(const Expr* pointer) {
@@ -239,6 +290,8 @@ class FactFinder {
   TypeLayouts layouts_;
   llvm::SetVector<const FunctionDecl*> functions_;
   llvm::DenseSet<const clang::CallExpr*> calls_;
+  llvm::DenseSet<const FunctionDecl*> walked_;
+  llvm::DenseMap<const FunctionDecl*, std::vector<Route>> routes_;
   AbiFacts facts_;
 };
 

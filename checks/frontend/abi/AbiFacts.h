@@ -16,6 +16,7 @@ namespace widthlint {
 struct PackedLaunch {
   Signature call;
   Signature kernel;
+  bool isCertain = true;  ///< False if the branches that pick the two may never meet.
 };
 
 struct AbiFacts {

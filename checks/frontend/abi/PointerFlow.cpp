@@ -13,7 +13,12 @@ using clang::Expr;
 using llvm::dyn_cast;
 using llvm::dyn_cast_if_present;
 using llvm::isa;
-using Slots = std::vector<const Expr*>;
+using Slot = PointerFlow::Slot;
+using Source = PointerFlow::Source;
+using Slots = std::vector<Slot>;
+
+/// Each `if` can double the sources of a pointer. With more than these, it is unknown.
+constexpr size_t kMostSources = 16;
 
 const clang::VarDecl* variableOf(const Expr* expression) {
   const auto* reference = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenCasts());
@@ -50,11 +55,50 @@ bool isLoop(const clang::Stmt& statement) {
 }
 
 bool isBranch(const clang::Stmt& statement) {
-  return isLoop(statement) || isa<clang::IfStmt, clang::SwitchStmt, clang::CXXTryStmt,
+  return isLoop(statement) || isa<clang::SwitchStmt, clang::CXXTryStmt,
                                   clang::AbstractConditionalOperator, clang::LambdaExpr>(statement);
 }
 
+/// Whether the code after the statement is not reached from it.
+bool leaves(const clang::Stmt* statement) {
+  if (const auto* block = dyn_cast_if_present<clang::CompoundStmt>(statement))
+    return !block->body_empty() && leaves(block->body_back());
+  if (const auto* expression = dyn_cast_if_present<Expr>(statement)) {
+    const auto* call = dyn_cast<clang::CallExpr>(expression->IgnoreImplicit());
+    return isa<clang::CXXThrowExpr>(expression->IgnoreImplicit()) ||
+           (call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn());
+  }
+  return llvm::isa_and_present<clang::ReturnStmt>(statement);
+}
+
+bool isSame(const Slot& a, const Slot& b) {
+  return std::ranges::equal(a, b, {}, &Source::expression, &Source::expression);
+}
+
+/// `first` where `outcome` holds, and else `second`.
+Slot either(PointerFlow::Outcome outcome, Slot first, Slot second) {
+  if (isSame(first, second)) return first;
+  for (Source& source : first) source.outcomes.insert(outcome);
+  for (Source& source : second) source.outcomes.emplace(outcome.first, !outcome.second);
+  llvm::append_range(first, second);
+  return first.size() <= kMostSources ? first : Slot();
+}
+
+/// What is left of the slot where `outcome` holds.
+void narrow(Slot& slot, PointerFlow::Outcome outcome) {
+  const Source path{.outcomes = {outcome}};
+  std::erase_if(slot, [&](const Source& source) { return source.excludes(path); });
+  for (Source& source : slot)
+    if (source.outcomes.erase(outcome) == 0) source.isDoubtful |= !source.outcomes.empty();
+}
+
 }  // namespace
+
+bool PointerFlow::Source::excludes(const Source& other) const {
+  return llvm::any_of(outcomes, [&](const Outcome& outcome) {
+    return other.outcomes.contains({outcome.first, !outcome.second});
+  });
+}
 
 void PointerFlow::walk(const clang::ASTContext& context, const clang::Stmt& body, Visit visit) {
   PointerFlow(context, visit).step(&body);
@@ -62,7 +106,9 @@ void PointerFlow::walk(const clang::ASTContext& context, const clang::Stmt& body
 
 void PointerFlow::step(const clang::Stmt* statement) {
   if (!statement) return;
-  if (isBranch(*statement)) {
+  if (const auto* choice = dyn_cast<clang::IfStmt>(statement); choice && choice->getCond()) {
+    stepIf(*choice);
+  } else if (isBranch(*statement)) {
     stepBranches(*statement);
   } else {
     for (const clang::Stmt* child : statement->children()) step(child);
@@ -83,27 +129,74 @@ void PointerFlow::step(const clang::Stmt* statement) {
   }
 }
 
+PointerFlow::State PointerFlow::join(State first, const State& second,
+                                     llvm::function_ref<void(Slot&, const Slot&)> joinSlots) {
+  std::erase_if(first, [&](const auto& known) {
+    const auto other = second.find(known.first);
+    return other == second.end() || other->second.counter != known.second.counter ||
+           other->second.slots.size() != known.second.slots.size();
+  });
+  for (auto& [variable, contents] : first)
+    for (auto [slot, other] : llvm::zip(contents.slots, second.at(variable).slots))
+      joinSlots(slot, other);
+  return first;
+}
+
 void PointerFlow::stepBranches(const clang::Stmt& statement) {
   const State before = state_;
   State after = before;
   for (const clang::Stmt* child : statement.children()) {
+    // A case or an iteration may be picked by what picked a source.
+    for (Contents& contents : llvm::make_second_range(state_))
+      for (Slot& slot : contents.slots)
+        for (Source& source : slot) source.isDoubtful |= !source.outcomes.empty();
     step(child);
-    for (auto known = after.begin(); known != after.end();) {
-      const auto now = state_.find(known->first);
-      Contents& contents = known->second;
-      if (now == state_.end() || now->second.counter != contents.counter ||
-          now->second.slots.size() != contents.slots.size()) {
-        known = after.erase(known);
-        continue;
-      }
-      for (auto [slot, current] : llvm::zip(contents.slots, now->second.slots)) {
-        if (slot != current) slot = nullptr;
-      }
-      ++known;
-    }
+    after = join(std::move(after), state_, [](Slot& slot, const Slot& other) {
+      if (!isSame(slot, other)) slot.clear();
+    });
     state_ = before;
   }
   state_ = std::move(after);
+}
+
+PointerFlow::Outcome PointerFlow::outcomeOf(const Expr* condition, bool holds) const {
+  condition = condition->IgnoreParenImpCasts();
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(condition);
+      unary && unary->getOpcode() == clang::UO_LNot)
+    return outcomeOf(unary->getSubExpr(), !holds);
+  llvm::FoldingSetNodeID syntax;
+  condition->Profile(syntax, context_, /*Canonical=*/true);
+  return {syntax.ComputeHash(), holds};
+}
+
+void PointerFlow::stepIf(const clang::IfStmt& statement) {
+  step(statement.getInit());
+  step(statement.getConditionVariableDeclStmt());
+  step(statement.getCond());
+  const State before = state_;
+  // Hashing each condition would cost more than the rest of the walk.
+  const auto outcome = [&](bool holds) { return outcomeOf(statement.getCond(), holds); };
+  const auto run = [&](const clang::Stmt* arm, bool holds) {
+    for (Contents& contents : llvm::make_second_range(state_))
+      for (Slot& slot : contents.slots)
+        if (llvm::any_of(slot, [](const Source& source) { return !source.outcomes.empty(); }))
+          narrow(slot, outcome(holds));
+    step(arm);
+    return std::exchange(state_, before);
+  };
+  bool constant = false;
+  if (statement.isConstexpr() && !statement.getCond()->isValueDependent() &&
+      statement.getCond()->EvaluateAsBooleanCondition(constant, context_))
+    return step(constant ? statement.getThen() : statement.getElse());
+  State ifTrue = run(statement.getThen(), true);
+  State ifFalse = run(statement.getElse(), false);
+  if (leaves(statement.getThen()) || leaves(statement.getElse())) {
+    state_ = std::move(leaves(statement.getThen()) ? ifFalse : ifTrue);
+    return;
+  }
+  state_ = join(std::move(ifTrue), ifFalse, [&](Slot& slot, const Slot& other) {
+    if (!isSame(slot, other)) slot = either(outcome(true), std::move(slot), other);
+  });
 }
 
 void PointerFlow::declare(const clang::VarDecl& variable) {
@@ -111,7 +204,7 @@ void PointerFlow::declare(const clang::VarDecl& variable) {
   const Expr* initializer = variable.getInit();
   state_.erase(&variable);
   if (type->isPointerType()) {
-    state_[&variable].slots = {initializer ? originOf(initializer) : nullptr};
+    state_[&variable].slots = {initializer ? sourcesOf(initializer) : Slot()};
   } else if (type->isIntegerType()) {
     if (initializer && isa<clang::IntegerLiteral>(initializer->IgnoreParenImpCasts()))
       state_[&variable].counter = indexOf(initializer);
@@ -141,7 +234,7 @@ std::optional<Slots> PointerFlow::initialSlots(const Expr* initializer) const {
   if (list->getNumInits() == 1 && isa<clang::InitListExpr>(list->getInit(0)))
     return initialSlots(list->getInit(0));
   Slots slots;
-  for (const Expr* element : list->inits()) slots.push_back(originOf(element));
+  for (const Expr* element : list->inits()) slots.push_back(sourcesOf(element));
   if (const auto* array = context_.getAsConstantArrayType(list->getType());
       array && array->getZExtSize() <= kMostLeaves)
     slots.resize(array->getZExtSize());
@@ -163,18 +256,22 @@ std::optional<uint64_t> PointerFlow::indexOf(const Expr* index) const {
 
 void PointerFlow::assign(const Expr* target, const Expr* value) {
   const auto [list, index] = splitSubscript(target);
+  changed_.insert(variableOf(list ? list : target));
   const auto known = state_.find(variableOf(list ? list : target));
   if (known == state_.end()) return;
   Slots& slots = known->second.slots;
   const bool isPointer = known->first->getType()->isPointerType();
   if (isPointer && list) {
     // A store through a pointer, which may be another name for a list.
-    if (slots.front()) state_.erase(variableOf(slots.front()));
+    for (const Source& source : Slot(slots.front())) {
+      changed_.insert(variableOf(source.expression));
+      state_.erase(variableOf(source.expression));
+    }
     return;
   }
   const std::optional<uint64_t> position = list ? indexOf(index) : 0;
   if (position && *position < slots.size()) {
-    slots[*position] = value ? originOf(value) : nullptr;
+    slots[*position] = value ? sourcesOf(value) : Slot();
   } else {
     state_.erase(known);
   }
@@ -194,9 +291,11 @@ void PointerFlow::call(const clang::CallExpr& call) {
   if (const auto* method = dyn_cast<clang::CXXMemberCallExpr>(&call)) {
     const auto known = state_.find(variableOf(method->getImplicitObjectArgument()));
     const llvm::StringRef name = methodName(*method);
+    if (name != "data" && name != "size")
+      changed_.insert(variableOf(method->getImplicitObjectArgument()));
     if (known != state_.end() && isPointerContainer(known->first->getType())) {
       if ((name == "push_back" || name == "emplace_back") && call.getNumArgs() == 1) {
-        known->second.slots.push_back(originOf(call.getArg(0)));
+        known->second.slots.push_back(sourcesOf(call.getArg(0)));
       } else if (name != "data" && name != "size" && name != "reserve") {
         state_.erase(known);
       }
@@ -212,18 +311,48 @@ void PointerFlow::call(const clang::CallExpr& call) {
     const clang::VarDecl* variable = variableOf(address ? address->getSubExpr() : argument);
     if (variable && (address || argument->isLValue() || variable->getType()->isArrayType()))
       state_.erase(variable);
+    if (variable && (address || argument->isLValue() ||
+                     (variable->getType()->isPointerType() &&
+                      variable->getType()->getPointeeType()->isPointerType())))
+      changed_.insert(variable);
   }
 }
 
-const Expr* PointerFlow::originOf(const Expr* pointer) const {
+Slot PointerFlow::sourcesOf(const Expr* pointer) const {
   // Casts from an integer hide what it points to, and the walk stops at that integer.
   pointer = pointer->IgnoreParenCasts();
-  const auto known = state_.find(variableOf(pointer));
-  if (known == state_.end() || !known->first->getType()->isPointerType()) return pointer;
-  const Expr* origin = known->second.slots.front();
-  // A typed pointer says more than the `malloc` that it came from.
-  const bool typed = !known->first->getType()->isVoidPointerType();
-  return origin && !(typed && origin->getType()->isVoidPointerType()) ? origin : pointer;
+  Slot sources;
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(pointer)) {
+    sources = either(outcomeOf(choice->getCond(), true), sourcesOf(choice->getTrueExpr()),
+                     sourcesOf(choice->getFalseExpr()));
+    bool constant = false;
+    if (!choice->getCond()->isValueDependent() &&
+        choice->getCond()->EvaluateAsBooleanCondition(constant, context_))
+      sources = sourcesOf(constant ? choice->getTrueExpr() : choice->getFalseExpr());
+  } else if (const auto known = state_.find(variableOf(pointer));
+             known != state_.end() && known->first->getType()->isPointerType()) {
+    sources = known->second.slots.front();
+    // A typed pointer says more than the `malloc` that it came from.
+    for (Source& source : sources)
+      if (!known->first->getType()->isVoidPointerType() &&
+          source.expression->getType()->isVoidPointerType())
+        source.expression = pointer;
+  }
+  return sources.empty() ? Slot{{pointer}} : sources;
+}
+
+const Expr* PointerFlow::originOf(const Expr* pointer) const {
+  const Slot sources = sourcesOf(pointer);
+  return sources.size() == 1 ? sources.front().expression : pointer->IgnoreParenCasts();
+}
+
+const clang::ParmVarDecl* PointerFlow::parameterOf(const Expr* pointer) const {
+  pointer = originOf(pointer);
+  if (const auto* method = dyn_cast<clang::CXXMemberCallExpr>(pointer);
+      method && methodName(*method) == "data")
+    pointer = method->getImplicitObjectArgument();
+  const auto* parameter = dyn_cast_if_present<clang::ParmVarDecl>(variableOf(pointer));
+  return changed_.contains(parameter) ? nullptr : parameter;
 }
 
 std::optional<Slots> PointerFlow::slotsOf(const Expr* list) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -10,32 +11,49 @@ namespace clang {
 class ASTContext;
 class CallExpr;
 class Expr;
+class IfStmt;
+class ParmVarDecl;
 class Stmt;
 class VarDecl;
 }  // namespace clang
 
 namespace widthlint {
 
-/// Walks a function in order, and remembers which address each local pointer, and each element of
-/// a local list of pointers, was given last. What depends on a branch is forgotten after it.
+/// Walks a function in order, and remembers which addresses each local pointer, and each element of
+/// a local list of pointers, may have been given last. It follows the arms of an `if`, and forgets
+/// what a loop or a `switch` changes.
 class PointerFlow {
  public:
+  /// The outcome of a condition, which is known by a hash of its syntax.
+  using Outcome = std::pair<unsigned, bool>;
+
+  /// One thing that a pointer may be.
+  struct Source {
+    const clang::Expr* expression = nullptr;  ///< Without its casts.
+    std::set<Outcome> outcomes;               ///< Those that make it the one.
+    bool isDoubtful = false;                  ///< A later test may rule it out.
+
+    bool excludes(const Source& other) const;
+  };
+  using Slot = std::vector<Source>;  ///< Empty if it is not known.
+
   /// `visit` sees each statement after its parts, and may ask what is known there.
   using Visit = llvm::function_ref<void(const clang::Stmt&, const PointerFlow&)>;
   static void walk(const clang::ASTContext& context, const clang::Stmt& body, Visit visit);
 
-  /// The pointer without its casts, or what was assigned to it if it is a variable.
-  const clang::Expr* originOf(const clang::Expr* pointer) const;
+  /// The pointer itself, or what was assigned to it if it is a variable. Never empty.
+  Slot sourcesOf(const clang::Expr* pointer) const;
 
-  /// The origins of the elements of a `void **`, null where unknown; nothing if their number is.
-  std::optional<std::vector<const clang::Expr*>> slotsOf(const clang::Expr* list) const;
+  /// The elements of a `void **`; nothing if their number is not known.
+  std::optional<std::vector<Slot>> slotsOf(const clang::Expr* list) const;
+
+  /// The parameter that `pointer` is, or whose `data()` it is, if nothing has changed that so far.
+  const clang::ParmVarDecl* parameterOf(const clang::Expr* pointer) const;
 
  private:
   struct Contents {
-    std::vector<const clang::Expr*> slots;  ///< One for a plain pointer.
-    std::optional<uint64_t> counter;        ///< For an integer, as in `args[count++]`.
-
-    friend bool operator==(const Contents&, const Contents&) = default;
+    std::vector<Slot> slots;          ///< One for a plain pointer.
+    std::optional<uint64_t> counter;  ///< For an integer, as in `args[count++]`.
   };
   using State = std::map<const clang::VarDecl*, Contents>;
 
@@ -43,16 +61,23 @@ class PointerFlow {
 
   void step(const clang::Stmt* statement);
   void stepBranches(const clang::Stmt& statement);
+  void stepIf(const clang::IfStmt& statement);
+  /// Forgets each variable that differs in the two, unless `joinSlots` can merge its elements.
+  static State join(State first, const State& second,
+                    llvm::function_ref<void(Slot&, const Slot&)> joinSlots);
+  const clang::Expr* originOf(const clang::Expr* pointer) const;
+  Outcome outcomeOf(const clang::Expr* condition, bool holds) const;
   void declare(const clang::VarDecl& variable);
   void assign(const clang::Expr* target, const clang::Expr* value);
   void count(const clang::Expr* target, bool up);
   void call(const clang::CallExpr& call);
   std::optional<uint64_t> indexOf(const clang::Expr* index) const;
-  std::optional<std::vector<const clang::Expr*>> initialSlots(const clang::Expr* initializer) const;
+  std::optional<std::vector<Slot>> initialSlots(const clang::Expr* initializer) const;
 
   const clang::ASTContext& context_;
   Visit visit_;
   State state_;
+  std::set<const clang::VarDecl*> changed_;  ///< Assigned, or handed to code that may do so.
 };
 
 }  // namespace widthlint

@@ -48,9 +48,10 @@ bool isUnderIfZero(const Directives& directives, int id) {
 
 }  // namespace
 
-Builds::Builds(const Directives& directives, const Environment& environment)
+Builds::Builds(const Directives& directives, const Environment& environment,
+               std::vector<int> wanted)
     : directives_(directives), callResults_(directives.branches.size()) {
-  std::vector<int> roots;
+  std::vector<int> roots = std::move(wanted);
   for (const Directive& directive : directives.all) {
     if (isUnderIfZero(directives, directive.branch)) continue;
     if (!directive.name.empty())

@@ -33,7 +33,8 @@ class Builds {
     bool areAll = false;          ///< If none was found, no build has the branch.
   };
 
-  Builds(const Directives& directives, const Environment& environment);
+  /// It follows the branches of the main file, and those of headers that are `wanted`.
+  Builds(const Directives& directives, const Environment& environment, std::vector<int> wanted);
 
   const Outcome& outcomeOf(const Switches& switches);
 

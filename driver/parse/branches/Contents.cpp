@@ -125,7 +125,7 @@ class ContentReader {
     content.matters |=
         isOperand || mayBearOnIndices(piece) || computingMacros_.contains(piece.front().text);
     content.guards |= mayBeGuard(piece);
-    content.widens |= hasWord(piece, {"long", "int64_t", "uint64_t", "size_t", "ptrdiff_t"});
+    content.widens |= llvm::any_of(piece, namesWideType);
   }
 
   void readDeclaration(Lexemes piece, int branch, bool endsBranch) {

@@ -118,6 +118,7 @@ class FileReader {
          .first = previous < 0 ? id : result_.branches[previous].first,
          .condition = conditionOf(line[1].text, line.drop_front(2)),
          .isInMainFile = isMain_,
+         .inclusion = static_cast<int>(&file_ - inclusions_.data()),
          .wasTaken = !file_.skips(offset),
          .offset = offset,
          .firstLexeme = result_.code.size(),

@@ -23,6 +23,7 @@ struct Branch {
   int first = 0;      ///< Of the same `#if`.
   std::vector<Lexeme> condition;
   bool isInMainFile = false;
+  int inclusion = 0;       ///< The one that it is in.
   bool wasTaken = true;    ///< In the pass that the directives come from.
   unsigned offset = 0;     ///< Of its first token.
   size_t firstLexeme = 0;  ///< In `Directives::code`.

@@ -70,6 +70,11 @@ bool namesIntegerType(const Lexeme& lexeme) {
   return isAmong(lexeme, {"int", "unsigned", "long", "short", "uint", "ulong", "ushort"});
 }
 
+bool namesWideType(const Lexeme& lexeme) {
+  return isAmong(lexeme, {"long", "ulong", "int64_t", "uint64_t", "size_t", "ssize_t", "ptrdiff_t",
+                          "intptr_t", "uintptr_t"});
+}
+
 bool holdsArithmetic(Lexemes code) {
   for (size_t at = 0; at < code.size(); ++at)
     if (isArithmetic(at > 0 ? code[at - 1] : Lexeme(), code[at],

@@ -35,6 +35,9 @@ std::vector<Lexeme> splitIntoLexemes(llvm::StringRef text, const clang::LangOpti
 /// `int`, `size_t`, `uint32_t` and the like.
 bool namesIntegerType(const Lexeme& lexeme);
 
+/// Those of them that have 64 bits.
+bool namesWideType(const Lexeme& lexeme);
+
 /// Whether there is a subscript, a launch, or arithmetic on something that has a name.
 bool holdsArithmetic(Lexemes code);
 

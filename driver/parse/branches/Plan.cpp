@@ -4,6 +4,7 @@
 
 #include "driver/parse/branches/Plan.h"
 
+#include "driver/parse/branches/HeaderWidths.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -20,22 +21,76 @@ llvm::ArrayRef<Inclusion> copyTexts(std::vector<Inclusion>& inclusions,
 
 }  // namespace
 
+bool Plan::isNeeded(llvm::ArrayRef<Inclusion> inclusions, const clang::LangOptions& language) {
+  return !inclusions.empty() &&
+         (!inclusions.front().skipped.empty() ||
+          llvm::any_of(inclusions.drop_front(), [&](const Inclusion& header) {
+            return !skippedWidthsIn(header, language).empty();
+          }));
+}
+
+/// Such a branch is placed at the main file's `#include` that leads to it.
+std::vector<int> Plan::readHeaderWidths(llvm::ArrayRef<Inclusion> inclusions,
+                                        const clang::LangOptions& language) {
+  const auto isUsed = [&](const WidthChoice& choice) {
+    const auto isNamed = [&](const Lexeme& lexeme) { return lexeme.text == choice.name; };
+    bool isMacro = false;
+    for (const Directive& directive : directives_.all) {
+      if (llvm::any_of(directive.macro.body, isNamed)) return true;
+      isMacro |= directive.name == choice.name;
+    }
+    return llvm::any_of(directives_.code, isNamed) ||
+           llvm::count_if(directives_.namesInHeaders, isNamed) > (isMacro ? 0 : choice.definitions);
+  };
+  std::vector<int> found;
+  for (int header = 1; header < std::ssize(inclusions); ++header) {
+    const Inclusion* outermost = &inclusions[header];
+    while (outermost->includer > 0) outermost = &inclusions[outermost->includer];
+    for (const WidthChoice& choice : skippedWidthsIn(inclusions[header], language)) {
+      const auto branch = llvm::find_if(directives_.branches, [&](const Branch& each) {
+        return each.inclusion == header && each.offset == choice.offset;
+      });
+      if (branch == directives_.branches.end() || !isUsed(choice)) continue;
+      branch->line = branch->lastLine =
+          1 + inclusions.front().text.take_front(outermost->includedAt).count('\n');
+      found.push_back(static_cast<int>(branch - directives_.branches.begin()));
+      contents_[found.back()].defines = true;
+    }
+  }
+  return found;
+}
+
 Plan::Plan(std::vector<Inclusion> inclusions, const Environment& environment, const Focus& wanted)
     : directives_(copyTexts(inclusions, texts_), environment.language),
       contents_(readContents(directives_)),
-      builds_(directives_, environment) {
+      headerWidths_(readHeaderWidths(inclusions, environment.language)),
+      builds_(directives_, environment, headerWidths_) {
   for (int id = 0; id < std::ssize(contents_); ++id) {
     const Branch& branch = directives_.branches[id];
     showsCode_ |= branch.wasTaken && contents_[id].hasStatements;
-    if (!branch.isInMainFile || branch.wasTaken || !contents_[id].matters) continue;
+    const bool picksWidth = llvm::is_contained(headerWidths_, id);
+    if (!picksWidth && (!branch.isInMainFile || branch.wasTaken || !contents_[id].matters))
+      continue;
     const auto overlaps = [&](LineRange lines) {
       return lines.first <= branch.lastLine && branch.line <= lines.last;
     };
-    if (!wanted.empty() && llvm::none_of(wanted, overlaps)) continue;
+    if (!picksWidth && !wanted.empty() && llvm::none_of(wanted, overlaps)) continue;
     Builds::Solutions solutions = builds_.solve(id);
+    // A header's test of the compiler or the platform is settled by how this file is compiled.
+    const auto changesCompiler = [](const Switches& switches) {
+      return llvm::any_of(switches, [](const auto& each) { return each.first.starts_with('_'); });
+    };
+    if (picksWidth && std::erase_if(solutions.found, changesCompiler) != 0) solutions.areAll = true;
     if (!solutions.found.empty() || !solutions.areAll)
       targets_.push_back({id, std::move(solutions)});
   }
+}
+
+bool Plan::lacksFirstCode() {
+  return (!showsCode_ || builds_.outcomeOf({}).errorsInMainFile != 0) &&
+         llvm::any_of(targets_, [&](const Target& target) {
+           return directives_.branches[target.branch].isInMainFile;
+         });
 }
 
 Switches Plan::showing(unsigned line) {
@@ -136,7 +191,10 @@ Plan::News Plan::record(const Switches& switches, const Inclusion* mainFile) {
   for (Target& target : targets_) {
     const Branch& branch = directives_.branches[target.branch];
     const bool isExpected = llvm::is_contained(expected, &target);
-    if (!mainFile || !branch.isTakenIn(*mainFile)) {
+    const bool isTaken =
+        mainFile && (branch.isInMainFile ? branch.isTakenIn(*mainFile)
+                                         : builds_.outcomeOf(switches).taken[target.branch]);
+    if (!isTaken) {
       if (!isExpected) continue;
       std::erase(target.solutions.found, switches);
       target.goesAlone = target.wasRefused = true;

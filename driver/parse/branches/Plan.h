@@ -23,13 +23,16 @@ class Plan {
     bool reachesEverywhere = false;  ///< Those lines define a type, a macro or a constant.
   };
 
+  /// Whether any branch that the pass skipped may matter.
+  static bool isNeeded(llvm::ArrayRef<Inclusion> inclusions, const clang::LangOptions& language);
+
   /// `inclusions` come from a pass without switches, which need not outlive the plan. If there
   /// are `wanted` lines, only the branches that overlap them matter.
   Plan(std::vector<Inclusion> inclusions, const Environment& environment, const Focus& wanted);
 
-  /// Whether the pass without switches is worth its time: it shows a function, and no `#error` of
-  /// the main file refuses it.
-  bool startsWithCode() { return showsCode_ && builds_.outcomeOf({}).errorsInMainFile == 0; }
+  /// Whether another build should come first: the pass without switches shows no function, or an
+  /// `#error` of the main file refuses it.
+  bool lacksFirstCode();
 
   /// A build that shows the line. Empty if none is known, or none is needed.
   Switches showing(unsigned line);
@@ -54,6 +57,8 @@ class Plan {
     bool wasRefused = false;  ///< The preprocessor skipped it against expectation.
   };
 
+  std::vector<int> readHeaderWidths(llvm::ArrayRef<Inclusion> inclusions,
+                                    const clang::LangOptions& language);
   bool isPending(const Target& target) const;
   bool mayHide(int other, int branch) const;
   bool serves(const Switches& switches, const Target& target);
@@ -64,6 +69,7 @@ class Plan {
   std::deque<std::string> texts_;
   Directives directives_;
   std::vector<Content> contents_;
+  std::vector<int> headerWidths_;  ///< The skipped branches of headers that pick a width.
   Builds builds_;
   std::vector<Target> targets_;
   bool showsCode_ = false;
