@@ -16,6 +16,8 @@ using Words = std::initializer_list<StringRef>;
 constexpr const char* kAssembled =
     "holds a kernel in a string that is put together at run time, which is not analyzed";
 
+constexpr const char* kKernelHead = "__attribute__ ( ( global ) ) void ";
+
 /// These compile the text that they are given.
 constexpr StringRef kLoaders[] = {"RawKernel", "RawModule", "SourceModule"};
 
@@ -58,6 +60,13 @@ bool readsPosition(StringRef text) {
   return mentions(text, {"blockIdx.", "get_global_id(", "get_group_id(", "position_in_grid"});
 }
 
+/// `(float* x, int n) { ... blockIdx.x ... }`
+bool startsAtParameters(StringRef text) {
+  text = text.trim();
+  return text.starts_with('(') && text.ends_with('}') && text.contains("blockIdx.") &&
+         text.split(')').second.ltrim().starts_with('{');
+}
+
 std::string contentOf(StringRef source, llvm::ArrayRef<Literal> literals) {
   std::string text;
   for (const Literal& literal : literals) text += literal.in(source);
@@ -69,8 +78,9 @@ class Collector {
  public:
   Collector(const std::string& path, StringRef source) : path_(path), source_(source) {}
 
-  /// `own` are the literals of the expression itself, and `all` add those that it names.
-  void add(const Literals& own, Literals all) {
+  /// `own` are the literals of the expression itself, and `all` add those that it names. `name` is
+  /// for a kernel whose text gives it none.
+  void add(const Literals& own, Literals all, StringRef name = "kernel") {
     const std::string content = contentOf(source_, own);
     const StringRef text = content;
     const size_t heads = text.contains('(') && text.contains('{') ? countHeads(text) : 0;
@@ -85,13 +95,19 @@ class Collector {
     if (isShader) return found.addUnread(path_, line, "holds a shader, which is not analyzed");
     const std::string whole = contentOf(source_, all);
     KernelString kernel{.literals = std::move(all), .line = line};
-    if (mentions(whole, {"[[", "metal_stdlib"}) && !mentions(whole, {"__global", "__device__"}))
+    // A helper puts `__global__ void name` before such a string.
+    const bool lacksHead = heads == 0 && whole.size() == text.size() && startsAtParameters(text);
+    if (lacksHead)
+      kernel.insertions = {{own.front().begin, kKernelHead + name.str()}};
+    else if (mentions(whole, {"[[", "metal_stdlib"}) &&
+             !mentions(whole, {"__global", "__device__"}))
       kernel.dialect = Dialect::Metal;
     else if (!mentions(whole, {"__global__", "__device__"}))
       kernel.dialect = Dialect::OpenCl;
     else if (mentions(whole, {"torch::", "at::Tensor"}))
       kernel.headers = {"torch/types.h"};
-    if ((heads > 0 || text.contains("__device__")) && addIfWhole(std::move(kernel))) return;
+    if ((heads > 0 || lacksHead || text.contains("__device__")) && addIfWhole(std::move(kernel)))
+      return;
     // The later parts of one kernel are no further kernels.
     if (heads > 0 || found.gaps.empty())
       found.addUnread(path_, line, kAssembled, std::max<size_t>(heads, 1));
@@ -106,11 +122,17 @@ class Collector {
     return true;
   }
 
-  unsigned lineOf(size_t offset) const { return source_.take_front(offset).count('\n') + 1; }
-
   EmbeddedKernels found;
 
  private:
+  unsigned lineOf(size_t offset) {
+    if (lineStarts_.empty())
+      for (const StringRef line : llvm::split(source_, '\n'))
+        lineStarts_.push_back(line.data() - source_.data());
+    return llvm::upper_bound(lineStarts_, offset) - lineStarts_.begin();
+  }
+
+  std::vector<size_t> lineStarts_;
   const std::string& path_;
   StringRef source_;
 };
@@ -173,7 +195,7 @@ class PythonFinder {
          isNamed ? formats_.lookup(node[0][0].text) : Literal::Format::None, true, text);
     if (text.own.empty()) return true;
     const size_t before = collector_.found.readable.size();
-    collector_.add(text.own, text.all);
+    collector_.add(text.own, text.all, isNamed ? StringRef(node[0][0].text) : "kernel");
     if (collector_.found.readable.size() > before) noteIncluded(text.all, text.own);
     return false;
   }
@@ -269,9 +291,8 @@ class PythonFinder {
     }
     const bool isNamed =
         !name.empty() && llvm::isAlpha(name[0]) && llvm::all_of(name, isWordLetter);
-    return (types.empty() ? "" : "template < " + llvm::join(types, " , ") + " > ") +
-           "__attribute__ ( ( global ) ) void " + (isNamed ? name.str() : "elementwise") + " ( " +
-           list + " )";
+    return (types.empty() ? "" : "template < " + llvm::join(types, " , ") + " > ") + kKernelHead +
+           (isNamed ? name.str() : "elementwise") + " ( " + list + " )";
   }
 
   /// CuPy runs the operation for each `i` below the size of the arguments that are not `raw`.

@@ -39,6 +39,10 @@ size_t placeholderAt(StringRef text, Literal::Format format) {
   if (text.starts_with("%(") && text.substr(2 + wordAt(2)).starts_with(")s")) return wordAt(2) + 4;
   if (format == Literal::Format::Percent && text.starts_with('%') && text.size() > 1)
     return text[1] == '(' && upTo(')') ? upTo(')') + 1 : llvm::isAlpha(text[1]) ? 2 : 0;
+  // A helper replaces `{0}` as text. C has it only as an initializer, after which something ends.
+  if (text.size() > 3 && text[0] == '{' && llvm::isDigit(text[1]) && text[2] == '}' &&
+      text.drop_front(3).ltrim().find_first_of(";,}") != 0)
+    return 3;
   if (format != Literal::Format::Braces || !text.starts_with('{')) return 0;
   const size_t end = text.find_first_of("}\n");
   return end != StringRef::npos && text[end] == '}' ? end + 1 : 0;
