@@ -28,3 +28,7 @@ __global__ void fragment(Accumulator tile, int rows, int cols) {
   for (int row = 0; row < rows; ++row)
     for (int col = 0; col < cols; ++col) view(row, col) = 0;
 }
+template <class Fragment>
+__device__ void clear_fragment(Fragment& registers) {
+  for (int i = 0; i < size(registers); ++i) registers[i] = 0;
+}

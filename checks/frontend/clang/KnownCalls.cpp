@@ -2,6 +2,7 @@
 
 #include "checks/frontend/clang/KnownCalls.h"
 
+#include "checks/frontend/clang/Exports.h"
 #include "checks/frontend/clang/Lowering.h"
 
 namespace widthlint {
@@ -40,8 +41,14 @@ SymbolicValue Lowering::reportedSize(InputKind kind, const Call& call) {
       owner = first.is(SymbolicValue::Kind::Pointer) ? dereference(first, origin)->initial
                                                      : first.cell->initial;
   }
-  if (!owner || (!call.object && kind == InputKind::Dimension && rest.empty()))
-    return unknown(call.result, call.expression, call.object ? kind : InputKind::Unknown);
+  if (!owner || (!call.object && kind == InputKind::Dimension && rest.empty())) {
+    // On the device, `size(fragment)` is that of a tile in registers or in shared memory.
+    const bool isOfTile =
+        kind == InputKind::Dimension &&
+        (builder_.inKernel() || (frame_->function && runsOnDevice(frame_->function)));
+    const InputKind guess = isOfTile ? InputKind::Tunable : InputKind::Unknown;
+    return unknown(call.result, call.expression, call.object ? kind : guess);
+  }
   // `t.shape().dim_size(0)` and `t.Shape().Size()` are about the tensor.
   if (owner->listedTensor && (kind == InputKind::Count) == rest.empty())
     owner = owner->listedTensor;
