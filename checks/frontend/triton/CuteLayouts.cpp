@@ -331,6 +331,9 @@ std::optional<Object> Interpreter::callOnLayouts(std::string_view name, const Ca
   const auto listed = [&](const Object& modes) {
     return modes.as<Property>() ? share(*elements(modes, SIZE_MAX)) : modes;
   };
+  if (isOneOf(name, {"flatten", "flatten_to_tuple"}) &&
+      (first->as<Tuple>() || first->as<Property>()))
+    return first->as<Tuple>() ? share(leavesOf(*first)) : *first;
   if (isOneOf(name, {"make_layout", "make_ordered_layout"})) {
     const bool hasStride = name == "make_layout" && second;
     if (hasStride && second->as<Property>() && second->as<Property>()->isWide) return std::nullopt;
