@@ -1,12 +1,12 @@
 #include "checks/engine/AnalyzeAst.h"
 
 #include "checks/engine/Findings.h"
-#include "checks/engine/UnseenHosts.h"
 #include "checks/frontend/abi/AbiFacts.h"
 #include "checks/frontend/clang/Entries.h"
 #include "checks/frontend/clang/Exports.h"
 #include "checks/frontend/clang/Lowering.h"
 #include "checks/frontend/clang/Marks.h"
+#include "checks/frontend/clang/WorkItems.h"
 #include "checks/repair/Guards.h"
 #include "checks/repair/Repair.h"
 #include "checks/repair/Visibility.h"
@@ -26,17 +26,6 @@ bool isAmong(const FunctionDecl* function, llvm::ArrayRef<const FunctionDecl*> f
       functions, [&](const FunctionDecl* each) { return patternOf(each) == patternOf(function); });
 }
 
-void addDoubtsOfSource(const clang::ASTContext& context, const Program& program,
-                       std::span<Candidate> faults) {
-  const auto defines = [&](const char* macro) {
-    return context.Idents.get(macro).hasMacroDefinition();
-  };
-  if (isDeviceSource(context))
-    doubtWithoutHost(program, defines("__METAL_VERSION__") ? kMetalSample : kStringSample, faults);
-  else if (defines("SYCL_LANGUAGE_VERSION"))
-    for (Candidate& fault : faults) doubtBySample(kSyclSample, fault.finding);
-}
-
 /// Chooses the functions of one file that are lowered with free inputs.
 class AstAnalysis {
  public:
@@ -45,9 +34,8 @@ class AstAnalysis {
         exports_(findExports(unit_)),
         builder_(settings, unit_.origins, effort,
                  {repair::checkpointsIn(source_),
-                  [this](const Program& program, std::span<Candidate> faults) {
+                  [this](const Program& program, std::span<Candidate> /*faults*/) {
                     source_.observe(program);
-                    addDoubtsOfSource(unit_.context, program, faults);
                   }}) {}
 
   UnitAnalysis run(const Focus& focus, bool describesCalls, bool isOfPart) && {
@@ -118,6 +106,7 @@ class AstAnalysis {
     unit_.lowered.clear();
     unit_.freeIndexTypes.wereMet = false;
     Program program = Lowering(unit_, form).run();
+    noteSource(unit_.context, program);
     unit_.budget.valuesInFile += program.values.size();
     if (unit_.budget.keepsEntriesWhole) admitWhatWasLeftOut(program);
     if (unit_.freeIndexTypes.wereMet && !doubt) withFreeIndexTypes_.insert(form);
@@ -134,10 +123,13 @@ class AstAnalysis {
     const bool isStray = isDeviceSource(unit_.context) && program.launches.empty() &&
                          !isKernel(form) && runsOnDevice(form);
     Function& added = builder_.add(std::move(function), std::move(program), doubt);
-    if (isStray && added.outcome)
-      for (Candidate& fault : added.outcome->faults)
-        fault.finding.reasons.push_back(
-            because(Why::UncalledHelper, "no kernel was seen to call it"));
+    if (!added.outcome || added.outcome->faults.empty()) return;
+    const bool isNarrowVariant = isDeviceSource(unit_.context) && hasWideVariant(form);
+    for (Candidate& fault : added.outcome->faults) {
+      std::vector<Reason>& reasons = fault.finding.reasons;
+      if (isStray) reasons.push_back(because(Why::UncalledHelper, "no kernel was seen to call it"));
+      if (isNarrowVariant) reasons.push_back(because(Why::WideVariant));
+    }
   }
 
   /// A check makes up for these with other analyses. The limits of one entry point cannot.

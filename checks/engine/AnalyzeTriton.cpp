@@ -1,7 +1,6 @@
 #include "checks/engine/AnalyzeTriton.h"
 
 #include "checks/config/UnsavedFiles.h"
-#include "checks/engine/Samples.h"
 #include "checks/frontend/library/Library.h"
 #include "checks/frontend/triton/Entries.h"
 #include "checks/frontend/triton/Guards.h"
@@ -149,7 +148,6 @@ class FileAnalysis {
       adviseOnOccupancy(fault.finding);
       if (fault.finding.guard.empty()) spellConditions(fault.conditions);
       admitGuessedType(fault.finding, lowered.guessedInputs);
-      if (lowered.isCute) doubtBySample(kCuteSample, fault.finding);
       if (entry.isKernel && !lowered.readsProgramId)
         fault.finding.reasons.push_back(because(Why::UncalledHelper));
     }

@@ -2,6 +2,7 @@
 
 #include "checks/analysis/Hashes.h"
 #include "checks/engine/Candidates.h"
+#include "checks/engine/ClearCases.h"
 #include "checks/explain/GuardHints.h"
 #include "checks/explain/Positions.h"
 #include "checks/model/Traversal.h"
@@ -41,7 +42,12 @@ class ProgramCheck {
   Outcome run() && {
     const std::vector<Sink> updates = unsolvedUpdates(program_);
     std::map<OriginId, Safety> byOrigin;
-    for (Sink& sink : program_.sinks) {
+    // A launch's sizes are few and cheap, so no hard kernel may use up the budget before them.
+    std::vector<Sink*> ordered;
+    for (const bool isLaunch : {true, false})
+      for (Sink& sink : program_.sinks)
+        if ((sink.kind == SinkKind::Launch) == isLaunch) ordered.push_back(&sink);
+    for (Sink& sink : llvm::make_pointee_range(ordered)) {
       Safety safety = Safety::Safe;
       if (sink.isOpen && work_ > 3 * mostWork_ && examiner_.mayGoWrong(sink.value))
         safety = giveUp({});
@@ -172,7 +178,8 @@ class ProgramCheck {
     if (wraps && answer.witness) fault.positions = positionsUnder(program_, sink, *answer.witness);
     if (std::optional<Candidate> candidate =
             candidateOf(fault, question, std::move(doubts), sizes_))
-      outcome_.faults.push_back(std::move(*candidate));
+      doubtUnlessClear(outcome_.faults.emplace_back(std::move(*candidate)), fault, checker_.names_,
+                       checker_.settings_.largestBuffer);
     return safety;
   }
 

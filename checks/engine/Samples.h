@@ -1,39 +1,37 @@
 #pragma once
 
-// How many of a front end's findings were real, in a random sample from a real project. Those of a
-// front end that falls short stay low. docs/languages.md says how to draw a new sample.
+// How many of a front end's findings were real, in a random sample from real projects. Those of a
+// front end that falls short stay low. docs/languages.md has the method.
 
-#include <algorithm>
+#include <optional>
 #include <string_view>
 
-#include "checks/model/Finding.h"
+#include "checks/model/Program.h"
 
 namespace widthlint {
 
 struct Sample {
   std::string_view source;
-  unsigned real;
-  unsigned drawn;
+  unsigned real = 0;
+  unsigned drawn = 0;
+  bool isOfClearCases = true;  ///< Only they were drawn, and only they may be shown (ClearCases.h).
+
+  bool passes() const {
+    // With fewer, the findings would cost a reader more than they give at the default level.
+    constexpr unsigned kLeastPercentReal = 70;
+    return real * 100 >= drawn * kLeastPercentReal;
+  }
 };
 
-/// With fewer, the findings would cost a reader more than they give at the default level.
-inline constexpr unsigned kLeastPercentReal = 70;
-
-inline constexpr Sample kSyclSample{"SYCL", 16, 20};
-inline constexpr Sample kMetalSample{"Metal", 5, 20};
-inline constexpr Sample kStringSample{"strings", 2, 12};
-inline constexpr Sample kCuteSample{"the CuTe DSL", 3, 20};
-
-/// Most false ones of each sample were ruled out by a host that is not followed.
-inline void doubtBySample(const Sample& sample, Finding& finding) {
-  const auto isDoubted = [](const Reason& reason) { return reason.is(Why::UnfollowedGuard); };
-  if (sample.real * 100 >= sample.drawn * kLeastPercentReal ||
-      std::ranges::any_of(finding.reasons, isDoubted))
-    return;
-  finding.reasons.push_back(because(
-      Why::UnfollowedGuard, "its host may rule it out: in " + std::string(sample.source) + ", " +
-                                std::to_string(sample.real) + " of " +
-                                std::to_string(sample.drawn) + " sampled findings were real"));
+/// Nothing for source whose findings are graded by their sizes alone.
+constexpr std::optional<Sample> sampleOf(SourceKind source) {
+  switch (source) {
+    case SourceKind::Sycl: return Sample{"SYCL", 19, 40, false};
+    case SourceKind::Metal: return Sample{"Metal", 15, 20};
+    case SourceKind::String: return Sample{"strings", 14, 20};
+    case SourceKind::Cute: return Sample{"the CuTe DSL", 5, 20};
+    default: return std::nullopt;
+  }
 }
 
 }  // namespace widthlint

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "checks/grade/Levels.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 
@@ -10,6 +11,23 @@ namespace widthlint {
 namespace {
 
 bool isLow(const Candidate& candidate) { return candidate.finding.level == Level::Low; }
+
+bool has(const Candidate& candidate, Why why) {
+  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(why); });
+}
+
+bool doubtsSource(const Reason& reason) {
+  return reason.is(Why::ThinEvidence) || reason.is(Why::UnprovenLanguage);
+}
+
+/// Whether it would be shown in a language that needs no sample.
+bool isLowOnlyBySource(const Candidate& candidate) {
+  if (llvm::none_of(candidate.finding.reasons, doubtsSource)) return false;
+  Finding rest{.reasons = candidate.finding.reasons};
+  std::erase_if(rest.reasons, doubtsSource);
+  grade(rest);
+  return rest.level != Level::Low;
+}
 
 void absorbSteps(Finding& into, const Finding& other) {
   // A launch that passes a limit has no narrow step, but must change all the same.
@@ -91,13 +109,21 @@ std::string fingerprintOf(const Finding& finding) {
 }
 
 std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& candidates) {
+  // Such faults go with a clear case beside them, since the reads need the repair of the write.
+  std::vector<bool> joins;
+  std::set<Site> likelySites;
+  for (const Candidate& candidate : candidates) {
+    joins.push_back(isLowOnlyBySource(candidate));
+    if (joins.back() || llvm::none_of(candidate.finding.reasons, doubtsSource))
+      likelySites.insert(candidate.finding.site);
+  }
   // The best candidate comes first, and so becomes the leader of its group.
   std::vector<size_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
   const auto strengthOf = [&](size_t index) {
     const Candidate& candidate = candidates[index];
     return std::tuple(candidate.finding.level, candidate.finding.witness.has_value(),
-                      candidate.evidence);
+                      bool{joins[index]}, !has(candidate, Why::ThinEvidence), candidate.evidence);
   };
   std::ranges::sort(order, [&](size_t a, size_t b) {
     if (const auto strength = strengthOf(a) <=> strengthOf(b); strength != 0) return strength > 0;
@@ -108,12 +134,15 @@ std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& 
     while (leaders[rank] != rank) rank = leaders[rank];
     return rank;
   };
-  std::map<std::string, size_t> firstWithCause;
+  std::map<std::pair<bool, std::string_view>, size_t> firstWithCause;
   for (size_t rank = 0; rank < order.size(); ++rank) {
     leaders[rank] = rank;
     const Candidate& candidate = candidates[order[rank]];
+    // Where nearly all is low, the doubtful faults would tie a whole kernel into one finding.
+    const bool standsApart = !likelySites.contains(candidate.finding.site);
     for (const std::string& cause : candidate.causes) {
-      const size_t other = leaderOf(firstWithCause.try_emplace(cause, rank).first->second);
+      const size_t other =
+          leaderOf(firstWithCause.try_emplace({standsApart, cause}, rank).first->second);
       const size_t own = leaderOf(rank);
       // Low findings never link two others, so what is shown does not depend on the level asked.
       if (isLow(candidate) && !isLow(candidates[order[std::max(own, other)]])) continue;
@@ -123,7 +152,8 @@ std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& 
 
   std::vector<std::vector<size_t>> groups(order.size());
   for (size_t rank = 0; rank < order.size(); ++rank)
-    if (isLow(candidates[order[leaderOf(rank)]]) == isLow(candidates[order[rank]]))
+    if (joins[order[rank]] ||
+        isLow(candidates[order[leaderOf(rank)]]) == isLow(candidates[order[rank]]))
       groups[leaderOf(rank)].push_back(order[rank]);
   std::erase_if(groups, [](const std::vector<size_t>& group) { return group.empty(); });
   return groups;

@@ -29,7 +29,7 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, KernelArgument>) {
     io(item.name, item.value);
   } else if constexpr (is_same_v<Item, Launch>) {
-    io(item.kernel, item.origin, item.visible, item.grid, item.block, item.arguments);
+    io(item.kernel, item.origin, item.visible, item.grid, item.block, item.arguments, item.source);
   } else if constexpr (is_same_v<Item, CountedLoop>) {
     io(item.iteration, item.test, item.isLast, item.outside, item.inside);
   } else if constexpr (is_same_v<Item, Update>) {
@@ -49,7 +49,7 @@ void layout(auto& io, Item& item) {
     Program& program = item.program;
     io(item.origins, program.entry, program.parameters, program.values, program.guards,
        program.sinks, program.launches, program.hasInferredWidths, program.loops, program.unsolved,
-       program.assignments, program.snapshots, program.calls, program.interface);
+       program.assignments, program.snapshots, program.calls, program.interface, program.source);
   } else if constexpr (is_same_v<Item, Chain>) {
     io(item.nodes, item.guards, item.sink, item.launch);
   } else if constexpr (is_same_v<Item, Witness>) {

@@ -31,6 +31,7 @@ class Slicer {
   std::optional<Body> run() && {
     Program& out = body_.program;
     out.hasInferredWidths = program_.hasInferredWidths;
+    out.source = program_.source;
     out.entry = origin(program_.entry);
     out.parameters = program_.parameters;
     // A kernel's own launch comes first, where its callers look for it.

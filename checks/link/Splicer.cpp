@@ -290,6 +290,7 @@ void Splicer::addOpenSinks(size_t index, const Body& callee) {
         value.kind = InputKind::Parameter;
     });
   builder_.edit().hasInferredWidths = callee.program.hasInferredWidths;
+  builder_.edit().source = callee.program.source;
   addSinks(copy(index, callee), call, false);
 }
 

@@ -20,6 +20,8 @@ constexpr llvm::StringLiteral kInputKinds[] = {
     "grid_size", "block_size", "iteration", "block_index", "thread_index"};
 constexpr llvm::StringLiteral kSinkKinds[] = {"access",     "bounds_test", "loop_step", "launch",
                                               "allocation", "size",        "divisor"};
+constexpr llvm::StringLiteral kSources[] = {"plain", "sycl", "kokkos", "metal", "string", "cute"};
+static_assert(std::size(kSources) == static_cast<size_t>(SourceKind::Cute) + 1);
 static_assert(std::size(kOps) == static_cast<size_t>(Op::Counter) + 1);
 static_assert(std::size(kInputKinds) == static_cast<size_t>(InputKind::ThreadIndex) + 1);
 static_assert(std::size(kSinkKinds) == static_cast<size_t>(SinkKind::Divisor) + 1);
@@ -68,11 +70,14 @@ json::Value writeLaunch(const Launch& launch) {
   for (const KernelArgument& argument : launch.arguments)
     arguments.push_back(
         json::Object{{"name", validText(argument.name)}, {"value", reference(argument.value)}});
-  return json::Object{{"kernel", validText(launch.kernel)},
+  json::Object object{{"kernel", validText(launch.kernel)},
                       {"visible", launch.visible},
                       {"grid", references(launch.grid)},
                       {"block", references(launch.block)},
                       {"arguments", std::move(arguments)}};
+  if (launch.source != SourceKind::Plain)
+    object["source"] = kSources[static_cast<size_t>(launch.source)];
+  return object;
 }
 
 /// A place in a document. A failed read gives a harmless value, and the first failure is kept.
@@ -203,6 +208,7 @@ Launch readLaunch(const Field& field, size_t nodes) {
   Launch launch;
   launch.kernel = field["kernel"].text();
   launch.visible = field["visible"].flag();
+  if (field["source"].present()) launch.source = field["source"].choice<SourceKind>(kSources);
   launch.grid = readExtents(field["grid"], nodes);
   launch.block = readExtents(field["block"], nodes);
   for (const Field& argument : field["arguments"].elements())

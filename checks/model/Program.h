@@ -177,6 +177,10 @@ struct KernelArgument {
   ValueId value = kNoValue;
 };
 
+/// What code is written in. No rule reads it: it picks a sample, and says what the probe can run.
+/// `Plain` is C, C++, CUDA, HIP, OpenCL and Triton in files of their own.
+enum class SourceKind : uint8_t { Plain, Sycl, Kokkos, Metal, String, Cute };
+
 struct Launch {
   std::string kernel;           ///< Qualified, with template arguments.
   OriginId origin = kNoOrigin;  ///< The launch, or the kernel if no launch is visible.
@@ -184,6 +188,7 @@ struct Launch {
   std::array<ValueId, 3> grid{kNoValue, kNoValue, kNoValue};
   std::array<ValueId, 3> block{kNoValue, kNoValue, kNoValue};
   std::vector<KernelArgument> arguments;  ///< The integer ones.
+  SourceKind source = SourceKind::Plain;
 };
 
 /// A loop that a test on a counter ends.
@@ -273,6 +278,7 @@ struct Program {
   /// The source declares no widths, as in Python: a 64-bit size says nothing of what its author
   /// expects, and one cast repairs every chain that starts there.
   bool hasInferredWidths = false;
+  SourceKind source = SourceKind::Plain;  ///< Of its sinks.
   std::vector<CountedLoop> loops;
   std::map<ValueId, Update> unsolved;   ///< By the variable's value at the top of an iteration.
   std::vector<Assignment> assignments;  ///< So that users can name sizes by their variables.

@@ -55,9 +55,7 @@ constexpr ReasonInfo kReasons[] = {
     {"unlikely-limit", "this size is rarely left to follow the input",
      "Block sizes and grid.x are chosen with their limits in mind, unlike grid.y and grid.z."},
     {"unfollowed-guard", "the guard's value could not be followed",
-     "The guard tests a value that is not known, so it may well be sufficient. Or the kernel's "
-     "host "
-     "is not read, and the value is of a kind that hosts limit."},
+     "The guard tests a value that is not known, so it may well be sufficient."},
     {"usually-int64", "a tensor of this name is usually int64",
      "The tensor's type is not visible, and PyTorch's own operators take labels, indices and "
      "positions as int64."},
@@ -67,6 +65,14 @@ constexpr ReasonInfo kReasons[] = {
      "it needs a caller from outside the project, whose own calls are judged one by one",
      "The function is private by convention, and each call of it in the project was followed. What "
      "those calls let through is reported with them."},
+    {"thin-evidence", "nothing shows that its host lets this value grow with the input",
+     "In Metal, strings and the CuTe DSL, much of what limits a size is out of sight. Only a clear "
+     "case is shown by default, such as the offset of an output's row."},
+    {"wide-variant", "the kernel is also instantiated with a 64-bit index type",
+     "Its host is not read, and is taken to pick that variant for large inputs."},
+    {"unproven-language", "too few sampled findings in its language were real",
+     "A language's findings stay low until 70% of a random sample from real projects are real. "
+     "Nothing else speaks against a finding that has only this reason."},
     {"test-code", "it is in a test, which picks its own sizes",
      "The name of the file says that it is a test."},
     {"example-code", "it is host code of a test or an example",

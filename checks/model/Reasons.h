@@ -34,6 +34,9 @@ enum class Why {
   UsuallyInt64,
   UncalledHelper,
   GuardedByCallers,
+  ThinEvidence,
+  WideVariant,
+  UnprovenLanguage,
 
   TestCode,
   ExampleCode,

@@ -88,6 +88,10 @@ ValueId rowInGroup(llvm::StringRef builtIn, Builder& builder) {
                        kUInt32, kNoOrigin, isCount, count - !isCount);
 }
 
+bool defines(const ASTContext& context, llvm::StringRef macro) {
+  return context.Idents.get(macro).hasMacroDefinition();
+}
+
 void collectLambdas(const Stmt* statement, std::vector<const FunctionDecl*>& lambdas) {
   if (!statement) return;
   if (const auto* lambda = dyn_cast<LambdaExpr>(statement))
@@ -121,6 +125,43 @@ std::optional<unsigned> rankOf(const CXXRecordDecl* record) {
       if (argument.getKind() == TemplateArgument::Integral)
         return static_cast<unsigned>(argument.getAsIntegral().getLimitedValue(UINT_MAX));
   return std::nullopt;
+}
+
+void noteSource(const ASTContext& context, Program& program) {
+  if (!isDeviceSource(context)) {
+    // A file for several back ends may include SYCL's header beside its CUDA kernels.
+    const auto isSycl = [](const Launch& launch) { return launch.source == SourceKind::Sycl; };
+    if (defines(context, "SYCL_LANGUAGE_VERSION") && llvm::all_of(program.launches, isSycl))
+      program.source = SourceKind::Sycl;
+    return;
+  }
+  const SourceKind source =
+      defines(context, "__METAL_VERSION__") ? SourceKind::Metal : SourceKind::String;
+  for (Launch& launch : program.launches) launch.source = source;
+  // A string that holds its own launch is like any CUDA file.
+  if (llvm::none_of(program.launches, std::mem_fn(&Launch::visible))) program.source = source;
+}
+
+bool hasWideVariant(const FunctionDecl* instance) {
+  const FunctionTemplateDecl* generic = instance->getPrimaryTemplate();
+  if (!generic) return false;
+  const auto typeAt = [](const FunctionDecl* each, size_t index) {
+    const TemplateArgument& argument = each->getTemplateSpecializationArgs()->get(index);
+    return argument.getKind() == TemplateArgument::Type ? argument.getAsType() : QualType();
+  };
+  const auto bitsOf = [&](QualType type) {
+    return !type.isNull() && type->isIntegerType() ? instance->getASTContext().getIntWidth(type)
+                                                   : 0;
+  };
+  for (size_t index = 0; index < instance->getTemplateSpecializationArgs()->size(); ++index) {
+    if (bitsOf(typeAt(instance, index)) != kInt32.bits) continue;
+    std::set<unsigned> widths;
+    for (const FunctionDecl* other : generic->specializations())
+      widths.insert(bitsOf(typeAt(other, index)));
+    // An element type takes other types as well.
+    if (widths == std::set<unsigned>{kInt32.bits, kInt64.bits}) return true;
+  }
+  return false;
 }
 
 std::vector<const FunctionDecl*> lambdasIn(const FunctionDecl* function) {
@@ -175,6 +216,8 @@ void Lowering::enterGrid(Launch launch, WorkGrid grid) {
 
   // The builder holds sizes to CUDA's limits, so it sees the real ones only afterwards.
   launch.grid = launch.block = {one, one, one};
+  if (defines(unit_.context, "SYCL_LANGUAGE_VERSION")) launch.source = SourceKind::Sycl;
+  if (defines(unit_.context, "KOKKOS_VERSION")) launch.source = SourceKind::Kokkos;
   builder_.enterKernel(std::move(launch));
   Launch& entered = builder_.edit().launches.back();
   for (unsigned axis = 0; axis < grid.rank; ++axis) {

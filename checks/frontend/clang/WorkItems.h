@@ -43,6 +43,12 @@ const clang::CXXRecordDecl* workItemOf(const clang::FunctionDecl* function);
 /// The number of axes of `nd_item<2>` and the like, if it is known.
 std::optional<unsigned> rankOf(const clang::CXXRecordDecl* record);
 
+/// Says what a lowered program is written in.
+void noteSource(const clang::ASTContext& context, Program& program);
+
+/// Whether an instantiation has a narrow index type, and another of its template has a wide one.
+bool hasWideVariant(const clang::FunctionDecl* instance);
+
 /// The lambdas in a function's body.
 std::vector<const clang::FunctionDecl*> lambdasIn(const clang::FunctionDecl* function);
 

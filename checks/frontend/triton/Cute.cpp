@@ -59,7 +59,9 @@ Object Interpreter::cuteParameter(const Node& annotation, const Node& declared,
       return share(viewOf(*unknown, declared.text, View::Strides::Wide));
     if (unknown && written.ends_with("Pointer")) return share(memory_.start(declared.text));
     const Object resolved = evaluate(type);
-    if (const auto* record = resolved.as<Class>(); record && !argument)
+    // A caller that only passes its own argument on knows no more of it.
+    const bool isFree = unknown && !(*unknown)->instanceOf && (*unknown)->members.empty();
+    if (const auto* record = resolved.as<Class>(); record && isFree)
       return freeRecord(*record, one);
     const auto* number = resolved.as<DataType>();
     if (number && !number->integer) return Real{};
@@ -130,7 +132,7 @@ void Interpreter::traceCute(const Function& function, const Dict& arguments) {
   if (function.cute == Cute::Kernel || !launchesKernel(*function.node))
     launch = {.kernel = function.node->text,
               .origin = unit_.origins.intern(*function.module, *function.node, function.node)};
-  result_.isCute = true;
+  builder_.edit().source = SourceKind::Cute;
   tensors_.learnFromPath();
   const size_t firstSink = builder_.program().sinks.size();
   decisions_ = {};

@@ -162,7 +162,7 @@ Lowered Interpreter::lower(const Node* entry) && {
   tensors_.learnFromAccesses();
   result_.program = std::move(builder_).finish();
   result_.program.hasInferredWidths = true;
-  if (!result_.isCute) useTritonNames(result_.program);
+  if (result_.program.source != SourceKind::Cute) useTritonNames(result_.program);
   Memory::markIndexTables(result_.program);
   return std::move(result_);
 }

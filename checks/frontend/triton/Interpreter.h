@@ -37,7 +37,6 @@ struct Lowered {
   std::map<const Node*, const Module*> escaped;
   std::set<std::string> guessedInputs;  ///< Loaded elements that were taken to be 32-bit.
   bool readsProgramId = false;
-  bool isCute = false;
 };
 
 /// A call of something whose source is not read.

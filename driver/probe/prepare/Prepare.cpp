@@ -30,9 +30,21 @@ KernelSource orReason(llvm::Expected<KernelSource> source) {
   return source ? std::move(*source) : unavailable(llvm::toString(source.takeError()));
 }
 
+std::optional<std::string> otherSourceOf(const Chain& chain) {
+  switch (chain.launch ? chain.launch->source : SourceKind::Plain) {
+    case SourceKind::Sycl: return "is written in SYCL";
+    case SourceKind::Kokkos: return "is written in Kokkos";
+    case SourceKind::Metal: return "is written in Metal";
+    case SourceKind::String: return "is in a string";
+    default: return std::nullopt;
+  }
+}
+
 std::string whyNotPreparable(const ReportedFinding& finding) {
   if (!finding.chain || !finding.witness || finding.trace.empty())
     return "the finding has no witness";
+  if (const std::optional<std::string> source = otherSourceOf(*finding.chain))
+    return "the kernel " + *source + ", and only those of CUDA and HIP files are run";
   if (isPythonFile(finding.unit) || llvm::StringRef(finding.unit).ends_with(".cl"))
     return "only CUDA and HIP kernels are run";
   if (finding.chain->sink.kind > SinkKind::LoopStep)
