@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "checks/grade/Levels.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 
@@ -17,6 +18,23 @@ void addSitesOf(const Finding& finding, std::set<Site>& sites) {
   sites.insert(finding.site);
   for (const TraceStep& step : finding.trace)
     if (step.narrow || step.stage == Stage::Launch) sites.insert(step.site);
+}
+
+bool has(const Candidate& candidate, Why why) {
+  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(why); });
+}
+
+bool doubtsSource(const Reason& reason) {
+  return reason.is(Why::ThinEvidence) || reason.is(Why::UnprovenLanguage);
+}
+
+/// Whether it would be shown in a language that needs no sample.
+bool isLowOnlyBySource(const Candidate& candidate) {
+  if (llvm::none_of(candidate.finding.reasons, doubtsSource)) return false;
+  Finding rest{.reasons = candidate.finding.reasons};
+  std::erase_if(rest.reasons, doubtsSource);
+  grade(rest);
+  return rest.level != Level::Low;
 }
 
 void absorbSteps(Finding& into, const Finding& other) {
@@ -99,13 +117,21 @@ std::string fingerprintOf(const Finding& finding) {
 }
 
 std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& candidates) {
+  // Such faults go with a clear case beside them, since the reads need the repair of the write.
+  std::vector<bool> joins;
+  std::set<Site> likelySites;
+  for (const Candidate& candidate : candidates) {
+    joins.push_back(isLowOnlyBySource(candidate));
+    if (joins.back() || llvm::none_of(candidate.finding.reasons, doubtsSource))
+      likelySites.insert(candidate.finding.site);
+  }
   // The best candidate comes first, and so becomes the leader of its group.
   std::vector<size_t> order(candidates.size());
   std::iota(order.begin(), order.end(), 0);
   const auto strengthOf = [&](size_t index) {
     const Candidate& candidate = candidates[index];
     return std::tuple(candidate.finding.level, candidate.finding.witness.has_value(),
-                      candidate.evidence);
+                      bool{joins[index]}, !has(candidate, Why::ThinEvidence), candidate.evidence);
   };
   std::ranges::sort(order, [&](size_t a, size_t b) {
     if (const auto strength = strengthOf(a) <=> strengthOf(b); strength != 0) return strength > 0;
@@ -116,32 +142,39 @@ std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& 
     while (leaders[rank] != rank) rank = leaders[rank];
     return rank;
   };
-  // Low faults are grouped apart, so what is shown does not depend on the level asked.
-  std::map<std::pair<bool, std::string>, size_t> firstWithCause;
+  // Low faults are grouped apart, so what is shown does not depend on the level asked. Where nearly
+  // all is low, the doubtful faults would tie a whole kernel into one finding.
+  enum class Standing { Shown, Low, Doubtful };
+  std::map<std::pair<Standing, std::string_view>, size_t> firstWithCause;
   std::set<Site> reported;
-  std::vector<std::vector<size_t>> groups(order.size());
   std::vector<size_t> kept;
   for (size_t rank = 0; rank < order.size(); ++rank) {
     leaders[rank] = rank;
     const Candidate& candidate = candidates[order[rank]];
-    const auto hasHigher = [&](const std::string& cause) {
-      return firstWithCause.contains({false, cause});
-    };
-    // An undecided step beside a shown fault mostly just carries that fault's wrong value.
-    const bool addsNothing =
-        !candidate.finding.witness || reported.contains(candidate.finding.site);
-    if (!isLow(candidate))
-      addSitesOf(candidate.finding, reported);
-    else if (addsNothing && llvm::any_of(candidate.causes, hasHigher))
+    const Site& site = candidate.finding.site;
+    const auto shared = llvm::find_if(candidate.causes, [&](const std::string& cause) {
+      return firstWithCause.contains({Standing::Shown, cause});
+    });
+    if (!isLow(candidate)) addSitesOf(candidate.finding, reported);
+    const bool isBesideShown = isLow(candidate) && shared != candidate.causes.end();
+    if (isBesideShown && joins[order[rank]]) {
+      leaders[rank] = firstWithCause.at({Standing::Shown, *shared});
+      kept.push_back(rank);
       continue;
+    }
+    // An undecided step beside a shown fault mostly just carries that fault's wrong value.
+    if (isBesideShown && (!candidate.finding.witness || reported.contains(site))) continue;
     kept.push_back(rank);
+    Standing standing = likelySites.contains(site) ? Standing::Low : Standing::Doubtful;
+    if (!isLow(candidate)) standing = Standing::Shown;
     for (const std::string& cause : candidate.causes) {
       const size_t other =
-          leaderOf(firstWithCause.try_emplace({isLow(candidate), cause}, rank).first->second);
+          leaderOf(firstWithCause.try_emplace({standing, cause}, rank).first->second);
       const size_t own = leaderOf(rank);
       leaders[std::max(own, other)] = std::min(own, other);
     }
   }
+  std::vector<std::vector<size_t>> groups(order.size());
   for (const size_t rank : kept) groups[leaderOf(rank)].push_back(order[rank]);
   std::erase_if(groups, [](const std::vector<size_t>& group) { return group.empty(); });
   return groups;

@@ -35,6 +35,9 @@ enum class Why {
   UncalledHelper,
   GuardedByCallers,
   UnusualUse,
+  ThinEvidence,
+  WideVariant,
+  UnprovenLanguage,
 
   TestCode,
   ExampleCode,
