@@ -72,3 +72,15 @@ void the_witness_reaches_this_kernel(float* x, int outer, int dim, int inner) {
   else
     strided<<<outer, 1>>>(x, dim, inner);
 }
+
+template <int Threads>
+__global__ void captured_grid(float* x) {
+  x[int(blockIdx.y * gridDim.z + blockIdx.z)] = 0;
+}
+void a_lambda_with_template_arguments_keeps_its_captures(float* x) {
+  const dim3 grid = {1, 100, 100};
+  auto launch = [&]<int Threads>() { captured_grid<Threads><<<grid, Threads>>>(x); };
+  launch.template operator()<32>();
+}
+
+__global__ void warp_total(float* x) { x[__reduce_add_sync(~0U, threadIdx.x & 1)] = 0; }

@@ -100,6 +100,9 @@ std::vector<Callable> Lowering::resolve(const Expr* callee, Call& call) {
     else
       call.name = symbolic.cell->name;
   }
+  // `f.template operator()<16>()` runs a lambda among its captures, as `f()` does.
+  if (call.object && !call.object->callables.empty())
+    callable.closure = call.object->callables.back().closure;
   return {callable};
 }
 

@@ -43,6 +43,9 @@ functions:
   - {name: umin, returns: "min($0, $1)"}
   - {name: umax, returns: "max($0, $1)"}
   - {name: thread_block::size, ensures: $result >= 1 && $result <= 1024}
+  - {name: __reduce_add_sync, ensures: "1"}
+  - {name: __reduce_min_sync, ensures: "1"}
+  - {name: __reduce_max_sync, ensures: "1"}
   - {name: __popc, ensures: $result <= 32}
   - {name: __popcll, ensures: $result <= 64}
   - {name: __clz, ensures: $result <= 32}
