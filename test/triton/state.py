@@ -1,6 +1,5 @@
 # A value that was changed, by whatever route, is not its old self at the launch.
 # RUN: expect-findings --level=medium %s
-# RUN: exits 1 widthlint check --level=low %s | FileCheck %s --check-prefix LOW
 import contextlib
 
 import torch
@@ -75,8 +74,7 @@ def list_changed_by_callee(x):
 
 @triton.jit
 def by_later_iteration(x, stride):
-    # LOW: state.py:[[@LINE+1]]:{{.*}} wraps in int32
-    tl.store(x + tl.program_id(0) * stride, 0)
+    tl.store(x + tl.program_id(0) * stride, 0)  # finds: narrow-offset medium
 
 
 def read_before_the_write(tensors):

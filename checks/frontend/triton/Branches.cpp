@@ -17,6 +17,12 @@ unsigned depthOf(const Object& object) {
   return object.as<Choice>() ? object.as<Choice>()->depth : 0;
 }
 
+template <typename T>
+bool mayBe(const Object& object) {
+  const auto* choice = object.as<Choice>();
+  return choice ? mayBe<T>(choice->ifTrue) || mayBe<T>(choice->ifFalse) : object.as<T>() != nullptr;
+}
+
 /// All the returns of a Triton function give one type.
 void requireSameType(const Object& a, const Object& b, WidthRules& rules) {
   if (a.as<Integer>() && b.as<Integer>())
@@ -61,6 +67,7 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
       !onDevice && dependsOn(builder_.program().values, condition.id,
                              [&](ValueId id) { return isComparison(builder_[id].op); });
   branchesOnSizes_ += testsSizes;
+  ++openBranches_;
   Names otherNames = names();
   builder_.assume(condition.id, origin);
   Object trueValue = ifTrue();
@@ -70,6 +77,7 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
   builder_.assumeNot(condition.id, origin);
   Object falseValue = ifFalse();
   branchesOnSizes_ -= testsSizes;
+  --openBranches_;
   const GuardId falseEnd = builder_.guard();
 
   if (trueEnd == kUnreachable) return falseValue;
@@ -82,6 +90,10 @@ Object Interpreter::branch(const Node* where, Integer condition, OriginId origin
     const Names falseNames = names();
     refreshRebound(names(), otherNames, falseEnd);
     refreshRebound(otherNames, falseNames, trueEnd);
+  }
+  if (!onDevice) {
+    revealNone(names(), otherNames, falseEnd);
+    revealNone(otherNames, names(), trueEnd);
   }
   // Only on the host can an arm assert something that later code relies on.
   builder_.setGuard(onDevice && jumps == jumps_ ? before
@@ -103,6 +115,21 @@ void Interpreter::refreshRebound(Names& arm, const Names& other, GuardId end) {
     if (const auto found = other.find(name);
         found != other.end() && !identical(value, found->second))
       value = current(value);
+}
+
+/// After `if x is not None: x = x.view(-1)`, `x` is the view or None, and never the old tensor.
+void Interpreter::revealNone(Names& arm, const Names& other, GuardId end) {
+  builder_.setGuard(end);
+  for (auto& [name, value] : arm) {
+    const Unknown* optional = value.unknown();
+    if (!optional) continue;
+    const auto test = optional->tests.find("is None");
+    if (test == optional->tests.end()) continue;
+    if (const auto found = other.find(name); found != other.end() &&
+                                             !identical(value, found->second) &&
+                                             arithmetic_.outcome(test->second) == true)
+      value = None{};
+  }
 }
 
 void Interpreter::mergeNames(Integer condition, const Names& ifTrue) {
@@ -143,15 +170,38 @@ Object Interpreter::merge(Integer condition, const Object& ifTrue, const Object&
       merged.insert_or_assign(key, b->contains(key) ? merge(condition, value, b->at(key)) : value);
     return share(std::move(merged));
   }
+  // A tensor and its contiguous copy have one shape.
+  if (const auto *a = ifTrue.as<Property>(), *b = ifFalse.as<Property>();
+      a && b && a->kind == Property::Kind::Shape && b->kind == a->kind && a->tensor->extents &&
+      a->tensor->extents == b->tensor->extents)
+    return ifTrue;
   if (const auto *a = ifTrue.as<DataType>(), *b = ifFalse.as<DataType>(); a && b)
     mixedWidths_ |= a->integer && b->integer;
   const unsigned depth = std::max(depthOf(ifTrue), depthOf(ifFalse)) + 1;
   Object choice = share(Choice{condition.id, ifTrue, ifFalse, depth});
   if (depth <= kDeepestChoice) return choice;
+  // Without None among them, the alternatives may merge, as pointers do.
+  if (mayBe<None>(choice)) {
+    const Object present = unlessNone(choice);
+    return share(
+        Choice{equal(choice, None{}, kNoOrigin).id, None{}, present, depthOf(present) + 1});
+  }
+  // A parameter that stands in for a pointer is one too, and the next pass merges them.
+  if (mayBe<Pointer>(choice)) address(choice);
   escape(choice);
   Object any = makeUnknown("one of many values", builder_[condition.id].origin);
   any.unknown()->isUnread = arithmetic_.onDevice();
   return any;
+}
+
+/// What `object` is where it is not None; None if it always is.
+Object Interpreter::unlessNone(const Object& object) {
+  const auto* choice = object.as<Choice>();
+  if (!choice) return object;
+  const Object ifTrue = unlessNone(choice->ifTrue);
+  const Object ifFalse = unlessNone(choice->ifFalse);
+  if (ifTrue.as<None>() || ifFalse.as<None>()) return ifTrue.as<None>() ? ifFalse : ifTrue;
+  return merge({choice->condition}, ifTrue, ifFalse);
 }
 
 /// Applies `use` to each alternative of `object` on its own path. None would raise, so it has none.

@@ -150,6 +150,8 @@ class Interpreter {
   Object current(const Object& object);
   void change(const Object& object, Object successor);
   void forget(const Object& object, const Node& node);
+  Object withItemsUnknown(const Dict& before, Dict after, const std::set<std::string_view>& keys,
+                          OriginId origin);
   bool forgetWrites(size_t since, OriginId origin);
   std::optional<Slot> sharedVariable(std::string_view name);
   void declare(const Node& statement);
@@ -210,7 +212,9 @@ class Interpreter {
   Object merge(Integer condition, const Object& ifTrue, const Object& ifFalse);
   Object mergeIntegers(Integer condition, Integer ifTrue, Integer ifFalse);
   void refreshRebound(Names& arm, const Names& other, GuardId end);
+  void revealNone(Names& arm, const Names& other, GuardId end);
   void mergeNames(Integer condition, const Names& ifTrue);
+  Object unlessNone(const Object& object);
   Object onEach(const Object& object, Use use);
   Object settle(const Object& object);
   Object finishCall();
@@ -415,6 +419,8 @@ class Interpreter {
   Decisions decisions_;
   Tuple runTimeArguments_;    ///< The integers, or what may be one, that Python passes to a trace.
   bool mixedWidths_ = false;  ///< Set by a merge that had to widen one arm.
+  bool isDryRun_ = false;     ///< The code will be walked again, and launches only then.
+  unsigned openBranches_ = 0;
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
   unsigned steps_ = 0;

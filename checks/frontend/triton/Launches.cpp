@@ -197,7 +197,7 @@ void Interpreter::specialize(const Function& kernel, const Launch& launch, const
 }
 
 void Interpreter::launch(const Function& kernel, const Call& made) {
-  if (!builder_.reachable() || arithmetic_.onDevice() || isCovered() ||
+  if (!builder_.reachable() || arithmetic_.onDevice() || isCovered() || isDryRun_ ||
       !kernel.node->is(Syntax::Function))
     return;
   const GuardId outside = builder_.guard();

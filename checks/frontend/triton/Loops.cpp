@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint::triton {
 namespace {
@@ -10,11 +11,24 @@ namespace {
 /// Each unrolled item adds a copy of the body. A longer loop is read once, which is less exact.
 constexpr size_t kMostUnrolled = 16;
 constexpr size_t kMostGenerated = 512;
+/// The compiler copies the body of a `tl.static_range`, so it has about this many iterations.
+constexpr uint32_t kUsualUnrolled = 4;
 
 bool hasJump(const Node& body) {
   bool found = false;
   walk(body, [&](const Node& node) {
     found |= node.is(Syntax::Break) || node.is(Syntax::Continue);
+    return !found;
+  });
+  return found;
+}
+
+/// Whether it has an assignment such as `arguments["offset"] = at`.
+bool setsNamedItem(const Node& body) {
+  bool found = false;
+  walk(body, [&](const Node& node) {
+    found |= node.is(Syntax::Assign) && node[0][0].is(Syntax::Subscript) &&
+             node[0][0][1].is(Syntax::String);
     return !found;
   });
   return found;
@@ -170,6 +184,8 @@ void Interpreter::countedLoop(const Node& loop, Range range) {
       [&] {
         variable = variables_.declareOutside(start, variables_.loopDepth() - 1);
         counter.id = variables_.read(variable);
+        if (range.isUnrolled && builder_.constantOf(range.step.id) == 1)
+          builder_.edit(variables_.openLoops().back()).usual = kUsualUnrolled;
         for (const Integer& part : {range.start, range.stop, range.step})
           result_.rules.follows.emplace_back(part.id, counter.id);
         names()[loop[0].text] = counter;
@@ -195,13 +211,18 @@ void Interpreter::carryOver(const Carried& carried) {
 }
 
 /// One walk shows what the body changes beside its own variables. That is unknown in a second
-/// walk, which stands for the later iterations, and after the loop.
+/// walk, which stands for the later iterations, and after the loop. For a dictionary it stands for
+/// the first iteration too, so nested loops that fill in a launch's arguments launch only once.
 void Interpreter::repeat(const Node& body, OriginId origin, llvm::function_ref<void()> head,
                          llvm::function_ref<void()> step) {
   const size_t writes = written_.size();
   const Names before = arithmetic_.onDevice() ? Names{} : names();
-  walkLoop(body, origin, head, step);
-  if (arithmetic_.onDevice() || !forgetWrites(writes, origin)) return;
+  const bool isDry = !arithmetic_.onDevice() && setsNamedItem(body);
+  {
+    const llvm::SaveAndRestore dryRun(isDryRun_, isDryRun_ || isDry);
+    walkLoop(body, origin, head, step);
+  }
+  if (arithmetic_.onDevice() || (!forgetWrites(writes, origin) && !isDry)) return;
   names() = before;
   const size_t laterWrites = written_.size();
   walkLoop(body, origin, head, step);

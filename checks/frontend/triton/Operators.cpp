@@ -195,8 +195,10 @@ Integer Interpreter::equal(const Object& a, const Object& b, OriginId origin) {
     return equal(property->tensor->type, b, origin);
   Unknown* asked = property && b.as<DataType>() ? property->tensor.get() : a.unknown();
   if (const std::optional<std::string> question = questionFor(b); question && asked)
-    return asked->extents && b.as<None>() ? arithmetic_.boolean(false)
-                                          : Integer{arithmetic_.test(*asked, *question)};
+    // A shape that was read behind an earlier test does not show that the tensor is there.
+    return asked->extents && b.as<None>() && !asked->tests.contains(*question)
+               ? arithmetic_.boolean(false)
+               : Integer{arithmetic_.test(*asked, *question)};
   if (a.as<None>() || b.as<None>()) {
     // A parameter of a kernel without a visible launch may be None, whatever it is used as.
     const Object& other = a.as<None>() ? b : a;

@@ -56,7 +56,7 @@ void Tensors::findScales(ValueId offset, bool isTerm, std::set<Extents*>& scales
   }
   const Value& value = builder_[offset];
   const bool passesOn = value.op == Op::Copy || value.op == Op::Convert || value.op == Op::Add ||
-                        value.op == Op::Sub || value.op == Op::Select;
+                        value.op == Op::Sub || value.op == Op::Negate || value.op == Op::Select;
   if (budget > 0 && (passesOn || value.op == Op::Mul)) {
     --budget;
     std::set<Extents*> found;

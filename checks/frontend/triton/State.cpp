@@ -97,10 +97,43 @@ void Interpreter::forget(const Object& object, const Node& node) {
   change(object, unknownAt(node));
 }
 
+/// A dictionary that a loop changes at `keys`, as any iteration may find it.
+Object Interpreter::withItemsUnknown(const Dict& before, Dict after,
+                                     const std::set<std::string_view>& keys, OriginId origin) {
+  for (auto& [key, value] : after) {
+    if (!keys.contains(key)) continue;
+    // Unless its name says more, it is data, as the result of `item()` is.
+    const InputKind kind =
+        kindOfName(key) == InputKind::Parameter ? InputKind::Table : kindOfName(key);
+    escape(std::exchange(value, makeUnknown(std::string(key), origin, kind)));
+    // The first iteration finds the old number, which may be all that shows how large it is.
+    if (const auto old = before.find(key); old != before.end() && old->second.as<Integer>())
+      value = merge({arithmetic_.flag("changed " + std::string(key), origin)},
+                    *arithmetic_.integer(value), old->second);
+  }
+  return share(std::move(after));
+}
+
 /// Makes all that was written since the log had `since` entries unknown. False if there is nothing.
 bool Interpreter::forgetWrites(size_t since, OriginId origin) {
   const std::set<Slot> slots(written_.begin() + static_cast<ptrdiff_t>(since), written_.end());
+  // A dictionary keeps its other items, such as the arguments that all its launches share.
+  std::map<Slot, Dict> dictionaries;
+  std::set<std::string_view> keys;
   for (const Slot& slot : slots) {
+    const Object owner = cells_[slot].owner;
+    const Object latest = slot.name == kSuccessor && owner.as<Dict>() ? current(owner) : None{};
+    if (!latest.as<Dict>()) continue;
+    dictionaries[slot] = *latest.as<Dict>();
+    for (const auto& [key, value] : *latest.as<Dict>())
+      if (!owner.as<Dict>()->contains(key) || !identical(value, owner.as<Dict>()->at(key)))
+        keys.insert(key);
+  }
+  for (const Slot& slot : slots) {
+    if (const auto latest = dictionaries.find(slot); latest != dictionaries.end()) {
+      store(slot, withItemsUnknown(*cells_[slot].owner.as<Dict>(), latest->second, keys, origin));
+      continue;
+    }
     const Object last = cells_[slot].writes.back().second;
     escape(last);
     store(slot, makeUnknown(slot.name.empty() ? "changed value" : std::string(slot.name), origin));

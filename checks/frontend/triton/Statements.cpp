@@ -86,6 +86,8 @@ void Interpreter::unify(const Object& a, const Object& b) {
     if (choice.ifTrue.as<None>() || choice.ifFalse.as<None>())
       unify(choice.ifTrue.as<None>() ? choice.ifFalse : choice.ifTrue, a.as<Choice>() ? b : a);
   } else if (a.as<Integer>() && b.as<Integer>()) {
+    // `if is_packed: assert batch == 1` leaves the batch of other calls free.
+    if (openBranches_ > 0 && (arithmetic_.constant(a) || arithmetic_.constant(b))) return;
     tensors_.equate(a.as<Integer>()->id, b.as<Integer>()->id);
   } else if (const auto* shape = a.as<Property>(); shape && shape->kind == Property::Kind::Shape) {
     if (const auto* sizes = b.as<Tuple>()) {
