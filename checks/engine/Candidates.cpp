@@ -17,7 +17,7 @@ namespace {
 
 /// The cheapest failure speaks for its group. An access that goes wrong says more than the test
 /// before it.
-Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
+Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis, SizeModel& sizes) {
   const Program& program = fault.program;
   const SinkKind kind = fault.sink.kind;
   // Prices are estimates, so only whole doublings count.
@@ -25,7 +25,7 @@ Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis) {
   const auto doublings = static_cast<int>(std::lround(std::log2(static_cast<double>(bytes) + 1)));
   return {.wraps = !fault.answer.narrow.empty(),
           .hasWeakGuard = diagnosis.weakGuard.has_value(),
-          .hasUsualSizes = fault.answer.call && fault.answer.call->hasUsualSizes,
+          .hasUsualSizes = fault.answer.call && sizes.isEveryday(fault.sink, *fault.answer.call),
           .cheapness = -doublings,
           .truncatesASize =
               program.isTruncation(fault.subject) &&
@@ -80,7 +80,7 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
                                   .notes = notesOn(fault),
                                   .entry = fault.origins.describe(program.entry).site,
                                   .isNearCompute = sizes.computes(fault.sink, fault.subject)},
-                      .evidence = evidenceOf(fault, diagnosis),
+                      .evidence = evidenceOf(fault, diagnosis, sizes),
                       .isDoubted = !doubts.empty()};
   // All the steps of a function that a macro defines stand at the macro's use.
   if (std::vector<TraceStep>& trace = candidate.finding.trace;

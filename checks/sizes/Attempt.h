@@ -38,14 +38,12 @@ class Growth::Attempt {
     return values;
   }
 
-  /// The least of them at which the ranges allow a failure, whatever the strides.
-  std::optional<Int> leastPossible() {
-    std::optional<Int> least;
-    growth_.trial_->inEachWindow([&] {
-      const Int low = plan_.grown.size() == 1 ? validFor(plan_.grown.front()).low : valid().low;
-      least = std::min(least.value_or(low), low);
-    });
-    return least;
+  /// Those of them at which the ranges allow a failure, whatever the strides. The upper end may
+  /// be lower too, where a larger size would make the code choose another path.
+  std::optional<Interval> possible() {
+    std::optional<Interval> values;
+    growth_.trial_->inEachWindow([&] { values = values.value_or(valid()).hull(valid()); });
+    return values;
   }
 
   Outcome estimate(Int value) {
@@ -57,12 +55,24 @@ class Growth::Attempt {
     return mayFail ? Outcome::MayFail : Outcome::TooSmall;
   }
 
+  /// What the call would be if it failed, which costs no search. Its price may be too low.
+  std::optional<Failure> suppose(Int value) {
+    const llvm::scope_exit restore([&, before = ranges_.mark()] { ranges_.undo(before); });
+    Call call = call_;
+    if (!enter(value, call)) return std::nullopt;
+    FreeRanges atFault;
+    growth_.trial_->inEachWindow([&] { atFault = freeRanges(); });
+    return failureOf(call, atFault, value, 0);
+  }
+
   std::optional<Failure> confirm(Int value) {
     const llvm::scope_exit restore([&, before = ranges_.mark()] { ranges_.undo(before); });
     Call call = call_;
     if (!enter(value, call)) return std::nullopt;
+    FreeRanges atFault;
     const std::optional<Int> intended = growth_.trial_->findWitness(
         [&](bool isStrict) {
+          atFault = freeRanges();
           for (const ValueId size : growth_.others_)
             if (isStrict) fix(size, call);
         },
@@ -71,10 +81,30 @@ class Growth::Attempt {
           return isKnown ? std::optional(call[input]) : std::nullopt;
         });
     if (!intended) return std::nullopt;
+    Failure failure = failureOf(call, atFault, value, *intended);
+    failure.isConfirmed = true;
+    return failure;
+  }
+
+ private:
+  using Kind = Role::Kind;
+  using FreeRanges = llvm::SmallVector<std::pair<ValueId, Interval>>;
+
+  FreeRanges freeRanges() const {
+    FreeRanges ranges;
+    for (const TermId term : growth_.free_)
+      ranges.emplace_back(growth_.problem_[term].input, ranges_[term]);
+    return ranges;
+  }
+
+  Failure failureOf(Call& call, const FreeRanges& atFault, Int value, Int intended) {
+    // The buffers to pay for are those of the variant that fails.
+    for (const auto [input, range] : atFault)
+      call.set(input, std::clamp(call[input], range.low, range.high));
     // A setting may ask for a workspace, which is smallest at 1.
     for (const ValueId size : growth_.sizes_)
       if (plan_.profile.hasOpenSettings && growth_.isSetting(size)) call.set(size, 1);
-    Failure failure{.plan = plan_, .fails = value, .bytes = price(call, *intended)};
+    Failure failure{.plan = plan_, .fails = value, .bytes = price(call, intended)};
     for (const ValueId size : growth_.sizes_)
       if (!plan_.profile.hasOpenSettings || !growth_.isSetting(size))
         failure.sizes[size] = call[size];
@@ -89,12 +119,6 @@ class Growth::Attempt {
     if (plan_.grown.size() == 1) failure.fails = call[plan_.grown.front()];
     return failure;
   }
-
- private:
-  using Kind = Role::Kind;
-
-  /// What one unit of the outer axes weighs at least: 32 halves.
-  static constexpr Int kLeastRowBytes = 64;
 
   std::optional<TermId> termOf(ValueId size) const { return growth_.problem_.find(size); }
 
@@ -180,7 +204,11 @@ class Growth::Attempt {
     return isGrown && growth_.countsRows_ ? units * kLeastRowBytes : 0;
   }
 
-  Int price(Call& call, Int intended) {
+  /// Takes a copy, since the twins of a grown axis play no part in the fault.
+  Int price(Call call, Int intended) {
+    for (const ValueId size : plan_.grown)
+      for (const ValueId twin : growth_.roles_.buffers().twinsOf(size))
+        call.set(twin, std::max(call[twin], call[size]));
     const size_t before = call.work();
     const bool wraps = growth_.query_.question == Question::Wraps;
     const Int bytes = priceOf(

@@ -1,7 +1,9 @@
 #include "checks/sizes/Buffers.h"
 
 #include "checks/model/Traversal.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace widthlint {
 namespace {
@@ -30,6 +32,7 @@ Buffers::Buffers(const Structure& structure, LaunchId launch)
     for (const Addend& addend : address.addends)
       if (addend.scale != kNoValue) scaled_[addend.scale].push_back(addresses_.size() - 1);
   }
+  if (structure.hasTensors()) tieAxes();
 }
 
 void Buffers::addAddends(ValueId id, ValueId times, std::vector<Addend>& addends, int depth) const {
@@ -118,7 +121,7 @@ void Buffers::classifyAxes(const Address& address) {
     const auto scale = [&](ValueId position, ValueId factor) {
       if (structure_.varies(factor) || !structure_.varies(position)) return;
       const llvm::SmallVector<ValueId> sizes = sizesIn(factor);
-      if (llvm::none_of(sizes, [&](ValueId id) { return isFromCaller(program_[id].kind); }) ||
+      if (llvm::none_of(sizes, [&](ValueId id) { return structure_.isProblemSize(id); }) ||
           !followsSize(position))
         return;
       inner.insert_range(sizes);
@@ -151,6 +154,70 @@ void Buffers::classifyAxes(const Address& address) {
     if (address.access->launch != kOnHost && structure_.spanOf(addend.value) == Span::Grid)
       spanningGrid_.insert_range(inputsBehind(addend.value));
   inner_.insert_range(inner);
+}
+
+/// The axis of a tensor that the addend moves along, or none.
+ValueId Buffers::axisOf(const Addend& addend) const {
+  const Value& product = program_[addend.value];
+  if (product.op != Op::Mul || addend.times != kNoValue) return kNoValue;
+  ValueId stride =
+      program_.skipConversions(product.operands[product.operands[0] == addend.position ? 1 : 0]);
+  // A gap names its axis, and a dense stride is the product of the sizes from the next axis on.
+  if (const Value& value = program_[stride]; value.op == Op::Add || value.op == Op::Mul)
+    stride = program_.skipConversions(value.operands[value.op == Op::Add ? 1 : 0]);
+  const Axis own = program_[stride].axis;
+  for (const ValueId member : structure_.tensorOf(stride))
+    if (const Axis axis = program_[member].axis;
+        isExtent(axis.measure) && own.measure != Measure::Count &&
+        axis.depth() == own.depth() - (isStride(own.measure) ? 0 : 1))
+      return member;
+  return kNoValue;
+}
+
+ValueId Buffers::axisInside(ValueId axis) const {
+  for (const ValueId member : structure_.tensorOf(axis))
+    if (const Axis each = program_[member].axis;
+        isExtent(each.measure) && each.depth() == program_[axis].axis.depth() + 1)
+      return member;
+  return kNoValue;
+}
+
+void Buffers::tieAxes() {
+  llvm::MapVector<ValueId, llvm::SmallSetVector<ValueId, 4>> byPosition;
+  for (const Address& address : addresses_) {
+    ValueId deepest = kNoValue;
+    for (const Addend& addend : address.addends) {
+      const ValueId axis = axisOf(addend);
+      if (axis == kNoValue) continue;
+      byPosition[program_.skipConversions(addend.position)].insert(axis);
+      if (deepest == kNoValue || program_[axis].axis.depth() > program_[deepest].axis.depth())
+        deepest = axis;
+    }
+    // What no stride scales walks the next axis.
+    if (const ValueId inner = deepest == kNoValue ? kNoValue : axisInside(deepest);
+        inner != kNoValue)
+      for (const Addend& addend : address.addends)
+        if (addend.value == addend.position) byPosition[addend.position].insert(inner);
+  }
+  for (auto& [position, axes] : byPosition) {
+    const auto addEnd = [&](ValueId size) {
+      size = program_.skipConversions(size);
+      if (program_[size].axis.measure == Measure::Size) axes.insert(size);
+    };
+    if (program_[position].op == Op::Rem) addEnd(program_[position].operands[1]);
+    for (const Bound& bound : structure_.boundsOf(position)) addEnd(bound.size);
+    for (const ValueId axis : axes)
+      for (const ValueId other : axes)
+        if (program_[other].axis.tensor != program_[axis].axis.tensor &&
+            !llvm::is_contained(twins_[axis], other))
+          twins_[axis].push_back(other);
+  }
+}
+
+llvm::ArrayRef<ValueId> Buffers::twinsOf(ValueId axis) const {
+  const auto found = twins_.find(axis);
+  if (found == twins_.end()) return {};
+  return found->second;
 }
 
 llvm::ArrayRef<unsigned> Buffers::scaledBy(ValueId input) const {

@@ -38,12 +38,19 @@ class Buffers {
   /// It is an outermost axis along which the blocks of a launch move.
   bool spansGrid(ValueId input) const { return spanningGrid_.contains(input); }
 
+  /// The axes of other tensors that one position walks with this one, or that bound it. With
+  /// `a + h * a.stride(2)` and `h < k.size(2)`, the two tensors have as many heads.
+  llvm::ArrayRef<ValueId> twinsOf(ValueId axis) const;
+
   /// The inputs that decide how far `root` goes: its own, and those of its positions' bounds.
   std::vector<ValueId> inputsBehind(ValueId root) const;
 
  private:
   void addAddends(ValueId id, ValueId times, std::vector<Addend>& addends, int depth) const;
   void findScale(ValueId factor, Addend& addend) const;
+  ValueId axisOf(const Addend& addend) const;
+  ValueId axisInside(ValueId axis) const;
+  void tieAxes();
   void classifyAxes(const Address& address);
 
   const Structure& structure_;
@@ -54,6 +61,7 @@ class Buffers {
   llvm::DenseSet<ValueId> inner_;
   llvm::DenseSet<ValueId> outermost_;
   llvm::DenseSet<ValueId> spanningGrid_;
+  llvm::DenseMap<ValueId, llvm::SmallVector<ValueId>> twins_;
 };
 
 }  // namespace widthlint

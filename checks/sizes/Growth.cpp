@@ -15,6 +15,8 @@ using Kind = Role::Kind;
 constexpr size_t kMostSizes = 48;
 constexpr size_t kMostCandidates = 8;
 constexpr size_t kMostWork = 400'000;
+/// After this many plans without a witness, each further one gets one search instead of four.
+constexpr unsigned kMostFailedPlans = 2;
 
 }  // namespace
 
@@ -90,20 +92,25 @@ void Growth::collectSizes() {
   for (const Term& term : problem_.terms())
     if (term.op == Op::Input && !behind.contains(term.input) && !roles_[term.input].is(Kind::Free))
       others_.push_back(term.input);
+  for (const auto [id, term] : llvm::enumerate(problem_.terms()))
+    if (term.op == Op::Input && roles_[term.input].is(Kind::Free) &&
+        !isCoordinate(program_[term.input].kind))
+      free_.push_back(id);
   std::ranges::sort(others_, {}, [&](ValueId id) { return std::pair(roles_[id].kind, id); });
 }
 
 std::optional<Growth::Failure> Growth::grow(const Plan& plan, bool isExact) {
   Attempt attempt(*this, plan);
   if (plan.grown.empty()) return attempt.confirm(0);
-  const Interval valid = attempt.valid();
-  const std::optional<Int> least = attempt.leastPossible();
-  if (!least || *least > valid.high || attempt.estimate(valid.high) == Outcome::TooSmall)
-    return std::nullopt;
+  Interval valid = attempt.valid();
+  const std::optional<Interval> possible = attempt.possible();
+  if (!possible || possible->low > valid.high) return std::nullopt;
+  valid.high = std::min(valid.high, possible->high);
+  if (attempt.estimate(valid.high) == Outcome::TooSmall) return std::nullopt;
 
   // Past some size a guard may reject the call, so the search comes from below.
-  Int passes = *least - 1;
-  Int reaches = *least;
+  Int passes = possible->low - 1;
+  Int reaches = possible->low;
   while (attempt.estimate(reaches) == Outcome::TooSmall && reaches < valid.high)
     passes = std::exchange(reaches, std::min(std::max<Int>(reaches, 1) * 16, valid.high));
   const auto isClose = [&](Int a, Int b) {
@@ -114,9 +121,21 @@ std::optional<Growth::Failure> Growth::grow(const Plan& plan, bool isExact) {
     (attempt.estimate(middle) == Outcome::TooSmall ? passes : reaches) = middle;
   }
 
+  // Most of the time goes into witnesses, and none can make a call fit.
+  if (!isExact && reaches > std::max<Int>(valid.low, 1))
+    if (std::optional<Failure> supposed = attempt.suppose(reaches);
+        supposed && supposed->bytes > budget_)
+      return isValid(*supposed) ? supposed : std::nullopt;
+
   // Ranges overestimate what a size can reach.
   std::optional<Failure> failure;
-  for (const Int more : {Int{0}, reaches / 64 + 1, reaches + 1, 7 * reaches}) {
+  // A search that finds nothing takes all its steps, and other plans mostly fare the same.
+  const bool isWary = !isExact && failedPlans_ >= kMostFailedPlans;
+  if (isWary && reaches <= std::max<Int>(valid.low, 1)) return std::nullopt;
+  const Int estimated = reaches;
+  using Margins = llvm::SmallVector<Int, 4>;
+  for (const Int more :
+       isWary ? Margins{reaches + 1} : Margins{0, reaches / 64 + 1, reaches + 1, 7 * reaches}) {
     const Int value = std::min(reaches + more, valid.high);
     if (value <= passes || attempt.estimate(value) == Outcome::Invalid) continue;
     failure = attempt.confirm(value);
@@ -127,19 +146,28 @@ std::optional<Growth::Failure> Growth::grow(const Plan& plan, bool isExact) {
     passes = value;
     isUnsure_ = true;
   }
+  failedPlans_ += !failure && passes >= estimated;
   while (failure && !isClose(passes, reaches) && ranges_->work() < lastStep_) {
     const Int middle = passes + (reaches - passes) / 2;
     std::optional<Failure> earlier = attempt.confirm(middle);
     (earlier ? reaches : passes) = middle;
     if (earlier) failure = std::move(earlier);
   }
-  if (!failure || llvm::any_of(plan.grown, [&](ValueId size) {
-        return passesEndOfAxis(roles_, failure->sizes, size);
-      }))
-    return std::nullopt;
+  if (!failure || !isValid(*failure)) return std::nullopt;
   failure->isAtAnySize = reaches <= std::max<Int>(valid.low, 1);
   // Code that failed for every input would not be in use, so a guess must be wrong.
   return failure->isAtAnySize && !failure->followsFromSizes ? std::nullopt : failure;
+}
+
+bool Growth::isValid(const Failure& failure) const {
+  return llvm::none_of(failure.sizes, [&](const auto& entry) {
+    const auto [size, value] = entry;
+    const bool isGrown = llvm::is_contained(failure.plan.grown, size);
+    // With an empty mask, the guards push another size as far as the wrap that gets through it.
+    const bool isPushed = value > roles_[size].magnitudes.at(Scale::Large);
+    return ((isGrown || isPushed) && passesEndOfAxis(roles_, failure.sizes, size)) ||
+           (isGrown && overfillsSharedMemory(roles_, query_.sink, size, value));
+  });
 }
 
 bool Growth::isBetter(const Failure& a, const std::optional<Failure>& b) const {
@@ -235,8 +263,10 @@ Bounds::Result Growth::run(Ranges& ranges, const Bounds::Trial& trial) {
   if (!best) return {.isRuledOut = !isUnsure_};
   if (!query_.wantsCheapest || (needsMore() && !query_.wantsAny)) return {describe(*best)};
 
+  const bool isSure = !isUnsure_;
   lastStep_ = ranges.work() + kMostWork;
   const Failure first = grow(best->plan, true).value_or(*best);
+  if (!first.isConfirmed) return {.isRuledOut = isSure};
   Attempt(*this, first.plan).confirm(first.fails);
   return {describe(first)};
 }

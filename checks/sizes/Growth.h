@@ -35,6 +35,7 @@ class Growth {
     Plan plan;
     Int fails = 0;
     Int bytes = 0;
+    bool isConfirmed = false;  ///< By a witness. One that is too dear anyway may go without.
     bool isAtAnySize = false;
     bool followsFromSizes = true;  ///< And not from what was guessed.
     std::map<ValueId, Int> sizes;
@@ -50,6 +51,7 @@ class Growth {
   std::optional<Failure> cheapestIn(Profile profile);
   std::optional<Failure> growTogether(Profile profile);
   std::optional<Failure> grow(const Plan& plan, bool isExact);
+  bool isValid(const Failure& failure) const;
   bool isBetter(const Failure& a, const std::optional<Failure>& b) const;
   BreakingCall describe(const Failure& failure) const;
 
@@ -63,9 +65,11 @@ class Growth {
   std::vector<ValueId> derived_;
   std::vector<ValueId> others_;  ///< The problem's further sizes, which only its guards use.
   std::vector<ValueId> leading_;
+  std::vector<TermId> free_;  ///< Switches and guesses, which the fault may force.
   Ranges* ranges_ = nullptr;
   const Bounds::Trial* trial_ = nullptr;
   size_t lastStep_ = 0;
+  unsigned failedPlans_ = 0;
   bool isUnsure_ = false;
   bool hasGuesses_ = false;
   bool countsRows_ = false;  ///< The subject is made of outer axes alone.

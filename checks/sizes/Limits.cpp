@@ -17,7 +17,6 @@ constexpr Int kTypicalShift = 16;
 constexpr Int kTypicalIterations = 1024;
 /// Each block works on many elements, so more of them than this would not fit in memory.
 constexpr Int kTypicalBlocks = powerOfTwo(28);
-constexpr Int kTypicalSharedBytes = powerOfTwo(20);
 /// Below this, a guard states a supported size and not the limit of a type.
 constexpr Int kLeastTypeLimit = powerOfTwo(15) - 1;
 
@@ -167,7 +166,7 @@ std::vector<Limit> ordinaryLimits(const Bounds::Query& query, const Problem& pro
   if (query.sink.kind == SinkKind::Launch)
     limits.push_back(query.sink.limit != 0
                          ? Limit{query.sinkTerm, kTypicalBlocks, ByBlocks}
-                         : Limit{query.sinkTerm, kTypicalSharedBytes, BySharedMemory});
+                         : Limit{query.sinkTerm, kMostSharedBytes, BySharedMemory});
   return limits;
 }
 

@@ -8,6 +8,9 @@
 
 namespace widthlint {
 
+/// Four times what the largest devices give a block.
+constexpr Int kMostSharedBytes = powerOfTwo(20);
+
 std::vector<Limit> assumedLimits(const Bounds::Query& query, Problem& problem, NameTable& names);
 
 std::vector<Limit> ordinaryLimits(const Bounds::Query& query, const Problem& problem,

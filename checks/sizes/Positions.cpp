@@ -66,15 +66,17 @@ bool passesEndOfAxis(const Roles& roles, const std::map<ValueId, Int>& sizes, Va
   const auto atMost = [&](ValueId input) {
     if (isEntry) return Interval{0, roles[input].magnitudes.most};
     const auto size = sizes.find(input);
-    return Interval{0,
-                    size == sizes.end() ? roles[input].magnitudes.at(Scale::Large) : size->second};
+    const Magnitudes& magnitudes = roles[input].magnitudes;
+    // An offset drags the size along that it is tested against, but only as far as that goes.
+    return Interval{0, size == sizes.end() ? magnitudes.at(Scale::Large)
+                                           : std::min(size->second, magnitudes.most)};
   };
   Estimate position(program, inFirstBlock);
   Estimate end(program, atMost);
   const auto isGrown = [&](ValueId id) { return id == grown; };
   return llvm::any_of(structure.tests(), [&](const Bound& test) {
     const Int reached = position[test.position].high;
-    return reached > end[test.size].high &&
+    return reached >= end[test.size].high + Int{test.isInclusive} &&
            (isEntry
                 ? reached >= kLeastFarPosition && dependsOn(program.values, test.position, isGrown)
                 : isAddedToBlockIndex(program, test.position, grown));

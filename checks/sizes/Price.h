@@ -6,6 +6,9 @@
 
 namespace widthlint {
 
+/// What one unit of the outer axes, or the task of one block, weighs at least: 32 halves.
+constexpr Int kLeastRowBytes = 64;
+
 /// Where a call fails.
 struct FailingStep {
   const Sink& sink;
@@ -15,5 +18,9 @@ struct FailingStep {
 
 /// In bytes, and no less than `least`.
 Int priceOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> grown, Int least = 0);
+
+/// Whether the launch that `sink` runs in is rejected first, since with this value of `size` it
+/// asks for more shared memory than any device has.
+bool overfillsSharedMemory(const Roles& roles, const Sink& sink, ValueId size, Int value);
 
 }  // namespace widthlint

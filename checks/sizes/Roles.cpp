@@ -31,6 +31,8 @@ constexpr Magnitudes kUnknown{{1, 1, 1}, powerOfTwo(14)};
 constexpr Magnitudes kResource{{1, 1, 1}, powerOfTwo(18)};
 /// How far users go past a default.
 constexpr Int kSpreadOfDefault = 4;
+/// A longer loop would take minutes to compile.
+constexpr Int kMostUnrolled = 1024;
 constexpr Int kMostOfSwitch = powerOfTwo(16);
 
 }  // namespace
@@ -57,6 +59,10 @@ Role Roles::roleOf(ValueId input) const {
     return {.magnitudes = {{}, kMostOfSwitch}};
   if (value.axis.isLastFactor) return {Kind::Ordinary, {{1, 1, 1}, 1}, true};
   Role role = byWords(input, byPlace(input));
+  if (role.is(Kind::Ordinary) && !structure_.testsOfGrid(input).empty())
+    role = {Kind::Grid, {{1, 1, 1}, value.high}};
+  if (const Int usual = structure_.unrolledTo(input); usual != 0 && !role.meaning)
+    role = {Kind::Ordinary, {{usual, usual, usual * usual}, kMostUnrolled}, true};
   // Whoever compares a product with a 32-bit limit expects it to get there.
   if (role.is(Kind::Ordinary) && structure_.meetsWidthLimit(input) &&
       buffers_.isOutermostAxis(input) && !buffers_.isInnerAxis(input) &&
@@ -104,7 +110,8 @@ Role Roles::byWords(ValueId input, Role role) const {
     if (!best || best->magnitudes.most < words->magnitudes.most) best = words;
   }
   const WordFacts* words = growing ? growing : ordinary;
-  if (!words || (value.kind == InputKind::Tunable && growing && !role.is(Kind::Grows))) return role;
+  if (!words || (value.kind == InputKind::Tunable && growing && !structure_.isProblemSize(input)))
+    return role;
   if (words->meaning == Meaning::Stride) {
     // `h * stride_h - pad` is a coordinate of the input, and is tested as one.
     if (structure_.isTested(input)) return {Kind::Ordinary, kWindowStep};
@@ -140,10 +147,9 @@ Role Roles::byPlace(ValueId input) const {
       return {Kind::Grows,
               {kTableEntry.byScale, value.type.isWide() ? kMostOfAxis : kTableEntry.most}};
     case InputKind::Tunable:
-      // No tile bounds a position in the whole grid.
-      return structure_.boundedSpanOf(input) == Span::Grid && program_.hasInferredWidths
-                 ? ofParameter(input)
-                 : Role{Kind::Ordinary, kTile};
+      if (!structure_.isProblemSize(input)) return {Kind::Ordinary, kTile};
+      // Each value costs a compilation, so only a name can show that an inner one grows.
+      return buffers_.isInnerAxis(input) ? Role{Kind::Ordinary, kInnerAxis} : ofParameter(input);
     case InputKind::Resource:
     case InputKind::Occupancy: return {Kind::Free, kResource};
     case InputKind::Unknown: return {Kind::Free, kUnknown};
@@ -169,6 +175,10 @@ Role Roles::ofAxis(ValueId input) const {
     if (program_[input].kind == InputKind::Dimension) return {Kind::Grows, kOutermostAxis, true};
     return {Kind::Grows, {{1, 1, 1}, kOnlyMemory}, !knowsOutermost};
   }
+  // A layer's weight has a row for each feature of the data that it is applied to.
+  if (axis.position == 0 && buffers_.isInnerAxis(input) &&
+      llvm::StringRef(ownerOf(program_[input].name)).ends_with_insensitive("weight"))
+    return {Kind::Ordinary, {kOutermostAxis.byScale, kInnerAxis.most}, true};
   if (axis.position == 0) {
     const bool isBatch = llvm::any_of(others, [&](ValueId other) {
       const Axis inner = program_[other].axis;

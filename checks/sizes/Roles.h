@@ -16,7 +16,7 @@ struct Role {
     Grows,
     Ordinary,
     Stride,  ///< It follows from the sizes of the axes inside it.
-    Grid,    ///< Of a launch out of sight; it follows from the size that it must cover.
+    Grid,    ///< A count of blocks that follows from the size which they must cover.
     Free,    ///< A switch, or a value that says nothing of the problem's size.
   };
 

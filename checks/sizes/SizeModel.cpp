@@ -1,5 +1,6 @@
 #include "checks/sizes/SizeModel.h"
 
+#include "checks/model/Traversal.h"
 #include "checks/sizes/Doubts.h"
 #include "checks/sizes/Limits.h"
 #include "llvm/ADT/STLExtras.h"
@@ -50,12 +51,26 @@ AxisOrder SizeModel::takeLayout(Ranges& ranges, bool outcome) const {
   return layout;
 }
 
+/// Whether a test of the layout picks one of the question's sizes, or what it is called.
+bool SizeModel::dependsOnLayout() const {
+  const llvm::ArrayRef<ValueId> tests = holders_->layoutTests();
+  const auto isTest = [&](ValueId id) { return llvm::is_contained(tests, id); };
+  const auto isPicked = [&](ValueId size) {
+    return llvm::any_of(holders_->of(size).words,
+                        [&](const Holders::Words& held) { return isTest(held.test); });
+  };
+  return !tests.empty() &&
+         (llvm::any_of(growth_->sizes(), isPicked) || llvm::any_of(growth_->derived(), isPicked) ||
+          dependsOn(program_.values, growth_->query().sink.value, isTest));
+}
+
 Bounds::Result SizeModel::findFailure(Ranges& ranges, const Trial& trial) {
+  const bool hasLayouts = dependsOnLayout();
   Result best{.isRuledOut = true};
   std::optional<AxisOrder> first;
   for (const bool outcome : {true, false}) {
     const llvm::scope_exit restore([&, before = ranges.mark()] { ranges.undo(before); });
-    const AxisOrder layout = takeLayout(ranges, outcome);
+    const AxisOrder layout = hasLayouts ? takeLayout(ranges, outcome) : AxisOrder();
     if (layout == first) break;
     first = layout;
     Result result = layout.empty() ? growth_->run(ranges, trial)
@@ -69,6 +84,13 @@ Bounds::Result SizeModel::findFailure(Ranges& ranges, const Trial& trial) {
     if (best.fits) break;
   }
   return best;
+}
+
+bool SizeModel::isEveryday(const Sink& sink, const BreakingCall& call) {
+  if (!call.hasUsualSizes || call.grows == kNoValue) return call.hasUsualSizes;
+  const Role& role = rolesFor(sink, call.layout)[call.grows];
+  return !role.is(Role::Kind::Ordinary) || role.mayBeLength ||
+         call.firstFailing <= role.magnitudes.at(Scale::Large);
 }
 
 bool SizeModel::computes(const Sink& sink, ValueId subject) {

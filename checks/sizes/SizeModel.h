@@ -27,6 +27,8 @@ class SizeModel : public Bounds {
 
   /// Whether ordinary calls meet the fault, and then what about them is only inferred.
   std::vector<Reason> reasonsFor(const Sink& sink, ValueId subject, const Answer& answer);
+  /// Whether it grows what workloads grow, and has usual values for the rest.
+  bool isEveryday(const Sink& sink, const BreakingCall& call);
   /// Whether the program launches, uses tensors, or loops over a buffer with several axes.
   bool computes(const Sink& sink, ValueId subject);
   /// In the entry point's names.
@@ -36,6 +38,7 @@ class SizeModel : public Bounds {
 
  private:
   const Roles& rolesFor(const Sink& sink, const AxisOrder& layout = {});
+  bool dependsOnLayout() const;
   AxisOrder takeLayout(Ranges& ranges, bool outcome) const;
   Reason whyNotOrdinary(const Roles& roles, const Answer& answer) const;
   std::optional<std::string> whatIsInferred(const Roles& roles, const Sink& sink,

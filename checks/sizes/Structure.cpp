@@ -43,9 +43,12 @@ Structure::Structure(const Program& program) : program_(program), traits_(progra
   for (auto& [tensor, members] : tensors_)
     std::ranges::sort(members, {},
                       [&](ValueId id) { return std::pair(program[id].axis.depth(), id); });
-  for (const Sink& sink : program.sinks)
+  for (const Sink& sink : program.sinks) {
     if (sink.kind == SinkKind::Access && accesses_[sink.launch].size() < kMostAccesses)
       accesses_[sink.launch].push_back(&sink);
+    if (sink.kind == SinkKind::Launch && sink.target == "shared memory")
+      sharedMemorySizes_.push_back(&sink);
+  }
 }
 
 void Structure::findTraits() {
@@ -68,13 +71,24 @@ void Structure::findTraits() {
   markUses(order);
   for (const ValueId id : order) {
     const Value& value = program_[id];
+    const bool skipsTest = value.op == Op::Select && !mayTurnOff(id);
     // A truth value without a name is the outcome of a test on the data.
-    traits_[id].usesSwitch =
-        value.op == Op::Input
-            ? isSwitch(id) && !value.name.empty() && value.kind != InputKind::Release &&
-                  value.kind != InputKind::Table
-            : llvm::any_of(operandsOf(value), [&](ValueId used) { return usesSwitch(used); });
+    traits_[id].usesSwitch = value.op == Op::Input
+                                 ? isSwitch(id) && !value.name.empty() &&
+                                       value.kind != InputKind::Release &&
+                                       value.kind != InputKind::Table
+                                 : llvm::any_of(operandsOf(value).subspan(skipsTest ? 1 : 0),
+                                                [&](ValueId used) { return usesSwitch(used); });
   }
+}
+
+/// A selection between two positions or two sizes leaves the same work to do either way.
+bool Structure::mayTurnOff(ValueId selection) const {
+  const auto [test, a, b] = program_[selection].operands;
+  const std::optional<Int> first = program_.constantOf(a);
+  const std::optional<Int> second = program_.constantOf(b);
+  return program_[selection].type.isBool() ||
+         (!varies(selection) && (first == 0 || second == 0 || (first && second)));
 }
 
 void Structure::markUses(const std::vector<ValueId>& order) {
@@ -150,13 +164,37 @@ void Structure::addBound(Bound bound) {
     counter = program_.skipConversions(program_[counter].operands[0]);
   if (program_[counter].op == Op::Counter)
     add(program_[counter].operands[2], {counter, bound.size, bound.isInclusive});
+  if (position.op == Op::Counter) noteLoop(position, program_.skipConversions(bound.size));
   if (const Value& size = program_[program_.skipConversions(bound.size)];
       bound.isOfLaunch && size.op == Op::Input &&
-      (size.kind == InputKind::GridSize || size.kind == InputKind::BlockSize))
+      (size.kind == InputKind::GridSize || size.kind == InputKind::BlockSize ||
+       (position.kind == InputKind::BlockIndex && size.axis.measure == Measure::Size &&
+        size.axis.position != 0)))
     indices_[program_.skipConversions(bound.size)] = bound.position;
   // A test against a constant picks some threads for a task, and says nothing of a size.
   if (!bound.isOfLaunch && program_.constantOf(bound.size)) return;
   if (add(bound.position, bound) && !bound.isOfLaunch) tests_.push_back(bound);
+}
+
+void Structure::noteLoop(const Value& counter, ValueId size) {
+  const Value& start = program_[program_.skipConversions(counter.operands[0])];
+  traits_[size].countsTasks |= start.op == Op::Input && start.kind == InputKind::BlockIndex;
+  if (const uint32_t usual = program_[counter.operands[2]].usual) unrolled_[size] = usual;
+}
+
+bool Structure::isProblemSize(ValueId input) const {
+  const InputKind kind = program_[input].kind;
+  return isFromCaller(kind) || (kind == InputKind::Tunable && program_.hasInferredWidths &&
+                                boundedSpanOf(input) == Span::Grid);
+}
+
+/// Whether `position` is `index * TILE + thread`, with no other block index or size in it.
+bool Structure::picksTile(ValueId index, ValueId position) const {
+  return position != index && !dependsOn(program_.values, position, [&](ValueId id) {
+           const InputKind kind = program_[id].kind;
+           return program_[id].op == Op::Input && id != index &&
+                  (isFromCaller(kind) || spanOfInput(kind) == Span::Grid);
+         });
 }
 
 void Structure::findTestsOfGrids() {
@@ -168,7 +206,8 @@ void Structure::findTestsOfGrids() {
     bounded = std::max(bounded, spanOf(test.position));
   }
   for (const auto [grid, index] : indices_) {
-    if (!isTested(index) || program_[grid].kind != InputKind::GridSize) continue;
+    if (!isTested(index) || program_[grid].kind == InputKind::BlockSize) continue;
+    const bool isFree = program_[grid].kind == InputKind::GridSize;
     llvm::DenseSet<ValueId> users{index};
     Traversal traversal(program_.values);
     std::vector<Bound>& found = testsOfGrids_[grid];
@@ -183,7 +222,7 @@ void Structure::findTestsOfGrids() {
               users.insert(id);
           });
       // A bound that is made from the grid says nothing of how large the grid is.
-      if (users.contains(test.position) &&
+      if (users.contains(test.position) && (isFree || picksTile(index, test.position)) &&
           !dependsOn(program_.values, test.size, [&](ValueId id) { return id == grid; }))
         found.push_back(test);
       if (found.size() == kMostBoundsOfValue) break;

@@ -42,11 +42,20 @@ class Structure {
   /// A table's entry that is multiplied by another, as the sides of an image are.
   bool scalesEntry(ValueId id) const { return traits_[id].scalesEntry; }
 
+  /// It bounds a loop that deals tasks out to the blocks: `for (t = blockIdx.x; t < n; ...)`.
+  bool countsTasks(ValueId id) const { return traits_[program_.skipConversions(id)].countsTasks; }
+  /// How often a loop up to this size usually runs, if the compiler unrolls it; else 0.
+  uint32_t unrolledTo(ValueId id) const { return unrolled_.lookup(id); }
+  /// A size of the problem. Triton takes those as compile-time constants too, as it does tiles,
+  /// but no tile bounds a position in the whole grid.
+  bool isProblemSize(ValueId input) const;
+
   /// Those of an iteration are the bounds of its counters.
   llvm::ArrayRef<Bound> boundsOf(ValueId id) const;
   /// All the bounds that are tests in the code.
   llvm::ArrayRef<Bound> tests() const { return tests_; }
-  /// The tests in the code that a free grid's block index must pass.
+  /// The tests in the code that a block index must pass, if its grid is free or is an inner axis
+  /// of a table with an entry for each tile.
   llvm::ArrayRef<Bound> testsOfGrid(ValueId grid) const;
   /// The coordinate that runs up to a free size of a grid or a block.
   ValueId indexBelow(ValueId size) const { return indices_.lookup_or(size, kNoValue); }
@@ -58,6 +67,7 @@ class Structure {
   ValueId denseStrideOf(ValueId gap) const { return denseStrides_.lookup_or(gap, kNoValue); }
 
   llvm::ArrayRef<const Sink*> accessesOf(LaunchId launch) const;
+  llvm::ArrayRef<const Sink*> sharedMemorySizes() const { return sharedMemorySizes_; }
   /// The launch that a sink sizes or runs in; for other host code, the first that uses its value.
   LaunchId launchOf(const Sink& sink) const;
 
@@ -72,12 +82,16 @@ class Structure {
     Span bounded = Span::Fixed;
     bool isAddressing = false;
     bool scalesEntry = false;
+    bool countsTasks = false;
   };
 
   void findTraits();
+  bool mayTurnOff(ValueId selection) const;
   void markUses(const std::vector<ValueId>& order);
   void addBounds(ValueId condition, bool holds, bool isOfLaunch);
   void addBound(Bound bound);
+  void noteLoop(const Value& counter, ValueId size);
+  bool picksTile(ValueId index, ValueId position) const;
   void findTestsOfGrids();
 
   const Program& program_;
@@ -85,10 +99,12 @@ class Structure {
   std::vector<Bound> tests_;
   llvm::DenseMap<ValueId, llvm::SmallVector<Bound, 2>> bounds_;
   llvm::DenseMap<ValueId, ValueId> indices_;
+  llvm::DenseMap<ValueId, uint32_t> unrolled_;
   llvm::DenseMap<ValueId, std::vector<Bound>> testsOfGrids_;
   llvm::DenseMap<uint32_t, std::vector<ValueId>> tensors_;
   llvm::DenseMap<ValueId, ValueId> denseStrides_;
   std::map<LaunchId, std::vector<const Sink*>> accesses_;
+  std::vector<const Sink*> sharedMemorySizes_;
 };
 
 }  // namespace widthlint

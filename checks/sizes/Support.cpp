@@ -23,9 +23,8 @@ bool mayFillMultiprocessor(const Roles& roles, ValueId divisor) {
       }))
     return true;
   Call call(roles, {Scale::Large}, {});
-  return llvm::any_of(program.sinks, [&](const Sink& sink) {
-    return sink.kind == SinkKind::Launch && sink.target == "shared memory" &&
-           call[sink.value] > kSharedBytesOfAnyDevice;
+  return llvm::any_of(roles.structure().sharedMemorySizes(), [&](const Sink* sink) {
+    return call[sink->value] > kSharedBytesOfAnyDevice;
   });
 }
 
@@ -182,6 +181,8 @@ std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, con
                             usesInput(program_, subject, {InputKind::Table});
   if (call.grows == kNoValue && (!call.hasUsualSizes || (answer.call && restsOnTable)))
     reasons.push_back(because(Why::NoOrdinaryCall));
+  if (call.grows == kNoValue && call.sizes.size() > 2 && call.bytes > kLeastBytesOfWrap)
+    infer("it needs several sizes to be large at once");
   if (call.hasViews) infer("it needs a view into a larger tensor");
   if (sink.kind == SinkKind::Divisor && !mayFillMultiprocessor(roles, subject))
     reasons.push_back(because(Why::FitsDevice));
