@@ -26,7 +26,11 @@ void Tensors::equate(ValueId a, ValueId b) {
   // The size that was met first stays, since the code has usually named it.
   for (const auto& [size, value] :
        {std::pair(std::max(a, b), std::min(a, b)), {std::min(a, b), std::max(a, b)}}) {
-    if (builder_[size].op != Op::Input || builder_[size].kind != InputKind::Dimension ||
+    // A tensor that is only counted takes its length from an axis that was met before it.
+    const bool isAxis = builder_[size].kind == InputKind::Dimension ||
+                        (builder_[size].axis.measure == Measure::Sizes && size > value &&
+                         builder_[value].kind == InputKind::Dimension);
+    if (builder_[size].op != Op::Input || !isAxis ||
         dependsOn(builder_.program().values, value, [&](ValueId id) { return id == size; }))
       continue;
     builder_.define(size, value);
