@@ -200,7 +200,8 @@ class ProgramCheck {
   std::map<ValueId, std::vector<GuardId>> safeUnder_;
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
   size_t work_ = 0;
-  size_t mostWork_ = mostWorkAfter(checker_.effort_.work);
+  /// Python has no instantiations, which ask the same again, so more work there decides more code.
+  size_t mostWork_ = mostWorkAfter(checker_.effort_.work) * (program_.hasInferredWidths ? 2 : 1);
   Outcome outcome_;
 };
 
