@@ -158,6 +158,8 @@ class Interpreter {
       const Object& instance, const Node& node,
       llvm::function_ref<std::optional<std::string>(std::string_view)> exceptionFor);
   void doubtContents(const Call& call);
+  Object withItemsUnknown(const Dict& before, Dict after, const std::set<std::string_view>& keys,
+                          OriginId origin);
   bool forgetWrites(size_t since, OriginId origin);
   std::optional<Slot> sharedVariable(std::string_view name);
   void declare(const Node& statement);
@@ -222,7 +224,9 @@ class Interpreter {
   Object merge(Integer condition, const Object& ifTrue, const Object& ifFalse);
   Object mergeIntegers(Integer condition, Integer ifTrue, Integer ifFalse);
   void refreshRebound(Names& arm, const Names& other, GuardId end);
+  void revealNone(Names& arm, const Names& other, GuardId end);
   void mergeNames(Integer condition, const Names& ifTrue);
+  Object unlessNone(const Object& object);
   Object onEach(const Object& object, Use use);
   Object settle(const Object& object);
   Object finishCall();
@@ -436,6 +440,8 @@ class Interpreter {
   bool mixedWidths_ = false;  ///< Set by a merge that had to widen one arm.
   /// An attribute or a global was set that its own module takes to be fixed.
   bool overridesFixedState_ = false;
+  bool isDryRun_ = false;     ///< The code will be walked again, and launches only then.
+  unsigned openBranches_ = 0;
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
   unsigned steps_ = 0;
