@@ -102,7 +102,7 @@ class AstAnalysis {
   void add(const FunctionDecl* form, const std::optional<Reason>& doubt = {}) {
     Function function = describe(form, doubt);
     // The callers that were followed say nothing of a call that was not.
-    if (doubt && doubt->is(Why::CutOff)) function.escapes = true;
+    if (doubt && doubt->is(ReasonKind::CutOff)) function.escapes = true;
     unit_.lowered.clear();
     unit_.freeIndexTypes.wereMet = false;
     Program program = Lowering(unit_, form).run();
@@ -127,8 +127,9 @@ class AstAnalysis {
     const bool isNarrowVariant = isDeviceSource(unit_.context) && hasWideVariant(form);
     for (Candidate& fault : added.outcome->faults) {
       std::vector<Reason>& reasons = fault.finding.reasons;
-      if (isStray) reasons.push_back(because(Why::UncalledHelper, "no kernel was seen to call it"));
-      if (isNarrowVariant) reasons.push_back(because(Why::WideVariant));
+      if (isStray)
+        reasons.push_back(because(ReasonKind::UncalledHelper, "no kernel was seen to call it"));
+      if (isNarrowVariant) reasons.push_back(because(ReasonKind::WideVariant));
     }
   }
 
@@ -176,13 +177,14 @@ class AstAnalysis {
   void addCutOff(const FunctionDecl* pattern) {
     if (pattern->getParentFunctionOrMethod()) return;
     if (!analyzed_.contains(patternOf(pattern))) return addForms(pattern);
-    add(pattern, because(Why::CutOff));
+    add(pattern, because(ReasonKind::CutOff));
   }
 
   void addAsNarrow() {
     unit_.freeIndexTypes.areNarrow = true;
     unit_.budget.reopenAccounts();
-    for (const FunctionDecl* form : withFreeIndexTypes_) add(form, because(Why::OpenIndexType));
+    for (const FunctionDecl* form : withFreeIndexTypes_)
+      add(form, because(ReasonKind::OpenIndexType));
   }
 
   void count(const std::vector<const FunctionDecl*>& functions) {
@@ -236,7 +238,7 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
     for (Finding& finding : compareCall(launch.call, launch.kernel, Crossing::Launch).findings) {
       if (!launch.isCertain)
         finding.reasons.push_back(
-            because(Why::UnusualUse,
+            because(ReasonKind::UnusualUse,
                     "it fails if the branch that picks this argument leads to this launch"));
       addMismatch(std::move(finding), report.findings);
     }

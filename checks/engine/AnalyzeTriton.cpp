@@ -59,8 +59,9 @@ void admitGuessedType(Finding& finding, const std::set<std::string>& guessed) {
     finding.notes.push_back("the type of '" + nodes[*id].name +
                             "' is not visible, and is taken to be int32; an assertion on the "
                             "tensor's dtype settles it");
-    finding.reasons.push_back(because(Why::GuessedElementType));
-    if (isUsuallyInt64(nodes[*id].name)) finding.reasons.push_back(because(Why::UsuallyInt64));
+    finding.reasons.push_back(because(ReasonKind::GuessedElementType));
+    if (isUsuallyInt64(nodes[*id].name))
+      finding.reasons.push_back(because(ReasonKind::UsuallyInt64));
     return true;
   });
 }
@@ -149,7 +150,7 @@ class FileAnalysis {
       if (fault.finding.guard.empty()) spellConditions(fault.conditions);
       admitGuessedType(fault.finding, lowered.guessedInputs);
       if (entry.isKernel && !lowered.readsProgramId)
-        fault.finding.reasons.push_back(because(Why::UncalledHelper));
+        fault.finding.reasons.push_back(because(ReasonKind::UncalledHelper));
     }
   }
 

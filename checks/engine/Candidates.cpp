@@ -20,7 +20,7 @@ namespace {
 Evidence evidenceOf(const Fault& fault, const Diagnosis& diagnosis, SizeModel& sizes) {
   const Program& program = fault.program;
   const SinkKind kind = fault.sink.kind;
-  // Prices are estimates, so only whole doublings count.
+  // Footprints are estimates, so only whole doublings count.
   const Int bytes = fault.answer.call ? fault.answer.call->bytes : kInfinity;
   const auto doublings = static_cast<int>(std::lround(std::log2(static_cast<double>(bytes) + 1)));
   return {.wraps = !fault.answer.narrow.empty(),
@@ -64,13 +64,13 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
   if (diagnosis.doubt) doubts.push_back(*diagnosis.doubt);
   if (diagnosis.weakGuard && needsEntryPastGuard(fault, *diagnosis.weakGuard))
     doubts.push_back(
-        because(Why::UnfollowedGuard,
+        because(ReasonKind::UnfollowedGuard,
                 "the entries of a valid table stay inside the buffer that the guard limits"));
   std::vector<Reason> reasons = sizes.reasonsFor(fault.sink, fault.subject, answer);
   // The search for an ordinary call allows no exception, so its failure says nothing of the sizes.
   if (!answer.call && exceptionIn(program, answer)) reasons.clear();
   llvm::append_range(reasons, doubts);
-  if (diagnosis.weakGuard) reasons.push_back(because(Why::WeakGuard));
+  if (diagnosis.weakGuard) reasons.push_back(because(ReasonKind::WeakGuard));
   Candidate candidate{.finding = {.check = std::string(ruling->check),
                                   .reasons = std::move(reasons),
                                   .site = culprit.site,

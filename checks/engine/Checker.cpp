@@ -73,7 +73,7 @@ class ProgramCheck {
         if (!program_[subject.value].isSettled &&
             examiner_.isOpen(Question::Wraps, update, subject.value))
           safety = std::max(safety, examine(Question::Wraps, update, subject,
-                                            doubt_.value_or(because(Why::UnsolvedLoop))));
+                                            doubt_.value_or(because(ReasonKind::UnsolvedLoop))));
       if (safety == Safety::Safe) continue;
       // The witness picks a value for the variable that no input need lead to.
       if (const auto access = byOrigin.find(update.origin); access != byOrigin.end())
@@ -97,7 +97,7 @@ class ProgramCheck {
     bool hasDoubtedFault = false;
     bool hasRareFault = false;  ///< One that needs extraordinary sizes.
     unsigned undecided = 0;
-    unsigned dearCalls = 0;       ///< That fail, but do not fit in memory.
+    unsigned oversizedCalls = 0;  ///< That fail, but do not fit in memory.
     unsigned failedSearches = 0;  ///< At ordinary sizes, with no proof either.
   };
 
@@ -151,7 +151,7 @@ class ProgramCheck {
     if (work_ > (step.answers > 0 ? mostWork_ : 2 * mostWork_)) return giveUp(step);
 
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
-    if (step.failedSearches >= kMostFailedSearches || step.dearCalls >= kMostExpensiveCalls)
+    if (step.failedSearches >= kMostFailedSearches || step.oversizedCalls >= kMostExpensiveCalls)
       return hasWitness ? Safety::Unsafe : Safety::Unknown;
     unsigned& failedAttempts = checker_.effort_.failedAttempts[step.site];
     const Answer answer = examiner_.ask(
@@ -169,9 +169,9 @@ class ProgramCheck {
     if (isPlain) asked_[key] = safety;
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
     if (answer.call && !isOrdinary)
-      step.dearCalls += answer.call->bytes / kHopelessExcess > checker_.settings_.largestBuffer
-                            ? kWeightOfHopelessCall
-                            : 1;
+      step.oversizedCalls += answer.call->bytes / kHopelessExcess > checker_.settings_.largestBuffer
+                                 ? kWeightOfHopelessCall
+                                 : 1;
     const bool isUnsure = !isOrdinary && !answer.isSafeWithinBounds;
     failedAttempts += isUnsure || answer.verdict == Verdict::Undecided;
     if (isUnsure && step.failedSearches++ == 0) outcome_.unsure.insert(step.site);
@@ -179,7 +179,7 @@ class ProgramCheck {
       return safety;
     std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt);
     if (const std::optional<std::string> exception = exceptionIn(program_, answer))
-      doubts.push_back(because(Why::UnusualUse, "it fails if " + *exception));
+      doubts.push_back(because(ReasonKind::UnusualUse, "it fails if " + *exception));
     step.hasRareFault |= answer.verdict == Verdict::BeyondBounds;
     step.hasDoubtedFault |= !doubts.empty() && answer.witness;
     // Another variant of a dispatch may fail at more usual sizes.

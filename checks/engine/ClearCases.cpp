@@ -12,8 +12,8 @@ constexpr Int kLeastLoneSize = Int{1} << 29;
 /// A pool that wraps by this entry has records of thousands of elements, as pages are.
 constexpr Int kMostRecords = Int{1} << 20;
 
-bool has(const Candidate& candidate, Why why) {
-  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(why); });
+bool has(const Candidate& candidate, ReasonKind kind) {
+  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(kind); });
 }
 
 /// Weighs one fault that an ordinary call meets.
@@ -38,7 +38,7 @@ class Judge {
       return false;
     if (grown_.kind != InputKind::Table) return hasProduct(&Judge::picksRow) && holdsData();
     // Without a host, most tables turned out to number experts, classes or layers.
-    return !has(candidate_, Why::InferredLaunch) && hasProduct(&Judge::picksRecord);
+    return !has(candidate_, ReasonKind::InferredLaunch) && hasProduct(&Judge::picksRecord);
   }
 
  private:
@@ -133,15 +133,15 @@ void doubtUnlessClear(Candidate& candidate, const Fault& fault, NameTable& names
   if (!sample) return;
   const std::optional<BreakingCall>& call = fault.answer.call;
   // The call has buffers that the kernel does not show, so those in sight get half the memory.
-  const bool fits = has(candidate, Why::OrdinarySizes) && call && call->grows != kNoValue &&
+  const bool fits = has(candidate, ReasonKind::OrdinarySizes) && call && call->grows != kNoValue &&
                     call->bytes <= largestBuffer / 2;
   if (sample->isOfClearCases && !(fits && Judge(fault, candidate, names).isClear()))
-    candidate.finding.reasons.push_back(because(Why::ThinEvidence));
+    candidate.finding.reasons.push_back(because(ReasonKind::ThinEvidence));
   else if (!sample->passes())
-    candidate.finding.reasons.push_back(because(
-        Why::UnprovenLanguage, "in " + std::string(sample->source) + ", only " +
-                                   std::to_string(sample->real) + " of " +
-                                   std::to_string(sample->drawn) + " sampled findings were real"));
+    candidate.finding.reasons.push_back(
+        because(ReasonKind::UnprovenLanguage,
+                "in " + std::string(sample->source) + ", only " + std::to_string(sample->real) +
+                    " of " + std::to_string(sample->drawn) + " sampled findings were real"));
 }
 
 }  // namespace widthlint

@@ -23,7 +23,7 @@ std::set<std::string> sizesOf(const Candidate& fault) {
 bool isIndexOf(const Candidate& access, const Candidate& allocation) {
   if (allocation.chain.kind != SinkKind::Allocation || access.chain.kind != SinkKind::Access ||
       access.finding.entry != allocation.finding.entry || access.chain.steps.empty() ||
-      !access.finding.reasons.front().is(Why::OrdinarySizes))
+      !access.finding.reasons.front().is(ReasonKind::OrdinarySizes))
     return false;
   const std::set<std::string> sizes = sizesOf(allocation);
   return llvm::any_of(sizesOf(access),

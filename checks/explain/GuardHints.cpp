@@ -31,7 +31,7 @@ std::vector<Use> distinct(std::vector<Use> uses) {
 /// Whether it needs an extraordinary size, or something else speaks against it.
 bool isRare(const Candidate& candidate) {
   const std::vector<Reason>& reasons = candidate.finding.reasons;
-  return !reasons.front().is(Why::OrdinarySizes) || candidate.isDoubted;
+  return !reasons.front().is(ReasonKind::OrdinarySizes) || candidate.isDoubted;
 }
 
 /// Conditions that make all the uses right, each at one of its checkpoints.

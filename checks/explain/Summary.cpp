@@ -102,7 +102,7 @@ std::string summaryOf(const Fault& fault, const Consequence& consequence,
   }
   if (!rest.empty()) text += ", with " + llvm::join(rest, ", ");
   if (arguments.size() > kMostArguments) text += ", ...";
-  // The price takes an element of unknown type for a half.
+  // The footprint takes an element of unknown type for a half.
   const bool isTypeOpen = fault.sink.kind == SinkKind::Access && fault.sink.elementSize == 0;
   return text + " (" + roughBytes(size.bytes) + (isTypeOpen ? " of half)" : ")");
 }

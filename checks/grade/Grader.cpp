@@ -17,7 +17,7 @@ bool isTestFile(std::string_view path) {
 void gradeEach(std::vector<Candidate>& candidates) {
   for (Candidate& candidate : candidates) {
     Finding& finding = candidate.finding;
-    if (isTestFile(finding.site.file)) finding.reasons.push_back(because(Why::TestCode));
+    if (isTestFile(finding.site.file)) finding.reasons.push_back(because(ReasonKind::TestCode));
     grade(finding);
   }
 }
@@ -27,9 +27,9 @@ void gradeEach(std::vector<Candidate>& candidates) {
 void addSibling(Finding& finding, const Sibling& sibling) {
   const auto needsLargeSize = [](const Reason& reason) {
     return std::ranges::any_of(
-        std::array{Why::TypicalBound, Why::Memory, Why::SharedMemory, Why::BlockCount,
-                   Why::UnfollowedValue, Why::NoOrdinaryCall},
-        [&](Why why) { return reason.is(why); });
+        std::array{ReasonKind::TypicalBound, ReasonKind::Memory, ReasonKind::SharedMemory,
+                   ReasonKind::BlockCount, ReasonKind::UnfollowedValue, ReasonKind::NoOrdinaryCall},
+        [&](ReasonKind kind) { return reason.is(kind); });
   };
   const bool isLow = finding.level == Level::Low;
   if (sibling.difference.empty() || (isLow && llvm::none_of(finding.reasons, needsLargeSize)))
@@ -41,7 +41,7 @@ void addSibling(Finding& finding, const Sibling& sibling) {
   } else {
     finding.notes.push_back(sibling.difference);
   }
-  regrade(finding, because(Why::WideSibling, sibling.difference));
+  regrade(finding, because(ReasonKind::WideSibling, sibling.difference));
 }
 
 std::string guardHintOf(const Candidate& candidate) {

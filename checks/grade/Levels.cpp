@@ -9,17 +9,17 @@ namespace {
 
 enum class Influence { None, Lowers, Caps, Infers, Raises };
 
-Influence influenceOf(Why why) {
-  switch (why) {
-    case Why::OrdinarySizes: return Influence::None;
-    case Why::InferredRole:
-    case Why::GuessedElementType: return Influence::Caps;
-    case Why::InferredLaunch:
-    case Why::EarlierRelease:
-    case Why::GuessedInput: return Influence::Infers;
-    case Why::WeakGuard:
-    case Why::WideSibling:
-    case Why::LayoutsDiffer: return Influence::Raises;
+Influence influenceOf(ReasonKind kind) {
+  switch (kind) {
+    case ReasonKind::OrdinarySizes: return Influence::None;
+    case ReasonKind::InferredRole:
+    case ReasonKind::GuessedElementType: return Influence::Caps;
+    case ReasonKind::InferredLaunch:
+    case ReasonKind::EarlierRelease:
+    case ReasonKind::GuessedInput: return Influence::Infers;
+    case ReasonKind::WeakGuard:
+    case ReasonKind::WideSibling:
+    case ReasonKind::LayoutsDiffer: return Influence::Raises;
     default: return Influence::Lowers;
   }
 }
@@ -27,8 +27,7 @@ Influence influenceOf(Why why) {
 Influence influenceOf(const Reason& reason) {
   static const llvm::StringMap<Influence> kEffects = [] {
     llvm::StringMap<Influence> effects;
-    for (const auto [index, info] : llvm::enumerate(allReasons()))
-      effects[info.id] = influenceOf(static_cast<Why>(index));
+    for (const ReasonInfo& info : allReasons()) effects[info.id] = influenceOf(info.kind);
     const std::string ignored = llvm::sys::Process::GetEnv("WIDTHLINT_IGNORE_REASONS").value_or("");
     for (const llvm::StringRef id : llvm::split(ignored, ',')) effects.erase(id.trim());
     return effects;
@@ -61,13 +60,17 @@ void regrade(Finding& finding, Reason reason) {
   grade(finding);
 }
 
-std::string_view describeEffect(Why why) {
-  constexpr std::string_view kEffects[] = {
-      "leaves the level to the other reasons; alone, it gives high", "makes a finding low",
-      "keeps a finding below high",
-      "makes a finding medium, unless another reason makes it high or low",
-      "makes a finding high, unless another reason makes it low or keeps it below high"};
-  return kEffects[static_cast<size_t>(influenceOf(why))];
+std::string_view describeEffect(ReasonKind kind) {
+  switch (influenceOf(kind)) {
+    case Influence::None: return "leaves the level to the other reasons; alone, it gives high";
+    case Influence::Lowers: return "makes a finding low";
+    case Influence::Caps: return "keeps a finding below high";
+    case Influence::Infers:
+      return "makes a finding medium, unless another reason makes it high or low";
+    case Influence::Raises:
+      return "makes a finding high, unless another reason makes it low or keeps it below high";
+  }
+  llvm_unreachable("every influence is listed");
 }
 
 }  // namespace widthlint

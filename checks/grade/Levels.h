@@ -16,6 +16,6 @@ void grade(Finding& finding);
 void regrade(Finding& finding, Reason reason);
 
 /// "makes a finding low", and the like.
-std::string_view describeEffect(Why why);
+std::string_view describeEffect(ReasonKind kind);
 
 }  // namespace widthlint

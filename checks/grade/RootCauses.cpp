@@ -20,12 +20,12 @@ void addSitesOf(const Finding& finding, std::set<Site>& sites) {
     if (step.narrow || step.stage == Stage::Launch) sites.insert(step.site);
 }
 
-bool has(const Candidate& candidate, Why why) {
-  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(why); });
+bool has(const Candidate& candidate, ReasonKind kind) {
+  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(kind); });
 }
 
 bool doubtsSource(const Reason& reason) {
-  return reason.is(Why::ThinEvidence) || reason.is(Why::UnprovenLanguage);
+  return reason.is(ReasonKind::ThinEvidence) || reason.is(ReasonKind::UnprovenLanguage);
 }
 
 /// Whether it would be shown in a language that needs no sample.
@@ -131,7 +131,8 @@ std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& 
   const auto strengthOf = [&](size_t index) {
     const Candidate& candidate = candidates[index];
     return std::tuple(candidate.finding.level, candidate.finding.witness.has_value(),
-                      bool{joins[index]}, !has(candidate, Why::ThinEvidence), candidate.evidence);
+                      bool{joins[index]}, !has(candidate, ReasonKind::ThinEvidence),
+                      candidate.evidence);
   };
   std::ranges::sort(order, [&](size_t a, size_t b) {
     if (const auto strength = strengthOf(a) <=> strengthOf(b); strength != 0) return strength > 0;

@@ -4,7 +4,7 @@
 #include "checks/limits/Estimates.h"
 #include "checks/limits/FirstFailure.h"
 #include "checks/sizes/Arguments.h"
-#include "checks/sizes/Price.h"
+#include "checks/sizes/Footprint.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace widthlint::limits {
@@ -117,7 +117,7 @@ class Describer {
     return call;
   }
 
-  Int priceOf(const OpenQuestion& open, const BreakingCall& shown, const Witness& witness) {
+  Int footprintOf(const OpenQuestion& open, const BreakingCall& shown, const Witness& witness) {
     Call& call = calls_.callAt(n_, entry_.structure().launchOf(*open.sink));
     std::vector<ValueId> grown;
     std::map<std::string_view, Int> tensors;
@@ -132,7 +132,7 @@ class Describer {
     Int passed = tensors.empty() ? n_ : 0;
     for (const Int bytes : llvm::make_second_range(tensors)) passed += bytes;
     const ValueId wrapped = open.question == Question::Wraps ? open.subject.value : kNoValue;
-    return widthlint::priceOf(call, {*open.sink, wrapped, witness.intended}, grown, passed);
+    return widthlint::footprintOf(call, {*open.sink, wrapped, witness.intended}, grown, passed);
   }
 
   /// The caller's switches without which the call would take another way.
@@ -175,7 +175,7 @@ class Describer {
     const BreakingCall call = callOf(sink);
     const std::vector<std::string> arguments =
         spellArguments(entry_.structure(), call, [&](ValueId size) { return nameOf(size); });
-    const Int bytes = priceOf(open, call, *answer.witness);
+    const Int bytes = footprintOf(open, call, *answer.witness);
     return {.size = n_,
             .bytes = bytes,
             .effect = consequence.effect,

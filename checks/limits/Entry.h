@@ -28,7 +28,7 @@ class Entry {
   const Program& program() const { return program_; }
   const OriginTable& origins() const { return origins_; }
   const Structure& structure() const { return structure_; }
-  const Holders& holders() const { return holders_; }
+  const InputNames& inputNames() const { return inputNames_; }
   NameTable& names() { return names_; }
 
   const std::string& function() const { return function_; }
@@ -72,7 +72,7 @@ class Entry {
   std::string function_;
   NameTable names_;
   Structure structure_{program_};
-  Holders holders_{program_, names_};
+  InputNames inputNames_{program_, names_};
   std::optional<Examiner> examiner_;
   std::vector<Sink> updates_;
   std::vector<OpenQuestion> questions_;

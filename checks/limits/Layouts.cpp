@@ -121,7 +121,7 @@ Layout::Layout(const Entry& entry, std::map<ValueId, Int> switches)
 }
 
 const Roles& Layout::rolesIn(LaunchId launch) {
-  return roles_.try_emplace(launch, entry_->structure(), entry_->holders(), launch, order_)
+  return roles_.try_emplace(launch, entry_->structure(), entry_->inputNames(), launch, order_)
       .first->second;
 }
 

@@ -81,7 +81,7 @@ std::string SizeNames::nameOf(ValueId input) const {
   if (value.axis.measure == Measure::Gap)
     return std::string(ownerOf(value.name)) + ".stride(" + std::to_string(value.axis.position) +
            ")";
-  const ValueId held = entry_.holders().of(input).variable;
+  const ValueId held = entry_.inputNames().of(input).variable;
   if (held != kNoValue && (value.name.empty() || value.kind == InputKind::Unknown))
     return program[held].name;
   return value.name.empty() ? entry_.origins().describe(value.origin).text : value.name;

@@ -40,7 +40,7 @@ class TieFinder {
   }
   /// The code reads it for its own sake, and not only as a part of a stride.
   bool isRead(ValueId axis) const {
-    const ValueId variable = entry_.holders().of(axis).variable;
+    const ValueId variable = entry_.inputNames().of(axis).variable;
     return variable != kNoValue && program_[variable].name != "_";
   }
   bool usesUnknown(ValueId root) const {

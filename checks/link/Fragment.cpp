@@ -10,7 +10,8 @@ void addVariant(Fragment& fragment, Fragment variant) {
   for (const Function& function : fragment.functions)
     if (function.outcome && !function.isInOtherBranch)
       for (const Candidate& fault : function.outcome->faults)
-        if (fault.finding.reasons.front().is(Why::OrdinarySizes)) known.insert(identityOf(fault));
+        if (fault.finding.reasons.front().is(ReasonKind::OrdinarySizes))
+          known.insert(identityOf(fault));
   std::set<Site> escaping;
   for (const Function& function : variant.functions)
     if (function.escapes && function.outcome) escaping.insert(function.site);

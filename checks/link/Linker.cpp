@@ -287,7 +287,7 @@ class Linker {
       if (!stands && kind == Kind::Covered && !isUnseen) continue;
       if (!stands) {
         fault.finding.reasons.push_back(
-            because(isUnseen ? Why::OtherBranch : Why::GuardedByCallers));
+            because(isUnseen ? ReasonKind::OtherBranch : ReasonKind::GuardedByCallers));
         fault.evidence.isReachable = false;
       }
       result.faults.push_back(std::move(fault));

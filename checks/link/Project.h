@@ -36,7 +36,7 @@ class Project {
   virtual Files includersOf(const std::string& name, const Fragment& home,
                             llvm::function_ref<bool(const Fragment&)> isEnough) = 0;
 
-  /// Whether most files are read only when they are asked for, so that each question has a price.
+  /// Whether most files are read only when they are asked for, so that each question costs time.
   virtual bool readsOnDemand() const { return false; }
 
   virtual void decide(std::span<Task> tasks) = 0;

@@ -82,7 +82,7 @@ class Slicer {
     if (options_.openSinks)
       for (const Sink& sink : program_.sinks)
         if (sink.isOpen) openLaunches.insert(sink.launch);
-    // A launch that may be too large is priced by its buffers, whether or not those are safe.
+    // A launch that may be too large needs all its buffers, whether or not those are safe.
     std::set<ValueId> openSizes;
     for (const Sink& sink : program_.sinks)
       if (options_.names && sink.isOpen && sink.kind == SinkKind::Launch)

@@ -9,7 +9,7 @@
 
 namespace widthlint {
 
-enum class Why {
+enum class ReasonKind {
   Undecided,
   OnlyAsserted,
   TypicalBound,
@@ -55,22 +55,23 @@ enum class Why {
 };
 
 struct ReasonInfo {
+  ReasonKind kind;
   std::string_view id;  ///< Stable: reports hold it.
   std::string_view summary;
   std::string_view description;
 };
 
-/// In the order of `Why`.
 std::span<const ReasonInfo> allReasons();
+const ReasonInfo& infoOf(ReasonKind kind);
 
 struct Reason {
   std::string id;
   std::string text;
 
-  bool is(Why why) const { return id == allReasons()[static_cast<size_t>(why)].id; }
+  bool is(ReasonKind kind) const { return id == infoOf(kind).id; }
 };
 
 /// Without a `text`, it has the summary.
-Reason because(Why why, std::string text = "");
+Reason because(ReasonKind kind, std::string text = "");
 
 }  // namespace widthlint

@@ -75,11 +75,11 @@ bool standsAlone(const DeclaratorDecl* declaration, const Source& source) {
 std::vector<const DeclaratorDecl*> sharersOf(const DeclaratorDecl* declaration,
                                              const Source& source) {
   std::vector<const DeclaratorDecl*> others;
-  llvm::DenseSet<Spot> seen{source.macros.spotOf(declaration)};
+  llvm::DenseSet<TokenId> seen{source.macros.tokenIdOf(declaration)};
   if (!isa<FunctionDecl>(declaration))
     llvm::copy_if(source.occurrences().sharingTypeOf(declaration), std::back_inserter(others),
                   [&](const DeclaratorDecl* other) {
-                    return seen.insert(source.macros.spotOf(other)).second;
+                    return seen.insert(source.macros.tokenIdOf(other)).second;
                   });
   return others;
 }

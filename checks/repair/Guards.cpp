@@ -220,7 +220,7 @@ class Finder {
 
   Checkpoint describe(const Program& program, const FunctionDecl* function,
                       const Path& path) const {
-    return {.place = std::to_string(source_.macros.spotOf(path.back()->getBeginLoc())),
+    return {.place = std::to_string(source_.macros.tokenIdOf(path.back()->getBeginLoc())),
             .nameOf = [this, &program, scope = Scope(function, path, source_)](ValueId id) {
               const AstOrigins::Node& node = source_.origins.node(program[id].origin);
               const auto* variable = dyn_cast_or_null<VarDecl>(node.declaration);

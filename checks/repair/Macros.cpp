@@ -83,43 +83,43 @@ const Macro* Macros::inlinedAt(SourceLocation token) const {
   return entry->second ? &*entry->second : nullptr;
 }
 
-Spot Macros::spotOf(SourceLocation token) const {
+TokenId Macros::tokenIdOf(SourceLocation token) const {
   while (sources_.isMacroArgExpansion(token)) token = sources_.getImmediateSpellingLoc(token);
   if (token.isFileID()) return token.getRawEncoding();
   // Each expansion pastes its own tokens.
   const SourceLocation spelling = sources_.getSpellingLoc(token);
   if (!inlinedAt(token)) return spelling.getRawEncoding();
   const SourceLocation name = sources_.getImmediateExpansionRange(token).getBegin();
-  return Spot{sources_.getSpellingLoc(name).getRawEncoding()} << 32 | spelling.getRawEncoding();
+  return TokenId{sources_.getSpellingLoc(name).getRawEncoding()} << 32 | spelling.getRawEncoding();
 }
 
-Spot Macros::spotOf(const Decl* declaration) const {
+TokenId Macros::tokenIdOf(const Decl* declaration) const {
   const auto written = [](const FunctionDecl* function) {
     function = patternOf(function);
     return function->getDefinition() ? function->getDefinition() : function->getFirstDecl();
   };
   if (const auto* function = dyn_cast<FunctionDecl>(declaration))
-    return spotOf(written(function)->getLocation());
+    return tokenIdOf(written(function)->getLocation());
   if (const auto* parameter = dyn_cast<ParmVarDecl>(declaration)) {
     const auto* function = dyn_cast<FunctionDecl>(parameter->getDeclContext());
     const unsigned index = parameter->getFunctionScopeIndex();
     if (function && written(function)->getNumParams() == function->getNumParams() &&
         index < function->getNumParams())
       declaration = written(function)->getParamDecl(index);
-    return spotOf(declaration->getLocation());
+    return tokenIdOf(declaration->getLocation());
   }
-  return spotOf(declaration->getCanonicalDecl()->getLocation());
+  return tokenIdOf(declaration->getCanonicalDecl()->getLocation());
 }
 
 Place Macros::placeOf(const Expr* expression) const {
   // In a macro, two operations may begin and end with the same arguments.
-  if (asOperation(expression)) return {spotOf(expression->getExprLoc()), 0};
-  return {spotOf(expression->getBeginLoc()), spotOf(expression->getEndLoc())};
+  if (asOperation(expression)) return {tokenIdOf(expression->getExprLoc()), 0};
+  return {tokenIdOf(expression->getBeginLoc()), tokenIdOf(expression->getEndLoc())};
 }
 
 bool Macros::declaresItself(const Expr* expression) const {
   const auto* name = dyn_cast<DeclRefExpr>(expression);
-  return name && spotOf(name->getDecl()) == spotOf(name->getBeginLoc());
+  return name && tokenIdOf(name->getDecl()) == tokenIdOf(name->getBeginLoc());
 }
 
 std::vector<Extent> Macros::argumentsIn(FileID file, Extent use) const {

@@ -19,18 +19,18 @@ struct Macro {
 };
 
 /// Identifies a token as written, in all instantiations and expansions that one edit would change.
-using Spot = uint64_t;
+using TokenId = uint64_t;
 /// The same for an expression.
-using Place = std::pair<Spot, Spot>;
+using Place = std::pair<TokenId, TokenId>;
 
 class Macros {
  public:
   Macros(const clang::ASTContext& context, const AstOrigins& origins)
       : context_(context), sources_(context.getSourceManager()), origins_(origins) {}
 
-  Spot spotOf(clang::SourceLocation token) const;
-  /// A function's declarations, and its parameters', all have the spot of its definition.
-  Spot spotOf(const clang::Decl* declaration) const;
+  TokenId tokenIdOf(clang::SourceLocation token) const;
+  /// A function's declarations, and its parameters', all have the id of its definition.
+  TokenId tokenIdOf(const clang::Decl* declaration) const;
   Place placeOf(const clang::Expr* expression) const;
 
   /// Whether it is a macro's argument that also names the variable which the macro declares.

@@ -34,7 +34,7 @@ class OccurrenceFinder {
   /// How the expression around a name uses it.
   enum class Access { Object, Value, Whole, Call };
 
-  Usage& usageOf(const Decl* declaration) { return found_.usages_[macros_.spotOf(declaration)]; }
+  Usage& usageOf(const Decl* declaration) { return found_.usages_[macros_.tokenIdOf(declaration)]; }
 
   void addName(SourceLocation location) {
     found_.names_.insert(context_.getSourceManager().getSpellingLoc(location));
@@ -53,7 +53,7 @@ class OccurrenceFinder {
     usage.copies.push_back(declaration);
     usage.scopeEnd = scopeEnd_;
     if (!isa<FunctionDecl>(declaration) && declaration->getTypeSpecStartLoc().isValid())
-      found_.byType_[macros_.spotOf(declaration->getTypeSpecStartLoc())].push_back(declaration);
+      found_.byType_[macros_.tokenIdOf(declaration->getTypeSpecStartLoc())].push_back(declaration);
   }
 
   void addObject(const DeclaratorDecl* object) {
@@ -134,7 +134,7 @@ class OccurrenceFinder {
     const ValueDecl* named =
         isa<DeclRefExpr, MemberExpr>(expression) ? declarationOf(expression) : nullptr;
     shape_ = llvm::hash_combine(shape_, expression->getStmtClass(), value<0, value> powerOfTwo(16),
-                                value >= powerOfTwo(24), named ? macros_.spotOf(named) : 0);
+                                value >= powerOfTwo(24), named ? macros_.tokenIdOf(named) : 0);
   }
 
   void define(const ValueDecl* destination, const Expr* value) {
@@ -328,7 +328,7 @@ class OccurrenceFinder {
             ? nullptr
             : type.getNonReferenceType()->getPointeeOrArrayElementType()->getAsRecordDecl();
     if (!record || !observedRecords_.insert(record).second) return;
-    found_.observed_.insert(macros_.spotOf(record->getLocation()));
+    found_.observed_.insert(macros_.tokenIdOf(record->getLocation()));
     for (const FieldDecl* field : record->fields())
       if (!field->getType()->isPointerType()) observe(field->getType());
     if (const auto* derived = dyn_cast<CXXRecordDecl>(record); derived && derived->hasDefinition())
@@ -356,7 +356,7 @@ Occurrences::Occurrences(const ASTContext& context, const AstOrigins& origins, c
   };
   for (auto& [place, copies] : expressions_) llvm::erase_if(copies, isCovered);
   for (auto& named : openMembers_) std::erase_if(named.second, isCovered);
-  for (auto& [spot, usage] : usages_) {
+  for (auto& [token, usage] : usages_) {
     // Calls tell instantiations apart.
     std::erase_if(usage.references, [&](const Occurrence& each) {
       return asInvocation(each.node) ? isCoveredByInstance(*each.root) : isCovered(each);
@@ -377,7 +377,7 @@ llvm::ArrayRef<Occurrence> Occurrences::copiesOf(const Expr* expression) const {
 
 const Usage& Occurrences::usageOf(const Decl* declaration) const {
   static const Usage kNone;
-  const auto found = usages_.find(macros_.spotOf(declaration));
+  const auto found = usages_.find(macros_.tokenIdOf(declaration));
   return found == usages_.end() ? kNone : found->second;
 }
 
@@ -389,13 +389,13 @@ llvm::ArrayRef<Occurrence> Occurrences::openMembersNamed(llvm::StringRef name) c
 
 llvm::ArrayRef<const DeclaratorDecl*> Occurrences::sharingTypeOf(
     const DeclaratorDecl* declaration) const {
-  const auto found = byType_.find(macros_.spotOf(declaration->getTypeSpecStartLoc()));
+  const auto found = byType_.find(macros_.tokenIdOf(declaration->getTypeSpecStartLoc()));
   if (found == byType_.end()) return {};
   return found->second;
 }
 
 bool Occurrences::isLayoutObserved(const RecordDecl* record) const {
-  return observed_.contains(macros_.spotOf(record->getLocation()));
+  return observed_.contains(macros_.tokenIdOf(record->getLocation()));
 }
 
 }  // namespace widthlint::repair

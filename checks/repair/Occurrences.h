@@ -57,7 +57,7 @@ class Occurrences {
   llvm::ArrayRef<Occurrence> copiesOf(const clang::Expr* expression) const;
   const Usage& usageOf(const clang::Decl* declaration) const;
   void forEachUsage(llvm::function_ref<void(const Usage&)> visit) const {
-    for (const auto& [spot, usage] : usages_) visit(usage);
+    for (const auto& [token, usage] : usages_) visit(usage);
   }
   /// Members of objects whose type a template leaves open.
   llvm::ArrayRef<Occurrence> openMembersNamed(llvm::StringRef name) const;
@@ -82,11 +82,11 @@ class Occurrences {
   const Macros& macros_;
   std::deque<Root> roots_;
   llvm::DenseMap<Place, llvm::SmallVector<Occurrence, 1>> expressions_;
-  std::unordered_map<Spot, Usage> usages_;
+  std::unordered_map<TokenId, Usage> usages_;
   llvm::StringMap<std::vector<Occurrence>> openMembers_;
   llvm::DenseMap<const clang::Expr*, const clang::ValueDecl*> destinations_;
-  llvm::DenseMap<Spot, std::vector<const clang::DeclaratorDecl*>> byType_;
-  llvm::DenseSet<Spot> observed_;
+  llvm::DenseMap<TokenId, std::vector<const clang::DeclaratorDecl*>> byType_;
+  llvm::DenseSet<TokenId> observed_;
   llvm::DenseSet<Place> instantiatedRoots_;
   llvm::DenseSet<clang::SourceLocation> names_;
 };

@@ -34,7 +34,7 @@ bool isUnsignedProduct(const Expr* value, const Source& source) {
           isUnsignedProduct(operation->right, source));
 }
 
-bool isTruncated(const Expr* value, const Source& source, llvm::DenseSet<Spot>& seen) {
+bool isTruncated(const Expr* value, const Source& source, llvm::DenseSet<TokenId>& seen) {
   if (const auto* written = dyn_cast<ExplicitCastExpr>(bare(value)))
     return isWideSize(written->getSubExprAsWritten(), source) ||
            isTruncated(written->getSubExprAsWritten(), source, seen);
@@ -43,7 +43,7 @@ bool isTruncated(const Expr* value, const Source& source, llvm::DenseSet<Spot>& 
            isTruncated(choice->getFalseExpr(), source, seen);
   const ValueDecl* variable = variableIn(value, source);
   const bool isInt = source.typeOf(bare(value)) == kInt32;
-  return variable && seen.insert(source.macros.spotOf(variable)).second &&
+  return variable && seen.insert(source.macros.tokenIdOf(variable)).second &&
          llvm::any_of(
              source.occurrences().usageOf(variable).definitions, [&](const Definition& each) {
                return each.kind == BO_Assign && (isWideSize(each.value, source) ||
@@ -54,7 +54,7 @@ bool isTruncated(const Expr* value, const Source& source, llvm::DenseSet<Spot>& 
 
 /// Whether the value is a wide size that some variable or cast on its way has truncated.
 bool isTruncatedSize(const Expr* value, const Source& source) {
-  llvm::DenseSet<Spot> seen;
+  llvm::DenseSet<TokenId> seen;
   const std::optional<IntType> type = source.typeOf(bare(value));
   return type && type->bits == 32 && isTruncated(value, source, seen);
 }

@@ -57,7 +57,7 @@ StringRef textOf(const Span& span, const Source& source) {
 }
 
 Patch::Text Patch::keyOf(const Span& span) const {
-  return {span.file, span.inlined.isValid() ? source_.macros.spotOf(span.inlined) >> 32 : 0};
+  return {span.file, span.inlined.isValid() ? source_.macros.tokenIdOf(span.inlined) >> 32 : 0};
 }
 
 void Patch::noteMacro(const Span& span) {

@@ -43,7 +43,7 @@ class Patch {
 
  private:
   /// One copy of a file's text: its own, or that of a macro's body at one use.
-  using Text = std::pair<clang::FileID, Spot>;
+  using Text = std::pair<clang::FileID, TokenId>;
   struct Change {
     unsigned end;
     std::string text;

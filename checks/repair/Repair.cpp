@@ -93,13 +93,13 @@ Attempt attempt(const Steps& steps, Choices choices, const Source& source) {
 /// A local variable that is a factor in several of the products. One wider declaration reads better
 /// than a cast in each.
 const VarDecl* commonFactor(const Steps& steps, const Source& source) {
-  llvm::MapVector<Spot, std::pair<const VarDecl*, llvm::DenseSet<Place>>> products;
+  llvm::MapVector<TokenId, std::pair<const VarDecl*, llvm::DenseSet<Place>>> products;
   for (const Expr* operation : steps.operations) {
     const std::optional<Operation> product = asOperation(operation);
     if (!product || product->kind != BO_Mul || steps.operations.contains(bare(product->left)))
       continue;
     for (const VarDecl* factor : factorsOf(operation)) {
-      auto& [variable, places] = products[source.macros.spotOf(factor)];
+      auto& [variable, places] = products[source.macros.tokenIdOf(factor)];
       variable = factor;
       places.insert(source.macros.placeOf(operation));
     }

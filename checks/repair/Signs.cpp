@@ -99,23 +99,23 @@ Negative Signs::ofDefinitions(const ValueDecl* declaration) {
 }
 
 Negative Signs::ofDeclaration(const ValueDecl* declaration) {
-  const Spot spot = source_.macros.spotOf(declaration);
-  if (const auto known = known_.find(spot); known != known_.end()) return known->second;
+  const TokenId token = source_.macros.tokenIdOf(declaration);
+  if (const auto known = known_.find(token); known != known_.end()) return known->second;
   const size_t depth = open_.size();
-  const auto [entry, isNew] = open_.try_emplace(spot, depth);
+  const auto [entry, isNew] = open_.try_emplace(token, depth);
   if (!isNew) {
     reentered_ = std::min(reentered_, entry->second);
     return Negative::Never;
   }
   const size_t outer = std::exchange(reentered_, SIZE_MAX);
   // Within a cycle, a result is complete only for the declaration at which the cycle was entered.
-  const auto earlier = provisional_.find(spot);
+  const auto earlier = provisional_.find(token);
   if (earlier != provisional_.end()) reentered_ = 0;
   const Negative sign =
       earlier != provisional_.end() ? earlier->second : ofDefinitions(declaration);
-  (reentered_ >= depth ? known_ : provisional_)[spot] = sign;
+  (reentered_ >= depth ? known_ : provisional_)[token] = sign;
   reentered_ = std::min(outer, reentered_);
-  open_.erase(spot);
+  open_.erase(token);
   if (open_.empty()) provisional_.clear();
   return sign;
 }

@@ -33,11 +33,11 @@ class Signs {
 
   const Source& source_;
   const Widths& widths_;
-  llvm::DenseMap<Spot, Negative> known_;
+  llvm::DenseMap<TokenId, Negative> known_;
   /// The declarations that are being followed, with their depths, and the least that was met again.
-  llvm::DenseMap<Spot, size_t> open_;
+  llvm::DenseMap<TokenId, size_t> open_;
   size_t reentered_ = SIZE_MAX;
-  llvm::DenseMap<Spot, Negative> provisional_;
+  llvm::DenseMap<TokenId, Negative> provisional_;
 };
 
 }  // namespace widthlint::repair

@@ -19,7 +19,7 @@ void Source::observe(const Program& program) {
     if (const auto* expression = dyn_cast_or_null<Expr>(node.statement))
       indexPlaces_.insert(macros.placeOf(bare(expression)));
     else if (node.declaration)
-      indexPlaces_.insert({macros.spotOf(node.declaration), 1});
+      indexPlaces_.insert({macros.tokenIdOf(node.declaration), 1});
   };
   llvm::DenseSet<GuardId> guards;
   Traversal tests(program.values);
@@ -48,7 +48,7 @@ bool Source::isIndex(const Expr* expression) const {
 }
 
 bool Source::isIndex(const ValueDecl* declaration) const {
-  return declaration && indexPlaces_.contains({macros.spotOf(declaration), 1});
+  return declaration && indexPlaces_.contains({macros.tokenIdOf(declaration), 1});
 }
 
 const Occurrences& Source::occurrences() const {

@@ -7,7 +7,7 @@ using namespace clang;
 bool Widths::change(const ValueDecl* declaration, Width width) {
   deduced_.clear();
   if (isa<FieldDecl>(declaration)) fields_.try_emplace(declaration->getName(), width);
-  return declarations_.try_emplace(source_.macros.spotOf(declaration), width).second;
+  return declarations_.try_emplace(source_.macros.tokenIdOf(declaration), width).second;
 }
 
 bool Widths::change(const Expr* expression, Width width) {
@@ -20,7 +20,7 @@ bool Widths::change(const Expr* expression, Width width) {
 }
 
 bool Widths::changes(const ValueDecl* declaration) const {
-  return declaration && declarations_.contains(source_.macros.spotOf(declaration));
+  return declaration && declarations_.contains(source_.macros.tokenIdOf(declaration));
 }
 
 std::optional<Width> Widths::castOf(const Expr* expression) const {
@@ -35,7 +35,7 @@ Width Widths::ofType(QualType type) const {
 }
 
 Width Widths::after(const ValueDecl* declaration) const {
-  if (const auto known = declarations_.find(source_.macros.spotOf(declaration));
+  if (const auto known = declarations_.find(source_.macros.tokenIdOf(declaration));
       known != declarations_.end())
     return known->second;
   if (!isDeduced(declaration)) return Width::Narrow;

@@ -34,7 +34,7 @@ class Widths {
   Width of(const clang::Expr* expression, bool patched) const;
 
   const Source& source_;
-  llvm::DenseMap<Spot, Width> declarations_;
+  llvm::DenseMap<TokenId, Width> declarations_;
   llvm::StringMap<Width> fields_;
   llvm::DenseMap<Place, Width> expressions_;
   size_t changeCount_ = 0;

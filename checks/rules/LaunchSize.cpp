@@ -28,7 +28,7 @@ std::optional<Diagnosis> diagnoseLimit(const Fault& fault) {
   return Diagnosis{.message = sink.target + " can pass " +
                               (countsThreads ? "AMD's" : "the device's") + " limit of " +
                               toString(sink.limit) + ", and the launch is then rejected",
-                   .doubt = doubtIf(!isEasyToReach, Why::UnlikelyLimit)};
+                   .doubt = doubtIf(!isEasyToReach, ReasonKind::UnlikelyLimit)};
 }
 
 }  // namespace

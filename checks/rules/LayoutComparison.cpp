@@ -173,7 +173,7 @@ std::optional<size_t> firstDifference(const Layout& producer, const Layout& cons
 Finding makeAbiFinding(const Site& site, const std::string& function, const std::string& identity) {
   const std::string key = llvm::join_items('\n', std::string(kAbiMismatch), function, identity);
   return {.check = std::string(kAbiMismatch),
-          .reasons = {because(Why::LayoutsDiffer)},
+          .reasons = {because(ReasonKind::LayoutsDiffer)},
           .site = site,
           .function = function,
           .fingerprint = llvm::utohexstr(llvm::xxh3_64bits(key), /*LowerCase=*/true, /*Width=*/16)};

@@ -26,7 +26,7 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
     if (program[fault.sink.value].type.bits > program[fault.subject].type.bits)
       return Diagnosis{"the " + name + " cannot reach its " +
                            displayName(program[fault.sink.value].type) + " bound",
-                       doubtIf(hasGuessedBound(fault), Why::GuessedWidth,
+                       doubtIf(hasGuessedBound(fault), ReasonKind::GuessedWidth,
                                "the type of its bound is not visible")};
     return Diagnosis{"the step of the " + name + " wraps past the loop's bound"};
   }

@@ -44,8 +44,8 @@ struct Rule {
   std::optional<Diagnosis> (*diagnose)(const Fault&);
 };
 
-inline std::optional<Reason> doubtIf(bool holds, Why why, std::string text = "") {
-  return holds ? std::optional(because(why, std::move(text))) : std::nullopt;
+inline std::optional<Reason> doubtIf(bool holds, ReasonKind kind, std::string text = "") {
+  return holds ? std::optional(because(kind, std::move(text))) : std::nullopt;
 }
 
 /// In order of precedence: a fault goes to the first rule that takes it.

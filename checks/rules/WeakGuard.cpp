@@ -52,12 +52,13 @@ std::optional<Diagnosis> diagnose(const Fault& fault) {
     if (fault.answer.needsReleaseBuild && usesInput(program, guard.condition, {InputKind::Release}))
       continue;
     if (!isOnTheWay(fault, fault.origins.describe(guard.origin).function)) continue;
-    return Diagnosis{.message = "the guard " + quote(fault.origins.describe(guard.origin).text) +
-                                " lets through an input for which " + fault.quoted() +
-                                " does not fit in " + fault.typeName(),
+    return Diagnosis{
+        .message = "the guard " + quote(fault.origins.describe(guard.origin).text) +
+                   " lets through an input for which " + fault.quoted() + " does not fit in " +
+                   fault.typeName(),
 
-                     .doubt = doubtIf(isUnfollowed(program, guard.condition), Why::UnfollowedGuard),
-                     .weakGuard = id};
+        .doubt = doubtIf(isUnfollowed(program, guard.condition), ReasonKind::UnfollowedGuard),
+        .weakGuard = id};
   }
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "checks/sizes/Footprint.h"
 #include "checks/sizes/Growth.h"
-#include "checks/sizes/Price.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 
@@ -55,7 +55,7 @@ class Growth::Attempt {
     return mayFail ? Outcome::MayFail : Outcome::TooSmall;
   }
 
-  /// What the call would be if it failed, which costs no search. Its price may be too low.
+  /// What the call would be if it failed, which costs no search. Its footprint may be too low.
   std::optional<Failure> suppose(Int value) {
     const llvm::scope_exit restore([&, before = ranges_.mark()] { ranges_.undo(before); });
     Call call = call_;
@@ -104,7 +104,7 @@ class Growth::Attempt {
     // A setting may ask for a workspace, which is smallest at 1.
     for (const ValueId size : growth_.sizes_)
       if (plan_.profile.hasOpenSettings && growth_.isSetting(size)) call.set(size, 1);
-    Failure failure{.plan = plan_, .fails = value, .bytes = price(call, intended)};
+    Failure failure{.plan = plan_, .fails = value, .bytes = footprint(call, intended)};
     for (const ValueId size : growth_.sizes_)
       if (!plan_.profile.hasOpenSettings || !growth_.isSetting(size))
         failure.sizes[size] = call[size];
@@ -205,13 +205,13 @@ class Growth::Attempt {
   }
 
   /// Takes a copy, since the twins of a grown axis play no part in the fault.
-  Int price(Call call, Int intended) {
+  Int footprint(Call call, Int intended) {
     for (const ValueId size : plan_.grown)
       for (const ValueId twin : growth_.roles_.buffers().twinsOf(size))
         call.set(twin, std::max(call[twin], call[size]));
     const size_t before = call.work();
     const bool wraps = growth_.query_.question == Question::Wraps;
-    const Int bytes = priceOf(
+    const Int bytes = footprintOf(
         call, {growth_.query_.sink, wraps ? growth_.problem_.subjectValue() : kNoValue, intended},
         plan_.grown, bytesOfRows(call));
     ranges_.addWork(call.work() - before);

@@ -1,7 +1,7 @@
 #pragma once
 
 // One valid call, in numbers: every size has a value, strides and grids follow from the sizes, and
-// each position stands at its last value. It estimates and prices; only a replay shows a fault.
+// each position stands at its last value. These are estimates; only a replay shows a fault.
 
 #include <functional>
 

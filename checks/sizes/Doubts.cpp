@@ -63,19 +63,19 @@ bool truncatesAllocatedCount(const Program& program, ValueId subject) {
 
 std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, ValueId subject) {
   std::vector<Reason> doubts;
-  const auto doubtIf = [&](bool holds, Why why) {
-    if (holds) doubts.push_back(because(why));
+  const auto doubtIf = [&](bool holds, ReasonKind kind) {
+    if (holds) doubts.push_back(because(kind));
   };
-  doubtIf(program[subject].type.bits < 16, Why::ByteValue);
+  doubtIf(program[subject].type.bits < 16, ReasonKind::ByteValue);
   if (program[subject].type.bits < 32) return doubts;
   if (program.isTruncation(subject)) {
-    doubtIf(isWideByGuess(program, program[subject].operands[0]), Why::GuessedWidth);
+    doubtIf(isWideByGuess(program, program[subject].operands[0]), ReasonKind::GuessedWidth);
     if (dividesByGuess(program, subject))
-      doubts.push_back(
-          because(Why::UnfollowedValue, "it needs a small divisor, whose value was not followed"));
+      doubts.push_back(because(ReasonKind::UnfollowedValue,
+                               "it needs a small divisor, whose value was not followed"));
     return doubts;
   }
-  doubtIf(sink.readsIndices, Why::IndexTable);
+  doubtIf(sink.readsIndices, ReasonKind::IndexTable);
   // A difference of positions is wrong below zero, at any size.
   const bool isBelowZero =
       program[subject].op == Op::Sub && !program[subject].type.isSigned &&
@@ -84,7 +84,7 @@ std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, Va
           {InputKind::Parameter, InputKind::Dimension, InputKind::Stride, InputKind::Count,
            InputKind::Table, InputKind::Unknown, InputKind::Iteration, InputKind::BlockIndex});
   doubtIf(!scales(program, subject) && !isBelowZero && !expectsNegative(program, sink, subject),
-          Why::OnlyAdds);
+          ReasonKind::OnlyAdds);
   return doubts;
 }
 

@@ -174,7 +174,7 @@ bool Growth::isBetter(const Failure& a, const std::optional<Failure>& b) const {
   if (!b || (a.bytes <= budget_) != (b->bytes <= budget_)) return !b || a.bytes <= budget_;
   // Another size was too large to begin with, and is the one to name.
   if (a.isAtAnySize != b->isAtAnySize) return b->isAtAnySize;
-  // Prices are estimates, so the earlier plan stays unless it is clearly dearer.
+  // Footprints are estimates, so the earlier plan stays unless it is clearly larger.
   return a.bytes < b->bytes - b->bytes / 3;
 }
 
@@ -250,9 +250,9 @@ Bounds::Result Growth::run(Ranges& ranges, const Bounds::Trial& trial) {
   for (const Scale scale : {Scale::Usual, Scale::Small, Scale::Large}) {
     if (!needsMore()) break;
     std::optional<Failure> failure = cheapestIn({scale});
-    const bool isTooDear = failure && failure->bytes > budget_ && scale != Scale::Small;
+    const bool isTooLarge = failure && failure->bytes > budget_ && scale != Scale::Small;
     consider(std::move(failure));
-    if (isTooDear) consider(cheapestIn({.scale = scale, .hasFewRows = true}));
+    if (isTooLarge) consider(cheapestIn({.scale = scale, .hasFewRows = true}));
   }
   if (needsMore() && !leading_.empty()) consider(cheapestIn({Scale::Usual, true}));
   if (needsMore() && llvm::any_of(sizes_, [&](ValueId id) { return isSetting(id); }))

@@ -35,7 +35,7 @@ class Growth {
     Plan plan;
     Int fails = 0;
     Int bytes = 0;
-    bool isConfirmed = false;  ///< By a witness. One that is too dear anyway may go without.
+    bool isConfirmed = false;  ///< By a witness. One that is too large anyway may go without.
     bool isAtAnySize = false;
     bool followsFromSizes = true;  ///< And not from what was guessed.
     std::map<ValueId, Int> sizes;

@@ -174,16 +174,18 @@ Reason explain(const Limit& limit, const Program& program) {
   const std::string subject =
       limit.value == kNoValue ? "a size" : "'" + program[limit.value].name + "'";
   switch (limit.cause) {
-    case ByType: return because(Why::NearLimit, "it needs " + subject + " within 1% of its limit");
-    case ByMemory: return because(Why::Memory);
-    case BySharedMemory: return because(Why::SharedMemory);
+    case ByType:
+      return because(ReasonKind::NearLimit, "it needs " + subject + " within 1% of its limit");
+    case ByMemory: return because(ReasonKind::Memory);
+    case BySharedMemory: return because(ReasonKind::SharedMemory);
     case ByBlocks:
-      return because(Why::BlockCount, "it needs more than " + toString(limit.most) + " blocks");
+      return because(ReasonKind::BlockCount,
+                     "it needs more than " + toString(limit.most) + " blocks");
     case ByGuess:
-      return because(Why::UnfollowedValue,
+      return because(ReasonKind::UnfollowedValue,
                      "it needs a large " + subject + ", whose value was not followed");
     default:
-      return because(Why::TypicalBound,
+      return because(ReasonKind::TypicalBound,
                      "it needs " + subject + " above its typical bound of " + toString(limit.most));
   }
 }

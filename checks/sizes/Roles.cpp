@@ -43,7 +43,7 @@ const Role& Roles::operator[](ValueId input) const {
   return entry->second;
 }
 
-bool Roles::isInLayout(const Holders::Words& held) const {
+bool Roles::isInLayout(const InputNames::Words& held) const {
   const auto isTaken = [&](std::pair<ValueId, bool> arm) {
     const auto taken = layout_.find(arm.first);
     return taken == layout_.end() || taken->second == arm.second;
@@ -73,7 +73,7 @@ Role Roles::roleOf(ValueId input) const {
     if (isSetting) role = {Kind::Ordinary, {{}, usual * kSpreadOfDefault * kSpreadOfDefault}};
     role.magnitudes.byScale = {usual, usual, usual * kSpreadOfDefault};
   }
-  const Holders::Facts& facts = holders_.of(input);
+  const InputNames::Facts& facts = inputNames_.of(input);
   if (facts.isOuterAxis && role.meaning != Meaning::Length) role.meaning = Meaning::Batch;
   if (facts.typical && value.axis.measure != Measure::Gap) {
     if (facts.typical > kInt32.max() && !role.is(Kind::Stride)) role.kind = Kind::Grows;
@@ -82,7 +82,7 @@ Role Roles::roleOf(ValueId input) const {
     role.magnitudes.most = *facts.typical;
     role.hasEvidence = true;
   }
-  for (const Holders::Words& held : facts.words)
+  for (const InputNames::Words& held : facts.words)
     if (const std::optional<Int> size = held.fixed; size && isInLayout(held))
       role = {Kind::Ordinary, {{*size, *size, *size}, *size}, true, true, role.meaning};
   role.magnitudes.most = std::min(role.magnitudes.most, value.high);
@@ -98,7 +98,7 @@ Role Roles::byWords(ValueId input, Role role) const {
     return role;
   const WordFacts* growing = nullptr;
   const WordFacts* ordinary = nullptr;
-  for (const Holders::Words& held : holders_.of(input).words) {
+  for (const InputNames::Words& held : inputNames_.of(input).words) {
     const WordFacts* words = held.facts;
     if (!words || !isInLayout(held)) continue;
     // One axis is no count or stride, whatever a helper calls it.
@@ -139,7 +139,7 @@ Role Roles::byPlace(ValueId input) const {
       return {Kind::Stride, kStride, true};
     case InputKind::Count: return {Kind::Grows, kFlatCount, true};
     case InputKind::Table:
-      if (holders_.of(input).component == 0U && structure_.scalesEntry(input))
+      if (inputNames_.of(input).component == 0U && structure_.scalesEntry(input))
         return {Kind::Grows, kOutermostAxis};
       if (structure_.scalesEntry(input) ||
           (buffers_.isInnerAxis(input) && !buffers_.isOutermostAxis(input)))
@@ -220,7 +220,7 @@ Role Roles::ofParameter(ValueId input) const {
   const bool isInner = buffers_.isInnerAxis(input);
   const bool isOutermost = buffers_.isOutermostAxis(input);
   // Of a list of sizes, only the first can be a batch.
-  if (const std::optional<unsigned> component = holders_.of(input).component;
+  if (const std::optional<unsigned> component = inputNames_.of(input).component;
       component && (component > 0 || isInner))
     return {Kind::Ordinary, kSideOfVolume};
   if (isInner)
@@ -228,7 +228,8 @@ Role Roles::ofParameter(ValueId input) const {
             isOutermost ? Magnitudes{kInnerAxis.byScale, powerOfTwo(24)} : kInnerAxis,
             !isOutermost};
   if (!isOutermost) return {Kind::Grows, kUnexplainedSize};
-  const bool isAxis = program_[input].kind == InputKind::Dimension || holders_.of(input).component;
+  const bool isAxis =
+      program_[input].kind == InputKind::Dimension || inputNames_.of(input).component;
   // Every short list has a length too, so a loop over it shows little.
   if (!isAxis && !buffers_.spansGrid(input) && program_[input].type.isNarrow())
     return {Kind::Grows, kUnexplainedSize};

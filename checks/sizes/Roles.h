@@ -4,7 +4,7 @@
 // the user's configuration, the words of the variables that hold it, and its place among the axes.
 
 #include "checks/sizes/Buffers.h"
-#include "checks/sizes/Holders.h"
+#include "checks/sizes/InputNames.h"
 
 namespace widthlint {
 
@@ -33,10 +33,10 @@ struct Role {
 /// The roles of a program's inputs, as one of its launches uses them.
 class Roles {
  public:
-  Roles(const Structure& structure, const Holders& holders, LaunchId launch, AxisOrder layout)
+  Roles(const Structure& structure, const InputNames& inputNames, LaunchId launch, AxisOrder layout)
       : structure_(structure),
         program_(structure.program()),
-        holders_(holders),
+        inputNames_(inputNames),
         buffers_(structure, launch),
         launch_(launch),
         layout_(std::move(layout)) {}
@@ -48,7 +48,7 @@ class Roles {
   const Role& operator[](ValueId input) const;
 
  private:
-  bool isInLayout(const Holders::Words& held) const;
+  bool isInLayout(const InputNames::Words& held) const;
   Role roleOf(ValueId input) const;
   Role byWords(ValueId input, Role byPlace) const;
   Role byPlace(ValueId input) const;
@@ -58,7 +58,7 @@ class Roles {
 
   const Structure& structure_;
   const Program& program_;
-  const Holders& holders_;
+  const InputNames& inputNames_;
   Buffers buffers_;
   LaunchId launch_;
   AxisOrder layout_;

@@ -10,10 +10,11 @@ namespace widthlint {
 
 const Roles& SizeModel::rolesFor(const Sink& sink, const AxisOrder& layout) {
   if (!structure_) structure_.emplace(program_);
-  if (!holders_) holders_.emplace(program_, names_);
+  if (!inputNames_) inputNames_.emplace(program_, names_);
   const auto [known, isNew] = launches_.try_emplace(&sink);
   if (isNew) known->second = structure_->launchOf(sink);
-  return roles_.try_emplace({known->second, layout}, *structure_, *holders_, known->second, layout)
+  return roles_
+      .try_emplace({known->second, layout}, *structure_, *inputNames_, known->second, layout)
       .first->second;
 }
 
@@ -44,7 +45,7 @@ std::vector<Int> SizeModel::signature() {
 /// Narrows `ranges` to one layout: each test that is still open gets `outcome`.
 AxisOrder SizeModel::takeLayout(Ranges& ranges, bool outcome) const {
   AxisOrder layout;
-  for (const ValueId test : holders_->layoutTests()) {
+  for (const ValueId test : inputNames_->layoutTests()) {
     const std::optional<TermId> term = growth_->problem().find(test);
     layout[test] = !term || ranges.tryNarrow(*term, Interval::point(outcome)) ? outcome : !outcome;
   }
@@ -53,11 +54,11 @@ AxisOrder SizeModel::takeLayout(Ranges& ranges, bool outcome) const {
 
 /// Whether a test of the layout picks one of the question's sizes, or what it is called.
 bool SizeModel::dependsOnLayout() const {
-  const llvm::ArrayRef<ValueId> tests = holders_->layoutTests();
+  const llvm::ArrayRef<ValueId> tests = inputNames_->layoutTests();
   const auto isTest = [&](ValueId id) { return llvm::is_contained(tests, id); };
   const auto isPicked = [&](ValueId size) {
-    return llvm::any_of(holders_->of(size).words,
-                        [&](const Holders::Words& held) { return isTest(held.test); });
+    return llvm::any_of(inputNames_->of(size).words,
+                        [&](const InputNames::Words& held) { return isTest(held.test); });
   };
   return !tests.empty() &&
          (llvm::any_of(growth_->sizes(), isPicked) || llvm::any_of(growth_->derived(), isPicked) ||

@@ -2,7 +2,7 @@
 
 // Nearly any product of two `int`s can overflow, but few do in a call that somebody would make.
 // This module tells them apart. It works out which sizes grow and what is ordinary for the others
-// (Roles.h), and looks for the failing call that needs the least memory (Growth.h, Price.h).
+// (Roles.h), and looks for the failing call that needs the least memory (Growth.h, Footprint.h).
 //
 // For `tokens * hidden`, it holds `hidden` at a model's usual width and grows `tokens`. It does not
 // propose a `hidden` of a billion.
@@ -50,7 +50,7 @@ class SizeModel : public Bounds {
   NameTable& names_;
   Int largestBuffer_;
   std::optional<Structure> structure_;
-  std::optional<Holders> holders_;
+  std::optional<InputNames> inputNames_;
   std::map<std::pair<LaunchId, AxisOrder>, Roles> roles_;
   std::map<const Sink*, LaunchId> launches_;
   const Roles* current_ = nullptr;  ///< Of the question at hand, as is the next.

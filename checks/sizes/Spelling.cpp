@@ -11,7 +11,7 @@ std::string SizeModel::nameOf(ValueId size) const {
   // A size of a temporary, such as `x.view(1).size(0)`, is better known by its variable.
   static const llvm::Regex kPath("^[^().]+([.][^().]+){0,2}(\\([-_a-zA-Z0-9]*\\))?$");
   const std::string& name = program_[size].name;
-  const ValueId variable = holders_->of(size).variable;
+  const ValueId variable = inputNames_->of(size).variable;
   if (variable != kNoValue && !kPath.match(name)) return program_[variable].name;
   const size_t field = name.rfind(")[].");
   return name.empty() ? "unknown" : field == std::string::npos ? name : name.substr(field + 4);
@@ -21,7 +21,7 @@ std::string SizeModel::spell(ValueId size, const OriginTable& origins) const {
   // A longer expression would crowd the size out of the finding's first line.
   constexpr size_t kMostLetters = 60;
   const OriginId origin = program_[size].origin;
-  const bool isNamed = !program_[size].name.empty() || holders_->of(size).variable != kNoValue;
+  const bool isNamed = !program_[size].name.empty() || inputNames_->of(size).variable != kNoValue;
   const std::string text = isNamed || origin == kNoOrigin ? "" : origins.describe(origin).text;
   return text.empty() || text.size() > kMostLetters ? nameOf(size) : text;
 }

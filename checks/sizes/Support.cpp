@@ -109,10 +109,10 @@ bool usesGuesses(const Roles& roles, ValueId subject) {
 }  // namespace
 
 Reason SizeModel::whyNotOrdinary(const Roles& roles, const Answer& answer) const {
-  if (answer.verdict == Verdict::Undecided) return because(Why::Undecided);
-  if (answer.needsReleaseBuild) return because(Why::OnlyAsserted);
+  if (answer.verdict == Verdict::Undecided) return because(ReasonKind::Undecided);
+  if (answer.needsReleaseBuild) return because(ReasonKind::OnlyAsserted);
   if (answer.call)
-    return because(Why::Memory,
+    return because(ReasonKind::Memory,
                    "the call's buffers would take " + roughBytes(answer.call->bytes) + " by then");
   if (answer.passed) return explain(*answer.passed, program_);
   const Excerpt& excerpt = answer.excerpt;
@@ -124,7 +124,7 @@ Reason SizeModel::whyNotOrdinary(const Roles& roles, const Answer& answer) const
       passed = std::min(passed.value_or(std::pair(id, most)), std::pair(id, most));
   }
   if (passed) return explain({.most = passed->second, .value = passed->first}, program_);
-  return because(Why::NoOrdinaryCall);
+  return because(ReasonKind::NoOrdinaryCall);
 }
 
 /// The first thing about the call's sizes that is only inferred, if any.
@@ -146,49 +146,51 @@ std::vector<Reason> SizeModel::reasonsFor(const Sink& sink, ValueId subject, con
   const BreakingCall call = answer.call.value_or(BreakingCall());
   const Roles& roles = rolesFor(sink, call.layout);
   if (answer.verdict != Verdict::WithinBounds) return {whyNotOrdinary(roles, answer)};
-  std::vector<Reason> reasons{because(Why::OrdinarySizes)};
+  std::vector<Reason> reasons{because(ReasonKind::OrdinarySizes)};
   const auto infer = [&](const std::optional<std::string>& text) {
-    if (reasons.size() == 1 && text) reasons.push_back(because(Why::InferredRole, *text));
+    if (reasons.size() == 1 && text) reasons.push_back(because(ReasonKind::InferredRole, *text));
   };
   if (call.grows != kNoValue) {
     const std::string name = "'" + nameOf(call.grows) + "'";
     const bool grows = isShownToGrow(roles, sink, subject, call.grows);
     infer(grows ? whatIsInferred(roles, sink, call)
                 : "nothing shows that " + name + " grows this far");
-    // The price is that of the buffers in sight, so a call near the limit may well not fit.
+    // The footprint is that of the buffers in sight, so a call near the limit may well not fit.
     if (call.bytes > largestBuffer_ / 4 * 3) {
       const std::string text = "the buffers in sight already take " + roughBytes(call.bytes);
       infer(text);
       if (!grows && program_[call.grows].axis.tensor != 0 &&
           !usesInput(program_, subject, {InputKind::BlockIndex}))
-        reasons.push_back(because(Why::Memory, text));
+        reasons.push_back(because(ReasonKind::Memory, text));
     }
     if (staysInOnePlane(roles, sink, call))
-      reasons.push_back(because(
-          Why::TypicalBound, "it needs one plane of 2^31 elements, with " + name + " as a side"));
+      reasons.push_back(
+          because(ReasonKind::TypicalBound,
+                  "it needs one plane of 2^31 elements, with " + name + " as a side"));
     if (needsManyTiles(roles, sink, answer, call))
-      reasons.push_back(because(Why::TypicalBound, "nothing shows that " + name + " reaches " +
-                                                       toString(call.firstFailing)));
+      reasons.push_back(
+          because(ReasonKind::TypicalBound,
+                  "nothing shows that " + name + " reaches " + toString(call.firstFailing)));
     if (!grows && countsNothing(roles, sink, subject, answer, call))
-      reasons.push_back(because(Why::NotACount));
+      reasons.push_back(because(ReasonKind::NotACount));
   }
   if (answer.call && call.grows == kNoValue && call.sizes.empty() &&
       program_[subject].type.bits >= 32 && program_[subject].type.isSigned &&
       usesInput(program_, subject, {InputKind::Iteration}))
-    reasons.push_back(because(Why::NotACount, "no size says how often the loop runs"));
+    reasons.push_back(because(ReasonKind::NotACount, "no size says how often the loop runs"));
   // Code that failed at every size would not be in use, so the guess at a table must be wrong.
   const bool restsOnTable = program_[subject].type.isSigned && program_[subject].type.bits >= 32 &&
                             usesInput(program_, subject, {InputKind::Table});
   if (call.grows == kNoValue && (!call.hasUsualSizes || (answer.call && restsOnTable)))
-    reasons.push_back(because(Why::NoOrdinaryCall));
+    reasons.push_back(because(ReasonKind::NoOrdinaryCall));
   if (call.grows == kNoValue && call.sizes.size() > 2 && call.bytes > kLeastBytesOfWrap)
     infer("it needs several sizes to be large at once");
   if (call.hasViews) infer("it needs a view into a larger tensor");
   if (sink.kind == SinkKind::Divisor && !mayFillMultiprocessor(roles, subject))
-    reasons.push_back(because(Why::FitsDevice));
-  if (usesGuesses(roles, subject)) reasons.push_back(because(Why::GuessedInput));
+    reasons.push_back(because(ReasonKind::FitsDevice));
+  if (usesGuesses(roles, subject)) reasons.push_back(because(ReasonKind::GuessedInput));
   if (sink.launch != kOnHost && !program_.launches[sink.launch].visible)
-    reasons.push_back(because(Why::InferredLaunch));
+    reasons.push_back(because(ReasonKind::InferredLaunch));
   return reasons;
 }
 

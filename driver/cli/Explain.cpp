@@ -25,13 +25,13 @@ struct ExplainOptions {
 
 /// One reason, or with "reasons", a list of all. False for any other word.
 bool explainReasons(const std::string& word) {
-  for (const auto [index, reason] : llvm::enumerate(allReasons())) {
+  for (const ReasonInfo& reason : allReasons()) {
     if (word == "reasons")
       llvm::outs() << llvm::left_justify(reason.id, 24) << reason.summary << '\n';
     if (word != reason.id) continue;
     llvm::outs() << reason.id << ": " << reason.summary << "\n\n"
-                 << reason.description << "\n\nThis reason "
-                 << describeEffect(static_cast<Why>(index)) << ".\n";
+                 << reason.description << "\n\nThis reason " << describeEffect(reason.kind)
+                 << ".\n";
     return true;
   }
   return word == "reasons";

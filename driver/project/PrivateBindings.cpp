@@ -108,9 +108,9 @@ void PrivateBindings::setFindingsAside() {
     for (const Suspect& suspect : suspects) {
       if (!std::ranges::includes(names, suspect.names)) continue;
       for (ReportedFinding* finding : suspect.findings)
-        setAside(*finding, because(Why::UnusedCode, "only tests and benchmarks use '" +
-                                                        *suspect.names.begin() +
-                                                        "', through a private module"));
+        setAside(*finding, because(ReasonKind::UnusedCode, "only tests and benchmarks use '" +
+                                                               *suspect.names.begin() +
+                                                               "', through a private module"));
     }
   }
 }

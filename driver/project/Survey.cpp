@@ -37,12 +37,12 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
     const std::string path = relativePath(finding.site.file, projectTop);
     if (finding.chain && isOnHost(*finding.chain) && isInside(finding.site.file, projectTop) &&
         isInTestOrExampleFolder(path))
-      setAside(finding, because(Why::ExampleCode));
+      setAside(finding, because(ReasonKind::ExampleCode));
     // A library may run the kernels, on a buffer or for a count that is shown to grow.
     const bool sizesBuffer = finding.chain && finding.chain->sink.kind == SinkKind::Allocation;
     const bool mayFeedLibrary = isForDevice && (finding.level == Level::High || sizesBuffer);
     if (!finding.isNearCompute && file.kernelsSeen == 0 && !mayFeedLibrary)
-      setAside(finding, because(Why::NoCompute));
+      setAside(finding, because(ReasonKind::NoCompute));
   }
 }
 

@@ -58,8 +58,8 @@ class Suspect {
     for (ReportedFinding* finding : findings_) {
       // A second caller may be live, and have the same bug.
       if (callees_[finding->function] > 1) continue;
-      setAside(*finding,
-               because(Why::UnusedCode, "nothing in the project uses '" + entry_->name + "'"));
+      setAside(*finding, because(ReasonKind::UnusedCode,
+                                 "nothing in the project uses '" + entry_->name + "'"));
     }
   }
 

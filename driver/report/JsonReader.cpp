@@ -287,7 +287,7 @@ class Members {
                                  .take("breaks_at", finding.breaksAt)
                                  .take("probe", finding.probe)
                                  .take("duplicates", finding.duplicates));
-    if (finding.reasons.empty()) finding.reasons = {because(Why::EarlierRelease)};
+    if (finding.reasons.empty()) finding.reasons = {because(ReasonKind::EarlierRelease)};
     return isRead;
   }
 

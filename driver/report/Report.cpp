@@ -76,15 +76,15 @@ bool comesBefore(const ReportedFinding& a, const ReportedFinding& b) {
          std::tie(a.level, b.site, b.check, b.message, b.unit, b.entry, b.fingerprint);
 }
 
-Int priceOf(const Finding& finding) {
+Int footprintOf(const Finding& finding) {
   return finding.breaksAt ? finding.breaksAt->bytes : powerOfTwo(126);
 }
 
 void sortReport(Report& report) {
   std::ranges::sort(report.files, {}, &FileStatus::path);
   std::ranges::sort(report.findings, [](const ReportedFinding& a, const ReportedFinding& b) {
-    if (a.level != b.level || priceOf(a) == priceOf(b)) return comesBefore(a, b);
-    return priceOf(a) < priceOf(b);
+    if (a.level != b.level || footprintOf(a) == footprintOf(b)) return comesBefore(a, b);
+    return footprintOf(a) < footprintOf(b);
   });
   std::ranges::sort(report.setAside, comesBefore);
   std::ranges::sort(report.unusedSuppressions);

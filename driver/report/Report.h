@@ -86,7 +86,8 @@ struct Report {
   std::optional<Shard> shard;
   // What other reports must know when they are merged with this one.
   AccessMap accessPlaces;
-  /// Only the shards of version 0.1 have these: entries whose findings give way to their callers'.
+  /// Only the shards of version 0.1 have these: entries whose findings are replaced by their
+  /// callers'.
   std::vector<Site> judgedInContext;
   std::vector<Site> usedSuppressions;
   std::map<std::string, Boundaries> boundaries;  ///< By file.
@@ -121,7 +122,7 @@ std::vector<ReportedFinding> withDuplicates(std::vector<ReportedFinding> finding
 bool comesBefore(const ReportedFinding& a, const ReportedFinding& b);
 
 /// The memory of its breaking call. More than any if it has none.
-Int priceOf(const Finding& finding);
+Int footprintOf(const Finding& finding);
 
 /// Puts files and findings in the order that `Report` promises.
 void sortReport(Report& report);

@@ -16,7 +16,7 @@ ReportedFinding findingOf(const std::string& unit, Level level, unsigned line, u
   ReportedFinding finding;
   finding.unit = unit;
   finding.level = level;
-  finding.reasons = {because(Why::OrdinarySizes)};
+  finding.reasons = {because(ReasonKind::OrdinarySizes)};
   finding.site = lineOf(line);
   finding.trace.push_back({Stage::Offset, lineOf(narrowLine), 32, true});
   finding.entry = lineOf(entry);

@@ -75,7 +75,7 @@ class Matcher {
       const KnownLimit& limit = current_[index].limit;
       const bool isWorse =
           !ancestors.empty() && llvm::all_of(ancestors, [&](const KnownFinding* entry) {
-            // Which of a group's unchanged faults speaks for it goes by estimates of their prices.
+            // Which of a group's unchanged faults speaks for it goes by estimates of their memory.
             const bool isComparable = entry->code == current_[index].code ||
                                       (touched ? touched->contains(report_.findings[index].site)
                                                : entry->fingerprint != current_[index].fingerprint);

@@ -30,7 +30,7 @@ Outline::Outline(const Tokens& tokens)
     place.inAngles = at < frame.anglesEnd;
     place.inHead = frame.listsDeclarations;
     if (is(at, tok::less)) {
-      pairAngles(at, frame.region <= Region::Class || frame.region == Region::Parameters);
+      pairAngles(at, holdsDeclarations(frame.region) || frame.region == Region::Parameters);
       frame.anglesEnd = std::max(frame.anglesEnd, anglePartner(at));
     }
     const std::optional<Frame> inner =
@@ -151,7 +151,7 @@ void Outline::noteDeclaration(Frame& frame, Index at) {
       ends = true;
     }
   } else if (is(at, tok::r_brace) && partner(at) == declaration.body && !frame.assigns &&
-             regionInside(declaration.body) >= Region::Block) {
+             !isBody(regionInside(declaration.body))) {
     // Otherwise the braces initialize a variable, or a member before a constructor's body.
     ends = !is(at + 1, tok::semi, tok::comma, tok::l_brace, tok::ellipsis, tok::kw_catch) &&
            !(is(declaration.body - 1, tok::r_paren) &&
@@ -173,7 +173,7 @@ Outline::Frame Outline::open(const Frame& outer, Index at) {
     while (looksLikeMacro(name(previous))) --previous;
     const bool ofLambda =
         is(previous, tok::r_square) && (!is(partner(previous) - 1, tok::identifier, tok::r_square));
-    const bool ofFunction = outer.region <= Region::Class && !outer.assigns && !inAngles(at) &&
+    const bool ofFunction = holdsDeclarations(outer.region) && !outer.assigns && !inAngles(at) &&
                             !is(at - 1, tok::kw_static_assert, tok::kw_decltype, tok::kw_noexcept,
                                 tok::kw_requires, tok::kw_sizeof, tok::kw_alignas);
     const bool ofFunctionType =
@@ -182,7 +182,7 @@ Outline::Frame Outline::open(const Frame& outer, Index at) {
     if (ofLambda || ofFunction || ofFunctionType || is(at - 1, tok::kw_catch, tok::kw_requires))
       inner.region = Region::Parameters;
   }
-  inner.listsDeclarations = outer.listsDeclarations && inner.region <= Region::Class;
+  inner.listsDeclarations = outer.listsDeclarations && holdsDeclarations(inner.region);
   return inner;
 }
 

@@ -44,6 +44,12 @@ class Outline {
     Brackets,
   };
 
+  static bool holdsDeclarations(Region region) {
+    return region == Region::Namespace || region == Region::Class;
+  }
+  static bool isBody(Region region) { return holdsDeclarations(region) || region == Region::Enum; }
+  static bool isScope(Region region) { return isBody(region) || region == Region::Block; }
+
   struct Namespace {
     llvm::StringRef name;  ///< Empty for the global one, which is its own parent.
     unsigned parent = 0;
@@ -64,10 +70,12 @@ class Outline {
   Index size() const { return static_cast<Index>(tokens_.all.size()); }
   const clang::Token& operator[](Index at) const { return tokens_.all[clamp(at)]; }
   Owner owner(Index at) const { return tokens_.owners[clamp(at)]; }
-  bool isProjectCode(Index at) const { return owner(at) <= Owner::Project; }
+  bool isProjectCode(Index at) const {
+    return owner(at) == Owner::MainFile || owner(at) == Owner::Project;
+  }
   Region region(Index at) const { return places_[clamp(at)].region; }
   Region regionInside(Index opener) const { return places_[clamp(opener)].inside; }
-  bool inDeclarations(Index at) const { return region(at) <= Region::Class; }
+  bool inDeclarations(Index at) const { return holdsDeclarations(region(at)); }
   unsigned namespaceAt(Index at) const { return places_[clamp(at)].space; }
   const std::vector<Namespace>& namespaces() const { return namespaces_; }
   unsigned deepestNesting() const { return deepestNesting_; }

@@ -64,7 +64,7 @@ class Repairer {
   /// Leaves out the statement around a token, or the declaration if that did not help.
   void dropAround(Index at) {
     Index first = at;
-    while (first > 0 && !(code_.region(first) <= Region::Block && code_.startsStatement(first) &&
+    while (first > 0 && !(Outline::isScope(code_.region(first)) && code_.startsStatement(first) &&
                           !code_.is(first, tok::r_brace, tok::semi)))
       first = code_.before(first - 1) + 1;
     const int id = code_.declarationAt(code_.inHead(at) ? at : first);

@@ -42,7 +42,7 @@ bool endsType(const Outline& code, Index mark) {
   Index at = mark;
   while (isPointerMark(code, at)) --at;
   if (code.isTypeKeyword(at) || code.isQualifier(at)) return true;
-  if (code.is(at, tok::comma)) return !code.inAngles(mark) && code.region(mark) <= Region::Block;
+  if (code.is(at, tok::comma)) return !code.inAngles(mark) && Outline::isScope(code.region(mark));
   if (code.is(at, tok::r_paren))
     return code.is(code.before(at), tok::kw_decltype, tok::kw_typeof, tok::kw___attribute);
   for (;; at -= code.is(at - 1, tok::kw_template) ? 3 : 2) {
@@ -155,9 +155,9 @@ bool isDeclarator(const Outline& code, Index at) {
     return code.is(code.before(previous), tok::kw_decltype, tok::kw_typeof);
   if (code.is(previous, tok::comma, tok::l_square) && code.is(at + 1, tok::equal)) return true;
   if (code.is(previous, tok::r_brace))
-    return code.regionInside(code.partner(previous)) <= Region::Enum &&
+    return Outline::isBody(code.regionInside(code.partner(previous))) &&
            code.regionInside(code.partner(previous)) != Region::Namespace;
-  return code.is(previous, tok::comma) && !code.inAngles(at) && code.region(at) <= Region::Block &&
+  return code.is(previous, tok::comma) && !code.inAngles(at) && Outline::isScope(code.region(at)) &&
          !(code.inDeclarations(at) && code.is(at + 1, tok::l_paren, tok::l_brace) &&
            code.is(previous - 1, tok::r_paren, tok::r_brace) && code.isProjectCode(at));
 }

@@ -15,6 +15,7 @@ constexpr double kControlSeconds = 0.5;
 /// For starting billions of blocks, and for mapping, neither of which the kernel's clock sees.
 constexpr double kSlackSeconds = 15;
 
+/// An ordered scale: a greater value tells more.
 enum class Saw { Nothing, TimedOut, Other, Wrapped, Intended, Both };
 
 struct Sight {

@@ -48,7 +48,8 @@ std::string whyNotPreparable(const ReportedFinding& finding) {
     return "the kernel " + *source + ", and only those of CUDA and HIP files are run";
   if (isPythonFile(finding.unit) || llvm::StringRef(finding.unit).ends_with(".cl"))
     return "only CUDA and HIP kernels are run";
-  if (finding.chain->sink.kind > SinkKind::LoopStep)
+  if (!llvm::is_contained({SinkKind::Access, SinkKind::BoundsTest, SinkKind::LoopStep},
+                          finding.chain->sink.kind))
     return "the value goes wrong in host code, which is not run";
   return "";
 }

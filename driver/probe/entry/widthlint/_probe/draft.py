@@ -227,7 +227,7 @@ class _Drafter:
             # The first failing size is one past a round number.
             shape = [GROWS, *(Axis(0, size - 1) if axis.per else axis for axis in shape[1:])]
             self.departs = True
-        # The witness's price leaves out what its launch does not touch. One result is assumed.
+        # The witness's memory leaves out what its launch does not touch. One result is assumed.
         elements = math.prod(axis.plus for axis in shape if not axis.per)
         slice_bytes = max(slice_bytes, 2 * elements * (tensor_count + 1))
         smaller = _shrunk(shape, slice_bytes) if shape[0] == GROWS else shape

@@ -1,4 +1,4 @@
-#include "checks/sizes/Price.h"
+#include "checks/sizes/Footprint.h"
 
 #include "checks/analysis/Interval.h"
 #include "checks/model/Traversal.h"
@@ -62,7 +62,7 @@ Int tasksAround(Call& call, const FailingStep& step) {
 
 }  // namespace
 
-Int priceOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> grown, Int least) {
+Int footprintOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> grown, Int least) {
   const Sink& sink = step.sink;
   const Roles& roles = call.roles();
   Int bytes = std::max(call.bytes(sink), least);

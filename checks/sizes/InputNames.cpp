@@ -1,4 +1,4 @@
-#include "checks/sizes/Holders.h"
+#include "checks/sizes/InputNames.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -15,7 +15,8 @@ bool passesOn(const Value& value) { return value.op == Op::Copy || value.op == O
 
 }  // namespace
 
-Holders::Holders(const Program& program, NameTable& names) : program_(program), names_(names) {
+InputNames::InputNames(const Program& program, NameTable& names)
+    : program_(program), names_(names) {
   // A variable that is assigned in a branch comes before the selection that merges the branches.
   for (auto id = static_cast<ValueId>(program.values.size()); id-- > 0;) {
     const Value& value = program[id];
@@ -35,7 +36,7 @@ Holders::Holders(const Program& program, NameTable& names) : program_(program), 
 }
 
 /// Of several names on the way to an input, the nearest one counts.
-void Holders::add(ValueId id, Words words, const NameFacts* named, int selections) {
+void InputNames::add(ValueId id, Words words, const NameFacts* named, int selections) {
   ValueId variable = kNoValue;
   for (int copies = 0; copies < kMostCopies; ++copies, id = program_[id].operands[0]) {
     const Value& value = program_[id];
@@ -68,7 +69,7 @@ void Holders::add(ValueId id, Words words, const NameFacts* named, int selection
     facts.words.push_back(words);
 }
 
-const Holders::Facts& Holders::of(ValueId input) const {
+const InputNames::Facts& InputNames::of(ValueId input) const {
   static const Facts kNone;
   const auto found = facts_.find(input);
   return found == facts_.end() ? kNone : found->second;

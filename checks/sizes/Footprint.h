@@ -17,7 +17,7 @@ struct FailingStep {
 };
 
 /// In bytes, and no less than `least`.
-Int priceOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> grown, Int least = 0);
+Int footprintOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> grown, Int least = 0);
 
 /// Whether the launch that `sink` runs in is rejected first, since with this value of `size` it
 /// asks for more shared memory than any device has.

@@ -12,9 +12,9 @@ namespace widthlint {
 /// Which way each test goes that picks a tensor's layout, as in `heads = t.size(isNhd ? 2 : 1)`.
 using AxisOrder = std::map<ValueId, bool>;
 
-class Holders {
+class InputNames {
  public:
-  Holders(const Program& program, NameTable& names);
+  InputNames(const Program& program, NameTable& names);
 
   struct Words {
     const WordFacts* facts = nullptr;
