@@ -19,7 +19,7 @@ void any_override(float* x, const Layout& layout, int rows) {
 }
 
 float* override_out_of_sight(const Layout& layout, int cols) {
-  return new float[layout.rows() * cols];  // finds: alloc-size medium
+  return new float[layout.rows() * cols];  // finds: alloc-size high
 }
 
 float* exact_class(int cols) {

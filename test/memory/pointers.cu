@@ -72,7 +72,7 @@ float* struct_assigned_on_one_path(Shape given, bool empty) {
   Shape shape = given;
   const Shape none = {};
   if (empty) shape = none;
-  return new float[shape.rows * shape.cols];  // finds: alloc-size medium
+  return new float[shape.rows * shape.cols];  // finds: alloc-size high
 }
 
 float* swapped_values(int size, int other) {
