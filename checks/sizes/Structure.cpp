@@ -178,7 +178,9 @@ void Structure::addBound(Bound bound) {
 
 void Structure::noteLoop(const Value& counter, ValueId size) {
   const Value& start = program_[program_.skipConversions(counter.operands[0])];
-  traits_[size].countsTasks |= start.op == Op::Input && start.kind == InputKind::BlockIndex;
+  // A program works on tiles, but a block of CUDA may well take one element at a time.
+  traits_[size].countsTasks |=
+      program_.hasInferredWidths && start.op == Op::Input && start.kind == InputKind::BlockIndex;
   if (const uint32_t usual = program_[counter.operands[2]].usual) unrolled_[size] = usual;
 }
 

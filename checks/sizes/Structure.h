@@ -42,7 +42,7 @@ class Structure {
   /// A table's entry that is multiplied by another, as the sides of an image are.
   bool scalesEntry(ValueId id) const { return traits_[id].scalesEntry; }
 
-  /// It bounds a loop that deals tasks out to the blocks: `for (t = blockIdx.x; t < n; ...)`.
+  /// It bounds a loop that deals tasks out to Triton's programs: `for t in range(pid, n, ...)`.
   bool countsTasks(ValueId id) const { return traits_[program_.skipConversions(id)].countsTasks; }
   /// How often a loop up to this size usually runs, if the compiler unrolls it; else 0.
   uint32_t unrolledTo(ValueId id) const { return unrolled_.lookup(id); }
