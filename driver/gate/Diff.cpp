@@ -73,8 +73,9 @@ class Judge {
 
   bool undoesWidening(const Finding& finding) {
     return finding.witness && finding.witness->intended != finding.witness->actual &&
-           llvm::any_of(finding.trace,
-                        [&](const TraceStep& step) { return hunks_.narrows(full(step.site)); });
+           llvm::any_of(finding.trace, [&](const TraceStep& step) {
+             return hunks_.narrows(full(step.site), step);
+           });
   }
 
   void annotate(ReportedFinding& finding, Comparison& comparison) {
@@ -88,7 +89,7 @@ class Judge {
     }
     if (finding.undoesWidening) {
       finding.addGateNote("this change takes out a widening, so it fails the gate at any level");
-      std::erase_if(steps, [&](const TraceStep& step) { return !hunks_.narrows(step.site); });
+      std::erase_if(steps, [&](const TraceStep& step) { return !hunks_.narrows(step.site, step); });
     }
     if (comparison.touched.contains(finding.site)) return;
     finding.changedAt = hunks_.nearestTo(steps, suspects());

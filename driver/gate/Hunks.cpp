@@ -63,16 +63,20 @@ bool Hunks::touches(const Site& site) {
   return llvm::any_of(of(site.file), [&](const Hunk& hunk) { return hunk.covers(site); });
 }
 
-bool Hunks::narrows(const Site& site) {
+bool Hunks::narrows(const Site& site, const TraceStep& step) {
+  // The cast may only have moved to the declaration of its operand.
+  if (step.bits >= kInt64.bits && !step.narrow) return false;
+  const auto loses = [&](StringRef before, StringRef after) {
+    return dropsWidening(before, after) && isAtDifference(step.text, before, after);
+  };
   return llvm::any_of(of(site.file), [&](const Hunk& hunk) {
     if (!hunk.covers(site)) return false;
     // A formatter may have joined the lines, once the cast was gone.
-    if (dropsWidening(llvm::join(hunk.removed, ""),
-                      llvm::join(llvm::make_second_range(hunk.added), "")))
+    if (loses(llvm::join(hunk.removed, ""), llvm::join(llvm::make_second_range(hunk.added), "")))
       return true;
     for (const auto& [number, line] : hunk.added)
       if (site.line <= number && number <= std::max(site.line, site.endLine) &&
-          llvm::any_of(hunk.removed, [&](StringRef old) { return dropsWidening(old, line); }))
+          llvm::any_of(hunk.removed, [&](StringRef old) { return loses(old, line); }))
         return true;
     return false;
   });

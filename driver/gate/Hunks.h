@@ -19,8 +19,8 @@ class Hunks {
   /// Whether a line of the site was added or edited.
   bool touches(const Site& site);
 
-  /// Whether a line of the site is an earlier one, less a 64-bit type or a cast to one.
-  bool narrows(const Site& site);
+  /// Whether the step, which stands at `site`, has lost a 64-bit type or a cast to one.
+  bool narrows(const Site& site, const TraceStep& step);
 
   /// The touched line that bears most on a finding with these steps; for removed lines, the line
   /// after them. `suspects` are other files that may be to blame.

@@ -63,6 +63,27 @@ Words wordsOf(StringRef code) {
 
 }  // namespace
 
+bool isAtDifference(StringRef step, StringRef before, StringRef after) {
+  llvm::SmallVector<StringRef> old;
+  llvm::SmallVector<StringRef> now;
+  llvm::SplitString(before, old);
+  llvm::SplitString(after, now);
+  const auto isValue = [](StringRef token) {
+    return isWordLetter(token.front()) && !isWide(token) && !saysNothingWide(token);
+  };
+  auto* first = std::ranges::mismatch(now, old).in1;
+  auto* end = std::mismatch(now.rbegin(), now.rend(), old.rbegin(), old.rend()).first.base();
+  if (end < first) std::swap(first, end);
+  // A cast stands before its operand, or after it.
+  while (first != now.begin() && !isValue(*--first)) continue;
+  while (end != now.end() && !isValue(*end++)) continue;
+  bool isNamed = step.contains("...");  // A long step is shortened.
+  forEachWord(step, [&](StringRef word) {
+    isNamed |= isValue(word) && std::find(first, end, word) != end;
+  });
+  return isNamed;
+}
+
 bool dropsWidening(StringRef before, StringRef after) {
   const Words old = wordsOf(before);
   const Words now = wordsOf(after);

@@ -12,4 +12,8 @@ namespace widthlint {
 /// the analysis shows whether the value can now wrap.
 bool dropsWidening(llvm::StringRef before, llvm::StringRef after);
 
+/// Whether `step`, a piece of source, names a value at the place where the two differ. Other
+/// arithmetic on the same line is as it was.
+bool isAtDifference(llvm::StringRef step, llvm::StringRef before, llvm::StringRef after);
+
 }  // namespace widthlint

@@ -63,7 +63,8 @@ class BaselineChain : public testing::Test {
 
   std::vector<std::string> namesAround(const std::string& file, unsigned line) {
     SourceCache sources(report.root);
-    const std::vector<std::string_view> names = FunctionSpans(sources).namesAround(file, line);
+    FunctionSpans spans(sources);
+    const std::vector<std::string_view> names = spans.namesAround(file, line);
     return {names.begin(), names.end()};
   }
 
