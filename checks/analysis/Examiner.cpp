@@ -468,9 +468,10 @@ Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subj
   Answer answer = tryOnce(Attempt::Quick);
   if (request.last == Attempt::Thorough && !isSettled(answer, wantsAny))
     answer = tryOnce(Attempt::Thorough);
+  // Marking a fault's steps has its own bound, and must not leave other questions undecided.
+  answer.work = work + examination->work();
   if (answer.verdict != Verdict::Safe && answer.verdict != Verdict::NotAsked)
     examination->describe(answer, narrowSteps_);
-  answer.work = work + examination->work();
   return answer;
 }
 

@@ -1,6 +1,7 @@
 #include "checks/frontend/strings/Literals.h"
 
 #include "checks/config/Words.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace widthlint::strings {
@@ -160,41 +161,30 @@ class Reflection {
 }  // namespace
 
 std::vector<Literals> literalsOfC(StringRef source) {
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
+  language.LineComment = language.RawStringLiterals = true;
+  clang::Lexer lexer({}, language, source.begin(), source.begin(), source.end());
   std::vector<Literals> runs;
   bool isOpen = false;
   bool isList = false;
-  char last = ' ';
-  for (size_t at = 0; at < source.size();) {
-    const StringRef rest = source.substr(at);
-    const StringRef word = rest.take_while(isWordLetter);
-    Literal literal{at + word.size() + 1};
-    if (rest.starts_with("//") || rest.starts_with("/*")) {
-      at = after(source, at + 2, rest[1] == '/' ? "\n" : "*/");
+  clang::Token last{};
+  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);
+       last = token) {
+    if (!clang::tok::isStringLiteral(token.getKind())) {
+      isOpen &= isList && token.is(clang::tok::comma);
       continue;
     }
-    if (!rest.substr(word.size()).starts_with('"')) {
-      // After a digit, an apostrophe only separates.
-      if (rest[0] == '\'' && (at == 0 || !llvm::isHexDigit(source[at - 1])))
-        at = findClosing(source, at + 1, "'");
-      at += std::max<size_t>(word.size(), 1);
-      if (llvm::isSpace(rest[0]) || rest[0] == '\\') continue;
-      isOpen &= isList && rest[0] == ',';
-      last = rest[0];
-      continue;
+    const StringRef text(token.getLiteralData(), token.getLength());
+    const size_t start = text.begin() - source.begin();
+    Literal literal{start + text.find('"') + 1, start + text.rfind('"')};
+    if (text.split('"').first.ends_with('R')) {
+      const size_t delimiter = literal.in(source).find('(') + 1;
+      literal = {literal.begin + delimiter, literal.end - delimiter, true, true};
     }
-    std::string closing = "\"";
-    if (word.ends_with('R')) {
-      const StringRef delimiter = source.substr(literal.begin).split('(').first;
-      closing = ")" + delimiter.str() + closing;
-      literal.begin = std::min(literal.begin + delimiter.size() + 1, source.size());
-      literal.isRaw = literal.isMultiline = true;
-    }
-    literal.end = literal.isRaw ? std::min(source.find(closing, literal.begin), source.size())
-                                : findClosing(source, literal.begin, closing);
-    at = literal.end + closing.size();
     if (!std::exchange(isOpen, true)) {
       runs.emplace_back();
-      isList = last == '{';
+      isList = last.is(clang::tok::l_brace);
     }
     runs.back().push_back(literal);
   }

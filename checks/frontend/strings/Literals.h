@@ -29,7 +29,8 @@ struct Literal {
 
 using Literals = std::vector<Literal>;
 
-/// Each run of adjacent literals in C or C++, and each braced list of lines.
+/// Each run of adjacent literals in C or C++, and each braced list of lines. A NUL byte must follow
+/// `source`.
 std::vector<Literals> literalsOfC(llvm::StringRef source);
 
 /// The adjacent literals between two offsets. Empty if there is something else.
