@@ -38,23 +38,13 @@ class Estimate {
   llvm::DenseMap<ValueId, Interval> ranges_;
 };
 
-bool isAddedToBlockIndex(const Program& program, ValueId root, ValueId input) {
-  return dependsOn(program.values, root, [&](ValueId id) {
-    if (program[id].op != Op::Add) return false;
-    ValueId own = program.skipConversions(program[id].operands[0]);
-    ValueId other = program.skipConversions(program[id].operands[1]);
-    if (other == input) std::swap(own, other);
-    return own == input && program[other].op == Op::Input &&
-           program[other].kind == InputKind::BlockIndex;
-  });
-}
-
 }  // namespace
 
 bool passesEndOfAxis(const Roles& roles, const std::map<ValueId, Int>& sizes, ValueId grown) {
   const Structure& structure = roles.structure();
   const Program& program = structure.program();
   if (!structure.isTested(grown)) return false;
+  const std::vector<Bound>& tests = structure.testsMovedBy(grown);
   const auto inFirstBlock = [&](ValueId input) {
     if (const auto size = sizes.find(input); size != sizes.end())
       return Interval::point(size->second);
@@ -73,13 +63,10 @@ bool passesEndOfAxis(const Roles& roles, const std::map<ValueId, Int>& sizes, Va
   };
   Estimate position(program, inFirstBlock);
   Estimate end(program, atMost);
-  const auto isGrown = [&](ValueId id) { return id == grown; };
-  return llvm::any_of(structure.tests(), [&](const Bound& test) {
+  return llvm::any_of(tests, [&](const Bound& test) {
     const Int reached = position[test.position].high;
-    return reached >= end[test.size].high + Int{test.isInclusive} &&
-           (isEntry
-                ? reached >= kLeastFarPosition && dependsOn(program.values, test.position, isGrown)
-                : isAddedToBlockIndex(program, test.position, grown));
+    return (!isEntry || reached >= kLeastFarPosition) &&
+           reached >= end[test.size].high + Int{test.isInclusive};
   });
 }
 

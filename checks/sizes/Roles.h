@@ -3,6 +3,7 @@
 // A size is ordinary unless something says that it grows. This weighs the evidence for each input:
 // the user's configuration, the words of the variables that hold it, and its place among the axes.
 
+#include <unordered_map>
 #include "checks/sizes/Buffers.h"
 #include "checks/sizes/InputNames.h"
 
@@ -62,7 +63,7 @@ class Roles {
   Buffers buffers_;
   LaunchId launch_;
   AxisOrder layout_;
-  mutable std::map<ValueId, Role> known_;
+  mutable std::unordered_map<ValueId, Role> known_;
 };
 
 }  // namespace widthlint

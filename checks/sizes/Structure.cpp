@@ -183,6 +183,31 @@ void Structure::noteLoop(const Value& counter, ValueId size) {
   if (const uint32_t usual = program_[counter.operands[2]].usual) unrolled_[size] = usual;
 }
 
+const std::vector<Bound>& Structure::testsMovedBy(ValueId input) const {
+  const auto [entry, isNew] = movedTests_.try_emplace(input);
+  if (!isNew) return entry->second;
+  const auto startsAtInput = [&](ValueId id) {
+    if (program_[input].kind == InputKind::Table) return id == input;
+    if (program_[id].op != Op::Add) return false;
+    ValueId own = program_.skipConversions(program_[id].operands[0]);
+    ValueId other = program_.skipConversions(program_[id].operands[1]);
+    if (other == input) std::swap(own, other);
+    return own == input && program_[other].op == Op::Input &&
+           program_[other].kind == InputKind::BlockIndex;
+  };
+  llvm::DenseSet<ValueId> moved;
+  Traversal traversal(program_.values);
+  for (const Bound& test : tests()) {
+    traversal.visit(test.position, [&](ValueId id) {
+      if (startsAtInput(id) || llvm::any_of(operandsOf(program_[id]),
+                                            [&](ValueId used) { return moved.contains(used); }))
+        moved.insert(id);
+    });
+    if (moved.contains(test.position)) entry->second.push_back(test);
+  }
+  return entry->second;
+}
+
 bool Structure::isProblemSize(ValueId input) const {
   const InputKind kind = program_[input].kind;
   return isFromCaller(kind) || (kind == InputKind::Tunable && program_.hasInferredWidths &&

@@ -54,6 +54,8 @@ class Structure {
   llvm::ArrayRef<Bound> boundsOf(ValueId id) const;
   /// All the bounds that are tests in the code.
   llvm::ArrayRef<Bound> tests() const { return tests_; }
+  /// Those whose position starts at `input`: a table's entry, or a number added to a block index.
+  const std::vector<Bound>& testsMovedBy(ValueId input) const;
   /// The tests in the code that a block index must pass, if its grid is free or is an inner axis
   /// of a table with an entry for each tile.
   llvm::ArrayRef<Bound> testsOfGrid(ValueId grid) const;
@@ -105,6 +107,7 @@ class Structure {
   llvm::DenseMap<ValueId, ValueId> denseStrides_;
   std::map<LaunchId, std::vector<const Sink*>> accesses_;
   std::vector<const Sink*> sharedMemorySizes_;
+  mutable std::map<ValueId, std::vector<Bound>> movedTests_;
 };
 
 }  // namespace widthlint
