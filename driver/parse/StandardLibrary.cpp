@@ -61,6 +61,7 @@ const clang::Decl* declarationIn(const clang::Diagnostic& diagnostic, unsigned a
 std::optional<std::string> standardHeader(StringRef spelling, bool isInstalled) {
   if (spelling == "cmath" || spelling == "math.h") return include("cmath.h");
   if (spelling == "bit") return include("bit.h");
+  if (spelling == "fenv.h") return "#include_next <fenv.h>\n";
   // It has the overloads of `abs`.
   if (spelling == "stdlib.h") return "#include_next <stdlib.h>\n" + include("cmath.h");
   if (isAmong(spelling, kTraits)) return include("traits.h");

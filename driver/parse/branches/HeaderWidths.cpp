@@ -13,6 +13,7 @@ using llvm::StringRef;
 struct Definition {
   unsigned offset = 0;  ///< Of its branch.
   bool isWide = false;
+  std::string owner;
 };
 
 /// By name, where the definitions differ in width.
@@ -48,7 +49,10 @@ class DefinitionReader {
  private:
   void readDirective(Lexemes line, Lexemes following) {
     const StringRef keyword = line.size() > 1 ? line[1].text : "";
-    if (!open_.empty() && (keyword.starts_with("el") || keyword == "endif")) open_.pop_back();
+    if (!open_.empty() && (keyword.starts_with("el") || keyword == "endif")) {
+      open_.pop_back();
+      owner_.reset();
+    }
     if ((keyword.starts_with("if") || keyword.starts_with("el")) && !following.empty())
       open_.push_back(following.front().text.begin() - text_.begin());
     if (keyword == "define" && line.size() > 3) {
@@ -60,6 +64,12 @@ class DefinitionReader {
   }
 
   void readDeclaration(Lexemes piece) {
+    if (piece.back().is(tok::r_brace)) owner_.reset();
+    if (piece.back().is(tok::l_brace) && !open_.empty())
+      for (const auto [at, lexeme] : llvm::enumerate(piece.drop_back()))
+        if ((lexeme.text == "struct" || lexeme.text == "class") &&
+            piece[at + 1].is(tok::identifier))
+          owner_ = piece[at + 1].text.str() + (piece[at + 2].is(tok::less) ? "<" : "");
     if (!piece.back().is(tok::semi)) return;
     const Lexemes head = piece.take_until(
         [](const Lexeme& lexeme) { return lexeme.is(tok::equal, tok::l_square, tok::semi); });
@@ -73,11 +83,13 @@ class DefinitionReader {
 
   void add(StringRef name, Lexemes text) {
     if (!open_.empty())
-      found_[name.str()].push_back({open_.back(), llvm::any_of(text, namesWideType)});
+      found_[name.str()].push_back(
+          {open_.back(), llvm::any_of(text, namesWideType), owner_.value_or(name.str())});
   }
 
   StringRef text_;
   std::vector<unsigned> open_;
+  std::optional<std::string> owner_;
   Definitions found_;
 };
 
@@ -97,7 +109,7 @@ std::vector<WidthChoice> skippedWidthsIn(const Inclusion& header,
       if (header.skips(skipped.offset) && llvm::any_of(definitions, [&](const Definition& taken) {
             return !header.skips(taken.offset) && taken.isWide != skipped.isWide;
           }))
-        choices.push_back({skipped.offset, name, static_cast<unsigned>(definitions.size())});
+        choices.push_back({skipped.offset, name, skipped.owner});
   return choices;
 }
 

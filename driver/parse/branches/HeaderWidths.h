@@ -12,7 +12,9 @@ namespace widthlint {
 struct WidthChoice {
   unsigned offset = 0;  ///< Of the branch's first token.
   std::string name;
-  unsigned definitions = 0;  ///< How often the header's branches define that name.
+  /// The class of a member, if it opens in the branch, with the `<` of a specialization. Else the
+  /// name again.
+  std::string owner;
 };
 
 /// Those among the branches that this inclusion skips.

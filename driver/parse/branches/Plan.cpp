@@ -32,15 +32,21 @@ bool Plan::isNeeded(llvm::ArrayRef<Inclusion> inclusions, const clang::LangOptio
 /// Such a branch is placed at the main file's `#include` that leads to it.
 std::vector<int> Plan::readHeaderWidths(llvm::ArrayRef<Inclusion> inclusions,
                                         const clang::LangOptions& language) {
-  const auto isUsed = [&](const WidthChoice& choice) {
-    const auto isNamed = [&](const Lexeme& lexeme) { return lexeme.text == choice.name; };
-    bool isMacro = false;
-    for (const Directive& directive : directives_.all) {
-      if (llvm::any_of(directive.macro.body, isNamed)) return true;
-      isMacro |= directive.name == choice.name;
-    }
+  // The header's own analysis covers the uses in it.
+  const auto isUsed = [&](llvm::StringRef name, llvm::StringRef header) {
+    const bool isTemplate = name.consume_back("<");
+    const auto isNamed = [&](const Lexeme& lexeme) {
+      return lexeme.text == name && (!isTemplate || *lexeme.text.end() == '<');
+    };
+    const auto isNamedOutside = [&](const Lexeme& lexeme) {
+      return isNamed(lexeme) && (std::less()(lexeme.text.begin(), header.begin()) ||
+                                 std::less()(header.end(), lexeme.text.begin()));
+    };
     return llvm::any_of(directives_.code, isNamed) ||
-           llvm::count_if(directives_.namesInHeaders, isNamed) > (isMacro ? 0 : choice.definitions);
+           llvm::any_of(directives_.namesInHeaders, isNamedOutside) ||
+           llvm::any_of(directives_.all, [&](const Directive& directive) {
+             return llvm::any_of(directive.macro.body, isNamed);
+           });
   };
   std::vector<int> found;
   for (int header = 1; header < std::ssize(inclusions); ++header) {
@@ -50,7 +56,10 @@ std::vector<int> Plan::readHeaderWidths(llvm::ArrayRef<Inclusion> inclusions,
       const auto branch = llvm::find_if(directives_.branches, [&](const Branch& each) {
         return each.inclusion == header && each.offset == choice.offset;
       });
-      if (branch == directives_.branches.end() || !isUsed(choice)) continue;
+      const llvm::StringRef text = inclusions[header].text;
+      if (branch == directives_.branches.end() || !isUsed(choice.name, text) ||
+          !isUsed(choice.owner, text))
+        continue;
       branch->line = branch->lastLine =
           1 + inclusions.front().text.take_front(outermost->includedAt).count('\n');
       found.push_back(static_cast<int>(branch - directives_.branches.begin()));

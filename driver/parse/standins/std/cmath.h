@@ -51,7 +51,14 @@ typedef double double_t;
   template <class A, class B, __WL_REQUIRES(__is_arithmetic(A) && __is_arithmetic(B))>     \
   double name(A, B);                                                                       \
   __WL_IN_STD(name)
-#define __WL_WITH(name, Float, Double) __WL_MATH(name, __WL_REAL, Float, Double) __WL_IN_STD(name)
+#define __WL_WITH(name, Parameters)                                        \
+  __WL_MATH(name, __WL_REAL, Parameters(float), Parameters(double))        \
+  long double name Parameters(long double);                                \
+  __WL_IN_STD(name)
+#define __WL_THREE(T) (T, T, T)
+#define __WL_EXPONENT(T) (T, int)
+#define __WL_GIVES_EXPONENT(T) (T, int*)
+#define __WL_GIVES_PART(T) (T, T*)
 
 extern "C++" {
 __WL_UNARY(sqrt) __WL_UNARY(cbrt) __WL_UNARY(exp) __WL_UNARY(exp2) __WL_UNARY(exp10)
@@ -65,9 +72,9 @@ __WL_MATH1(lround, __WL_LONG) __WL_MATH1(lrint, __WL_LONG) __WL_MATH1(llround, _
 __WL_MATH1(llrint, __WL_LONG_LONG)
 __WL_BINARY(pow) __WL_BINARY(atan2) __WL_BINARY(hypot) __WL_BINARY(fmod) __WL_BINARY(remainder)
 __WL_BINARY(fmax) __WL_BINARY(fmin) __WL_BINARY(fdim) __WL_BINARY(copysign) __WL_BINARY(nextafter)
-__WL_WITH(fma, (float, float, float), (double, double, double))
-__WL_WITH(ldexp, (float, int), (double, int)) __WL_WITH(scalbn, (float, int), (double, int))
-__WL_WITH(frexp, (float, int*), (double, int*)) __WL_WITH(modf, (float, float*), (double, double*))
+__WL_WITH(fma, __WL_THREE) __WL_WITH(ldexp, __WL_EXPONENT) __WL_WITH(scalbn, __WL_EXPONENT)
+__WL_WITH(frexp, __WL_GIVES_EXPONENT) __WL_WITH(modf, __WL_GIVES_PART)
+template <class T, __WL_REQUIRES(__is_integral(T))> double ldexp(T, int);
 template <class A, class B, class C,
           __WL_REQUIRES(__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C))>
 double fma(A, B, C);
@@ -92,6 +99,6 @@ __WL_CLASSIFY(bool, isnan) __WL_CLASSIFY(bool, isinf) __WL_CLASSIFY(bool, isfini
 __WL_CLASSIFY(bool, isnormal) __WL_CLASSIFY(bool, signbit) __WL_CLASSIFY(int, fpclassify)
 
 namespace std {
-using ::abs; using ::nan; using ::nanf;
+using ::abs; using ::fma; using ::ldexp; using ::nan; using ::nanf;
 }
 }

@@ -4,6 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Portable headers take a library that they cannot identify for one from before C++11.
+#define __GLIBCXX__ 20220819
+
 #define __WL_REQUIRES(...) ::std::enable_if_t<(__VA_ARGS__), int> = 0
 
 void* operator new(size_t, void*) noexcept;
