@@ -11,11 +11,13 @@ namespace {
 using Index = Outline::Index;
 using Declaration = Outline::Declaration;
 
-/// The compiler looks these up although no code names them.
+/// The compiler or the analysis looks these up although no code names them.
 bool isNamedImplicitly(llvm::StringRef name) {
   static constexpr llvm::StringLiteral kNames[] = {"begin",
                                                    "end",
                                                    "get",
+                                                   "value_type",
+                                                   "element_type",
                                                    "tuple_size",
                                                    "tuple_element",
                                                    "initializer_list",
