@@ -75,8 +75,10 @@ bool isAtDifference(StringRef step, StringRef before, StringRef after) {
   auto* end = std::mismatch(now.rbegin(), now.rend(), old.rbegin(), old.rend()).first.base();
   if (end < first) std::swap(first, end);
   // A cast stands before its operand, or after it.
-  while (first != now.begin() && !isValue(*--first)) continue;
-  while (end != now.end() && !isValue(*end++)) continue;
+  const auto earlier = std::find_if(std::make_reverse_iterator(first), now.rend(), isValue);
+  first = earlier == now.rend() ? now.begin() : &*earlier;
+  end = std::find_if(end, now.end(), isValue);
+  if (end != now.end()) ++end;
   bool isNamed = step.contains("...");  // A long step is shortened.
   forEachWord(step, [&](StringRef word) {
     isNamed |= isValue(word) && std::find(first, end, word) != end;

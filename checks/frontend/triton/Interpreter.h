@@ -440,7 +440,7 @@ class Interpreter {
   bool mixedWidths_ = false;  ///< Set by a merge that had to widen one arm.
   /// An attribute or a global was set that its own module takes to be fixed.
   bool overridesFixedState_ = false;
-  bool isDryRun_ = false;     ///< The code will be walked again, and launches only then.
+  bool isDryRun_ = false;  ///< The code will be walked again, and launches only then.
   unsigned openBranches_ = 0;
   unsigned branchesOnSizes_ = 0;  ///< Open host branches that compare integers.
   unsigned jumps_ = 0;
