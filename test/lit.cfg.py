@@ -98,6 +98,8 @@ config.available_features.update(
 )
 if any((root / "build/venv").glob("lib/*/site-packages/triton")):
     config.available_features.add("triton")
+if "ASAN_OPTIONS" in os.environ:
+    config.available_features.add("asan")
 if (root / "build/headers/conda-meta").exists():
     config.available_features.add("library-headers")
 if has_gpu():
