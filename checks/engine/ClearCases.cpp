@@ -2,6 +2,7 @@
 
 #include "checks/analysis/Demand.h"
 #include "checks/engine/Samples.h"
+#include "checks/grade/Levels.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
@@ -11,10 +12,6 @@ namespace {
 constexpr Int kLeastLoneSize = Int{1} << 29;
 /// A pool that wraps by this entry has records of thousands of elements, as pages are.
 constexpr Int kMostRecords = Int{1} << 20;
-
-bool has(const Candidate& candidate, ReasonKind kind) {
-  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(kind); });
-}
 
 /// Weighs one fault that an ordinary call meets.
 class Judge {
@@ -38,7 +35,8 @@ class Judge {
       return false;
     if (grown_.kind != InputKind::Table) return hasProduct(&Judge::picksRow) && holdsData();
     // Without a host, most tables turned out to number experts, classes or layers.
-    return !has(candidate_, ReasonKind::InferredLaunch) && hasProduct(&Judge::picksRecord);
+    return !hasReason(candidate_.finding, ReasonKind::InferredLaunch) &&
+           hasProduct(&Judge::picksRecord);
   }
 
  private:
@@ -133,8 +131,8 @@ void doubtUnlessClear(Candidate& candidate, const Fault& fault, NameTable& names
   if (!sample) return;
   const std::optional<BreakingCall>& call = fault.answer.call;
   // The call has buffers that the kernel does not show, so those in sight get half the memory.
-  const bool fits = has(candidate, ReasonKind::OrdinarySizes) && call && call->grows != kNoValue &&
-                    call->bytes <= largestBuffer / 2;
+  const bool fits = hasReason(candidate.finding, ReasonKind::OrdinarySizes) && call &&
+                    call->grows != kNoValue && call->bytes <= largestBuffer / 2;
   if (sample->isOfClearCases && !(fits && Judge(fault, candidate, names).isClear()))
     candidate.finding.reasons.push_back(because(ReasonKind::ThinEvidence));
   else if (!sample->passes())

@@ -55,6 +55,10 @@ void grade(Finding& finding) {
   finding.level = isSupported && !firstThat(Influence::Caps) ? Level::High : Level::Medium;
 }
 
+bool hasReason(const Finding& finding, ReasonKind kind) {
+  return std::ranges::any_of(finding.reasons, [&](const Reason& each) { return each.is(kind); });
+}
+
 void regrade(Finding& finding, Reason reason) {
   finding.reasons.push_back(std::move(reason));
   grade(finding);

@@ -18,4 +18,6 @@ void regrade(Finding& finding, Reason reason);
 /// "makes a finding low", and the like.
 std::string_view describeEffect(ReasonKind kind);
 
+bool hasReason(const Finding& finding, ReasonKind kind);
+
 }  // namespace widthlint

@@ -20,10 +20,6 @@ void addSitesOf(const Finding& finding, std::set<Site>& sites) {
     if (step.narrow || step.stage == Stage::Launch) sites.insert(step.site);
 }
 
-bool has(const Candidate& candidate, ReasonKind kind) {
-  return llvm::any_of(candidate.finding.reasons, [&](const Reason& each) { return each.is(kind); });
-}
-
 bool doubtsSource(const Reason& reason) {
   return reason.is(ReasonKind::ThinEvidence) || reason.is(ReasonKind::UnprovenLanguage);
 }
@@ -131,7 +127,7 @@ std::vector<std::vector<size_t>> groupByRootCause(const std::vector<Candidate>& 
   const auto strengthOf = [&](size_t index) {
     const Candidate& candidate = candidates[index];
     return std::tuple(candidate.finding.level, candidate.finding.witness.has_value(),
-                      bool{joins[index]}, !has(candidate, ReasonKind::ThinEvidence),
+                      bool{joins[index]}, !hasReason(candidate.finding, ReasonKind::ThinEvidence),
                       candidate.evidence);
   };
   std::ranges::sort(order, [&](size_t a, size_t b) {

@@ -50,8 +50,10 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   const bool isError =
       level >= clang::DiagnosticsEngine::Error && !comesFromForcedTargets(diagnostic);
   if (level != clang::DiagnosticsEngine::Note) isOfLoss_ = isError && !losesNothing(id);
-  mayBlameStandIn_ |= isOfLoss_ && widthlint::mayBlameStandIn(diagnostic);
-  lacksStandardName_ |= isError && saysUndeclared(id) && widthlint::mayBlameStandIn(diagnostic);
+  if (isOfLoss_ && widthlint::mayBlameStandIn(diagnostic)) {
+    mayBlameStandIn_ = true;
+    lacksStandardName_ |= saysUndeclared(id);
+  }
   if (!isError) return;
   ++count_;
   if (losesNothing(id)) return;

@@ -117,8 +117,8 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
   // A first look must be quick, so it makes do with the stand-in for the C++ library.
   if (!focus.empty() && setup.installation.torchDirs.empty())
-    std::erase_if(setup.installation.systemDirs,
-                  [](llvm::StringRef dir) { return dir.contains("/c++/"); });
+    for (const std::string& folder : setup.installation.cxxLibraryDirs(Language::Cxx))
+      std::erase(setup.installation.systemDirs, folder);
   Accesses accesses{.read = {path}};
   Effort effort{.describesCalls = focus.empty(), .isOfPart = !part.isWhole()};
   auto gaps = parse({setup, *text, !state_->database, state_->project, state_->preambles, accesses,

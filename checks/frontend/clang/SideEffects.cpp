@@ -87,8 +87,11 @@ void Lowering::addAliasable(QualType type, Cell* cell) {
 /// Elements at a variable index are data, and a valid input does not let those overlap its sizes.
 void Lowering::writeThroughAliases(Cell* written) {
   if (aliasables_.size() < 2 || written->isAtVariableIndex) return;
+  const auto objectOf = [](const Aliasable& parameter) {
+    return parameter.isPointer ? parameter.cell->initial->pointee : parameter.cell;
+  };
   const auto holds = [&](const Aliasable& parameter) {
-    const Cell* object = parameter.isPointer ? parameter.cell->initial->pointee : parameter.cell;
+    const Cell* object = objectOf(parameter);
     const Cell* whole = written;
     while (whole && whole != object) whole = whole->parent();
     return whole != nullptr;
@@ -97,9 +100,6 @@ void Lowering::writeThroughAliases(Cell* written) {
   if (own == aliasables_.end()) return;
   for (const Aliasable& other : aliasables_) {
     if (&other == &*own || other.pointee != own->pointee) continue;
-    const auto objectOf = [&](const Aliasable& parameter) {
-      return parameter.isPointer ? parameter.cell->initial->pointee : parameter.cell;
-    };
     // Only what has been read or written there can have been relied on.
     const auto twinOf = [&](const auto& self, Cell* part) -> Cell* {
       if (part == objectOf(*own) && own->isPointer == other.isPointer) return objectOf(other);
