@@ -437,16 +437,55 @@ Answer Examiner::findCall(Question question, const Sink& sink, const Obligation&
   return answer;
 }
 
+const Examiner::Path& Examiner::pathOf(const Sink& sink) {
+  if (path_.value == sink.value && path_.last == sink.guard) return path_;
+  path_ = {sink.value, sink.guard, guards_.guardsOf(sink)};
+  path_.related = guards_.relatedTo(sink.value, path_.guards);
+  return path_;
+}
+
+size_t Examiner::hashOf(Question question, const Sink& sink, const Obligation& subject) {
+  llvm::hash_code hash =
+      llvm::hash_combine(question, sink.elementSize, guards_.shapeOf(subject.value),
+                         guards_.shapeOf(sink.value), guards_.shapeOf(sink.context));
+  for (const ValueId guard : pathOf(sink).related)
+    hash = llvm::hash_combine(hash, guards_.shapeOf(guard));
+  for (const Condition& condition : subject.conditions)
+    hash = llvm::hash_combine(hash, guards_.shapeOf(condition.value), condition.holds);
+  return hash >> 1;  // A set keeps the two highest keys for itself.
+}
+
+Answer Examiner::prove(Question question, const Sink& sink, const Obligation& subject,
+                       Bounds& bounds, Memo& memo, Attempt last) {
+  const std::vector<Interval> windows =
+      faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
+  const Path& path = pathOf(sink);
+  size_t work = 0;
+  const auto holds = [&](const std::vector<ValueId>& under, bool triesBounds, Attempt attempt) {
+    Examination examination(program_, question, sink, subject, under, bounds);
+    const Answer answer = examination.decide(windows, memo, Goal::Proof, triesBounds, attempt);
+    work += examination.work();
+    return answer.verdict == Verdict::Safe;
+  };
+  const bool isSafe = holds(path.related, true, Attempt::Quick) ||
+                      (path.related != path.guards && holds(path.guards, false, Attempt::Quick)) ||
+                      (last == Attempt::Thorough && holds(path.related, true, last));
+  return {.verdict = isSafe ? Verdict::Safe : Verdict::NotAsked, .work = work};
+}
+
 Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
                      Memo& memo, Request request) {
   const std::vector<Interval> windows =
       faultyValues(question, program_, sink, subject.value, unguarded_[subject.value]);
   if (windows.empty()) return {};
-  // Without the tests that only choose a variant, the variants of a dispatch ask one question.
-  const std::vector<ValueId> guards = guards_.guardsOf(sink);
-  const std::vector<ValueId> related = guards_.relatedTo(sink.value, guards);
+  const std::vector<ValueId>& guards = pathOf(sink).guards;
+  const std::vector<ValueId>& related = pathOf(sink).related;
   const bool hasUnrelated = related != guards;
   const bool wantsAny = request.wantsAnyWitness;
+  const size_t hash = request.failed ? hashOf(question, sink, subject) : 0;
+  if (!wantsAny && request.failed && request.failed->contains(hash))
+    return {.verdict = Verdict::NotAsked, .isRepeat = true};
+  bool usedUnrelated = false;
   size_t work = 0;
   std::optional<Examination> examination;
   const auto decide = [&](const std::vector<ValueId>& under, Goal goal, bool mayBeSafe,
@@ -462,12 +501,15 @@ Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subj
       if (answer.verdict == Verdict::Safe || (answer.verdict == Verdict::NotAsked && !wantsAny))
         return answer;
     }
+    usedUnrelated = hasUnrelated;
     return decide(guards, wantsAny ? Goal::AnyWitness : Goal::OrdinaryWitness,
                   wantsAny && !hasUnrelated, attempt);
   };
   Answer answer = tryOnce(Attempt::Quick);
   if (request.last == Attempt::Thorough && !isSettled(answer, wantsAny))
     answer = tryOnce(Attempt::Thorough);
+  const bool hasFailed = answer.verdict != Verdict::Safe && answer.verdict != Verdict::WithinBounds;
+  if (request.failed && hasFailed && !usedUnrelated) request.failed->insert(hash);
   // Marking a fault's steps has its own bound, and must not leave other questions undecided.
   answer.work = work + examination->work();
   if (answer.verdict != Verdict::Safe && answer.verdict != Verdict::NotAsked)

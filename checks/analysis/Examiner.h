@@ -29,6 +29,7 @@ struct Answer {
   std::optional<Limit> passed;      ///< The first ordinary bound that the witness passes.
   bool needsReleaseBuild = false;   ///< An assertion stops the witness, unless the build drops it.
   bool isSafeWithinBounds = false;  ///< Proved, and not just for lack of a witness.
+  bool isRepeat = false;            ///< It was not asked, since `Request::failed` has it.
   size_t work = 0;                  ///< Steps of reasoning, for budgets.
   Excerpt excerpt;
   std::optional<Witness> witness;
@@ -41,6 +42,9 @@ struct Answer {
 struct Request {
   bool wantsAnyWitness = true;  ///< Or only one that keeps the ordinary bounds.
   Attempt last = Attempt::Thorough;
+  /// Hashes of the questions that had no ordinary witness, whatever their other guards. Unless any
+  /// witness is wanted, these are not asked again. They stay open, so a collision proves nothing.
+  llvm::DenseSet<size_t>* failed = nullptr;
 };
 
 /// Decides questions about one program: by ranges, then symbolic bounds, then a witness search.
@@ -59,16 +63,31 @@ class Examiner {
   }
   Answer ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
              Memo& memo, Request request = {});
+  /// Tries the proofs of `ask`, and no search.
+  Answer prove(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
+               Memo& memo, Attempt last);
   /// Looks only among the calls that `bounds` propose: `Safe` says that none of those fails. Unless
   /// it `describes`, the answer has no excerpt and no narrow steps.
   Answer findCall(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
                   bool describes);
 
  private:
+  /// A sink's questions come one after another, and share this.
+  struct Path {
+    ValueId value = kNoValue;
+    GuardId last = kAlways;
+    std::vector<ValueId> guards;
+    /// Without the tests that only choose a variant, the variants of a dispatch ask one question.
+    std::vector<ValueId> related;
+  };
+  const Path& pathOf(const Sink& sink);
+  size_t hashOf(Question question, const Sink& sink, const Obligation& subject);
+
   const Program& program_;
   std::vector<Interval> unguarded_;  ///< Each value's range, whatever the path.
   llvm::BitVector mayGoWrong_;
   GuardPicker guards_;
+  Path path_;
   NarrowSteps narrowSteps_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/analysis/Loops.h"
+#include "llvm/ADT/Hashing.h"
 
 namespace widthlint {
 namespace {
@@ -20,12 +21,17 @@ const GuardPicker::Summary& GuardPicker::summaryOf(ValueId root) {
     if (value.op == Op::Input) {
       summary.inputs.set(inputCount_++ % summary.inputs.size());
       summary.usesUnknown = value.kind == InputKind::Unknown;
+      summary.shape = llvm::hash_combine(value.name, value.kind);
     }
+    summary.shape =
+        llvm::hash_combine(summary.shape, value.op, value.type.bits, value.type.isSigned,
+                           static_cast<uint64_t>(value.low), static_cast<uint64_t>(value.high));
     unsigned tests = 0;
     for (const ValueId operand : operandsOf(value)) {
       summary.inputs |= summaries_[operand].inputs;
       summary.usesUnknown |= summaries_[operand].usesUnknown;
       tests += summaries_[operand].tests;
+      summary.shape = llvm::hash_combine(summary.shape, summaries_[operand].shape);
     }
     if (value.type.isBool())
       summary.tests = isComparison(value.op) ? 1 : std::clamp<unsigned>(tests, 1, UINT16_MAX);

@@ -18,12 +18,15 @@ class GuardPicker {
   std::vector<ValueId> guardsOf(const Sink& sink);
   /// Those of `guards` that share an input with `root`, or with another of them that does.
   std::vector<ValueId> relatedTo(ValueId root, std::vector<ValueId> guards);
+  /// A hash of the expression. Inputs count by name, so it is the same in each expansion of a call.
+  size_t shapeOf(ValueId root) { return root == kNoValue ? 0 : summaryOf(root).shape; }
 
  private:
   /// Inputs share a bit when there are many, which only keeps a guard more.
   using Inputs = std::bitset<256>;
   struct Summary {
     Inputs inputs;
+    size_t shape = 0;
     uint16_t tests = 0;  ///< How many comparisons it combines.
     bool usesUnknown = false;
   };

@@ -36,9 +36,12 @@ class AstAnalysis {
                  {repair::checkpointsIn(source_),
                   [this](const Program& program, std::span<Candidate> /*faults*/) {
                     source_.observe(program);
-                  }}) {}
+                  }}),
+        effort_(effort) {}
 
-  UnitAnalysis run(const Focus& focus, bool describesCalls, bool isOfPart) && {
+  UnitAnalysis run(const Focus& focus) && {
+    const bool isOfPart = effort_.isOfPart;
+    unit_.budget.valuesInFile = effort_.valuesInVariants.value_or(0);
     for (const FunctionDecl* instance : explicitInstantiations(unit_)) add(instance);
     std::vector<const FunctionDecl*> functions = functionsOfMainFile(unit_.context);
     const std::vector<const FunctionDecl*> all = functions;
@@ -57,7 +60,9 @@ class AstAnalysis {
           builder_.fragment().functions.push_back(describe(function));
     count(functions);
     describeUses();
-    if (describesCalls) builder_.fragment().indifferentCalls = repair::indifferentCallsOf(source_);
+    effort_.valuesInVariants = effort_.valuesInVariants ? unit_.budget.valuesInFile : 0;
+    if (std::exchange(effort_.describesCalls, false))
+      builder_.fragment().indifferentCalls = repair::indifferentCallsOf(source_);
     return std::move(builder_).finish(
         [&](std::span<const NarrowChain> chains) { return repair::widenChains(source_, chains); });
   }
@@ -223,6 +228,7 @@ class AstAnalysis {
   repair::Source source_{unit_};
   Exports exports_;
   FragmentBuilder builder_;
+  Effort& effort_;
   // These hold functions as written.
   llvm::DenseSet<const FunctionDecl*> analyzed_;
   llvm::DenseSet<const FunctionDecl*> followed_;
@@ -252,8 +258,7 @@ UnitAnalysis analyzeAst(clang::ASTContext& context, const Settings& settings, Ef
   UnitAnalysis unit;
   onDeepStack([&] {
     const Settings bounds = withBuiltInBounds(settings);
-    unit = AstAnalysis(context, bounds, effort)
-               .run(focus, std::exchange(effort.describesCalls, false), effort.isOfPart);
+    unit = AstAnalysis(context, bounds, effort).run(focus);
     checkBoundaries(context, settings, unit.report);
   });
   return unit;

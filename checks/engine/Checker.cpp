@@ -33,14 +33,20 @@ size_t mostWorkAfter(size_t workInFile) {
   return workInFile < 6 * kMostWork ? kMostWork / 10 : kMostWork / 100;
 }
 
+auto rankOf(const Candidate& fault) {
+  const bool isOrdinary = fault.finding.reasons.front().is(ReasonKind::OrdinarySizes);
+  return std::tuple(isOrdinary && !fault.isDoubted, fault.finding.witness.has_value(), isOrdinary,
+                    fault.evidence);
+}
+
 }  // namespace
 
 /// The check of one program.
 class ProgramCheck {
  public:
   ProgramCheck(Checker& checker, Program& program, const OriginTable& origins,
-               const std::optional<Reason>& doubt)
-      : checker_(checker), program_(program), origins_(origins), doubt_(doubt) {}
+               const std::optional<Reason>& doubt, SourceSteps& steps)
+      : checker_(checker), program_(program), origins_(origins), doubt_(doubt), steps_(steps) {}
 
   Outcome run() && {
     const std::vector<Sink> updates = unsolvedUpdates(program_);
@@ -89,17 +95,7 @@ class ProgramCheck {
   }
 
  private:
-  /// What is known of one step of the source, over all the calls that reach it.
-  struct Step {
-    std::string site;
-    unsigned answers = 0;
-    bool hasFullFault = false;  ///< One at ordinary sizes, and with no doubt.
-    bool hasDoubtedFault = false;
-    bool hasRareFault = false;  ///< One that needs extraordinary sizes.
-    unsigned undecided = 0;
-    unsigned oversizedCalls = 0;  ///< That fail, but do not fit in memory.
-    unsigned failedSearches = 0;  ///< At ordinary sizes, with no proof either.
-  };
+  using Step = SourceStep;
 
   Step& stepOf(Question question, const Sink& sink, const Obligation& subject) {
     const bool wraps = question == Question::Wraps;
@@ -107,9 +103,8 @@ class ProgramCheck {
     const OriginId origin = wraps && value.origin != kNoOrigin ? value.origin : sink.origin;
     const auto find = [&] {
       const std::string site = keyOf(origins_.describe(origin).site);
-      const std::tuple key{site + (wraps ? toString(value.type) : sink.target), sink.kind,
-                           question};
-      return &steps_.try_emplace(key, site).first->second;
+      const StepKey key{site + (wraps ? toString(value.type) : sink.target), sink.kind, question};
+      return &steps_.try_emplace(key, key, site).first->second;
     };
     if (!wraps) return *find();
     Step*& step = wrappingSteps_[{origin, value.type.bits * 2U + value.type.isSigned,
@@ -142,6 +137,16 @@ class ProgramCheck {
     const std::tuple key{subject.value, sink.kind, sink.elementSize, sink.guard};
     const bool isPlain = wraps && subject.conditions.empty();
     if (const auto known = asked_.find(key); isPlain && known != asked_.end()) return known->second;
+    unsigned& failedAttempts = checker_.effort_.failedAttempts[step.site];
+    const Attempt last = failedAttempts < kMostFailedAttempts ? Attempt::Thorough : Attempt::Quick;
+    if (step.lastProgram != number_ && (step.lastProgram != 0 || step.bestFault)) {
+      if (work_ > 3 * mostWork_) return giveUp(step);
+      const Answer proof =
+          examiner_.prove(question, sink, subject, sizes_, checker_.effort_.memo, last);
+      work_ += proof.work;
+      if (proof.verdict == Verdict::Safe) return noteSafe(sink, subject, isPlain);
+      repeatResults(step);
+    }
     if (step.hasFullFault) return Safety::Unsafe;
 
     if (work_ > 3 * mostWork_) return giveUp(step);
@@ -153,18 +158,15 @@ class ProgramCheck {
     const bool hasWitness = step.hasRareFault || step.hasDoubtedFault;
     if (step.failedSearches >= kMostFailedSearches || step.oversizedCalls >= kMostExpensiveCalls)
       return hasWitness ? Safety::Unsafe : Safety::Unknown;
-    unsigned& failedAttempts = checker_.effort_.failedAttempts[step.site];
     const Answer answer = examiner_.ask(
         question, sink, subject, sizes_, checker_.effort_.memo,
-        {.wantsAnyWitness = !hasWitness && step.undecided < kMostSearchesForAnyWitness,
-         .last = failedAttempts < kMostFailedAttempts ? Attempt::Thorough : Attempt::Quick});
+        {!hasWitness && step.undecided < kMostSearchesForAnyWitness, last, &step.failedQuestions});
+    if (answer.isRepeat) return hasWitness ? Safety::Unsafe : Safety::Unknown;
     ++step.answers;
     // Picking the guards and loops of a question costs more in a larger program.
     work_ += answer.work + program_.values.size() / 16;
-    if (answer.verdict == Verdict::Safe) {
-      if (isPlain) safeUnder_[subject.value].push_back(sink.guard);
-      return Safety::Safe;
-    }
+    if (answer.verdict == Verdict::Safe) return noteSafe(sink, subject, isPlain);
+    step.lastProgram = number_;
     const Safety safety = answer.witness || hasWitness ? Safety::Unsafe : Safety::Unknown;
     if (isPlain) asked_[key] = safety;
     const bool isOrdinary = answer.verdict == Verdict::WithinBounds;
@@ -189,11 +191,36 @@ class ProgramCheck {
 
     Fault fault{program_, origins_, sink, subject.value, answer};
     if (wraps && answer.witness) fault.positions = positionsUnder(program_, sink, *answer.witness);
-    if (std::optional<Candidate> candidate =
-            candidateOf(fault, question, std::move(doubts), sizes_))
-      doubtUnlessClear(outcome_.faults.emplace_back(std::move(*candidate)), fault, checker_.names_,
-                       checker_.settings_.largestBuffer);
+    std::optional<Candidate> candidate = candidateOf(fault, question, std::move(doubts), sizes_);
+    if (!candidate) return safety;
+    doubtUnlessClear(*candidate, fault, checker_.names_, checker_.settings_.largestBuffer);
+    keep(step, *candidate);
+    outcome_.faults.push_back(std::move(*candidate));
     return safety;
+  }
+
+  Safety noteSafe(const Sink& sink, const Obligation& subject, bool isPlain) {
+    if (isPlain) safeUnder_[subject.value].push_back(sink.guard);
+    return Safety::Safe;
+  }
+
+  /// For the programs to come.
+  void keep(Step& step, const Candidate& fault) {
+    if (program_.hasInferredWidths) return;
+    if (!step.bestFault || rankOf(fault) > rankOf(*step.bestFault)) step.bestFault = fault;
+    if (!fault.finding.witness || doubt_) return;
+    Step& ofCutOffs =
+        checker_.stepsOfCutOffs_.try_emplace(step.key, step.key, step.site).first->second;
+    if (std::exchange(ofCutOffs.hasDoubtedFault, true)) return;
+    ofCutOffs.bestFault = fault;
+    ofCutOffs.bestFault->finding.reasons.push_back(because(ReasonKind::CutOff));
+    ofCutOffs.bestFault->isDoubted = true;
+  }
+
+  void repeatResults(Step& step) {
+    step.lastProgram = number_;
+    if (step.failedSearches > 0) outcome_.unsure.insert(step.site);
+    if (step.bestFault) outcome_.faults.push_back(*step.bestFault);
   }
 
   Safety giveUp(const Step& step) {
@@ -215,9 +242,10 @@ class ProgramCheck {
   GuardHints hints_{checker_.checkpoints_, checker_.effort_.workOnGuards};
   SizeModel sizes_{program_, checker_.names_, checker_.settings_.largestBuffer};
 
-  /// By the subject's source and width, the sink's kind and the question.
-  std::map<std::tuple<std::string, SinkKind, Question>, Step> steps_;
-  /// The same by origin, type and kind of sink, which is quicker.
+  SourceSteps& steps_;
+  unsigned number_ = ++checker_.programs_;
+
+  /// The steps by origin, type and kind of sink, which is quicker.
   llvm::DenseMap<std::tuple<OriginId, unsigned, unsigned>, Step*> wrappingSteps_;
   llvm::DenseMap<ValueId, llvm::SmallVector<GuardId>> safeUnder_;
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
@@ -230,7 +258,15 @@ class ProgramCheck {
 Outcome Checker::check(Program& program, const OriginTable& origins,
                        const std::optional<Reason>& doubt) {
   markHashes(program);
-  return ProgramCheck(*this, program, origins, doubt).run();
+  // A fix to Python is planned from the program of its fault, so no other program may repeat it.
+  SourceSteps own;
+  const Origin entry = origins.describe(program.entry);
+  SourceSteps& steps =
+      program.hasInferredWidths ? own
+      : doubt && doubt->is(ReasonKind::CutOff)
+          ? stepsOfCutOffs_
+          : stepsByFunction_[keyOf(entry.site) + entry.function + (doubt ? doubt->id : "")];
+  return ProgramCheck(*this, program, origins, doubt, steps).run();
 }
 
 void closePlainSinks(Program& program) {

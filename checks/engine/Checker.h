@@ -2,6 +2,7 @@
 
 #include "checks/analysis/Memo.h"
 #include "checks/engine/Repeats.h"
+#include "checks/engine/Steps.h"
 #include "checks/model/Checkpoint.h"
 #include "checks/sizes/Names.h"
 
@@ -16,6 +17,8 @@ struct Effort {
   std::map<std::string, unsigned> failedAttempts;
   size_t work = 0;
   size_t workOnGuards = 0;
+  /// The values lowered by the passes after the first, which share one budget. None in the first.
+  std::optional<size_t> valuesInVariants;
   /// Other files' fixes may ask how this one calls their functions. The first pass answers.
   bool describesCalls = false;
   /// The functions in focus are to be judged as they would be with the rest of the file.
@@ -42,6 +45,11 @@ class Checker {
   Effort& effort_;
   Checkpoints checkpoints_;
   NameTable names_;
+  /// The instantiations and `#if` variants of one function share their steps, as its calls do.
+  std::map<std::string, SourceSteps> stepsByFunction_;
+  /// These lead to `low` findings, so any fault that the file has at a step will do.
+  SourceSteps stepsOfCutOffs_;
+  unsigned programs_ = 0;
 };
 
 /// Closes only the sinks that are safe whatever the guards, which takes no search.

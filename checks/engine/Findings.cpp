@@ -43,11 +43,17 @@ void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings)
   if (tasks.empty()) return;
   onDeepStack([&] {
     Effort effort;
+    // Only the tasks of one file come together, and those of one function share their answers.
+    std::map<Site, std::pair<Settings, std::optional<Checker>>> checkers;
     for (Project::Task* task : tasks) {
+      auto& [bounds, checker] = checkers[task->origin];
+      if (!checker) {
+        bounds = withBuiltInBounds(settings);
+        bounds.largestBuffer = task->home->largestBuffer;
+        checker.emplace(bounds, effort);
+      }
       Body body = decodeBody(task->body);
-      Settings bounds = withBuiltInBounds(settings);
-      bounds.largestBuffer = task->home->largestBuffer;
-      task->outcome = Checker(bounds, effort).check(body.program, body);
+      task->outcome = checker->check(body.program, body);
       if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
         task->rest = encode(*rest);
     }

@@ -123,7 +123,8 @@ class Linker {
   void decide(std::span<Context* const> contexts) {
     std::vector<Project::Task> tasks;
     for (Context* context : contexts)
-      tasks.push_back({results_[context->file].fragment, std::move(context->body)});
+      tasks.push_back(
+          {results_[context->file].fragment, context->origin->site, std::move(context->body)});
     project_.decide(tasks);
     for (const auto [context, task] : llvm::zip(contexts, tasks)) {
       context->body = std::move(task.rest);

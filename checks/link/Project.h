@@ -17,6 +17,7 @@ class Project {
   /// A linked program to decide, under the settings of `home`.
   struct Task {
     const Fragment* home = nullptr;
+    Site origin;  ///< Of the function of `home` whose questions it holds.
     std::string body;
     std::optional<Outcome> outcome;  ///< None if the work failed.
     std::string rest;                ///< The body with only the sinks that are still open.

@@ -50,6 +50,12 @@ struct FileAnalyzer::State {
     setup.installation.trust();
     return setup;
   }
+
+  Setup setupFor(const std::string& path, const std::string& text) const {
+    Setup setup = setupFor(path);
+    setup.language = setup.flags.language ? *setup.flags.language : detectLanguage(path, text);
+    return setup;
+  }
 };
 
 FileAnalyzer::FileAnalyzer(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -83,8 +89,7 @@ Flags FileAnalyzer::flagsFor(const std::string& path) const { return state_->set
 llvm::Error FileAnalyzer::inspect(const std::string& path, unsigned line, Inspector use) {
   llvm::Expected<std::string> text = readFile(path, kMostSourceMebibytes);
   if (!text) return inFile(path, text.takeError());
-  Setup setup = state_->setupFor(path);
-  setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
+  Setup setup = state_->setupFor(path, *text);
   Accesses accesses;
   std::vector<clang::Token> tokens;
   return parse({std::move(setup), *text, !state_->database, state_->project, state_->preambles,
@@ -113,8 +118,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     result.unit.report.file = {.path = path, .gaps = unread.gaps, .kernelsSeen = 1};
     return result;
   }
-  Setup setup = state_->setupFor(path);
-  setup.language = setup.flags.language.value_or(detectLanguage(path, *text));
+  Setup setup = state_->setupFor(path, *text);
   // A first look must be quick, so it makes do with the stand-in for the C++ library.
   if (!focus.empty() && setup.installation.torchDirs.empty())
     for (const std::string& folder : setup.installation.cxxLibraryDirs(Language::Cxx))

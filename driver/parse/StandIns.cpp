@@ -24,6 +24,7 @@ constexpr Family kFamilies[] = {
      {"cuda_floats.h", Always}},
     {"hip/*", {"hip_runtime.h", Always}},
     {"cooperative_groups*", {"cooperative_groups.h", Always}},
+    {"nlohmann/json.hpp nlohmann/json_fwd.hpp", {"json.h", Always}},
     {"mma.h cuda_pipeline* cuda_awbarrier* curand_kernel.h nvtx3/* nvToolsExt*", {"", Always}},
     {"cub/* hipcub/*", {"cub.h", UnlessCopied}},
     {"thrust/*", {"thrust.h", UnlessCopied}},
@@ -66,7 +67,8 @@ bool belongsToStandIn(StringRef name) {
   if (matches(
           "cub cub::* hipcub hipcub::* thrust::* cooperative_groups::* nvcuda* wmma::* nvtx* NVTX* "
           "sycl::* Kokkos::* metal::* CL_* "
-          "cuda::* py::* pybind11* make_bfloat162 h2* hexp hlog hsqrt hrsqrt hrcp curand* CU_* "
+          "nlohmann::* NLOHMANN_* cuda::* py::* pybind11* make_bfloat162 h2* hexp hlog hsqrt "
+          "hrsqrt hrcp curand* CU_* "
           "CUDART_* CUDA_R_* omp_* tex1D* tex2D* tex3D* surf1D* surf2D* surf3D* "
           "DeviceRadixSort::* DeviceSegmented* DeviceScan::* DeviceReduce::* DeviceSelect::*",
           name))

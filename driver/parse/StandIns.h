@@ -12,7 +12,7 @@ std::span<const EmbeddedFile> standInFiles();
 
 struct StandIn {
   enum class Use {
-    Always,        ///< The real header needs its own compiler.
+    Always,        ///< The real header needs its own compiler, or is huge and holds no sizes.
     UnlessCopied,  ///< The real one is slow and tells no more, but a project's copy wins.
     WithoutTorch,  ///< Only where PyTorch is not installed.
     AsLastResort,  ///< Only where the real one is absent.

@@ -211,7 +211,7 @@ void Analyses::decide(std::span<Project::Task> tasks) {
       [&](size_t index) {
         Job job{homes[index].first->path, configurationAt(index).text};
         for (const Project::Task* task : homes[index].second)
-          job.digest = digestOf({job.digest, task->body});
+          job.digest = digestOf({job.digest, keyOf(task->origin), task->body});
         return job;
       },
       [&](size_t index) {
