@@ -2,10 +2,12 @@
 
 #include <map>
 
-#include "checks/config/Lines.h"
+#include "clang/Basic/TokenKinds.h"
+#include "clang/Lex/DependencyDirectivesScanner.h"
 #include "driver/parse/Language.h"
+#include "driver/parse/SourceTokens.h"
 #include "driver/project/Discovery.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
 
@@ -18,43 +20,38 @@ using llvm::sys::path::filename;
 /// Stands for the target of `#include MACRO`, which may be any header.
 constexpr StringRef kAnyHeader = "*";
 
+/// In all branches of every `#if`.
 std::vector<std::string> includedPaths(StringRef text) {
-  std::vector<std::string> paths;
+  namespace scan = clang::dependency_directives_scan;
   text.consume_front("\xEF\xBB\xBF");
-  for (StringRef line : splitLines(text)) {
-    line = line.ltrim();
-    if (!line.consume_front("#")) continue;
-    line = line.ltrim();
-    if (!line.consume_front("include_next") && !line.consume_front("include")) continue;
-    line = line.ltrim();
-    if (!line.consume_front("\"") && !line.consume_front("<")) {
-      if (line.starts_with("_") || (!line.empty() && llvm::isAlpha(line.front())))
-        paths.push_back(kAnyHeader.str());
+  llvm::SmallVector<scan::Token> tokens;
+  llvm::SmallVector<scan::Directive> directives;
+  if (clang::scanSourceForDependencyDirectives(text, tokens, directives)) return {kAnyHeader.str()};
+  constexpr size_t kOperand = 2;  // After `#` and the directive's name.
+  std::vector<std::string> paths;
+  for (const scan::Directive& directive : directives) {
+    if (!llvm::is_contained({scan::pp_include, scan::pp_include_next, scan::pp_import},
+                            directive.Kind) ||
+        directive.Tokens.size() <= kOperand)
       continue;
-    }
-    const StringRef path = line.substr(0, line.find_first_of("\">"));
+    const scan::Token& operand = directive.Tokens[kOperand];
+    const StringRef path = operand.is(clang::tok::raw_identifier)
+                               ? kAnyHeader
+                               : text.substr(operand.Offset, operand.Length).trim("\"<>");
     const size_t dots = path.rfind("./");
     paths.push_back(path.substr(dots == StringRef::npos ? 0 : dots + 2).str());
   }
   return paths;
 }
 
-/// Any word of an import statement may name a module or a package.
+/// Any name in an import statement may be that of a module or a package.
 std::vector<std::string> importedPaths(StringRef text) {
   std::vector<std::string> paths;
-  bool continues = false;
-  bool inList = false;
-  for (StringRef line : splitLines(text)) {
-    line = line.ltrim();
-    if (!continues && !line.starts_with("import ") && !line.starts_with("from ")) continue;
-    inList = (inList || line.contains('(')) && !line.contains(')');
-    continues = inList || line.ends_with('\\');
-    llvm::SmallVector<StringRef> words;
-    llvm::SplitString(line, words, " \t.,()\\");
-    for (const StringRef word : words) {
-      paths.push_back((word + ".py").str());
-      paths.push_back((word + "/__init__.py").str());
-    }
+  bool isInImport = false;
+  for (const SourceToken& token : tokensOfPython(text)) {
+    if (token.startsLine) isInImport = token.text == "import" || token.text == "from";
+    if (isInImport && token.isName)
+      llvm::append_values(paths, (token.text + ".py").str(), (token.text + "/__init__.py").str());
   }
   return paths;
 }
