@@ -2,6 +2,7 @@
 
 #include "checks/config/Words.h"
 #include "driver/gate/baseline/Steps.h"
+#include "driver/parse/SourceTokens.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
@@ -9,6 +10,7 @@ namespace {
 
 using llvm::StringRef;
 
+/// Enough to tell lines apart. Generated code has lines that would swell a baseline.
 constexpr size_t kLongestCode = 160;
 
 struct OldStep {
@@ -193,12 +195,13 @@ std::set<std::string> Whereabouts::wordsAround(const Site& site) {
   };
   unsigned first = site.line;
   while (isInside(first - 1)) --first;
-  std::set<std::string> words;
+  std::string text;
   for (unsigned line = first; isInside(line); ++line)
-    forEachWord(StringRef(sources.line(site.file, line).value_or(""))
-                    .split(site.file.ends_with(".py") ? "#" : "//")
-                    .first,
-                [&](StringRef word) { words.insert(word.str()); });
+    text.append(sources.line(site.file, line).value_or("")).append("\n");
+  std::set<std::string> words;
+  for (const SourceToken& token :
+       site.file.ends_with(".py") ? tokensOfPython(text) : tokensOfC(text))
+    forEachWord(token.text, [&](StringRef word) { words.insert(word.str()); });
   return words;
 }
 

@@ -19,7 +19,7 @@ class Whereabouts {
   /// Whether its function still has its line. If so, it was repaired or not looked for, but it has
   /// not moved.
   bool isStillThere(const KnownFinding& entry);
-  /// Those of the functions around the line, without comments.
+  /// The names and numbers in the function around the line, without those in comments.
   std::set<std::string> wordsAround(const Site& site);
 
   SourceCache sources;
@@ -37,7 +37,8 @@ void findSurvivors(const Report& report, const std::set<Site>* touched, Whereabo
 /// "kernel" for "ops::kernel<float>".
 llvm::StringRef plainName(llvm::StringRef function);
 
-/// A wrap may be reported under any of several checks. Two report other faults.
+/// A wrap may be reported under any of several checks. Only an ABI mismatch and a zero divisor are
+/// other faults.
 std::string_view faultOf(std::string_view check);
 
 /// A source line as a baseline holds it.
