@@ -14,6 +14,17 @@ namespace {
 
 namespace cl = llvm::cl;
 
+/// Refuses a path that cannot be a baseline's, and else allows reading it.
+llvm::Error admitBaseline(llvm::StringRef option, const std::string& named) {
+  if (named.empty()) return llvm::createStringError("--" + option + " needs a file");
+  const std::string path = absolutePath(named, workingDirectory());
+  trustNamed(path);
+  const std::string folder = llvm::sys::path::parent_path(path).str();
+  if (passesTrackedLink(path) && !isTrusted(llvm::sys::fs::exists(path) ? path : folder))
+    return llvm::createStringError(named + " is behind a link that leads outside the checkout");
+  return llvm::Error::success();
+}
+
 /// Marks the findings that `recognition` knows, and says how many they are.
 void hide(const Recognition& recognition, const std::string& source, std::vector<bool>& isOld,
           Report& report) {
@@ -42,22 +53,18 @@ GateOptions::GateOptions(cl::SubCommand& command)
                      clEnumValN(Level::Medium, "medium", "low findings are only shown"),
                      clEnumValN(Level::Low, "low", "every finding that is shown (default)"))) {}
 
+std::optional<std::string> GateOptions::baselineToRead() const {
+  return baseline_.getNumOccurrences() != 0 ? baseline_.getValue() : assumed_;
+}
+
 llvm::Expected<std::vector<KnownFinding>> GateOptions::load(bool withDiff) const {
-  for (const cl::opt<std::string>* option : {&baseline_, &writeBaseline_}) {
-    if (option->getNumOccurrences() && option->empty())
-      return llvm::createStringError("--" + option->ArgStr + " needs a file");
-    if (option->empty()) continue;
-    const std::string path = absolutePath(option->getValue(), workingDirectory());
-    trustNamed(path);
-    const std::string folder = llvm::sys::path::parent_path(path).str();
-    if (passesTrackedLink(path) && !isTrusted(llvm::sys::fs::exists(path) ? path : folder))
-      return llvm::createStringError(option->getValue() +
-                                     " is behind a link that leads outside the checkout");
-  }
-  if (writeBaseline_.empty())
-    return baseline_.empty() ? std::vector<KnownFinding>()
-                             : readBaseline(baseline_, workingDirectory());
-  if (withDiff || !baseline_.empty())
+  const std::optional<std::string> baseline = baselineToRead();
+  if (baseline)
+    if (auto error = admitBaseline(baseline_.ArgStr, *baseline)) return error;
+  if (!writesBaseline())
+    return baseline ? readBaseline(*baseline, workingDirectory()) : std::vector<KnownFinding>();
+  if (auto error = admitBaseline(writeBaseline_.ArgStr, writeBaseline_)) return error;
+  if (withDiff || baseline)
     return llvm::createStringError(
         "--write-baseline lists all findings, so it cannot go with --baseline, --diff or "
         "--pre-commit");
@@ -67,7 +74,7 @@ llvm::Expected<std::vector<KnownFinding>> GateOptions::load(bool withDiff) const
 llvm::Error GateOptions::apply(Report& report, const std::optional<Comparison>& diff) const {
   auto listed = load(diff.has_value());
   if (!listed) return listed.takeError();
-  if (!writeBaseline_.empty()) {
+  if (writesBaseline()) {
     auto count = writeBaseline(writeBaseline_, report, *listed);
     if (!count) return count.takeError();
     report.findings.clear();
@@ -76,21 +83,23 @@ llvm::Error GateOptions::apply(Report& report, const std::optional<Comparison>& 
     return llvm::Error::success();
   }
 
-  // Both comparisons see every finding: one after the other, an old bug would hide two copies.
+  // Both comparisons get all findings. If the second got only what the first left, one old bug
+  // would hide two copies of itself.
   std::vector<bool> isOld(report.findings.size());
   if (diff)
     hide(recognizeFindings(report, diff->before, &diff->touched), "present at " + diff->revision,
          isOld, report);
-  if (!baseline_.empty()) {
+  if (const std::optional<std::string> baseline = baselineToRead()) {
     Recognition recognition = recognizeFindings(report, *listed);
-    // A baseline often outlives a repair. Only the change itself can accept that one is undone.
-    if (diff && !diff->changed.contains(
-                    relativePath(absolutePath(baseline_.getValue(), report.root), report.root)))
+    // A baseline may still list a bug that was repaired. That excuses taking the repair out only if
+    // the change also edits the baseline.
+    if (diff &&
+        !diff->changed.contains(relativePath(absolutePath(*baseline, report.root), report.root)))
       for (size_t index = 0; index < isOld.size(); ++index)
         if (report.findings[index].undoesWidening) recognition.isKnown[index] = false;
-    hide(recognition, "in " + baseline_, isOld, report);
+    hide(recognition, "in " + *baseline, isOld, report);
     if (recognition.repaired > 0 && !diff && !report.shard)
-      report.remarks.push_back(baseline_ + " lists " + counted(recognition.repaired, "finding") +
+      report.remarks.push_back(*baseline + " lists " + counted(recognition.repaired, "finding") +
                                " that this run did not make; --write-baseline updates it");
   }
   std::vector<ReportedFinding> findings = std::exchange(report.findings, {});

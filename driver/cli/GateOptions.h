@@ -13,12 +13,12 @@ class GateOptions {
   /// Reads the baseline, so that a mistake can be told before a long analysis.
   llvm::Expected<std::vector<KnownFinding>> load(bool withDiff) const;
 
-  bool writesBaseline() const { return !writeBaseline_.empty(); }
-  bool usesBaseline() const { return writesBaseline() || !baseline_.empty(); }
+  bool writesBaseline() const { return writeBaseline_.getNumOccurrences() != 0; }
+  bool usesBaseline() const { return writesBaseline() || baselineToRead(); }
 
   /// Takes this baseline if none was named.
   void assumeBaseline(const std::string& path) {
-    if (!usesBaseline()) baseline_ = path;
+    if (!usesBaseline()) assumed_ = path;
   }
 
   /// Whether the finding makes the run fail.
@@ -30,9 +30,12 @@ class GateOptions {
   llvm::Error apply(Report& report, const std::optional<Comparison>& diff) const;
 
  private:
+  std::optional<std::string> baselineToRead() const;
+
   llvm::cl::opt<std::string> baseline_;
   llvm::cl::opt<std::string> writeBaseline_;
   llvm::cl::opt<Level> failLevel_;
+  std::optional<std::string> assumed_;
 };
 
 }  // namespace widthlint
