@@ -31,7 +31,8 @@ llvm::Expected<const Configuration&> ConfigurationFinder::forFile(llvm::StringRe
 }
 
 llvm::Expected<const Configuration&> ConfigurationFinder::forFolder(llvm::StringRef folder) {
-  if (folder.empty()) return byPath_[""];
+  static const Configuration kDefaults;
+  if (folder.empty()) return kDefaults;  // Above the root.
   if (const auto known = byFolder_.find(folder); known != byFolder_.end()) return *known->second;
 
   llvm::SmallString<256> path(folder);

@@ -59,9 +59,10 @@ bool isTrusted(StringRef path) {
   if (!path.starts_with('/')) return false;
   for (StringRef folder = llvm::sys::path::parent_path(path); !folder.empty();
        folder = llvm::sys::path::parent_path(folder)) {
-    const std::string passed = tree.resolve(folder).value_or("");
-    if (isInAny(passed, checkouts) || path.substr(folder.size()).contains("/../")) return false;
-    if (isInAny(passed, installed)) return true;
+    const std::optional<std::string> passed = tree.resolve(folder);
+    if ((passed && isInAny(*passed, checkouts)) || path.substr(folder.size()).contains("/../"))
+      return false;
+    if (passed && isInAny(*passed, installed)) return true;
   }
   return false;
 }

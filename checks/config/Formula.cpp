@@ -43,7 +43,7 @@ class Parser {
   llvm::Expected<Formula> parse() {
     Formula formula = choice();
     if (!rest_.trim().empty()) fail("an operator");
-    if (!error_.empty()) return llvm::createStringError(error_);
+    if (error_) return llvm::createStringError(*error_);
     return formula;
   }
 
@@ -55,7 +55,7 @@ class Parser {
 
   void fail(const std::string& expected) {
     rest_ = rest_.trim();
-    if (error_.empty())
+    if (!error_)
       error_ =
           "expected " + expected + (rest_.empty() ? " at the end" : " at '" + rest_.str() + "'");
     rest_ = "";
@@ -154,7 +154,7 @@ class Parser {
   }
 
   llvm::StringRef rest_;
-  std::string error_;
+  std::optional<std::string> error_;  ///< The first.
 };
 
 }  // namespace

@@ -7,7 +7,8 @@ namespace widthlint {
 std::string describeUnknown(std::string_view what, std::string_view name,
                             std::span<const std::string_view> choices, size_t mostListed) {
   const std::string text = "unknown " + std::string(what) + " '" + std::string(name) + "'; ";
-  std::string_view closest;
+  std::optional<std::string_view> closest;
+  // A typo changes a letter or two, or up to a third of a long name.
   size_t least = std::max<size_t>(2, name.size() / 3) + 1;
   for (const std::string_view choice : choices) {
     const bool isPart = name.size() > 3 && llvm::StringRef(choice).contains_insensitive(name);
@@ -16,10 +17,10 @@ std::string describeUnknown(std::string_view what, std::string_view name,
     least = distance;
     closest = choice;
   }
-  if (closest.empty() && choices.size() > mostListed)
+  if (!closest && choices.size() > mostListed)
     return text + "the most common are: " + llvm::join(choices.first(mostListed), ", ");
-  if (closest.empty()) return text + "expected one of: " + llvm::join(choices, ", ");
-  return text + "did you mean '" + std::string(closest) + "'?";
+  if (!closest) return text + "expected one of: " + llvm::join(choices, ", ");
+  return text + "did you mean '" + std::string(*closest) + "'?";
 }
 
 }  // namespace widthlint

@@ -45,16 +45,16 @@ class TreeBuilder {
         root = std::move(next);
       else if (next.kind != Kind::Null)
         fail(next.place, "a second YAML document; the file must hold only one");
-      if (!failure_.empty()) break;
+      if (failure_) break;
     }
     if (stream.failed()) fail(path_.str(), "invalid YAML");
-    if (!failure_.empty()) return llvm::createStringError(failure_);
+    if (failure_) return llvm::createStringError(*failure_);
     return root;
   }
 
  private:
   void fail(const std::string& place, const llvm::Twine& problem) {
-    if (failure_.empty()) failure_ = (place + ": " + problem).str();
+    if (!failure_) failure_ = (place + ": " + problem).str();
   }
 
   std::string placeOf(llvm::SMLoc location) const {
@@ -65,7 +65,7 @@ class TreeBuilder {
 
   YamlNode convert(yaml::Node* source, unsigned depth) {
     YamlNode node;
-    if (!source || !failure_.empty()) return node;
+    if (!source || failure_) return node;
     node.place = placeOf(source->getSourceRange().Start);
     if (depth > kMostDepth)
       fail(node.place, "nested deeper than " + llvm::Twine(kMostDepth) + " levels");
@@ -94,7 +94,7 @@ class TreeBuilder {
       node.kind = Kind::List;
       for (yaml::Node& item : *list) {
         node.values.push_back(convert(&item, depth + 1));
-        if (!failure_.empty()) return;
+        if (failure_) return;
       }
     } else if (auto* map = llvm::dyn_cast<yaml::MappingNode>(&source)) {
       fillMap(node, *map, depth);
@@ -117,9 +117,9 @@ class TreeBuilder {
       YamlNode key = convert(entry.getKey(), depth + 1);
       if (key.kind != Kind::Scalar) fail(key.place, "expected a name before the colon");
       if (!seen.insert(key.text).second) fail(key.place, "'" + key.text + "' is given twice");
-      if (!failure_.empty()) return;
+      if (failure_) return;
       YamlNode value = convert(entry.getValue(), depth + 1);
-      if (!failure_.empty()) return;
+      if (failure_) return;
       if (value.kind == Kind::Null) value.place = key.place;
       if (key.text == "<<" && value.kind == Kind::Map) {
         base = std::move(value);
@@ -139,7 +139,7 @@ class TreeBuilder {
   llvm::SourceMgr sources_;
   std::map<llvm::StringRef, YamlNode> anchors_;
   size_t nodes_ = 0;
-  std::string failure_;
+  std::optional<std::string> failure_;  ///< The first.
 };
 
 }  // namespace

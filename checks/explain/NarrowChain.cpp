@@ -6,7 +6,8 @@
 namespace widthlint {
 namespace {
 
-/// No size of that code was ever right, unless it is meant to wrap: a ring, a rotation, a hash.
+/// Whether the value wraps even for tiny inputs. Such code is most likely meant to: a ring buffer,
+/// a rotation, a hash.
 bool wrapsAtAnySize(const Fault& fault) {
   // The test gives each input a tiny value, which says nothing if its range starts high.
   constexpr Int kTiny = 3;

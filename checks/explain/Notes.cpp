@@ -33,8 +33,8 @@ std::vector<std::string> notesOn(const Fault& fault) {
       notes.push_back("fails at " + roughBytes(witness->intended));
     else if (showsSize)
       notes.push_back("fails when the value reaches " + roughCount(witness->intended));
-    if (std::string result = consequenceOf(fault).note; !result.empty())
-      notes.push_back(std::move(result));
+    if (std::optional<std::string> note = consequenceOf(fault).note)
+      notes.push_back(std::move(*note));
   }
   if (sink.launch != kOnHost && !fault.program.launches[sink.launch].visible)
     notes.emplace_back("no launch of this kernel is visible, so its parameters are taken as free");

@@ -13,8 +13,8 @@ namespace widthlint {
 
 struct Consequence {
   Effect effect{};
-  std::string action;  ///< Follows the call: "writes to the wrong place".
-  std::string note;    ///< Stands by itself; may be empty.
+  std::string action;               ///< Follows the call: "writes to the wrong place".
+  std::optional<std::string> note;  ///< A sentence by itself.
 };
 
 /// The fault must have a witness.

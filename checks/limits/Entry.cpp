@@ -16,10 +16,10 @@ Program asDeployed(Program program) {
     if (value.isFit && value.type.isBool()) value = {.type = kBool, .low = 1, .high = 1};
     // A stride that is truncated to `int` and then read as unsigned is right up to 2^32.
     if (value.op == Op::Convert && value.type == kUInt32)
-      if (const ValueId cut = program.skipCopies(value.operands[0]);
-          program.isTruncation(cut) && program[cut].type == kInt32) {
-        value.operands[0] = program[cut].operands[0];
-        value.origin = program[cut].origin;
+      if (const ValueId truncation = program.skipCopies(value.operands[0]);
+          program.isTruncation(truncation) && program[truncation].type == kInt32) {
+        value.operands[0] = program[truncation].operands[0];
+        value.origin = program[truncation].origin;
       }
   }
   return program;

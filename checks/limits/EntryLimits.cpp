@@ -77,7 +77,8 @@ class LimitFinder {
     return request;
   }
 
-  /// And not the result of code that was not followed, unless its variable says what it is.
+  /// Whether the size is the caller's. The result of code that was not followed counts only if its
+  /// variable's name says what it is.
   static bool isCallers(const Group& group, const Value& first) {
     if (first.name.ends_with(".last_offset")) return false;
     const size_t call = first.name.find('(');
@@ -107,7 +108,8 @@ class LimitFinder {
     const auto grows = [&](const Group& group, const Value& first) {
       return group.role->is(Role::Kind::Grows) && isCallers(group, first) && !isRest(group, first);
     };
-    // A size that no open question depends on has no limit, which is news only if none has one.
+    // A size that no open question depends on has no limit, so it gets a row only if no size has
+    // one.
     std::vector<const Group*> groups = pick([&](const Group& group, const Value& first) {
       return group.isRelevant && grows(group, first);
     });

@@ -8,7 +8,9 @@ namespace {
 
 /// An exact answer takes about 80 parts, and one more pair for each size that only seems to fail.
 constexpr unsigned kMostParts = 600;
+/// After these, the sizes above are most likely undecided too, so the search stops.
 constexpr unsigned kMostUndecidedSizes = 2;
+/// Enough to bisect a dozen 32-bit coordinates at one size.
 constexpr unsigned kMostSplitsOfPositions = 400;
 
 /// Sizes spread over many magnitudes, so a wide range is cut at the middle of its exponents.

@@ -8,6 +8,7 @@ namespace {
 
 /// Further switches stay free, so their axes keep the roles of all their layouts.
 constexpr size_t kMostSettings = 16;
+/// Nested selections can have exponentially many arms.
 constexpr size_t kMostSources = 32;
 
 using Setting = std::map<ValueId, Int>;

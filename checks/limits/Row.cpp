@@ -9,7 +9,7 @@ namespace {
 
 /// Steps of reasoning for all the rows of one entry point: about two seconds.
 constexpr size_t kMostWork = 12'000'000;
-/// Of those, for the steps that only need a proof because no size makes them large.
+/// The share of that for values which no size makes large, and which can only give a gap.
 constexpr size_t kMostWorkOnProofs = kMostWork / 4;
 
 class RowSearch {

@@ -21,7 +21,7 @@ void keepNarrow(Operands operands, Plan& plan) {
 }
 
 bool isSmallConstant(const Expr* expression, const Plan& plan) {
-  constexpr Int kLargest = 1 << 16;
+  constexpr Int kLargest = 1 << 16;  // A tile, a margin or a count of threads; no seed or mask.
   const std::optional<Int> value = constantOf(bare(expression), plan.source.context);
   return value && *value >= 0 && *value <= kLargest;
 }
@@ -163,7 +163,7 @@ void adaptModular(const Expr* expression, Operands operands, Purpose purpose, Pl
   plan.mixedSigns += llvm::any_of(operands, [&](const Expr* each) {
     return plan.widths.after(each) == Width::Signed && widestOf(operands, plan) == Width::Unsigned;
   });
-  // Where the result is truncated again, it heals as it did.
+  // Where the result is truncated again, the wraps cancel as they did before.
   if (purpose.isTruncated && !plan.isStep(expression)) return;
   const std::optional<Operation> operation = asOperation(expression);
   const bool masks = operation && BinaryOperator::isBitwiseOp(operation->kind);

@@ -79,8 +79,12 @@ class Finder {
     const Stmt* twin = guard.negated ? choice->getThen() : choice->getElse();
     const std::optional<Operation> top = asOperation(choice->getCond()->IgnoreImplicit());
     const std::optional<Span> span = spanOf(choice->getCond()->getSourceRange(), source_);
+    // A test that is appended must not become an operand of a weaker operator.
+    const bool bindsLoosely =
+        top && (top->kind == BO_Comma || BinaryOperator::isAssignmentOp(top->kind) ||
+                (top->kind == BO_LOr && joint == BO_LAnd));
     if (!twin || !choosesWideType(twin, source_.context) || !span || span->inMacroBody ||
-        isa<ConditionalOperator>(choice->getCond()->IgnoreImplicit()) || (top && top->kind > joint))
+        isa<ConditionalOperator>(choice->getCond()->IgnoreImplicit()) || bindsLoosely)
       return std::nullopt;
     Checkpoint checkpoint = describe(program, test.function, path);
     checkpoint.write = [this, span = *span, isNegated = guard.negated](const std::string& size,

@@ -153,12 +153,12 @@ void Patch::markUnsafe(std::string reason) {
 }
 
 void Patch::markShared(std::string reason, const std::string& name, const SharedName& shared) {
-  if (sharedBecause_.empty()) sharedBecause_ = std::move(reason);
+  if (!sharedBecause_) sharedBecause_ = std::move(reason);
   fix_.sharedNames.try_emplace(name, shared).first->second.widensOnlyInts &= shared.widensOnlyInts;
 }
 
 void Patch::refuse(std::string reason) {
-  if (refusal_.empty()) refusal_ = std::move(reason);
+  if (!refusal_) refusal_ = std::move(reason);
 }
 
 Repair Patch::finish() && {
@@ -168,7 +168,7 @@ Repair Patch::finish() && {
     order.insert(
         {{!wrap.span.inMacroBody, wrap.span.end - wrap.span.begin, std::get<int>(key)}, wrap});
   for (const auto& [rank, wrap] : order) apply(wrap);
-  if (isRefused()) return {.whyNot = std::move(refusal_)};
+  if (isRefused()) return {.whyNot = std::move(*refusal_)};
 
   for (auto& [text, changes] : changes_) {
     const bool namesType = llvm::any_of(changes, [](const auto& change) {
@@ -186,10 +186,10 @@ Repair Patch::finish() && {
   if (fix_.edits.empty()) return {.whyNot = "no step of its chain can be edited here"};
   std::ranges::sort(fix_.edits);
   fix_.edits.erase(llvm::unique(fix_.edits), fix_.edits.end());
-  if (fix_.unsafeBecause.empty())
-    fix_.unsafeBecause = std::move(sharedBecause_);
-  else
+  if (!fix_.unsafeBecause.empty())
     fix_.sharedNames.clear();
+  else if (sharedBecause_)
+    fix_.unsafeBecause = std::move(*sharedBecause_);
   return {std::move(fix_)};
 }
 

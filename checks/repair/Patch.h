@@ -33,11 +33,12 @@ class Patch {
 
   /// The fix may be wrong for code that was not seen.
   void markUnsafe(std::string reason);
-  /// It is, unless the project's other files do not mind the change to `name`.
+  /// The fix changes `name`, and is unsafe unless that leaves the project's other files as they
+  /// are.
   void markShared(std::string reason, const std::string& name, const SharedName& shared);
   /// The fix would be wrong or incomplete, so there is none.
   void refuse(std::string reason);
-  bool isRefused() const { return !refusal_.empty(); }
+  bool isRefused() const { return refusal_.has_value(); }
 
   Repair finish() &&;
 
@@ -67,8 +68,8 @@ class Patch {
   std::map<Text, std::map<unsigned, Change>> changes_;
   std::map<std::tuple<Text, unsigned, unsigned, int>, Wrap> wraps_;
   Fix fix_;
-  std::string sharedBecause_;
-  std::string refusal_;
+  std::optional<std::string> sharedBecause_;
+  std::optional<std::string> refusal_;
 };
 
 }  // namespace widthlint::repair

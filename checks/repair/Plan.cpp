@@ -11,10 +11,10 @@ using namespace clang;
 namespace {
 
 /// "int", or the template's or the alias's name if its instantiations differ.
-std::string spell(QualType type, bool differs, const ASTContext& context) {
+std::optional<std::string> spell(QualType type, bool differs, const ASTContext& context) {
   if (const auto* given = type->getAs<SubstTemplateTypeParmType>(); differs && given)
     return given->getReplacedParameter()->getNameAsString();
-  if (differs || type->isDependentType()) return "";
+  if (differs || type->isDependentType()) return std::nullopt;
   const std::string name =
       type.getCanonicalType().getUnqualifiedType().getAsString(context.getPrintingPolicy());
   return name == "unsigned int" ? "unsigned" : name;
@@ -140,16 +140,15 @@ void Plan::castNarrow(const Expr* expression, QualType type) {
       llvm::any_of(source.occurrences().copiesOf(expression), [&](const Occurrence& copy) {
         return !source.context.hasSameUnqualifiedType(copy.node->getType(), expression->getType());
       });
-  const std::string name = spell(type, differs, source.context);
+  std::optional<std::string> name = spell(type, differs, source.context);
   const bool isNamedOpenType = type->isDependentType() && isa<DeclRefExpr>(bare(expression)) &&
                                !type->getContainedAutoType() &&
                                !isDeduced(declarationOf(expression));
-  if (name.empty() && !isNamedOpenType)
-    return patch.refuse(quote(expression) + " must keep a type that has no name there");
+  if (!name && isNamedOpenType)
+    name = type.getUnqualifiedType().getAsString(source.context.getPrintingPolicy());
+  if (!name) return patch.refuse(quote(expression) + " must keep a type that has no name there");
   if (!widths.change(expression, Width::Narrow)) return;
-  patch.cast(expression, name.empty() ? type.getUnqualifiedType().getAsString(
-                                            source.context.getPrintingPolicy())
-                                      : name);
+  patch.cast(expression, *name);
   touch(expression);
   ++casts;
   ++adaptations;

@@ -159,7 +159,7 @@ const NamedDecl* ownIndexType(const Steps& steps, const Source& source) {
 
 Repair widenChains(const Source& source, std::span<const NarrowChain> chains) {
   const Steps steps = stepsOf(chains, source);
-  if (!steps.obstacle.empty()) return {.whyNot = steps.obstacle};
+  if (steps.obstacle) return {.whyNot = *steps.obstacle};
   Choices chosen{.indexType = ownIndexType(steps, source)};
   Attempt best = attempt(steps, chosen, source);
   const auto consider = [&](const auto& vary) {

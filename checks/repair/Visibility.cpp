@@ -43,8 +43,9 @@ bool isDiscarded(Tokens tokens, unsigned position) {
          tokens[position - 1].text.contains("UNUSED");
 }
 
-/// The line of the first use of `name` in the file that the syntax tree lacks, or 0.
-unsigned unseenUse(const NamedDecl* named, FileID file, Extent scope, const Source& source) {
+/// The line of the first use of `name` in the file that the syntax tree lacks.
+std::optional<unsigned> unseenUse(const NamedDecl* named, FileID file, Extent scope,
+                                  const Source& source) {
   const Tokens tokens = source.tokensOf(file);
   const llvm::ArrayRef<unsigned> all = source.find(named->getName(), file);
   const SourceLocation start = source.sources.getLocForStartOfFile(file);
@@ -62,12 +63,13 @@ unsigned unseenUse(const NamedDecl* named, FileID file, Extent scope, const Sour
       continue;
     return source.sources.getLineNumber(file, token.offset);
   }
-  return 0;
+  return std::nullopt;
 }
 
 void checkText(const NamedDecl* named, FileID file, Extent scope, Plan& plan) {
-  if (const unsigned line = named->getIdentifier() ? unseenUse(named, file, scope, plan.source) : 0)
-    plan.patch.markUnsafe(quoted(named) + " is also used on line " + std::to_string(line) +
+  if (!named->getIdentifier()) return;
+  if (const std::optional<unsigned> line = unseenUse(named, file, scope, plan.source))
+    plan.patch.markUnsafe(quoted(named) + " is also used on line " + std::to_string(*line) +
                           ", in a type or in code that is switched off");
 }
 
@@ -110,7 +112,8 @@ void checkSignature(const FunctionDecl* function, bool widensInt, Plan& plan) {
   if (usage.escapes) return plan.patch.refuse(quoted(function) + " is also used through a pointer");
   const FunctionTemplateDecl* generic = patternOf(function)->getDescribedFunctionTemplate();
   if (generic && llvm::any_of(generic->specializations(), [](const FunctionDecl* each) {
-        return each->getTemplateSpecializationKind() > TSK_ImplicitInstantiation;
+        return isTemplateExplicitInstantiationOrSpecialization(
+            each->getTemplateSpecializationKind());
       }))
     return plan.patch.refuse(quoted(function) + " is specialized or instantiated by its signature");
   if (method && method->getParent()->isLambda()) {
@@ -188,7 +191,7 @@ std::set<std::string> indifferentCallsOf(const Source& source) {
     if (!function || !function->getIdentifier() || source.find(function->getName(), main).empty())
       return;
     verdicts.try_emplace(function->getNameAsString(), true).first->second &=
-        !usage.escapes && unseenUse(function, main, {0, UINT_MAX}, source) == 0 &&
+        !usage.escapes && !unseenUse(function, main, {0, UINT_MAX}, source) &&
         // A declaration of its own would have to change too.
         (usage.copies.size() == 1 || function->isTemplated() ||
          function->isTemplateInstantiation()) &&

@@ -62,14 +62,20 @@ bool hasOldPreCommit() {
          version < llvm::VersionTuple(3, 2);
 }
 
-std::string hookFor(const std::string& wheel) {
+std::string hookFor(const std::optional<std::string>& wheel) {
   std::string language = "language: system";
-  if (!wheel.empty()) {
+  if (wheel) {
     language = "language: python\n        additional_dependencies: [";
-    llvm::raw_string_ostream(language) << llvm::json::Value(validUtf8(wheel)) << ']';
+    llvm::raw_string_ostream(language) << llvm::json::Value(validUtf8(*wheel)) << ']';
   }
   return filled("hook.yaml",
                 {{"@LANGUAGE@", language}, {"@STAGE@", hasOldPreCommit() ? "" : "pre-"}});
+}
+
+std::string workflowFor(const std::optional<std::string>& wheel, const std::string& top) {
+  std::string place;
+  if (wheel) place = isInside(*wheel, top) ? "./" + relativePath(*wheel, top) : *wheel;
+  return filled("workflow.yml", {{"@WHEEL@", llvm::join(llvm::split(place, '\''), "''")}});
 }
 
 void show(StringRef text) {
@@ -103,7 +109,7 @@ class SetUp {
     return llvm::Error::success();
   }
 
-  llvm::Error addHook(const std::string& wheel) const {
+  llvm::Error addHook(const std::optional<std::string>& wheel) const {
     constexpr StringRef kName = ".pre-commit-config.yaml";
     const std::string hook = hookFor(wheel);
     const auto old = llvm::expectedToOptional(readFile(full(kName), /*mostMebibytes=*/1));
@@ -156,15 +162,15 @@ class SetUp {
   ProjectOptions project_;
 };
 
-void printNextSteps(const std::string& wheel) {
+void printNextSteps(const std::optional<std::string>& wheel) {
   llvm::outs() << "\nNext, run `pre-commit install`, and commit these files. New `high` findings "
                   "then block,\n"
                   "and `medium` ones are shown. `widthlint check` lists those in the baseline.\n";
-  if (wheel.empty())
+  if (!wheel)
     llvm::outs()
         << "No wheel is known, so the hook runs the widthlint on PATH. For the workflow, set the\n"
            "repository's variable WIDTHLINT_WHEEL to the URL of a wheel.\n";
-  else if (wheel.starts_with('/'))
+  else if (wheel->starts_with('/'))
     llvm::outs() << "The wheel's path holds only on this machine. For others, put its URL in the "
                     "hook, and in\n"
                     "the workflow or the repository's variable WIDTHLINT_WHEEL.\n";
@@ -173,19 +179,20 @@ void printNextSteps(const std::string& wheel) {
 llvm::Error setUp(const InitOptions& options) {
   auto repository = Repository::open(workingDirectory(), "init");
   if (!repository) return repository.takeError();
-  auto wheel = findWheel(options.wheel);
-  if (!wheel) return wheel.takeError();
+  std::optional<std::string> wheel;
+  if (options.wheel.empty())
+    wheel = installedWheel();
+  else if (auto error = findWheel(options.wheel).moveInto(wheel))
+    return error;
   const std::string& top = repository->top();
-  const std::string inJob = isInside(*wheel, top) ? "./" + relativePath(*wheel, top) : *wheel;
+
   const SetUp project(top);
   if (auto error = project.add(kConfigurationName, filled("configuration.yaml"))) return error;
-  if (auto error = project.addHook(*wheel)) return error;
-  if (auto error = project.add(
-          ".github/workflows/widthlint.yml",
-          filled("workflow.yml", {{"@WHEEL@", llvm::join(llvm::split(inJob, '\''), "''")}})))
+  if (auto error = project.addHook(wheel)) return error;
+  if (auto error = project.add(".github/workflows/widthlint.yml", workflowFor(wheel, top)))
     return error;
   if (auto error = project.addBaseline()) return error;
-  printNextSteps(*wheel);
+  printNextSteps(wheel);
   return llvm::Error::success();
 }
 

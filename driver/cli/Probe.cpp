@@ -5,6 +5,7 @@
 #include "driver/probe/prepare/Prepare.h"
 #include "driver/project/Cache.h"
 #include "driver/project/Trust.h"
+#include "driver/report/OptionalText.h"
 #include "driver/report/Paths.h"
 
 namespace widthlint {
@@ -79,8 +80,8 @@ int runProbe(Arguments arguments) {
   Bundle bundle;
   if (auto error = command.load(reanalyze).moveInto(bundle)) return fail(std::move(error));
   if (command.wantsKernels() && bundle.kernels.empty())
-    if (auto error =
-            prepareKernels(bundle, {options.buildFolder, project.compilerFlags, options.repaired}))
+    if (auto error = prepareKernels(bundle, {unlessEmpty(options.buildFolder),
+                                             project.compilerFlags, unlessEmpty(options.repaired)}))
       return fail(std::move(error));
   if (!options.bundle.empty()) {
     llvm::Error error = command.prepare(bundle, options.bundle, project.compilerFlags);

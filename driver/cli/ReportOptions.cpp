@@ -55,7 +55,7 @@ int ReportOptions::exitStatusOf(const Report& report, const std::optional<Compar
       !report.unusedSuppressions.empty())
     status = kExitFindings;
   for (const FileStatus& file : report.files) {
-    // A change answers for the gaps that it brings to its own files.
+    // With a diff, only gaps that are new in the changed files fail the run.
     const bool mustBeComplete = strict_ && (!diff || diff->lessCovered.contains(file.path));
     if (file.status() == Coverage::Failed || (file.status() == Coverage::Partial && mustBeComplete))
       status = fail(llvm::createStringError(printable(file.path + " was " + describeGap(file))));

@@ -29,10 +29,10 @@ int runServer(Arguments arguments) {
   if (!parseOptions(arguments)) return kExitTrouble;
   if (options.worker) return runWorker();
   const std::string program = llvm::sys::fs::getMainExecutable(arguments[0], &options);
-  serveEditor({program, "server", "--worker"},
-              options.buildFolder.empty()
-                  ? ""
-                  : absolutePath(options.buildFolder.getValue(), workingDirectory()));
+  std::optional<std::string> buildFolder;
+  if (!options.buildFolder.empty())
+    buildFolder = absolutePath(options.buildFolder.getValue(), workingDirectory());
+  serveEditor({program, "server", "--worker"}, buildFolder);
 }
 
 }  // namespace widthlint

@@ -69,7 +69,7 @@ ClangdFlags firstDatabaseIn(const Words& folders, const std::string& file) {
       Words flags;
       for (const llvm::StringRef line : llvm::split(*text, '\n'))
         if (!line.trim().empty()) flags.push_back(line.trim().str());
-      return {"", std::move(flags), folder};
+      return {std::nullopt, std::move(flags), folder};
     }
   }
   return {.flagsFolder = llvm::sys::path::parent_path(file).str()};
@@ -77,12 +77,12 @@ ClangdFlags firstDatabaseIn(const Words& folders, const std::string& file) {
 
 }  // namespace
 
-ClangdFlags findClangdFlags(const std::string& file, const std::string& namedFolder) {
+ClangdFlags findClangdFlags(const std::string& file,
+                            const std::optional<std::string>& namedFolder) {
   const Words folders = foldersAbove(file);
   ProjectSettings settings{.searched = folders};
   for (const std::string& folder : llvm::reverse(folders)) settings.read(folder, file);
-  ClangdFlags found =
-      firstDatabaseIn(namedFolder.empty() ? settings.searched : Words{namedFolder}, file);
+  ClangdFlags found = firstDatabaseIn(namedFolder ? Words{*namedFolder} : settings.searched, file);
   llvm::append_range(found.flags, settings.added);
   return found;
 }

@@ -6,14 +6,27 @@ namespace widthlint {
 
 namespace json = llvm::json;
 
+static json::Value toJSON(const LineRange& lines) {
+  return json::Object{{"first", lines.first}, {"last", lines.last}};
+}
+
+static bool fromJSON(const json::Value& json, LineRange& lines, json::Path path) {
+  json::ObjectMapper object(json, path);
+  return object && object.map("first", lines.first) && object.map("last", lines.last);
+}
+
 json::Value toJSON(const Job& job) {
   json::Object unsaved;
-  for (const auto& [uri, text] : job.unsaved) unsaved[uri] = text;
+  for (const auto& [file, text] : job.unsaved) unsaved[toJsonText(file)] = text;
+  const auto folder = [](const std::optional<std::string>& path) {
+    return path ? json::Value(toJsonText(*path)) : nullptr;
+  };
   return json::Object{{"uri", job.uri},
+                      {"path", toJsonText(job.path)},
                       {"text", job.text},
                       {"encoding", job.encoding},
-                      {"workspace", toJsonText(job.workspace)},
-                      {"build_folder", toJsonText(job.buildFolder)},
+                      {"workspace", folder(job.workspace)},
+                      {"build_folder", folder(job.buildFolder)},
                       {"disk_revision", job.diskRevision},
                       {"focus", job.focus},
                       {"unsaved", std::move(unsaved)}};
@@ -21,14 +34,17 @@ json::Value toJSON(const Job& job) {
 
 bool fromJSON(const json::Value& json, Job& job, json::Path path) {
   json::ObjectMapper object(json, path);
-  if (!object || !object.map("uri", job.uri) || !object.map("text", job.text) ||
-      !object.map("encoding", job.encoding) || !object.map("workspace", job.workspace) ||
-      !object.map("build_folder", job.buildFolder) ||
+  std::map<std::string, std::string> unsaved;
+  if (!object || !object.map("uri", job.uri) || !object.map("path", job.path) ||
+      !object.map("text", job.text) || !object.map("encoding", job.encoding) ||
+      !object.map("workspace", job.workspace) || !object.map("build_folder", job.buildFolder) ||
       !object.map("disk_revision", job.diskRevision) || !object.map("focus", job.focus) ||
-      !object.map("unsaved", job.unsaved))
+      !object.map("unsaved", unsaved))
     return false;
-  job.workspace = fromJsonText(job.workspace);
-  job.buildFolder = fromJsonText(job.buildFolder);
+  job.path = fromJsonText(job.path);
+  if (job.workspace) job.workspace = fromJsonText(*job.workspace);
+  if (job.buildFolder) job.buildFolder = fromJsonText(*job.buildFolder);
+  for (auto& [file, text] : unsaved) job.unsaved[fromJsonText(file)] = std::move(text);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/Origin.h"
 #include "llvm/Support/JSON.h"
 
 namespace widthlint {
@@ -7,15 +8,16 @@ namespace widthlint {
 /// A request to analyze one state of one open document.
 struct Job {
   std::string uri;
+  std::string path;
   std::string text;
-  std::string encoding;
-  std::string workspace;    ///< The folder that the editor has open, or empty.
-  std::string buildFolder;  ///< Where the user says that compile_commands.json is, or empty.
+  std::string encoding = "utf-16";
+  std::optional<std::string> workspace;    ///< The folder that the editor has open.
+  std::optional<std::string> buildFolder;  ///< Where the user says that compile_commands.json is.
   /// Changes when files on disk may have, so that what was learned of the project is dropped.
   int64_t diskRevision = 0;
-  /// The first and last edited line, from 1, if only the code around them is to be analyzed.
-  std::vector<int> focus;
-  std::map<std::string, std::string> unsaved;  ///< The texts of other documents, by their URIs.
+  /// The edited lines, if only the code around them is to be analyzed.
+  std::optional<LineRange> focus;
+  std::map<std::string, std::string> unsaved;  ///< The texts of other documents, by their paths.
 };
 
 llvm::json::Value toJSON(const Job& job);

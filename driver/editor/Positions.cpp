@@ -1,6 +1,7 @@
 #include "driver/editor/Positions.h"
 
 #include "driver/editor/Channel.h"
+#include "driver/report/OptionalText.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -117,14 +118,14 @@ void followEdit(json::Array& diagnostics, const std::string& path, llvm::StringR
   }
 }
 
-std::vector<int> changedLines(llvm::StringRef before, llvm::StringRef after) {
+LineRange changedLines(llvm::StringRef before, llvm::StringRef after) {
   const EditedLines edit = editedLines(before, after);
   const auto [first, last] = std::minmax({edit.first + 1, edit.end + edit.growth});
-  return {static_cast<int>(first), static_cast<int>(last)};
+  return {static_cast<unsigned>(first), static_cast<unsigned>(last)};
 }
 
-std::string pathOfUri(llvm::StringRef uri) {
-  if (!uri.consume_front("file:")) return "";
+std::optional<std::string> pathOfUri(llvm::StringRef uri) {
+  if (!uri.consume_front("file:")) return std::nullopt;
   if (uri.consume_front("//")) uri = uri.substr(uri.find('/'));
   std::string path;
   while (!uri.empty()) {
@@ -133,7 +134,7 @@ std::string pathOfUri(llvm::StringRef uri) {
     path += escaped ? static_cast<char>(llvm::hexFromNibbles(uri[1], uri[2])) : uri[0];
     uri = uri.drop_front(escaped ? 3 : 1);
   }
-  return path;
+  return unlessEmpty(path);
 }
 
 std::string uriOfPath(llvm::StringRef path) { return "file://" + percentEncoded(path); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/model/Origin.h"
 #include "llvm/Support/JSON.h"
 
 namespace widthlint {
@@ -24,10 +25,10 @@ void followEdit(llvm::json::Array& diagnostics, const std::string& path, llvm::S
                 llvm::StringRef after);
 
 /// The first and last line of `after`, from 1, that differ from `before` or border on a deletion.
-std::vector<int> changedLines(llvm::StringRef before, llvm::StringRef after);
+LineRange changedLines(llvm::StringRef before, llvm::StringRef after);
 
-/// Empty unless the URI is that of a file.
-std::string pathOfUri(llvm::StringRef uri);
+/// Nothing unless the URI is that of a file.
+std::optional<std::string> pathOfUri(llvm::StringRef uri);
 std::string uriOfPath(llvm::StringRef path);
 
 }  // namespace widthlint

@@ -13,7 +13,7 @@
 namespace widthlint {
 
 void relay(const std::string& program, const std::vector<std::string>& clangdArguments,
-           const std::string& buildFolder) {
+           const std::optional<std::string>& buildFolder) {
   std::signal(SIGPIPE, SIG_IGN);
   std::vector<std::string> words = {program, std::string(kClangdPart)};
   llvm::append_range(words, clangdArguments);

@@ -39,11 +39,11 @@ class Server {
   /// The exit status, once the editor asks for the end.
   std::optional<int> handle(llvm::StringRef body) {
     const json::Object message = parseMessage(body);
-    const std::string method = stringAt(message, {"method"});
+    const std::optional<llvm::StringRef> method = message.getString("method");
     const json::Value* id = message.get("id");
     if (message.empty()) refuse(nullptr, kParseError, "the message is no JSON object");
     if (method == "exit") return status();
-    if (method.empty()) return std::nullopt;
+    if (!method) return std::nullopt;  // A response.
     if (isShutDown_ || (!isInitialized_ && method != "initialize")) {
       if (id)
         refuse(*id, isShutDown_ ? kInvalidRequest : kServerNotInitialized,
@@ -51,7 +51,7 @@ class Server {
       return std::nullopt;
     }
     session_.onEditorMessage(body);
-    if (id) answer(*id, method, message);
+    if (id) answer(*id, method->str(), message);
     if (method == "textDocument/didClose")
       editor_.sendJson(json::Object{
           {"jsonrpc", "2.0"},
@@ -102,7 +102,7 @@ class Server {
 
 }  // namespace
 
-void serveEditor(const std::vector<std::string>& worker, std::string buildFolder) {
+void serveEditor(const std::vector<std::string>& worker, std::optional<std::string> buildFolder) {
   std::signal(SIGPIPE, SIG_IGN);
   Channel editor(STDIN_FILENO, STDOUT_FILENO);
   Session session(editor, {std::move(buildFolder), kApplyFix.str(), /*isAlone=*/true});

@@ -5,6 +5,7 @@
 #include "checks/model/Wording.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Discovery.h"
+#include "driver/report/OptionalText.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -38,6 +39,14 @@ json::Value asCommand(const json::Object& action, const std::string& command) {
                       {"arguments", json::Array{*action.get("edit")}}};
 }
 
+/// In the answer to `initialize`. clangd had its own key before the protocol did.
+std::string encodingChosenIn(const json::Object& response) {
+  const auto standard =
+      memberAt(response, {"result", "capabilities", "positionEncoding"}).getAsString();
+  const auto ofClangd = memberAt(response, {"result", "offsetEncoding"}).getAsString();
+  return standard.value_or(ofClangd.value_or("utf-16")).str();
+}
+
 /// What a quick pass says of coverage is left out, since it skips most functions.
 void addNewFindings(json::Array found, json::Array& shown) {
   const auto identity = [](const json::Value& diagnostic) {
@@ -55,7 +64,8 @@ void addNewFindings(json::Array found, json::Array& shown) {
 }  // namespace
 
 Session::Document* Session::documentAt(const std::string& uri) {
-  const auto found = documents_.find(pathOfUri(uri));
+  const std::optional<std::string> path = pathOfUri(uri);
+  const auto found = path ? documents_.find(*path) : documents_.end();
   return found == documents_.end() ? nullptr : &found->second;
 }
 
@@ -71,10 +81,10 @@ void Session::onEditorMessage(llvm::StringRef body) {
     open(message);
   } else if (method == "textDocument/didChange" && document) {
     change(*document, message);
-  } else if (method == "textDocument/didClose") {
-    const bool wasUnsaved = document && !document->isSaved;
-    documents_.erase(pathOfUri(documentUri(message)));
-    if (wasUnsaved) rereadDisk();
+  } else if (method == "textDocument/didClose" && document) {
+    const bool wasSaved = document->isSaved;
+    documents_.erase(documents_.find(document->path));
+    if (!wasSaved) rereadDisk();
   } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
     if (document) document->isSaved = true;
     rereadDisk();
@@ -86,27 +96,28 @@ void Session::onEditorMessage(llvm::StringRef body) {
 void Session::initialize(const json::Object& message) {
   settings_.workspace = pathOfUri(stringAt(message, {"params", "rootUri"}));
   const json::Array* folders = memberAt(message, {"params", "workspaceFolders"}).getAsArray();
-  if (settings_.workspace.empty() && folders && !folders->empty() && folders->front().getAsObject())
+  if (!settings_.workspace && folders && !folders->empty() && folders->front().getAsObject())
     settings_.workspace = pathOfUri(stringAt(*folders->front().getAsObject(), {"uri"}));
-  const std::string database =
-      stringAt(message, {"params", "initializationOptions", "compilationDatabasePath"});
-  if (!database.empty()) settings_.buildFolder = absolutePath(database, settings_.workspace);
+  if (const auto database = unlessEmpty(
+          stringAt(message, {"params", "initializationOptions", "compilationDatabasePath"})))
+    settings_.buildFolder = absolutePath(*database, settings_.workspace.value_or("."));
   takesActionLiterals_ = memberAt(message, {"params", "capabilities", "textDocument", "codeAction",
                                             "codeActionLiteralSupport"})
                              .getAsObject() != nullptr;
 }
 
 void Session::open(const json::Object& message) {
-  const std::string path = pathOfUri(documentUri(message));
-  if (!isCFamilyFile(path) && !(options_.isAlone && isPythonFile(path))) return;
-  documents_[path] = {.uri = documentUri(message),
-                      .text = stringAt(message, {"params", "textDocument", "text"}),
-                      .version = memberAt(message, {"params", "textDocument", "version"})};
-  Document& document = documents_[path];
+  const std::optional<std::string> path = pathOfUri(documentUri(message));
+  if (!path || (!isCFamilyFile(*path) && !(options_.isAlone && isPythonFile(*path)))) return;
+  Document& document = documents_[*path];
+  document = {.uri = documentUri(message),
+              .path = *path,
+              .text = stringAt(message, {"params", "textDocument", "text"}),
+              .version = memberAt(message, {"params", "textDocument", "version"})};
   document.analyzedText = document.text;
-  const auto saved = llvm::MemoryBuffer::getFile(path);
+  const auto saved = llvm::MemoryBuffer::getFile(*path);
   document.isSaved = saved && (*saved)->getBuffer() == document.text;
-  enqueue(Scope::Whole, path);
+  enqueue(Scope::Whole, *path);
 }
 
 void Session::change(Document& document, const json::Object& message) {
@@ -121,7 +132,7 @@ void Session::change(Document& document, const json::Object& message) {
   document.isSaved &= document.text == before;
 
   // The two sides finish at different times; until then, the slower one's marks stay in place.
-  const std::string path = pathOfUri(document.uri);
+  const std::string& path = document.path;
   followEdit(document.fromServer, path, before, document.text);
   followEdit(document.ours.diagnostics, path, before, document.text);
   document.ours.actions.clear();
@@ -157,9 +168,10 @@ Job Session::takeJob(Scope scope) {
   queue.pop_front();
   Job job = settings_;
   job.uri = document.uri;
+  job.path = document.path;
   job.text = document.text;
   for (const Document& other : llvm::make_second_range(documents_))
-    if (!other.isSaved && &other != &document) job.unsaved[other.uri] = other.text;
+    if (!other.isSaved && &other != &document) job.unsaved[other.path] = other.text;
   if (scope == Scope::Edited) job.focus = changedLines(document.analyzedText, document.text);
   return job;
 }
@@ -169,14 +181,14 @@ void Session::finishJob(const Job& job, Presentation result) {
   Document* document = documentAt(job.uri);
   if (!document || document->text != job.text) return;
   document->analyzedText = job.text;
-  if (job.focus.empty()) {
+  if (!job.focus) {
     document->ours = std::move(result);
     document->unsavedOthers = job.unsaved;
   } else {
     addNewFindings(std::move(result.diagnostics), document->ours.diagnostics);
-    enqueue(Scope::Whole, pathOfUri(job.uri));
+    enqueue(Scope::Whole, job.path);
   }
-  if ((options_.isAlone && job.focus.empty()) || document->showsOurs ||
+  if ((options_.isAlone && !job.focus) || document->showsOurs ||
       !document->ours.diagnostics.empty())
     publish(*document, document->version);
 }
@@ -197,8 +209,7 @@ void Session::onServerMessage(llvm::StringRef body) {
   // Completions and semantic tokens are large, and need not be read.
   if (awaited_.empty() && !body.contains(kPublish)) return editor_.send(body);
   json::Object message = parseMessage(body);
-  const std::string method = stringAt(message, {"method"});
-
+  const std::optional<llvm::StringRef> method = message.getString("method");
   Document* document = documentAt(stringAt(message, {"params", "uri"}));
   const json::Array* diagnostics = memberAt(message, {"params", "diagnostics"}).getAsArray();
   if (method == kPublish && document && diagnostics) {
@@ -207,13 +218,11 @@ void Session::onServerMessage(llvm::StringRef body) {
   }
 
   const auto request = llvm::find_if(awaited_, [&](const json::Object& awaited) {
-    return method.empty() && memberAt(awaited, {"id"}) == memberAt(message, {"id"});
+    return !method && memberAt(awaited, {"id"}) == memberAt(message, {"id"});
   });
   if (request == awaited_.end()) return editor_.send(body);
   if (stringAt(*request, {"method"}) == "initialize") {
-    settings_.encoding = stringAt(message, {"result", "capabilities", "positionEncoding"});
-    if (settings_.encoding.empty())
-      settings_.encoding = stringAt(message, {"result", "offsetEncoding"});
+    settings_.encoding = encodingChosenIn(message);
   } else {
     addActions(*request, message);
   }
@@ -236,9 +245,10 @@ void Session::addActions(const json::Object& request, json::Object& response) {
 /// Edits to another document fit only the text that it had for the analysis.
 bool Session::editsStaleText(const json::Object& action, const Document& own) const {
   return llvm::any_of(*memberAt(action, {"edit", "changes"}).getAsObject(), [&](const auto& file) {
-    const auto other = documents_.find(pathOfUri(file.first));
+    const std::optional<std::string> path = pathOfUri(file.first);
+    const auto other = path ? documents_.find(*path) : documents_.end();
     if (other == documents_.end() || &other->second == &own) return false;
-    const auto analyzed = own.unsavedOthers.find(other->second.uri);
+    const auto analyzed = own.unsavedOthers.find(other->first);
     return analyzed == own.unsavedOthers.end() ? !other->second.isSaved
                                                : analyzed->second != other->second.text;
   });

@@ -13,12 +13,12 @@ namespace widthlint {
 /// all findings, and brings their fixes.
 enum class Scope { Edited, Whole };
 
-/// Listens to an editor's talk with a server, and adds widthlint's diagnostics and quick fixes to
-/// that server's. Each method may be called from a thread of its own.
+/// Follows the messages between an editor and a server, and adds widthlint's diagnostics and quick
+/// fixes to that server's. Each method may be called from a thread of its own.
 class Session {
  public:
   struct Options {
-    std::string buildFolder;
+    std::optional<std::string> buildFolder;
     /// For editors that take only commands: the one at which the server asks them to make an edit.
     std::string applyCommand;
     bool isAlone = false;  ///< The server publishes nothing, and serves any language.
@@ -41,6 +41,7 @@ class Session {
  private:
   struct Document {
     std::string uri;
+    std::string path;
     std::string text;
     std::string analyzedText;  ///< As it was for the last pass that ended in time.
     llvm::json::Value version = nullptr;

@@ -29,19 +29,18 @@ namespace json = llvm::json;
 std::string projectTopOf(const std::string& file, const Job& job) {
   const std::string folder = llvm::sys::path::parent_path(file).str();
   if (std::string top = Checkouts().topOf(folder); !top.empty()) return top;
-  const bool inWorkspace = !job.workspace.empty() && isInside(file, job.workspace);
-  return inWorkspace ? job.workspace : folder;
+  const bool inWorkspace = job.workspace && isInside(file, *job.workspace);
+  return inWorkspace ? *job.workspace : folder;
 }
 
 /// The disk with the editor's texts, of which some may never have been saved.
 llvm::IntrusiveRefCntPtr<SourceTree> treeOf(const Job& job) {
   auto tree = llvm::makeIntrusiveRefCnt<SourceTree>();
-  const auto add = [&](const std::string& uri, const std::string& text) {
-    tree->set(realPath(withRealFolder(pathOfUri(uri))), SourceTree::Kind::File,
-              [text] { return text; });
+  const auto add = [&](const std::string& path, const std::string& text) {
+    tree->set(realPath(withRealFolder(path)), SourceTree::Kind::File, [text] { return text; });
   };
-  for (const auto& [uri, text] : job.unsaved) add(uri, text);
-  add(job.uri, job.text);
+  for (const auto& [path, text] : job.unsaved) add(path, text);
+  add(job.path, job.text);
   return tree;
 }
 
@@ -51,7 +50,7 @@ llvm::Expected<UnitReport> analyzeInProject(const std::string& path, const Job& 
   std::ignore = llvm::sys::fs::set_current_path(clangd.flagsFolder);
   ProjectOptions project{.root = projectTopOf(path, job),
                          .paths = {path},
-                         .buildFolder = clangd.buildFolder,
+                         .buildFolder = clangd.buildFolder.value_or(""),
                          .compilerFlags = clangd.flags};
   if (isCheckout(project.root)) project.paths.push_back(project.root);
   const std::string real = realPath(path);
@@ -80,10 +79,9 @@ class Worker {
       forgetTrackedFiles();
     }
     const SourceTree::Use use(treeOf(job));
-    const std::string path = withRealFolder(pathOfUri(job.uri));
+    const std::string path = withRealFolder(job.path);
     Presenter presenter(job, path);
-    auto report =
-        job.focus.empty() ? analyzeInProject(path, job) : analyzeEdit(path, job, presenter);
+    auto report = job.focus ? analyzeEdit(path, job, presenter) : analyzeInProject(path, job);
     if (!report) return report.takeError();
     return presenter.present(*report);
   }
@@ -97,8 +95,7 @@ class Worker {
     if (configuration->isExcluded(path)) return UnitReport();
     auto analyzer = analyzerFor(path, job, *configuration);
     if (!analyzer) return analyzer.takeError();
-    Focus focus;
-    focus.emplace_back(job.focus.front(), job.focus.back());
+    const Focus focus{*job.focus};
     UnitReport report =
         linkAlone(analyzer->analyze(path, configuration->settings, job.text, focus).unit,
                   configuration->settings);
@@ -114,7 +111,7 @@ class Worker {
     // The analyzer takes relative paths in flags from the working directory.
     std::ignore = llvm::sys::fs::set_current_path(clangd.flagsFolder);
     ParseOptions options{.root = projectTopOf(path, job),
-                         .buildDir = clangd.buildFolder,
+                         .buildDir = clangd.buildFolder.value_or(""),
                          .flags = configuration.compilerFlags()};
     llvm::append_range(options.flags, clangd.flags);
     auto& analyzer = analyzers_[{options.root, options.buildDir, options.flags}];
@@ -144,7 +141,7 @@ int runWorker() {
   Worker worker;
   while (const std::optional<std::string> request = channel.receive()) {
     auto job = json::parse<Job>(*request);
-    if (job && !job->focus.empty()) ::alarm(kSecondsPerJob);
+    if (job && job->focus) ::alarm(kSecondsPerJob);
     auto result = job ? worker.analyze(*job) : job.takeError();
     Presentation shown =
         result ? std::move(*result) : presentFailure(llvm::toString(result.takeError()));

@@ -6,8 +6,8 @@ namespace widthlint {
 inline constexpr unsigned kSecondsPerJob = 120;
 
 /// Answers each `Job` on standard input with an object that has the members of a `Presentation`,
-/// until the input ends. This is all that its process does, which a quick pass that takes too long
-/// ends.
+/// until the input ends. It needs a process of its own, which is ended if a quick pass takes too
+/// long.
 int runWorker();
 
 }  // namespace widthlint

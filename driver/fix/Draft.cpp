@@ -8,7 +8,8 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr uint64_t kMostMebibytes = 64;
+/// Any file that can be analyzed, with room for its edits.
+constexpr uint64_t kMostMebibytes = 2 * kMostSourceMebibytes;
 
 /// A file's new content, written beside it.
 struct Replacement {

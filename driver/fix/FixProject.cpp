@@ -5,15 +5,16 @@
 #include "checks/rules/AbiMismatch.h"
 #include "driver/fix/Affected.h"
 #include "driver/fix/Formatter.h"
+#include "driver/gate/ScratchCache.h"
 #include "driver/project/Discovery.h"
+#include "driver/report/CoverageLoss.h"
 #include "driver/report/LineDiff.h"
 #include "driver/report/Paths.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace widthlint {
 namespace {
 
-/// Each round moves a cut one call or one struct further, so real code needs a handful.
+/// Each round follows a truncation one call or one struct further, so real code needs a handful.
 constexpr int kMostRounds = 32;
 
 struct Proposal {
@@ -66,7 +67,8 @@ struct Health {
   unsigned mismatches = 0;
 
   bool isWorseThan(const Health& other) const {
-    return status > other.status || errors > other.errors || mismatches > other.mismatches;
+    return lossOf(status) > lossOf(other.status) || errors > other.errors ||
+           mismatches > other.mismatches;
   }
 };
 
@@ -96,11 +98,10 @@ std::vector<std::string> describeGains(const Report& before, const Report& after
   for (const auto& [function, limit] : limitsOf(before)) {
     const std::string old = describeBreakingSize(limit);
     const auto rest = now.find(function);
-    const std::string next = rest == now.end() ? "" : describeBreakingSize(rest->second);
-    if (next != old)
-      gains.push_back(function + " failed " + old +
-                      (next.empty() ? ", and now has no finding with a failing size"
-                                    : ", and now fails " + next));
+    if (rest == now.end())
+      gains.push_back(function + " failed " + old + ", and now has no finding with a failing size");
+    else if (const std::string next = describeBreakingSize(rest->second); next != old)
+      gains.push_back(function + " failed " + old + ", and now fails " + next);
   }
   return gains;
 }
@@ -168,7 +169,7 @@ class Fixer {
     return edits;
   }
 
-  /// Of just these files, whether or not the user named them.
+  /// The health of just these files, whether or not the user named them.
   llvm::Expected<std::map<std::string, Health>> examine(const Draft& draft,
                                                         std::vector<std::string> files) const {
     const UnsavedFiles unsaved(draft.changes());
@@ -316,13 +317,8 @@ class Fixer {
 }  // namespace
 
 llvm::Expected<FixResult> fixProject(ProjectOptions project, const FixOptions& options) {
-  // Each round should cost only the files that it changed, so there is always a cache.
-  llvm::SmallString<256> scratch;
-  if (project.cacheFolder.empty() && !llvm::sys::fs::createUniqueDirectory("widthlint", scratch))
-    project.cacheFolder = scratch.str();
-  llvm::Expected<FixResult> result = Fixer(project, options).run();
-  if (!scratch.empty()) std::ignore = llvm::sys::fs::remove_directories(scratch);
-  return result;
+  const ScratchCache cache(project);
+  return Fixer(project, options).run();
 }
 
 std::string patchOf(const Draft& draft, const std::string& root) {

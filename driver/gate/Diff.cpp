@@ -3,16 +3,16 @@
 #include "checks/config/FileKinds.h"
 #include "checks/config/UnsavedFiles.h"
 #include "driver/gate/Hunks.h"
+#include "driver/gate/ScratchCache.h"
 #include "driver/gate/impact/Impact.h"
 #include "driver/report/Paths.h"
-#include "llvm/ADT/ScopeExit.h"
 
 namespace widthlint {
 namespace {
 
 constexpr const char* kMergeHead = "MERGE_HEAD";
 
-/// Reasons name lines, and those move.
+/// A gap's reason without its line numbers, which an edit shifts.
 std::string identityOf(const Gap& gap) {
   std::string reason = gap.reason;
   std::erase_if(reason, llvm::isDigit);
@@ -57,7 +57,7 @@ class Judge {
 
   ProjectOptions restrictedTo(const Impact::Parts& parts) const {
     ProjectOptions options = project_;
-    if (!options_.takesWholeFiles) options.parts = onlyProper(parts);
+    if (!options_.takesWholeFiles) options.parts = withoutWholeFiles(parts);
     options.select = [parts, this](std::vector<std::string>& files) {
       if (project_.select) project_.select(files);
       // What is not there stays, so that a misspelled path fails as it does without --diff.
@@ -111,14 +111,18 @@ class Judge {
     return files;
   }
 
+  void addEarlierPath(const std::string& path, std::set<std::string>& files) const {
+    if (const std::optional<std::string> earlier = impact_.earlierPathOf(full(path)))
+      files.insert(*earlier);
+  }
+
   /// The earlier versions of the files that gave the report its findings and gaps.
   std::set<std::string> earlierUnits(const Report& report) const {
     std::set<std::string> files;
-    for (const ReportedFinding& finding : report.findings)
-      files.insert(impact_.earlierPathOf(full(finding.unit)));
+    for (const ReportedFinding& finding : report.findings) addEarlierPath(finding.unit, files);
     for (const FileStatus& file : report.files)
       if (file.status() == Coverage::Partial && revisions_.changed.contains(full(file.path)))
-        files.insert(impact_.earlierPathOf(full(file.path)));
+        addEarlierPath(file.path, files);
     return files;
   }
 
@@ -128,7 +132,7 @@ class Judge {
     for (const TraceStep& step : finding.trace)
       if (step.narrow) sites.push_back(step.site);
     for (const Site& site : sites) {
-      files.insert(impact_.earlierPathOf(full(site.file)));
+      addEarlierPath(site.file, files);
       impact_.addLine(full(site.file), site.line);
     }
     files.insert(revisions_.changed.begin(), revisions_.changed.end());
@@ -174,9 +178,11 @@ class Judge {
       for (const Gap& gap : file.gaps) gaps[full(file.path)].insert(identityOf(gap));
     }
     for (const FileStatus& file : report.files) {
-      const std::set<std::string>& known = gaps[impact_.earlierPathOf(full(file.path))];
-      if (revisions_.changed.contains(full(file.path)) &&
-          llvm::any_of(file.gaps, [&](const Gap& gap) { return !known.contains(identityOf(gap)); }))
+      const std::optional<std::string> earlier = impact_.earlierPathOf(full(file.path));
+      const auto isNew = [&](const Gap& gap) {
+        return !earlier || !gaps[*earlier].contains(identityOf(gap));
+      };
+      if (revisions_.changed.contains(full(file.path)) && llvm::any_of(file.gaps, isNew))
         comparison.lessCovered.insert(file.path);
     }
     return llvm::Error::success();
@@ -215,7 +221,7 @@ llvm::Expected<Report> judge(const Repository& repository, const ProjectOptions&
   return Judge(project, options, repository.top(), std::move(*revisions)).run(comparison);
 }
 
-/// Who concludes a merge answers only for what is new to both sides.
+/// A merge commit is blamed only for findings that neither parent had.
 llvm::Error dropMergedFindings(const Repository& repository, const ProjectOptions& project,
                                Report& report) {
   Comparison other{kMergeHead};
@@ -243,12 +249,7 @@ llvm::Expected<Report> analyzeChange(ProjectOptions project, const DiffOptions& 
   comparison.revision = options.change.base;
   auto repository = Repository::open(project.root, "--diff");
   if (!repository) return repository.takeError();
-  llvm::SmallString<256> scratch;
-  if (project.cacheFolder.empty() && !llvm::sys::fs::createUniqueDirectory("widthlint", scratch))
-    project.cacheFolder = scratch.str();
-  const llvm::scope_exit cleanUp([&] {
-    if (!scratch.empty()) std::ignore = llvm::sys::fs::remove_directories(scratch);
-  });
+  const ScratchCache cache(project);
   auto report = judge(*repository, project, options, comparison);
   if (!report || report->findings.empty() || options.change.end != Change::End::Index ||
       llvm::errorToBool(repository->commitOf(kMergeHead).takeError()))

@@ -38,8 +38,8 @@ bool Hunks::Hunk::covers(const Site& site) const {
 const std::vector<Hunks::Hunk>& Hunks::of(const std::string& path) {
   const auto [entry, isNew] = hunks_.try_emplace(path);
   if (!isNew) return entry->second;
-  const std::string earlier = earlierPathOf_(path);
-  const Scan* before = earlier.empty() ? nullptr : scans_.at(Side::Before, earlier);
+  const std::optional<std::string> earlier = earlierPathOf_(path);
+  const Scan* before = earlier ? scans_.at(Side::Before, *earlier) : nullptr;
   const Scan* after = scans_.at(Side::After, path);
   if (!after || before == after) return entry->second;
   const BySide<std::map<unsigned, std::string>> code{codeOf(before), codeOf(after)};

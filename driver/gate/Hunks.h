@@ -11,7 +11,7 @@ namespace widthlint {
 /// Paths are absolute, and those of the later side.
 class Hunks {
  public:
-  using EarlierPath = std::function<std::string(const std::string&)>;
+  using EarlierPath = std::function<std::optional<std::string>(const std::string&)>;
 
   Hunks(Scans& scans, EarlierPath earlierPathOf)
       : scans_(scans), earlierPathOf_(std::move(earlierPathOf)) {}

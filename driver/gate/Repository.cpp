@@ -44,7 +44,9 @@ llvm::Expected<std::string> Repository::branchPoint(const std::string& revision,
   auto commit = commitOf(revision);
   if (!commit && revision == "HEAD" && git_.ask({"symbolic-ref", "HEAD"})) {
     llvm::consumeError(commit.takeError());
-    return git_.ask({"hash-object", "-t", "tree", "--stdin"}).value_or("");
+    auto tree = git_.run({"hash-object", "-t", "tree", "--stdin"});
+    if (!tree) return tree;
+    return StringRef(*tree).rtrim('\n').str();
   }
   if (!commit) return commit;
   auto end = commitOf(tip);

@@ -14,7 +14,7 @@ struct TreeEntry {
   enum class Kind { File, Link, Submodule };
 
   Kind kind = Kind::File;
-  std::string id;
+  std::optional<std::string> id;  ///< None for whatever the disk has.
 
   friend bool operator==(const TreeEntry&, const TreeEntry&) = default;
 };

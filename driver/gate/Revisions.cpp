@@ -24,10 +24,9 @@ class Reader {
   Reader(const Repository& repository, Index index)
       : repository_(repository), index_(std::move(index)) {}
 
-  /// An entry without an id is whatever the disk has.
   Listing workingTree() const {
     Listing listing = index_.staged;
-    for (const std::string& path : index_.edited) listing[path].id.clear();
+    for (const std::string& path : index_.edited) listing[path].id.reset();
     for (const std::string& path : index_.untracked)
       if (isSourceName(path)) listing[path];
     return listing;
@@ -55,7 +54,7 @@ class Reader {
 
   bool isOnDisk(const std::string& path, const TreeEntry& entry) const {
     const auto staged = index_.staged.find(path);
-    return entry.id.empty() || entry.kind == Kind::Submodule ||
+    return !entry.id || entry.kind == Kind::Submodule ||
            (staged != index_.staged.end() && staged->second == entry &&
             !index_.edited.contains(path) && !index_.notOnDisk.contains(path));
   }
@@ -71,10 +70,10 @@ class Reader {
       if (other.contains(path) || (isSourceName(path) && !isHeaderFile(path))) hide(path);
     for (const auto& [path, entry] : listing) {
       if (isOnDisk(path, entry)) continue;
-      if (isSurelyRead(path, entry)) wanted_.insert(entry.id);
+      if (isSurelyRead(path, entry)) wanted_.insert(*entry.id);
       tree->set(full(path),
                 entry.kind == Kind::Link ? SourceTree::Kind::Link : SourceTree::Kind::File,
-                loaderOf(entry.id));
+                loaderOf(*entry.id));
     }
     return tree;
   }

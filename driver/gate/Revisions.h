@@ -10,10 +10,10 @@ namespace widthlint {
 struct Change {
   enum class End { WorkingTree, Index, Commit };
 
-  std::string base;  ///< The change starts where the history of its end left this revision's.
+  std::string base;  ///< The change starts at the merge base of this and `tip`.
   End end = End::WorkingTree;
-  std::string tip = "HEAD";   ///< The commit at its end, or under it.
-  bool startsAtBase = false;  ///< And not at the branch point: the base is a parent of a merge.
+  std::string tip = "HEAD";   ///< The last commit: the end itself, or the one that it edits.
+  bool startsAtBase = false;  ///< Start at `base` itself, which is a parent of a merge.
 };
 
 /// Paths are absolute.

@@ -114,9 +114,9 @@ class Run {
               gapsOf(linker.link(entry)).empty() ? "limits" : "limits with gaps", question,
               configurationOf(entry).text};
           for (const Function* part : linker.link(entry).parts) {
-            std::string& digest = digests[part];
-            if (digest.empty()) digest = digestOf({part->body});
-            parts.emplace_back(digest);
+            const auto [digest, isNew] = digests.try_emplace(part);
+            if (isNew) digest->second = digestOf({part->body});
+            parts.emplace_back(digest->second);
           }
           return Analyses::Job{entry.file->path, digestOf(parts)};
         },
@@ -148,7 +148,8 @@ class Run {
 
   void addRows(const std::vector<Definition>& entries, std::vector<EntryLimits> found,
                WholeEntries& linker) {
-    // An axis means one thing here and another there. A variable is what the user named.
+    // `x.shape[0]` may be a batch in one entry point and a width in another, so those in which it
+    // does not grow are left out. A variable's name is taken to mean the same in all.
     const bool growsAxis = llvm::any_of(query_.grow, [](const std::string& name) {
       return name.ends_with(']') || name.ends_with(')');
     });

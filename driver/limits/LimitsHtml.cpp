@@ -29,7 +29,7 @@ Object rowView(const EntryLimit& row) {
     gaps.push_back(validUtf8(placeOf({gap.file, gap.line}) + ": " + gap.reason));
   Object view{{"entry", validUtf8(row.entry)},
               {"place", validUtf8(placeOf(row.site))},
-              {"grows", validUtf8(row.grows.empty() ? "any size" : row.grows)},
+              {"grows", validUtf8(describeGrowingSize(row))},
               {"growth", validUtf8(describeGrowth(row))},
               {"conditions", validUtf8(describeConditions(row))},
               {"sizes", validUtf8(describeSizes(row))},
@@ -44,8 +44,7 @@ Object rowView(const EntryLimit& row) {
   view["at"] = placeOnAxis(failure.bytes);
   view["effect"] = std::string(toString(failure.effect));
   view["effectText"] = describeEffect(failure.effect);
-  view["owner"] =
-      validUtf8(failure.cause.kernel.empty() ? failure.cause.function : failure.cause.kernel);
+  view["owner"] = validUtf8(ownerOf(failure.cause));
   view["cause"] = validUtf8(describeCause(failure.cause));
   return view;
 }
@@ -72,7 +71,8 @@ void writeLimitsHtml(const LimitsReport& report, llvm::raw_ostream& out) {
               {"budget", roughBytes(report.largestBuffer)},
               {"budgetAt", placeOnAxis(report.largestBuffer)},
               {"hasOthers", !others.empty()}};
-  // What breaks first is often a launch, which at least says so.
+  // The first failure is often a rejected launch, which users notice. So the first silent one is
+  // shown too.
   const auto silent = llvm::find_if(report.rows, [](const EntryLimit& row) {
     return row.failure && row.failure->effect == Effect::SilentCorruption;
   });

@@ -1,6 +1,7 @@
 #include "driver/limits/LimitsReport.h"
 #include "driver/report/Describe.h"
 #include "driver/report/Markdown.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
 
@@ -16,18 +17,20 @@ void writeLimitsMarkdown(const LimitsReport& report, llvm::raw_ostream& out) {
          "| --- | --- | ---: | --- | ---: | --- | --- |\n";
   for (const EntryLimit& row : report.rows) {
     const std::optional<EntryLimit::Failure>& failure = row.failure;
-    const std::string gaps = row.gaps.empty() ? "" : "gap: " + describeGaps(row);
+    std::vector<std::string> causes;
+    if (failure) causes.push_back(describeCause(failure->cause));
+    if (!row.gaps.empty()) causes.push_back("gap: " + describeGaps(row));
     out << '|';
     cell(row.entry + " (" + row.site.file + ")");
     cell(describeGrowth(row));
     if (failure)
-      cell(toString(failure->size) + (gaps.empty() ? "" : " or less"));
+      cell(toString(failure->size) + (row.gaps.empty() ? "" : " or less"));
     else
       cell(describeLackOfFailure(row));
     cell(failure ? failure->call : describeSizes(row));
     cell(failure ? roughBytes(failure->bytes) : "");
     cell(failure ? describeEffect(failure->effect) : "");
-    cell(failure ? describeCause(failure->cause) + (gaps.empty() ? "" : "; " + gaps) : gaps);
+    cell(llvm::join(causes, "; "));
     out << '\n';
   }
 }

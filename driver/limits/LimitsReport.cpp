@@ -6,8 +6,13 @@
 namespace widthlint {
 namespace {
 
-/// From the worst news to the best.
 enum class Status { Fails, Undecided, HasNoLimit };
+
+/// The worst news comes first.
+int rankOf(Status status) {
+  if (status == Status::Fails) return 0;
+  return status == Status::Undecided ? 1 : 2;
+}
 
 Status statusOf(const EntryLimit& row) {
   return row.failure ? Status::Fails : row.gaps.empty() ? Status::HasNoLimit : Status::Undecided;
@@ -17,8 +22,8 @@ Status statusOf(const EntryLimit& row) {
 
 void sortRows(std::vector<EntryLimit>& rows) {
   std::ranges::sort(rows, {}, [](const EntryLimit& row) {
-    return std::tuple(statusOf(row), row.failure ? row.failure->bytes : 0, row.site, row.layout,
-                      row.grows);
+    return std::tuple(rankOf(statusOf(row)), row.failure ? row.failure->bytes : 0, row.site,
+                      row.layout, row.grows);
   });
 }
 
@@ -28,10 +33,17 @@ std::string describeConditions(const EntryLimit& row) {
   return conditions.empty() ? "" : "if " + llvm::join(conditions, " and ");
 }
 
+std::string describeGrowingSize(const EntryLimit& row) {
+  return row.grows.empty() ? "any size" : row.grows;
+}
+
+const std::string& ownerOf(const LimitCause& cause) {
+  return cause.kernel.empty() ? cause.function : cause.kernel;
+}
+
 std::string describeGrowth(const EntryLimit& row) {
   const std::string conditions = describeConditions(row);
-  return (row.grows.empty() ? "any size" : row.grows) +
-         (conditions.empty() ? "" : ", " + conditions);
+  return describeGrowingSize(row) + (conditions.empty() ? "" : ", " + conditions);
 }
 
 std::string describeSizes(const EntryLimit& row) {
@@ -48,7 +60,7 @@ std::string describeLackOfFailure(const EntryLimit& row) {
 }
 
 std::string describeCause(const LimitCause& cause) {
-  const std::string& owner = cause.kernel.empty() ? cause.function : cause.kernel;
+  const std::string& owner = ownerOf(cause);
   return (owner.empty() ? "" : owner + ", ") + placeOf(cause.site) + ": " + cause.message;
 }
 
@@ -63,7 +75,7 @@ std::string describeTotals(const LimitsReport& report) {
   std::map<Site, Status> entries;
   for (const EntryLimit& row : report.rows) {
     Status& status = entries.try_emplace(row.site, statusOf(row)).first->second;
-    status = std::min(status, statusOf(row));
+    status = std::ranges::min(status, statusOf(row), {}, rankOf);
   }
   std::vector<std::string> parts;
   for (const auto& [status, words] : {std::pair(Status::Fails, " with a limit"),

@@ -20,6 +20,10 @@ void sortRows(std::vector<EntryLimit>& rows);
 
 /// "if layout == 'NHD' and is_causal". Empty if there are none.
 std::string describeConditions(const EntryLimit& row);
+/// "seq_len", or "any size" if none grows.
+std::string describeGrowingSize(const EntryLimit& row);
+/// The kernel, or else the host function.
+const std::string& ownerOf(const LimitCause& cause);
 /// "seq_len", or "seq_len, if layout == 'NHD'".
 std::string describeGrowth(const EntryLimit& row);
 /// "heads = 40, head_dim = 128", for a row with no failure.

@@ -4,6 +4,7 @@
 #include "driver/probe/Probe.h"
 #include "driver/probe/Verdicts.h"
 #include "driver/report/Json.h"
+#include "driver/report/OptionalText.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 
@@ -13,6 +14,7 @@ namespace {
 namespace cl = llvm::cl;
 
 constexpr ProbeOptions kDefaults;
+/// A launch that takes an hour hangs.
 constexpr double kMostSeconds = 3600;
 
 /// A call's time includes importing PyTorch and compiling Triton's kernels.
@@ -123,10 +125,10 @@ llvm::Expected<Bundle> ProbeCommand::load(Reanalysis reanalyze) const {
 
 EntryOptions ProbeCommand::entryOptions(llvm::ArrayRef<std::string> flags) const {
   return {.python = python_,
-          .call = call_,
+          .call = unlessEmpty(call_),
           .settings = llvm::cantFail(parseSettings(settings_)),
           .compilerFlags = flags,
-          .emitFolder = emit_,
+          .emitFolder = unlessEmpty(emit_),
           .mayUseGpu = device_ != DeviceChoice::Cpu,
           .seed = seed_,
           .seconds = timeout_.getNumOccurrences() != 0 ? timeout_.getValue() : kEntrySeconds};

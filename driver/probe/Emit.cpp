@@ -73,7 +73,7 @@ std::string describeSetup(const Staging& staging, const KernelSource& source) {
 
 /// The arguments are always the intended ones, so that the kernel's own types decide what arrives.
 std::optional<std::string> kernelSide(const Subject& subject, const KernelSource& source) {
-  if (!source.unavailableBecause.empty()) return std::nullopt;
+  if (source.unavailableBecause) return std::nullopt;
   const std::optional<Staging> staging =
       llvm::expectedToOptional(stageKernel(subject.replay, subject.witness, source, Width::Wide));
   if (!staging) return std::nullopt;
@@ -84,7 +84,7 @@ std::optional<std::string> kernelSide(const Subject& subject, const KernelSource
       "constexpr unsigned long long kDataBefore = {5};\nconstexpr unsigned long long kDataAfter = "
       "{6};\n\n"
       "void describeWitness(KernelSetup& setup) {{\n{7}}\n\n}  // namespace widthlint\n",
-      source.code.text, source.code.kernel, llvm::iterator_range(staging->grid),
+      source.code.text, *source.code.kernel, llvm::iterator_range(staging->grid),
       llvm::iterator_range(staging->block), staging->tableCount, staging->dataBefore,
       staging->dataAfter, describeSetup(*staging, source));
 }

@@ -11,6 +11,7 @@ namespace {
 
 namespace json = llvm::json;
 
+/// One displaced field displaces all that follow, so more would only repeat it.
 constexpr size_t kMostShown = 8;
 
 std::string nameOf(const Leaf& leaf) {

@@ -6,6 +6,7 @@
 #include "driver/probe/chain/Evidence.h"
 #include "driver/report/JsonText.h"
 #include "driver/report/Paths.h"
+#include "driver/report/Sources.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
@@ -24,7 +25,7 @@ std::optional<std::string> currentHash(const Report& report, const std::string& 
   return buffer ? std::optional(sha256Of((*buffer)->getBuffer())) : std::nullopt;
 }
 
-bool isAvailable(const KernelSource& source) { return source.unavailableBecause.empty(); }
+bool isAvailable(const KernelSource& source) { return !source.unavailableBecause; }
 
 bool wants(TaskKind kind, const Subject& subject, const ProbeOptions& options) {
   const bool hasKernel = subject.plan && isAvailable(subject.plan->original);
@@ -42,9 +43,8 @@ bool wants(TaskKind kind, const Subject& subject, const ProbeOptions& options) {
 
 bool isSkipped(const json::Object& result) { return textAt(result, "verdict") == "skipped"; }
 
-json::Object takeOr(Results& results, TaskKind kind, const std::string& reason) {
-  const auto found = results.find(kind);
-  return found == results.end() ? skippedFor(reason) : std::move(found->second);
+json::Object takeResult(Results& results, TaskKind kind, const KernelSource& source) {
+  return isAvailable(source) ? std::move(results[kind]) : skippedFor(*source.unavailableBecause);
 }
 
 /// The repair is judged the other way round: it holds if the bug is refuted.
@@ -61,7 +61,7 @@ void addRepair(json::Object& probe, json::Object repaired) {
 /// A real kernel's evidence outranks the generated probe's.
 json::Object withKernel(json::Object generated, Results& results, const KernelPlan& plan,
                         bool isUndefined) {
-  json::Object real = takeOr(results, TaskKind::Kernel, plan.original.unavailableBecause);
+  json::Object real = takeResult(results, TaskKind::Kernel, plan.original);
   if (isSkipped(real)) {
     addNote(generated, "the real kernel gave no evidence: " + textAt(real, "reason"));
     generated["kernel_skipped"] = textAt(real, "reason");
@@ -73,7 +73,7 @@ json::Object withKernel(json::Object generated, Results& results, const KernelPl
     addNote(real, "the chain does wrap, so it may misread the code");
   real["evidence"] = "kernel";
   real["generated"] = std::move(generated);
-  addRepair(real, takeOr(results, TaskKind::RepairedKernel, plan.repaired.unavailableBecause));
+  addRepair(real, takeResult(results, TaskKind::RepairedKernel, plan.repaired));
   return real;
 }
 
@@ -86,8 +86,9 @@ std::string describeCost(const json::Object& cost) {
 
 void addCost(json::Object& probe, Results& results) {
   const bool isReal = results.contains(TaskKind::KernelCost);
-  json::Object cost = takeOr(results, isReal ? TaskKind::KernelCost : TaskKind::ChainCost,
-                             "only the chain of an access is timed");
+  const auto measured = results.find(isReal ? TaskKind::KernelCost : TaskKind::ChainCost);
+  json::Object cost = measured == results.end() ? skippedFor("only the chain of an access is timed")
+                                                : std::move(measured->second);
   cost["of"] = isReal ? "kernel" : "generated";
   addNote(probe, describeCost(cost));
   probe["cost"] = std::move(cost);
@@ -146,7 +147,8 @@ llvm::Error runAll(Report& report, std::span<const KernelPlan> kernels,
   if (auto error = checkFresh(report)) return error;
   std::vector<std::optional<Subject>> subjects(report.findings.size());
   for (size_t i = 0; i < subjects.size(); ++i) subjects[i] = Subject::of(report, kernels, i);
-  // The generated probes come first: they never cost the worker its context.
+  // The generated probes come first: unlike a real kernel, they cannot fault and so lose the
+  // worker's CUDA context.
   std::vector<Task> tasks;
   for (const TaskKind kind : {TaskKind::Chain, TaskKind::ChainCost, TaskKind::Kernel,
                               TaskKind::RepairedKernel, TaskKind::KernelCost})
@@ -155,9 +157,9 @@ llvm::Error runAll(Report& report, std::span<const KernelPlan> kernels,
 
   llvm::Expected<TaskResults> ran = runTasks(tasks, options);
   if (!ran) return ran.takeError();
-  if (options.device == DeviceChoice::Auto && !ran->noGpuBecause.empty() && !tasks.empty())
+  if (options.device == DeviceChoice::Auto && ran->noGpuBecause && !tasks.empty())
     llvm::WithColor::note(llvm::errs(), "widthlint")
-        << "probing on the CPU: " << ran->noGpuBecause << '\n';
+        << "probing on the CPU: " << *ran->noGpuBecause << '\n';
   std::map<const Subject*, Results> results;
   for (size_t i = 0; i < tasks.size(); ++i)
     results[tasks[i].subject][tasks[i].kind] = std::move(ran->results[i]);
@@ -185,8 +187,9 @@ llvm::Error checkFresh(const Report& report) {
 
 llvm::Error probeFindings(Report& report, std::span<const KernelPlan> kernels,
                           const ProbeOptions& options) {
-  const std::string failure = llvm::toString(runAll(report, kernels, options));
-  if (failure.empty()) return llvm::Error::success();
+  llvm::Error error = runAll(report, kernels, options);
+  if (!error) return error;
+  const std::string failure = llvm::toString(std::move(error));
   for (ReportedFinding& finding : report.findings) setOutcome(finding, skippedFor(failure));
   return llvm::createStringError(failure);
 }

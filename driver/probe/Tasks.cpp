@@ -5,6 +5,7 @@
 #include "driver/probe/chain/Evidence.h"
 #include "driver/probe/generated/Generated.h"
 #include "driver/probe/kernel/KernelProbe.h"
+#include "driver/report/Sources.h"
 #include "llvm/Support/Threading.h"
 
 namespace widthlint::probing {
@@ -12,17 +13,19 @@ namespace {
 
 namespace json = llvm::json;
 
+/// How far compiling runs ahead: it keeps the processors busy, and a crash discards little.
 constexpr size_t kTasksPerProcessor = 2;
+// These only end a hang. Compiling takes seconds, and a generated probe less than one.
 constexpr double kCompileSeconds = 600;
 constexpr double kRunSeconds = 30;
 
 std::vector<CudaSource> sourcesOf(const Task& task) {
   const Subject& subject = *task.subject;
   switch (task.kind) {
-    case TaskKind::Chain: return {{probeSource(subject.replay), ""}};
+    case TaskKind::Chain: return {{probeSource(subject.replay)}};
     case TaskKind::Kernel: return {subject.plan->original.code};
     case TaskKind::RepairedKernel: return {subject.plan->repaired.code};
-    case TaskKind::ChainCost: return {{costSource(subject.replay), ""}};
+    case TaskKind::ChainCost: return {{costSource(subject.replay)}};
     case TaskKind::KernelCost:
       return {unwatched(subject.plan->original), unwatched(subject.plan->repaired)};
   }
@@ -42,18 +45,18 @@ class Worker {
   Worker(std::span<const Task> tasks, const ProbeOptions& options)
       : tasks_(tasks), options_(options), bench_(options.device) {}
 
-  const std::string& noGpuBecause() const { return bench_.noGpuBecause(); }
+  const std::optional<std::string>& noGpuBecause() const { return bench_.noGpuBecause(); }
 
   json::Object run(size_t index, Watchdog& watchdog) {
-    if (!bench_.gpu() && options_.device == DeviceChoice::Gpu) return skippedFor(noGpuBecause());
+    if (!bench_.gpu() && options_.device == DeviceChoice::Gpu) return skippedFor(*noGpuBecause());
     const Task& task = tasks_[index];
     const std::vector<CudaSource> sources = sourcesOf(task);
     json::Object result = bench_.gpu() ? runOnGpu(index, sources, watchdog) : runOnCpu(task);
-    if (const std::string& failure = bench_.memory().failure(); !failure.empty()) {
+    if (const std::optional<std::string>& failure = bench_.memory().failure()) {
       watchdog.retireProcess();
       // What a real kernel showed before it faulted still stands.
       if (task.kind != TaskKind::Kernel && task.kind != TaskKind::RepairedKernel)
-        result = skippedFor(failure);
+        result = skippedFor(*failure);
     }
     json::Object provenance = bench_.provenance();
     provenance["probe_sha256"] = sha256Of(sources.front().text);
@@ -65,7 +68,7 @@ class Worker {
 
  private:
   json::Object runOnCpu(const Task& task) {
-    if (task.kind != TaskKind::Chain) return skippedFor("it needs a GPU, and " + noGpuBecause());
+    if (task.kind != TaskKind::Chain) return skippedFor("it needs a GPU, and " + *noGpuBecause());
     CpuRunner runner(task.subject->replay, bench_.memory());
     return probeChain(task.subject->replay, task.subject->witness, runner, bench_.sparseBuffer(),
                       options_.seed);
@@ -82,7 +85,7 @@ class Worker {
     watchdog.allow(kCompileSeconds);
     compileFrom(index);
     for (const CudaSource& source : sources)
-      if (bench_.compiled(source).binary.empty())
+      if (!bench_.compiled(source).binary)
         return skippedFor("it does not compile: " + bench_.compiled(source).firstError());
     watchdog.allow(kRunSeconds);
     const Task& task = tasks_[index];
@@ -94,7 +97,7 @@ class Worker {
   json::Object runGenerated(const Task& task, const Compiled& compiled) {
     Gpu& gpu = *bench_.gpu();
     const auto& [replay, witness, plan] = *task.subject;
-    void* const module = gpu.loadModule(compiled.binary);
+    void* const module = gpu.loadModule(*compiled.binary);
     GpuRunner runner(replay, gpu, module, bench_.scratch());
     json::Object result =
         task.kind == TaskKind::Chain
@@ -112,7 +115,7 @@ class Worker {
                           options_.seed);
     };
     LoadedKernel kernel = load(sources.front());
-    if (!bench_.memory().failure().empty()) return skippedFor(bench_.memory().failure());
+    if (const auto& failure = bench_.memory().failure()) return skippedFor(*failure);
     const std::vector<std::string>& leftOut = bench_.compiled(sources.front()).leftOut;
     if (task.kind != TaskKind::KernelCost) {
       const bool isRepair = task.kind == TaskKind::RepairedKernel;
@@ -153,13 +156,15 @@ llvm::Expected<TaskResults> runTasks(std::span<const Task> tasks, const ProbeOpt
         return job == 0 ? json::Object{{"no_gpu", worker->noGpuBecause()}}
                         : worker->run(job - 1, watchdog);
       });
-  TaskResults results{.noGpuBecause = outcomes[0].failure + textAt(outcomes[0].value, "no_gpu")};
-  if (options.device == DeviceChoice::Gpu && !results.noGpuBecause.empty())
-    return llvm::createStringError("no GPU can be used: " + results.noGpuBecause);
+  TaskResults results{.noGpuBecause = outcomes[0].failure};
+  if (const auto reason = outcomes[0].value.getString("no_gpu"))
+    results.noGpuBecause = reason->str();
+  if (options.device == DeviceChoice::Gpu && results.noGpuBecause)
+    return llvm::createStringError("no GPU can be used: " + *results.noGpuBecause);
   for (TaskResult& outcome : llvm::drop_begin(outcomes))
-    results.results.push_back(outcome.failure.empty()
-                                  ? std::move(outcome.value)
-                                  : skippedFor("the probe gave no result: " + outcome.failure));
+    results.results.push_back(outcome.failure
+                                  ? skippedFor("the probe gave no result: " + *outcome.failure)
+                                  : std::move(outcome.value));
   return results;
 }
 

@@ -27,7 +27,7 @@ struct Task {
 
 struct TaskResults {
   std::vector<llvm::json::Object> results;  ///< One for each task.
-  std::string noGpuBecause;                 ///< Empty if they ran on a GPU.
+  std::optional<std::string> noGpuBecause;  ///< None if they ran on a GPU.
 };
 
 /// Runs each task in isolation from the others' faults. Fails only if the GPU that `options`

@@ -98,9 +98,9 @@ void writeEntryPlans(const Report& report, const EntryResults& entries, llvm::ra
   size_t prepared = 0;
   for (const auto [finding, entry] : llvm::zip(report.findings, entries.results)) {
     writePlace(finding.site, out);
-    prepared += !entry.name.empty();
-    out << printable(entry.name.empty() ? "no entry point: " + textAt(entry.plan, "unavailable")
-                                        : "prepared a call of " + entry.name)
+    prepared += entry.name.has_value();
+    out << printable(entry.name ? "prepared a call of " + *entry.name
+                                : "no entry point: " + textAt(entry.plan, "unavailable"))
         << '\n';
   }
   out << "prepared " << counted(prepared, "entry point") << " for "
@@ -111,14 +111,14 @@ void writePlans(const Bundle& bundle, llvm::raw_ostream& out) {
   size_t prepared = 0;
   for (const auto [finding, plan] : llvm::zip(bundle.report.findings, bundle.kernels)) {
     writePlace(finding.site, out);
-    if (!plan.original.unavailableBecause.empty()) {
-      out << "generated probe only: " << printable(plan.original.unavailableBecause) << '\n';
+    if (plan.original.unavailableBecause) {
+      out << "generated probe only: " << printable(*plan.original.unavailableBecause) << '\n';
       continue;
     }
     ++prepared;
-    const std::string& missing = plan.repaired.unavailableBecause;
+    const std::optional<std::string>& missing = plan.repaired.unavailableBecause;
     out << "prepared " << printable(plan.original.name) << "\n  "
-        << printable(missing.empty() ? "repaired: " + plan.repaired.name : "no repair: " + missing)
+        << printable(missing ? "no repair: " + *missing : "repaired: " + plan.repaired.name)
         << '\n';
   }
   out << "prepared " << counted(prepared, "real kernel") << " for "

@@ -6,7 +6,10 @@
 namespace widthlint::probing {
 
 Workbench::Workbench(DeviceChoice choice) {
-  noGpuBecause_ = choice == DeviceChoice::Cpu ? "--device is cpu" : llvm::toString(openGpu());
+  if (choice == DeviceChoice::Cpu)
+    noGpuBecause_ = "--device is cpu";
+  else if (llvm::Error error = openGpu())
+    noGpuBecause_ = llvm::toString(std::move(error));
   if (!gpu_)
     facts_ =
         llvm::json::Object{{"device_name", "cpu"}, {"compiler", "none: the chain is interpreted"}};

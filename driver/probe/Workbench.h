@@ -18,7 +18,7 @@ class Workbench {
   explicit Workbench(DeviceChoice choice);
 
   Gpu* gpu() const { return gpu_.get(); }
-  const std::string& noGpuBecause() const { return noGpuBecause_; }
+  const std::optional<std::string>& noGpuBecause() const { return noGpuBecause_; }
   Memory& memory() { return gpu_ ? static_cast<Memory&>(*gpu_) : host_; }
   /// The device, its software, and the memory taken so far.
   llvm::json::Object provenance();
@@ -40,7 +40,7 @@ class Workbench {
   HostMemory host_;
   std::unique_ptr<Gpu> gpu_;
   std::optional<Nvrtc> nvrtc_;
-  std::string noGpuBecause_;
+  std::optional<std::string> noGpuBecause_;
   llvm::json::Object facts_;
   std::map<CudaSource, std::shared_future<Compiled>> compiled_;
   llvm::DefaultThreadPool compilers_;

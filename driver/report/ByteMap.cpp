@@ -8,6 +8,7 @@
 namespace widthlint {
 namespace {
 
+// About one screen. The displaced fields come after the first disagreement.
 constexpr size_t kLinesBefore = 8;
 constexpr size_t kLinesAfter = 24;
 

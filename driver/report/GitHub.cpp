@@ -26,8 +26,8 @@ std::string escaped(std::string_view text, llvm::StringRef special) {
 }
 
 llvm::StringRef commandFor(Level level) {
-  constexpr llvm::StringLiteral kCommands[] = {"notice", "warning", "error"};
-  return kCommands[static_cast<size_t>(level)];
+  if (level == Level::High) return "error";
+  return level == Level::Medium ? "warning" : "notice";
 }
 
 std::string annotationText(const ReportedFinding& finding) {

@@ -9,8 +9,8 @@ namespace widthlint {
 namespace {
 
 llvm::StringRef severityOf(Level level) {
-  constexpr llvm::StringLiteral kSeverities[] = {"minor", "major", "critical"};
-  return kSeverities[static_cast<size_t>(level)];
+  if (level == Level::High) return "critical";
+  return level == Level::Medium ? "major" : "minor";
 }
 
 }  // namespace

@@ -24,7 +24,9 @@ llvm::json::Value optionalText(const std::string& text) {
   return text.empty() ? llvm::json::Value(false) : llvm::json::Value(validUtf8(text));
 }
 
+/// The findings that are unfolded when the page opens: about one screen.
 constexpr size_t kOpenAtFirst = 3;
+/// For each part of a source line, since generated code has lines of megabytes.
 constexpr size_t kContextBytes = 160;
 
 /// The site's line in three parts, the middle one being the site.

@@ -5,6 +5,7 @@
 namespace widthlint {
 namespace {
 
+/// LLVM's parser recurses. No file that widthlint writes nests a quarter as deep.
 constexpr int kMostDepth = 64;
 
 bool isNestedTooDeep(llvm::StringRef text) {

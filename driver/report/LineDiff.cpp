@@ -10,7 +10,7 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr size_t kContextLines = 3;
+constexpr size_t kContextLines = 3;  // As in `diff -u`.
 
 std::vector<StringRef> linesOf(StringRef text) {
   std::vector<StringRef> lines;

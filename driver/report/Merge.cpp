@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "driver/report/CoverageLoss.h"
 #include "driver/report/JointFixes.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -114,7 +115,8 @@ void mergeSuppressions(Report& report) {
 /// A file that several reports cover keeps its worst status.
 void mergeFiles(std::vector<FileStatus>& files) {
   std::ranges::sort(files, [](const FileStatus& a, const FileStatus& b) {
-    return std::tuple(a.path, b.status(), a.reason()) < std::tuple(b.path, a.status(), b.reason());
+    return std::tuple(a.path, lossOf(b.status()), a.reason()) <
+           std::tuple(b.path, lossOf(a.status()), b.reason());
   });
   files.erase(std::ranges::unique(files, {}, &FileStatus::path).begin(), files.end());
 }

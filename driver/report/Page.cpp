@@ -14,25 +14,26 @@ std::span<const EmbeddedFile> htmlFiles();
 
 namespace {
 
-std::string asset(std::string_view name) {
+std::optional<std::string> asset(std::string_view name) {
   const auto found = std::ranges::find(htmlFiles(), name, &EmbeddedFile::name);
-  return found == htmlFiles().end() ? "" : std::string(found->content);
+  if (found == htmlFiles().end()) return std::nullopt;
+  return std::string(found->content);
 }
 
 }  // namespace
 
 void writePage(const std::string& name, const std::string& root, llvm::json::Object view,
                llvm::raw_ostream& out) {
-  const std::string script = asset(name + ".js");
+  const std::string script = asset(name + ".js").value_or("");
   view["project"] = validUtf8(llvm::sys::path::filename(root));
-  view["style"] = asset("page.css") + asset(name + ".css");
+  view["style"] = *asset("page.css") + *asset(name + ".css");
   view["script"] = script;
   view["scriptDigest"] =
       llvm::encodeBase64(llvm::SHA256::hash(llvm::arrayRefFromStringRef(script)));
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::mustache::MustacheContext context(allocator, saver);
-  const std::string page = asset(name + ".mustache");
+  const std::string page = *asset(name + ".mustache");
   llvm::mustache::Template(page, context).render(std::move(view), out);
 }
 

@@ -35,8 +35,8 @@ Object message(std::string_view text) {
 }
 
 llvm::StringRef sarifLevel(Level level) {
-  constexpr llvm::StringLiteral kNames[] = {"note", "warning", "error"};
-  return kNames[static_cast<size_t>(level)];
+  if (level == Level::High) return "error";
+  return level == Level::Medium ? "warning" : "note";
 }
 
 /// A source file in SARIF's terms, where columns count characters rather than bytes.

@@ -10,6 +10,7 @@ namespace widthlint {
 namespace {
 
 constexpr size_t kTabWidth = 8;
+// A longer line would wrap in a wide terminal, and part from its marks.
 constexpr size_t kMostBytes = 160;
 constexpr size_t kBytesBeforeMark = 40;
 

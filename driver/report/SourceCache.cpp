@@ -29,6 +29,7 @@ std::optional<std::string_view> SourceCache::line(const std::string& path, unsig
 
 std::optional<SourceCache::Edited> SourceCache::nearestEdited(const Site& site,
                                                               std::vector<Edit> edits) {
+  // So that the edited line fits one line of a report.
   constexpr size_t kMostBytes = 100;
   constexpr size_t kBytesBeforeEdit = 30;
   const File& file = read(site.file);

@@ -19,6 +19,10 @@ void addFiles(const std::vector<ReportedFinding>& findings, std::set<std::string
 
 }  // namespace
 
+std::string sha256Of(std::string_view bytes) {
+  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
+}
+
 std::set<std::string> filesNamedByFindings(const Report& report) {
   std::set<std::string> files;
   addFiles(report.findings, files);
@@ -32,8 +36,7 @@ void recordSources(Report& report) {
     if (report.sources.contains(path)) continue;
     const auto buffer = sourceFileSystem()->getBufferForFile(absolutePath(path, report.root));
     if (!buffer) continue;
-    const auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef((*buffer)->getBuffer()));
-    report.sources[path] = llvm::toHex(hash, /*LowerCase=*/true);
+    report.sources[path] = sha256Of((*buffer)->getBuffer());
   }
 }
 

@@ -6,6 +6,9 @@
 
 namespace widthlint {
 
+/// In hexadecimal.
+std::string sha256Of(std::string_view bytes);
+
 std::set<std::string> filesNamedByFindings(const Report& report);
 
 /// Fills `report.sources` from the files as they are now.

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "driver/report/CoverageLoss.h"
 #include "driver/report/Describe.h"
 #include "driver/report/Styled.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,6 +16,7 @@ constexpr size_t kMostFiles = 4;
 constexpr size_t kMostReasons = 3;
 constexpr size_t kMostFirstFailures = 3;
 constexpr size_t kMostBytesOfReason = 200;
+/// Fewer are as quickly repaired as recorded.
 constexpr size_t kFindingsWorthABaseline = 10;
 constexpr std::array kLevels{Level::High, Level::Medium, Level::Low};
 
@@ -94,8 +96,8 @@ void writeGaps(const Report& report, llvm::raw_ostream& out) {
   }
   auto gaps = llvm::to_vector_of<Cause>(llvm::make_second_range(byCause));
   std::ranges::sort(gaps, [](const Cause& a, const Cause& b) {
-    return std::tuple(b.first->status(), b.kernels, b.files, a.first->path) <
-           std::tuple(a.first->status(), a.kernels, a.files, b.first->path);
+    return std::tuple(lossOf(b.first->status()), b.kernels, b.files, a.first->path) <
+           std::tuple(lossOf(a.first->status()), a.kernels, a.files, b.first->path);
   });
 
   for (const Cause& gap : llvm::ArrayRef(gaps).take_front(kMostReasons)) {

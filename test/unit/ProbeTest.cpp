@@ -122,7 +122,7 @@ TEST(ProbeTest, NoSeedHidesTheBug) {
   SparseBuffer buffer(memory);
   for (uint64_t seed = 0; seed < 2000; ++seed) {
     const Accesses accesses = performAccesses(runner, buffer, Variant::Written, kWitness, 1, seed);
-    ASSERT_EQ(accesses.flaw, "");
+    ASSERT_EQ(accesses.flaw, std::nullopt);
     ASSERT_NE(accesses.narrow.loaded, accesses.wide.loaded) << seed;
   }
 }
@@ -156,8 +156,8 @@ TEST(ProbeTest, ACrashOrAHangCostsOnlyItsOwnTask) {
     return llvm::json::Object{{"index", index}};
   });
   EXPECT_EQ(results[0].value.getInteger("index"), 0);
-  EXPECT_THAT(results[1].failure, HasSubstr("crashed"));
-  EXPECT_THAT(results[2].failure, HasSubstr("stopped"));
+  EXPECT_THAT(results[1].failure, testing::Optional(HasSubstr("crashed")));
+  EXPECT_THAT(results[2].failure, testing::Optional(HasSubstr("stopped")));
   EXPECT_EQ(results[3].value.getInteger("index"), 3);
 }
 

@@ -41,19 +41,22 @@ int runClangd(std::string program, Words arguments) {
 }
 
 int run(const char* name, const Words& arguments) {
-  const std::string_view part = arguments.empty() ? "" : std::string_view(arguments.front());
-  if (part == kWorkerPart) return runWorker();
-  if (part == kClangdPart) return runClangd(name, {arguments.begin() + 1, arguments.end()});
+  const auto isPart = [&](std::string_view part) {
+    return !arguments.empty() && arguments.front() == part;
+  };
+  if (isPart(kWorkerPart)) return runWorker();
+  if (isPart(kClangdPart)) return runClangd(name, {arguments.begin() + 1, arguments.end()});
   for (const llvm::StringRef option : kStandaloneOptions) {
     if (valueOf(option, arguments)) return runClangd(name, arguments);
   }
-  // If the folder does not exist, this stays empty, and the usual search applies, as in clangd.
-  llvm::SmallString<256> buildFolder;
-  if (const auto folder = valueOf("compile-commands-dir", arguments);
-      folder && llvm::sys::fs::real_path(*folder, buildFolder))
-    buildFolder.clear();
+  // If the folder does not exist, the usual search applies, as in clangd.
+  std::optional<std::string> buildFolder;
+  llvm::SmallString<256> real;
+  if (const auto named = valueOf("compile-commands-dir", arguments);
+      named && !llvm::sys::fs::real_path(*named, real))
+    buildFolder = std::string(real);
   relay(llvm::sys::fs::getMainExecutable(name, reinterpret_cast<void*>(&runWorker)), arguments,
-        std::string(buildFolder));
+        buildFolder);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ namespace json = llvm::json;
 constexpr llvm::StringLiteral kVersionKey = "widthlint_baseline";
 constexpr llvm::StringLiteral kReleaseKey = "written_by";
 constexpr llvm::StringLiteral kRelease = "widthlint " WIDTHLINT_VERSION;
+/// About half a million findings. A larger file is no baseline.
 constexpr uint64_t kMostMebibytes = 256;
 
 bool readLimit(const json::Value& value, KnownLimit& limit, json::Path path) {
@@ -50,7 +51,7 @@ bool readEntry(const json::Value& value, KnownFinding& entry, json::Path path) {
       !object.mapOptional("steps", entry.steps))
     return false;
   if (const json::Value* limit = value.getAsObject()->get("limit");
-      limit && !readLimit(*limit, entry.limit, path.field("limit")))
+      limit && !readLimit(*limit, entry.limit.emplace(), path.field("limit")))
     return false;
   for (std::string& step : entry.steps) step = fromJsonText(step);
   for (std::string* text : {&entry.file, &entry.function, &entry.code}) *text = fromJsonText(*text);
@@ -75,7 +76,7 @@ void writeEntry(const KnownFinding& entry, llvm::raw_ostream& out) {
     out << ", \"steps\": "
         << json::Value(json::Array(llvm::map_range(
                entry.steps, [](const std::string& step) { return toJsonText(step); })));
-  if (!entry.limit.grows.empty()) out << ", \"limit\": " << toJson(entry.limit);
+  if (entry.limit) out << ", \"limit\": " << toJson(*entry.limit);
   out << '}';
 }
 

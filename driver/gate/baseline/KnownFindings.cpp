@@ -12,17 +12,18 @@
 namespace widthlint {
 namespace {
 
+/// A longer step is a whole statement or block, whose other lines say nothing of the fault.
 constexpr unsigned kMostLinesOfStep = 8;
 
 /// Only calls of one entry at the same other sizes can be compared. An offset that moves by a few
 /// elements moves the limit too, so a tenth must be lost.
 bool hasFallen(const KnownLimit& now, const KnownLimit& old) {
-  return !now.grows.empty() && now.grows == old.grows && now.entry == old.entry &&
+  return now.grows == old.grows && now.entry == old.entry &&
          std::ranges::includes(now.sizes, old.sizes) &&
          now.firstFailing * 10 <= old.firstFailing * 9;
 }
 
-/// What is ordinary for a size goes by its name, so a new name can move a limit.
+/// A size's ordinary value depends on its name, so renaming it can move a limit.
 bool keepsNames(const KnownFinding& now, const KnownFinding& old) {
   const std::vector<std::string> names = StepShape(llvm::join(now.steps, " ")).operands;
   return llvm::all_of(StepShape(llvm::join(old.steps, " ")).operands, [&](const std::string& name) {
@@ -30,8 +31,8 @@ bool keepsNames(const KnownFinding& now, const KnownFinding& old) {
   });
 }
 
-KnownLimit limitOf(const Finding& finding, FunctionSpans& spans) {
-  if (!finding.breaksAt || finding.breaksAt->grows.empty()) return {};
+std::optional<KnownLimit> limitOf(const Finding& finding, FunctionSpans& spans) {
+  if (!finding.breaksAt || finding.breaksAt->grows.empty()) return std::nullopt;
   const Site& entry = finding.entry;
   std::vector<std::string_view> names;
   for (unsigned line = entry.line; names.empty() && line <= std::max(entry.line, entry.endLine);
@@ -39,8 +40,8 @@ KnownLimit limitOf(const Finding& finding, FunctionSpans& spans) {
     names = spans.namesAround(entry.file, line);
   std::erase_if(names,
                 [](std::string_view name) { return name == "template" || name.starts_with("__"); });
-  return {llvm::join(names, " "), finding.breaksAt->grows, finding.breaksAt->firstFailing,
-          finding.breaksAt->sizes};
+  return KnownLimit{llvm::join(names, " "), finding.breaksAt->grows, finding.breaksAt->firstFailing,
+                    finding.breaksAt->sizes};
 }
 
 class Matcher {
@@ -72,17 +73,18 @@ class Matcher {
 
     Recognition result;
     for (const auto [index, ancestors] : llvm::enumerate(ancestry_)) {
-      const KnownLimit& limit = current_[index].limit;
+      const std::optional<KnownLimit>& limit = current_[index].limit;
       const bool isWorse =
           !ancestors.empty() && llvm::all_of(ancestors, [&](const KnownFinding* entry) {
-            // Which of a group's unchanged faults speaks for it goes by estimates of their memory.
+            // A finding stands at its group's cheapest fault. That is an estimate, and may pick
+            // another unchanged line, whose limit cannot be compared.
             const bool isComparable = entry->code == current_[index].code ||
                                       (touched ? touched->contains(report_.findings[index].site)
                                                : entry->fingerprint != current_[index].fingerprint);
-            return isComparable && !entry->isFromOtherRelease && hasFallen(limit, entry->limit) &&
-                   keepsNames(current_[index], *entry);
+            return isComparable && !entry->isFromOtherRelease && limit && entry->limit &&
+                   hasFallen(*limit, *entry->limit) && keepsNames(current_[index], *entry);
           });
-      if (isWorse) result.fallenFrom[index] = ancestors.front()->limit.firstFailing;
+      if (isWorse) result.fallenFrom[index] = ancestors.front()->limit->firstFailing;
       result.isKnown.push_back(!ancestors.empty() && !isWorse);
     }
     result.repaired = llvm::count_if(

@@ -7,7 +7,7 @@ namespace widthlint {
 /// The first failing size of a call of `entry`.
 struct KnownLimit {
   std::string entry;
-  std::string grows;  ///< Empty if there is no such size.
+  std::string grows;
   Int firstFailing = 0;
   std::map<std::string, Int> sizes;
 
@@ -26,7 +26,7 @@ struct KnownFinding {
   /// Another release may have given the same bug another line, check, level and fingerprint.
   bool isFromOtherRelease = false;
   std::vector<std::string> steps;  ///< The text of the narrow ones.
-  KnownLimit limit;
+  std::optional<KnownLimit> limit;
 
   friend auto operator<=>(const KnownFinding&, const KnownFinding&) = default;
 };

@@ -42,6 +42,7 @@ bool isEditOf(const StepShape& now, const StepShape& old, const std::set<std::st
                              StringRef(now.operators).contains(old.operators);
   const size_t alike = kept + (sameOperators ? std::min(gone, unmatched.size()) : 0);
   const size_t size = std::min(now.operands.size(), old.operands.size());
+  // Two thirds, so that `a * b + c` may have one operand replaced, and `a * b` none.
   return alike > 0 && 3 * alike >= 2 * size;
 }
 

@@ -8,8 +8,8 @@
 
 namespace widthlint {
 
-/// The functions that their callers vouch for, among those of `symbols` and their callees. A symbol
-/// without a slash is a name that Python calls.
+/// The functions that are judged by their callers, among those of `symbols` and their callees. A
+/// symbol without a slash is a name that Python calls.
 std::vector<Site> vouchedCallees(const std::set<std::string>& symbols, LinkedProject& project);
 
 }  // namespace widthlint

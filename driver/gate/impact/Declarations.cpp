@@ -38,9 +38,9 @@ class Splitter {
     isConfused_ |= depth_ != 0;
     finish();
     for (Declaration& declaration : found_)
-      if (isConfused_ && !declaration.isMacro && declaration.source.empty()) {
+      if (isConfused_ && !declaration.isMacro && !declaration.source) {
         declaration.isOpaque = declaration.hasCode = true;
-        declaration.expands = {};
+        declaration.expands.reset();
       }
     return std::move(found_);
   }
@@ -235,12 +235,12 @@ class Splitter {
         spelled.drop_front().take_until([](char c) { return c == '"' || c == '>'; });
     if (line[2].isName) addTokens(line, include);
     include.isOpaque = line[2].isName;
-    include.source = line[2].isName ? "*" : header.str();
+    include.source = (line[2].isName ? StringRef(kAnyHeader) : header).str();
     if (include.isInner) {
       pending_.uses.push_back(nameOfHeader(header));
       pending_.isOpaque |= include.isOpaque;
     }
-    if (!include.source.empty()) add(std::move(include));
+    if (line[2].isName || !header.empty()) add(std::move(include));
   }
 
   std::vector<Declaration> found_;

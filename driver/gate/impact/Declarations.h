@@ -13,23 +13,26 @@
 
 namespace widthlint {
 
+/// The `source` of an `#include` whose header a macro gives.
+inline constexpr llvm::StringLiteral kAnyHeader = "*";
+
 struct Declaration {
   LineRange lines;
   /// Of its tokens, the namespaces and conditions around it, and the comments that widthlint reads.
   size_t hash = 0;
   std::vector<llvm::StringRef> defines;
-  std::vector<llvm::StringRef> uses;  ///< With numbers, and the first word of each string.
-  bool isOpaque = false;              ///< It may define any name.
-  bool hasCode = false;               ///< It may define, instantiate or store a function.
-  llvm::StringRef expands;            ///< The macro whose use is all that makes it opaque.
+  std::vector<llvm::StringRef> uses;       ///< With numbers, and the first word of each string.
+  bool isOpaque = false;                   ///< It may define any name.
+  bool hasCode = false;                    ///< It may define, instantiate or store a function.
+  std::optional<llvm::StringRef> expands;  ///< The macro whose use is all that makes it opaque.
   /// For a macro: what its body would define, with "*" for any parameter. None if that may be
   /// anything.
   std::optional<std::vector<llvm::StringRef>> definesWhenUsed;
   bool isMacro = false;
   bool pastes = false;  ///< A macro with `##`.
-  /// The header of an `#include`, which is "*" if a macro gives it; or a Python module, with the
+  /// The header of an `#include`, or the module of a Python import, with the
   /// name that is taken from it in `uses`, or none for the module itself.
-  std::string source;
+  std::optional<std::string> source;
   bool isQuoted = false;
   bool isInner = false;  ///< An `#include` within another declaration, which uses its `source`.
 };

@@ -116,17 +116,18 @@ void Impact::findMoves() {
   }
 }
 
-std::string Impact::earlierPathOf(const std::string& path) const {
+std::optional<std::string> Impact::earlierPathOf(const std::string& path) const {
   if (const auto move = moves_.find(path); move != moves_.end()) return move->second;
-  return scans_.at(Side::Before, path) ? path : "";
+  return scans_.at(Side::Before, path) ? std::optional(path) : std::nullopt;
 }
 
 /// All besides the sources that decides a file's findings.
-llvm::Expected<std::string> Impact::settingsOf(Side side, const std::string& path,
+llvm::Expected<std::string> Impact::settingsOf(Side side, const std::optional<std::string>& file,
                                                Analyses& analyses,
                                                std::vector<std::string>& forcedIncludes) {
-  const auto source = sides_[side].sources.find(path);
+  const auto source = file ? sides_[side].sources.find(*file) : sides_[side].sources.end();
   if (source == sides_[side].sources.end()) return "absent";
+  const std::string& path = *file;
   const SourceTree::Use use(scans_.trees()[side]);
   auto configuration = sides_[side].configurations(path);
   if (!configuration) return configuration.takeError();
@@ -147,9 +148,9 @@ llvm::Error Impact::compareSettings() {
   for (const std::string& path : sides_.after.judged) {
     const auto move = moves_.find(path);
     const std::string& earlier = move == moves_.end() ? path : move->second;
-    units.push_back({{unpaired.erase(earlier) ? earlier : "", path}});
+    units.push_back({{unpaired.erase(earlier) ? std::optional(earlier) : std::nullopt, path}});
   }
-  for (const std::string& path : unpaired) units.push_back({{path, ""}});
+  for (const std::string& path : unpaired) units.push_back({{path, std::nullopt}});
 
   Analyses before(options_, sides_.before.configurations);
   Analyses after(options_, sides_.after.configurations);
@@ -161,10 +162,13 @@ llvm::Error Impact::compareSettings() {
                            .moveInto(settings[side]))
         return error;
     unit.isWhole = settings.before != settings.after;
-    if (!isPythonFile(unit.path.before) && !isPythonFile(unit.path.after))
+    // A file is only ever paired with one of the same extension.
+    if (!isPythonFile(unit.path.after ? *unit.path.after : *unit.path.before)) {
       units_.push_back(std::move(unit));
-    else if (unit.isWhole)
-      modules_.insert({unit.path.before, unit.path.after});
+      continue;
+    }
+    for (const Side side : kSides)
+      if (unit.isWhole && unit.path[side]) modules_.insert(*unit.path[side]);
   }
   return llvm::Error::success();
 }
@@ -198,17 +202,17 @@ Impact::Parts Impact::parts(Side side) {
 }
 
 void Impact::addLine(const std::string& path, unsigned line) {
-  if (isPythonFile(path))
-    modules_.insert(earlierPathOf(path));
-  else
+  if (!isPythonFile(path))
     reach().addLine(Side::After, path, line);
+  else if (const std::optional<std::string> earlier = earlierPathOf(path))
+    modules_.insert(*earlier);
 }
 
 llvm::Expected<LinkFacts> Impact::factsOf(Side side, const Parts& parts) {
   const SourceTree::Use use(scans_.trees()[side]);
   Revision& revision = sides_[side];
   ProjectOptions options = options_;
-  options.parts = onlyProper(parts);
+  options.parts = withoutWholeFiles(parts);
   Analyses analyses(options, revision.configurations);
   LinkFacts facts;
   for (const bool areContext : {false, true}) {
@@ -270,7 +274,7 @@ void Impact::link(Side side, const Parts& parts, llvm::function_ref<void(LinkedP
   const SourceTree::Use use(scans_.trees()[side]);
   ProjectOptions options = options_;
   options.paths = {top_};
-  options.parts = onlyProper(parts);
+  options.parts = withoutWholeFiles(parts);
   Revision& revision = sides_[side];
   LinkedProject::Sources sources;
   for (const auto& [path, source] : revision.sources) {
@@ -312,7 +316,7 @@ llvm::Error Impact::find() {
   return followLinks();
 }
 
-Impact::Parts onlyProper(Impact::Parts parts) {
+Impact::Parts withoutWholeFiles(Impact::Parts parts) {
   std::erase_if(parts, [](const auto& entry) { return entry.second.isWhole(); });
   return parts;
 }

@@ -28,8 +28,8 @@ class Impact {
   /// Takes in the code at a line of the later side, so that the earlier side shows its old faults.
   void addLine(const std::string& path, unsigned line);
 
-  /// Where the file was. Empty for a new one.
-  std::string earlierPathOf(const std::string& path) const;
+  /// Where the file was. Nothing for a new one.
+  std::optional<std::string> earlierPathOf(const std::string& path) const;
 
  private:
   struct Revision {
@@ -41,7 +41,8 @@ class Impact {
   bool mayAffectAnything();
   llvm::Error discover(Side side);
   void findMoves();
-  llvm::Expected<std::string> settingsOf(Side side, const std::string& path, Analyses& analyses,
+  llvm::Expected<std::string> settingsOf(Side side, const std::optional<std::string>& path,
+                                         Analyses& analyses,
                                          std::vector<std::string>& forcedIncludes);
   llvm::Error compareSettings();
   void addModules();
@@ -62,7 +63,7 @@ class Impact {
   std::set<std::string> plainModules_;  ///< Those that matter only as callers.
 };
 
-/// Without the files that are judged whole, as `ProjectOptions::parts` takes them.
-Impact::Parts onlyProper(Impact::Parts parts);
+/// `ProjectOptions::parts` lists only the files that are judged in part.
+Impact::Parts withoutWholeFiles(Impact::Parts parts);
 
 }  // namespace widthlint

@@ -24,10 +24,10 @@ struct Import {
 
   Import(const std::string& path, const Declaration& import)
       : importer(path), declaration(&import) {
-    const StringRef name = StringRef(import.source).ltrim('.');
-    StringRef folder = name.size() == import.source.size() ? "" : StringRef(path);
-    for (size_t dots = import.source.size() - name.size(); dots > 0; --dots)
-      folder = parent_path(folder);
+    const StringRef source = *import.source;
+    const StringRef name = source.ltrim('.');
+    StringRef folder = name.size() == source.size() ? "" : StringRef(path);
+    for (size_t dots = source.size() - name.size(); dots > 0; --dots) folder = parent_path(folder);
     std::string tail = name.empty() ? "" : "/" + name.str();
     std::ranges::replace(tail, '.', '/');
     module = folder.str() + tail;
@@ -53,7 +53,7 @@ class Closure {
     for (const std::string& path : files)
       if (const Scan* scan = scans.at(side, path))
         for (const Declaration& declaration : scan->declarations)
-          if (!declaration.source.empty()) imports_.emplace_back(path, declaration);
+          if (declaration.source) imports_.emplace_back(path, declaration);
   }
 
   void add(const std::string& path, const Declaration& declaration) {
@@ -69,7 +69,7 @@ class Closure {
       const auto [path, name] = open_.pop_back_val();
       if (const Scan* scan = scans_.at(side_, path))
         for (const Declaration& user : scan->declarations)
-          if (user.source.empty() && std::ranges::binary_search(user.uses, name)) add(path, user);
+          if (!user.source && std::ranges::binary_search(user.uses, name)) add(path, user);
       for (const auto& [import, isWhole] : importersOf(path))
         if (isWhole)
           addName(import->importer, name);

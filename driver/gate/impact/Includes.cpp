@@ -9,8 +9,8 @@ namespace widthlint {
 std::vector<const Scan*> Includes::named(llvm::StringRef header) {
   const SourceTree::Use use(scans_.trees()[side_]);
   std::vector<std::string> paths =
-      header == "*" ? project_.allFiles() : project_.filesNamed(nameOfHeader(header));
-  if (header == "*") std::erase_if(paths, std::not_fn(isHeaderFile));
+      header == kAnyHeader ? project_.allFiles() : project_.filesNamed(nameOfHeader(header));
+  if (header == kAnyHeader) std::erase_if(paths, std::not_fn(isHeaderFile));
   if (header.starts_with('/')) paths = {header.str()};
   std::vector<const Scan*> found;
   for (const std::string& path : paths)
@@ -19,19 +19,19 @@ std::vector<const Scan*> Includes::named(llvm::StringRef header) {
 }
 
 std::vector<const Scan*> Includes::targetsOf(const Declaration& include, const Scan& file) {
-  if (include.isQuoted && !include.source.starts_with('/')) {
-    const std::string beside = llvm::sys::path::parent_path(file.path).str() + "/" + include.source;
+  if (include.isQuoted && !include.source->starts_with('/')) {
+    const std::string beside =
+        llvm::sys::path::parent_path(file.path).str() + "/" + *include.source;
     if (const Scan* scan = scans_.at(side_, beside); scan && scan != &file) return {scan};
   }
-  return named(include.source);
+  return named(*include.source);
 }
 
 const std::vector<const Scan*>& Includes::includedBy(const Scan& file) {
   const auto [entry, isNew] = edges_.try_emplace(&file);
   if (isNew)
     for (const Declaration& declaration : file.declarations)
-      if (!declaration.source.empty())
-        llvm::append_range(entry->second, targetsOf(declaration, file));
+      if (declaration.source) llvm::append_range(entry->second, targetsOf(declaration, file));
   return entry->second;
 }
 

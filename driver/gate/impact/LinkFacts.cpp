@@ -8,6 +8,10 @@ namespace {
 
 using llvm::hash_combine;
 
+// Uses of a symbol that have no arguments to hash. Any two different values would do.
+constexpr size_t kAddressTaken = 1;
+constexpr size_t kUnknownCall = 2;
+
 size_t hashOf(Int number) {
   return hash_combine(static_cast<uint64_t>(number), static_cast<uint64_t>(number >> 64));
 }
@@ -129,7 +133,7 @@ std::set<Fact> sizesOf(const Program& program) {
 
 /// With the structs that it points to.
 size_t hashOf(const Layout& layout, const Boundaries& boundaries, int depth) {
-  constexpr int kDeepestPointer = 2;
+  constexpr int kDeepestPointer = 2;  // A struct may point to itself.
   size_t hash = layout.size;
   for (const Leaf& leaf : layout.leaves) {
     hash = hash_combine(hash, leaf.offset, leaf.size, leaf.kind, leaf.name);
@@ -159,11 +163,11 @@ void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest
   followed.insert(fragment.followed.begin(), fragment.followed.end());
   for (const Binding& binding : fragment.bindings)
     uses[binding.symbol].insert({llvm::hash_value(binding.name)});
-  for (const std::string& symbol : fragment.escapedSymbols) uses[symbol].insert({1});
+  for (const std::string& symbol : fragment.escapedSymbols) uses[symbol].insert({kAddressTaken});
   for (const Function& function : fragment.functions) {
     if (function.body.empty()) {
       // Too large to be carried, so it vouches for nothing.
-      for (const std::string& callee : function.callees) uses[callee].insert({2});
+      for (const std::string& callee : function.callees) uses[callee].insert({kUnknownCall});
       continue;
     }
     const Body body = decodeBody(function.body);

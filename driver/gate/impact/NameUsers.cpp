@@ -27,9 +27,10 @@ void NameUsers::findPasters() {
   }
 }
 
-/// Whether the name is a row of the macros' words and of at least one of the declaration's.
+/// Whether the name can be pasted together from the macros' words and at least one of the
+/// declaration's.
 bool NameUsers::mayPaste(const Declaration& declaration, StringRef name) const {
-  constexpr int kMostPieces = 4;
+  constexpr int kMostPieces = 4;  // The search is exponential in this.
   const auto splits = [&](const auto& self, StringRef rest, int pieces, bool hasOwn) -> bool {
     if (rest.empty()) return hasOwn && pieces > 1;
     for (size_t size = 1; size <= rest.size() && pieces < kMostPieces; ++size) {

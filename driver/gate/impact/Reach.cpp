@@ -25,7 +25,7 @@ Declarations withDependencies(const Scan& file, Declarations chosen) {
   std::vector<const Declaration*> open(chosen.begin(), chosen.end());
   for (const Declaration& declaration : file.declarations) {
     for (const StringRef name : declaration.defines) definitions[name].push_back(&declaration);
-    if (declaration.isOpaque || !declaration.source.empty()) chosen.insert(&declaration);
+    if (declaration.isOpaque || declaration.source) chosen.insert(&declaration);
   }
   while (!open.empty()) {
     const Declaration* user = open.back();
@@ -62,11 +62,11 @@ class Reach::Closure {
     isWhole_ |= declaration.isOpaque && !addExpansion(declaration, side);
     addName(nameOfHeader(home.path));
     for (const StringRef name : declaration.defines) addName(name);
-    if (declaration.source.empty()) return;
+    if (!declaration.source) return;
     // The header may now be read in other builds, or under other macros.
     for (const Scan* header : reach_.includes_[side]->targetsOf(declaration, home))
       for (const Declaration& inner : header->declarations)
-        if (inner.source.empty()) add(inner, *header, side);
+        if (!inner.source) add(inner, *header, side);
   }
 
   /// Nothing if all of the file is reached.
@@ -81,9 +81,9 @@ class Reach::Closure {
   /// Adds what the use of a macro defines. False if that is not known.
   bool addExpansion(const Declaration& use, Side side) {
     bool isKnown = false;
-    if (use.expands.empty()) return false;
-    for (const auto& [home, macro] : reach_.users_->of(use.expands)) {
-      if (!macro->isMacro || macro->defines.front() != use.expands || !file_.sees(side, home))
+    if (!use.expands) return false;
+    for (const auto& [home, macro] : reach_.users_->of(*use.expands)) {
+      if (!macro->isMacro || macro->defines.front() != *use.expands || !file_.sees(side, home))
         continue;
       if (!macro->definesWhenUsed) return false;
       isKnown = true;
@@ -112,7 +112,7 @@ Reach::Reach(Scans& scans, const std::string& top, const std::vector<Unit>& unit
   for (const Unit& unit : units) {
     File& file = files_.emplace_back(unit);
     for (const Side side : kSides) {
-      file.scan[side] = unit.path[side].empty() ? nullptr : scans.at(side, unit.path[side]);
+      file.scan[side] = unit.path[side] ? scans.at(side, *unit.path[side]) : nullptr;
       if (!file.scan[side]) continue;
       file.visible[side] =
           includes_[side]->visibleFrom(*file.scan[side], unit.forcedIncludes[side]);
@@ -124,11 +124,12 @@ Reach::Reach(Scans& scans, const std::string& top, const std::vector<Unit>& unit
   users_.emplace(all);
 }
 
-/// Of several headers with one name, the nearest is taken.
+/// Whether a file that moved may now include other headers: of several with one name, the nearest
+/// is taken.
 bool Reach::movesItsIncludes(const File& file) {
   return file.unit.path.before != file.unit.path.after &&
          llvm::any_of(file.scan.after->declarations, [&](const Declaration& declaration) {
-           return !declaration.source.empty() &&
+           return declaration.source &&
                   includes_.after->targetsOf(declaration, *file.scan.after).size() > 1;
          });
 }
@@ -143,12 +144,13 @@ void Reach::addDifferences(const File& file, Side side, Closure& closure) {
       while (!llvm::is_contained(llvm::make_pointer_range((*home)->declarations), declaration))
         ++home;
       // What a header that comes or goes includes is compared like any other file.
-      const bool comesWithFile = !declaration->source.empty() && !declaration->isOpaque &&
+      const bool comesWithFile = declaration->source && !declaration->isOpaque &&
                                  *home != file.scan[own] &&
                                  !file.sees(opposite(own), scans_.at(opposite(own), (*home)->path));
       if (!comesWithFile) closure.add(*declaration, **home, own);
     }
-    // A function's standing depends on who stores it, and on whether anything still calls it.
+    // Whether a function is an entry point depends on who takes its address, and on whether
+    // anything still calls it.
     const std::array<const Scan*, 1> self{file.scan[own]};
     const std::array<const Scan*, 1> other{file.scan[opposite(own)]};
     const std::vector<const Declaration*> others = declarationsNotIn(other, self);
@@ -189,8 +191,8 @@ std::optional<FilePart> Reach::partOf(const File& file, Side side) {
 Reach::Parts Reach::parts(Side side) {
   Parts parts;
   for (const File& file : files_) {
-    if (file.unit.path[side].empty()) continue;
-    if (std::optional<FilePart> part = partOf(file, side)) parts[file.unit.path[side]] = *part;
+    if (!file.unit.path[side]) continue;
+    if (std::optional<FilePart> part = partOf(file, side)) parts[*file.unit.path[side]] = *part;
   }
   return parts;
 }

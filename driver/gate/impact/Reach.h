@@ -12,9 +12,9 @@ namespace widthlint {
 
 class Reach {
  public:
-  /// One file that is analyzed by itself. A path is empty on the side that lacks it.
+  /// One file that is analyzed by itself. It has no path on the side that lacks it.
   struct Unit {
-    BySide<std::string> path;
+    BySide<std::optional<std::string>> path;
     BySide<std::vector<std::string>> forcedIncludes;
     bool isWhole = false;  ///< Something besides the sources has changed for it.
   };

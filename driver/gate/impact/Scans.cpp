@@ -41,8 +41,7 @@ void addContracts(Scan& scan, Tokens tokens) {
     if (contract.empty()) continue;
     const auto number = static_cast<unsigned>(index + 1);
     for (Declaration& declaration : scan.declarations) {
-      if (declaration.lines.last < number || declaration.isMacro || !declaration.source.empty())
-        continue;
+      if (declaration.lines.last < number || declaration.isMacro || declaration.source) continue;
       declaration.hash = hash_combine(declaration.hash, contract,
                                       tokensOn(tokens, {declaration.lines.first, number}).size());
       break;

@@ -61,7 +61,7 @@ std::string_view pattern(Op op, bool wrapping) {
     case Op::Select: return "$0 ? $1 : $2";
     case Op::Counter: return "$0 + u64($1) * $2";
   }
-  return "";
+  llvm_unreachable("every operation is listed");
 }
 
 std::string expression(const Value& node, size_t inputPosition, bool wrapping) {

@@ -5,6 +5,7 @@
 namespace widthlint::probing {
 namespace {
 
+/// The least, an odd one, and those around a warp.
 constexpr int kSmallSizes[] = {1, 7, 31, 32, 33};
 constexpr Int kLargestSetting = 1024;  // Up to here, a value may be a block size or a mode.
 
@@ -65,7 +66,7 @@ class Search {
         if (witness_[i] > keptUpTo) shape[i] = clamped(i, size);
       const std::optional<Inputs> last = lastElement(shape, size);
       if (!last) continue;
-      if (replay_.judge(*last) == Standing::Sound) return {control.name, last, ""};
+      if (replay_.judge(*last) == Standing::Sound) return {control.name, last};
       control.absentBecause = "the fault needs no large size";
     }
     return control;
@@ -103,7 +104,7 @@ class Search {
       if (replay_.input(i).kind == InputKind::Iteration) shape[i] = clamped(i, kInt32.max());
     Inputs last = lastElement(shape, kInt64.max(), /*keepTables=*/true).value_or(witness_);
     if (replay_.judge(last) == Standing::Faulty) return last;
-    // A size that was cut hides the elements beyond it, so those are sought in 64 bits.
+    // A size that was truncated hides the elements beyond it, so those are sought in 64 bits.
     const std::optional<Inputs> beyond = climb(shape, kInt64.max(), [&](const Inputs& at) {
       return !replay_.outOfRange(at) && replay_.guardsHold(replay_.run(Width::Wide, at)) &&
              !growsTable(at, shape);

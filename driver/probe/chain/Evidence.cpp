@@ -1,5 +1,6 @@
 #include "driver/probe/chain/Evidence.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace widthlint::probing {
@@ -52,24 +53,25 @@ json::Object namedInputs(const Replay& replay, const Inputs& inputs) {
   return named;
 }
 
-std::string describeOutOfRange(const Replay& replay, const Inputs& witness) {
+std::optional<std::string> describeOutOfRange(const Replay& replay, const Inputs& witness) {
   const std::optional<size_t> position = replay.outOfRange(witness);
-  if (!position) return "";
+  if (!position) return std::nullopt;
   const Value& input = replay.input(*position);
   return llvm::formatv("{0} cannot be {1}: it lies between {2} and {3}", input.name,
-                       toString(witness[*position]), toString(input.low), toString(input.high));
+                       toString(witness[*position]), toString(input.low), toString(input.high))
+      .str();
 }
 
 void ControlLog::agreed(const Control& control, Int value) {
   entries_.push_back(
       json::Object{{"name", control.name}, {"outcome", "agreed"}, {"value", toString(value)}});
-  agreed_ += (agreed_.empty() ? "" : ", ") + control.name;
+  agreed_.push_back(control.name);
 }
 
 void ControlLog::disagreed(const Control& control, const std::string& how) {
   entries_.push_back(
       json::Object{{"name", control.name}, {"outcome", "disagreed"}, {"reason", how}});
-  if (disagreement_.empty()) disagreement_ = "the control '" + control.name + "' failed: " + how;
+  if (!disagreement_) disagreement_ = "the control '" + control.name + "' failed: " + how;
 }
 
 void ControlLog::notRun(const Control& control, const std::string& reason) {
@@ -78,10 +80,11 @@ void ControlLog::notRun(const Control& control, const std::string& reason) {
 }
 
 void ControlLog::addTo(json::Object& evidence) && {
-  if (!disagreement_.empty())
-    evidence = inconclusiveFor(disagreement_);
+  if (disagreement_)
+    evidence = inconclusiveFor(*disagreement_);
   else
-    addNote(evidence, agreed_.empty() ? "no control could be run" : "controls agree: " + agreed_);
+    addNote(evidence, agreed_.empty() ? "no control could be run"
+                                      : "controls agree: " + llvm::join(agreed_, ", "));
   evidence["controls"] = std::move(entries_);
   evidence["repeats"] = kRepeats;
 }

@@ -29,7 +29,7 @@ void addNote(llvm::json::Object& evidence, const std::string& note);
 
 llvm::json::Object namedInputs(const Replay& replay, const Inputs& inputs);
 /// Why the witness is no input of the chain at all, or nothing.
-std::string describeOutOfRange(const Replay& replay, const Inputs& witness);
+std::optional<std::string> describeOutOfRange(const Replay& replay, const Inputs& witness);
 
 /// Keeps the outcomes of a probe's controls.
 class ControlLog {
@@ -43,8 +43,8 @@ class ControlLog {
 
  private:
   llvm::json::Array entries_;
-  std::string agreed_;
-  std::string disagreement_;
+  std::vector<std::string> agreed_;
+  std::optional<std::string> disagreement_;  ///< The first.
 };
 
 }  // namespace widthlint::probing

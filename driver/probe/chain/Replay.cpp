@@ -101,7 +101,7 @@ std::vector<ValueId> Replay::firstWrong(const Inputs& inputs) const {
 bool Replay::failsOnlyBySignedOverflow(const Inputs& inputs) const {
   const std::vector<ValueId> first = firstWrong(inputs);
   return !first.empty() && llvm::all_of(first, [&](ValueId id) {
-    // A type below int is promoted, and then cut, which is defined.
+    // A type below int is promoted, and then truncated, which is defined.
     return node(id).type.isSigned && node(id).type.bits >= kInt32.bits &&
            llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::Negate, Op::Counter},
                               node(id).op);

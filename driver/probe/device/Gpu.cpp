@@ -41,7 +41,7 @@ llvm::Expected<std::unique_ptr<Gpu>> Gpu::open() {
   for (void*& event : gpu->events_) gpu->call("cuEventCreate", &event, 0U);
   const AllocationProperties properties{.location = {.id = gpu->device_}};
   gpu->call("cuMemGetAllocationGranularity", &gpu->pageSize_, &properties, 0);
-  if (!gpu->failure().empty()) return llvm::createStringError(gpu->failure());
+  if (gpu->failure()) return llvm::createStringError(*gpu->failure());
   return gpu;
 }
 
@@ -74,7 +74,8 @@ std::string Gpu::driverVersion() {
   std::string cuda = llvm::formatv("CUDA {0}.{1}", version / 1000, version % 1000 / 10);
   // The driver's own version is the suffix of the file that libcuda.so.1 links to.
   llvm::SmallString<256> file;
-  if (llvm::sys::fs::real_path(driver_.fileOf("cuInit"), file)) return cuda;
+  const std::optional<std::string> link = driver_.fileOf("cuInit");
+  if (!link || llvm::sys::fs::real_path(*link, file)) return cuda;
   const llvm::StringRef release = file.str().rsplit(".so.").second;
   return release.contains('.') ? (release + " (" + cuda + ")").str() : cuda;
 }
@@ -176,23 +177,23 @@ unsigned Gpu::allowSharedBytes(void* function, unsigned bytes) {
 }
 
 int Gpu::enqueue(const GpuLaunch& launch) {
-  if (!failure().empty()) return 0;
+  if (failure()) return 0;
   return driver_.call("cuLaunchKernel", launch.function, launch.grid[0], launch.grid[1],
                       launch.grid[2], launch.block[0], launch.block[1], launch.block[2],
                       launch.sharedBytes, stream_, launch.arguments.data(), nullptr);
 }
 
 void Gpu::run(const GpuLaunch& launch) {
-  if (const std::string refusal = refusalOf(launch); !refusal.empty())
-    fail("the device refused the launch: " + refusal);
+  if (const std::optional<std::string> refusal = refusalOf(launch))
+    fail("the device refused the launch: " + *refusal);
 }
 
-std::string Gpu::refusalOf(const GpuLaunch& launch) {
+std::optional<std::string> Gpu::refusalOf(const GpuLaunch& launch) {
   if (const int status = enqueue(launch)) return errorName(status);
-  if (!failure().empty()) return "";
+  if (failure()) return std::nullopt;
   if (const int status = driver_.call("cuStreamSynchronize", stream_))
     fail("the kernel faulted: " + errorName(status));
-  return "";
+  return std::nullopt;
 }
 
 void* Gpu::record(const GpuLaunch& launch, unsigned count) {

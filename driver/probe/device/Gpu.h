@@ -58,7 +58,7 @@ class Gpu : public Memory {
   /// Launches and waits.
   void run(const GpuLaunch& launch);
   /// The same, but a refusal is no failure: returns its name, or nothing.
-  std::string refusalOf(const GpuLaunch& launch);
+  std::optional<std::string> refusalOf(const GpuLaunch& launch);
 
   /// A graph of `count` launches in a row.
   void* record(const GpuLaunch& launch, unsigned count);
@@ -70,7 +70,7 @@ class Gpu : public Memory {
 
   template <typename... Arguments>
   void call(const char* function, Arguments... arguments) {
-    if (failure().empty()) check(function, driver_.call(function, arguments...));
+    if (!failure()) check(function, driver_.call(function, arguments...));
   }
   void check(const char* function, int status);
   std::string errorName(int status) const;

@@ -37,24 +37,24 @@ Memory::Block HostMemory::create(uint64_t bytes) {
 }
 
 void HostMemory::map(uint64_t address, Block block, uint64_t bytes, uint64_t count) {
-  for (uint64_t i = 0; i < count && failure().empty(); ++i)
+  for (uint64_t i = 0; i < count && !failure(); ++i)
     check(mmap(pointerTo(address + i * bytes), bytes, PROT_READ | PROT_WRITE,
                MAP_SHARED | MAP_FIXED, static_cast<int>(block), 0) != MAP_FAILED,
           "mmap");
 }
 
 void HostMemory::unmap(uint64_t address, uint64_t bytes) {
-  if (!failure().empty()) return;
+  if (failure()) return;
   check(mmap(pointerTo(address), bytes, PROT_NONE, kUnbacked | MAP_FIXED, -1, 0) != MAP_FAILED,
         "mmap");
 }
 
 void HostMemory::read(uint64_t address, std::span<std::byte> into) {
-  if (failure().empty()) std::memcpy(into.data(), pointerTo(address), into.size());
+  if (!failure()) std::memcpy(into.data(), pointerTo(address), into.size());
 }
 
 void HostMemory::write(uint64_t address, std::span<const std::byte> from) {
-  if (failure().empty()) std::memcpy(pointerTo(address), from.data(), from.size());
+  if (!failure()) std::memcpy(pointerTo(address), from.data(), from.size());
 }
 
 }  // namespace widthlint::probing

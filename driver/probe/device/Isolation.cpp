@@ -18,7 +18,9 @@ namespace {
 
 namespace json = llvm::json;
 
+/// Ends a task that hangs before it has set a limit of its own.
 constexpr double kDefaultSeconds = 120;
+/// `poll` takes milliseconds in an `int`.
 constexpr double kLongestSeconds = 1e6;
 
 /// A message is a line of JSON: a number of seconds, or a task's result.
@@ -53,13 +55,14 @@ std::optional<double> collect(int pipe, std::vector<TaskResult>& results) {
       json::Value message = llvm::cantFail(json::parse(pending.substr(0, end)));
       pending.erase(0, end + 1);
       seconds = message.getAsNumber().value_or(kDefaultSeconds);
-      if (json::Object* result = message.getAsObject()) results.push_back({std::move(*result), ""});
+      if (json::Object* result = message.getAsObject()) results.push_back({std::move(*result)});
     }
   }
 }
 
 /// Returns why the child ended early, or nothing.
-std::string runChild(size_t count, IsolatedTask task, std::vector<TaskResult>& results) {
+std::optional<std::string> runChild(size_t count, IsolatedTask task,
+                                    std::vector<TaskResult>& results) {
   int ends[2];
   if (pipe(ends) != 0) return "no pipe could be made: " + llvm::sys::StrError();
   const size_t first = results.size();
@@ -73,10 +76,10 @@ std::string runChild(size_t count, IsolatedTask task, std::vector<TaskResult>& r
   if (overran) kill(child, SIGKILL);
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
-  if (overran) return llvm::formatv("it was stopped after {0:0.0} s", *overran);
+  if (overran) return llvm::formatv("it was stopped after {0:0.0} s", *overran).str();
   if (WIFSIGNALED(status)) return std::string("it crashed: ") + strsignal(WTERMSIG(status));
   if (WEXITSTATUS(status) != 0 || results.size() == first) return "its process ended early";
-  return "";
+  return std::nullopt;
 }
 
 }  // namespace
@@ -86,8 +89,8 @@ void Watchdog::allow(double seconds) const { send(pipe_, seconds); }
 std::vector<TaskResult> runIsolated(size_t count, IsolatedTask task) {
   std::vector<TaskResult> results;
   while (results.size() < count) {
-    std::string failure = runChild(count, task, results);
-    if (!failure.empty() && results.size() < count) results.push_back({{}, std::move(failure)});
+    std::optional<std::string> failure = runChild(count, task, results);
+    if (failure && results.size() < count) results.push_back({{}, std::move(failure)});
   }
   return results;
 }

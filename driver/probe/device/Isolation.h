@@ -25,7 +25,7 @@ class Watchdog {
 
 struct TaskResult {
   llvm::json::Object value;
-  std::string failure;  ///< How the task ended, if it gave no value.
+  std::optional<std::string> failure;  ///< How the task ended, if it gave no value.
 };
 
 using IsolatedTask = llvm::function_ref<llvm::json::Object(size_t index, Watchdog& watchdog)>;

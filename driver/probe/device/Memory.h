@@ -6,6 +6,7 @@
 // isolates the code that runs.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -35,9 +36,9 @@ class Memory {
 
   /// All physical memory taken so far.
   uint64_t bytesCreated() const { return bytesCreated_; }
-  const std::string& failure() const { return failure_; }
+  const std::optional<std::string>& failure() const { return failure_; }
   void fail(const std::string& reason) {
-    if (failure_.empty()) failure_ = reason;
+    if (!failure_) failure_ = reason;
   }
 
  protected:
@@ -45,7 +46,7 @@ class Memory {
 
  private:
   uint64_t bytesCreated_ = 0;
-  std::string failure_;
+  std::optional<std::string> failure_;
 };
 
 }  // namespace widthlint::probing

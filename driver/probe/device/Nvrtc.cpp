@@ -1,5 +1,7 @@
 #include "driver/probe/device/Nvrtc.h"
 
+#include "checks/config/Folder.h"
+#include "driver/report/OptionalText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -14,9 +16,10 @@ namespace {
 
 namespace sys = llvm::sys;
 
-std::string grandparentOf(const std::string& file) {
+/// The toolkit that holds `file` in a folder such as bin or lib.
+std::optional<std::string> toolkitOf(const std::string& file) {
   llvm::SmallString<256> real;
-  if (sys::fs::real_path(file, real)) return "";
+  if (sys::fs::real_path(file, real)) return std::nullopt;
   return sys::path::parent_path(sys::path::parent_path(real)).str();
 }
 
@@ -24,26 +27,17 @@ std::vector<std::string> toolkitFolders() {
   std::vector<std::string> folders;
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
     if (const auto folder = sys::Process::GetEnv(variable)) folders.push_back(*folder);
-  if (const auto nvcc = sys::findProgramByName("nvcc")) folders.push_back(grandparentOf(*nvcc));
+  if (const auto nvcc = sys::findProgramByName("nvcc"))
+    if (const auto toolkit = toolkitOf(*nvcc)) folders.push_back(*toolkit);
   folders.emplace_back("/usr/local/cuda");
   return folders;
-}
-
-std::vector<std::string> filesIn(const std::string& folder, llvm::StringRef prefix) {
-  std::vector<std::string> paths;
-  std::error_code error;
-  for (sys::fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error))
-    if (sys::path::filename(entry->path()).starts_with(prefix)) paths.push_back(entry->path());
-  std::ranges::sort(paths);
-  return paths;
 }
 
 std::vector<std::string> toolkitLibraries() {
   std::vector<std::string> paths;
   for (const std::string& folder : toolkitFolders())
     for (const char* libraries : {"/lib64", "/lib"})
-      llvm::append_range(paths, filesIn(folder + libraries, "libnvrtc.so"));
+      llvm::append_range(paths, entriesOf(folder + libraries, "libnvrtc.so"));
   llvm::append_values(paths, "libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2");
   return paths;
 }
@@ -62,8 +56,8 @@ std::vector<std::string> pipLibraries() {
   std::vector<std::string> paths;
   for (const llvm::StringRef packages : llvm::split((*listed)->getBuffer(), '\n')) {
     if (!sys::path::is_absolute(packages)) continue;  // The working directory is not trusted.
-    for (const std::string& package : filesIn(packages.str() + "/nvidia", "cu"))
-      llvm::append_range(paths, filesIn(package + "/lib", "libnvrtc.so"));
+    for (const std::string& package : entriesOf(packages.str() + "/nvidia", "cu"))
+      llvm::append_range(paths, entriesOf(package + "/lib", "libnvrtc.so"));
   }
   return paths;
 }
@@ -116,17 +110,18 @@ std::optional<std::string> Nvrtc::aimAt(const Device& device) {
   target_ = *target;
 
   // NVRTC loads this by its name alone, and pip's folder is on no search path.
-  const std::string file = library_.fileOf("nvrtcVersion");
-  std::ignore = SharedLibrary(filesIn(sys::path::parent_path(file).str(), "libnvrtc-builtins.so"));
+  if (const std::optional<std::string> file = library_.fileOf("nvrtcVersion"))
+    std::ignore =
+        SharedLibrary(entriesOf(sys::path::parent_path(*file).str(), "libnvrtc-builtins.so"));
   options_ = {
       (target_.isPtx ? "-arch=compute_" : "-arch=sm_") + std::to_string(target_.architecture),
       "-default-device", "-w"};
-  if (const Compiled empty = compile({}); empty.binary.empty())
+  if (const Compiled empty = compile({}); !empty.binary)
     return name_ + " does not work: " + empty.firstError();
   // It has no list of its options, so each is tried.
   const auto accepts = [&](const char* option) {
     options_.emplace_back(option);
-    if (!compile({}).binary.empty()) return true;
+    if (compile({}).binary) return true;
     options_.pop_back();
     return false;
   };
@@ -137,8 +132,10 @@ std::optional<std::string> Nvrtc::aimAt(const Device& device) {
 }
 
 void Nvrtc::findHeaders() {
-  const std::string own = grandparentOf(library_.fileOf("nvrtcVersion"));
-  std::vector<std::string> folders{own, own + "/../cuda_runtime"};
+  std::vector<std::string> folders;
+  if (const std::optional<std::string> file = library_.fileOf("nvrtcVersion"))
+    if (const std::optional<std::string> own = toolkitOf(*file))
+      folders = {*own, *own + "/../cuda_runtime"};
   llvm::append_range(folders, toolkitFolders());
   folders.emplace_back("/usr");
   for (const std::string& folder : folders) {
@@ -166,8 +163,7 @@ Compiled Nvrtc::compile(const CudaSource& source) const {
   if (library_.call("nvrtcCreateProgram", &program, source.text.c_str(), "probe.cu", 0, nullptr,
                     nullptr) != 0)
     return {.log = "error: nvrtcCreateProgram failed"};
-  if (!source.kernel.empty())
-    library_.call("nvrtcAddNameExpression", program, source.kernel.c_str());
+  if (source.kernel) library_.call("nvrtcAddNameExpression", program, source.kernel->c_str());
 
   std::vector<const char*> options;
   options.reserve(options_.size());
@@ -178,11 +174,12 @@ Compiled Nvrtc::compile(const CudaSource& source) const {
   Compiled compiled{.log = fetch(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog")};
   if (compiled.log.ends_with('\0')) compiled.log.pop_back();
   if (status == 0)
-    compiled.binary = target_.isPtx ? fetch(program, "nvrtcGetPTXSize", "nvrtcGetPTX")
-                                    : fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN");
+    compiled.binary =
+        unlessEmpty(target_.isPtx ? fetch(program, "nvrtcGetPTXSize", "nvrtcGetPTX")
+                                  : fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN"));
   const char* symbol = nullptr;
-  if (status == 0 && !source.kernel.empty() &&
-      library_.call("nvrtcGetLoweredName", program, source.kernel.c_str(), &symbol) == 0)
+  if (status == 0 && source.kernel &&
+      library_.call("nvrtcGetLoweredName", program, source.kernel->c_str(), &symbol) == 0)
     compiled.symbol = symbol;
   library_.call("nvrtcDestroyProgram", &program);
   return compiled;

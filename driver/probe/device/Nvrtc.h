@@ -10,13 +10,14 @@ namespace widthlint::probing {
 
 struct CudaSource {
   std::string text;
-  std::string kernel;  ///< A C++ name, with template arguments, whose symbol is wanted; or empty.
+  /// A C++ name, with template arguments, whose symbol is wanted.
+  std::optional<std::string> kernel;
 
   friend auto operator<=>(const CudaSource&, const CudaSource&) = default;
 };
 
 struct Compiled {
-  std::string binary;  ///< Empty if the source has errors.
+  std::optional<std::string> binary;  ///< None if the source has errors.
   std::string symbol;
   std::string log;
   std::vector<std::string> leftOut;  ///< The places of statements that were pruned.

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <optional>
 #include <span>
 #include <string>
 
@@ -28,9 +29,10 @@ class SharedLibrary {
   }
 
   /// The file that defines the function.
-  std::string fileOf(const char* name) const {
+  std::optional<std::string> fileOf(const char* name) const {
     Dl_info info;
-    return dladdr(dlsym(handle_, name), &info) ? info.dli_fname : "";
+    if (!dladdr(dlsym(handle_, name), &info)) return std::nullopt;
+    return info.dli_fname;
   }
 
  private:

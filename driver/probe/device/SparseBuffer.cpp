@@ -5,8 +5,10 @@
 namespace widthlint::probing {
 namespace {
 
+// The span is halved until it can be reserved. Offsets beyond it are reached by moving the base.
 constexpr uint64_t kLargestSpan = uint64_t{1} << 43;
 constexpr uint64_t kSmallestSpan = 64 * kMebibyte;
+/// Two elements, each of which may lie across two pages.
 constexpr size_t kMostPages = 4;
 
 }  // namespace

@@ -45,13 +45,17 @@ llvm::Error writePackage(const std::string& folder,
   return llvm::Error::success();
 }
 
-/// What takes a replay of the chain to know.
+/// What the Python package needs and cannot work out, since it does not replay the chain.
 json::Object factsOf(const Finding& finding) {
   if (!finding.chain || !finding.witness) return {};
   const Replay replay(*finding.chain);
   const Inputs witness = replay.arrange(finding.witness->inputs);
   return json::Object{{"limit", toString(replay.limitPassedBy(witness))},
                       {"undefined", isUndefined(finding, replay, witness)}};
+}
+
+json::Value textOrNull(const std::optional<std::string>& text) {
+  return text ? json::Value(toJsonText(*text)) : nullptr;
 }
 
 json::Value requestFor(const Bundle& bundle, const EntryOptions& options, bool runs) {
@@ -65,9 +69,9 @@ json::Value requestFor(const Bundle& bundle, const EntryOptions& options, bool r
                       {"facts", std::move(facts)},
                       {"plans", json::Array(bundle.entries)},
                       {"settings", std::move(settings)},
-                      {"call", toJsonText(options.call)},
+                      {"call", textOrNull(options.call)},
                       {"flags", std::move(flags)},
-                      {"emit", toJsonText(options.emitFolder)},
+                      {"emit", textOrNull(options.emitFolder)},
                       {"runs", runs},
                       {"may_use_gpu", options.mayUseGpu},
                       {"seed", std::to_string(options.seed)},
@@ -101,7 +105,8 @@ llvm::Expected<json::Value> askPython(const std::string& python, const json::Val
 }
 
 EntryResult resultFrom(json::Object& answer) {
-  EntryResult result{.name = textAt(answer, "name")};
+  EntryResult result;
+  if (const auto name = answer.getString("name")) result.name = name->str();
   const std::string reason = textAt(answer, "unavailable");
   json::Object* plan = answer.getObject("plan");
   json::Object* probe = answer.getObject("probe");

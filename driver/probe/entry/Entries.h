@@ -10,10 +10,10 @@ namespace widthlint::probing {
 
 struct EntryOptions {
   std::string python;
-  std::string call;  ///< What `--call` gave, if anything.
+  std::optional<std::string> call;  ///< What `--call` gave, if anything.
   std::map<std::string, Int> settings;
   std::vector<std::string> compilerFlags;
-  std::string emitFolder;
+  std::optional<std::string> emitFolder;
   bool mayUseGpu = true;
   uint64_t seed = 0;
   double seconds = 0;
@@ -25,9 +25,9 @@ struct EmittedTest {
 };
 
 struct EntryResult {
-  llvm::json::Object plan;   ///< For a bundle.
-  llvm::json::Object probe;  ///< After a run; skipped if there was none.
-  std::string name;          ///< Of the entry point. Empty if it cannot be called.
+  llvm::json::Object plan;          ///< For a bundle.
+  llvm::json::Object probe;         ///< After a run; skipped if there was none.
+  std::optional<std::string> name;  ///< Of the entry point. None if it cannot be called.
   std::optional<EmittedTest> test;
 };
 

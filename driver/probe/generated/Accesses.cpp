@@ -7,6 +7,7 @@
 namespace widthlint::probing {
 namespace {
 
+/// In bytes. Wider than any one store of a thread.
 constexpr uint64_t kRedZone = 64;
 using Window = std::array<std::byte, kRedZone + sizeof(uint64_t) + kRedZone>;
 
@@ -43,7 +44,7 @@ class Experiment {
       if (!holdsSeededBytes(place.address))
         return {.flaw = "a store missed its element, or changed a red zone"};
     }
-    return {places_[0].touch, places_[1].touch, ""};
+    return {places_[0].touch, places_[1].touch};
   }
 
  private:

@@ -17,7 +17,7 @@ struct Touch {
 struct Accesses {
   Touch narrow;
   Touch wide;
-  std::string flaw;  ///< Why they prove nothing, or empty.
+  std::optional<std::string> flaw;  ///< Why they prove nothing.
 
   friend bool operator==(const Accesses&, const Accesses&) = default;
 };

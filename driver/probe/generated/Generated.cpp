@@ -15,6 +15,7 @@ namespace {
 namespace json = llvm::json;
 using llvm::formatv;
 
+/// Each step costs a trial. A loop that makes this many more is reported as still running.
 constexpr size_t kMostLoopSteps = 256;
 
 /// One input, run narrow and wide.
@@ -26,7 +27,9 @@ struct Observation {
   bool narrowInBounds = false;
   bool wideInBounds = false;
   std::optional<Accesses> accesses;
-  std::optional<std::string> launchRefusal;
+  std::optional<LaunchOutcome> launch;
+
+  bool ranLaunch() const { return launch && !launch->refusal; }
 
   friend bool operator==(const Observation&, const Observation&) = default;
 };
@@ -43,7 +46,7 @@ std::string divideBy(Int divisor) {
   const std::vector<TaskResult> results = runIsolated(1, [&](size_t, Watchdog&) {
     return json::Object{{"quotient", divideOnProcessor(1, static_cast<int64_t>(divisor))}};
   });
-  return results.front().failure.empty() ? "it gave no signal" : results.front().failure;
+  return results.front().failure.value_or("it gave no signal");
 }
 
 class ChainProbe {
@@ -63,9 +66,9 @@ class ChainProbe {
     const Observation wrapping = observe(witness_);
     if (showsFault(written) || !showsFault(wrapping)) variant_ = Variant::Written;
 
-    std::string flaw;
-    const Observation seen = observeRepeatedly(witness_, flaw);
-    if (!flaw.empty()) return skippedFor(flaw);
+    Observation seen;
+    if (llvm::Error flaw = observeRepeatedly(witness_).moveInto(seen))
+      return skippedFor(llvm::toString(std::move(flaw)));
     if (!seen.guardsHold && seen.wideGuardsHold && replay_.losesWork(witness_))
       return confirmedBy("the original types never reach the offset " + toString(seen.wide) +
                          ", which 64 bits do");
@@ -93,22 +96,24 @@ class ChainProbe {
     if (sink_.kind == SinkKind::Access || sink_.kind == SinkKind::Allocation)
       seen.accesses =
           performAccesses(runner_, buffer_, variant_, inputs, replay_.elementSize(), seed_);
-    if (sink_.kind == SinkKind::Launch) seen.launchRefusal = runner_.tryLaunch(seen.narrow);
+    if (sink_.kind == SinkKind::Launch) seen.launch = runner_.tryLaunch(seen.narrow);
     return seen;
   }
 
-  Observation observeRepeatedly(const Inputs& inputs, std::string& flaw) {
+  llvm::Expected<Observation> observeRepeatedly(const Inputs& inputs) {
     Observation first = observe(inputs);
-    if (first.accesses) flaw = first.accesses->flaw;
     for (int repeat = 1; repeat < kRepeats; ++repeat)
-      if (observe(inputs) != first) flaw = "repeated runs gave different results";
+      if (observe(inputs) != first)
+        return llvm::createStringError("repeated runs gave different results");
+    if (first.accesses && first.accesses->flaw)
+      return llvm::createStringError(*first.accesses->flaw);
     return first;
   }
 
   bool showsFault(const Observation& seen) const {
     if (!seen.guardsHold) return false;
     if (seen.accesses) return seen.accesses->narrow.loaded != seen.accesses->wide.loaded;
-    if (seen.launchRefusal == "" && seen.narrow == seen.wide) return false;
+    if (seen.ranLaunch() && seen.narrow == seen.wide) return false;
     return replay_.isFault(seen.narrow, seen.wide);
   }
 
@@ -119,10 +124,9 @@ class ChainProbe {
         log.notRun(control, control.absentBecause);
         continue;
       }
-      std::string flaw;
-      const Observation seen = observeRepeatedly(*control.inputs, flaw);
-      if (!flaw.empty())
-        log.disagreed(control, flaw);
+      Observation seen;
+      if (llvm::Error flaw = observeRepeatedly(*control.inputs).moveInto(seen))
+        log.disagreed(control, llvm::toString(std::move(flaw)));
       else if (!seen.guardsHold)
         log.notRun(control, "the guards do not allow it");
       else if (showsFault(seen))
@@ -143,7 +147,7 @@ class ChainProbe {
     if (sink_.kind == SinkKind::Divisor)
       return refutedBy("the divisor is " + toString(seen.narrow));
     return refutedBy("both widths gave " + toString(seen.wide) +
-                     (seen.launchRefusal == "" ? ", and the device ran the launch" : ""));
+                     (seen.ranLaunch() ? ", and the device ran the launch" : ""));
   }
 
   json::Object confirm(const Observation& seen) {
@@ -208,12 +212,12 @@ class ChainProbe {
     summary += seen.narrow != seen.wide
                    ? contrast
                    : toString(seen.narrow) + ", past the limit of " + toString(sink_.limit);
-    if (!seen.launchRefusal) return confirmedBy(summary + "; no launch was tried");
+    if (!seen.launch) return confirmedBy(summary + "; no launch was tried");
+    const std::optional<std::string>& refusal = seen.launch->refusal;
     json::Object evidence =
-        confirmedBy(summary + (seen.launchRefusal->empty()
-                                   ? "; the device ran that launch"
-                                   : "; the device refused it with " + *seen.launchRefusal));
-    evidence["launch"] = seen.launchRefusal->empty() ? "ran" : *seen.launchRefusal;
+        confirmedBy(summary + (refusal ? "; the device refused it with " + *refusal
+                                       : "; the device ran that launch"));
+    evidence["launch"] = refusal.value_or("ran");
     return evidence;
   }
 
@@ -299,8 +303,8 @@ class ChainProbe {
 
 json::Object probeChain(const Replay& replay, const Inputs& witness, Runner& runner,
                         SparseBuffer& buffer, uint64_t seed) {
-  if (const std::string reason = describeOutOfRange(replay, witness); !reason.empty())
-    return refutedBy(reason);
+  if (const std::optional<std::string> reason = describeOutOfRange(replay, witness))
+    return refutedBy(*reason);
   return ChainProbe(replay, witness, runner, buffer, seed).run();
 }
 

@@ -9,6 +9,7 @@ constexpr size_t kMostPerBatch = 64;
 constexpr uint64_t kOutcomeBytes = kMostPerBatch * sizeof(Outcome);
 constexpr size_t kHeaderWords = sizeof(Trial) / sizeof(i64);
 constexpr uint8_t kPoison = 0xa5;
+/// A valid grid that is larger is not tried, since even empty blocks take time.
 constexpr Int kLargestQuickGrid = powerOfTwo(22);
 
 }  // namespace
@@ -47,7 +48,7 @@ std::vector<Outcome> GpuRunner::run(std::span<const Request> requests) {
   const size_t rowBytes = (kHeaderWords + replay_.inputCount()) * sizeof(i64);
   const size_t batch = std::min(kMostPerBatch, (kScratchBytes - kOutcomeBytes) / rowBytes);
   if (batch == 0) gpu_.fail("the chain has too many inputs");
-  for (size_t first = 0; first < requests.size() && gpu_.failure().empty(); first += batch) {
+  for (size_t first = 0; first < requests.size() && !gpu_.failure(); first += batch) {
     const size_t count = std::min(batch, requests.size() - first);
     runBatch(requests.subspan(first, count), std::span(outcomes).subspan(first, count));
   }
@@ -71,7 +72,7 @@ void GpuRunner::runBatch(std::span<const Request> requests, std::span<Outcome> o
     gpu_.fail("the probe left its output unwritten");
 }
 
-std::optional<std::string> GpuRunner::tryLaunch(Int size) {
+std::optional<LaunchOutcome> GpuRunner::tryLaunch(Int size) {
   const Sink& sink = replay_.sink();
   const llvm::StringRef target = sink.target;
   const auto taken = static_cast<unsigned>(size);
@@ -86,7 +87,7 @@ std::optional<std::string> GpuRunner::tryLaunch(Int size) {
     gpu_.allowSharedBytes(launch.function, kMebibyte);
     launch.sharedBytes = taken;
   }
-  return gpu_.refusalOf(launch);
+  return LaunchOutcome{gpu_.refusalOf(launch)};
 }
 
 }  // namespace widthlint::probing

@@ -11,6 +11,12 @@ struct Request {
   Inputs inputs;
 };
 
+struct LaunchOutcome {
+  std::optional<std::string> refusal;  ///< The device's name for it. None if the launch ran.
+
+  friend bool operator==(const LaunchOutcome&, const LaunchOutcome&) = default;
+};
+
 /// Runs trials of one chain on one device. A failure is kept by that device's `Memory`.
 class Runner {
  public:
@@ -18,9 +24,9 @@ class Runner {
 
   /// Gives one outcome for each request, even after a failure.
   virtual std::vector<Outcome> run(std::span<const Request> requests) = 0;
-  /// Launches an empty kernel with `size` as the sink's launch dimension. Returns the name of the
-  /// refusal, an empty string if it ran, or nothing if no launch was tried.
-  virtual std::optional<std::string> tryLaunch(Int size) = 0;
+  /// Launches an empty kernel with `size` as the sink's launch dimension. Returns nothing if no
+  /// launch was tried.
+  virtual std::optional<LaunchOutcome> tryLaunch(Int size) = 0;
 
   Outcome runOne(Trial trial, const Inputs& inputs) {
     const Request request{trial, inputs};
@@ -34,7 +40,7 @@ class CpuRunner : public Runner {
   CpuRunner(const Replay& replay, Memory& memory) : replay_(replay), memory_(memory) {}
 
   std::vector<Outcome> run(std::span<const Request> requests) override;
-  std::optional<std::string> tryLaunch(Int) override { return std::nullopt; }
+  std::optional<LaunchOutcome> tryLaunch(Int) override { return std::nullopt; }
 
  private:
   uint64_t loadAndFlip(uint64_t address);
@@ -53,7 +59,7 @@ class GpuRunner : public Runner {
       : replay_(replay), gpu_(gpu), module_(module), scratch_(scratch) {}
 
   std::vector<Outcome> run(std::span<const Request> requests) override;
-  std::optional<std::string> tryLaunch(Int size) override;
+  std::optional<LaunchOutcome> tryLaunch(Int size) override;
 
  private:
   void runBatch(std::span<const Request> requests, std::span<Outcome> outcomes);

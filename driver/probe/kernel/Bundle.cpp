@@ -3,11 +3,11 @@
 #include "driver/probe/runtime/KernelSetup.h"
 #include "driver/report/Json.h"
 #include "driver/report/JsonText.h"
+#include "driver/report/Sources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/SHA256.h"
 
 namespace widthlint::probing {
 namespace {
@@ -54,8 +54,8 @@ llvm::Error readChecked(const std::string& path, llvm::StringRef sha256, std::st
 bool readDescription(const json::Value& entry, KernelSource& source, json::Path path) {
   json::ObjectMapper fields(entry, path);
   if (!fields || !fields.mapOptional("unavailable", source.unavailableBecause)) return false;
-  return !source.unavailableBecause.empty() ||
-         (fields.map("name", source.name) && fields.map("kernel", source.code.kernel) &&
+  return source.unavailableBecause ||
+         (fields.map("name", source.name) && fields.map("kernel", source.code.kernel.emplace()) &&
           fields.map("slots", source.slots) && fields.map("counters", source.counters));
 }
 
@@ -63,7 +63,7 @@ llvm::Error readSource(const json::Value* entry, const std::string& path, Kernel
   if (!entry) return damaged(path, "the manifest does not list it");
   json::Path::Root root;
   if (!readDescription(*entry, source, root)) return damaged(path, llvm::toString(root.getError()));
-  if (!source.unavailableBecause.empty()) return llvm::Error::success();
+  if (source.unavailableBecause) return llvm::Error::success();
   if (source.slots.size() > kMostSlots || source.counters.size() > kMostCounters)
     return damaged(path, "it has too many slots or counters");
   return readChecked(path, entry->getAsObject()->getString("sha256").value_or(""),
@@ -113,8 +113,8 @@ llvm::Expected<Bundle> readFolder(const std::string& folder) {
 }
 
 json::Object describe(const KernelSource& source) {
-  if (!source.unavailableBecause.empty())
-    return json::Object{{"unavailable", toJsonText(source.unavailableBecause)}};
+  if (source.unavailableBecause)
+    return json::Object{{"unavailable", toJsonText(*source.unavailableBecause)}};
   return json::Object{{"name", source.name},
                       {"kernel", source.code.kernel},
                       {"sha256", sha256Of(source.code.text)},
@@ -160,7 +160,7 @@ llvm::Error writeBundle(const Bundle& bundle, const std::string& folder) {
     for (const Side& side : kSides) {
       const KernelSource& source = bundle.kernels[i].*side.source;
       entry[side.name] = describe(source);
-      if (!source.unavailableBecause.empty()) continue;
+      if (source.unavailableBecause) continue;
       if (auto error = writeFile(folder, fileNameOf(i, side), source.code.text)) return error;
     }
     kernels.push_back(std::move(entry));
@@ -185,10 +185,6 @@ llvm::Error writeFile(const std::string& folder, const std::string& name, std::s
     out << text;
     return llvm::Error::success();
   });
-}
-
-std::string sha256Of(std::string_view bytes) {
-  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
 }
 
 }  // namespace widthlint::probing

@@ -13,7 +13,7 @@ struct KernelSource {
   std::string name;                   ///< As its project knows it, with template arguments.
   std::vector<std::string> slots;     ///< The scalars and pointers among its arguments, by path.
   std::vector<std::string> counters;  ///< The loop counters that it reports, by name.
-  std::string unavailableBecause;     ///< If not empty, there is nothing else.
+  std::optional<std::string> unavailableBecause;  ///< If set, no other field is.
 };
 
 /// What `--kernel` runs for one finding.
@@ -43,7 +43,5 @@ llvm::Error writeBundle(const Bundle& bundle, const std::string& folder);
 
 /// Writes `name` in `folder` atomically, and creates the folder if it is missing.
 llvm::Error writeFile(const std::string& folder, const std::string& name, std::string_view text);
-
-std::string sha256Of(std::string_view bytes);
 
 }  // namespace widthlint::probing

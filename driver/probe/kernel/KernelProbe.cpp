@@ -11,11 +11,11 @@ namespace {
 namespace json = llvm::json;
 using llvm::formatv;
 
+/// A control only backs the verdict up, so a slow one is dropped early.
 constexpr double kControlSeconds = 0.5;
 /// For starting billions of blocks, and for mapping, neither of which the kernel's clock sees.
 constexpr double kSlackSeconds = 15;
 
-/// An ordered scale: a greater value tells more.
 enum class Saw { Nothing, TimedOut, Other, Wrapped, Intended, Both };
 
 struct Sight {
@@ -47,13 +47,13 @@ class KernelProbe {
       addNote(evidence, "the grid is too large to start, so one block ran in the witness's place");
     evidence["block"] = json::Array(staging->block);
     runControls().addTo(evidence);
-    if (faulted()) addNote(evidence, "no more launches were made once " + kernel_.gpu().failure());
+    if (faulted()) addNote(evidence, "no more launches were made once " + *kernel_.gpu().failure());
     evidence["repeats"] = repeats;
     return evidence;
   }
 
  private:
-  bool faulted() const { return !kernel_.gpu().failure().empty(); }
+  bool faulted() const { return kernel_.gpu().failure().has_value(); }
 
   Sight watch(const Staging& staging, double seconds) {
     run_.watchdog.allow(seconds + kSlackSeconds);
@@ -77,7 +77,8 @@ class KernelProbe {
   /// Nothing, if the launches differ. One that shows nothing, or that faults, is not repeated.
   std::optional<Sight> watchRepeatedly(const Staging& staging, double seconds, int& repeats) {
     const Sight first = watch(staging, seconds);
-    for (repeats = 1; repeats < kRepeats && first.saw >= Saw::Wrapped && !faulted(); ++repeats)
+    const bool isTelling = llvm::is_contained({Saw::Wrapped, Saw::Intended, Saw::Both}, first.saw);
+    for (repeats = 1; repeats < kRepeats && isTelling && !faulted(); ++repeats)
       if (watch(staging, seconds) != first && !faulted()) return std::nullopt;
     return first;
   }
@@ -86,7 +87,7 @@ class KernelProbe {
     ControlLog log;
     for (const Control& control : controlsFor(run_.replay, run_.witness)) {
       if (faulted())
-        log.notRun(control, kernel_.gpu().failure());
+        log.notRun(control, *kernel_.gpu().failure());
       else if (control.inputs)
         runControl(control, log);
       else
@@ -122,7 +123,7 @@ class KernelProbe {
                      staging.setup.wrapped.value);
     if (sight.saw == Saw::Both)
       return "the expression gave both the wrapped and the intended value";
-    if (faulted()) return kernel_.gpu().failure();
+    if (faulted()) return *kernel_.gpu().failure();
     if (sight.saw == Saw::TimedOut) return "the time limit passed before the witness's iteration";
     return "the witness's thread did not reach the expression";
   }

@@ -13,7 +13,7 @@ LoadedKernel::LoadedKernel(Gpu& gpu, KernelMemory& memory, const Compiled& compi
     : gpu_(gpu),
       memory_(memory),
       seed_(seed),
-      module_(gpu.loadModule(compiled.binary)),
+      module_(gpu.loadModule(*compiled.binary)),
       kernel_(gpu.function(module_, compiled.symbol)) {}
 
 GpuLaunch LoadedKernel::arm(const Staging& staging, double seconds) {

@@ -13,6 +13,7 @@ using llvm::StringRef;
 constexpr llvm::StringLiteral kStart = "// widthlint: optional ";
 constexpr llvm::StringLiteral kEnd = "// widthlint: end";
 constexpr llvm::StringLiteral kLeftOut = "// widthlint: left out, since it does not compile: ";
+/// Each round compiles again, and leaving one part out may break the parts that use it.
 constexpr int kMostRounds = 12;
 
 /// For each error, the lines (from 0) that led to it: its own, then those of the instantiations.
@@ -80,17 +81,18 @@ std::string withoutMarkers(StringRef text) {
 
 }  // namespace
 
-std::string optionalStart(const std::string& place) { return ("\n" + kStart + place + "\n").str(); }
+std::string optionalStart(const std::optional<std::string>& place) {
+  return ("\n" + kStart + place.value_or("") + "\n").str();
+}
 
 std::string optionalEnd() { return ("\n" + kEnd + "\n").str(); }
 
 Compiled compileWithPruning(const Nvrtc& nvrtc, CudaSource& source) {
   Compiled compiled = nvrtc.compile(source);
   for (int round = 0;
-       round < kMostRounds && compiled.binary.empty() && leaveOut(source.text, compiled.log);
-       ++round)
+       round < kMostRounds && !compiled.binary && leaveOut(source.text, compiled.log); ++round)
     compiled = nvrtc.compile(source);
-  if (!compiled.binary.empty()) source.text = withoutMarkers(source.text);
+  if (compiled.binary) source.text = withoutMarkers(source.text);
   for (StringRef line : llvm::split(source.text, '\n'))
     if (line.consume_front(kLeftOut)) compiled.leftOut.push_back(line.str());
   return compiled;

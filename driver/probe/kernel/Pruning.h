@@ -6,7 +6,7 @@ namespace widthlint::probing {
 
 /// Lines that enclose an optional part of a source. A statement gives its place, so that the report
 /// can name it. Parts may nest.
-std::string optionalStart(const std::string& place);
+std::string optionalStart(const std::optional<std::string>& place = std::nullopt);
 std::string optionalEnd();
 
 /// Compiles `source`, leaving out the innermost optional part around each error until none is left.

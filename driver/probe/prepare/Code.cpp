@@ -53,14 +53,14 @@ std::string Code::spaceBefore(int at) const {
   return touched || cannotFuse ? "" : " ";
 }
 
-StringRef Code::unrollingOf(int at) const {
-  if (!isAnyOf(at, {"for", "while"})) return {};
+std::optional<StringRef> Code::unrollingOf(int at) const {
+  if (!isAnyOf(at, {"for", "while"})) return std::nullopt;
   const SourceManager& sources = context_.getSourceManager();
   const auto [file, offset] = sources.getDecomposedSpellingLoc(tokens_[at].getLocation());
   const StringRef above = sources.getBufferData(file).take_front(offset).rtrim();
   const StringRef line = above.substr(above.rfind('\n') + 1).ltrim();
   StringRef count = line;
-  if (!count.consume_front("#pragma unroll")) return {};
+  if (!count.consume_front("#pragma unroll")) return std::nullopt;
   return llvm::all_of(count.trim(), llvm::isDigit) ? line : "#pragma unroll";
 }
 

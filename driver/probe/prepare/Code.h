@@ -41,7 +41,7 @@ class Code {
   /// The white space that was, or has to be, before the token.
   std::string spaceBefore(int at) const;
   /// The `#pragma unroll` on the line above a loop's first token, or nothing.
-  llvm::StringRef unrollingOf(int at) const;
+  std::optional<llvm::StringRef> unrollingOf(int at) const;
   /// "softmax.cu:12".
   std::string placeOf(int at) const;
 

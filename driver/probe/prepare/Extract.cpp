@@ -102,7 +102,7 @@ llvm::Expected<KernelSource> extractKernel(const Code& code, const Pieces& piece
   source.counters = insertHooks(code, needed, watch, *finding.chain, insertions);
   const std::string body =
       printPieces(code, needed, insertions, essentials) + entry +
-      packerSource(code, *instance, source.code.kernel, *finding.chain, source.slots);
+      packerSource(code, *instance, *source.code.kernel, *finding.chain, source.slots);
   source.code.text = includesFor(body);
   for (const char* name : {"Prelude.cuh", "KernelSetup.h", "Observe.cuh", "Arguments.cuh"})
     source.code.text += std::string(runtimeFile(name)) + "\n";

@@ -194,10 +194,10 @@ llvm::Expected<Instance> findInstance(const Code& code, const Finding& finding,
     instance.name += "<" + llvm::join(argumentsOf(code, written), ", ") + ">";
   if (!generic) return instance;
 
-  const std::string launched = finding.chain->launch ? finding.chain->launch->kernel : "";
+  const std::optional<Launch>& launch = finding.chain->launch;
   int best = 0;
   for (const FunctionDecl* candidate : generic->specializations()) {
-    const int score = launched.empty() ? 1 : fitness(code, candidate, launched, repaired);
+    const int score = launch ? fitness(code, candidate, launch->kernel, repaired) : 1;
     if (score <= best || candidate->isInvalidDecl()) continue;
     best = score;
     instance.typed = candidate;

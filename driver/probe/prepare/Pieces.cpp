@@ -43,10 +43,10 @@ std::set<StringRef> localNamesOf(const Decl* declaration) {
 
 }  // namespace
 
-StringRef cudaQualifierAt(const Code& code, int at) {
+std::optional<StringRef> cudaQualifierAt(const Code& code, int at) {
   const bool matches = code[at] == "__attribute__" && code[at + 4] == ")" &&
                        code.isAnyOf(at + 3, {"global", "device", "host", "shared", "constant"});
-  return matches ? code[at + 3] : StringRef();
+  return matches ? std::optional(code[at + 3]) : std::nullopt;
 }
 
 Pieces::Pieces(const Code& code) : code_(code) {
@@ -64,7 +64,7 @@ Span Pieces::spanOf(const Decl* declaration) const {
   if (span.first < 0) span.first = code_.indexOf(declaration->getLocation());
   if (span.first < 0) return {};
   // Clang's ranges leave out some attributes, and the semicolon.
-  while (!code_.isAnyOf(span.first - 1, {"", ";", "{", "}", ":"})) --span.first;
+  while (span.first > 0 && !code_.isAnyOf(span.first - 1, {";", "{", "}", ":"})) --span.first;
   const bool isFunction = declaration->getAsFunction() || isa<FriendDecl>(declaration);
   for (int at = span.first; at < code_.size() && code_[at] != "}"; ++at) {
     const bool opensBraces = code_[at] == "{";
@@ -86,7 +86,8 @@ bool Pieces::runsOnDevice(const Piece& piece, bool inClass) const {
   if (function && (function->isConstexpr() || function->isDefaulted())) return true;
   if (variable && (inClass || variable->getType().isConstant(code_.context()))) return true;
   for (int at = piece.span.first; at < piece.span.last && code_[at] != "{"; ++at)
-    if (!llvm::is_contained({"", "host"}, cudaQualifierAt(code_, at))) return true;
+    if (const auto qualifier = cudaQualifierAt(code_, at); qualifier && *qualifier != "host")
+      return true;
   return false;
 }
 

@@ -43,7 +43,7 @@ class Pieces {
 
 /// "device" if the token starts `__attribute__((device))`, and likewise for CUDA's other
 /// qualifiers; else nothing.
-llvm::StringRef cudaQualifierAt(const Code& code, int at);
+std::optional<llvm::StringRef> cudaQualifierAt(const Code& code, int at);
 constexpr int kQualifierTokens = 6;
 
 }  // namespace widthlint::probing

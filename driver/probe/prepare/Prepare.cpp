@@ -23,6 +23,7 @@ namespace json = llvm::json;
 
 /// The one whose code the analysis reads by default.
 constexpr int kArchitecture = 90;
+/// Only ends a hang: a finding takes two parses and a few runs of NVRTC.
 constexpr double kSecondsPerFinding = 300;
 
 KernelSource unavailable(std::string reason) { return {.unavailableBecause = std::move(reason)}; }
@@ -41,7 +42,7 @@ std::optional<std::string> otherSourceOf(const Chain& chain) {
   }
 }
 
-std::string whyNotPreparable(const ReportedFinding& finding) {
+std::optional<std::string> whyNotPreparable(const ReportedFinding& finding) {
   if (!finding.chain || !finding.witness || finding.trace.empty())
     return "the finding has no witness";
   if (const std::optional<std::string> source = otherSourceOf(*finding.chain))
@@ -51,7 +52,7 @@ std::string whyNotPreparable(const ReportedFinding& finding) {
   if (!llvm::is_contained({SinkKind::Access, SinkKind::BoundsTest, SinkKind::LoopStep},
                           finding.chain->sink.kind))
     return "the value goes wrong in host code, which is not run";
-  return "";
+  return std::nullopt;
 }
 
 std::optional<Texts> withEdits(std::vector<Edit> edits) {
@@ -87,7 +88,7 @@ class UnitPreparer {
 
   json::Object run() {
     extractOriginals();
-    if (!options_.repaired.empty())
+    if (options_.repaired)
       extractRepairs(repairedPath(), jobs_);
     else
       for (Job& job : jobs_) extractFixed(job);
@@ -127,7 +128,7 @@ class UnitPreparer {
     if (!configuration) return configuration.takeError();
     ParseOptions parse{.root = sources.front().projectTop, .flags = configuration->compilerFlags()};
     llvm::append_range(parse.flags, options_.compilerFlags);
-    if (!options_.buildFolder.empty()) parse.buildDir = absolutePath(options_.buildFolder, root_);
+    if (options_.buildFolder) parse.buildDir = absolutePath(*options_.buildFolder, root_);
     // The cache holds the preambles that `check` made.
     if (const std::string folder = defaultCacheFolder(); !folder.empty())
       if (const std::optional<Cache> cache = llvm::expectedToOptional(Cache::open(folder)))
@@ -150,7 +151,7 @@ class UnitPreparer {
             job.plan.original =
                 orReason(watch ? extractKernel(code, pieces, job.finding, *watch, false)
                                : watch.takeError());
-            if (job.plan.original.unavailableBecause.empty())
+            if (!job.plan.original.unavailableBecause)
               job.watched = describeWatch(code, *watch, job.finding.chain->sink.kind);
           }
         });
@@ -160,7 +161,7 @@ class UnitPreparer {
   }
 
   std::string repairedPath() const {
-    const std::string path = absolutePath(options_.repaired, root_);
+    const std::string path = absolutePath(*options_.repaired, root_);
     return llvm::sys::fs::is_directory(path) ? absolutePath(unit_, path) : path;
   }
 
@@ -203,9 +204,9 @@ class UnitPreparer {
     for (Job& job : jobs_)
       pool.async([&nvrtc, &job] {
         for (KernelSource* source : {&job.plan.original, &job.plan.repaired}) {
-          if (!source->unavailableBecause.empty()) return;
+          if (source->unavailableBecause) return;
           const Compiled compiled = compileWithPruning(*nvrtc, source->code);
-          if (!compiled.binary.empty()) continue;
+          if (compiled.binary) continue;
           job.plan.repaired = *source =
               unavailable(source->name + " does not compile on its own: " + compiled.firstError());
         }
@@ -225,14 +226,14 @@ class UnitPreparer {
 llvm::Error prepareKernels(Bundle& bundle, const PrepareOptions& options) {
   const Report& report = bundle.report;
   if (auto error = checkFresh(report)) return error;
-  if (!options.repaired.empty() && !llvm::sys::fs::exists(options.repaired))
-    return llvm::createStringError("--repaired: " + options.repaired + " does not exist");
+  if (options.repaired && !llvm::sys::fs::exists(*options.repaired))
+    return llvm::createStringError("--repaired: " + *options.repaired + " does not exist");
   std::map<std::string, std::vector<size_t>> byUnit;
   bundle.kernels.clear();
   for (const auto [index, finding] : llvm::enumerate(report.findings)) {
-    const KernelSource absent = unavailable(whyNotPreparable(finding));
-    bundle.kernels.push_back({absent, absent});
-    if (absent.unavailableBecause.empty()) byUnit[finding.unit].push_back(index);
+    const KernelSource source{.unavailableBecause = whyNotPreparable(finding)};
+    bundle.kernels.push_back({source, source});
+    if (!source.unavailableBecause) byUnit[finding.unit].push_back(index);
   }
   const auto units = llvm::to_vector_of<std::vector<size_t>>(llvm::make_second_range(byUnit));
   // Clang may crash on broken code, and NVRTC may start CUDA, which the probe's workers must not
@@ -244,9 +245,13 @@ llvm::Error prepareKernels(Bundle& bundle, const PrepareOptions& options) {
       });
   for (const auto [indices, result] : llvm::zip(units, results))
     for (const auto [position, index] : llvm::enumerate(indices)) {
-      const KernelSource failed = unavailable("its file could not be prepared: " + result.failure);
-      const json::Array* plans = result.value.getArray("plans");
-      bundle.kernels[index] = plans ? planFromJson((*plans)[position]) : KernelPlan{failed, failed};
+      if (result.failure) {
+        const KernelSource failed =
+            unavailable("its file could not be prepared: " + *result.failure);
+        bundle.kernels[index] = {failed, failed};
+      } else {
+        bundle.kernels[index] = planFromJson((*result.value.getArray("plans"))[position]);
+      }
     }
   return llvm::Error::success();
 }

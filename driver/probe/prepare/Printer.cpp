@@ -9,6 +9,7 @@ using namespace clang;
 
 namespace {
 
+/// For an `extern` array of unknown length: one entry for each value of a byte.
 constexpr const char* kUnknownLength = "256";
 
 /// Statements are told apart by their tokens, since those that Clang rejected are not in the AST.
@@ -40,12 +41,12 @@ class Printer {
   int printToken(int at) {
     if (const auto omitted = omitted_.find(at); omitted != omitted_.end()) return omitted->second;
     text_ += textAt(layout_.before, at);
-    if (const StringRef pragma = code_.unrollingOf(at); !pragma.empty())
-      text_ += "\n" + pragma.str() + (code_.spaceBefore(at).starts_with('\n') ? "" : "\n");
+    if (const std::optional<StringRef> pragma = code_.unrollingOf(at))
+      text_ += "\n" + pragma->str() + (code_.spaceBefore(at).starts_with('\n') ? "" : "\n");
     text_ += code_.spaceBefore(at) + textAt(insertions_.before, at);
-    if (const StringRef qualifier = cudaQualifierAt(code_, at); !qualifier.empty()) {
+    if (const std::optional<StringRef> qualifier = cudaQualifierAt(code_, at)) {
       // The code was read as the device's, so the host cannot compile it.
-      if (qualifier != "host") text_ += "__" + qualifier.str() + "__";
+      if (*qualifier != "host") text_ += "__" + qualifier->str() + "__";
       at += kQualifierTokens - 1;
     } else if (code_[at] == "__attribute__" && code_[at + 3] == "launch_bounds") {
       at = code_.partner(at + 1);  // The probe has its own, and these may name unknown macros.
@@ -77,7 +78,7 @@ class Printer {
       omitted_[piece.span.first] = piece.span.last;
       return;
     }
-    if (!isEssential(piece.span)) layout_.wrap(piece.span, optionalStart(""), optionalEnd());
+    if (!isEssential(piece.span)) layout_.wrap(piece.span, optionalStart(), optionalEnd());
     if (piece.declaration->getAsFunction() && code_[piece.span.last] == "}")
       markBlock(code_.partner(piece.span.last));
     if (const auto* variable = dyn_cast<VarDecl>(piece.declaration))

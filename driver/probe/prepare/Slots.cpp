@@ -43,8 +43,8 @@ class SlotWriter {
  private:
   void addSlot(const std::string& path, const std::string& place) {
     if (slots_.size() == kMostSlots) return;
-    text += optionalStart("") + formatv("\n  set({0}, {1});", place, slots_.size()).str() +
-            optionalEnd();
+    text +=
+        optionalStart() + formatv("\n  set({0}, {1});", place, slots_.size()).str() + optionalEnd();
     slots_.push_back(path);
   }
 

@@ -100,11 +100,12 @@ std::string wordsOf(const Code& code, const Watch& watch) {
   return words;
 }
 
-std::string arrayOf(const Code& code, const Watch& watch) {
+std::optional<std::string> arrayOf(const Code& code, const Watch& watch) {
   const Span span = code.spanOf(watch.expression->getSourceRange());
+  if (!span.valid() || code[span.last] != "]") return std::nullopt;
   std::string array;
-  if (span.valid() && code[span.last] == "]")
-    for (int at = span.first; at < code.partner(span.last); ++at) array += code[at];
+
+  for (int at = span.first; at < code.partner(span.last); ++at) array += code[at];
   return array;
 }
 
@@ -197,7 +198,7 @@ llvm::Expected<Watch> findSimilarWatch(const Code& code, const WatchDescription&
     if (qualifiedNameOf(function) != description.function) continue;
     for (const Watch& watch : watchableIn(code, function, kind)) {
       const std::pair<bool, size_t> distance{
-          description.array.empty() || arrayOf(code, watch) != description.array,
+          !description.array || arrayOf(code, watch) != description.array,
           StringRef(wordsOf(code, watch)).edit_distance(description.words)};
       if (distance < least) closest.clear();
       if (distance <= least) closest.push_back(watch);
@@ -232,7 +233,7 @@ std::vector<std::string> insertHooks(const Code& code, ArrayRef<const Piece*> pi
       if (which == std::ssize(counters)) counters.push_back(name);
       reports += llvm::formatv(" && widthlint::counter<{0}>({1})", which, name);
     }
-    if (reports.empty() && !code.unrollingOf(loop.span.first).empty()) continue;
+    if (reports.empty() && code.unrollingOf(loop.span.first)) continue;
     if (const Span test = loop.test ? code.spanOf(loop.test->getSourceRange()) : Span{};
         test.valid())
       insertions.wrap(test, "widthlint::running(", ")" + reports);

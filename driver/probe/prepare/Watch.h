@@ -18,9 +18,9 @@ llvm::Expected<Watch> findWatch(const Code& code, const Finding& finding);
 /// What tells a watched expression from the others in its function, once the file has changed.
 struct WatchDescription {
   std::string function;
-  std::string words;   ///< Its identifiers, less casts and types.
-  std::string array;   ///< What it subscripts, if it does.
-  size_t ordinal = 0;  ///< How many expressions with the same words precede it.
+  std::string words;                 ///< Its identifiers, less casts and types.
+  std::optional<std::string> array;  ///< What it subscripts, if it does.
+  size_t ordinal = 0;                ///< How many expressions with the same words precede it.
 };
 WatchDescription describeWatch(const Code& code, const Watch& watch, SinkKind kind);
 

@@ -75,7 +75,7 @@ class _Shape:
 
 def variable_for(finding: Finding, entry: Entry) -> str:
     """The name of the growing size in the call's source."""
-    name = finding.grows or ""
+    name = finding.grows or "n"
     taken = {"data", "torch", "call", "launcher", "module", *entry.names}
     taken |= {p.name for p in entry.parameters if p.kind in ("tensor", "pointer")}
     return name if re.fullmatch(r"[a-z]\w*", name, re.A) and name not in taken else "n"
@@ -220,9 +220,8 @@ class _Drafter:
         if self.literal or self.finding.is_set or GROWS not in shape:
             return shape
         slice_bytes = self.finding.slice_bytes
-        inner = shape.index(GROWS)
-        if inner and shape[0].plus > _MOST_PIECES and shape[0] in self.sizes.values():
-            size = self.finding.sizes[self.finding.grows or ""]
+        inner, size = shape.index(GROWS), self.finding.growing_size
+        if inner and size and shape[0].plus > _MOST_PIECES and shape[0] in self.sizes.values():
             slice_bytes = slice_bytes * size // shape[0].plus
             # The first failing size is one past a round number.
             shape = [GROWS, *(Axis(0, size - 1) if axis.per else axis for axis in shape[1:])]
@@ -302,7 +301,7 @@ class _Drafter:
             elif parameter.default is None:
                 arguments.append(Argument(parameter, value="None", is_placed=True))
         is_exact = self.is_placed and self.is_complete and not self.reshaped(shaped)
-        size = self.finding.sizes.get(self.finding.grows or "") if is_exact else None
+        size = self.finding.growing_size if is_exact else None
         variable = variable_for(self.finding, entry) if size else "n"
         return Draft(tuple(arguments), variable, size, self.departs, self.is_complete)
 

@@ -49,7 +49,7 @@ class _Job:
             self.given, follows_witness = source_from_user(text, self.entry, self.finding)
             self.finding.is_set |= self.size is not None
             if follows_witness:
-                self.size = self.size or self.finding.sizes[self.finding.grows or ""]
+                self.size = self.size or self.finding.growing_size
         elif self.entry.needs_call:
             raise Unavailable(f"{self.entry.needs_call}; give the call with --call")
         elif not self.finding.has_breaking_call:

@@ -134,9 +134,7 @@ class Finding:
         self.sizes = {name: int(value) for name, value in breaks.get("sizes", {}).items()}
         if self.grows:
             self.sizes[self.grows] = int(breaks["first_failing"])
-        self.slice_bytes = int(breaks.get("bytes", 0)) // max(
-            self.sizes.get(self.grows or "", 1), 1
-        )
+        self.slice_bytes = int(breaks.get("bytes", 0)) // max(self.growing_size or 1, 1)
         self.is_set = False
         # From the driver, which replays the chain: the first value that does not fit, and whether
         # all that goes wrong is signed overflow in C or C++.
@@ -153,6 +151,11 @@ class Finding:
         self.is_set = bool(known)
         if known:
             self.grows = max(self.sizes, key=self.sizes.__getitem__)
+
+    @property
+    def growing_size(self) -> int | None:
+        """The value, in the witness, of the size that grows."""
+        return self.sizes[self.grows] if self.grows else None
 
     @property
     def is_launch_limit(self) -> bool:

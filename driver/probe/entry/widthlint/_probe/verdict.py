@@ -237,7 +237,7 @@ class Judge:
     def attempt(self, call: Draft | Source, given: int | None) -> Verdict:
         """`given` is the size to run at, if that need not be measured."""
         fitted = self._fit(call)
-        draft, witness_size = fitted.draft, self.finding.sizes.get(self.finding.grows or "")
+        draft, witness_size = fitted.draft, self.finding.growing_size
         control, size = _sizes(self.finding, fitted, draft.size if draft else given)
         if control < 1:
             raise Unavailable("it breaks at every size, so there is no control")
