@@ -23,6 +23,9 @@ struct Effort {
   bool describesCalls = false;
   /// The functions in focus are to be judged as they would be with the rest of the file.
   bool isOfPart = false;
+
+  /// Twice what one pass may lower in full. Only a library in one huge header gets there.
+  bool allowsAnotherPass() const { return valuesInVariants.value_or(0) < 2'000'000; }
 };
 
 /// What the programs of one file share: it asks each rule's question of each open sink.

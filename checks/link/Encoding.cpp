@@ -1,4 +1,4 @@
-// Fragments as bytes, for the cache and for worker processes.
+// Fragments as bytes, for the cache and for worker processes, and the positions that they hold.
 
 #include "checks/link/Fragment.h"
 #include "checks/model/EntryLimit.h"
@@ -230,6 +230,47 @@ class Reader {
   std::vector<std::string_view> strings_;
 };
 
+/// Visits all that is stored, so that no position is forgotten.
+class Relocator {
+ public:
+  explicit Relocator(Relocation& relocation) : relocation_(relocation) {}
+
+  void operator()(auto&... items) { (visit(items), ...); }
+
+ private:
+  template <typename Item>
+  void visit(Item& item) {
+    if constexpr (Number<Item>) {
+    } else if constexpr (requires { relocation_.move(item); }) {
+      relocation_.move(item);
+    } else if constexpr (std::is_same_v<Item, Function>) {
+      std::string bytes = std::exchange(item.body, {});
+      layout(*this, item);
+      if (bytes.empty()) return;
+      Body body = decodeBody(bytes);
+      visit(body);
+      item.body = encode(body);
+    } else if constexpr (requires { item.extract(item.begin()); }) {
+      for (Item old = std::exchange(item, {}); !old.empty();) {
+        auto node = old.extract(old.begin());
+        if constexpr (requires { node.key(); })
+          (*this)(node.key(), node.mapped());
+        else
+          visit(node.value());
+        item.insert(item.end(), std::move(node));
+      }
+    } else if constexpr (Collection<Item>) {
+      for (auto& each : item) visit(each);
+    } else if constexpr (Optional<Item>) {
+      if (item) visit(*item);
+    } else {
+      layout(*this, item);
+    }
+  }
+
+  Relocation& relocation_;
+};
+
 std::string write(const auto& item) {
   Writer writer;
   writer(item);
@@ -244,6 +285,8 @@ Item read(std::string_view bytes) {
 }
 
 }  // namespace
+
+void relocate(Fragment& fragment, Relocation& relocation) { Relocator{relocation}(fragment); }
 
 std::string encode(const Body& body) { return write(body); }
 std::string encode(const Outcome& outcome) { return write(outcome); }

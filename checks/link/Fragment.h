@@ -90,6 +90,18 @@ struct Fragment {
 /// Adds what another way through the file's `#if` directives showed.
 void addVariant(Fragment& fragment, Fragment variant);
 
+/// Corrects positions in the source, after an edit that only moved its code.
+class Relocation {
+ public:
+  virtual ~Relocation() = default;
+  virtual void move(Site& site) = 0;
+  virtual void move(Gap& gap) = 0;
+  virtual void move(Edit& edit) = 0;
+  /// Messages and keys may name a place, as "kernel.cu:12".
+  virtual void move(std::string& text) = 0;
+};
+void relocate(Fragment& fragment, Relocation& relocation);
+
 // These bytes are only ever read by the build that wrote them: the cache is keyed by it.
 std::string encode(const Body& body);
 std::string encode(const Outcome& outcome);

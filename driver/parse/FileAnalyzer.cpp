@@ -127,7 +127,8 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   Effort effort{.describesCalls = focus.empty(), .isOfPart = !part.isWhole()};
   auto gaps = parse({setup, *text, !state_->database, state_->project, state_->preambles, accesses,
                      /*readsAllBranches=*/focus.empty() && !settings.isContext, nullptr,
-                     focus.empty() ? 0 : focus.front().first, part.reads},
+                     focus.empty() ? 0 : focus.front().first, part.reads,
+                     [&] { return effort.allowsAnotherPass(); }},
                     [&](clang::ASTContext& context, const Variant& variant) {
                       if (variant.isFirst && variant.mayHaveOthers) effort.repeats.emplace();
                       const Focus& ofPass = variant.isFirst ? focus : variant.lines;

@@ -95,7 +95,7 @@ class Reader {
   }
 
   void readOtherBuilds(UseAst use) {
-    while (!(switches_ = plan_->next()).empty()) {
+    while (request_.hasBudget() && !(switches_ = plan_->next()).empty()) {
       if (llvm::errorToBool(preprocess())) {
         plan_->record(switches_, nullptr);
         continue;

@@ -25,6 +25,8 @@ struct ParseRequest {
   /// Without `readsAllBranches`: a line of the main file that the one pass should show, or 0.
   unsigned wantedLine = 0;
   Focus wantedLines;  ///< Unless empty, only the branches that overlap these are read.
+  /// Asked before each further pass. The branches that are left are gaps.
+  std::function<bool()> hasBudget = [] { return true; };
 };
 
 /// One way through the `#if` directives of the main file.

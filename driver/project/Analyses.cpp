@@ -90,7 +90,7 @@ llvm::Expected<Flags> Analyses::flagsFor(const SourceFile& source) {
 llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool isContext) {
   auto configuration = configurationOf_(source.path);
   if (!configuration) return configuration.takeError();
-  Pending pending{{source.path, configuration->settings}};
+  Pending pending{{source.path, configuration->settings}, source.projectTop};
   pending.unit.settings.isContext = isContext;
   pending.unit.settings.keepsEntriesWhole = options_.keepsEntriesWhole;
   if (!isPythonFile(source.path)) {
@@ -107,27 +107,35 @@ llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool 
     pending.key = cache_->keyFor(
         source.path, digestOf({source.projectTop, configuration->path, configuration->text,
                                isContext ? "context" : pending.unit.part.describe(),
-                               options_.keepsEntriesWhole ? "whole" : ""}));
+                               options_.keepsEntriesWhole ? "whole" : "",
+                               // A part is given by its lines, so those must not move.
+                               pending.unit.part.isWhole() ? "" : cache_->stateOf(source.path)}));
   return pending;
 }
 
 void Analyses::store(const std::string& key, const Dependencies& dependencies,
-                     Cache::Fingerprint fingerprint, const std::string& result) {
+                     Cache::Fingerprint fingerprint, const std::string& result,
+                     llvm::StringRef top) {
   if (!cache_) return;
-  if (auto error = cache_->store(key, dependencies, fingerprint, result))
+  if (auto error = cache_->store(key, dependencies, fingerprint, result, top))
     warnAboutCache(std::move(error));
 }
 
 /// Runs in a worker process.
 std::string Analyses::analyzeAndStore(const Pending& pending) {
+  const auto fingerprint = std::bind_front(&WorkUnit::fingerprint, &pending.unit);
+  if (const std::optional<Cache::Hit>& hit = pending.moved)
+    if (std::optional<std::string> bytes = moveResult(pending.unit.path, hit->result, hit->moved)) {
+      store(pending.key, hit->dependencies, fingerprint, *bytes, pending.top);
+      return std::move(*bytes);
+    }
   Dependencies dependencies;
   FileResult result = pending.unit.analyze(dependencies);
   const bool hasFailed =
       result.report.files.front().status() == Coverage::Failed || result.fragment.hasFailed;
   std::string bytes = encodeResult(std::move(result));
   // A failure may be the machine's, so it is tried again next time.
-  if (!hasFailed)
-    store(pending.key, dependencies, std::bind_front(&WorkUnit::fingerprint, &pending.unit), bytes);
+  if (!hasFailed) store(pending.key, dependencies, fingerprint, bytes, pending.top);
   return bytes;
 }
 
@@ -145,10 +153,13 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
     llvm::Expected<Pending> next = plan(*source, areContext);
     if (!next) return next.takeError();
     const auto fingerprint = std::bind_front(&WorkUnit::fingerprint, &next->unit);
-    if (auto hit = cache_ ? cache_->find(next->key, fingerprint) : std::nullopt)
-      hits.emplace_back(source->path, std::move(*hit));
-    else
+    std::optional<Cache::Hit> hit = cache_ ? cache_->find(next->key, fingerprint) : std::nullopt;
+    if (hit && hit->moved.empty()) {
+      hits.emplace_back(source->path, std::move(hit->result));
+    } else {
+      next->moved = std::move(hit);
       pending.push_back(std::move(*next));
+    }
   }
   // Decoding is most of the work when nothing has changed. The threads end before any fork.
   if (!hits.empty()) {
@@ -181,9 +192,9 @@ std::vector<llvm::Expected<std::string>> Analyses::compute(
       const Job job = describe(index);
       key = cache_->keyFor(job.path, job.digest);
     }
-    std::optional<std::string> hit = cache_ ? cache_->find(key, noFingerprint) : std::nullopt;
+    std::optional<Cache::Hit> hit = cache_ ? cache_->find(key, noFingerprint) : std::nullopt;
     if (!hit) open.emplace_back(index, std::move(key));
-    llvm::cantFail(results.emplace_back(std::move(hit).value_or("")).takeError());
+    llvm::cantFail(results.emplace_back(hit ? std::move(hit->result) : "").takeError());
   }
   runInWorkers(
       open.size(), limitsOf(options_),

@@ -43,7 +43,9 @@ class Analyses {
  private:
   struct Pending {
     WorkUnit unit;
+    std::string top;  ///< Of its project.
     std::string key;
+    std::optional<Cache::Hit> moved;  ///< Its result before an edit to comments.
   };
 
   /// A file of which the run judges only a part has a second result, as context for the others.
@@ -57,7 +59,7 @@ class Analyses {
                                             const Configuration& configuration);
   std::string analyzeAndStore(const Pending& pending);
   void store(const std::string& key, const Dependencies& dependencies,
-             Cache::Fingerprint fingerprint, const std::string& result);
+             Cache::Fingerprint fingerprint, const std::string& result, llvm::StringRef top = {});
   void warnAboutCache(llvm::Error error);
 
   const ProjectOptions& options_;

@@ -199,7 +199,8 @@ class Run {
     for (auto& [unit, boundaries] : std::exchange(part.boundaries, {})) {
       std::erase_if(boundaries.linked,
                     [&](const Signature& function) { return own->isExcluded(function.site.file); });
-      forEachPath(boundaries, [&](std::string& path) { path = relativePath(path, options_.root); });
+      forEachSite(boundaries,
+                  [&](Site& site) { site.file = relativePath(site.file, options_.root); });
       part.boundaries[relativePath(unit, options_.root)] = std::move(boundaries);
     }
     suppressor.apply(part);

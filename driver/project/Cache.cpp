@@ -6,14 +6,15 @@
 #include "checks/config/TextFile.h"
 #include "checks/config/UnsavedFiles.h"
 #include "driver/parse/Digest.h"
+#include "driver/parse/PathNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
-// An entry is five fields with a NUL byte between them: the checksum of the rest, the state of the
-// dependencies, their paths and the searched names (one a line), and the result.
+// An entry is fields with a NUL byte between them: the checksum of the rest, and those of `Field`.
+// A file's `CodeLines` are kept beside the entries, under the digest of its bytes.
 
 namespace widthlint {
 namespace {
@@ -26,11 +27,36 @@ constexpr llvm::StringLiteral kSubfolder = "/cache-v1";
 /// Entries for one key, whose headers differ: a gate reads two revisions, and the disk is a third.
 constexpr unsigned kVariants = 3;
 
+/// The lists have one item on each line. An input is a file's state, a blank and its path.
+enum Field : uint8_t { DigestOfFingerprint, SearchedNames, Inputs, Result };
+constexpr size_t kFields = 4;
+
 std::unique_ptr<llvm::MemoryBuffer> load(llvm::vfs::FileSystem& files, const llvm::Twine& path) {
   // Not mapped: another process may truncate the file.
   auto buffer = files.getBufferForFile(path, /*FileSize=*/-1,
                                        /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
   return buffer ? std::move(*buffer) : nullptr;
+}
+
+/// Nothing if the file is absent or damaged. Its checksum covers `name` too.
+std::optional<std::string> loadChecked(const std::string& path, llvm::StringRef name) {
+  const auto buffer = load(*llvm::vfs::getRealFileSystem(), path);
+  if (!buffer) return std::nullopt;
+  const auto [checksum, body] = buffer->getBuffer().split('\0');
+  if (checksum == digestOf({name, body})) return body.str();
+  std::ignore = fs::remove(path);
+  return std::nullopt;
+}
+
+llvm::Error storeChecked(const std::string& path, llvm::StringRef name, llvm::StringRef body) {
+  return writeAtomically(path, llvm::join_items('\0', digestOf({name, body}), body));
+}
+
+std::vector<std::string> linesOf(llvm::StringRef list) {
+  std::vector<std::string> lines;
+  for (const llvm::StringRef line : llvm::split(list, '\n'))
+    if (!line.empty()) lines.push_back(line.str());
+  return lines;
 }
 
 }  // namespace
@@ -48,8 +74,9 @@ std::string defaultCacheFolder() {
 
 llvm::Expected<Cache> Cache::open(const std::string& folder) {
   Cache cache((folder + kSubfolder).str());
-  if (const std::error_code error = fs::create_directories(cache.folder_ + "/results"))
-    return llvm::errorCodeToError(error);
+  for (const char* part : {"/results", "/lines"})
+    if (const std::error_code error = fs::create_directories(cache.folder_ + part))
+      return llvm::errorCodeToError(error);
   return cache;
 }
 
@@ -62,41 +89,69 @@ llvm::StringRef Cache::stateOf(llvm::StringRef path) {
   return entry->second = buffer ? digestOf(buffer->getBuffer()) : "unreadable";
 }
 
-std::string Cache::stateOfAll(llvm::StringRef paths, llvm::StringRef searched,
-                              Fingerprint fingerprint) {
-  std::vector<std::string> names;
-  for (const llvm::StringRef name : llvm::split(searched, '\n'))
-    if (!name.empty()) names.push_back(name.str());
-  // First, since it finds the toolchain, whose headers may only then be read.
-  std::string states = fingerprint(names);
-  for (const llvm::StringRef path : llvm::split(paths, '\n')) states += stateOf(path);
-  return digestOf({states});
+const std::optional<CodeLines>& Cache::codeOf(llvm::StringRef path) {
+  const auto [entry, isNew] = codes_.try_emplace(path);
+  if (!isNew || !isSourceFile(path)) return entry->second;
+  const auto buffer = load(*sourceFileSystem(), path);
+  if (!buffer || buffer->getBufferSize() > size_t{kMostSourceMebibytes} << 20) return entry->second;
+  // The file may have changed since its state was taken.
+  const std::string state = digestOf(buffer->getBuffer());
+  if (states_.try_emplace(path, state).first->second == state)
+    entry->second = CodeLines::of(path, buffer->getBuffer());
+  return entry->second;
 }
 
 std::string Cache::keyFor(const std::string& source, llvm::StringRef context) {
-  return digestOf({program_, source, stateOf(source), context});
+  const std::optional<CodeLines>& code = codeOf(source);
+  return digestOf({program_, source, code ? code->digest : stateOf(source), context});
 }
 
 std::string Cache::pathOf(const std::string& key, unsigned variant) const {
   return folder_ + "/results/" + key + "-" + std::to_string(variant);
 }
 
-std::optional<std::string> Cache::find(const std::string& key, Fingerprint fingerprint) {
+std::optional<Cache::Hit> Cache::match(llvm::ArrayRef<llvm::StringRef> fields) {
+  Hit hit;
+  std::vector<llvm::StringRef> paths;
+  for (const llvm::StringRef input : llvm::split(fields[Inputs], '\n')) {
+    const auto [state, path] = input.split(' ');
+    if (path.empty()) continue;
+    paths.push_back(path);
+    if (stateOf(path) == state) continue;
+    const std::optional<std::string> stored = loadChecked(folder_ + "/lines/" + state.str(), state);
+    if (!stored) return std::nullopt;
+    CodeLines before = CodeLines::decode(*stored);
+    const std::optional<CodeLines>& now = codeOf(path);
+    if (!now || now->digest != before.digest) return std::nullopt;
+    hit.moved.add(path.str(), std::move(before), *now);
+  }
+  hit.result = fields[Result];
+  if (!hit.moved.empty())
+    hit.dependencies = {.read = {paths.begin(), paths.end()},
+                        .searched = linesOf(fields[SearchedNames])};
+  return hit;
+}
+
+std::optional<Cache::Hit> Cache::find(const std::string& key, Fingerprint fingerprint) {
+  std::optional<Hit> moved;
   for (unsigned variant = 0; variant < kVariants; ++variant) {
     const std::string path = pathOf(key, variant);
-    const auto buffer = load(*llvm::vfs::getRealFileSystem(), path);
-    if (!buffer) continue;
-    const auto [checksum, body] = buffer->getBuffer().split('\0');
-    llvm::SmallVector<llvm::StringRef, 4> fields;
-    body.split(fields, '\0', /*MaxSplit=*/3);
-    if (fields.size() != 4 || checksum != digestOf({key, body})) {
-      std::ignore = fs::remove(path);
-    } else if (fields[0] == stateOfAll(fields[1], fields[2], fingerprint)) {
+    const std::optional<std::string> body = loadChecked(path, key);
+    if (!body) continue;
+    llvm::SmallVector<llvm::StringRef, kFields> fields;
+    llvm::StringRef(*body).split(fields, '\0', /*MaxSplit=*/kFields - 1);
+    // First, since it finds the toolchain, whose headers may only then be read.
+    if (fields.size() != kFields ||
+        fields[DigestOfFingerprint] != digestOf({fingerprint(linesOf(fields[SearchedNames]))}))
+      continue;
+    std::optional<Hit> hit = match(fields);
+    if (hit && hit->moved.empty()) {
       utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
-      return fields[3].str();
+      return hit;
     }
+    if (!moved) moved = std::move(hit);
   }
-  return std::nullopt;
+  return moved;
 }
 
 std::string Cache::leastRecentlyUsed(const std::string& key) const {
@@ -117,8 +172,17 @@ bool Cache::changedDuringRun(const std::string& path) const {
   return start_ <= changed && changed <= std::chrono::system_clock::now();
 }
 
+llvm::Error Cache::storeCodeLines(llvm::StringRef path) {
+  if (!storedCodes_.insert(path).second) return llvm::Error::success();
+  const std::string state = stateOf(path).str();
+  const std::string file = folder_ + "/lines/" + state;
+  if (fs::exists(file)) return llvm::Error::success();
+  const std::optional<CodeLines>& code = codeOf(path);
+  return code ? storeChecked(file, state, code->encode()) : llvm::Error::success();
+}
+
 llvm::Error Cache::store(const std::string& key, const Dependencies& dependencies,
-                         Fingerprint fingerprint, llvm::StringRef result) {
+                         Fingerprint fingerprint, llvm::StringRef result, llvm::StringRef top) {
   std::vector<std::string> all = dependencies.read;
   llvm::append_range(all, dependencies.missed);
   const size_t unhashed = all.size();
@@ -127,17 +191,20 @@ llvm::Error Cache::store(const std::string& key, const Dependencies& dependencie
     states_[path] = digest;
     all.push_back(path);
   }
-  const std::string paths = llvm::join(all, "\n");
-  const std::string searched = llvm::join(dependencies.searched, "\n");
-  const std::string state = stateOfAll(paths, searched, fingerprint);
+  const std::string setup = digestOf({fingerprint(dependencies.searched)});
+  std::string inputs;
+  for (const std::string& path : all) inputs += (stateOf(path) + " " + path + "\n").str();
   // The analysis may have seen other bytes than those just hashed.
   if (llvm::any_of(llvm::ArrayRef(all).take_front(unhashed), [&](const std::string& path) {
         return llvm::is_contained(path, '\n') || changedDuringRun(path);
       }))
     return llvm::Error::success();
-  const std::string body = llvm::join_items('\0', state, paths, searched, result);
-  return writeAtomically(leastRecentlyUsed(key),
-                         llvm::join_items('\0', digestOf({key, body}), body));
+  for (const std::string& path : dependencies.read)
+    if (isInside(path, top))
+      if (llvm::Error error = storeCodeLines(path)) return error;
+  return storeChecked(
+      leastRecentlyUsed(key), key,
+      llvm::join_items('\0', setup, llvm::join(dependencies.searched, "\n"), inputs, result));
 }
 
 void Cache::shrinkTo(uint64_t bytes) const {

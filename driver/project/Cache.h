@@ -3,14 +3,16 @@
 #include <chrono>
 
 #include "driver/parse/FileAnalyzer.h"
+#include "driver/project/CodeLines.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace widthlint {
 
 /// $WIDTHLINT_CACHE_DIR, or a folder in the user's cache; absolute, or empty if there is neither.
 std::string defaultCacheFolder();
 
-/// Results by content. An entry counts only while every file that it depends on has the same bytes,
+/// Results by content. An entry counts only while every file that it depends on has the same code,
 /// or is still missing. Entries are checksummed and renamed into place, so damage, an interrupted
 /// run or a second run at once can only cause a miss.
 class Cache {
@@ -23,12 +25,21 @@ class Cache {
   /// Others may keep files under this folder. They count towards the size, and may be deleted.
   const std::string& folder() const { return folder_; }
 
-  /// `context` holds whatever selects a result besides the source file's name and content.
+  /// `context` holds whatever selects a result besides the source file's name and code.
   std::string keyFor(const std::string& source, llvm::StringRef context);
+  /// A digest of the file's bytes, or a word that says why there is none.
+  llvm::StringRef stateOf(llvm::StringRef path);
 
-  std::optional<std::string> find(const std::string& key, Fingerprint fingerprint);
+  struct Hit {
+    std::string result;
+    /// Unless it is empty, comments have changed. The result must be moved, and stored again.
+    MovedCode moved;
+    Dependencies dependencies;  ///< Given only then.
+  };
+  std::optional<Hit> find(const std::string& key, Fingerprint fingerprint);
+  /// Edits to comments will be followed in the files under `top`.
   llvm::Error store(const std::string& key, const Dependencies& dependencies,
-                    Fingerprint fingerprint, llvm::StringRef result);
+                    Fingerprint fingerprint, llvm::StringRef result, llvm::StringRef top);
 
   /// Deletes the least recently used files until the rest fit.
   void shrinkTo(uint64_t bytes) const;
@@ -38,14 +49,17 @@ class Cache {
 
   std::string pathOf(const std::string& key, unsigned variant) const;
   std::string leastRecentlyUsed(const std::string& key) const;
-  llvm::StringRef stateOf(llvm::StringRef path);
-  std::string stateOfAll(llvm::StringRef paths, llvm::StringRef searched, Fingerprint fingerprint);
+  const std::optional<CodeLines>& codeOf(llvm::StringRef path);
+  std::optional<Hit> match(llvm::ArrayRef<llvm::StringRef> fields);
+  llvm::Error storeCodeLines(llvm::StringRef path);
   bool changedDuringRun(const std::string& path) const;
 
   std::string folder_;
   std::string program_;
   std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
   llvm::StringMap<std::string> states_;
+  llvm::StringMap<std::optional<CodeLines>> codes_;
+  llvm::StringSet<> storedCodes_;
 };
 
 }  // namespace widthlint

@@ -1,7 +1,9 @@
 #include "driver/project/FileResult.h"
 
 #include "checks/model/LayoutJson.h"
+#include "driver/project/CodeLines.h"
 #include "driver/report/Json.h"
+#include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
 
@@ -68,6 +70,23 @@ std::string encodeResult(FileResult result) {
                                              : std::vector<Candidate>()}});
   return llvm::join_items('\0', toCompactJson(result.report), records,
                           pack(encode(result.fragment)) + pack(encode(faults)));
+}
+
+std::optional<std::string> moveResult(const std::string& path, std::string bytes, MovedCode moved) {
+  FileResult result = ResultDecoder().decode(path, std::move(bytes));
+  // These are ABI mismatches, which are too rare to be worth moving.
+  if (!result.report.findings.empty()) return std::nullopt;
+  result.unpackFaults();
+  relocate(result.fragment, moved);
+  FileStatus& file = result.report.files.front();
+  for (Gap gap : std::exchange(file.gaps, {})) {
+    moved.move(gap);
+    file.addGap(std::move(gap));
+  }
+  for (auto& [unit, boundaries] : result.report.boundaries)
+    forEachSite(boundaries, [&](Site& site) { moved.move(site); });
+  if (moved.hasFailed()) return std::nullopt;
+  return encodeResult(std::move(result));
 }
 
 FileResult ResultDecoder::decode(const std::string& path, llvm::Expected<std::string> bytes) {

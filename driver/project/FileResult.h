@@ -24,6 +24,11 @@ FileResult failedResult(const std::string& path, const std::string& reason);
 
 std::string encodeResult(FileResult result);
 
+class MovedCode;
+
+/// The encoded result with its positions moved. Nothing if one of them cannot be.
+std::optional<std::string> moveResult(const std::string& path, std::string bytes, MovedCode moved);
+
 /// Safe to share between threads.
 class ResultDecoder {
  public:

@@ -33,7 +33,7 @@ FileResult toResult(UnitAnalysis analysis, const std::string& path) {
   }
   for (Finding& finding : unit.findings) report.findings.push_back({std::move(finding), path});
   unit.boundaries.packedCalls.clear();
-  forEachPath(unit.boundaries, resolve);
+  forEachSite(unit.boundaries, [&](Site& site) { resolve(site.file); });
   if (!unit.boundaries.linked.empty()) report.boundaries[path] = std::move(unit.boundaries);
   return {std::move(report), std::move(analysis.fragment)};
 }

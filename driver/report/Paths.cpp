@@ -66,13 +66,13 @@ void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> v
   for (Edit& edit : finding.fix->edits) visit(edit.file);
 }
 
-void forEachPath(Boundaries& boundaries, llvm::function_ref<void(std::string& path)> visit) {
+void forEachSite(Boundaries& boundaries, llvm::function_ref<void(Site& site)> visit) {
   const auto visitLayout = [&](Layout& layout) {
-    visit(layout.site.file);
-    for (Leaf& leaf : layout.leaves) visit(leaf.site.file);
+    visit(layout.site);
+    for (Leaf& leaf : layout.leaves) visit(leaf.site);
   };
   for (Signature& function : boundaries.linked) {
-    visit(function.site.file);
+    visit(function.site);
     for (Layout& slot : function.slots) visitLayout(slot);
   }
   for (auto& [name, record] : boundaries.records) visitLayout(record);

@@ -35,7 +35,7 @@ bool isInside(llvm::StringRef path, llvm::StringRef folder);
 
 /// Visits every path in the finding.
 void forEachPath(Finding& finding, llvm::function_ref<void(std::string& path)> visit);
-void forEachPath(Boundaries& boundaries, llvm::function_ref<void(std::string& path)> visit);
+void forEachSite(Boundaries& boundaries, llvm::function_ref<void(Site& site)> visit);
 
 /// Applies `relativePath` to every path in the finding, those in its sentences included.
 void makeRelative(Finding& finding, std::string_view root);

@@ -51,7 +51,7 @@ std::string Interpreter::spell(const Node& node) {
     return std::string(text);
   if (node.is(Syntax::Call)) return spell(node[0]) + "(...)";
   if (node.is(Syntax::Attribute)) return node.text;
-  return "value at line " + std::to_string(node.begin.line);
+  return llvm::StringRef(text).split('\n').first.take_front(kLongestName).rtrim().str() + "...";
 }
 
 Object Interpreter::unknownAt(const Node& node) { return makeUnknown(spell(node), at(node)); }

@@ -228,6 +228,8 @@ std::vector<Gap> Plan::gaps(const std::string& file) const {
     const std::string cause =
         target.solutions.found.empty() || target.wasRefused
             ? "no macros were found that switch it on"
+        : variants_ < kMostVariants
+            ? "the file's other branches have used up its budget"
             : "the file needs more than " + std::to_string(kMostVariants) + " extra passes";
     gaps.push_back({GapKind::Branch, file, branch.line,
                     "the code under `" + branch.directive.str() + "` was not read: " + cause +
