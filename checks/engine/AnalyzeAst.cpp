@@ -87,7 +87,7 @@ class AstAnalysis {
     const bool isLoadedByName = form->hasAttr<clang::DeviceKernelAttr>();
     return {.name = usualNameOf(form),
             .site = siteOf(form),
-            .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : Symbol(),
+            .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : std::nullopt,
             .exposure = isLoadedByName ? Exposure::Linked : exposureOf(form, unit_),
             .isKernel = isKernel(form),
             .isInline = isInOwnHeader(form),
@@ -160,7 +160,8 @@ class AstAnalysis {
       if (isEscape && !boundNamesOf(function).empty() && !exports_.stored.contains(function))
         continue;
       if (!pattern->hasBody()) {
-        builder_.fragment().escapedSymbols.insert(symbolOf(function).name);
+        if (const auto symbol = symbolOf(function))
+ builder_.fragment().escapedSymbols.insert(symbol->name);
       } else if (isEscape && escaped_.insert(pattern).second) {
         const auto [first, last] = started_.equal_range(pattern);
         for (const auto& [key, index] : llvm::make_range(first, last))
@@ -216,7 +217,7 @@ class AstAnalysis {
     for (const auto& [function, name] : exports_.bound)
       if (!function->hasBody() || !function->getASTContext().getSourceManager().isInMainFile(
                                       function->getBody()->getBeginLoc()))
-        fragment.bindings.insert({symbolOf(function).name, name});
+        if (const auto symbol = symbolOf(function)) fragment.bindings.insert({symbol->name, name});
   }
 
   Unit unit_;

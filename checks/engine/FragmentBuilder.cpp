@@ -52,7 +52,7 @@ bool needsCallees(const Program& program) {
 /// Keeps what the link step may need. Without its sinks, a body still serves as a caller.
 void keepBody(Function& function, Program& program, const OriginTable& origins) {
   function.hasOpenSinks = hasOpenSinks(program);
-  const bool isCalled = !function.symbol.name.empty() || !function.boundAs.empty();
+  const bool isCalled = function.symbol || !function.boundAs.empty();
   if (!isCalled && program.calls.empty() && function.outcome) return;
   markUses(program);
   function.needsCallees = needsCallees(program);

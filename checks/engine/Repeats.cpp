@@ -20,7 +20,7 @@ void Repeats::close(Program& program, const OriginTable& origins, const Function
 
   // By the number of calls made, since the link step may add what those ensure.
   std::vector<hash_code> contexts{hash_combine(
-      hashOf(function.site), function.symbol.signature, function.exposure, function.isFollowedHere,
+      hashOf(function.site), function.symbol.value_or(Symbol()).signature, function.exposure, function.isFollowedHere,
       function.escapes, function.boundAs.size(), doubt ? doubt->text : "")};
   for (const CallSite& call : program.calls) {
     hash_code hash = hash_combine(contexts.back(), call.callee.name, hasher.ofGuard(call.guard));

@@ -97,12 +97,12 @@ void GuardHints::finish(const Program& program, std::span<Candidate> candidates)
     for (Candidate& candidate : candidates) {
       if (isRare(candidate) != takesRare) continue;
       const size_t mostWork = takesRare ? kMostWorkForRareFaults : kMostWork;
-      if (candidate.subjectSite.empty() || !candidate.finding.witness) continue;
+      if (!candidate.subjectSite || !candidate.finding.witness) continue;
       const bool inPython = candidate.finding.site.file.ends_with(".py");
       const auto remedyAt = [&](bool isDispatch) -> const Remedy& {
-        const auto [entry, isNew] = known.try_emplace({candidate.subjectSite, isDispatch});
+        const auto [entry, isNew] = known.try_emplace({*candidate.subjectSite, isDispatch});
         const std::vector<Use> uses =
-            isNew ? distinct(uses_[candidate.subjectSite]) : std::vector<Use>();
+            isNew ? distinct(uses_[*candidate.subjectSite]) : std::vector<Use>();
         if (uses.empty() || work_ > mostWork) return entry->second;
         if (!guards) guards.emplace(program, inPython, work_);
         return entry->second = isDispatch ? cover(uses, *guards, inPython, mostWork, dispatches)

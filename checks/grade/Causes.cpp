@@ -7,18 +7,18 @@ namespace widthlint {
 namespace {
 
 /// The name of the thread's or the loop's position that a factor is, or is a multiple of.
-std::string positionBehind(const Program& program, ValueId id) {
+std::optional<std::string> positionBehind(const Program& program, ValueId id) {
   const Value& value = program[id];
   if (!value.name.empty()) {
     const bool varies = dependsOn(program.values, id, [&](ValueId used) {
       return program[used].op == Op::Input && isPosition(program[used].kind);
     });
-    return varies ? value.name : "";
+    return varies ? std::optional(value.name) : std::nullopt;
   }
-  if (value.op != Op::Copy && value.op != Op::Convert && value.op != Op::Mul) return {};
+  if (value.op != Op::Copy && value.op != Op::Convert && value.op != Op::Mul) return std::nullopt;
   for (const ValueId operand : operandsOf(value))
-    if (std::string name = positionBehind(program, operand); !name.empty()) return name;
-  return {};
+    if (std::optional<std::string> name = positionBehind(program, operand)) return name;
+  return std::nullopt;
 }
 
 /// Offsets of one function that start from the same 32-bit block index, or that are terms of one
@@ -100,8 +100,8 @@ std::vector<std::string> causesOf(const Fault& fault, Question question, const F
     if (program[id].op != Op::Mul) continue;
     // `row * lda` and `row * ldb` both come from a narrow `row`.
     for (const ValueId factor : operandsOf(program[id]))
-      if (const std::string name = positionBehind(program, factor); !name.empty())
-        causes.push_back(scope + " by " + name);
+      if (const std::optional<std::string> name = positionBehind(program, factor))
+        causes.push_back(scope + " by " + *name);
   }
   return causes;
 }

@@ -8,6 +8,9 @@
 namespace widthlint {
 namespace {
 
+/// Nobody would review a longer guard, so none is offered.
+constexpr size_t kMostConditions = 12;
+
 bool isTestFile(std::string_view path) {
   const llvm::StringRef name = llvm::sys::path::stem(path);
   return name.starts_with("test_") || name.starts_with("test-") || name.ends_with("_test") ||
@@ -32,7 +35,7 @@ void addSibling(Finding& finding, const Sibling& sibling) {
         [&](ReasonKind kind) { return reason.is(kind); });
   };
   const bool isLow = finding.level == Level::Low;
-  if (sibling.difference.empty() || (isLow && llvm::none_of(finding.reasons, needsLargeSize)))
+  if (isLow && llvm::none_of(finding.reasons, needsLargeSize))
     return;
   finding.trace.insert(finding.trace.begin(), sibling.wideOffset);
   if (isLow) {
@@ -45,9 +48,6 @@ void addSibling(Finding& finding, const Sibling& sibling) {
 }
 
 std::string guardHintOf(const Candidate& candidate) {
-  // Nobody would review a longer guard, so none is offered.
-  constexpr size_t kMostConditions = 12;
-  if (candidate.conditions.size() > kMostConditions) return "";
   return llvm::join(candidate.conditions,
                     candidate.finding.site.file.ends_with(".py") ? " and " : " && ");
 }
@@ -68,8 +68,8 @@ std::vector<Finding> gradeFaults(std::vector<Candidate> candidates) {
     Finding& finding = findings.emplace_back(std::move(leader.finding));
     leader.finding.site = finding.site;
     finding.fingerprint = fingerprintOf(finding);
-    finding.guardHint = guardHintOf(leader);
-    addSibling(finding, leader.sibling);
+    if (leader.conditions.size() <= kMostConditions) finding.guardHint = guardHintOf(leader);
+    if (leader.sibling) addSibling(finding, *leader.sibling);
   }
   std::ranges::sort(findings, {}, [](const Finding& finding) {
     return std::tie(finding.site, finding.check, finding.message);

@@ -66,10 +66,10 @@ void absorbRepairs(Finding& into, const Finding& other) {
   if (!into.fix) return;
   addEdits(other.fix->edits, into.fix->edits);
   const auto isUnsafeAnyway = [](const Fix& fix) {
-    return !fix.unsafeBecause.empty() && fix.sharedNames.empty();
+    return fix.unsafeBecause && fix.sharedNames.empty();
   };
-  if (isUnsafeAnyway(*into.fix) || other.fix->unsafeBecause.empty()) return;
-  if (into.fix->unsafeBecause.empty() || isUnsafeAnyway(*other.fix))
+  if (isUnsafeAnyway(*into.fix) || !other.fix->unsafeBecause) return;
+  if (!into.fix->unsafeBecause || isUnsafeAnyway(*other.fix))
     into.fix->unsafeBecause = other.fix->unsafeBecause;
   for (const auto& [name, shared] : other.fix->sharedNames)
     into.fix->sharedNames.try_emplace(name, shared).first->second.widensOnlyInts &=

@@ -14,9 +14,9 @@ constexpr size_t kMostValuesInSummary = 3000;
 /// Past this, the rest of a function's calls keep their unknown results.
 constexpr size_t kMostValuesAdded = 200'000;
 
-/// For each call, whether it may check or compute what goes into the calls of `callee`, or if that
-/// is empty, into the sinks. The other cases of a dispatcher's switch do not.
-std::vector<bool> callsBearingOn(const Program& program, const std::string& callee) {
+/// For each call, whether it may check or compute what goes into the goal.
+/// The other cases of a dispatcher's switch do not.
+std::vector<bool> callsBearingOn(const Program& program, const Callees::Goal& goal) {
   Traversal used(program.values);
   std::set<GuardId> passed{kAlways};
   const auto addValue = [&](ValueId id) {
@@ -31,14 +31,14 @@ std::vector<bool> callsBearingOn(const Program& program, const std::string& call
     std::ranges::for_each(program.launches[launch].block, addValue);
   };
   for (const Sink& sink : program.sinks) {
-    if (!callee.empty() || (!sink.isOpen && !sink.isUse)) continue;
+    if (goal.callee || (!sink.isOpen && !sink.isUse)) continue;
     addValue(sink.value);
     addPlace(sink.guard, sink.launch);
   }
   std::vector<bool> bears(program.calls.size());
   for (size_t index = bears.size(); index-- > 0;) {
     const CallSite& call = program.calls[index];
-    bears[index] = call.callee.name == callee || passed.contains(call.guard) ||
+    bears[index] = call.callee.name == goal.callee || passed.contains(call.guard) ||
                    llvm::any_of(outputsOf(program, call), [&](ValueId id) { return used.saw(id); });
     if (!bears[index]) continue;
     std::ranges::for_each(numbersIn(program, call.before), addValue);
@@ -51,8 +51,8 @@ std::vector<bool> callsBearingOn(const Program& program, const std::string& call
 
 Splicer Callees::splice(Definition caller, unsigned reach, bool effects,
                         llvm::function_ref<bool(const Program&, const CallSite&)> wantsUses,
-                        const std::optional<std::string>& goal) {
-  Splicer splicer(decodeBody(caller.function->body));
+                        const std::optional<Goal>& goal) {
+  Splicer splicer(decodeBody(*caller.function->body));
   const Program& program = splicer.program();
   if (program.hasInferredWidths) return splicer;
   const size_t mostValues = program.values.size() + kMostValuesAdded;
@@ -77,7 +77,7 @@ Callees::Summary Callees::summaryOf(const Symbol& symbol, const Fragment& user, 
                                     unsigned reach) {
   const Project::Files files = project_.definersOf(plainNameOf(symbol.name), user, reach > 0);
   const std::vector<Definition> found = definitionsOf(symbol, files);
-  if (!files.isComplete || found.size() != 1 || found[0].function->body.empty()) return nullptr;
+  if (!files.isComplete || found.size() != 1 || !found[0].function->body) return nullptr;
   const Definition callee = found[0];
   const Key key{callee.function, part, callee.file->isNamed ? reach : reach - 1};
   if (const auto known = summaries_.find(key); known != summaries_.end()) return known->second;
@@ -113,15 +113,15 @@ Callees::Summary Callees::summaryOf(const Symbol& symbol, const Fragment& user, 
 std::optional<Body> Callees::withRelevantCallees(Definition caller) {
   Splicer splicer =
       splice(caller, kMostFilesOutward, true, passesNarrowResult,
-             project_.readsOnDemand() ? std::optional<std::string>("") : std::nullopt);
+             project_.readsOnDemand() ? std::optional(Goal{}) : std::nullopt);
   splicer.applyExits();
   return splicer.affectsOpenSinks() ? std::optional(std::move(splicer).finish()) : std::nullopt;
 }
 
-Body Callees::withEffects(Definition caller, const std::string& callee) {
+Body Callees::withEffects(Definition caller, const std::optional<std::string>& callee) {
   return splice(
              caller, kMostFilesOutward, true, [](const Program&, const CallSite&) { return false; },
-             callee.empty() ? std::nullopt : std::optional(callee))
+             callee ? std::optional(Goal{callee}) : std::nullopt)
       .finish();
 }
 

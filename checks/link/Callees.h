@@ -13,13 +13,18 @@ namespace widthlint {
 
 class Callees {
  public:
+  /// What the spliced calls must bear on: the calls of one function, or else the sinks.
+  struct Goal {
+    std::optional<std::string> callee;
+  };
+
   explicit Callees(Project& project) : project_(project) {}
 
   /// The function's body with its callees' effects and uses, if they bear on its sinks.
   std::optional<Body> withRelevantCallees(Definition caller);
   /// The same with only the effects, whatever they bear on. Given a `callee`, other files are read
   /// only for the calls that bear on its calls.
-  Body withEffects(Definition caller, const std::string& callee);
+  Body withEffects(Definition caller, const std::optional<std::string>& callee);
 
  private:
   using Summary = std::shared_ptr<const Body>;
@@ -29,7 +34,7 @@ class Callees {
 
   Splicer splice(Definition caller, unsigned reach, bool effects,
                  llvm::function_ref<bool(const Program&, const CallSite&)> wantsUses,
-                 const std::optional<std::string>& goal = std::nullopt);
+                 const std::optional<Goal>& goal = std::nullopt);
   Summary summaryOf(const Symbol& symbol, const Fragment& user, Part part, unsigned reach);
 
   Project& project_;

@@ -83,9 +83,10 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Evidence>) {
     io(item.isReachable, item.wraps, item.hasWeakGuard, item.hasUsualSizes, item.cheapness,
        item.truncatesASize, item.directness);
+  } else if constexpr (is_same_v<Item, Sibling>) {
+    io(item.difference, item.wideOffset);
   } else if constexpr (is_same_v<Item, Candidate>) {
-    io(item.finding, item.causes, item.evidence, item.kernel, item.sibling.difference,
-       item.sibling.wideOffset, item.subjectSite, item.conditions);
+    io(item.finding, item.causes, item.evidence, item.kernel, item.sibling, item.subjectSite, item.conditions);
   } else if constexpr (is_same_v<Item, Gap>) {
     io(item.kind, item.file, item.line, item.reason);
   } else if constexpr (is_same_v<Item, Outcome>) {

@@ -8,15 +8,15 @@ namespace {
 
 using Kind = CallerCoverage::Kind;
 
-class Judge {
+class CallerSearch {
  public:
-  Judge(Definition definition, Project& project)
+  CallerSearch(Definition definition, Project& project)
       : home_(*definition.file), function_(*definition.function), project_(project) {}
 
   CallerCoverage run() && {
     const bool isVouchedFor = function_.isInline ? followInline() : followCalls();
-    if (!isVouchedFor) return {.followers = std::move(standing_.followers)};
-    return std::move(standing_);
+    if (!isVouchedFor) return {.followers = std::move(coverage_.followers)};
+    return std::move(coverage_);
   }
 
  private:
@@ -40,11 +40,11 @@ class Judge {
           (file->escaped.contains(startOf(function_.site)) || (isPython && file->hasFailed)))
         return false;
       if (!follows(*file)) continue;
-      standing_.followers.push_back(file);
+      coverage_.followers.push_back(file);
       isFollowedInRun |= file->isNamed;
     }
-    if (!isFollowedInRun && (standing_.followers.empty() || !users.isComplete)) return false;
-    standing_.kind =
+    if (!isFollowedInRun && (coverage_.followers.empty() || !users.isComplete)) return false;
+    coverage_.kind =
         users.isComplete && function_.exposure != Exposure::Private ? Kind::Covered : Kind::Guarded;
     return true;
   }
@@ -56,8 +56,8 @@ class Judge {
       if (!caller.callees.contains(callee)) continue;
       hasCall = true;
       hasProductCaller_ |= !caller.isSample;
-      if (caller.body.empty()) return false;
-      standing_.callers.push_back({{&file, &caller}, callee});
+      if (!caller.body) return false;
+      coverage_.callers.push_back({{&file, &caller}, callee});
     }
     return !file.hasFailed && (hasCall || !file.lostCode);
   }
@@ -79,7 +79,7 @@ class Judge {
            llvm::any_of(home_.functions, [&](const Function& other) {
              return other.site != function_.site &&
                     (other.isDeclaredInHeader || !other.boundAs.empty() ||
-                     (!other.symbol.name.empty() && !other.isKernel &&
+                     (other.symbol && !other.isKernel &&
                       other.name != function_.name &&
                       llvm::any_of(project_.callersOf(other, home_).fragments,
                                    [&](const Fragment* file) { return mayVouch(*file); })));
@@ -89,8 +89,8 @@ class Judge {
   bool followCalls() {
     if (function_.escapes || function_.exposure == Exposure::Public) return false;
     std::set<std::string> boundAs(function_.boundAs.begin(), function_.boundAs.end());
-    const std::string& symbol = function_.symbol.name;
-    if (!symbol.empty()) {
+    if (function_.symbol) {
+      const std::string& symbol = function_.symbol->name;
       const Project::Files users = project_.callersOf(function_, home_);
       if (!users.isComplete) return false;
       // A kernel in a string is launched by its name, also from its own file.
@@ -112,21 +112,21 @@ class Judge {
     const bool isHost = function_.exposure == Exposure::Linked || !boundAs.empty();
     if (!hasProductCaller_ && (!function_.isFollowedHere || (isHost && !isLeftOutOfInterface())))
       return false;
-    standing_.kind = isHost ? Kind::Guarded : Kind::Covered;
+    coverage_.kind = isHost ? Kind::Guarded : Kind::Covered;
     return true;
   }
 
   const Fragment& home_;
   const Function& function_;
   Project& project_;
-  CallerCoverage standing_;
+  CallerCoverage coverage_;
   bool hasProductCaller_ = false;
 };
 
 }  // namespace
 
 CallerCoverage callerCoverageOf(Definition definition, Project& project) {
-  return Judge(definition, project).run();
+  return CallerSearch(definition, project).run();
 }
 
 }  // namespace widthlint

@@ -3,9 +3,9 @@
 namespace widthlint {
 
 void addVariant(Fragment& fragment, Fragment variant) {
-  std::set<std::pair<Site, std::string>> known;
+  std::set<std::tuple<Site, std::optional<std::string>, std::string>> known;
   const auto identityOf = [](const Candidate& fault) {
-    return std::pair(fault.finding.entry, fault.subjectSite + keyOf(fault.finding.site));
+    return std::tuple(fault.finding.entry, fault.subjectSite, keyOf(fault.finding.site));
   };
   for (const Function& function : fragment.functions)
     if (function.outcome && !function.isInOtherBranch)

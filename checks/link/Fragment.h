@@ -35,7 +35,7 @@ struct Body : OriginTable {
 struct Function {
   std::string name;  ///< As its users write it.
   Site site;
-  Symbol symbol;  ///< Empty unless other files call it without seeing its body.
+  std::optional<Symbol> symbol;  ///< None unless other files call it without seeing its body.
   Exposure exposure = Exposure::Public;
   bool isKernel = false;
   bool isInline = false;  ///< Other files expand it: it is in a header, or in Python.
@@ -51,13 +51,15 @@ struct Function {
 
   /// With free inputs. None if its callers in the file make it unlikely that anyone will ask.
   std::optional<Outcome> outcome;
-  /// An encoded Body with its open sinks, calls and interface. Empty if the link step cannot use
+  /// An encoded Body with its open sinks, calls and interface. None if the link step cannot use
   /// it, or it is too large.
-  std::string body;
+  std::optional<std::string> body;
   bool hasOpenSinks = false;
   bool carriesSinks = false;  ///< The body has them all.
   bool needsCallees = false;  ///< What its callees do may change its outcome.
   bool computes = false;      ///< It launches, or loops over a buffer. Only for whole entries.
+
+  bool hasSymbol(std::string_view called) const { return symbol && symbol->name == called; }
 };
 
 /// `m.def("scale", &ops::scale)`, for a function of another file.

@@ -30,7 +30,7 @@ struct Context {
   Definition owner;
   std::vector<const Function*> path;  ///< From `origin` to `owner`.
   std::optional<Outcome> outcome;
-  std::string body;  ///< Empty if the questions cannot be carried.
+  std::optional<std::string> body;  ///< None if the questions cannot be carried.
 };
 
 /// A context whose callers are being decided.
@@ -67,8 +67,8 @@ void borrowFromFile(Candidate& fault, const Fragment& home) {
     return !step.narrow || step.stage == Stage::Guard || repaired.contains(step.site);
   });
   if (same && isRepaired) fault.finding.fix = same->finding.fix;
-  if (!fault.finding.fix && !fault.subjectSite.empty())
-    fault.finding.noFixBecause = same && !same->finding.noFixBecause.empty()
+  if (!fault.finding.fix && fault.subjectSite)
+    fault.finding.noFixBecause = same && same->finding.noFixBecause
                                      ? same->finding.noFixBecause
                                      : "its chain crosses into another file";
   // A guard in C++ cannot name a Python caller's sizes.
@@ -107,8 +107,8 @@ class Linker {
 
   /// For a function of a file that is only context. Origins may spell a folder in another way.
   bool expandsNamedCode(const Function& function) const {
-    return function.outcome ||
-           llvm::any_of(decodeBody(function.body).origins, [&](const Origin& origin) {
+    if (function.outcome) return true;
+    return function.body && llvm::any_of(decodeBody(*function.body).origins, [&](const Origin& origin) {
              return namedFiles_.contains(llvm::sys::path::filename(origin.site.file));
            });
   }
@@ -123,7 +123,7 @@ class Linker {
   void decide(std::span<Context* const> contexts) {
     std::vector<Project::Task> tasks;
     for (Context* context : contexts)
-      tasks.push_back({results_[context->file].fragment, std::move(context->body)});
+      tasks.push_back({results_[context->file].fragment, std::move(context->body).value_or("")});
     project_.decide(tasks);
     for (const auto [context, task] : llvm::zip(contexts, tasks)) {
       context->body = std::move(task.rest);
@@ -147,7 +147,7 @@ class Linker {
         if (!fragment->isNamed && !expandsNamedCode(function)) continue;
         const Definition definition{fragment, &function};
         Context context{file,        &function,        definition,
-                        {&function}, function.outcome, function.carriesSinks ? function.body : ""};
+                        {&function}, function.outcome, function.carriesSinks ? function.body : std::nullopt};
         const bool mayChange = function.needsCallees && function.carriesSinks &&
                                (!function.isInline || coverage(definition).kind != Kind::Covered);
         if (const auto body = mayChange ? callees_.withRelevantCallees(definition) : std::nullopt) {
@@ -164,7 +164,7 @@ class Linker {
   /// The question in the context of one caller. Nothing if that is too large.
   std::optional<Context> inContext(const Context& context, const Body& callee,
                                    const CallerCoverage::Caller& caller) {
-    const std::string goal = project_.readsOnDemand() ? caller.callee : "";
+    const auto goal = project_.readsOnDemand() ? std::optional(caller.callee) : std::nullopt;
     auto [cached, isNew] = callerBodies_.try_emplace({caller.function, goal});
     if (isNew) {
       Body body = callees_.withEffects(caller, goal);
@@ -192,7 +192,7 @@ class Linker {
 
   bool mayReach(const Symbol& called, Definition callee) {
     const Function& function = *callee.function;
-    if (called.name != function.symbol.name || called == function.symbol) return true;
+    if (!function.hasSymbol(called.name) || called == function.symbol) return true;
     return llvm::none_of(
         definitionsOf(called, project_.definersOf(function.name, *callee.file, true)),
         [&](Definition other) { return other.function->symbol == called; });
@@ -208,18 +208,18 @@ class Linker {
     std::vector<Context> callers;
     if (owner.callers.empty()) return callers;
     callerCounts_[context.origin] += owner.callers.size();
-    if (context.body.empty() || callerCounts_[context.origin] > kMostContexts) return std::nullopt;
-    const Body callee = decodeBody(context.body);
+    if (!context.body || callerCounts_[context.origin] > kMostContexts) return std::nullopt;
+    const Body callee = decodeBody(*context.body);
     bool isReached = function.isFollowedHere;
     for (const CallerCoverage::Caller& caller : owner.callers) {
       // A recursion may come back with other sizes.
       if (llvm::is_contained(context.path, caller.function)) return std::nullopt;
       std::optional<Context> next = inContext(context, callee, caller);
       if (!next) return std::nullopt;
+      if (!next->body) continue;
       size_t& bytes = contextBytes_[context.origin];
-      bytes += next->body.size();
+      bytes += next->body->size();
       if (bytes > kMostBytesOfContexts) return std::nullopt;
-      if (next->body.empty()) continue;
       isReached = true;
       callers.push_back(std::move(*next));
     }
@@ -261,7 +261,7 @@ class Linker {
       if (context.path.size() > 1 && context.outcome)
         unsure_[context.origin].insert(context.outcome->unsure.begin(),
                                        context.outcome->unsure.end());
-      context.body.clear();
+      context.body.reset();
       ended_.emplace_back(std::move(context), kind);
     }
     return next;
@@ -282,8 +282,7 @@ class Linker {
     for (Candidate& fault : context.outcome->faults) {
       // A caller in whose context the search fails has ruled nothing out.
       const bool stands = kind == Kind::Entry || (isUnseen && function.isKernel) ||
-                          unsure.contains(fault.subjectSite.empty() ? keyOf(fault.finding.site)
-                                                                    : fault.subjectSite);
+                          unsure.contains(fault.subjectSite.value_or(keyOf(fault.finding.site)));
       if (!stands && kind == Kind::Covered && !isUnseen) continue;
       if (!stands) {
         fault.finding.reasons.push_back(
@@ -305,7 +304,7 @@ class Linker {
   std::set<const Fragment*> added_;
   llvm::StringSet<> namedFiles_;
   std::map<const Function*, CallerCoverage> coverages_;
-  std::map<std::pair<const Function*, std::string>, std::string> callerBodies_;
+  std::map<std::pair<const Function*, std::optional<std::string>>, std::string> callerBodies_;
   std::map<const Function*, size_t> callerCounts_;
   std::map<const Function*, size_t> contextBytes_;
 };

@@ -19,7 +19,7 @@ class Project {
     const Fragment* home = nullptr;
     std::string body;
     std::optional<Outcome> outcome;  ///< None if the work failed.
-    std::string rest;                ///< The body with only the sinks that are still open.
+    std::optional<std::string> rest;  ///< The body with only its open sinks, unless too large.
   };
 
   virtual ~Project() = default;

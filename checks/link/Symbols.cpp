@@ -14,7 +14,7 @@ std::vector<Definition> definitionsOf(const Symbol& callee, const Project::Files
   std::vector<Definition> found;
   for (const Fragment* file : files.fragments)
     for (const Function& function : file->functions)
-      if (function.symbol.name == callee.name) found.push_back({file, &function});
+      if (function.hasSymbol(callee.name)) found.push_back({file, &function});
   const auto isExact = [&](Definition each) { return each.function->symbol == callee; };
   if (llvm::any_of(found, isExact)) std::erase_if(found, std::not_fn(isExact));
   return found;

@@ -21,8 +21,8 @@ bool takesAnything(const CallSite& call) {
 }
 
 bool launchesKernels(const Function& function) {
-  return !function.body.empty() &&
-         llvm::any_of(decodeBody(function.body).program.launches,
+  return function.body &&
+         llvm::any_of(decodeBody(*function.body).program.launches,
                       [](const Launch& launch) { return launch.visible; });
 }
 
@@ -39,7 +39,7 @@ size_t sharedWords(llvm::StringRef module, llvm::StringRef path) {
 
 /// A symbol ends in the number of its parameters, and a call's arguments in the method's object.
 bool takesArgumentsOf(const Function& function, const CallSite& call) {
-  return function.symbol.name.ends_with("/" + std::to_string(call.before.size() - 1));
+  return function.symbol && function.symbol->name.ends_with("/" + std::to_string(call.before.size() - 1));
 }
 
 }  // namespace
@@ -117,9 +117,9 @@ const WholeEntry& WholeEntries::link(Definition definition) {
   WholeEntry entry{.files = {definition.file}, .computes = function.computes};
   entry.parts.insert(&function);
   if (function.outcome) entry.gaps = function.outcome->gaps;
-  if (function.body.empty()) return linked_[&function] = std::move(entry);
+  if (!function.body) return linked_[&function] = std::move(entry);
   entry.body =
-      function.callees.empty() ? decodeBody(function.body) : callees_.withEffects(definition, "");
+      function.callees.empty() ? decodeBody(*function.body) : callees_.withEffects(definition, std::nullopt);
   if (entry.body.program.calls.empty()) return linked_[&function] = std::move(entry);
 
   open_.insert(&function);

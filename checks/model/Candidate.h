@@ -12,7 +12,7 @@ struct NarrowChain {
   OriginId sink = kNoOrigin;
   SinkKind kind = SinkKind::Access;
   bool endsWide = false;       ///< The sink is to get the repaired value in 64 bits.
-  std::string obstacle;        ///< Why widening would be futile or wrong, whatever the source says.
+  std::optional<std::string> obstacle;        ///< Why any widening would be futile or wrong.
   std::string address;         ///< The function and the buffer of an access.
   bool isStrided = false;      ///< It is a term of that address that grows with the problem.
   std::vector<Edit> dispatch;  ///< These take the place of widening, if there are any.
@@ -33,7 +33,7 @@ struct Evidence {
 
 /// A kernel over the same sizes that has the 64-bit offset which a faulty one lacks.
 struct Sibling {
-  std::string difference;  ///< Empty if there is none.
+  std::string difference;
   TraceStep wideOffset;
 };
 
@@ -44,8 +44,8 @@ struct Candidate {
   std::vector<std::string> causes;  ///< Candidates that share one are one finding.
   Evidence evidence;                ///< Breaks ties between candidates of one level.
   std::string kernel;
-  Sibling sibling;
-  std::string subjectSite;              ///< Where the value that wraps is written, if one does.
+  std::optional<Sibling> sibling;
+  std::optional<std::string> subjectSite;  ///< Where the value that wraps is written.
   std::vector<std::string> conditions;  ///< Together they rule the fault out. May be empty.
   bool isDoubted = false;  ///< Something in the form of the code speaks against it. Not stored.
   NarrowChain chain;       ///< Only while the syntax tree lives.

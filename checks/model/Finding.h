@@ -41,7 +41,7 @@ struct SharedName {
 
 struct Fix {
   std::vector<Edit> edits;
-  std::string unsafeBecause;  ///< Empty for a safe fix.
+  std::optional<std::string> unsafeBecause;
   /// If all that is unsafe is that other files may use these names. Whoever knows the project
   /// clears that, or finds the files that are `awaited`.
   std::map<std::string, SharedName> sharedNames;
@@ -50,7 +50,7 @@ struct Fix {
 
 struct Repair {
   std::optional<Fix> fix;
-  std::string whyNot;  ///< If there is none.
+  std::optional<std::string> whyNot;
 };
 
 /// The cheapest ordinary call that was found to fail, in the entry point's names.
@@ -83,7 +83,7 @@ struct Finding {
   std::string guardHint;    ///< A host condition under which the narrow code is right, or empty.
   std::vector<Edit> guard;  ///< The insertions that make the host check it, wherever it must.
   std::optional<Fix> fix;
-  std::string noFixBecause;
+  std::optional<std::string> noFixBecause;
   Site entry;  ///< The function from which the analysis started.
   bool isNearCompute =
       true;  ///< The entry launches, uses tensors or loops over a buffer with axes.

@@ -21,7 +21,7 @@ struct Leaf {
   uint64_t offset = 0;
   uint64_t size = 0;
   Site site;
-  std::string record;  ///< The project's struct that it points to, if any.
+  std::optional<std::string> record;  ///< The project's struct that it points to.
 
   uint64_t end() const { return offset + size; }
 };
@@ -38,7 +38,7 @@ struct Layout {
   Site site;
   std::vector<Leaf> leaves;  ///< By offset.
   bool open = false;         ///< Part of a larger object, which may go on after it.
-  std::string unknownBecause;
+  std::optional<std::string> unknownBecause;
 };
 
 /// Two layouts of one value that disagree.

@@ -44,7 +44,7 @@ json::Value write(const Leaf& leaf, Sites sites) {
                       {"kind", kKindNames[static_cast<size_t>(leaf.kind)]},
                       {"offset", leaf.offset},
                       {"size", leaf.size}};
-  if (!leaf.record.empty()) object["record"] = text(leaf.record);
+  if (leaf.record) object["record"] = text(*leaf.record);
   addSite(object, leaf.site, sites);
   return object;
 }
@@ -57,7 +57,7 @@ json::Value write(const Layout& layout, Sites sites) {
                       {"size", layout.size},
                       {"leaves", std::move(leaves)}};
   if (layout.open) object["open"] = true;
-  if (!layout.unknownBecause.empty()) object["unknown_because"] = text(layout.unknownBecause);
+  if (layout.unknownBecause) object["unknown_because"] = text(*layout.unknownBecause);
   addSite(object, layout.site, sites);
   return object;
 }

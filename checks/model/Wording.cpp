@@ -92,17 +92,16 @@ std::vector<std::string> describeDetails(const Finding& finding) {
   if (!finding.summary.empty()) details.insert(details.begin(), finding.message);
   if (!finding.guardHint.empty())
     details.push_back("the narrow code is right if the host checks " + finding.guardHint);
-  if (!finding.fix && !finding.noFixBecause.empty())
-    details.push_back("there is no fix, since " + finding.noFixBecause);
+  if (!finding.fix && finding.noFixBecause)
+    details.push_back("there is no fix, since " + *finding.noFixBecause);
   return details;
 }
 
-std::string describeLackOfFix(const Finding& finding) {
-  if (!finding.fix)
-    return finding.noFixBecause.empty() ? "" : "none, since " + finding.noFixBecause;
-  if (finding.fix->unsafeBecause.empty()) return "";
+std::optional<std::string> describeLackOfFix(const Finding& finding) {
+  if (!finding.fix && finding.noFixBecause) return "none, since " + *finding.noFixBecause;
+  if (!finding.fix || !finding.fix->unsafeBecause) return std::nullopt;
   const std::vector<std::string>& files = finding.fix->awaited;
-  return "unsafe, since " + finding.fix->unsafeBecause +
+  return "unsafe, since " + *finding.fix->unsafeBecause +
          (files.empty() ? "" : " (" + files.front() + (files.size() > 1 ? " and others)" : ")"));
 }
 

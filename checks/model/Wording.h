@@ -1,8 +1,9 @@
 #pragma once
 
+// The words that reports, the plugin and the editor share.
+
 #include "checks/model/Finding.h"
 
-// The words that reports, the plugin and the editor share.
 namespace widthlint {
 
 /// Stands where a check's name would, on a message about code that no check could look at.
@@ -39,8 +40,8 @@ std::string describeStep(const TraceStep& step);
 /// widening.
 std::vector<std::string> describeDetails(const Finding& finding);
 
-/// Why the finding has no safe fix, if it is about width. Else empty.
-std::string describeLackOfFix(const Finding& finding);
+/// Why the finding has no safe fix, if it is about width.
+std::optional<std::string> describeLackOfFix(const Finding& finding);
 
 /// "partly analyzed: REASON" or "not analyzed: REASON", for a file that is not complete.
 std::string describeGap(const FileStatus& file);

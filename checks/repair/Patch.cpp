@@ -149,11 +149,11 @@ void Patch::apply(const Wrap& wrap) {
 }
 
 void Patch::markUnsafe(std::string reason) {
-  if (fix_.unsafeBecause.empty()) fix_.unsafeBecause = std::move(reason);
+  if (!fix_.unsafeBecause) fix_.unsafeBecause = std::move(reason);
 }
 
 void Patch::markShared(std::string reason, const std::string& name, const SharedName& shared) {
-  if (sharedBecause_.empty()) sharedBecause_ = std::move(reason);
+  if (!sharedBecause_) sharedBecause_ = std::move(reason);
   fix_.sharedNames.try_emplace(name, shared).first->second.widensOnlyInts &= shared.widensOnlyInts;
 }
 
@@ -186,7 +186,7 @@ Repair Patch::finish() && {
   if (fix_.edits.empty()) return {.whyNot = "no step of its chain can be edited here"};
   std::ranges::sort(fix_.edits);
   fix_.edits.erase(llvm::unique(fix_.edits), fix_.edits.end());
-  if (fix_.unsafeBecause.empty())
+  if (!fix_.unsafeBecause)
     fix_.unsafeBecause = std::move(sharedBecause_);
   else
     fix_.sharedNames.clear();

@@ -67,7 +67,7 @@ class Patch {
   std::map<Text, std::map<unsigned, Change>> changes_;
   std::map<std::tuple<Text, unsigned, unsigned, int>, Wrap> wraps_;
   Fix fix_;
-  std::string sharedBecause_;
+  std::optional<std::string> sharedBecause_;
   std::string refusal_;
 };
 

@@ -73,7 +73,7 @@ struct Attempt {
   /// Less is better: a safe fix, then one that is safe unless other files see it, and so on.
   int risk() const {
     if (!repair.fix) return 3;
-    return repair.fix->unsafeBecause.empty() ? 0 : repair.fix->sharedNames.empty() ? 2 : 1;
+    return !repair.fix->unsafeBecause ? 0 : repair.fix->sharedNames.empty() ? 2 : 1;
   }
   auto cost() const { return std::pair(risk(), casts + adaptations); }
 };
@@ -159,7 +159,7 @@ const NamedDecl* ownIndexType(const Steps& steps, const Source& source) {
 
 Repair widenChains(const Source& source, std::span<const NarrowChain> chains) {
   const Steps steps = stepsOf(chains, source);
-  if (!steps.obstacle.empty()) return {.whyNot = steps.obstacle};
+  if (steps.obstacle) return {.whyNot = steps.obstacle};
   Choices chosen{.indexType = ownIndexType(steps, source)};
   Attempt best = attempt(steps, chosen, source);
   const auto consider = [&](const auto& vary) {

@@ -39,7 +39,7 @@ void addStep(const Value& step, const Source& source, Steps& steps) {
 Steps stepsOf(std::span<const NarrowChain> chains, const Source& source) {
   Steps steps;
   for (const NarrowChain& chain : chains) {
-    if (!chain.obstacle.empty()) steps.obstacle = chain.obstacle;
+    if (chain.obstacle) steps.obstacle = chain.obstacle;
     // What merely carries a value out of the code is a use like any other.
     for (const Value& step : chain.steps)
       if (chain.kind != SinkKind::Size || !isComputation(step.op) || step.op == Op::Counter ||

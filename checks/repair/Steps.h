@@ -17,7 +17,7 @@ struct Steps {
   llvm::SetVector<const clang::FunctionDecl*> functions;
   /// Templates such as `ceil_div`, which are widened through their arguments.
   llvm::SetVector<const clang::FunctionDecl*> helpers;
-  std::string obstacle;
+  std::optional<std::string> obstacle;
 };
 
 Steps stepsOf(std::span<const NarrowChain> chains, const Source& source);

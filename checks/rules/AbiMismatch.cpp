@@ -28,8 +28,8 @@ void compareLayouts(const Layout& written, const Layout& read, const std::string
                     const Signature& caller, const Signature& callee, Crossing crossing,
                     AbiVerdict& verdict) {
   for (const Layout* side : {&written, &read}) {
-    if (side->unknownBecause.empty()) continue;
-    verdict.undecided.push_back(subject + ": " + side->unknownBecause);
+    if (!side->unknownBecause) continue;
+    verdict.undecided.push_back(subject + ": " + *side->unknownBecause);
     return;
   }
   const std::optional<size_t> index = firstDifference(written, read, crossing);
@@ -55,15 +55,16 @@ Finding describeSlotCount(const Signature& caller, const Signature& callee) {
 }
 
 /// "x->elements" for "x->elements[1]", and nothing for a slot that is no element of a list.
-llvm::StringRef listOf(const Layout& slot) {
-  return slot.name.ends_with(']') ? llvm::StringRef(slot.name).rsplit('[').first : "";
+std::optional<llvm::StringRef> listOf(const Layout& slot) {
+  if (!slot.name.ends_with(']')) return std::nullopt;
+  return llvm::StringRef(slot.name).rsplit('[').first;
 }
 
 /// The other slots that hold an element of the same list as `slot`.
 std::vector<size_t> siblingsOf(const Signature& caller, size_t slot, size_t slots) {
   std::vector<size_t> siblings;
-  const llvm::StringRef list = listOf(caller.slots[slot]);
-  for (size_t other = 0; other < slots && !list.empty(); ++other) {
+  const std::optional<llvm::StringRef> list = listOf(caller.slots[slot]);
+  for (size_t other = 0; other < slots && list; ++other) {
     if (other != slot && listOf(caller.slots[other]) == list) siblings.push_back(other);
   }
   return siblings;
@@ -84,7 +85,7 @@ void compareSlot(const Signature& caller, const Signature& callee, size_t slot, 
   compareLayouts(written, read, slotName(callee, slot), caller, callee, crossing, verdict);
   if (verdict.findings.size() == before) {
     if (crossing == Crossing::Descriptor &&
-        llvm::any_of(written.leaves, [](const Leaf& leaf) { return !leaf.record.empty(); }))
+        llvm::any_of(written.leaves, [](const Leaf& leaf) { return leaf.record.has_value(); }))
       verdict.undecided.push_back(slotName(callee, slot) +
                                   ": IR does not say what lies behind a pointer to a struct");
     return;
@@ -110,8 +111,9 @@ class RecordWalk {
 
   void follow(const Layout& written, const Layout& read) {
     for (auto [from, to] : llvm::zip(written.leaves, read.leaves)) {
-      if (from.offset == to.offset && seen_.emplace(from.record, to.record).second)
-        compare(from.record, to.record);
+      if (from.record && to.record && from.offset == to.offset &&
+          seen_.emplace(*from.record, *to.record).second)
+        compare(*from.record, *to.record);
     }
   }
 

@@ -50,24 +50,24 @@ void AsymmetricPaths::observe(const Program& program) {
   }
 }
 
-Sibling AsymmetricPaths::siblingOf(const std::string& kernel) const {
+std::optional<Sibling> AsymmetricPaths::siblingOf(const std::string& kernel) const {
   const auto narrow = kernels_.find(withoutTemplateArguments(kernel));
-  if (narrow == kernels_.end() || narrow->second.wideOffset != kNoOrigin) return {};
+  if (narrow == kernels_.end() || narrow->second.wideOffset != kNoOrigin) return std::nullopt;
   const auto family = wideByFamily_.find(familyOf(narrow->first));
-  if (family == wideByFamily_.end()) return {};
+  if (family == wideByFamily_.end()) return std::nullopt;
   const auto name = std::ranges::find_if(family->second, [&](const std::string& other) {
     return std::ranges::any_of(kernels_.at(other).sizes, [&](const std::string& size) {
       return narrow->second.sizes.contains(size);
     });
   });
-  if (name == family->second.end()) return {};
+  if (name == family->second.end()) return std::nullopt;
   const auto sibling = kernels_.find(*name);
 
   const std::string difference = "'" + sibling->first +
                                  "' indexes the same sizes in 64 bits, and '" + narrow->first +
                                  "' does not";
   const Origin wide = origins_.describe(sibling->second.wideOffset);
-  return {difference, {Stage::Offset, wide.site, 64, false, wide.text}};
+  return Sibling{difference, {Stage::Offset, wide.site, 64, false, wide.text}};
 }
 
 }  // namespace widthlint

@@ -14,7 +14,7 @@ class AsymmetricPaths {
   void observe(const Program& program);
 
   /// A sibling over the same sizes that has a 64-bit path, if `kernel` has none.
-  Sibling siblingOf(const std::string& kernel) const;
+  std::optional<Sibling> siblingOf(const std::string& kernel) const;
 
  private:
   struct Kernel {

@@ -22,7 +22,8 @@ std::string SizeModel::spell(ValueId size, const OriginTable& origins) const {
   constexpr size_t kMostLetters = 60;
   const OriginId origin = program_[size].origin;
   const bool isNamed = !program_[size].name.empty() || inputNames_->of(size).variable != kNoValue;
-  const std::string text = isNamed || origin == kNoOrigin ? "" : origins.describe(origin).text;
+  if (isNamed || origin == kNoOrigin) return nameOf(size);
+  const std::string text = origins.describe(origin).text;
   return text.empty() || text.size() > kMostLetters ? nameOf(size) : text;
 }
 

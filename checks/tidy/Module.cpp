@@ -110,7 +110,7 @@ class WidthCheck : public clang::tidy::ClangTidyCheck {
   void show(const Finding& finding, const clang::SourceManager& sources) {
     const Fix fix = finding.fix.value_or(Fix());
     const std::vector<clang::FixItHint> hints = hintsOf(fix, sources);
-    const bool safe = fix.unsafeBecause.empty();
+    const bool safe = !fix.unsafeBecause;
     say(finding.site, describeHeadline(finding), DiagnosticIDs::Warning, sources)
         << (safe ? llvm::ArrayRef(hints) : llvm::ArrayRef<clang::FixItHint>());
     for (const TraceStep& step : finding.trace)
@@ -119,7 +119,7 @@ class WidthCheck : public clang::tidy::ClangTidyCheck {
       say(finding.site, detail, DiagnosticIDs::Note, sources);
     // clang-tidy applies the fix of a note only under --fix-notes.
     if (!safe && !hints.empty())
-      say(finding.site, "unsafe fix, made by --fix-notes: " + fix.unsafeBecause,
+      say(finding.site, "unsafe fix, made by --fix-notes: " + *fix.unsafeBecause,
           DiagnosticIDs::Note, sources)
           << hints;
   }

@@ -104,8 +104,8 @@ json::Value Presenter::actionOf(const std::string& title, const Fix& fix, bool i
          widthlint::rangeOf(textOf(edit.file), edit.offset, edit.offset + edit.length, encoding_)},
         {"newText", validUtf8(edit.replacement)}});
   }
-  const bool safe = fix.unsafeBecause.empty();
-  const std::string caveat = safe ? "" : " (unsafe: " + fix.unsafeBecause + ")";
+  const bool safe = !fix.unsafeBecause;
+  const std::string caveat = safe ? "" : " (unsafe: " + *fix.unsafeBecause + ")";
   return json::Object{{"title", validUtf8(title + caveat)},
                       {"kind", "quickfix"},
                       {"isPreferred", isPreferred && safe},

@@ -157,7 +157,7 @@ class Fixer {
     std::vector<Edit> edits;
     if (options_.insertsGuards)
       edits = finding.guard;
-    else if (finding.fix && (finding.fix->unsafeBecause.empty() || options_.allowsUnsafe))
+    else if (finding.fix && (!finding.fix->unsafeBecause || options_.allowsUnsafe))
       edits = finding.fix->edits;
     for (Edit& edit : edits) {
       edit.file = realPath(absolutePath(edit.file, project_.root));
@@ -291,7 +291,7 @@ class Fixer {
       else if (options_.insertsGuards)
         ++unguarded;
       else
-        unsafe += finding.fix && !finding.fix->unsafeBecause.empty() && !options_.allowsUnsafe;
+        unsafe += finding.fix && finding.fix->unsafeBecause && !options_.allowsUnsafe;
     }
     if (unsafe != 0) remarks.push_back("--unsafe-fixes would repair " + counted(unsafe, "finding"));
     if (unguarded != 0)

@@ -115,7 +115,7 @@ class Run {
               configurationOf(entry).text};
           for (const Function* part : linker.link(entry).parts) {
             std::string& digest = digests[part];
-            if (digest.empty()) digest = digestOf({part->body});
+            if (digest.empty()) digest = digestOf({part->body.value_or("")});
             parts.emplace_back(digest);
           }
           return Analyses::Job{entry.file->path, digestOf(parts)};

@@ -24,7 +24,7 @@ using Tasks = std::vector<Project::Task*>;
 std::string encodeAnswers(const Tasks& tasks) {
   std::string bytes;
   for (const Project::Task* task : tasks)
-    for (const std::string& part : {encode(*task->outcome), task->rest})
+    for (const std::string& part : {encode(*task->outcome), task->rest.value_or("")})
       bytes += std::to_string(part.size()) + " " + part;
   return bytes;
 }
@@ -37,7 +37,7 @@ void decodeAnswers(llvm::StringRef bytes, const Tasks& tasks) {
   };
   for (Project::Task* task : tasks) {
     task->outcome = decodeOutcome(next());
-    task->rest = next().str();
+    if (const llvm::StringRef rest = next(); !rest.empty()) task->rest = rest.str();
   }
 }
 

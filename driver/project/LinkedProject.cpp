@@ -149,7 +149,7 @@ void LinkedProject::resolveSharedNames(Fix& fix) {
     for (const File* user : users) others.insert(user->source.path);
   }
   fix.awaited.assign(others.begin(), others.end());
-  if (others.empty()) fix.unsafeBecause.clear();
+  if (others.empty()) fix.unsafeBecause.reset();
 }
 
 Project::Files LinkedProject::load(std::vector<const File*> files) {

@@ -35,10 +35,10 @@ std::vector<std::string> bindingsOf(const Function& function, const Fragment& ho
 std::set<std::string> boundNames(const Function& function, const Fragment& home, Project& project,
                                  std::vector<Site>& entries) {
   std::set<std::string> names(function.boundAs.begin(), function.boundAs.end());
-  const std::string& symbol = function.symbol.name;
   if (function.escapes || function.isFollowedHere || function.exposure == Exposure::Public)
     return {};
-  if (symbol.empty()) return names;
+  if (!function.symbol) return names;
+  const std::string& symbol = function.symbol->name;
   const Project::Files users = project.callersOf(function, home);
   for (const Fragment* file : users.fragments) {
     for (const Binding& binding : file->bindings)

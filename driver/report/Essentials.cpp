@@ -92,7 +92,7 @@ EssentialInputs essentialInputs(const Finding& finding) {
 }
 
 std::string describeRepair(const Finding& finding, SourceCache& sources) {
-  if (std::string lack = describeLackOfFix(finding); !lack.empty() || !finding.fix) return lack;
+  if (const auto lack = describeLackOfFix(finding); lack || !finding.fix) return lack.value_or("");
   const std::vector<Edit>& edits = finding.fix->edits;
   const std::optional<SourceCache::Edited> shown = sources.nearestEdited(finding.site, edits);
   if (!shown) return "--fix makes " + counted(edits.size(), "edit");

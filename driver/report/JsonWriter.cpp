@@ -165,11 +165,11 @@ class Writer {
     listUnlessEmpty("notes", finding.notes);
     textUnlessEmpty("guard_hint", finding.guardHint);
     listUnlessEmpty("guard_edits", finding.guard);
-    textUnlessEmpty("no_fix_because", finding.noFixBecause);
+    if (finding.noFixBecause) text("no_fix_because", *finding.noFixBecause);
     if (finding.fix) {
       out_.attributeObject("fix", [&] {
         list("edits", finding.fix->edits);
-        textUnlessEmpty("unsafe_because", finding.fix->unsafeBecause);
+        if (finding.fix->unsafeBecause) text("unsafe_because", *finding.fix->unsafeBecause);
         listUnlessEmpty("awaits", finding.fix->awaited);
       });
     }

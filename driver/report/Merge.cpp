@@ -46,7 +46,7 @@ class Deduplicator {
       // A chain that crosses files can only be repaired by the file that holds its narrow steps.
       if (!original->fix && finding.fix) {
         original->fix = finding.fix;
-        original->noFixBecause.clear();
+        original->noFixBecause.reset();
       }
       // Each file guards its own launches.
       for (const Edit& edit : finding.guard)

@@ -205,7 +205,7 @@ class SarifWriter {
       changes.push_back(Object{{"artifactLocation", artifactLocation(file)},
                                {"replacements", std::move(inFile)}});
     std::string description = "widen the chain to 64 bits";
-    if (!fix.unsafeBecause.empty()) description += " (unsafe: " + fix.unsafeBecause + ")";
+    if (fix.unsafeBecause) description += " (unsafe: " + *fix.unsafeBecause + ")";
     return Object{{"description", message(description)}, {"artifactChanges", std::move(changes)}};
   }
 

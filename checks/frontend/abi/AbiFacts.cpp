@@ -43,11 +43,11 @@ struct Route {
 };
 
 /// Also where errors or templates have left the call unresolved.
-std::string calleeName(const clang::CallExpr& call) {
+std::optional<std::string> calleeName(const clang::CallExpr& call) {
   if (const auto* overloads = dyn_cast<clang::OverloadExpr>(call.getCallee()->IgnoreParens()))
     return overloads->getName().getAsString();
   const FunctionDecl* callee = call.getDirectCallee();
-  return callee ? callee->getNameAsString() : "";
+  return callee ? std::optional(callee->getNameAsString()) : std::nullopt;
 }
 
 const Expr* operandOfAddress(const Expr* expression) {
@@ -116,10 +116,11 @@ class FactFinder {
     const auto* call = dyn_cast<clang::CallExpr>(&part);
     // A lambda's body is met where it is written, and again where it is called.
     if (!call || call->getNumArgs() == 0 || !calls_.insert(call).second) return;
-    const std::string name = calleeName(*call);
-    if (llvm::StringRef(name).contains(kCInterfaceMarker)) addPackedCall(*call, function, flow);
+    const std::optional<std::string> name = calleeName(*call);
+    if (!name) return;
+    if (llvm::StringRef(*name).contains(kCInterfaceMarker)) addPackedCall(*call, *name, function, flow);
     for (const LaunchFunction& launch : kLaunchFunctions)
-      if (name == launch.name) return follow({launch.kernel, launch.list}, *call, function, flow);
+      if (*name == launch.name) return follow({launch.kernel, launch.list}, *call, function, flow);
     const FunctionDecl* callee = call->getDirectCallee();
     const FunctionDecl* helper = callee ? callee->getDefinition() : nullptr;
     if (!functions_.contains(helper) || llvm::isa<clang::CXXOperatorCallExpr>(call)) return;
@@ -127,14 +128,14 @@ class FactFinder {
     for (Route& route : routes_.lookup(helper)) follow(std::move(route), *call, function, flow);
   }
 
-  void addPackedCall(const clang::CallExpr& call, const FunctionDecl& function,
+  void addPackedCall(const clang::CallExpr& call, const std::string& callee, const FunctionDecl& function,
                      const PointerFlow& flow) {
     std::vector<Option> lists = listsOf(call.getArg(0), function, flow);
     Signature packed = lists.size() == 1 ? std::move(lists.front().signature)
                                          : Signature{.name = function.getQualifiedNameAsString(),
                                                      .site = layouts_.siteOf(call.getSourceRange()),
                                                      .slotsUnknown = true};
-    packed.symbol = calleeName(call);
+    packed.symbol = callee;
     facts_.boundaries.packedCalls.push_back(std::move(packed));
   }
 

@@ -34,9 +34,9 @@ bool isPointerContainer(clang::QualType type) {
   return first.getKind() == clang::TemplateArgument::Type && first.getAsType()->isVoidPointerType();
 }
 
-llvm::StringRef methodName(const clang::CXXMemberCallExpr& call) {
+bool callsOneOf(const clang::CXXMemberCallExpr& call, std::initializer_list<llvm::StringRef> names) {
   const clang::CXXMethodDecl* method = call.getMethodDecl();
-  return method && method->getIdentifier() ? method->getName() : "";
+  return method && method->getIdentifier() && llvm::is_contained(names, method->getName());
 }
 
 /// The list and the index of `list[index]`, or nulls.
@@ -290,13 +290,12 @@ void PointerFlow::count(const Expr* target, bool up) {
 void PointerFlow::call(const clang::CallExpr& call) {
   if (const auto* method = dyn_cast<clang::CXXMemberCallExpr>(&call)) {
     const auto known = state_.find(variableOf(method->getImplicitObjectArgument()));
-    const llvm::StringRef name = methodName(*method);
-    if (name != "data" && name != "size")
+    if (!callsOneOf(*method, {"data", "size"}))
       changed_.insert(variableOf(method->getImplicitObjectArgument()));
     if (known != state_.end() && isPointerContainer(known->first->getType())) {
-      if ((name == "push_back" || name == "emplace_back") && call.getNumArgs() == 1) {
+      if (callsOneOf(*method, {"push_back", "emplace_back"}) && call.getNumArgs() == 1) {
         known->second.slots.push_back(sourcesOf(call.getArg(0)));
-      } else if (name != "data" && name != "size" && name != "reserve") {
+      } else if (!callsOneOf(*method, {"data", "size", "reserve"})) {
         state_.erase(known);
       }
     }
@@ -349,7 +348,7 @@ const Expr* PointerFlow::originOf(const Expr* pointer) const {
 const clang::ParmVarDecl* PointerFlow::parameterOf(const Expr* pointer) const {
   pointer = originOf(pointer);
   if (const auto* method = dyn_cast<clang::CXXMemberCallExpr>(pointer);
-      method && methodName(*method) == "data")
+      method && callsOneOf(*method, {"data"}))
     pointer = method->getImplicitObjectArgument();
   const auto* parameter = dyn_cast_if_present<clang::ParmVarDecl>(variableOf(pointer));
   return changed_.contains(parameter) ? nullptr : parameter;
@@ -363,7 +362,7 @@ std::optional<Slots> PointerFlow::slotsOf(const Expr* list) const {
       return std::nullopt;
     list = whole ? whole : address->getSubExpr();
   } else if (const auto* method = dyn_cast<clang::CXXMemberCallExpr>(list)) {
-    if (methodName(*method) != "data") return std::nullopt;
+    if (!callsOneOf(*method, {"data"})) return std::nullopt;
     list = method->getImplicitObjectArgument();
   } else if (isa<clang::CompoundLiteralExpr>(list)) {
     return initialSlots(list);

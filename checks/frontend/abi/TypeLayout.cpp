@@ -167,11 +167,11 @@ bool TypeLayouts::flattenRecord(const clang::RecordDecl& record, const Leaf& who
   return true;
 }
 
-std::string TypeLayouts::rememberPointee(QualType pointee) {
+std::optional<std::string> TypeLayouts::rememberPointee(QualType pointee) {
   const clang::RecordDecl* record = pointee->getAsRecordDecl();
   if (!record || !record->isCompleteDefinition() ||
       context_.getSourceManager().isInSystemHeader(record->getLocation()))
-    return "";
+    return std::nullopt;
   clang::PrintingPolicy policy = context_.getPrintingPolicy();
   policy.SuppressTagKeyword = true;
   std::string name = pointee.getCanonicalType().getUnqualifiedType().getAsString(policy);
@@ -181,10 +181,10 @@ std::string TypeLayouts::rememberPointee(QualType pointee) {
 
 void TypeLayouts::addRecordsBehind(const Layout& layout, std::map<std::string, Layout>& records) {
   for (const Leaf& leaf : layout.leaves) {
-    if (leaf.record.empty() || records.contains(leaf.record)) continue;
-    const clang::RecordDecl* record = pointees_.at(leaf.record);
-    Layout& added = records[leaf.record];
-    added = layOut(context_.getCanonicalTagType(record), leaf.record, record->getLocation());
+    if (!leaf.record || records.contains(*leaf.record)) continue;
+    const clang::RecordDecl* record = pointees_.at(*leaf.record);
+    Layout& added = records[*leaf.record];
+    added = layOut(context_.getCanonicalTagType(record), *leaf.record, record->getLocation());
     addRecordsBehind(added, records);
   }
 }

@@ -28,7 +28,7 @@ class TypeLayouts {
   bool flatten(clang::QualType type, Leaf leaf, Layout& into);
   bool flattenElements(clang::QualType element, uint64_t count, const Leaf& whole, Layout& into);
   bool flattenRecord(const clang::RecordDecl& record, const Leaf& whole, Layout& into);
-  std::string rememberPointee(clang::QualType pointee);
+  std::optional<std::string> rememberPointee(clang::QualType pointee);
 
   clang::ASTContext& context_;
   std::map<std::string, const clang::RecordDecl*> pointees_;

@@ -10,17 +10,16 @@ using namespace clang;
 
 namespace {
 
-/// Empty for a template argument that is no function.
-std::string functionNamedBy(const Expr* argument) {
+/// None for a template argument that is no function.
+std::optional<std::string> functionNamedBy(const Expr* argument) {
   argument = argument->IgnoreParenImpCasts();
   if (const auto* address = dyn_cast<UnaryOperator>(argument))
     return functionNamedBy(address->getSubExpr());
   if (const auto* overloads = dyn_cast<OverloadExpr>(argument))
     return overloads->getName().getAsString();
   const auto* reference = dyn_cast<DeclRefExpr>(argument);
-  return reference && isa<FunctionDecl>(reference->getDecl())
-             ? reference->getDecl()->getNameAsString()
-             : "";
+  if (!reference || !isa<FunctionDecl>(reference->getDecl())) return std::nullopt;
+  return reference->getDecl()->getNameAsString();
 }
 
 /// Whether the code itself throws, ends the program, or assigns to an integer that outlives it.
@@ -90,7 +89,7 @@ std::string Lowering::widthsOf(const FunctionDecl* function, const Callable& cal
     if (argument.getKind() == TemplateArgument::Type)
       widths += toString(typeOf(argument.getAsType()).integer);
     else if (argument.getKind() == TemplateArgument::Expression)
-      widths += functionNamedBy(argument.getAsExpr());
+      widths += functionNamedBy(argument.getAsExpr()).value_or("");
   }
   return widths;
 }

@@ -164,7 +164,7 @@ bool isDeclaredInOtherFile(const FunctionDecl* function) {
 }
 
 bool isLinkedByName(const FunctionDecl* function) {
-  if (symbolOf(function).name.empty() || isInOwnHeader(function)) return false;
+  if (!symbolOf(function) || isInOwnHeader(function)) return false;
   const TemplateSpecializationKind kind = function->getTemplateSpecializationKind();
   if (kind == TSK_ExplicitInstantiationDefinition) return true;
   // The parser makes every function inline, so only what is written tells.

@@ -32,10 +32,11 @@ std::optional<CallSite> Lowering::beginCall(const Call& call, const FunctionDecl
   if (!callee || callee->hasBody() || callee->getBuiltinID() != 0 || !builder_.reachable() ||
       unit_.origins.isThirdParty(callee->getLocation()))
     return std::nullopt;
-  CallSite site{.callee = symbolOf(callee),
+  std::optional<Symbol> symbol = symbolOf(callee);
+  if (!symbol) return std::nullopt;
+  CallSite site{.callee = std::move(*symbol),
                 .origin = call.expression ? originOf(call.expression) : kNoOrigin,
                 .guard = builder_.guard()};
-  if (site.callee.name.empty()) return std::nullopt;
   site.before.resize(callee->getNumParams() + 1, kNoSnapshot);
   site.argumentOrigins.resize(site.before.size(), kNoOrigin);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {

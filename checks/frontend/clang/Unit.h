@@ -46,8 +46,8 @@ struct Unit {
 
 /// The function as written: an instantiation's template, and else itself.
 const clang::FunctionDecl* patternOf(const clang::FunctionDecl* function);
-/// Its name is empty unless other files can call the function directly.
-Symbol symbolOf(const clang::FunctionDecl* function);
+/// None unless other files can call the function directly.
+std::optional<Symbol> symbolOf(const clang::FunctionDecl* function);
 bool isKernel(const clang::FunctionDecl* function);
 /// The parser makes every function callable on both sides, so only what is written tells.
 bool isForDevice(const clang::FunctionDecl* function);

@@ -55,11 +55,11 @@ WorkQuery sizeFor(WorkQuery query) {
   }
 }
 
-/// Metal's attribute on a kernel's parameter, or empty.
-llvm::StringRef builtInOf(const ParmVarDecl* parameter) {
+/// Metal's attribute on a kernel's parameter.
+std::optional<llvm::StringRef> builtInOf(const ParmVarDecl* parameter) {
   for (const auto* mark : parameter->specific_attrs<AnnotateAttr>())
     if (llvm::StringRef name = mark->getAnnotation(); name.consume_front(kBuiltInMark)) return name;
-  return {};
+  return std::nullopt;
 }
 
 std::optional<WorkQuery> queryOf(llvm::StringRef builtIn) {
@@ -317,15 +317,16 @@ void Lowering::bindBuiltIns(Frame& frame) {
                 .names = {"threadgroups_per_grid.?", "threads_per_threadgroup.?",
                           "threadgroup_position_in_grid.?", "thread_position_in_threadgroup.?"}};
   for (const ParmVarDecl* parameter : parameters)
-    if (queryOf(builtInOf(parameter))) grid.rank = std::max(grid.rank, countOf(parameter));
+    if (const auto builtIn = builtInOf(parameter); builtIn && queryOf(*builtIn)) grid.rank = std::max(grid.rank, countOf(parameter));
   enterFreeGrid(frame.function, grid);
 
   for (const ParmVarDecl* parameter : parameters) {
     Cell*& cell = frame.variables[parameter];
     if (findMark(parameter, kSharedMark) && cell->type.is(SourceType::Kind::Pointer))
       memory_.pointerOf(SymbolicValue::place(cell)).cell->isSmall = true;
-    const llvm::StringRef builtIn = builtInOf(parameter);
-    if (builtIn.empty()) continue;
+    const std::optional<llvm::StringRef> attribute = builtInOf(parameter);
+    if (!attribute) continue;
+    const llvm::StringRef builtIn = *attribute;
     const std::optional<WorkQuery> query = queryOf(builtIn);
     cell = memory_.local(cell->type, cell->name, cell->origin);
     for (unsigned axis = 0; axis < countOf(parameter); ++axis) {

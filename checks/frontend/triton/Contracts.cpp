@@ -134,17 +134,17 @@ void Interpreter::applyContracts(const Node& statement) {
   const auto [entry, isNew] = unit_.contracts.try_emplace(&module);
   if (isNew) entry->second = contractsIn(module);
   for (const auto& [unused, contract] : llvm::make_range(entry->second.equal_range(&statement))) {
-    std::string error = contract.error;
+    std::optional<std::string> error = contract.error;
     walk(contract.condition, [&](const Node& node) {
       if (node.is(Syntax::Name) && !isOneOf(node.text, {"min", "max", "len"}) &&
           !names().contains(node.text) && !global(module, node.text))
         error = "'" + node.text + "' is not a variable here";
       return true;
     });
-    if (!error.empty()) {
+    if (error) {
       addGap(GapKind::Contract, at(contract.condition),
              "the contract at " + llvm::sys::path::filename(module.path()).str() + ":" +
-                 std::to_string(contract.condition.begin.line) + " was not used: " + error);
+                 std::to_string(contract.condition.begin.line) + " was not used: " + *error);
       continue;
     }
     // A contract speaks of numbers, which have no width.

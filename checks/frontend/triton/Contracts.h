@@ -8,7 +8,7 @@ namespace widthlint::triton {
 struct Contract {
   std::string text;
   python::Node condition;  ///< Each of its nodes spans the comment's text.
-  std::string error;       ///< Why it cannot be used, if so.
+  std::optional<std::string> error;  ///< Why it cannot be used.
 };
 
 /// By the statement from which they hold.

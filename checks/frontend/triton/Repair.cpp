@@ -286,7 +286,7 @@ Repairer::Repairer(const Program& program, const WidthRules& rules, const Origin
 
 Repair Repairer::repair(std::span<const NarrowChain> chains) const {
   for (const NarrowChain& chain : chains)
-    if (!chain.obstacle.empty()) return {.whyNot = chain.obstacle};
+    if (chain.obstacle) return {.whyNot = chain.obstacle};
   return Widening(*this, chains).finish();
 }
 

@@ -11,6 +11,7 @@
 namespace widthlint::triton {
 namespace {
 
+/// No attribute has this name, and it sorts before all that do.
 constexpr std::string_view kSuccessor;
 
 const void* identityOf(const Object& object) {
@@ -192,7 +193,7 @@ bool Interpreter::forgetWrites(size_t since, OriginId origin) {
     }
     const Object last = cells_[slot].writes.back().second;
     escape(last);
-    store(slot, makeUnknown(slot.name.empty() ? "changed value" : std::string(slot.name), origin));
+    store(slot, makeUnknown(slot.name == kSuccessor ? "changed value" : std::string(slot.name), origin));
   }
   return !slots.empty();
 }

@@ -25,12 +25,12 @@ std::vector<Site> vouchedCallees(const std::set<std::string>& symbols, LinkedPro
         if (binding.name == symbol) add(binding.symbol);
       for (const Function& function : file->functions) {
         const bool isMeant =
-            function.symbol.name == symbol || llvm::is_contained(function.boundAs, symbol);
+            function.hasSymbol(symbol) || llvm::is_contained(function.boundAs, symbol);
         const bool hasQuestions = function.hasOpenSinks || function.needsCallees;
-        if (!isMeant || (!hasQuestions && function.callees.empty() && !function.body.empty()) ||
+        if (!isMeant || (!hasQuestions && function.callees.empty() && function.body) ||
             callerCoverageOf({file, &function}, project).kind == CallerCoverage::Kind::Entry)
           continue;
-        if (hasQuestions || function.body.empty()) sites.push_back(function.site);
+        if (hasQuestions || !function.body) sites.push_back(function.site);
         std::ranges::for_each(function.callees, add);
       }
     }

@@ -21,8 +21,8 @@ bool guardsAnything(const Program& program, size_t index) {
 
 bool reliesOn(const Function& caller, const std::string& symbol, SummaryChange change) {
   if (!caller.callees.contains(symbol)) return false;
-  if (caller.body.empty()) return false;  // The link step splices nothing into it.
-  const Program program = decodeBody(caller.body).program;
+  if (!caller.body) return false;  // The link step splices nothing into it.
+  const Program program = decodeBody(*caller.body).program;
   return llvm::any_of(llvm::enumerate(program.calls), [&](const auto& each) {
     const CallSite& call = each.value();
     return call.callee.name == symbol && call.guard != kUnreachable &&
@@ -39,7 +39,7 @@ std::optional<std::vector<Site>> relyingCallers(const std::string& symbol, Summa
   std::optional<std::vector<Site>> sites;
   for (const Fragment* home : project.definersOf(plainNameOf(symbol), Fragment(), true).fragments)
     for (const Function& function : home->functions) {
-      if (function.symbol.name != symbol) continue;
+      if (!function.hasSymbol(symbol)) continue;
       const Project::Files users = project.callersOf(function, *home);
       if (!users.isComplete) return std::nullopt;
       if (!sites) sites.emplace();

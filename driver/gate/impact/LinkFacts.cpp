@@ -133,7 +133,8 @@ size_t hashOf(const Layout& layout, const Boundaries& boundaries, int depth) {
   size_t hash = layout.size;
   for (const Leaf& leaf : layout.leaves) {
     hash = hash_combine(hash, leaf.offset, leaf.size, leaf.kind, leaf.name);
-    if (const auto record = boundaries.records.find(leaf.record);
+    if (!leaf.record) continue;
+    if (const auto record = boundaries.records.find(*leaf.record);
         record != boundaries.records.end() && depth < kDeepestPointer)
       hash = hash_combine(hash, hashOf(record->second, boundaries, depth + 1));
   }
@@ -161,12 +162,12 @@ void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest
     uses[binding.symbol].insert({llvm::hash_value(binding.name)});
   for (const std::string& symbol : fragment.escapedSymbols) uses[symbol].insert({1});
   for (const Function& function : fragment.functions) {
-    if (function.body.empty()) {
+    if (!function.body) {
       // Too large to be carried, so it vouches for nothing.
       for (const std::string& callee : function.callees) uses[callee].insert({2});
       continue;
     }
-    const Body body = decodeBody(function.body);
+    const Body body = decodeBody(*function.body);
     const Program& program = body.program;
     Hasher hasher(body);
     for (const CallSite& call : program.calls) {
@@ -178,13 +179,13 @@ void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest
       }
       uses[call.callee.name].insert(std::move(fact));
     }
-    if (function.symbol.name.empty()) continue;
-    outputs[function.symbol.name].insert(
+    if (!function.symbol) continue;
+    outputs[function.symbol->name].insert(
         {hash_combine(hasher.ofSnapshots(program.interface.result),
                       hasher.ofSnapshots(program.interface.after))});
-    checks[function.symbol.name].insert(checksOf(program, hasher));
-    sizes[function.symbol.name].merge(sizesOf(program));
-    callees[function.symbol.name].insert(function.callees.begin(), function.callees.end());
+    checks[function.symbol->name].insert(checksOf(program, hasher));
+    sizes[function.symbol->name].merge(sizesOf(program));
+    callees[function.symbol->name].insert(function.callees.begin(), function.callees.end());
   }
 }
 

@@ -25,7 +25,7 @@ class MlirReader {
 
   llvm::Expected<std::vector<Signature>> read() {
     std::vector<Signature> signatures;
-    while (!peek().empty() && !failure_) {
+    while (!atEnd() && !failure_) {
       const llvm::StringRef word = take();
       if (word.starts_with("!") && accept("=")) {
         aliases_[word] = {.start = position_};
@@ -50,9 +50,15 @@ class MlirReader {
 
   llvm::StringRef peek() const { return tokens_[position_].text; }
 
-  llvm::StringRef take() { return peek().empty() ? "" : tokens_[position_++].text; }
+  bool atEnd() const { return position_ + 1 == tokens_.size(); }
 
-  bool accept(llvm::StringRef text) { return peek() == text && !take().empty(); }
+  llvm::StringRef take() { return tokens_[atEnd() ? position_ : position_++].text; }
+
+  bool accept(llvm::StringRef text) {
+    if (peek() != text) return false;
+    take();
+    return true;
+  }
 
   std::nullptr_t fail(const llvm::Twine& why) {
     if (!failure_) failure_.emplace(tokens_[position_], why.str());
@@ -60,7 +66,7 @@ class MlirReader {
   }
 
   std::nullptr_t failExpecting(const llvm::Twine& what) {
-    if (peek().empty()) return fail("expected " + what + ", but the file ends");
+    if (atEnd()) return fail("expected " + what + ", but the file ends");
     return fail("expected " + what + ", found '" + peek().take_front(40) + "'");
   }
 
@@ -93,7 +99,7 @@ class MlirReader {
 
   void readFunction(std::vector<Signature>& signatures) {
     // Linkage, visibility and calling convention come before the name.
-    while (!peek().empty() && llvm::isAlpha(peek().front())) take();
+    while (!atEnd() && llvm::isAlpha(peek().front())) take();
     if (!peek().starts_with("@")) {
       failExpecting("a function name");
       return;
@@ -193,7 +199,7 @@ class MlirReader {
 
   /// `ptr<1>`, or with a pointee as in older modules: `ptr<f32>`, `ptr<f32, 1>`.
   llvm::Type* readPointer(unsigned depth) {
-    if (!peek().empty() && !llvm::isDigit(peek().front())) {
+    if (!atEnd() && !llvm::isDigit(peek().front())) {
       if (!readType(depth + 1)) return nullptr;
       if (!accept(",")) return llvm::PointerType::get(context_, 0);
     }
