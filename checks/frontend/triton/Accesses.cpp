@@ -45,8 +45,10 @@ Object Interpreter::access(const Object& target, const Object* mask, const Call&
   if (target.as<Real>())
     addGap(GapKind::Unsupported, made.origin,
            "the address in '" + spell(made.node) + "' could not be followed");
-  const Pointer pointer = pointerFrom(target, made);
-  memory_.access(pointer, lanes, made.origin, direction);
+  Pointer pointer = pointerFrom(target, made);
+  ValueId ownLanes = lanes;
+  separateAxes(pointer, ownLanes);
+  memory_.access(pointer, ownLanes, made.origin, direction);
 
   if (pointer.type.isKnown() && !pointer.type.integer) return Real{};
   const IntType type = pointer.type.integer.value_or(kInt32);

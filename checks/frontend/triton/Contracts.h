@@ -7,7 +7,7 @@ namespace widthlint::triton {
 /// A `# widthlint: assume` comment.
 struct Contract {
   std::string text;
-  python::Node condition;  ///< Each of its nodes spans the comment's text.
+  python::Node condition;            ///< Each of its nodes spans the comment's text.
   std::optional<std::string> error;  ///< Why it cannot be used.
 };
 

@@ -148,7 +148,7 @@ Object Interpreter::attribute(const Object& object, std::string_view name, const
     return share(memory_.start(tensor->name));
   if (std::optional<Object> value = knownAttribute(object, name, node)) return std::move(*value);
   if ((object.as<Integer>() || object.as<Pointer>()) && isOneOf(name, {"value", "T"}))
-    return object;
+    return reshape(name, {node, at(node), {{object}}});
   if (std::optional<Object> value = typeAttribute(object, name)) return std::move(*value);
   if (const auto* function = object.as<Function>()) {
     if (name == "fn" || (name == "metadata" && function->isCompiled)) return object;
@@ -174,12 +174,10 @@ Object Interpreter::subscript(const Object& object, const Node& node) {
       tuple && arithmetic_.onDevice() && !node[1].is(Syntax::Tuple) && !node[1].is(Syntax::Slice) &&
       !node[1].is(Syntax::None))
     return elementOfArgument(*tuple, node);
-  if (arithmetic_.onDevice()) noteBroadcast(object, node[1]);
-  // `x[:, None]` broadcasts, and the lane stays the same.
   if (arithmetic_.onDevice() &&
       (object.as<Integer>() || object.as<Pointer>() || object.as<Real>() ||
        (object.unknown() && node[1].is(Syntax::Tuple))))
-    return object;
+    return broadcast(object, node[1]);
   if (const auto* function = object.as<Function>()) {
     Function launcher = *function;
     launcher.grid = evaluate(node[1]);

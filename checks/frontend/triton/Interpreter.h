@@ -46,6 +46,12 @@ struct Call {
   Arguments arguments;
 };
 
+/// Where each axis of a tile goes. Axes count from the last, as broadcasting does. Few tiles have
+/// more than four, and the rest count as the fourth.
+using AxisMap = std::array<uint8_t, 4>;
+/// The lanes in a value, each with an axis that it lies along.
+using LaneAxes = std::set<std::pair<ValueId, unsigned>>;
+
 /// Walks Python code once along all its paths, with symbolic integers, and builds a Program. The
 /// sections below each have a source file.
 class Interpreter {
@@ -100,6 +106,14 @@ class Interpreter {
     std::map<ValueId, ValueId> laneCounts;
     /// All that was broadcast as `x[:, None]` is computed from, and the same for `x[None, :]`.
     std::set<ValueId> inRows, inColumns;
+    /// The results of `x[:, None]`, `trans(x)` and their kin, and where each puts the axes of `x`.
+    std::map<ValueId, AxisMap> moves;
+    std::map<std::pair<ValueId, AxisMap>, ValueId> moved;  ///< The same, by operand.
+    std::map<ValueId, LaneAxes> axes;
+    std::set<ValueId> carried;  ///< A loop's variables that start from a range.
+    std::map<std::pair<ValueId, AxisMap>, ValueId> separated;  ///< See `withOwnLanes`.
+    std::map<std::pair<ValueId, unsigned>, ValueId> ownLanes;  ///< By shared lane and axis.
+    bool hasLostAxes = false;  ///< A range was moved in a way that `moves` does not show.
     /// Of the tuples that are passed at run time, and whose content is not visible.
     std::map<std::pair<ValueId, Int>, ValueId> elements;
   };
@@ -329,12 +343,26 @@ class Interpreter {
   ValueId laneCount(ValueId value);
   ValueId withOtherLanes(ValueId value, llvm::function_ref<bool(ValueId)> moves, const Node& node);
   Object ofAnotherLane(const Object& tensor, const Call& call);
-  void noteBroadcast(const Object& tensor, const Node& index);
-  Object offDiagonal(const Object& left, const Object& right, const Node& node);
   Integer countOfLanes(ValueId value, IntType type, const Call& call);
   Object anyTotal(const Object& lane, const Call& call);
   Object sum(std::string_view name, const Call& call);
   Object reduce(const Call& call);
+
+  // Broadcasts.cpp
+  const LaneAxes& axesOf(ValueId value);
+  void noteCarried(ValueId variable, ValueId start);
+  ValueId moveAxes(ValueId value, const AxisMap& map);
+  Object moveAxes(const Object& tensor, const AxisMap& map);
+  void loseAxes(const Object& tensor);
+  /// `tensor[:, None]` and its kin.
+  Object broadcast(const Object& tensor, const Node& index);
+  /// The operations that change only a tensor's shape.
+  Object reshape(std::string_view name, const Call& call);
+  ValueId laneOnAxis(ValueId lane, unsigned axis);
+  /// `value`, with a new lane for each range that `map` takes off axis 0.
+  ValueId withOwnLanes(ValueId value, const AxisMap& map);
+  void separateAxes(Pointer& pointer, ValueId& mask);
+  Object offDiagonal(const Object& left, const Object& right, const Node& node);
 
   // Accesses.cpp
   std::optional<Object> callOnMemory(std::string_view name, const Call& call);

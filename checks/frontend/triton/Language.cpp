@@ -203,7 +203,7 @@ Object Interpreter::callLanguage(std::string_view name, const Call& made) {
     return None{};
   }
   if (name == "advance") callUnknown(made);
-  if (name == "advance" || isListed(Words::SameLanes, name)) return *first;
+  if (name == "advance" || isListed(Words::SameLanes, name)) return reshape(name, made);
   if (const auto* model = first->as<Integer>();
       model && isOneOf(name, {"zeros_like", "full_like"})) {
     const Object* given = name == "full_like" ? arguments.find(1, "value") : nullptr;

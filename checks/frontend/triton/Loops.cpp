@@ -254,6 +254,7 @@ void Interpreter::walkLoop(const Node& body, OriginId origin, llvm::function_ref
       Integer value = carried.start;
       value.id = variables_.read(carried.variable);
       result_.rules.follows.emplace_back(carried.start.id, value.id);
+      if (inLoop && arithmetic_.onDevice()) noteCarried(value.id, carried.start.id);
       // The statement that moves the variable is as much to blame as its first value.
       if (const Node* change = inLoop ? stepOf(body, carried.name) : nullptr)
         value.id = builder_.copy(value.id, std::string(carried.name), at(*change));

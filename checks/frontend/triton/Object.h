@@ -1,5 +1,7 @@
 #pragma once
 
+// What a Python expression may be while its code is interpreted symbolically.
+
 #include <algorithm>
 #include <memory>
 #include <variant>

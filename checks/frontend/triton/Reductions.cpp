@@ -75,31 +75,6 @@ Object Interpreter::ofAnotherLane(const Object& tensor, const Call& made) {
   return Integer{builder_.select(moves, other, own->id), false, own->base};
 }
 
-void Interpreter::noteBroadcast(const Object& tensor, const Node& index) {
-  const auto* integer = tensor.as<Integer>();
-  if (!integer || !index.is(Syntax::Tuple) || index[0].children.empty()) return;
-  std::set<ValueId>& seen =
-      index[0].children.back().is(Syntax::None) ? kernel_.inRows : kernel_.inColumns;
-  Traversal(builder_.program().values)
-      .visit(integer->id, [&](ValueId id) { return seen.insert(id).second; }, [](ValueId) {});
-}
-
-/// In `i[:, None] > i[None, :]` one lane stands on both sides, which would make the mask false
-/// everywhere. This gives `right` a lane of its own.
-Object Interpreter::offDiagonal(const Object& left, const Object& right, const Node& node) {
-  const auto* a = left.as<Integer>();
-  const auto* b = right.as<Integer>();
-  if (!a || !b || a->isPython || b->isPython || kernel_.inRows.empty()) return right;
-  const auto isOnBothAxes = [&](ValueId lane) {
-    return kernel_.inRows.contains(lane) && kernel_.inColumns.contains(lane) &&
-           dependsOn(builder_.program().values, a->id, [&](ValueId id) { return id == lane; });
-  };
-  const bool crosses = dependsOn(builder_.program().values, b->id, [&](ValueId id) {
-    return kernel_.laneCounts.contains(id) && isOnBothAxes(id);
-  });
-  return crosses ? Integer{withOtherLanes(b->id, isOnBothAxes, node), false} : right;
-}
-
 /// Any number from 0 to the count of lanes in `value`.
 Integer Interpreter::countOfLanes(ValueId value, IntType type, const Call& made) {
   const ValueId most = laneCount(value);
@@ -172,6 +147,11 @@ std::optional<Object> Interpreter::callAcrossLanes(std::string_view name, const 
     return share(Tuple{any(kUInt32), any(kUInt32), any(kUInt32), any(kUInt32)});
   const Object* first = arguments.first();
   if (!first) return std::nullopt;
+  if (isOneOf(name, {"sum", "max", "min", "xor_sum", "reduce_or", "reduce", "split", "join"}))
+    if (const auto* operand = first->as<Integer>();
+        operand &&
+        llvm::any_of(axesOf(operand->id), [](const auto& each) { return each.second > 0; }))
+      loseAxes(*first);
   if (name == "sum" || name == "cumsum") return sum(name, made);
   if (isOneOf(name, {"cumprod", "xor_sum", "reduce_or"})) return anyTotal(*first, made);
   if (name == "reduce" || name == "associative_scan") return reduce(made);

@@ -193,7 +193,8 @@ bool Interpreter::forgetWrites(size_t since, OriginId origin) {
     }
     const Object last = cells_[slot].writes.back().second;
     escape(last);
-    store(slot, makeUnknown(slot.name == kSuccessor ? "changed value" : std::string(slot.name), origin));
+    store(slot,
+          makeUnknown(slot.name == kSuccessor ? "changed value" : std::string(slot.name), origin));
   }
   return !slots.empty();
 }

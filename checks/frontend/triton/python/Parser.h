@@ -1,5 +1,8 @@
 #pragma once
 
+// Python's grammar changes with each release, so CPython itself parses the source, in a child
+// process that never runs it.
+
 #include <sys/types.h>
 
 #include "checks/frontend/triton/python/Syntax.h"
