@@ -4,6 +4,7 @@
 #include "checks/engine/Samples.h"
 #include "checks/grade/Levels.h"
 #include "checks/model/Traversal.h"
+#include "checks/sizes/Words.h"
 
 namespace widthlint {
 namespace {
@@ -68,10 +69,7 @@ class Judge {
   }
 
   /// A model's parameters do not grow with its input.
-  bool isOfWeights() const {
-    return llvm::any_of(std::array<llvm::StringRef, 2>{fault_.sink.target, grown_.name},
-                        [](llvm::StringRef name) { return name.contains_insensitive("weight"); });
-  }
+  bool isOfWeights() const { return namesWeights(fault_.sink.target) || namesWeights(grown_.name); }
 
   /// `short(rows - block * 64)`: a tile's side fits 16 bits, and a place in the problem does not.
   bool cutsPosition() const {

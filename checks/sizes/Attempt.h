@@ -22,7 +22,7 @@ class Growth::Attempt {
       const std::optional<TermId> term = termOf(size);
       if (term && plan.profile.hasOpenSettings && growth.isSetting(size))
         ranges_.tryNarrow(*term, Interval::atMost(call_[size]));
-      else if (isTied(size))
+      else if (grownTwinOf(size) || isTied(size))
         tied_.push_back(size);
       else
         fix(size, call_);
@@ -130,6 +130,14 @@ class Growth::Attempt {
     return {least, std::min(range.high, std::max(least, growth_.mostOf(size)))};
   }
 
+  /// The grown size that is the same axis of another tensor.
+  std::optional<ValueId> grownTwinOf(ValueId size) const {
+    const Roles& roles = growth_.roles_;
+    for (const ValueId grown : plan_.grown)
+      if (roles.leadingTwinOf(grown) == roles.leadingTwinOf(size)) return grown;
+    return std::nullopt;
+  }
+
   /// Whether a guard makes it rise with a grown size, as in `k.size(0) == q.size(0)`.
   bool isTied(ValueId size) {
     const std::optional<TermId> term = termOf(size);
@@ -176,8 +184,14 @@ class Growth::Attempt {
         if (!ranges_.tryNarrow(*term, Interval::point(own))) return false;
       }
       call.set(size, own);
+      if (const ValueId twin = growth_.roles_.leadingTwinOf(size);
+          !llvm::is_contained(plan_.grown, twin))
+        call.set(twin, own);
     }
-    for (const ValueId size : tied_) fix(size, call);
+    for (const ValueId size : tied_) {
+      if (const std::optional<ValueId> twin = grownTwinOf(size)) call.set(size, call[*twin]);
+      fix(size, call);
+    }
     for (const ValueId size : growth_.derived_)
       if (!llvm::is_contained(plan_.grown, size)) fix(size, call);
     ranges_.addWork(call.work() - call_.work());

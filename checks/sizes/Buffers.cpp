@@ -206,6 +206,16 @@ void Buffers::tieAxes() {
     };
     if (program_[position].op == Op::Rem) addEnd(program_[position].operands[1]);
     for (const Bound& bound : structure_.boundsOf(position)) addEnd(bound.size);
+    // `block / heads`, on a grid of `batch * heads` blocks.
+    if (const Value& quotient = program_[position]; quotient.op == Op::Div)
+      for (const Bound& bound : structure_.boundsOf(program_.skipConversions(quotient.operands[0])))
+        if (const Value& count = program_[program_.skipConversions(bound.size)];
+            count.op == Op::Mul)
+          for (const unsigned side : {0, 1})
+            if (program_.skipConversions(count.operands[side]) ==
+                program_.skipConversions(quotient.operands[1]))
+              addEnd(count.operands[1 - side]);
+    for (const ValueId axis : axes) positions_[axis].insert(position);
     for (const ValueId axis : axes)
       for (const ValueId other : axes)
         if (program_[other].axis.tensor != program_[axis].axis.tensor &&
@@ -218,6 +228,11 @@ llvm::ArrayRef<ValueId> Buffers::twinsOf(ValueId axis) const {
   const auto found = twins_.find(axis);
   if (found == twins_.end()) return {};
   return found->second;
+}
+
+bool Buffers::goTogether(ValueId axis, ValueId twin) const {
+  return program_[axis].axis.position == program_[twin].axis.position &&
+         positions_.at(axis) == positions_.at(twin);
 }
 
 llvm::ArrayRef<unsigned> Buffers::scaledBy(ValueId input) const {

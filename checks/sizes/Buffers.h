@@ -41,6 +41,9 @@ class Buffers {
   /// The axes of other tensors that one position walks with this one, or that bound it. With
   /// `a + h * a.stride(2)` and `h < k.size(2)`, the two tensors have as many heads.
   llvm::ArrayRef<ValueId> twinsOf(ValueId axis) const;
+  /// Whether two twins have the same place, and neither is walked alone. Else they may differ: the
+  /// rows of a new `[a.size(0), b.size(1)]` have the same stride as those of `b`.
+  bool goTogether(ValueId axis, ValueId twin) const;
 
   /// The inputs that decide how far `root` goes: its own, and those of its positions' bounds.
   std::vector<ValueId> inputsBehind(ValueId root) const;
@@ -62,6 +65,7 @@ class Buffers {
   llvm::DenseSet<ValueId> outermost_;
   llvm::DenseSet<ValueId> spanningGrid_;
   llvm::DenseMap<ValueId, llvm::SmallVector<ValueId>> twins_;
+  llvm::DenseMap<ValueId, llvm::SmallDenseSet<ValueId, 4>> positions_;  ///< That walk each axis.
 };
 
 }  // namespace widthlint

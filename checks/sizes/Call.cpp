@@ -63,6 +63,8 @@ Int Call::ofInput(ValueId input) {
   if (isException(value.kind)) return 0;
   if (value.kind == InputKind::Iteration) return lastIteration(input);
   if (isCoordinate(value.kind)) return lastPosition(input);
+  if (const ValueId twin = roles_.leadingTwinOf(input); twin != input)
+    return std::clamp((*this)[twin], value.low, value.high);
   const Role& role = roles_[input];
   if (role.is(Role::Kind::Stride)) return std::clamp(stride(input), value.low, value.high);
   if (role.is(Role::Kind::Grid)) return std::clamp(coveringGrid(input), value.low, value.high);

@@ -1,5 +1,8 @@
 #pragma once
 
+// Some arithmetic can wrap but rarely does, such as a plain sum of sizes. This tells such forms
+// apart, as reasons for the grader.
+
 #include "checks/model/Program.h"
 #include "checks/sizes/Names.h"
 

@@ -96,7 +96,10 @@ void Growth::collectSizes() {
     if (term.op == Op::Input && roles_[term.input].is(Kind::Free) &&
         !isCoordinate(program_[term.input].kind))
       free_.push_back(id);
-  std::ranges::sort(others_, {}, [&](ValueId id) { return std::pair(roles_[id].kind, id); });
+  // Strides and grids follow from the sizes, so they are fixed last.
+  constexpr std::array kOrder{Kind::Grows, Kind::Ordinary, Kind::Stride, Kind::Grid};
+  std::ranges::sort(others_, {},
+                    [&](ValueId id) { return std::pair(llvm::find(kOrder, roles_[id].kind), id); });
 }
 
 std::optional<Growth::Failure> Growth::grow(const Plan& plan, bool isExact) {

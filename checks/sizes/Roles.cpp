@@ -1,6 +1,7 @@
 #include "checks/sizes/Roles.h"
 
 #include "checks/model/Traversal.h"
+#include "checks/sizes/Words.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -41,6 +42,20 @@ const Role& Roles::operator[](ValueId input) const {
   const auto [entry, isNew] = known_.try_emplace(input);
   if (isNew) entry->second = roleOf(input);
   return entry->second;
+}
+
+ValueId Roles::leadingTwinOf(ValueId input) const {
+  const auto isFreeAxis = [&](ValueId id) {
+    return program_[id].op == Op::Input && program_[id].axis.measure == Measure::Size;
+  };
+  // A name says more of a size than its place does.
+  const auto rankOf = [&](ValueId id) { return std::pair(!(*this)[id].meaning, id); };
+  ValueId leader = input;
+  for (const ValueId twin : buffers_.twinsOf(input))
+    if (isFreeAxis(input) && isFreeAxis(twin) && buffers_.goTogether(input, twin) &&
+        rankOf(twin) < rankOf(leader))
+      leader = twin;
+  return leader == input ? input : leadingTwinOf(leader);
 }
 
 bool Roles::isInLayout(const InputNames::Words& held) const {
@@ -177,7 +192,7 @@ Role Roles::ofAxis(ValueId input) const {
   }
   // A layer's weight has a row for each feature of the data that it is applied to.
   if (axis.position == 0 && buffers_.isInnerAxis(input) &&
-      llvm::StringRef(ownerOf(program_[input].name)).ends_with_insensitive("weight"))
+      namesWeights(ownerOf(program_[input].name)))
     return {Kind::Ordinary, {kOutermostAxis.byScale, kInnerAxis.most}, true};
   if (axis.position == 0) {
     const bool isBatch = llvm::any_of(others, [&](ValueId other) {

@@ -47,6 +47,8 @@ class Roles {
   LaunchId launch() const { return launch_; }
   const AxisOrder& layout() const { return layout_; }
   const Role& operator[](ValueId input) const;
+  /// The axis of another tensor whose size this one has in a valid call, or else the input itself.
+  ValueId leadingTwinOf(ValueId input) const;
 
  private:
   bool isInLayout(const InputNames::Words& held) const;

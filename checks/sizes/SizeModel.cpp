@@ -35,6 +35,8 @@ std::vector<Int> SizeModel::signature() {
     const Role& role = (*current_)[size];
     llvm::append_values(numbers, static_cast<Int>(role.kind), role.magnitudes.at(Scale::Usual),
                         role.magnitudes.at(Scale::Large), growth_->mostOf(size));
+    numbers.push_back(llvm::find(growth_->sizes(), current_->leadingTwinOf(size)) -
+                      growth_->sizes().begin());
   }
   Call call(*current_, {}, growth_->leadingStrides());
   for (const ValueId size : growth_->derived())

@@ -5,6 +5,7 @@
 #include "checks/config/Quantity.h"
 #include "checks/model/EmbeddedFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace widthlint {
 
@@ -12,30 +13,60 @@ std::span<const EmbeddedFile> sizeWords();
 
 namespace {
 
-struct Entry {
-  WordFacts facts;
+/// In the form that `inWords` gives.
+struct Patterns {
   std::vector<std::string> runs;
   std::vector<std::string> wholeNames;
+
+  explicit Patterns(llvm::ArrayRef<llvm::StringRef> written = {}) {
+    for (llvm::StringRef pattern : written) {
+      std::vector<std::string>& list = pattern.consume_front("=") ? wholeNames : runs;
+      list.push_back(("_" + pattern + "_").str());
+    }
+  }
+
+  bool match(llvm::StringRef words) const {
+    return llvm::is_contained(wholeNames, words) ||
+           llvm::any_of(runs, [&](const std::string& run) { return words.contains(run); });
+  }
 };
 
-std::vector<Entry> readEntries() {
-  constexpr std::array<llvm::StringRef, 7> kMeanings{"stride", "count", "batch",   "length",
-                                                     "grows",  "heads", "ordinary"};
-  std::vector<Entry> entries;
+struct Table {
+  std::vector<std::pair<WordFacts, Patterns>> sizes;
+  Patterns weights;
+};
+
+Meaning meaningNamed(llvm::StringRef name) {
+  return llvm::StringSwitch<Meaning>(name)
+      .Case("stride", Meaning::Stride)
+      .Case("count", Meaning::Count)
+      .Case("batch", Meaning::Batch)
+      .Case("length", Meaning::Length)
+      .Case("grows", Meaning::Grows)
+      .Case("heads", Meaning::Heads)
+      .Case("ordinary", Meaning::Ordinary);
+}
+
+Table readTable() {
+  Table table;
   for (const llvm::StringRef line : llvm::split(sizeWords().front().content, '\n')) {
     if (line.empty() || line.starts_with('#')) continue;
     llvm::SmallVector<llvm::StringRef> fields;
     llvm::SplitString(line, fields);
     const auto number = [&](size_t index) { return parseCount(fields[index]).value_or(0); };
-    Entry& entry = entries.emplace_back(
-        WordFacts{static_cast<Meaning>(llvm::find(kMeanings, fields[0]) - kMeanings.begin()),
-                  {{number(1), number(2), number(3)}, number(4)}});
-    for (llvm::StringRef pattern : llvm::drop_begin(fields, 5)) {
-      std::vector<std::string>& list = pattern.consume_front("=") ? entry.wholeNames : entry.runs;
-      list.push_back(("_" + pattern + "_").str());
-    }
+    if (fields[0] == "weights")
+      table.weights = Patterns(llvm::ArrayRef(fields).drop_front());
+    else
+      table.sizes.emplace_back(
+          WordFacts{meaningNamed(fields[0]), {{number(1), number(2), number(3)}, number(4)}},
+          Patterns(llvm::ArrayRef(fields).drop_front(5)));
   }
-  return entries;
+  return table;
+}
+
+const Table& table() {
+  static const Table kTable = readTable();
+  return kTable;
 }
 
 /// "_num_kv_heads_2_" for `numKVHeads2`.
@@ -57,15 +88,12 @@ std::string inWords(std::string_view identifier) {
 }  // namespace
 
 const WordFacts* factsOfWords(std::string_view identifier) {
-  static const std::vector<Entry> kEntries = readEntries();
   const std::string words = inWords(identifier);
-  const auto entry = llvm::find_if(kEntries, [&](const Entry& each) {
-    return llvm::is_contained(each.wholeNames, words) ||
-           llvm::any_of(each.runs, [&](const std::string& run) {
-             return llvm::StringRef(words).contains(run);
-           });
-  });
-  return entry == kEntries.end() ? nullptr : &entry->facts;
+  for (const auto& [facts, patterns] : table().sizes)
+    if (patterns.match(words)) return &facts;
+  return nullptr;
 }
+
+bool namesWeights(std::string_view buffer) { return table().weights.match(inWords(buffer)); }
 
 }  // namespace widthlint
