@@ -161,7 +161,7 @@ class AstAnalysis {
         continue;
       if (!pattern->hasBody()) {
         if (const auto symbol = symbolOf(function))
- builder_.fragment().escapedSymbols.insert(symbol->name);
+          builder_.fragment().escapedSymbols.insert(symbol->name);
       } else if (isEscape && escaped_.insert(pattern).second) {
         const auto [first, last] = started_.equal_range(pattern);
         for (const auto& [key, index] : llvm::make_range(first, last))
@@ -211,6 +211,7 @@ class AstAnalysis {
 
   void describeUses() {
     Fragment& fragment = builder_.fragment();
+    fragment.pythonSignatures = std::move(exports_.pythonSignatures);
     fragment.undeclaredNames = std::move(exports_.undeclaredNames);
     for (const auto& [name, isLaunched] : unit_.kernelNames)
       if (!isLaunched || unit_.launchesUnknownKernel) fragment.undeclaredNames.insert(name);
@@ -243,6 +244,7 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
                     "it fails if the branch that picks this argument leads to this launch"));
       addMismatch(std::move(finding), report.findings);
     }
+  for (Gap& gap : facts.gaps) report.file.addGap(std::move(gap));
   report.boundaries = std::move(facts.boundaries);
 }
 

@@ -111,9 +111,8 @@ Callees::Summary Callees::summaryOf(const Symbol& symbol, const Fragment& user, 
 }
 
 std::optional<Body> Callees::withRelevantCallees(Definition caller) {
-  Splicer splicer =
-      splice(caller, kMostFilesOutward, true, passesNarrowResult,
-             project_.readsOnDemand() ? std::optional(Goal{}) : std::nullopt);
+  Splicer splicer = splice(caller, kMostFilesOutward, true, passesNarrowResult,
+                           project_.readsOnDemand() ? std::optional(Goal{}) : std::nullopt);
   splicer.applyExits();
   return splicer.affectsOpenSinks() ? std::optional(std::move(splicer).finish()) : std::nullopt;
 }

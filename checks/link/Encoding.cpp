@@ -43,7 +43,8 @@ void layout(auto& io, Item& item) {
     io(item.name, item.signature);
   } else if constexpr (is_same_v<Item, CallSite>) {
     io(item.before, item.after, item.result, item.callee, item.origin, item.argumentOrigins,
-       item.guard, item.launch, item.isLaunch, item.isPrivateRoute);
+       item.guard, item.launch, item.isLaunch, item.isPrivateRoute, item.keywords,
+       item.hasHiddenArguments);
   } else if constexpr (is_same_v<Item, Interface>) {
     io(item.before, item.after, item.result, item.exit);
   } else if constexpr (is_same_v<Item, Body>) {
@@ -86,7 +87,8 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Sibling>) {
     io(item.difference, item.wideOffset);
   } else if constexpr (is_same_v<Item, Candidate>) {
-    io(item.finding, item.causes, item.evidence, item.kernel, item.sibling, item.subjectSite, item.conditions);
+    io(item.finding, item.causes, item.evidence, item.kernel, item.sibling, item.subjectSite,
+       item.conditions);
   } else if constexpr (is_same_v<Item, Gap>) {
     io(item.kind, item.file, item.line, item.reason);
   } else if constexpr (is_same_v<Item, Outcome>) {
@@ -98,10 +100,14 @@ void layout(auto& io, Item& item) {
        item.hasOpenSinks, item.carriesSinks, item.needsCallees, item.computes);
   } else if constexpr (is_same_v<Item, Binding>) {
     io(item.symbol, item.name);
+  } else if constexpr (is_same_v<Item, PythonSignature::Parameter>) {
+    io(item.name, item.defaultValue);
+  } else if constexpr (is_same_v<Item, PythonSignature>) {
+    io(item.name, item.parameters);
   } else if constexpr (is_same_v<Item, Fragment>) {
     io(item.path, item.functions, item.followed, item.escaped, item.escapedSymbols,
-       item.undeclaredNames, item.indifferentCalls, item.bindings, item.hasFailed,
-       item.largestBuffer);
+       item.undeclaredNames, item.indifferentCalls, item.bindings, item.pythonSignatures,
+       item.hasFailed, item.largestBuffer);
   } else {
     std::apply(io, item);
   }

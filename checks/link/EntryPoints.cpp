@@ -79,8 +79,7 @@ class CallerSearch {
            llvm::any_of(home_.functions, [&](const Function& other) {
              return other.site != function_.site &&
                     (other.isDeclaredInHeader || !other.boundAs.empty() ||
-                     (other.symbol && !other.isKernel &&
-                      other.name != function_.name &&
+                     (other.symbol && !other.isKernel && other.name != function_.name &&
                       llvm::any_of(project_.callersOf(other, home_).fragments,
                                    [&](const Fragment* file) { return mayVouch(*file); })));
            });

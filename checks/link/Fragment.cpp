@@ -34,6 +34,7 @@ void addVariant(Fragment& fragment, Fragment variant) {
   fragment.escapedSymbols.merge(variant.escapedSymbols);
   fragment.undeclaredNames.merge(variant.undeclaredNames);
   fragment.bindings.merge(variant.bindings);
+  fragment.pythonSignatures.merge(variant.pythonSignatures);
 }
 
 }  // namespace widthlint

@@ -7,8 +7,8 @@
 
 #include "checks/model/Accesses.h"
 #include "checks/model/Candidate.h"
-
 #include "checks/model/Exposure.h"
+#include "checks/model/PythonSignature.h"
 
 namespace widthlint {
 
@@ -80,6 +80,7 @@ struct Fragment {
   /// The functions that it would call as before if their `int` parameters became `int64_t`.
   std::set<std::string> indifferentCalls;
   std::set<Binding> bindings;
+  std::set<PythonSignature> pythonSignatures;
   bool hasFailed = false;  ///< Nothing is known of its calls.
   Int largestBuffer = 0;   ///< For its target, which may have less than the settings say.
 

@@ -108,7 +108,8 @@ class Linker {
   /// For a function of a file that is only context. Origins may spell a folder in another way.
   bool expandsNamedCode(const Function& function) const {
     if (function.outcome) return true;
-    return function.body && llvm::any_of(decodeBody(*function.body).origins, [&](const Origin& origin) {
+    return function.body &&
+           llvm::any_of(decodeBody(*function.body).origins, [&](const Origin& origin) {
              return namedFiles_.contains(llvm::sys::path::filename(origin.site.file));
            });
   }
@@ -146,8 +147,9 @@ class Linker {
         if (!function.hasOpenSinks && !function.needsCallees) continue;
         if (!fragment->isNamed && !expandsNamedCode(function)) continue;
         const Definition definition{fragment, &function};
-        Context context{file,        &function,        definition,
-                        {&function}, function.outcome, function.carriesSinks ? function.body : std::nullopt};
+        Context context{
+            file,        &function,        definition,
+            {&function}, function.outcome, function.carriesSinks ? function.body : std::nullopt};
         const bool mayChange = function.needsCallees && function.carriesSinks &&
                                (!function.isInline || coverage(definition).kind != Kind::Covered);
         if (const auto body = mayChange ? callees_.withRelevantCallees(definition) : std::nullopt) {
@@ -177,7 +179,7 @@ class Linker {
     for (size_t index = 0; index < splicer.program().calls.size(); ++index) {
       const Symbol& called = splicer.program().calls[index].callee;
       if (called.name != caller.callee || !mayReach(called, context.owner)) continue;
-      splicer.addOpenSinks(index, callee);
+      splicer.addOpenSinks(index, callee, *context.owner.file, project_);
       if (splicer.program().values.size() > kMostValuesInContext) return std::nullopt;
     }
     const Body whole = std::move(splicer).finish();

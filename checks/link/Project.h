@@ -1,5 +1,7 @@
 #pragma once
 
+// The link step needs other files, but must not know how they are found, parsed or cached.
+
 #include "checks/link/Fragment.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -18,7 +20,7 @@ class Project {
   struct Task {
     const Fragment* home = nullptr;
     std::string body;
-    std::optional<Outcome> outcome;  ///< None if the work failed.
+    std::optional<Outcome> outcome;   ///< None if the work failed.
     std::optional<std::string> rest;  ///< The body with only its open sinks, unless too large.
   };
 

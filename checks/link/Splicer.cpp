@@ -1,5 +1,6 @@
 #include "checks/link/Splicer.h"
 
+#include "checks/link/PythonArguments.h"
 #include "checks/link/Slice.h"
 #include "checks/model/TensorSizes.h"
 #include "checks/model/Traversal.h"
@@ -122,8 +123,22 @@ void Splicer::copyLaunches(Copy& copy, const CallSite& call) {
   }
 }
 
-Splicer::Copy Splicer::copy(size_t index, const Body& callee) {
-  const CallSite call = program().calls[index];
+void Splicer::orderArguments(CallSite& call, const Body& callee, const Fragment& home,
+                             Project& project) {
+  const std::vector<PythonArgument> arguments =
+      argumentsByParameter(call, callee.program, home, project);
+  const std::vector<SnapshotId> values = std::exchange(call.before, {});
+  const std::vector<OriginId> origins = std::exchange(call.argumentOrigins, {});
+  for (const auto& [given, defaultValue] : arguments) {
+    SnapshotId value = given ? values[*given] : kNoSnapshot;
+    if (defaultValue)
+      value = builder_.addSnapshot({.number = builder_.constant(*defaultValue, kInt64)});
+    call.before.push_back(value);
+    call.argumentOrigins.push_back(given ? origins[*given] : call.origin);
+  }
+}
+
+Splicer::Copy Splicer::copy(size_t index, const CallSite& call, const Body& callee) {
   Copy copy{callee.program, static_cast<ValueId>(program().values.size()),
             static_cast<OriginId>(origins_.size() - 1)};
   llvm::append_range(origins_, llvm::drop_begin(callee.origins));
@@ -136,11 +151,10 @@ Splicer::Copy Splicer::copy(size_t index, const Body& callee) {
     builder_.add(std::move(value));
   }
   builder_.setGuard(areExitsApplied_ ? call.guard : afterCalls(call.guard, index));
-  const bool isFromPython = call.callee.name.find('/') == std::string::npos;
   std::set<SnapshotId> bound;
   for (const auto [parameter, argument, origin] :
        llvm::zip(callee.program.interface.before, call.before, call.argumentOrigins))
-    bind(copy, parameter, argument, origin, isFromPython, bound);
+    bind(copy, parameter, argument, origin, call.isFromPython(), bound);
   for (Value& value : llvm::drop_begin(builder_.edit().values, copy.value(0)))
     value.axis.tensor = tensors_.lookup_or(value.axis.tensor, value.axis.tensor);
   copyLaunches(copy, call);
@@ -191,7 +205,7 @@ void Splicer::addEffects(size_t index, const Body& callee) {
   const Interface& interface = callee.program.interface;
   const std::vector<ValueId> outputs = outputsOf(program(), call);
   if (call.isLaunch || (outputs.empty() && interface.exit == kAlways)) return;
-  const Copy copied = copy(index, callee);
+  const Copy copied = copy(index, call, callee);
   if (!builder_.reachable()) return;
   const std::set<ValueId> fresh(outputs.begin(), outputs.end());
   defineOutputs(copied, call.result, interface.result, fresh, 0);
@@ -288,9 +302,11 @@ void Splicer::addSinks(const Copy& copy, const CallSite& call, bool areUses) {
   }
 }
 
-void Splicer::addOpenSinks(size_t index, const Body& callee) {
+void Splicer::addOpenSinks(size_t index, const Body& callee, const Fragment& home,
+                           Project& project) {
   applyExits();
-  const CallSite call = program().calls[index];
+  CallSite call = program().calls[index];
+  if (call.isFromPython()) orderArguments(call, callee, home, project);
   // What the caller loads or cannot follow is as free for the callee as its parameter was.
   Traversal arguments(program().values);
   for (const ValueId number : numbersIn(program(), call.before))
@@ -302,7 +318,7 @@ void Splicer::addOpenSinks(size_t index, const Body& callee) {
     });
   builder_.edit().hasInferredWidths = callee.program.hasInferredWidths;
   builder_.edit().source = callee.program.source;
-  addSinks(copy(index, callee), call, false);
+  addSinks(copy(index, call, callee), call, false);
 }
 
 void Splicer::addUses(size_t index, const Body& callee) {
@@ -315,11 +331,12 @@ void Splicer::addUses(size_t index, const Body& callee) {
           affectsOpenSinks_ |= std::exchange(sink.isOpen, false);
   if (callee.program.sinks.empty()) return;
   applyExits();
-  const Copy copied = copy(index, callee);
+  const CallSite call = program().calls[index];
+  const Copy copied = copy(index, call, callee);
   for (ValueId id = 0; id < callee.program.values.size(); ++id)
     builder_.edit(copied.value(id)).isSettled = true;
   const size_t first = program().sinks.size();
-  addSinks(copied, program().calls[index], true);
+  addSinks(copied, call, true);
   for (Sink& sink : llvm::drop_begin(builder_.edit().sinks, first)) sink.isUse = true;
 }
 

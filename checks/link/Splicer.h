@@ -3,7 +3,7 @@
 // Puts a callee's program into its caller's, at a call that left the file. The callee's inputs
 // become names for the caller's values, part by part; its outputs define the caller's inputs.
 
-#include "checks/link/Fragment.h"
+#include "checks/link/Project.h"
 #include "checks/model/Builder.h"
 
 namespace widthlint {
@@ -17,8 +17,8 @@ class Splicer {
   /// The callee's result, what it writes, and the conditions under which it returns. Add the calls
   /// in their order, and before any sinks.
   void addEffects(size_t call, const Body& callee);
-  /// The callee's open sinks, in this caller's context.
-  void addOpenSinks(size_t call, const Body& callee);
+  /// The open sinks of the callee, which is a function of `home`, in this caller's context.
+  void addOpenSinks(size_t call, const Body& callee, const Fragment& home, Project& project);
   /// The sinks that show how the callee uses its parameters. Only the caller's own arithmetic on
   /// the way to them is asked about.
   void addUses(size_t call, const Body& callee);
@@ -51,7 +51,9 @@ class Splicer {
     bool isNever;
   };
 
-  Copy copy(size_t call, const Body& callee);
+  /// `call` is the one at `index`, with its arguments in the order of the parameters.
+  Copy copy(size_t index, const CallSite& call, const Body& callee);
+  void orderArguments(CallSite& call, const Body& callee, const Fragment& home, Project& project);
   void copyLaunches(Copy& copy, const CallSite& call);
   void addSinks(const Copy& copy, const CallSite& call, bool areUses);
   void bind(const Copy& copy, SnapshotId parameter, SnapshotId argument, OriginId origin,

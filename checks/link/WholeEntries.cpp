@@ -1,7 +1,6 @@
 #include "checks/link/WholeEntries.h"
 
 #include "checks/link/EntryPoints.h"
-
 #include "checks/link/Symbols.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,17 +12,14 @@ namespace {
 /// About 100 MiB. Past it, the rest of an entry's calls are gaps.
 constexpr size_t kMostValues = 600'000;
 
-bool isFromPython(const CallSite& call) { return call.callee.name.find('/') == std::string::npos; }
-
 /// With no argument that could be or hold a size, a call cannot depend on one.
 bool takesAnything(const CallSite& call) {
   return llvm::any_of(call.before, [](SnapshotId id) { return id != kNoSnapshot; });
 }
 
 bool launchesKernels(const Function& function) {
-  return function.body &&
-         llvm::any_of(decodeBody(*function.body).program.launches,
-                      [](const Launch& launch) { return launch.visible; });
+  return function.body && llvm::any_of(decodeBody(*function.body).program.launches,
+                                       [](const Launch& launch) { return launch.visible; });
 }
 
 size_t sharedWords(llvm::StringRef module, llvm::StringRef path) {
@@ -39,7 +35,8 @@ size_t sharedWords(llvm::StringRef module, llvm::StringRef path) {
 
 /// A symbol ends in the number of its parameters, and a call's arguments in the method's object.
 bool takesArgumentsOf(const Function& function, const CallSite& call) {
-  return function.symbol && function.symbol->name.ends_with("/" + std::to_string(call.before.size() - 1));
+  return function.symbol &&
+         function.symbol->name.ends_with("/" + std::to_string(call.before.size() - 1));
 }
 
 }  // namespace
@@ -82,7 +79,7 @@ std::vector<Definition> WholeEntries::calleesOf(const CallSite& call, const Frag
   const auto definitions = [&](const Symbol& symbol, const Fragment& user) {
     return definitionsOf(symbol, project_.definersOf(plainNameOf(symbol.name), user, true));
   };
-  if (!isFromPython(call)) return definitions(call.callee, home);
+  if (!call.isFromPython()) return definitions(call.callee, home);
 
   const std::string& name = call.callee.name;
   if (!bindings_.contains(name) && !boundInOwnFile_.contains(name))
@@ -118,8 +115,8 @@ const WholeEntry& WholeEntries::link(Definition definition) {
   entry.parts.insert(&function);
   if (function.outcome) entry.gaps = function.outcome->gaps;
   if (!function.body) return linked_[&function] = std::move(entry);
-  entry.body =
-      function.callees.empty() ? decodeBody(*function.body) : callees_.withEffects(definition, std::nullopt);
+  entry.body = function.callees.empty() ? decodeBody(*function.body)
+                                        : callees_.withEffects(definition, std::nullopt);
   if (entry.body.program.calls.empty()) return linked_[&function] = std::move(entry);
 
   open_.insert(&function);
@@ -150,7 +147,7 @@ const WholeEntry& WholeEntries::link(Definition definition) {
       if (splicer.program().values.size() > kMostValues)
         addGap(GapKind::Budget, "is one of too many to follow");
       else if (!whole.body.program.sinks.empty())
-        splicer.addOpenSinks(index, whole.body);
+        splicer.addOpenSinks(index, whole.body, *callee.file, project_);
     }
   }
   open_.erase(&function);

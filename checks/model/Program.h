@@ -138,7 +138,9 @@ struct Value {
   Int high = 0;
   std::string name;  ///< Inputs, copies and counters.
   Axis axis;
-  uint32_t usual = 0;  ///< A parameter's default, if it has one.
+  /// A parameter's default. For the iteration of a `static_range`, which the compiler unrolls, the
+  /// usual length of such a loop. Else 0.
+  uint32_t usual = 0;
 };
 
 /// A path condition: `condition` and everything up the chain of parents hold.
@@ -258,6 +260,11 @@ struct CallSite : Exchange {
   LaunchId launch = kOnHost;  ///< The launch that it runs in, or that it is.
   bool isLaunch = false;
   bool isPrivateRoute = false;  ///< Through a module that is private by convention: `_C.scale`.
+  /// From Python: the names of the last arguments, which go by keyword.
+  std::vector<std::string> keywords;
+  bool hasHiddenArguments = false;  ///< By `*args` or `**options` of unknown content.
+
+  bool isFromPython() const { return callee.name.find('/') == std::string::npos; }
 };
 
 /// The callee's side of a CallSite.

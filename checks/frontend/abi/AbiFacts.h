@@ -5,6 +5,7 @@
 // This collects the signatures and struct layouts on such boundaries from one translation unit, for
 // checks/rules/AbiMismatch.h to compare.
 
+#include "checks/model/Coverage.h"
 #include "checks/model/Layout.h"
 
 namespace clang {
@@ -21,6 +22,7 @@ struct PackedLaunch {
 
 struct AbiFacts {
   std::vector<PackedLaunch> launches;  ///< Those whose kernel and `void *args[]` are both in sight.
+  std::vector<Gap> gaps;  ///< For those whose kernel is in sight, and whose list was not followed.
   Boundaries boundaries;
 };
 

@@ -3,6 +3,7 @@
 #include "checks/config/FileKinds.h"
 #include "checks/config/Words.h"
 #include "checks/frontend/clang/Marks.h"
+#include "checks/frontend/clang/PythonBindings.h"
 #include "checks/frontend/clang/WorkItems.h"
 #include "llvm/Support/Path.h"
 
@@ -49,14 +50,6 @@ void forEachAddress(const Stmt* statement, Visit visit) {
     if (!call || child != call->getCallee()) forEachAddress(child, visit);
 }
 
-const StringLiteral* literalIn(const Stmt* statement) {
-  if (const auto* literal = dyn_cast_or_null<StringLiteral>(statement)) return literal;
-  if (statement)
-    for (const Stmt* child : statement->children())
-      if (const StringLiteral* literal = literalIn(child)) return literal;
-  return nullptr;
-}
-
 std::optional<std::string> methodNamedBy(const Expr* callee) {
   callee = callee->IgnoreParenImpCasts();
   if (const auto* access = dyn_cast<MemberExpr>(callee))
@@ -99,16 +92,14 @@ class ExportFinder {
 
   void bind(const CallExpr* call) {
     const std::optional<std::string> method = methodNamedBy(call->getCallee());
-    if ((method != "def" && method != "impl") || call->getNumArgs() < 2) return;
-    const StringLiteral* literal = literalIn(call->getArg(0));
-    if (!literal || !literal->isOrdinary()) return;
-    // "ns::scale.out(Tensor x) -> Tensor" is called as `scale`.
-    const llvm::StringRef name =
-        unqualified(literal->getString().split('(').first).take_while(isWordLetter);
+    if (method != "def" && method != "impl") return;
+    const std::optional<PythonSignature> signature = pythonSignatureIn(*call, unit_.context);
+    if (!signature) return;
+    if (!signature->parameters.empty()) exports_.pythonSignatures.insert(*signature);
     for (const Expr* argument : llvm::drop_begin(call->arguments()))
       forEachAddress(argument, [&](const FunctionDecl* function) {
         if (!unit_.origins.isThirdParty(function->getLocation()))
-          exports_.bound.emplace_back(function, name);
+          exports_.bound.emplace_back(function, signature->name);
       });
   }
 

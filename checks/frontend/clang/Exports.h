@@ -6,12 +6,14 @@
 
 #include "checks/frontend/clang/Unit.h"
 #include "checks/model/Exposure.h"
+#include "checks/model/PythonSignature.h"
 
 namespace widthlint {
 
 struct Exports {
   /// `m.def("scale", &scale)` and `m.impl("scale", TORCH_FN(scale))`, with the name in Python.
   std::vector<std::pair<const clang::FunctionDecl*, std::string>> bound;
+  std::set<PythonSignature> pythonSignatures;
   /// The functions that the initializer of a global or static variable names.
   Unit::Functions stored;
   /// What the main file calls without a declaration.

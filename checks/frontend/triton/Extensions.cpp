@@ -17,6 +17,12 @@ llvm::StringRef boundName(llvm::StringRef dotted) {
   return dotted.substr(dotted.rfind('.') + 1);
 }
 
+const Node* keywordIn(const Node& call, std::string_view name) {
+  for (const Node& keyword : call[2].children)
+    if (keyword.text == name) return &keyword[0];
+  return nullptr;
+}
+
 }  // namespace
 
 SnapshotId Interpreter::snapshotOf(const Object& object) {
@@ -65,6 +71,17 @@ Object Interpreter::callExtension(std::string_view name, const Call& made) {
   for (size_t index = 0; index < arguments.positional.size(); ++index) {
     site.before.push_back(index < known ? snapshotOf(arguments.positional[index]) : kNoSnapshot);
     site.argumentOrigins.push_back(isSpelled ? at(made.node[1][index]) : made.origin);
+  }
+  site.hasHiddenArguments = !arguments.spreads.empty();
+  for (const auto& [keyword, value] : arguments.keywords) {
+    if (keyword == Arguments::kUnknownKeywords) {
+      site.hasHiddenArguments = true;
+      continue;
+    }
+    const Node* written = isWritten ? keywordIn(made.node, keyword) : nullptr;
+    site.keywords.emplace_back(keyword);
+    site.before.push_back(snapshotOf(value));
+    site.argumentOrigins.push_back(written ? at(*written) : made.origin);
   }
   site.before.push_back(kNoSnapshot);
   site.argumentOrigins.push_back(kNoOrigin);

@@ -89,7 +89,8 @@ class Hasher {
 
 Fact callIn(const Function& caller, const Program& program, const CallSite& call, Hasher& hasher) {
   size_t hash = hash_combine(caller.name, caller.exposure, caller.escapes, caller.boundAs.size(),
-                             call.callee.signature, call.isPrivateRoute, hasher.ofArguments(call));
+                             call.callee.signature, call.isPrivateRoute, hasher.ofArguments(call),
+                             llvm::hash_combine_range(call.keywords), call.hasHiddenArguments);
   if (call.launch != kOnHost)
     for (const auto* sizes :
          {&program.launches[call.launch].grid, &program.launches[call.launch].block})
@@ -160,6 +161,10 @@ void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest
   followed.insert(fragment.followed.begin(), fragment.followed.end());
   for (const Binding& binding : fragment.bindings)
     uses[binding.symbol].insert({llvm::hash_value(binding.name)});
+  for (const PythonSignature& signature : fragment.pythonSignatures)
+    for (const auto [position, parameter] : llvm::enumerate(signature.parameters))
+      uses[signature.name].insert({hash_combine(
+          position, parameter.name, static_cast<int64_t>(parameter.defaultValue.value_or(-1)))});
   for (const std::string& symbol : fragment.escapedSymbols) uses[symbol].insert({1});
   for (const Function& function : fragment.functions) {
     if (!function.body) {

@@ -14,6 +14,13 @@
 
 // Bindings hold no index arithmetic, and a template lets them name anything.
 #define PYBIND11_MODULE(name, module) template <class Module> void __wl_bind(Module& module)
+#ifdef __cplusplus
+// Without it, a binding that has `"cols"_a = 8` would be dropped as a whole.
+struct __wl_keyword {
+  template <class Value> __wl_keyword operator=(Value&&) const;
+};
+__wl_keyword operator""_a(const char*, decltype(sizeof 0));
+#endif
 #define TORCH_LIBRARY PYBIND11_MODULE
 #define TORCH_LIBRARY_FRAGMENT PYBIND11_MODULE
 #define TORCH_LIBRARY_IMPL(name, key, module) template <class Module> void __wl_##key(Module& module)
