@@ -50,6 +50,11 @@ std::optional<std::string> calleeName(const clang::CallExpr& call) {
   return callee ? std::optional(callee->getNameAsString()) : std::nullopt;
 }
 
+/// Those of `kLaunchFunctions`, and their kin that take a handle of a kernel.
+bool isRuntimeLaunch(llvm::StringRef name) {
+  return (name.starts_with("cu") || name.starts_with("hip")) && name.contains("Launch");
+}
+
 const Expr* operandOfAddress(const Expr* expression) {
   const auto* address = dyn_cast<clang::UnaryOperator>(expression);
   return address && address->getOpcode() == clang::UO_AddrOf ? address->getSubExpr()->IgnoreParens()
@@ -75,9 +80,24 @@ class FactFinder {
   void walk(const FunctionDecl& function) {
     const clang::Stmt* body = function.getBody();
     if (!body || !walked_.insert(&function).second) return;
-    PointerFlow::walk(context_, *body, [&](const clang::Stmt& part, const PointerFlow& flow) {
-      visit(part, function, flow);
-    });
+    PointerFlow::Variables changed = PointerFlow::walk(
+        context_, *body,
+        [&](const clang::Stmt& part, const PointerFlow& flow) { visit(part, function, flow); },
+        [&](const clang::CallExpr& call, unsigned argument) { return onlyReads(call, argument); });
+    for (const clang::ParmVarDecl* parameter : function.parameters())
+      if (!changed.contains(parameter)) unchanged_.insert(parameter);
+  }
+
+  /// A helper has been walked by the time that this is asked of its call.
+  bool onlyReads(const clang::CallExpr& call, unsigned argument) const {
+    const FunctionDecl* callee = call.getDirectCallee();
+    const FunctionDecl* helper = callee ? callee->getDefinition() : nullptr;
+    if (!walked_.contains(helper)) {
+      const std::optional<std::string> name = calleeName(call);
+      return name && isRuntimeLaunch(*name);
+    }
+    return !llvm::isa<clang::CXXOperatorCallExpr>(call) && argument < helper->getNumParams() &&
+           unchanged_.contains(helper->getParamDecl(argument));
   }
 
   void addDeclarationsIn(const clang::DeclContext& scope) {
@@ -115,10 +135,13 @@ class FactFinder {
 
     const auto* call = dyn_cast<clang::CallExpr>(&part);
     // A lambda's body is met where it is written, and again where it is called.
-    if (!call || call->getNumArgs() == 0 || !calls_.insert(call).second) return;
+    if (!call || call->getNumArgs() == 0 ||
+        !calls_.insert({call, flow.isInLaterIteration()}).second)
+      return;
     const std::optional<std::string> name = calleeName(*call);
     if (!name) return;
-    if (llvm::StringRef(*name).contains(kCInterfaceMarker)) addPackedCall(*call, *name, function, flow);
+    if (llvm::StringRef(*name).contains(kCInterfaceMarker) && !flow.isInLaterIteration())
+      addPackedCall(*call, *name, function, flow);
     for (const LaunchFunction& launch : kLaunchFunctions)
       if (*name == launch.name) return follow({launch.kernel, launch.list}, *call, function, flow);
     const FunctionDecl* callee = call->getDirectCallee();
@@ -128,8 +151,8 @@ class FactFinder {
     for (Route& route : routes_.lookup(helper)) follow(std::move(route), *call, function, flow);
   }
 
-  void addPackedCall(const clang::CallExpr& call, const std::string& callee, const FunctionDecl& function,
-                     const PointerFlow& flow) {
+  void addPackedCall(const clang::CallExpr& call, const std::string& callee,
+                     const FunctionDecl& function, const PointerFlow& flow) {
     std::vector<Option> lists = listsOf(call.getArg(0), function, flow);
     Signature packed = lists.size() == 1 ? std::move(lists.front().signature)
                                          : Signature{.name = function.getQualifiedNameAsString(),
@@ -164,11 +187,23 @@ class FactFinder {
       if (routes_[&function].size() < kMostRoutes) routes_[&function].push_back(std::move(route));
       return;
     }
+    // What a template packs is compared in its instantiations.
+    if (route.lists.empty() && !function.isTemplated()) addGap(route.kernels, call);
     for (const Option& kernel : route.kernels)
       for (const Option& list : route.lists)
         if (!list.source.excludes(kernel.source))
           facts_.launches.push_back(
               {list.signature, kernel.signature, meet(list.source, kernel.source)});
+  }
+
+  void addGap(const std::vector<Option>& kernels, const clang::CallExpr& call) {
+    const auto kernel =
+        llvm::find_if(kernels, [](const Option& each) { return !each.signature.slots.empty(); });
+    if (kernel == kernels.end()) return;
+    const Site site = layouts_.siteOf(call.getSourceRange());
+    facts_.gaps.push_back({GapKind::Unsupported, site.file, site.line,
+                           "the argument list of '" + kernel->signature.name +
+                               "' could not be followed, so its types were not compared"});
   }
 
   /// Whether some run takes both, if their outcomes do not contradict each other.
@@ -290,7 +325,8 @@ class FactFinder {
   const clang::SourceManager& sources_;
   TypeLayouts layouts_;
   llvm::SetVector<const FunctionDecl*> functions_;
-  llvm::DenseSet<const clang::CallExpr*> calls_;
+  llvm::DenseSet<std::pair<const clang::CallExpr*, unsigned>> calls_;
+  llvm::DenseSet<const clang::ParmVarDecl*> unchanged_;
   llvm::DenseSet<const FunctionDecl*> walked_;
   llvm::DenseMap<const FunctionDecl*, std::vector<Route>> routes_;
   AbiFacts facts_;

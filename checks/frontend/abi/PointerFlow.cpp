@@ -5,6 +5,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
 namespace {
@@ -34,7 +35,8 @@ bool isPointerContainer(clang::QualType type) {
   return first.getKind() == clang::TemplateArgument::Type && first.getAsType()->isVoidPointerType();
 }
 
-bool callsOneOf(const clang::CXXMemberCallExpr& call, std::initializer_list<llvm::StringRef> names) {
+bool callsOneOf(const clang::CXXMemberCallExpr& call,
+                std::initializer_list<llvm::StringRef> names) {
   const clang::CXXMethodDecl* method = call.getMethodDecl();
   return method && method->getIdentifier() && llvm::is_contained(names, method->getName());
 }
@@ -51,6 +53,10 @@ std::pair<const Expr*, const Expr*> splitSubscript(const Expr* expression) {
 }
 
 bool isLoop(const clang::Stmt& statement) {
+  // A macro's `do { ... } while (0)` is none.
+  if (const auto* loop = dyn_cast<clang::DoStmt>(&statement))
+    return !isa<clang::IntegerLiteral, clang::CXXBoolLiteralExpr>(
+        loop->getCond()->IgnoreImplicit());
   return isa<clang::ForStmt, clang::WhileStmt, clang::CXXForRangeStmt>(statement);
 }
 
@@ -71,6 +77,29 @@ bool leaves(const clang::Stmt* statement) {
   return llvm::isa_and_present<clang::ReturnStmt>(statement);
 }
 
+bool breaks(const clang::Stmt* statement) {
+  if (const auto* block = dyn_cast_if_present<clang::CompoundStmt>(statement))
+    return !block->body_empty() && breaks(block->body_back());
+  return llvm::isa_and_present<clang::BreakStmt>(statement);
+}
+
+bool isList(const clang::VarDecl* variable) {
+  return variable->getType()->isArrayType() || isPointerContainer(variable->getType());
+}
+
+/// Whether whoever gets the expression can write to the slots of a list that it is made from.
+bool exposesSlots(const Expr* expression) {
+  const clang::QualType given = expression->getType();
+  if (given.isNull()) return false;
+  if (expression->isGLValue() && !given.isConstQualified()) return true;
+  if (given->isPointerType() && given->getPointeeType().isConstQualified()) return false;
+  const clang::QualType type = expression->IgnoreParenCasts()->getType();
+  if (type.isNull()) return false;
+  // An iterator is a class, and so is a copy of a container.
+  return type->isArrayType() || (type->isRecordType() && !isPointerContainer(type)) ||
+         (type->isPointerType() && type->getPointeeType()->isPointerType());
+}
+
 bool isSame(const Slot& a, const Slot& b) {
   return std::ranges::equal(a, b, {}, &Source::expression, &Source::expression);
 }
@@ -82,6 +111,18 @@ Slot either(PointerFlow::Outcome outcome, Slot first, Slot second) {
   for (Source& source : second) source.outcomes.emplace(outcome.first, !outcome.second);
   llvm::append_range(first, second);
   return first.size() <= kMostSources ? first : Slot();
+}
+
+/// Adds the sources that a part of a loop, a lambda or a `try` has given. Whether that part ran is
+/// not known, so all are doubtful.
+void addPossible(Slot& slot, const Slot& other, const clang::Stmt& part) {
+  Slot added = other;
+  std::erase_if(added, [&](const Source& source) {
+    return std::ranges::find(slot, source.expression, &Source::expression) != slot.end();
+  });
+  if (added.empty()) return;
+  slot = either({part.getBeginLoc().getHashValue(), true}, std::move(added), std::move(slot));
+  for (Source& source : slot) source.isDoubtful = true;
 }
 
 /// What is left of the slot where `outcome` holds.
@@ -100,14 +141,21 @@ bool PointerFlow::Source::excludes(const Source& other) const {
   });
 }
 
-void PointerFlow::walk(const clang::ASTContext& context, const clang::Stmt& body, Visit visit) {
-  PointerFlow(context, visit).step(&body);
+PointerFlow::Variables PointerFlow::walk(const clang::ASTContext& context, const clang::Stmt& body,
+                                         Visit visit, OnlyReads onlyReads) {
+  PointerFlow flow(context, visit, onlyReads);
+  flow.step(&body);
+  return std::move(flow.changed_);
 }
 
 void PointerFlow::step(const clang::Stmt* statement) {
   if (!statement) return;
   if (const auto* choice = dyn_cast<clang::IfStmt>(statement); choice && choice->getCond()) {
     stepIf(*choice);
+  } else if (const auto* cases = dyn_cast<clang::SwitchStmt>(statement);
+             cases && cases->getCond() &&
+             llvm::isa_and_present<clang::CompoundStmt>(cases->getBody())) {
+    stepSwitch(*cases);
   } else if (isBranch(*statement)) {
     stepBranches(*statement);
   } else {
@@ -136,27 +184,85 @@ PointerFlow::State PointerFlow::join(State first, const State& second,
     return other == second.end() || other->second.counter != known.second.counter ||
            other->second.slots.size() != known.second.slots.size();
   });
-  for (auto& [variable, contents] : first)
-    for (auto [slot, other] : llvm::zip(contents.slots, second.at(variable).slots))
+  for (auto known = first.begin(); known != first.end();) {
+    bool isLost = false;
+    for (auto [slot, other] : llvm::zip(known->second.slots, second.at(known->first).slots)) {
+      if (isSame(slot, other)) continue;
       joinSlots(slot, other);
+      isLost |= slot.empty();
+    }
+    known = isLost && isList(known->first) ? first.erase(known) : std::next(known);
+  }
   return first;
+}
+
+/// A case or an iteration may be picked by what picked a source.
+void PointerFlow::doubtSources() {
+  for (Contents& contents : llvm::make_second_range(state_))
+    for (Slot& slot : contents.slots)
+      for (Source& source : slot) source.isDoubtful |= !source.outcomes.empty();
 }
 
 void PointerFlow::stepBranches(const clang::Stmt& statement) {
   const State before = state_;
   State after = before;
   for (const clang::Stmt* child : statement.children()) {
-    // A case or an iteration may be picked by what picked a source.
-    for (Contents& contents : llvm::make_second_range(state_))
-      for (Slot& slot : contents.slots)
-        for (Source& source : slot) source.isDoubtful |= !source.outcomes.empty();
+    if (!child) continue;
+    doubtSources();
     step(child);
-    after = join(std::move(after), state_, [](Slot& slot, const Slot& other) {
-      if (!isSame(slot, other)) slot.clear();
-    });
+    after = join(std::move(after), state_,
+                 [&](Slot& slot, const Slot& other) { addPossible(slot, other, *child); });
     state_ = before;
   }
+  bool changesList = false;
+  for (const auto& [variable, contents] : before) {
+    const auto now = after.find(variable);
+    if (now != after.end() && std::ranges::equal(now->second.slots, contents.slots, isSame))
+      continue;
+    changesList |= isList(variable);
+    // A kernel that a loop picks may go with the arguments that it picks.
+    if (now != after.end() && !isList(variable)) now->second.slots.front().clear();
+  }
   state_ = std::move(after);
+  if (!changesList || !isLoop(statement) || isInLaterIteration_) return;
+  const llvm::SaveAndRestore later(isInLaterIteration_, true);
+  stepBranches(statement);
+}
+
+void PointerFlow::stepSwitch(const clang::SwitchStmt& statement) {
+  step(statement.getInit());
+  step(statement.getConditionVariableDeclStmt());
+  step(statement.getCond());
+  const State untouched = state_;
+  doubtSources();
+  const State before = state_;
+  const auto merge = [&](const clang::SwitchCase* label, State taken, const State& other) {
+    return join(std::move(taken), other, [&](Slot& slot, const Slot& rest) {
+      const auto* valued = dyn_cast_if_present<clang::CaseStmt>(label);
+      const unsigned value = valued ? outcomeOf(valued->getLHS(), true).first : 0;
+      slot = either({llvm::hash_combine(outcomeOf(statement.getCond(), true).first, value), true},
+                    std::move(slot), rest);
+    });
+  };
+  std::vector<std::pair<const clang::SwitchCase*, State>> exits;
+  const clang::SwitchCase* current = nullptr;  // Null after a jump.
+  bool hasDefault = false;
+  for (const clang::Stmt* part : llvm::cast<clang::CompoundStmt>(statement.getBody())->body()) {
+    while (const auto* label = dyn_cast_if_present<clang::SwitchCase>(part)) {
+      state_ = current ? merge(label, before, state_) : before;
+      current = label;
+      hasDefault |= isa<clang::DefaultStmt>(label);
+      part = label->getSubStmt();
+    }
+    step(part);
+    if (current && breaks(part)) exits.emplace_back(current, state_);
+    if (breaks(part) || leaves(part)) current = nullptr;
+  }
+  if (current) exits.emplace_back(current, state_);
+  if (!hasDefault || exits.empty()) exits.emplace_back(nullptr, untouched);
+  state_ = std::move(exits.back().second);
+  for (auto& [label, taken] : llvm::reverse(llvm::drop_end(exits)))
+    state_ = merge(label, std::move(taken), state_);
 }
 
 PointerFlow::Outcome PointerFlow::outcomeOf(const Expr* condition, bool holds) const {
@@ -195,7 +301,7 @@ void PointerFlow::stepIf(const clang::IfStmt& statement) {
     return;
   }
   state_ = join(std::move(ifTrue), ifFalse, [&](Slot& slot, const Slot& other) {
-    if (!isSame(slot, other)) slot = either(outcome(true), std::move(slot), other);
+    slot = either(outcome(true), std::move(slot), other);
   });
 }
 
@@ -203,7 +309,9 @@ void PointerFlow::declare(const clang::VarDecl& variable) {
   const clang::QualType type = variable.getType();
   const Expr* initializer = variable.getInit();
   state_.erase(&variable);
-  if (type->isPointerType()) {
+  if (type->isReferenceType()) {
+    if (initializer && !type->getPointeeType().isConstQualified()) forgetListBehind(initializer);
+  } else if (type->isPointerType()) {
     state_[&variable].slots = {initializer ? sourcesOf(initializer) : Slot()};
   } else if (type->isIntegerType()) {
     if (initializer && isa<clang::IntegerLiteral>(initializer->IgnoreParenImpCasts()))
@@ -258,23 +366,38 @@ void PointerFlow::assign(const Expr* target, const Expr* value) {
   const auto [list, index] = splitSubscript(target);
   changed_.insert(variableOf(list ? list : target));
   const auto known = state_.find(variableOf(list ? list : target));
-  if (known == state_.end()) return;
-  Slots& slots = known->second.slots;
-  const bool isPointer = known->first->getType()->isPointerType();
-  if (isPointer && list) {
-    // A store through a pointer, which may be another name for a list.
-    for (const Source& source : Slot(slots.front())) {
-      changed_.insert(variableOf(source.expression));
-      state_.erase(variableOf(source.expression));
-    }
+  // A store through a pointer, which may be another name for a list.
+  if (known == state_.end() || (list && !isList(known->first))) {
+    if (target->getType()->isPointerType()) forgetListBehind(target);
     return;
   }
+  Slots& slots = known->second.slots;
   const std::optional<uint64_t> position = list ? indexOf(index) : 0;
   if (position && *position < slots.size()) {
     slots[*position] = value ? sourcesOf(value) : Slot();
   } else {
     state_.erase(known);
   }
+}
+
+void PointerFlow::forgetListBehind(const Expr* expression, Variables seen) {
+  expression = expression->IgnoreUnlessSpelledInSource()->IgnoreParenCasts();
+  const Expr* whole = splitSubscript(expression).first;
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(expression)) whole = unary->getSubExpr();
+  if (const auto* sum = dyn_cast<clang::BinaryOperator>(expression)) whole = sum->getLHS();
+  if (const auto* method = dyn_cast<clang::CXXMemberCallExpr>(expression))
+    whole = method->getImplicitObjectArgument();
+  if (whole) return forgetListBehind(whole, std::move(seen));
+  const clang::VarDecl* variable = variableOf(expression);
+  if (!variable || !seen.insert(variable).second) return;
+  changed_.insert(variable);
+  const auto known = state_.find(variable);
+  if (known == state_.end()) return;
+  if (isList(variable))
+    state_.erase(known);
+  else if (variable->getType()->isPointerType())
+    for (const Source& source : Slot(known->second.slots.front()))
+      forgetListBehind(source.expression, seen);
 }
 
 void PointerFlow::count(const Expr* target, bool up) {
@@ -300,20 +423,14 @@ void PointerFlow::call(const clang::CallExpr& call) {
       }
     }
   }
-  // A launch only reads its list. Any other function may change what it is handed.
-  const clang::FunctionDecl* callee = call.getDirectCallee();
-  if (splitSubscript(&call).first ||
-      (callee && callee->getIdentifier() && callee->getName().contains("Launch")))
-    return;
-  for (const Expr* argument : call.arguments()) {
+  if (splitSubscript(&call).first) return;
+  for (const auto [position, argument] : llvm::enumerate(call.arguments())) {
+    if (!exposesSlots(argument) || onlyReads_(call, position)) continue;
+    forgetListBehind(argument);
+    // A plain pointer or a counter changes only through its address.
     const auto* address = dyn_cast<clang::UnaryOperator>(argument->IgnoreParenCasts());
-    const clang::VarDecl* variable = variableOf(address ? address->getSubExpr() : argument);
-    if (variable && (address || argument->isLValue() || variable->getType()->isArrayType()))
-      state_.erase(variable);
-    if (variable && (address || argument->isLValue() ||
-                     (variable->getType()->isPointerType() &&
-                      variable->getType()->getPointeeType()->isPointerType())))
-      changed_.insert(variable);
+    if (address || argument->isLValue())
+      state_.erase(variableOf(address ? address->getSubExpr() : argument));
   }
 }
 

@@ -14,14 +14,16 @@ class Expr;
 class IfStmt;
 class ParmVarDecl;
 class Stmt;
+class SwitchStmt;
 class VarDecl;
 }  // namespace clang
 
 namespace widthlint {
 
 /// Walks a function in order, and remembers which addresses each local pointer, and each element of
-/// a local list of pointers, may have been given last. It follows the arms of an `if`, and forgets
-/// what a loop or a `switch` changes.
+/// a local list of pointers, may have been given last. It follows the arms of an `if` or a
+/// `switch`, and takes a loop that changes a list twice. It forgets a list that anything else may
+/// write to.
 class PointerFlow {
  public:
   /// The outcome of a condition, which is known by a hash of its syntax.
@@ -39,7 +41,14 @@ class PointerFlow {
 
   /// `visit` sees each statement after its parts, and may ask what is known there.
   using Visit = llvm::function_ref<void(const clang::Stmt&, const PointerFlow&)>;
-  static void walk(const clang::ASTContext& context, const clang::Stmt& body, Visit visit);
+  /// Whether the callee leaves alone what that argument leads to.
+  using OnlyReads = llvm::function_ref<bool(const clang::CallExpr&, unsigned argument)>;
+  using Variables = std::set<const clang::VarDecl*>;
+  /// Gives the variables that may have been written, or written through.
+  static Variables walk(const clang::ASTContext& context, const clang::Stmt& body, Visit visit,
+                        OnlyReads onlyReads);
+
+  bool isInLaterIteration() const { return isInLaterIteration_; }
 
   /// The pointer itself, or what was assigned to it if it is a variable. Never empty.
   Slot sourcesOf(const clang::Expr* pointer) const;
@@ -57,10 +66,13 @@ class PointerFlow {
   };
   using State = std::map<const clang::VarDecl*, Contents>;
 
-  PointerFlow(const clang::ASTContext& context, Visit visit) : context_(context), visit_(visit) {}
+  PointerFlow(const clang::ASTContext& context, Visit visit, OnlyReads onlyReads)
+      : context_(context), visit_(visit), onlyReads_(onlyReads) {}
 
   void step(const clang::Stmt* statement);
   void stepBranches(const clang::Stmt& statement);
+  void stepSwitch(const clang::SwitchStmt& statement);
+  void doubtSources();
   void stepIf(const clang::IfStmt& statement);
   /// Forgets each variable that differs in the two, unless `joinSlots` can merge its elements.
   static State join(State first, const State& second,
@@ -69,6 +81,8 @@ class PointerFlow {
   Outcome outcomeOf(const clang::Expr* condition, bool holds) const;
   void declare(const clang::VarDecl& variable);
   void assign(const clang::Expr* target, const clang::Expr* value);
+  /// Forgets the list that `expression` is, is part of, or points into.
+  void forgetListBehind(const clang::Expr* expression, Variables seen = {});
   void count(const clang::Expr* target, bool up);
   void call(const clang::CallExpr& call);
   std::optional<uint64_t> indexOf(const clang::Expr* index) const;
@@ -76,8 +90,10 @@ class PointerFlow {
 
   const clang::ASTContext& context_;
   Visit visit_;
+  OnlyReads onlyReads_;
+  bool isInLaterIteration_ = false;
   State state_;
-  std::set<const clang::VarDecl*> changed_;  ///< Assigned, or handed to code that may do so.
+  Variables changed_;  ///< Assigned, or handed to code that may do so.
 };
 
 }  // namespace widthlint

@@ -1,5 +1,8 @@
 #pragma once
 
+// Storage as the symbolic execution sees it: a tree of variables, fields and elements, which grows
+// as the code names them.
+
 #include <map>
 
 #include "checks/frontend/clang/Types.h"

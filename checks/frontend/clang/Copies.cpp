@@ -222,6 +222,7 @@ void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
     storeReal(cell, {});
   } else if (cell->type.is(Kind::Pointer) && (cell->isWritten || cell->variable)) {
     if (cell->nonNull) variables_.write(*cell->nonNull, builder_.truth(true));
+    if (!cell->whole) checkRedirection(cell, nullptr, kNoOrigin);
     cell->targets.emplace_back(builder_.guard(), nullptr);
     write(cell, builder_.constant(0, kInt64));
   }

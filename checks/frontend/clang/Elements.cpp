@@ -36,6 +36,12 @@ const Cell* rootOf(const Cell* cell) {
   return cell;
 }
 
+/// Such an array is made after its one element, where any other shares its birth with them all.
+bool isAddressOfVariable(const Cell* array) {
+  return array->isSmall && !array->viewed && !array->elements.empty() &&
+         array->elements.front()->birth != array->birth;
+}
+
 /// What the loop did not compute is the same in each iteration.
 bool differsByIteration(InputKind kind) {
   return kind == InputKind::Iteration || kind == InputKind::Table || kind == InputKind::Unknown ||
@@ -63,6 +69,8 @@ Cell* Memory::element(Cell* array, ValueId index) {
       cell->choices.push_back({condition, element(choice, index)});
     return cell;
   }
+  // In a loop the offset of a pointer is a placeholder, but `&n` leads nowhere else.
+  if (isAddressOfVariable(array) && !builder_.constantOf(index)) return array->elements.front();
   for (Cell* known : std::views::reverse(array->elements)) {
     if (known->isRetired || !isSame(known->index, index)) continue;
     // Its variable belongs to a loop that has ended.

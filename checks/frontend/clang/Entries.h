@@ -1,5 +1,7 @@
 #pragma once
 
+// Chooses where the analysis of a file starts, and for a template, in which instantiations.
+
 #include "checks/frontend/clang/Unit.h"
 
 namespace widthlint {

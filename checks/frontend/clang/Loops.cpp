@@ -34,6 +34,7 @@ void Lowering::executeLoop(const Stmt* loop, const Expr* test, const Stmt* body,
                            llvm::function_ref<void()> step, llvm::function_ref<void()> start) {
   if (!builder_.reachable()) return;
   anticipatePointers(loop);
+  anticipateCalls(loop);
   variables_.enterLoop(originOf(loop));
   frame_->exits.push_back({.isLoop = true});
   if (const auto* plain = dyn_cast<WhileStmt>(loop)) execute(plain->getConditionVariableDeclStmt());

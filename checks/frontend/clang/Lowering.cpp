@@ -1,6 +1,7 @@
 #include "checks/frontend/clang/Lowering.h"
 
 #include "checks/frontend/clang/HiddenPositions.h"
+#include "checks/frontend/clang/NegativeStrides.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace widthlint {
@@ -33,7 +34,7 @@ Program Lowering::run() && {
   snapshots_.finish(tensors_);
   memory_.finish();
   markHiddenPositions(builder_.edit());
-  return types_.markUnread(std::move(builder_).finish());
+  return withNegativeStrides(types_.markUnread(std::move(builder_).finish()));
 }
 
 void Lowering::lowerWithFreeParameters(const FunctionDecl* function, Frame* closure) {

@@ -13,6 +13,8 @@
 #include "checks/frontend/clang/Tensors.h"
 #include "checks/frontend/clang/Unit.h"
 #include "checks/frontend/clang/WorkItems.h"
+#include "checks/model/Traversal.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace widthlint {
 
@@ -272,7 +274,18 @@ class Lowering {
   std::optional<SymbolicValue> otherResult(const Call& call, const clang::FunctionDecl* callee,
                                            Cell* earlier);
   /// A callee out of sight may change the globals that were tested, though only read here.
-  void doubtTestedGlobals(const Call& call);
+  void doubtTestedGlobals(llvm::StringRef callee);
+  /// Code out of sight may keep the address of `cell`. A library keeps it only in an `owner`.
+  void noteKeptAddress(Cell* cell, const std::string& keeper, const Cell* owner = nullptr);
+  void noteKeptArguments(const Call& call, const clang::FunctionDecl* callee, bool isLibrary);
+  /// A callee out of sight may write through the addresses that were kept before.
+  void doubtKeptAddresses(const Call& call, bool isLibrary);
+  /// Applies these doubts ahead of a loop, for the calls in it.
+  void anticipateCalls(const clang::Stmt* loop);
+  /// Whether any path so far has tested `value`.
+  bool wasTested(ValueId value);
+  /// Makes the integer in `cell` unknown if `happens`.
+  void doubt(Cell* cell, ValueId happens);
   /// Notes that another parameter may lead to the same object as this one.
   void addAliasable(clang::QualType type, Cell* cell);
   void writeThroughAliases(Cell* written);
@@ -441,6 +454,12 @@ class Lowering {
     bool isPointer;
   };
 
+  struct KeptAddress {
+    std::string keeper;
+    const Cell* owner = nullptr;
+    std::vector<GuardId> paths;
+  };
+
   Unit& unit_;
   const clang::FunctionDecl* entry_;
   Builder builder_;
@@ -459,6 +478,10 @@ class Lowering {
   /// For a remembered result: the latest store, by then, to what its call was given.
   llvm::DenseMap<const Cell*, unsigned> latestStores_;
   std::vector<Aliasable> aliasables_;
+  llvm::MapVector<Cell*, KeptAddress> keptAddresses_;
+  llvm::DenseSet<ValueId> doubted_;  ///< What `doubt` has left in its cells.
+  Traversal tested_{builder_.program().values};
+  GuardId testedUpTo_ = kAlways;
   std::vector<Closure> closures_;
   llvm::DenseMap<const Cell*, ComputedItems> computedItems_;
   llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;

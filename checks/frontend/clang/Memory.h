@@ -84,6 +84,12 @@ class Memory {
     const Cell* cell = nullptr;
     ValueId loop = kNoValue;
   };
+  /// A read in a loop, of a pointer from before the loop that leads to followed variables.
+  struct PointerRead {
+    const Cell* cell = nullptr;
+    ValueId loop = kNoValue;
+    std::vector<Choice> targets;
+  };
   struct Candidate {
     ValueId condition = kNoValue;
     ValueId value = kNoValue;
@@ -109,6 +115,10 @@ class Memory {
   Cell* oneArrayOf(std::vector<Choice> choices);
   SymbolicValue loadPointer(Cell* cell);
   void storePointer(Cell* cell, SymbolicValue value, OriginId origin);
+  void noteReadInLoop(const Cell* pointer, const std::vector<Choice>& targets);
+  /// Records a gap if the next iteration reads the pointer, and that read did not allow for
+  /// `target`.
+  void checkRedirection(const Cell* pointer, const Cell* target, OriginId origin);
   /// Visits each choice on the path where it is the one.
   void forEachChoice(const Cell* cell, llvm::function_ref<void(Cell*)> visit);
 
@@ -147,6 +157,7 @@ class Memory {
   std::vector<Cell*> kernelWrites_;
   /// By the outermost cell that they are part of.
   llvm::DenseMap<const Cell*, std::vector<OpenRead>> openReads_;
+  std::vector<PointerRead> pointerReads_;
   /// By the store's time and the indices read, so that two reads of one element agree.
   std::map<std::vector<ValueId>, Candidate> candidates_;
   /// The inputs that stand for a store's condition or value, by its time and the cell read.

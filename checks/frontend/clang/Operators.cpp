@@ -148,6 +148,9 @@ void Lowering::assign(SymbolicValue target, SymbolicValue value, OriginId valueO
         valueOrigin, origin);
   if (!cell->pack.empty()) return;
   if (cell->isShared) noteEscape(value);
+  if (cell->isShared && cell->type.is(SourceType::Kind::Pointer) && !builder_.inKernel())
+    if (Cell* array = memory_.load(value).cell; array && array->isSmall)
+      noteKeptAddress(array, cell->name);
   if (cell->array) noteRunningTotal(*cell->array, cell, value);
   const bool isCopy = value.is(Is::Place) && value.cell->type.record == cell->type.record;
   if (!isCopy && fillContainer(cell, Argument{value, valueOrigin}, nullptr)) return;

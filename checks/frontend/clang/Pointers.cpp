@@ -27,6 +27,11 @@ size_t countChoices(const Cell* cell) {
   return std::max<size_t>(count, 1);
 }
 
+bool holdsInteger(const Cell* cell) {
+  return cell->type.is(Kind::Integer) ||
+         llvm::any_of(llvm::make_second_range(cell->fields), holdsInteger);
+}
+
 /// `std::array` and its kin wrap one array.
 const clang::FieldDecl* onlyFieldOf(const clang::CXXRecordDecl* record) {
   if (!record || !record->hasDefinition() || !llvm::hasSingleElement(record->fields()))
@@ -138,6 +143,41 @@ Cell* Memory::pointeeOf(InitialValue& initial, const Cell& pointer) {
   return initial.pointee;
 }
 
+void Memory::noteReadInLoop(const Cell* pointer, const std::vector<Choice>& targets) {
+  // Lowering::anticipatePointers() allows for the changes of a plain variable.
+  if (!pointer->parent()) return;
+  // Only variables count. Objects from `new`, which have no name, are mostly handles.
+  const auto isFollowed = [](const Choice& target) {
+    const Cell* array = target.cell;
+    return array->isSmall && !array->name.empty() && !array->isPerBlock && !array->isConstant &&
+           array->elements.size() == 1 && holdsInteger(array->elements.front());
+  };
+  if (llvm::none_of(targets, isFollowed) || !builder_.reachable()) return;
+  const std::vector<ValueId> open = variables_.openLoops();
+  // A store on this path hides what the earlier iterations of its loops have left.
+  size_t depth = pointer->loopDepth;
+  for (const Store& store : pointer->stores)
+    if (builder_.program().isUnder(builder_.guard(), store.guard))
+      depth = std::max<size_t>(depth, std::ranges::mismatch(open, store.loops).in1 - open.begin());
+  std::erase_if(pointerReads_,
+                [&](const PointerRead& read) { return !llvm::is_contained(open, read.loop); });
+  if (depth < open.size() &&
+      !llvm::is_contained(llvm::map_range(pointerReads_, std::mem_fn(&PointerRead::cell)), pointer))
+    pointerReads_.push_back({pointer, open[depth], targets});
+}
+
+void Memory::checkRedirection(const Cell* pointer, const Cell* target, OriginId origin) {
+  for (const PointerRead& read : pointerReads_) {
+    const bool mayBeSame = read.cell == pointer || (pointer->isAtVariableIndex && !pointer->whole &&
+                                                    pointer->array == read.cell->array);
+    if (mayBeSame && llvm::is_contained(variables_.openLoops(), read.loop) &&
+        std::ranges::find(read.targets, target, &Choice::cell) == read.targets.end())
+      builder_.addGap(GapKind::Unsupported, origin,
+                      "a loop redirects '" + read.cell->name +
+                          "', which is followed only in the first iteration");
+  }
+}
+
 SymbolicValue Memory::loadPointer(Cell* cell) {
   if (!cell->choices.empty()) {
     SymbolicValue pointer = pointerOf(SymbolicValue::place(cell->choices.back().cell));
@@ -163,6 +203,7 @@ SymbolicValue Memory::loadPointer(Cell* cell) {
   }
   if (arrays.empty() || (!isCovered && cell->initial->content == InitialValue::Content::Given))
     arrays.push_back({kNoValue, pointeeOf(*cell->initial, *cell)});
+  if (variables_.loopDepth() > cell->loopDepth) noteReadInLoop(cell, arrays);
   SymbolicValue pointer{SymbolicValue::Kind::Pointer, read(cell), oneArrayOf(std::move(arrays)),
                         kNoValue, cell};
   if (cell->nonNull && !isAliased) pointer.nonNull = variables_.read(*cell->nonNull);
@@ -185,6 +226,7 @@ void Memory::storePointer(Cell* cell, SymbolicValue value, OriginId origin) {
                      value.nonNull == kNoValue ? builder_.truth(true) : value.nonNull);
   if (!isNull) {
     value = viewAs(value, *cell->type.element);
+    checkRedirection(cell, value.cell, origin);
     // `p += n` leaves it where it was.
     if (value.holder != cell || cell->targets.size() > 1)
       cell->targets.emplace_back(builder_.guard(), value.cell);

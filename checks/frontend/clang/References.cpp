@@ -224,8 +224,18 @@ SymbolicValue Lowering::member(Cell* object, llvm::StringRef name, Member declar
   if (const auto known = object->fields.find(name); known != object->fields.end())
     return SymbolicValue::place(known->second);
   if (!declared.declaration) declared = types_.fieldOf(object->type, name);
-  if (const auto* constant = dyn_cast_or_null<VarDecl>(declared.declaration))
-    return SymbolicValue::place(global(constant, declared.bindings));
+  if (const auto* shared = dyn_cast_or_null<VarDecl>(declared.declaration)) {
+    if (!shared->getType().isConstQualified() ||
+        types_.membersOf(object->type, shared->getDeclName()).size() == 1)
+      return SymbolicValue::place(global(shared, declared.bindings));
+    // Each class that the object may have gives the constant its own value.
+    Cell* cell =
+        memory_.field(object, name, types_.typeOf(shared, declared.bindings), originOf(shared));
+    cell->initial =
+        memory_.given(cell->type, cell->name, cell->origin, InputKind::Tunable)->initial;
+    cell->isConstant = true;
+    return SymbolicValue::place(cell);
+  }
   const auto* field = cast_or_null<ValueDecl>(declared.declaration);
   if (!declared.bindings && object == frame_->self) declared.bindings = frame_->bindings;
   const SourceType type =

@@ -1,7 +1,7 @@
 // Effects that code rarely has, and that nothing in sight rules out: a function whose second result
-// differs from its first, a global that a callee changes, two parameters that are one object. Each
-// happens only under an exception (Builder::exception), so it defeats a proof but leaves the
-// ordinary calls as they are.
+// differs from its first, a global or a kept address that a callee writes to, two parameters that
+// are one object. Each happens only under an exception (Builder::exception), so it defeats a proof
+// but leaves the ordinary calls as they are.
 
 #include "checks/frontend/clang/Lowering.h"
 #include "checks/frontend/clang/Marks.h"
@@ -38,6 +38,39 @@ unsigned latestStoreIn(const Cell* cell) {
   return latest;
 }
 
+Traversal testedOnPath(const Builder& builder) {
+  const Program& program = builder.program();
+  Traversal tested(program.values);
+  for (GuardId id = builder.guard(); id != kAlways; id = program.guards[id].parent)
+    tested.visit(program.guards[id].condition, [](ValueId) {});
+  return tested;
+}
+
+/// Those that the code has read or written.
+void addIntegersIn(Cell* cell, std::vector<Cell*>& integers) {
+  if (cell->isAtVariableIndex || cell->isConstant) return;
+  if (cell->type.is(Kind::Integer) && cell->variable) integers.push_back(cell);
+  for (Cell* part : llvm::make_second_range(cell->fields))
+    if (part->whole == cell) addIntegersIn(part, integers);
+  for (Cell* part : cell->elements) addIntegersIn(part, integers);
+}
+
+/// A function of the project whose body is not visible, and that the code leads to; or null.
+const FunctionDecl* unseenCalleeIn(const Stmt* statement, const AstOrigins& origins,
+                                   llvm::SmallPtrSetImpl<const FunctionDecl*>& seen) {
+  if (!statement || isa<CUDAKernelCallExpr>(statement)) return nullptr;
+  const auto* call = dyn_cast<CallExpr>(statement);
+  if (const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
+      callee && callee->getBuiltinID() == 0 && !origins.isThirdParty(callee->getLocation()) &&
+      seen.insert(callee).second) {
+    if (!callee->hasBody()) return callee;
+    if (const FunctionDecl* inner = unseenCalleeIn(callee->getBody(), origins, seen)) return inner;
+  }
+  for (const Stmt* child : statement->children())
+    if (const FunctionDecl* inner = unseenCalleeIn(child, origins, seen)) return inner;
+  return nullptr;
+}
+
 }  // namespace
 
 std::optional<SymbolicValue> Lowering::otherResult(const Call& call, const FunctionDecl* callee,
@@ -55,26 +88,95 @@ std::optional<SymbolicValue> Lowering::otherResult(const Call& call, const Funct
   return unknown(call.result, call.expression, earlier->initial->kind);
 }
 
-void Lowering::doubtTestedGlobals(const Call& call) {
+bool Lowering::wasTested(ValueId value) {
+  const std::vector<Guard>& guards = builder_.program().guards;
+  while (testedUpTo_ + 1 < guards.size())
+    tested_.visit(guards[++testedUpTo_].condition, [](ValueId) {});
+  return tested_.saw(value);
+}
+
+void Lowering::doubt(Cell* cell, ValueId happens) {
+  memory_.suppose(
+      happens, cell,
+      builder_.input(InputKind::Parameter, cell->name, cell->type.integer, cell->origin));
+}
+
+void Lowering::doubtTestedGlobals(llvm::StringRef callee) {
   std::vector<Cell*> read;
   for (const auto& [variable, cell] : globals_)
     if (cell->variable && !cell->holdsStores && cell->type.is(Kind::Integer) &&
         cast<VarDecl>(variable)->isExternallyVisible())
       read.push_back(cell);
   if (read.empty() || !builder_.reachable()) return;
-  const Program& program = builder_.program();
-  Traversal tested(program.values);
-  for (GuardId id = builder_.guard(); id != kAlways; id = program.guards[id].parent)
-    tested.visit(program.guards[id].condition, [](ValueId) {});
   // The map's order follows addresses, and results must repeat.
   std::ranges::sort(read, {}, &Cell::birth);
-  for (Cell* cell : read) {
-    if (!tested.saw(variables_.read(*cell->variable))) continue;
-    const ValueId changes =
-        builder_.exception("'" + call.lastName().str() + "' changes '" + cell->name + "'");
-    memory_.suppose(
-        changes, cell,
-        builder_.input(InputKind::Parameter, cell->name, cell->type.integer, cell->origin));
+  // The walk of one path is repeated for each call, so it is the last resort.
+  std::erase_if(read,
+                [&](const Cell* cell) { return !wasTested(variables_.read(*cell->variable)); });
+  if (read.empty()) return;
+  const Traversal tested = testedOnPath(builder_);
+  for (Cell* cell : read)
+    if (tested.saw(variables_.read(*cell->variable)))
+      doubt(cell, builder_.exception("'" + callee.str() + "' changes '" + cell->name + "'"));
+}
+
+void Lowering::noteKeptAddress(Cell* cell, const std::string& keeper, const Cell* owner) {
+  if (cell->isConstant || !builder_.reachable()) return;
+  keptAddresses_.try_emplace(cell, KeptAddress{keeper, owner})
+      .first->second.paths.push_back(builder_.guard());
+}
+
+void Lowering::noteKeptArguments(const Call& call, const FunctionDecl* callee, bool isLibrary) {
+  if (callee->hasBody() || builder_.inKernel() || (isLibrary && !call.object)) return;
+  for (const auto [argument, parameter] : llvm::zip(call.arguments, callee->parameters())) {
+    const QualType type = parameter->getType();
+    if ((!type->isPointerType() && !type->isLValueReferenceType()) ||
+        type->getPointeeType().isConstQualified())
+      continue;
+    Cell* cell =
+        type->isPointerType() ? memory_.load(argument.symbolic).cell : argument.symbolic.cell;
+    // A buffer holds data, and a library's class is a handle.
+    if (cell && (cell->type.is(Kind::Array) ? cell->isSmall : isOwnData(cell->type)))
+      noteKeptAddress(cell, call.lastName().str(), isLibrary ? call.object : nullptr);
+  }
+}
+
+void Lowering::doubtKeptAddresses(const Call& call, bool isLibrary) {
+  if (keptAddresses_.empty() || !builder_.reachable() || builder_.inKernel()) return;
+  for (const auto& [kept, address] : keptAddresses_) {
+    if (address.owner ? address.owner != call.object : isLibrary) continue;
+    std::vector<Cell*> integers;
+    addIntegersIn(kept, integers);
+    // A new doubt adds nothing to a value that is still unknown.
+    std::erase_if(integers, [&](const Cell* cell) {
+      if (cell->loopDepth < variables_.loopDepth()) return true;
+      const ValueId held = variables_.read(*cell->variable);
+      return (builder_[held].op == Op::Input || doubted_.contains(held)) && !wasTested(held);
+    });
+    if (integers.empty()) continue;
+    ValueId wasKept = builder_.truth(false);
+    for (const GuardId path : address.paths)
+      wasKept = builder_.either(wasKept, builder_.conditionFor(path));
+    if (builder_.constantOf(wasKept) == 0) continue;
+    for (Cell* cell : integers) {
+      doubt(cell,
+            builder_.both(wasKept, builder_.exception("'" + call.lastName().str() + "' changes '" +
+                                                      cell->name + "', whose address '" +
+                                                      address.keeper + "' has kept")));
+      doubted_.insert(variables_.read(*cell->variable));
+    }
+  }
+}
+
+/// Inside the loop it is too late: a variable that changes there is unknown without any exception.
+void Lowering::anticipateCalls(const Stmt* loop) {
+  const auto isRead = [](const auto& global) { return global.second->variable.has_value(); };
+  if (builder_.inKernel() || (keptAddresses_.empty() && llvm::none_of(globals_, isRead))) return;
+  llvm::SmallPtrSet<const FunctionDecl*, 16> seen;
+  if (const FunctionDecl* callee = unseenCalleeIn(loop, unit_.origins, seen)) {
+    const Call call{.name = qualifiedNameOf(callee)};
+    doubtKeptAddresses(call, /*isLibrary=*/false);
+    doubtTestedGlobals(call.lastName());
   }
 }
 
@@ -126,18 +228,16 @@ void Lowering::leaveBlock(const CompoundStmt* block) {
     const CXXRecordDecl* record = variable ? variable->getType()->getAsCXXRecordDecl() : nullptr;
     const Cell* object = record ? frame_->variables.lookup(variable) : nullptr;
     if (!object || !record->hasDefinition() || !record->hasUserDeclaredDestructor()) continue;
-    const auto doubt = [&](Cell* cell) {
-      if (!cell->type.is(Kind::Integer) || cell->isConstant) return;
-      const ValueId changes = builder_.exception("the destructor of '" + object->name +
-                                                 "' changes '" + cell->name + "'");
-      memory_.suppose(
-          changes, cell,
-          builder_.input(InputKind::Parameter, cell->name, cell->type.integer, cell->origin));
+    const auto mayChange = [&](Cell* cell) {
+      if (cell->type.is(Kind::Integer) && !cell->isConstant)
+        doubt(cell, builder_.exception("the destructor of '" + object->name + "' changes '" +
+                                       cell->name + "'"));
     };
     for (Cell* field : llvm::make_second_range(object->fields)) {
-      if (field->whole != object) doubt(field);
+      if (field->whole != object) mayChange(field);
       for (const Cell* array : llvm::make_second_range(field->targets))
-        if (array && array->isSmall && array->elements.size() == 1) doubt(array->elements.front());
+        if (array && array->isSmall && array->elements.size() == 1)
+          mayChange(array->elements.front());
     }
   }
 }

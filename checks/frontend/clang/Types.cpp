@@ -316,9 +316,28 @@ std::vector<Member> Types::membersOf(const SourceType& object, DeclarationName n
   return members;
 }
 
+std::vector<Member> Types::membersOfSpecializations(const CXXRecordDecl* record,
+                                                    DeclarationName name) {
+  std::vector<Member> members;
+  const ClassTemplateDecl* generic = record ? record->getDescribedClassTemplate() : nullptr;
+  if (!generic) return members;
+  const auto add = [&](const CXXRecordDecl* special) {
+    llvm::append_range(members, membersOf({.kind = Kind::Object, .record = special}, name));
+  };
+  llvm::SmallVector<ClassTemplatePartialSpecializationDecl*> partial;
+  generic->getPartialSpecializations(partial);
+  llvm::for_each(partial, add);
+  for (const ClassTemplateSpecializationDecl* special : generic->specializations())
+    if (special->isExplicitSpecialization()) add(special);
+  return members;
+}
+
 Member Types::fieldOf(const SourceType& object, llvm::StringRef name) {
+  std::vector<Member> members = membersOf(object, &context_.Idents.get(name));
+  if (members.empty())
+    members = membersOfSpecializations(object.record, &context_.Idents.get(name));
   Member agreed;
-  for (const Member& member : membersOf(object, &context_.Idents.get(name))) {
+  for (const Member& member : members) {
     if (!isa<FieldDecl, IndirectFieldDecl, VarDecl>(member.declaration)) continue;
     const auto type = [&](const Member& each) {
       return typeOf(cast<ValueDecl>(each.declaration), each.bindings);

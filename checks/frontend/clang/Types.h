@@ -1,5 +1,8 @@
 #pragma once
 
+// Clang gives no types inside a template that nothing instantiates, nor where a header is missing.
+// This works them out as far as the project shows them, and says which are only guessed.
+
 #include <deque>
 
 #include "checks/frontend/clang/OpenTypes.h"
@@ -98,12 +101,15 @@ class Types {
 
   /// Every member of that name in the class or its bases. If the class is unknown, the project's.
   std::vector<Member> membersOf(const SourceType& object, clang::DeclarationName name);
-  /// The field of that name, if all candidates agree on its type.
+  /// The field of that name, if all candidates agree on its type. Where a class template leaves it
+  /// to its specializations, those are the candidates.
   Member fieldOf(const SourceType& object, llvm::StringRef name);
 
   Bindings& newBindings(const Bindings* outer) { return bindings_.emplace_back(outer); }
 
  private:
+  std::vector<Member> membersOfSpecializations(const clang::CXXRecordDecl* record,
+                                               clang::DeclarationName name);
   SourceType undecidedType(OpenType* type, SourceType guess = {}) const;
   SourceType missingType(const void* owner, llvm::StringRef name, const SourceType& guess = {});
   SourceType projectType(const clang::DependentNameType* nested, const SourceType& owner);

@@ -38,7 +38,8 @@ const FunctionDecl* patternOf(const FunctionDecl* function) {
 std::optional<Symbol> symbolOf(const FunctionDecl* function) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   const bool isNamed = function->getIdentifier() || isa<CXXConstructorDecl>(function);
-  if (!isNamed || !function->isExternallyVisible() || (method && method->isVirtual())) return std::nullopt;
+  if (!isNamed || !function->isExternallyVisible() || (method && method->isVirtual()))
+    return std::nullopt;
   Symbol symbol{qualifiedNameOf(function) + "/" + std::to_string(function->getNumParams())};
   llvm::raw_string_ostream signature(symbol.signature);
   const PrintingPolicy& policy = function->getASTContext().getPrintingPolicy();

@@ -182,7 +182,11 @@ void Lowering::forgetEffects(const Call& call, const FunctionDecl* declaration) 
       memory_.forget(object);
     if (isCommand || isOwnData(object->type)) memory_.forgetBehind(object);
   }
-  if (!declaration || unit_.origins.isThirdParty(declaration->getLocation())) return;
+  if (!declaration) return;
+  const bool isLibrary = unit_.origins.isThirdParty(declaration->getLocation());
+  doubtKeptAddresses(call, isLibrary);
+  noteKeptArguments(call, declaration, isLibrary);
+  if (isLibrary) return;
   std::vector<Cell*> changed;
   for (const auto& [variable, cell] : globals_)
     if (cell->holdsStores && !cell->isConstant &&
@@ -191,7 +195,7 @@ void Lowering::forgetEffects(const Call& call, const FunctionDecl* declaration) 
   // The map's order follows addresses, and results must repeat.
   std::ranges::sort(changed, {}, &Cell::birth);
   for (Cell* cell : changed) memory_.forget(cell);
-  doubtTestedGlobals(call);
+  doubtTestedGlobals(call.lastName());
 }
 
 SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {

@@ -162,9 +162,24 @@ void Lowering::anticipatePointers(const Stmt* statement) {
     if (!isExplained || isa<MemberExpr>(source->IgnoreParenCasts()))
       memory_.mayAlsoPointTo(pointer, memory_.pointerOf({}).cell);
   };
+  // `args[1] = &rows`
+  const auto redirectElement = [&](const Expr* target, const Expr* source) {
+    const auto* element = dyn_cast<ArraySubscriptExpr>(target->IgnoreParens());
+    const auto* address = dyn_cast<UnaryOperator>(source->IgnoreParenCasts());
+    if (!element || !address || address->getOpcode() != UO_AddrOf) return;
+    Cell* list = cellOf(variableIn(element->getBase()->IgnoreParenImpCasts()));
+    Cell* variable = cellOf(variableIn(address->getSubExpr()->IgnoreParens()));
+    const std::optional<SymbolicValue> index = constantOf(element->getIdx());
+    if (list && list->type.is(Kind::Array) && list->type.element->is(Kind::Pointer) && variable &&
+        !variable->type.is(Kind::Array) && index)
+      memory_.mayAlsoPointTo(memory_.element(list, builder_.convert(index->value, kInt64)),
+                             memory_.addressOf(variable).cell);
+  };
   if (const auto* binary = dyn_cast<BinaryOperator>(statement);
-      binary && binary->getOpcode() == BO_Assign)
+      binary && binary->getOpcode() == BO_Assign) {
     redirect(binary->getLHS(), binary->getRHS());
+    redirectElement(binary->getLHS(), binary->getRHS());
+  }
   const auto* call = dyn_cast<CallExpr>(statement);
   const FunctionDecl* callee = call && call->getNumArgs() == 2 ? call->getDirectCallee() : nullptr;
   if (callee && callee->getNumParams() == 2 &&

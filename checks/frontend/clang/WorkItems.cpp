@@ -317,7 +317,8 @@ void Lowering::bindBuiltIns(Frame& frame) {
                 .names = {"threadgroups_per_grid.?", "threads_per_threadgroup.?",
                           "threadgroup_position_in_grid.?", "thread_position_in_threadgroup.?"}};
   for (const ParmVarDecl* parameter : parameters)
-    if (const auto builtIn = builtInOf(parameter); builtIn && queryOf(*builtIn)) grid.rank = std::max(grid.rank, countOf(parameter));
+    if (const auto builtIn = builtInOf(parameter); builtIn && queryOf(*builtIn))
+      grid.rank = std::max(grid.rank, countOf(parameter));
   enterFreeGrid(frame.function, grid);
 
   for (const ParmVarDecl* parameter : parameters) {
