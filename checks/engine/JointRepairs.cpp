@@ -86,15 +86,15 @@ class Repairs {
     Repair best = repairAll(withTerms);
     const auto fallBackTo = [&](const std::set<size_t>& fewer) {
       if (best.fix && !best.fix->unsafeBecause) return;
-      if (Repair other = repairAll(fewer);
-          !best.fix || (other.fix && !other.fix->unsafeBecause))
+      if (Repair other = repairAll(fewer); !best.fix || (other.fix && !other.fix->unsafeBecause))
         best = std::move(other);
     };
     // What is left out keeps a finding of its own.
     if (withTerms != members) fallBackTo(members);
     if (!own.empty() && own != members) fallBackTo(own);
     if (!best.fix && members.size() > group.size() && repairAll({group.begin(), group.end()}).fix)
-      best.whyNot = "a wider allocation would hide its index, which has no fix: " + best.whyNot.value_or("");
+      best.whyNot =
+          "a wider allocation would hide its index, which has no fix: " + best.whyNot.value_or("");
     return best;
   }
 

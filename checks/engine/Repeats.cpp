@@ -19,9 +19,10 @@ void Repeats::close(Program& program, const OriginTable& origins, const Function
     hasher.salt(variable, hash_combine(plain.ofValue(update.next), plain.ofGuard(update.backEdge)));
 
   // By the number of calls made, since the link step may add what those ensure.
-  std::vector<hash_code> contexts{hash_combine(
-      hashOf(function.site), function.symbol.value_or(Symbol()).signature, function.exposure, function.isFollowedHere,
-      function.escapes, function.boundAs.size(), doubt ? doubt->text : "")};
+  std::vector<hash_code> contexts{
+      hash_combine(hashOf(function.site), function.symbol.value_or(Symbol()).signature,
+                   function.exposure, function.isFollowedHere, function.escapes,
+                   function.boundAs.size(), doubt ? doubt->text : "")};
   for (const CallSite& call : program.calls) {
     hash_code hash = hash_combine(contexts.back(), call.callee.name, hasher.ofGuard(call.guard));
     for (const ValueId number : numbersIn(program, call.before))

@@ -101,8 +101,7 @@ NarrowChain narrowChainOf(const Fault& fault) {
   }
   if ((isReduced || !program[fault.subject].type.isSigned) && wrapsAtAnySize(fault))
     chain.obstacle = "it wraps even for the smallest sizes, so that may be meant";
-  if (sink.kind == SinkKind::Size && !chain.obstacle &&
-      !program.isTruncation(fault.subject) &&
+  if (sink.kind == SinkKind::Size && !chain.obstacle && !program.isTruncation(fault.subject) &&
       (isUnsignedMix(program, fault.subject) ||
        (isReduced && !program[fault.subject].type.isSigned)))
     chain.obstacle =

@@ -35,8 +35,7 @@ void addSibling(Finding& finding, const Sibling& sibling) {
         [&](ReasonKind kind) { return reason.is(kind); });
   };
   const bool isLow = finding.level == Level::Low;
-  if (isLow && llvm::none_of(finding.reasons, needsLargeSize))
-    return;
+  if (isLow && llvm::none_of(finding.reasons, needsLargeSize)) return;
   finding.trace.insert(finding.trace.begin(), sibling.wideOffset);
   if (isLow) {
     finding.check = "width-asymmetric-paths";

@@ -1,5 +1,8 @@
 #pragma once
 
+// One narrow variable makes many accesses wrap. This groups the faults that one repair would cure,
+// so that they become one finding.
+
 #include "checks/model/Candidate.h"
 
 namespace widthlint {

@@ -11,9 +11,9 @@ struct NarrowChain {
   std::vector<ValueId> narrow;
   OriginId sink = kNoOrigin;
   SinkKind kind = SinkKind::Access;
-  bool endsWide = false;       ///< The sink is to get the repaired value in 64 bits.
-  std::optional<std::string> obstacle;        ///< Why any widening would be futile or wrong.
-  std::string address;         ///< The function and the buffer of an access.
+  bool endsWide = false;                ///< The sink is to get the repaired value in 64 bits.
+  std::optional<std::string> obstacle;  ///< Why any widening would be futile or wrong.
+  std::string address;                  ///< The function and the buffer of an access.
   bool isStrided = false;      ///< It is a term of that address that grows with the problem.
   std::vector<Edit> dispatch;  ///< These take the place of widening, if there are any.
 };
@@ -46,7 +46,7 @@ struct Candidate {
   std::string kernel;
   std::optional<Sibling> sibling;
   std::optional<std::string> subjectSite;  ///< Where the value that wraps is written.
-  std::vector<std::string> conditions;  ///< Together they rule the fault out. May be empty.
+  std::vector<std::string> conditions;     ///< Together they rule the fault out. May be empty.
   bool isDoubted = false;  ///< Something in the form of the code speaks against it. Not stored.
   NarrowChain chain;       ///< Only while the syntax tree lives.
 };

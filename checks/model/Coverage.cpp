@@ -14,7 +14,8 @@ void FileStatus::addGap(Gap gap) {
 
 Coverage FileStatus::status() const {
   if (gaps.empty()) return Coverage::Complete;
-  return gaps.front().kind == GapKind::Failed ? Coverage::Failed : Coverage::Partial;
+  const bool hasFailed = std::ranges::find(gaps, GapKind::Failed, &Gap::kind) != gaps.end();
+  return hasFailed ? Coverage::Failed : Coverage::Partial;
 }
 
 std::string FileStatus::reason() const {

@@ -1,5 +1,8 @@
 #pragma once
 
+// What the analysis tells its user about one fault: the steps that lose the value, a call that
+// breaks, and a repair. Every output format, the plugin and the editor read this.
+
 #include <set>
 
 #include "checks/model/Chain.h"

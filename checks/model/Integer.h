@@ -1,5 +1,8 @@
 #pragma once
 
+// Integers wide enough to hold what a 64-bit computation should have given, and the machine types
+// that they may not fit.
+
 #include <cstdint>
 #include <optional>
 #include <string>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A program follows one thread, but a shuffle gives it the value of another.
+
 #include "checks/model/Builder.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 

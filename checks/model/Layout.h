@@ -1,5 +1,8 @@
 #pragma once
 
+// Types as flat lists of scalars with offsets, so that two sides of a boundary can be compared even
+// if one is C and the other is IR.
+
 #include <map>
 #include <optional>
 #include <span>

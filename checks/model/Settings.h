@@ -1,5 +1,7 @@
 #pragma once
 
+// What the user has said about the project, in the form that the analysis reads.
+
 #include <map>
 #include <optional>
 #include <set>

@@ -1,5 +1,8 @@
 #pragma once
 
+// Values share their operands and lie thousands deep, so a walk must see each once and cannot
+// recurse.
+
 #include <span>
 #include <unordered_set>
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Finds a value that a caller and a separately compiled callee lay out differently, such as an
+// `int` that is read as an `int64_t`.
+
 #include "checks/model/Finding.h"
 
 namespace widthlint {

@@ -1,5 +1,8 @@
 #pragma once
 
+// Connects the rules with the analysis: which questions a sink raises, and which rule reports the
+// answer.
+
 #include "checks/rules/Rule.h"
 
 namespace widthlint {

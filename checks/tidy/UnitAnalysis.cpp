@@ -28,7 +28,7 @@ void dropRepeatedEdits(std::vector<Finding>& findings) {
   std::set<Edit> offered;
   for (const bool safe : {true, false}) {
     for (Finding& finding : findings) {
-      if (finding.fix && !finding.fix->unsafeBecause == safe)
+      if (finding.fix && finding.fix->unsafeBecause.has_value() != safe)
         std::erase_if(finding.fix->edits,
                       [&](const Edit& edit) { return !offered.insert(edit).second; });
     }

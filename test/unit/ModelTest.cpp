@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "checks/analysis/Replay.h"
+#include "checks/model/Traversal.h"
 #include "checks/model/Variables.h"
 
 namespace widthlint {
@@ -38,6 +39,32 @@ class Model : public testing::Test {
   Builder builder{kNoOrigin};
   Variables variables{builder};
 };
+
+TEST_F(Model, AHugeProgramTellsOnlyTheLatestWritesApart) {
+  const auto readAfterWrites = [&] {
+    const VariableId variable = variables.declare(number(0));
+    for (int value = 1; value <= 6; ++value) {
+      builder.assume(input(("flag" + std::to_string(value)).c_str(), kBool), kNoOrigin);
+      variables.write(variable, number(value));
+      builder.setGuard(kAlways);
+    }
+    return variables.read(variable);
+  };
+  const auto isUnknown = [&](ValueId id) {
+    return builder[id].op == Op::Input && builder[id].kind == InputKind::Unknown;
+  };
+  EXPECT_FALSE(dependsOn(builder.program().values, readAfterWrites(), isUnknown));
+
+  builder.edit().values.resize(300'001);
+  const ValueId read = readAfterWrites();
+  EXPECT_TRUE(dependsOn(builder.program().values, read, isUnknown));
+  const auto mayBe = [&](Int value) {
+    return dependsOn(builder.program().values, read,
+                     [&](ValueId id) { return builder.constantOf(id) == value; });
+  };
+  EXPECT_TRUE(mayBe(3));
+  EXPECT_FALSE(mayBe(2));
+}
 
 TEST_F(Model, AppliesTheUsualConversions) {
   const ValueId small = input("small", {16, false});
