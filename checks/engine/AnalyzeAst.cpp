@@ -92,7 +92,7 @@ class AstAnalysis {
     const bool isLoadedByName = form->hasAttr<clang::DeviceKernelAttr>();
     return {.name = usualNameOf(form),
             .site = siteOf(form),
-            .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : Symbol(),
+            .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : std::nullopt,
             .exposure = isLoadedByName ? Exposure::Linked : exposureOf(form, unit_),
             .isKernel = isKernel(form),
             .isInline = isInOwnHeader(form),
@@ -165,7 +165,8 @@ class AstAnalysis {
       if (isEscape && !boundNamesOf(function).empty() && !exports_.stored.contains(function))
         continue;
       if (!pattern->hasBody()) {
-        builder_.fragment().escapedSymbols.insert(symbolOf(function).name);
+        if (const auto symbol = symbolOf(function))
+          builder_.fragment().escapedSymbols.insert(symbol->name);
       } else if (isEscape && escaped_.insert(pattern).second) {
         const auto [first, last] = started_.equal_range(pattern);
         for (const auto& [key, index] : llvm::make_range(first, last))
@@ -215,13 +216,14 @@ class AstAnalysis {
 
   void describeUses() {
     Fragment& fragment = builder_.fragment();
+    fragment.pythonSignatures = std::move(exports_.pythonSignatures);
     fragment.undeclaredNames = std::move(exports_.undeclaredNames);
     for (const auto& [name, isLaunched] : unit_.kernelNames)
       if (!isLaunched || unit_.launchesUnknownKernel) fragment.undeclaredNames.insert(name);
     for (const auto& [function, name] : exports_.bound)
       if (!function->hasBody() || !function->getASTContext().getSourceManager().isInMainFile(
                                       function->getBody()->getBeginLoc()))
-        fragment.bindings.insert({symbolOf(function).name, name});
+        if (const auto symbol = symbolOf(function)) fragment.bindings.insert({symbol->name, name});
   }
 
   Unit unit_;
@@ -248,6 +250,7 @@ void checkBoundaries(clang::ASTContext& context, const Settings& settings, UnitR
                     "it fails if the branch that picks this argument leads to this launch"));
       addMismatch(std::move(finding), report.findings);
     }
+  for (Gap& gap : facts.gaps) report.file.addGap(std::move(gap));
   report.boundaries = std::move(facts.boundaries);
 }
 

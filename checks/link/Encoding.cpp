@@ -43,7 +43,8 @@ void layout(auto& io, Item& item) {
     io(item.name, item.signature);
   } else if constexpr (is_same_v<Item, CallSite>) {
     io(item.before, item.after, item.result, item.callee, item.origin, item.argumentOrigins,
-       item.guard, item.launch, item.isLaunch, item.isPrivateRoute);
+       item.guard, item.launch, item.isLaunch, item.isPrivateRoute, item.keywords,
+       item.hasHiddenArguments);
   } else if constexpr (is_same_v<Item, Interface>) {
     io(item.before, item.after, item.result, item.exit);
   } else if constexpr (is_same_v<Item, Body>) {
@@ -83,9 +84,11 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Evidence>) {
     io(item.isReachable, item.wraps, item.hasWeakGuard, item.hasUsualSizes, item.cheapness,
        item.truncatesASize, item.directness);
+  } else if constexpr (is_same_v<Item, Sibling>) {
+    io(item.difference, item.wideOffset);
   } else if constexpr (is_same_v<Item, Candidate>) {
-    io(item.finding, item.causes, item.evidence, item.kernel, item.sibling.difference,
-       item.sibling.wideOffset, item.subjectSite, item.conditions);
+    io(item.finding, item.causes, item.evidence, item.kernel, item.sibling, item.subjectSite,
+       item.conditions);
   } else if constexpr (is_same_v<Item, Gap>) {
     io(item.kind, item.file, item.line, item.reason);
   } else if constexpr (is_same_v<Item, Outcome>) {
@@ -97,10 +100,14 @@ void layout(auto& io, Item& item) {
        item.hasOpenSinks, item.carriesSinks, item.needsCallees, item.computes);
   } else if constexpr (is_same_v<Item, Binding>) {
     io(item.symbol, item.name);
+  } else if constexpr (is_same_v<Item, PythonSignature::Parameter>) {
+    io(item.name, item.defaultValue);
+  } else if constexpr (is_same_v<Item, PythonSignature>) {
+    io(item.name, item.parameters);
   } else if constexpr (is_same_v<Item, Fragment>) {
     io(item.path, item.functions, item.followed, item.escaped, item.escapedSymbols,
-       item.undeclaredNames, item.indifferentCalls, item.bindings, item.hasFailed,
-       item.largestBuffer);
+       item.undeclaredNames, item.indifferentCalls, item.bindings, item.pythonSignatures,
+       item.hasFailed, item.largestBuffer);
   } else {
     std::apply(io, item);
   }
@@ -244,10 +251,10 @@ class Relocator {
     } else if constexpr (requires { relocation_.move(item); }) {
       relocation_.move(item);
     } else if constexpr (std::is_same_v<Item, Function>) {
-      std::string bytes = std::exchange(item.body, {});
+      const std::optional<std::string> bytes = std::exchange(item.body, {});
       layout(*this, item);
-      if (bytes.empty()) return;
-      Body body = decodeBody(bytes);
+      if (!bytes) return;
+      Body body = decodeBody(*bytes);
       visit(body);
       item.body = encode(body);
     } else if constexpr (requires { item.extract(item.begin()); }) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// The link step needs other files, but must not know how they are found, parsed or cached.
+
 #include "checks/link/Fragment.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -19,8 +21,8 @@ class Project {
     const Fragment* home = nullptr;
     Site origin;  ///< Of the function of `home` whose questions it holds.
     std::string body;
-    std::optional<Outcome> outcome;  ///< None if the work failed.
-    std::string rest;                ///< The body with only the sinks that are still open.
+    std::optional<Outcome> outcome;   ///< None if the work failed.
+    std::optional<std::string> rest;  ///< The body with only its open sinks, unless too large.
   };
 
   virtual ~Project() = default;

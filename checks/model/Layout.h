@@ -1,5 +1,8 @@
 #pragma once
 
+// Types as flat lists of scalars with offsets, so that two sides of a boundary can be compared even
+// if one is C and the other is IR.
+
 #include <map>
 #include <optional>
 #include <span>
@@ -21,7 +24,7 @@ struct Leaf {
   uint64_t offset = 0;
   uint64_t size = 0;
   Site site;
-  std::string record;  ///< The project's struct that it points to, if any.
+  std::optional<std::string> record;  ///< The project's struct that it points to.
 
   uint64_t end() const { return offset + size; }
 };
@@ -38,7 +41,7 @@ struct Layout {
   Site site;
   std::vector<Leaf> leaves;  ///< By offset.
   bool open = false;         ///< Part of a larger object, which may go on after it.
-  std::string unknownBecause;
+  std::optional<std::string> unknownBecause;
 };
 
 /// Two layouts of one value that disagree.

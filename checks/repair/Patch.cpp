@@ -149,7 +149,7 @@ void Patch::apply(const Wrap& wrap) {
 }
 
 void Patch::markUnsafe(std::string reason) {
-  if (fix_.unsafeBecause.empty()) fix_.unsafeBecause = std::move(reason);
+  if (!fix_.unsafeBecause) fix_.unsafeBecause = std::move(reason);
 }
 
 void Patch::markShared(std::string reason, const std::string& name, const SharedName& shared) {
@@ -186,10 +186,10 @@ Repair Patch::finish() && {
   if (fix_.edits.empty()) return {.whyNot = "no step of its chain can be edited here"};
   std::ranges::sort(fix_.edits);
   fix_.edits.erase(llvm::unique(fix_.edits), fix_.edits.end());
-  if (!fix_.unsafeBecause.empty())
+  if (fix_.unsafeBecause)
     fix_.sharedNames.clear();
-  else if (sharedBecause_)
-    fix_.unsafeBecause = std::move(*sharedBecause_);
+  else
+ fix_.unsafeBecause = std::move(sharedBecause_);
   return {std::move(fix_)};
 }
 

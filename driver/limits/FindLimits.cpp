@@ -115,7 +115,7 @@ class Run {
               configurationOf(entry).text};
           for (const Function* part : linker.link(entry).parts) {
             const auto [digest, isNew] = digests.try_emplace(part);
-            if (isNew) digest->second = digestOf({part->body});
+            if (isNew) digest->second = digestOf({part->body.value_or("")});
             parts.emplace_back(digest->second);
           }
           return Analyses::Job{entry.file->path, digestOf(parts)};

@@ -93,7 +93,8 @@ class Hasher {
 
 Fact callIn(const Function& caller, const Program& program, const CallSite& call, Hasher& hasher) {
   size_t hash = hash_combine(caller.name, caller.exposure, caller.escapes, caller.boundAs.size(),
-                             call.callee.signature, call.isPrivateRoute, hasher.ofArguments(call));
+                             call.callee.signature, call.isPrivateRoute, hasher.ofArguments(call),
+                             llvm::hash_combine_range(call.keywords), call.hasHiddenArguments);
   if (call.launch != kOnHost)
     for (const auto* sizes :
          {&program.launches[call.launch].grid, &program.launches[call.launch].block})
@@ -137,7 +138,8 @@ size_t hashOf(const Layout& layout, const Boundaries& boundaries, int depth) {
   size_t hash = layout.size;
   for (const Leaf& leaf : layout.leaves) {
     hash = hash_combine(hash, leaf.offset, leaf.size, leaf.kind, leaf.name);
-    if (const auto record = boundaries.records.find(leaf.record);
+    if (!leaf.record) continue;
+    if (const auto record = boundaries.records.find(*leaf.record);
         record != boundaries.records.end() && depth < kDeepestPointer)
       hash = hash_combine(hash, hashOf(record->second, boundaries, depth + 1));
   }
@@ -163,14 +165,18 @@ void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest
   followed.insert(fragment.followed.begin(), fragment.followed.end());
   for (const Binding& binding : fragment.bindings)
     uses[binding.symbol].insert({llvm::hash_value(binding.name)});
+  for (const PythonSignature& signature : fragment.pythonSignatures)
+    for (const auto [position, parameter] : llvm::enumerate(signature.parameters))
+      uses[signature.name].insert({hash_combine(
+          position, parameter.name, static_cast<int64_t>(parameter.defaultValue.value_or(-1)))});
   for (const std::string& symbol : fragment.escapedSymbols) uses[symbol].insert({kAddressTaken});
   for (const Function& function : fragment.functions) {
-    if (function.body.empty()) {
+    if (!function.body) {
       // Too large to be carried, so it vouches for nothing.
       for (const std::string& callee : function.callees) uses[callee].insert({kUnknownCall});
       continue;
     }
-    const Body body = decodeBody(function.body);
+    const Body body = decodeBody(*function.body);
     const Program& program = body.program;
     Hasher hasher(body);
     for (const CallSite& call : program.calls) {
@@ -182,13 +188,13 @@ void LinkFacts::add(const std::string& path, const FileResult& file, bool isTest
       }
       uses[call.callee.name].insert(std::move(fact));
     }
-    if (function.symbol.name.empty()) continue;
-    outputs[function.symbol.name].insert(
+    if (!function.symbol) continue;
+    outputs[function.symbol->name].insert(
         {hash_combine(hasher.ofSnapshots(program.interface.result),
                       hasher.ofSnapshots(program.interface.after))});
-    checks[function.symbol.name].insert(checksOf(program, hasher));
-    sizes[function.symbol.name].merge(sizesOf(program));
-    callees[function.symbol.name].insert(function.callees.begin(), function.callees.end());
+    checks[function.symbol->name].insert(checksOf(program, hasher));
+    sizes[function.symbol->name].merge(sizesOf(program));
+    callees[function.symbol->name].insert(function.callees.begin(), function.callees.end());
   }
 }
 
