@@ -101,7 +101,8 @@ void FragmentBuilder::keepWhole(Function& function, Program& program) {
   for (const Sink& update : unsolvedUpdates(program)) afterUnsolvedLoops.insert(update.origin);
   closePlainSinks(program);
 
-  if (effort_.repeats) effort_.repeats->close(program, origins_, function, {});
+  if (effort_.repeats)
+    effort_.repeats->close(program, Repeats::hashesOf(program, origins_, function, {}));
   mergeVariants(program, origins_);
   // In Triton, the guard that an argument fits 32 bits is no fact about the call.
   if (!program.hasInferredWidths) closeByRanges(program);
@@ -122,6 +123,16 @@ Function& FragmentBuilder::add(Function function, Program program,
     keepWhole(function, program);
     return fragment().functions.emplace_back(std::move(function));
   }
+  std::optional<Repeats::Hashes> hashes;
+  if (effort_.repeats) hashes = Repeats::hashesOf(program, origins_, function, doubt);
+  if (hashes && !effort_.repeats->isNew(*hashes)) {
+    // As a second caller or definition it would only multiply the link step's work.
+    observe_(program, {});
+    function.symbol.reset();
+    function.callees.clear();
+    function.outcome.emplace();
+    return fragment().functions.emplace_back(std::move(function));
+  }
   const bool mayWait =
       function.isFollowedHere && !function.escapes && function.boundAs.empty() &&
       (function.exposure == Exposure::File || function.exposure == Exposure::Project);
@@ -134,7 +145,7 @@ Function& FragmentBuilder::add(Function function, Program program,
       for (Gap& gap : gapsOf(program)) file().addGap(std::move(gap));
       siblings_.observe(program);
     }
-    if (effort_.repeats) effort_.repeats->close(program, origins_, function, doubt);
+    if (hashes) effort_.repeats->close(program, *hashes);
     function.outcome = checker_.check(program, origins_, doubt);
     observe_(program, function.outcome->faults);
     keepBody(function, program, origins_);

@@ -8,8 +8,8 @@ namespace widthlint {
 using llvm::hash_code;
 using llvm::hash_combine;
 
-void Repeats::close(Program& program, const OriginTable& origins, const Function& function,
-                    const std::optional<Reason>& doubt) {
+Repeats::Hashes Repeats::hashesOf(const Program& program, const OriginTable& origins,
+                                  const Function& function, const std::optional<Reason>& doubt) {
   Hasher::Sites sites(origins);
   Hasher plain(program, sites, Hasher::Inputs::Own);
   Hasher hasher(program, sites, Hasher::Inputs::Own);
@@ -29,15 +29,30 @@ void Repeats::close(Program& program, const OriginTable& origins, const Function
       hash = hash_combine(hash, hasher.ofValue(number));
     contexts.push_back(hash);
   }
-  for (Sink& sink : program.sinks) {
-    if (!sink.isOpen) continue;
-    const size_t hash =
-        hash_combine(contexts[sink.callsBefore], sink.kind, sink.elementSize, sink.target,
-                     hasher.ofOrigin(sink.origin), hasher.ofValue(sink.value),
-                     hasher.ofValue(sink.context), hasher.ofGuard(sink.guard));
-    // The set keeps the two highest keys for itself.
-    sink.isOpen = seen_.insert(hash >> 1).second;
-  }
+  // A set keeps the two highest keys for itself, so each hash loses a bit.
+  Hashes hashes;
+  for (const Sink& sink : program.sinks)
+    hashes.sinks.push_back(hash_combine(contexts[sink.callsBefore], sink.kind, sink.elementSize,
+                                        sink.target, hasher.ofOrigin(sink.origin),
+                                        hasher.ofValue(sink.value), hasher.ofValue(sink.context),
+                                        hasher.ofGuard(sink.guard)) >>
+                           1);
+  const Interface& interface = program.interface;
+  hash_code whole =
+      hash_combine(contexts.back(), llvm::hash_combine_range(hashes.sinks), function.name,
+                   program.gaps.size(), hasher.ofGuard(interface.exit));
+  std::vector<SnapshotId> outputs = interface.after;
+  outputs.push_back(interface.result);
+  for (const ValueId number : numbersIn(program, outputs))
+    whole = hash_combine(whole, hasher.ofValue(number));
+  for (const CallSite& call : program.calls) whole = hash_combine(whole, call.callee.signature);
+  hashes.whole = whole >> 1;
+  return hashes;
+}
+
+void Repeats::close(Program& program, const Hashes& hashes) {
+  for (const auto [sink, hash] : llvm::zip(program.sinks, hashes.sinks))
+    if (sink.isOpen) sink.isOpen = sinks_.insert(hash).second;
 }
 
 }  // namespace widthlint

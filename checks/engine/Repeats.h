@@ -10,13 +10,23 @@ namespace widthlint {
 
 class Repeats {
  public:
-  /// Closes the sinks that an earlier program of the same function had, with the same values,
-  /// guards and calls at the same places. That program's outcome answers for them.
-  void close(Program& program, const OriginTable& origins, const Function& function,
-             const std::optional<Reason>& doubt);
+  /// Of values, guards and calls, with their places in the source.
+  struct Hashes {
+    uint64_t whole = 0;
+    std::vector<uint64_t> sinks;
+  };
+  static Hashes hashesOf(const Program& program, const OriginTable& origins,
+                         const Function& function, const std::optional<Reason>& doubt);
+
+  /// False if an earlier program was the same throughout, and so stands for this one.
+  bool isNew(const Hashes& hashes) { return programs_.insert(hashes.whole).second; }
+  /// Closes the sinks that an earlier program of the same function had. That program's outcome
+  /// answers for them.
+  void close(Program& program, const Hashes& hashes);
 
  private:
-  llvm::DenseSet<uint64_t> seen_;
+  llvm::DenseSet<uint64_t> programs_;
+  llvm::DenseSet<uint64_t> sinks_;
 };
 
 }  // namespace widthlint

@@ -17,8 +17,8 @@ void addVariant(Fragment& fragment, Fragment variant) {
     if (function.escapes && function.outcome) escaping.insert(function.site);
   for (Function& function : fragment.functions) {
     function.isFollowedHere |= variant.followed.contains(startOf(function.site));
-    // Its outcome also answers for the sinks that the variant repeats.
-    function.escapes |= function.outcome && escaping.contains(function.site);
+    // It also answers for what the variant repeats.
+    function.escapes |= escaping.contains(function.site);
   }
   for (Function& function : variant.functions) {
     function.isFollowedHere |= fragment.followed.contains(startOf(function.site));

@@ -4,6 +4,7 @@
 
 #include "checks/link/Callees.h"
 #include "checks/link/EntryPoints.h"
+#include "checks/link/OwnFaults.h"
 #include "checks/link/Slice.h"
 #include "checks/link/Symbols.h"
 #include "llvm/ADT/STLExtras.h"
@@ -38,44 +39,6 @@ struct Step {
   Context context;
   std::vector<Context> callers;
 };
-
-/// Only a file's own analysis can edit its source or compare its kernels, so a linked fault takes
-/// these from the same fault under free inputs.
-void borrowFromFile(Candidate& fault, const Fragment& home) {
-  std::set<Site> repaired;
-  const Candidate* same = nullptr;
-  for (const Function& function : home.functions) {
-    if (!function.outcome) continue;
-    for (const Candidate& own : function.outcome->faults) {
-      if (own.kernel == fault.kernel) fault.sibling = own.sibling;
-      const auto rankOf = [&](const Candidate& each) {
-        return std::pair(each.finding.fix.has_value(), each.finding.entry == fault.finding.entry);
-      };
-      if (own.subjectSite == fault.subjectSite && own.finding.site == fault.finding.site &&
-          own.kernel == fault.kernel && !own.finding.guard.empty()) {
-        for (const Edit& edit : own.finding.guard)
-          if (!llvm::is_contained(fault.finding.guard, edit)) fault.finding.guard.push_back(edit);
-        fault.conditions = own.conditions;
-      }
-      if (own.subjectSite == fault.subjectSite && (!same || rankOf(own) > rankOf(*same)))
-        same = &own;
-      for (const TraceStep& step : own.finding.trace)
-        if (step.narrow && own.finding.fix) repaired.insert(step.site);
-    }
-  }
-  const bool isRepaired = llvm::all_of(fault.finding.trace, [&](const TraceStep& step) {
-    return !step.narrow || step.stage == Stage::Guard || repaired.contains(step.site);
-  });
-  if (same && isRepaired) fault.finding.fix = same->finding.fix;
-  if (!fault.finding.fix && fault.subjectSite)
-    fault.finding.noFixBecause = same && same->finding.noFixBecause
-                                     ? same->finding.noFixBecause
-                                     : "its chain crosses into another file";
-  // A guard in C++ cannot name a Python caller's sizes.
-  if (fault.finding.guard.empty() &&
-      fault.finding.entry.file.ends_with(".py") != fault.finding.site.file.ends_with(".py"))
-    fault.conditions.clear();
-}
 
 bool isAllSafe(const Outcome& outcome) {
   return outcome.faults.empty() && outcome.gaps.empty() &&
@@ -124,13 +87,14 @@ class Linker {
   void decide(std::span<Context* const> contexts) {
     std::vector<Project::Task> tasks;
     for (Context* context : contexts)
-      tasks.push_back(
-          {results_[context->file].fragment, context->origin->site, std::move(context->body).value_or("")});
+      tasks.push_back({results_[context->file].fragment, context->origin->site,
+                       std::move(context->body).value_or("")});
     project_.decide(tasks);
     for (const auto [context, task] : llvm::zip(contexts, tasks)) {
       context->body = std::move(task.rest);
       if (!task.outcome) continue;
-      for (Candidate& fault : task.outcome->faults) borrowFromFile(fault, *task.home);
+      const OwnFaults& own = ownFaults_.try_emplace(task.home, *task.home).first->second;
+      for (Candidate& fault : task.outcome->faults) own.complete(fault);
       context->outcome = std::move(task.outcome);
     }
   }
@@ -304,6 +268,7 @@ class Linker {
   std::vector<LinkedFile> results_;
   std::vector<std::pair<Context, Kind>> ended_;
   std::map<const Function*, std::set<std::string>> unsure_;  ///< By the origin.
+  std::map<const Fragment*, OwnFaults> ownFaults_;
   std::set<const Fragment*> added_;
   llvm::StringSet<> namedFiles_;
   std::map<const Function*, CallerCoverage> coverages_;

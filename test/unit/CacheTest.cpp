@@ -34,15 +34,20 @@ class CacheTest : public testing::Test {
     llvm::cantFail(cache.store(
         cache.keyFor(path("k.cu"), context), dependencies,
         [](const std::vector<std::string>& searched) { return "flags " + searched.at(0); },
-        "result"));
+        "result", folder_));
+  }
+
+  std::optional<Cache::Hit> find(llvm::StringRef context = "",
+                                 const std::string& flags = "flags ") const {
+    Cache cache = open();
+    return cache.find(
+        cache.keyFor(path("k.cu"), context),
+        [&](const std::vector<std::string>& searched) { return flags + searched.at(0); });
   }
 
   bool hits(llvm::StringRef context = "", const std::string& flags = "flags ") const {
-    Cache cache = open();
-    return cache.find(cache.keyFor(path("k.cu"), context),
-                      [&](const std::vector<std::string>& searched) {
-                        return flags + searched.at(0);
-                      }) == "result";
+    const std::optional<Cache::Hit> hit = find(context, flags);
+    return hit && hit->result == "result" && hit->moved.empty();
   }
 
   std::filesystem::path entry() const {
@@ -62,6 +67,42 @@ TEST_F(CacheTest, GoesByContent) {
   EXPECT_TRUE(hits());
   write("k.cu", "SOURCE");
   EXPECT_FALSE(hits());
+}
+
+TEST_F(CacheTest, FollowsCodePastNewComments) {
+  write("k.h", "int a;\nint b;\n");
+  store(open());
+  write("k.h", "int a;  // One.\n\n/* Two. */\nint b;\n");
+  write("k.cu", "// Three.\nsource");
+  std::optional<Cache::Hit> hit = find();
+  ASSERT_TRUE(hit);
+  MovedCode& moved = hit->moved;
+  Site site{path("k.h"), 1, 5, 2, 6};
+  Edit edit{path("k.h"), 11, 1, "c"};
+  std::string key = "macro " + path("k.h") + ":2:5:6 under " + path("k.cu") + ":1:1:7";
+  moved.move(site);
+  moved.move(edit);
+  moved.move(key);
+  EXPECT_EQ(site, (Site{path("k.h"), 1, 5, 4, 6}));
+  EXPECT_EQ(edit.offset, 32U);
+  EXPECT_EQ(key, "macro " + path("k.h") + ":4:5:6 under " + path("k.cu") + ":2:1:7");
+  EXPECT_FALSE(moved.hasFailed());
+
+  // It would overwrite the new comments.
+  Edit across{path("k.h"), 4, 8, "a, b"};
+  moved.move(across);
+  EXPECT_TRUE(moved.hasFailed());
+}
+
+TEST_F(CacheTest, MissesWhenCommentsChangeTheCode) {
+  write("k.h", "#define A 1 \\\n+ 2\n");
+  store(open());
+  for (const char* text :
+       {"#define A 1\n+ 2\n", "#define A 1 \\\n\n+ 2\n", "// \\\n#define A 1 \\\n+ 2\n",
+        "// widthlint: assume n < 4\n#define A 1 \\\n+ 2\n"}) {
+    write("k.h", text);
+    EXPECT_FALSE(find()) << text;
+  }
 }
 
 TEST_F(CacheTest, NoticesSettingsFlagsAndANewHeader) {
@@ -98,6 +139,7 @@ TEST_F(CacheTest, DropsTheLeastRecentlyUsedAndNothingElse) {
   const uint64_t size = std::filesystem::file_size(entry());
   std::filesystem::last_write_time(entry(), last_write_time(entry()) - std::chrono::hours(1));
   store(open(), "new");
+  std::filesystem::remove_all(open().folder() + "/lines");
   open().shrinkTo(size);
   EXPECT_FALSE(hits("old"));
   EXPECT_TRUE(hits("new"));
