@@ -11,7 +11,7 @@ struct Shape {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, rows, cols)
 
 static __global__ void fill(float* x, int cols) {
-  x[blockIdx.x * cols + threadIdx.x] = 0;  // finds: narrow-offset medium
+  x[blockIdx.x * cols + threadIdx.x] = 0;  // finds: narrow-offset high
 }
 
 static __global__ void fillChecked(float* x, int cols) { x[blockIdx.x * cols + threadIdx.x] = 0; }
