@@ -54,6 +54,7 @@ void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings)
       }
       Body body = decodeBody(task->body);
       task->outcome = checker->check(body.program, body);
+      std::ranges::for_each(task->outcome->faults, packChain);
       if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
         task->rest = encode(*rest);
     }

@@ -163,7 +163,10 @@ UnitAnalysis FragmentBuilder::finish(const Repairer& repairer) && {
   for (Candidate* fault : faults) fault->sibling = siblings_.siblingOf(fault->kernel);
   // The syntax tree is gone by the link step, so edits are made for the findings of the file alone.
   if (repairer) repairFaults(faults, repairer);
-  for (Candidate* fault : faults) fault->chain = {};
+  for (Candidate* fault : faults) {
+    fault->chain = {};
+    packChain(*fault);
+  }
   return std::move(unit_);
 }
 

@@ -50,7 +50,10 @@ class Repairs {
       : faults_(faults), repairer_(repairer) {
     std::vector<Candidate> copies;
     for (const auto [index, fault] : llvm::enumerate(faults)) {
+      // Grouping reads no chain, and that is most of a fault.
+      std::optional<Chain> chain = std::exchange(fault->finding.chain, {});
       copies.push_back(*fault);
+      fault->finding.chain = std::move(chain);
       if (fault->chain.isStrided) terms_.emplace(fault->chain.address, index);
     }
     groups_ = groupFaults(std::move(copies));

@@ -2,6 +2,7 @@
 
 #include "checks/grade/Levels.h"
 #include "checks/grade/RootCauses.h"
+#include "checks/link/Fragment.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -64,6 +65,7 @@ std::vector<Finding> gradeFaults(std::vector<Candidate> candidates) {
   for (const std::vector<size_t>& group : groupByRootCause(candidates)) {
     Candidate& leader = candidates[group.front()];
     for (const size_t member : llvm::drop_begin(group)) absorb(leader, candidates[member]);
+    unpackChain(leader);
     Finding& finding = findings.emplace_back(std::move(leader.finding));
     leader.finding.site = finding.site;
     finding.fingerprint = fingerprintOf(finding);

@@ -88,7 +88,7 @@ void layout(auto& io, Item& item) {
     io(item.difference, item.wideOffset);
   } else if constexpr (is_same_v<Item, Candidate>) {
     io(item.finding, item.causes, item.evidence, item.kernel, item.sibling, item.subjectSite,
-       item.conditions);
+       item.conditions, item.packedChain);
   } else if constexpr (is_same_v<Item, Gap>) {
     io(item.kind, item.file, item.line, item.reason);
   } else if constexpr (is_same_v<Item, Outcome>) {
@@ -257,6 +257,11 @@ class Relocator {
       Body body = decodeBody(*bytes);
       visit(body);
       item.body = encode(body);
+    } else if constexpr (std::is_same_v<Item, Candidate>) {
+      // A chain names no place.
+      std::optional<std::string> bytes = std::exchange(item.packedChain, {});
+      layout(*this, item);
+      item.packedChain = std::move(bytes);
     } else if constexpr (requires { item.extract(item.begin()); }) {
       for (Item old = std::exchange(item, {}); !old.empty();) {
         auto node = old.extract(old.begin());
@@ -299,6 +304,17 @@ std::string encode(const Body& body) { return write(body); }
 std::string encode(const Outcome& outcome) { return write(outcome); }
 std::string encode(const Fragment& fragment) { return write(fragment); }
 std::string encode(const EntryLimits& limits) { return write(limits); }
+
+void packChain(Candidate& fault) {
+  if (const std::optional<Chain> chain = std::exchange(fault.finding.chain, {}))
+    fault.packedChain = write(*chain);
+}
+
+void unpackChain(Candidate& fault) {
+  if (const std::optional<std::string> bytes = std::exchange(fault.packedChain, {}))
+    fault.finding.chain = read<Chain>(*bytes);
+}
+
 EntryLimits decodeLimits(std::string_view bytes) { return read<EntryLimits>(bytes); }
 Body decodeBody(std::string_view bytes) { return read<Body>(bytes); }
 Outcome decodeOutcome(std::string_view bytes) { return read<Outcome>(bytes); }

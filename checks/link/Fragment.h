@@ -110,6 +110,8 @@ std::string encode(const Body& body);
 std::string encode(const Outcome& outcome);
 std::string encode(const Fragment& fragment);
 std::string encode(const EntryLimits& limits);
+void packChain(Candidate& fault);
+void unpackChain(Candidate& fault);
 EntryLimits decodeLimits(std::string_view bytes);
 Body decodeBody(std::string_view bytes);
 Outcome decodeOutcome(std::string_view bytes);

@@ -47,6 +47,9 @@ struct Candidate {
   std::optional<Sibling> sibling;
   std::optional<std::string> subjectSite;  ///< Where the value that wraps is written.
   std::vector<std::string> conditions;     ///< Together they rule the fault out. May be empty.
+  /// `finding.chain` as bytes, from the link step on. Most faults never lead a finding, and their
+  /// chains would be most of what is decoded, copied and held.
+  std::optional<std::string> packedChain;
   bool isDoubted = false;  ///< Something in the form of the code speaks against it. Not stored.
   NarrowChain chain;       ///< Only while the syntax tree lives.
 };
