@@ -28,6 +28,11 @@ __global__ void subscript_wraps(torch::PackedTensorAccessor64<float, 1> a, int c
   a[blockIdx.x * cols] = 0;  // finds: late-widening medium
 }
 
+static __global__ void flat_kernel(torch::PackedTensorAccessor64<float, 1> a, int cols) {
+  a[int(blockIdx.x) * cols] = 0;  // finds: late-widening high "8 GiB"
+}
+void flat(torch::Tensor t, int rows, int cols) { flat_kernel<<<rows, 1>>>(t.packed_accessor64<float, 1>(), cols); }
+
 __global__ void fresh_kernel(torch::PackedTensorAccessor32<float, 2> a) { a[blockIdx.x][threadIdx.x] = 0; }
 void fresh(torch::Tensor like, int64_t rows) {
   TORCH_CHECK(rows <= 1 << 20);

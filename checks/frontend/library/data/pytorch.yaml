@@ -71,11 +71,12 @@ functions:
   # It checks the element count, and not the strides.
   - {name: .packed_accessor32, ensures: $this.numel() <= INT_MAX, returns: $this}
   - {name: .packed_accessor64, returns: $this}
-  # Each subscript multiplies by one stride, in the accessor's index type. A valid one is in range.
+  # Each subscript multiplies by one stride, in the accessor's index type. A valid one is in range,
+  # so one past INT_MAX needs at least that many elements.
   - name: TensorAccessor::operator[]
-    returns: row_at_offset($this, $this.stride(0) * min($0, $this.size(0) - 1))
+    returns: "row_at_offset($this, $0 > INT_MAX ? $0 : $this.stride(0) * min($0, $this.size(0) - 1))"
   - name: GenericPackedTensorAccessor::operator[]
-    returns: row_at_offset($this, $this.stride(0) * min($0, $this.size(0) - 1))
+    returns: "row_at_offset($this, $0 > INT_MAX ? $0 : $this.stride(0) * min($0, $this.size(0) - 1))"
   # One tensor, counted in elements, with no room for a loop's last step.
   - name: canUse32BitIndexMath
     returns: "max($0.numel(), last_offset($0)) < ($count > 1 ? $1 : INT_MAX)"
