@@ -51,6 +51,13 @@ int runExplain(Arguments arguments) {
     if (page.name != options.check + ".md" && page.name != "width-" + options.check + ".md")
       continue;
     llvm::outs() << page.content;
+    // A check's short name may be that of a reason too.
+    if (llvm::any_of(allReasons(), [&](const ReasonInfo& reason) {
+          return options.check.getValue() == reason.id;
+        })) {
+      llvm::outs() << "\n## The reason of this name\n\n";
+      explainReasons(options.check);
+    }
     return kExitClean;
   }
   if (explainReasons(options.check)) return kExitClean;
