@@ -75,8 +75,8 @@ std::string commandFor(const ProjectOptions& project, const std::string& command
                        const std::vector<std::string>& options = {}) {
   std::vector<std::string> words{"widthlint", command};
   llvm::append_range(words, project.paths);
-  if (!project.buildFolder.empty()) llvm::append_values(words, "-p", project.buildFolder);
-  if (!project.configuration.empty()) llvm::append_values(words, "--config", project.configuration);
+  if (project.buildFolder) llvm::append_values(words, "-p", *project.buildFolder);
+  if (project.configuration) llvm::append_values(words, "--config", *project.configuration);
   for (const std::string& folder : project.trusted) llvm::append_values(words, "--trust", folder);
   llvm::append_range(words, options);
   if (!project.compilerFlags.empty()) words.emplace_back("--");

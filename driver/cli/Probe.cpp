@@ -36,7 +36,7 @@ struct ProbeCommandLine {
 /// The report does not decide what is read: only the working directory and the command line do.
 ProjectOptions confinedProject(const ProbeCommandLine& options, Arguments flags) {
   ProjectOptions project{.root = workingDirectory(),
-                         .buildFolder = options.buildFolder,
+                         .buildFolder = unlessEmpty(options.buildFolder),
                          .compilerFlags = {flags.begin(), flags.end()},
                          .trusted = {options.trusted.begin(), options.trusted.end()},
                          .cacheFolder = defaultCacheFolder()};

@@ -3,6 +3,7 @@
 #include "driver/cli/ReportOptions.h"
 #include "driver/project/Cache.h"
 #include "driver/project/Trust.h"
+#include "driver/report/OptionalText.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -13,10 +14,10 @@ ProjectOptions ProjectFlags::read(Arguments compilerFlags) const {
   ProjectOptions project;
   project.root = workingDirectory();
   project.paths.assign(paths_.begin(), paths_.end());
-  project.buildFolder = buildFolder_;
+  project.buildFolder = unlessEmpty(buildFolder_);
   project.compilerFlags.assign(compilerFlags.begin(), compilerFlags.end());
   project.trusted.assign(trusted_.begin(), trusted_.end());
-  project.configuration = configuration_;
+  project.configuration = unlessEmpty(configuration_);
   if (!noCache_)
     project.cacheFolder =
         cacheFolder_.empty() ? defaultCacheFolder() : absolutePath(cacheFolder_, project.root);

@@ -28,7 +28,7 @@ namespace json = llvm::json;
 
 std::string projectTopOf(const std::string& file, const Job& job) {
   const std::string folder = llvm::sys::path::parent_path(file).str();
-  if (std::string top = Checkouts().topOf(folder); !top.empty()) return top;
+  if (const std::optional<std::string> top = Checkouts().topOf(folder)) return *top;
   const bool inWorkspace = job.workspace && isInside(file, *job.workspace);
   return inWorkspace ? *job.workspace : folder;
 }
@@ -50,7 +50,7 @@ llvm::Expected<UnitReport> analyzeInProject(const std::string& path, const Job& 
   std::ignore = llvm::sys::fs::set_current_path(clangd.flagsFolder);
   ProjectOptions project{.root = projectTopOf(path, job),
                          .paths = {path},
-                         .buildFolder = clangd.buildFolder.value_or(""),
+                         .buildFolder = clangd.buildFolder,
                          .compilerFlags = clangd.flags};
   if (isCheckout(project.root)) project.paths.push_back(project.root);
   const std::string real = realPath(path);
@@ -111,22 +111,19 @@ class Worker {
     // The analyzer takes relative paths in flags from the working directory.
     std::ignore = llvm::sys::fs::set_current_path(clangd.flagsFolder);
     ParseOptions options{.root = projectTopOf(path, job),
-                         .buildDir = clangd.buildFolder.value_or(""),
+                         .buildFolder = clangd.buildFolder,
                          .flags = configuration.compilerFlags()};
     llvm::append_range(options.flags, clangd.flags);
-    auto& analyzer = analyzers_[{options.root, options.buildDir, options.flags}];
+    auto& analyzer = analyzers_[{options.root, options.buildFolder, options.flags}];
     if (analyzer) return *analyzer;
     // Without a cache, preambles are built again after each save, and nothing else changes.
-    if (const std::string folder = defaultCacheFolder(); !folder.empty()) {
-      if (const auto cache = llvm::expectedToOptional(Cache::open(folder)))
-        options.cacheDir = cache->folder();
-    }
+    options.preambleFolder = defaultPreambleFolder();
     if (auto error = FileAnalyzer::create(options).moveInto(analyzer)) return error;
     return *analyzer;
   }
 
   int64_t diskRevision_ = 0;
-  std::map<std::tuple<std::string, std::string, std::vector<std::string>>,
+  std::map<std::tuple<std::string, std::optional<std::string>, std::vector<std::string>>,
            std::unique_ptr<FileAnalyzer>>
       analyzers_;
 };

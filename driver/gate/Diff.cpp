@@ -106,7 +106,7 @@ class Judge {
     for (const std::string& path : revisions_.changed)
       if (isCFamilyFile(path) || isPythonFile(path) || hasExtension(path, {".inc", ".def"}) ||
           llvm::sys::path::filename(path) == kConfigurationName ||
-          path == full(project_.configuration))
+          (project_.configuration && path == full(*project_.configuration)))
         files.insert(path);
     return files;
   }
@@ -208,9 +208,14 @@ class Judge {
 
 std::set<std::string> settingsOf(const ProjectOptions& project) {
   std::set<std::string> files;
-  for (const std::string& path :
-       {project.configuration, project.buildFolder, project.buildFolder + "/compile_commands.json"})
+  const auto add = [&](const std::string& path) {
     files.insert(realPath(absolutePath(path, project.root)));
+  };
+  if (project.configuration) add(*project.configuration);
+  if (project.buildFolder) {
+    add(*project.buildFolder);
+    add(*project.buildFolder + "/compile_commands.json");
+  }
   return files;
 }
 

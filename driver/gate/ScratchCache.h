@@ -11,8 +11,7 @@ class ScratchCache {
  public:
   explicit ScratchCache(ProjectOptions& project) {
     llvm::SmallString<256> folder;
-    if (!project.cacheFolder.empty() || llvm::sys::fs::createUniqueDirectory("widthlint", folder))
-      return;
+    if (project.cacheFolder || llvm::sys::fs::createUniqueDirectory("widthlint", folder)) return;
     project.cacheFolder = folder_.emplace(folder.str());
   }
   ScratchCache(const ScratchCache&) = delete;

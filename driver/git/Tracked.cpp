@@ -28,8 +28,7 @@ const std::vector<std::string>& filesOf(const std::string& top) {
 
 bool isTracked(const std::string& top, llvm::StringRef path) {
   llvm::StringRef inside = path;
-  if (top.empty() || !inside.consume_front(top) || !inside.consume_front("/") || inside == ".git")
-    return false;
+  if (!inside.consume_front(top) || !inside.consume_front("/") || inside == ".git") return false;
   if (SourceTree::current().adds(path)) return true;
   const std::vector<std::string>& files = filesOf(top);
   const std::string folder = inside.str() + "/";

@@ -62,11 +62,11 @@ FileAnalyzer::FileAnalyzer(std::unique_ptr<State> state) : state_(std::move(stat
 FileAnalyzer::~FileAnalyzer() = default;
 
 llvm::Expected<std::unique_ptr<FileAnalyzer>> FileAnalyzer::create(const ParseOptions& options) {
-  auto state = std::make_unique<State>(
-      State{options, ProjectIndex(options.root), Installation::find(options.root),
-            Preambles(options.cacheDir.empty() ? "" : options.cacheDir + "/preambles")});
-  if (!options.buildDir.empty()) {
-    auto database = CompileDatabase::load(options.buildDir);
+  auto state = std::make_unique<State>(State{options, ProjectIndex(options.root),
+                                             Installation::find(options.root),
+                                             Preambles(options.preambleFolder)});
+  if (options.buildFolder) {
+    auto database = CompileDatabase::load(*options.buildFolder);
     if (!database) return database.takeError();
     state->database = std::move(*database);
   }

@@ -19,12 +19,12 @@ class Token;
 namespace widthlint {
 
 struct ParseOptions {
-  std::string root;                ///< The project's top folder, absolute.
-  std::string buildDir;            ///< Holds compile_commands.json, or is that file. May be empty.
-  std::vector<std::string> flags;  ///< Compiler flags for every file.
+  std::string root;                        ///< The project's top folder, absolute.
+  std::optional<std::string> buildFolder;  ///< Holds compile_commands.json, or is that file.
+  std::vector<std::string> flags;          ///< Compiler flags for every file.
   /// Keeps precompiled preambles, which are written atomically and may be deleted at any time.
-  /// If empty, they last only as long as the FileAnalyzer.
-  std::string cacheDir;
+  /// Without it, they last only as long as the FileAnalyzer.
+  std::optional<std::string> preambleFolder;
 };
 
 /// What a result depends on, besides the settings and FileAnalyzer::fingerprint().

@@ -193,7 +193,7 @@ std::string Flags::describe() const {
   std::string text;
   for (const auto* list : {&macros, &includeDirs, &systemDirs, &forcedIncludes})
     text += llvm::join(*list, "\n") + "\n\n";
-  return text + llvm::join_items("\n", standard, toolkit, std::to_string(architecture),
+  return text + llvm::join_items("\n", standard, toolkit.value_or(""), std::to_string(architecture),
                                  targetsWindows ? "windows" : "",
                                  language ? std::to_string(static_cast<int>(*language)) : "");
 }

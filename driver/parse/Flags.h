@@ -18,7 +18,7 @@ struct Flags {
   std::vector<std::string> forcedIncludes;
   std::vector<std::string> responseFiles;  ///< Their arguments are among the others.
   std::string standard;
-  std::string toolkit;
+  std::optional<std::string> toolkit;
   std::optional<Language> language;
   unsigned architecture = 0;  ///< The highest __CUDA_ARCH__ that is compiled for, or 0.
 

@@ -4,6 +4,7 @@
 #include "checks/config/UnsavedFiles.h"
 #include "driver/parse/Compiler.h"
 #include "driver/parse/PathNames.h"
+#include "driver/report/OptionalText.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -23,12 +24,12 @@ bool holds(StringRef folder, StringRef name) {
 bool isToolkitInclude(StringRef folder) { return holds(folder, "cuda_runtime_api.h"); }
 bool isTorchInclude(StringRef folder) { return holds(folder, "ATen/ATen.h"); }
 
-/// The folder above the `bin` that holds `program`, or nothing.
-std::string prefixOf(StringRef program, bool followLinks) {
+/// The folder above the `bin` that holds `program`.
+std::optional<std::string> prefixOf(StringRef program, bool followLinks) {
   auto found = llvm::sys::findProgramByName(program);
-  if (!found) return "";
+  if (!found) return std::nullopt;
   llvm::SmallString<256> path(*found);
-  if (followLinks && llvm::sys::fs::real_path(*found, path)) return "";
+  if (followLinks && llvm::sys::fs::real_path(*found, path)) return std::nullopt;
   return joinPath(path, "../..");
 }
 
@@ -51,19 +52,32 @@ std::string findResourceDir() {
   return holds(bundled, "include") ? bundled : WIDTHLINT_RESOURCE_DIR;
 }
 
-std::string toolkitIncludeIn(StringRef prefix) {
-  if (prefix.empty()) return "";
+std::optional<std::string> toolkitIncludeIn(StringRef prefix) {
   for (StringRef folder : {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include"})
     if (isToolkitInclude(joinPath(prefix, folder))) return joinPath(prefix, folder);
-  return "";
+  return std::nullopt;
 }
 
-std::string findToolkit() {
-  for (StringRef variable : {"CUDA_HOME", "CUDA_PATH"})
-    if (auto prefix = Process::GetEnv(variable)) return toolkitIncludeIn(*prefix);
-  for (const std::string& prefix : Folders{prefixOf("nvcc", true), "/usr/local/cuda", "/opt/cuda"})
-    if (std::string folder = toolkitIncludeIn(prefix); !folder.empty()) return folder;
-  return "";
+/// Where a library may be installed, best first.
+using Prefixes = std::vector<std::optional<std::string>>;
+
+/// A variable that is set but empty names none.
+std::optional<std::string> prefixIn(StringRef variable) {
+  return unlessEmpty(Process::GetEnv(variable).value_or(""));
+}
+
+std::optional<std::string> findToolkit() {
+  Prefixes prefixes;
+  // A variable ends the search, even if it leads to no toolkit.
+  if (Process::GetEnv("CUDA_HOME"))
+    prefixes = {prefixIn("CUDA_HOME")};
+  else if (Process::GetEnv("CUDA_PATH"))
+    prefixes = {prefixIn("CUDA_PATH")};
+  else
+    prefixes = {prefixOf("nvcc", true), "/usr/local/cuda", "/opt/cuda"};
+  for (const std::optional<std::string>& prefix : prefixes)
+    if (auto folder = prefix ? toolkitIncludeIn(*prefix) : std::nullopt) return folder;
+  return std::nullopt;
 }
 
 Folders torchDirsAt(StringRef include) {
@@ -71,7 +85,6 @@ Folders torchDirsAt(StringRef include) {
 }
 
 Folders torchDirsIn(StringRef prefix) {
-  if (prefix.empty()) return {};
   Folders candidates{joinPath(prefix, "include")};
   for (const std::string& python : pythonFolders(joinPath(prefix, "lib")))
     for (StringRef packages : {"site-packages", "dist-packages"})
@@ -88,14 +101,20 @@ Folders torchDirsIn(StringRef prefix) {
 }
 
 Folders findTorch(StringRef projectRoot) {
-  if (auto prefix = Process::GetEnv("LIBTORCH")) return torchDirsIn(*prefix);
-  auto home = Process::GetEnv("HOME");
-  for (const std::string& prefix :
-       Folders{Process::GetEnv("VIRTUAL_ENV").value_or(""),
-               Process::GetEnv("CONDA_PREFIX").value_or(""), joinPath(projectRoot, ".venv"),
-               joinPath(projectRoot, "venv"), prefixOf("python3", false),
-               home ? joinPath(*home, ".local") : "", "/usr/local"})
-    if (Folders folders = torchDirsIn(prefix); !folders.empty()) return folders;
+  const auto home = Process::GetEnv("HOME");
+  const Prefixes prefixes =
+      Process::GetEnv("LIBTORCH")
+          ? Prefixes{prefixIn("LIBTORCH")}
+          : Prefixes{prefixIn("VIRTUAL_ENV"),
+                     prefixIn("CONDA_PREFIX"),
+                     joinPath(projectRoot, ".venv"),
+                     joinPath(projectRoot, "venv"),
+                     prefixOf("python3", false),
+                     home ? std::optional(joinPath(*home, ".local")) : std::nullopt,
+                     "/usr/local"};
+  for (const std::optional<std::string>& prefix : prefixes)
+    if (Folders folders = prefix ? torchDirsIn(*prefix) : Folders(); !folders.empty())
+      return folders;
   return {};
 }
 
@@ -118,15 +137,14 @@ Installation Installation::find(StringRef projectRoot) {
 }
 
 void Installation::adopt(Flags& flags, StringRef projectRoot) {
-  if (!flags.toolkit.empty()) toolkitInclude = toolkitIncludeIn(flags.toolkit);
+  if (flags.toolkit) toolkitInclude = toolkitIncludeIn(*flags.toolkit);
   auto adopted = [&](const std::string& folder) {
     if (llvm::is_contained(systemDirs, folder)) return true;
     if (folder == projectRoot) return false;
     if (isToolkitInclude(folder) && holds(folder, "crt")) toolkitInclude = folder;
     if (isTorchInclude(folder) && !llvm::is_contained(torchDirs, folder))
       torchDirs = torchDirsAt(folder);
-    return folder == toolkitInclude ||
-           (!toolkitInclude.empty() && isInside(folder, toolkitInclude)) ||
+    return folder == toolkitInclude || (toolkitInclude && isInside(folder, *toolkitInclude)) ||
            llvm::is_contained(torchDirs, folder);
   };
   std::erase_if(flags.includeDirs, adopted);
@@ -134,12 +152,13 @@ void Installation::adopt(Flags& flags, StringRef projectRoot) {
 }
 
 std::optional<unsigned> Installation::toolkitVersion() const {
+  if (!toolkitInclude) return std::nullopt;
   // Asked for in each pass over each file.
   thread_local llvm::StringMap<std::optional<unsigned>> versions;
-  const auto [entry, isNew] = versions.try_emplace(toolkitInclude);
-  if (!isNew || toolkitInclude.empty()) return entry->second;
+  const auto [entry, isNew] = versions.try_emplace(*toolkitInclude);
+  if (!isNew) return entry->second;
   const auto header =
-      sourceFileSystem()->getBufferForFile(joinPath(toolkitInclude, "cuda_runtime_api.h"));
+      sourceFileSystem()->getBufferForFile(joinPath(*toolkitInclude, "cuda_runtime_api.h"));
   StringRef text =
       header ? (*header)->getBuffer().split("#define CUDART_VERSION").second.ltrim() : "";
   if (unsigned version = 0; !text.consumeInteger(10, version)) entry->second = version;
@@ -150,7 +169,7 @@ void Installation::trust() const {
   trustInstalled(joinPath(resourceDir, "include"));
   for (const std::string& folder : systemDirs) trustInstalled(folder);
   // A checkout can point to these, so each must show what it is.
-  if (isToolkitInclude(toolkitInclude)) trustInstalled(toolkitInclude);
+  if (toolkitInclude && isToolkitInclude(*toolkitInclude)) trustInstalled(*toolkitInclude);
   for (const std::string& folder : torchDirs)
     if (isTorchInclude(folder) || holds(folder, "Python.h")) trustInstalled(folder);
 }
@@ -159,7 +178,7 @@ Folders Installation::includeDirs(Language language) const {
   if (language == Language::OpenCl || language == Language::Metal)
     return {joinPath(resourceDir, "include")};
   Folders folders = torchDirs;
-  if (!toolkitInclude.empty()) folders.push_back(toolkitInclude);
+  if (toolkitInclude) folders.push_back(*toolkitInclude);
   // A toolkit from a distribution lies in /usr/include, which must come after the C++ library.
   std::erase_if(folders, [&](StringRef folder) { return llvm::is_contained(systemDirs, folder); });
   for (const std::string& folder : systemDirs)

@@ -6,10 +6,10 @@ namespace widthlint {
 
 /// The third-party headers on this machine. They are found by looking, never by running anything.
 struct Installation {
-  std::string resourceDir;              ///< Clang's own headers are in its `include`.
-  std::string toolkitInclude;           ///< Empty without a CUDA toolkit.
-  std::vector<std::string> torchDirs;   ///< Empty without PyTorch.
-  std::vector<std::string> systemDirs;  ///< Those of a C++ compiler, in order.
+  std::string resourceDir;                    ///< Clang's own headers are in its `include`.
+  std::optional<std::string> toolkitInclude;  ///< The CUDA toolkit's headers.
+  std::vector<std::string> torchDirs;         ///< Empty without PyTorch.
+  std::vector<std::string> systemDirs;        ///< Those of a C++ compiler, in order.
 
   static Installation find(llvm::StringRef projectRoot);
   /// Without the toolkit and PyTorch.

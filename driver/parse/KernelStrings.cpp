@@ -111,7 +111,7 @@ AnalyzedFile analyzePython(const std::string& path, const Settings& settings) {
   accesses.read.insert(path);
   // No build names include folders for a string, so its headers are looked for beside the file.
   const ProjectIndex project(llvm::sys::path::parent_path(path).str());
-  Preambles preambles("");
+  Preambles preambles(std::nullopt);
   Setup setup{.mainFile = path};
   if (!result.embedded.readable.empty()) {
     setup.installation = Installation::ofCompiler();

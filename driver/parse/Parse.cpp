@@ -21,6 +21,7 @@ using llvm::StringRef;
 
 /// Each pass learns from the errors of the one before. Hardly any file gains from more.
 constexpr int kMostPasses = 3;
+/// Each crash costs another pass, and leaks the memory of its own.
 constexpr size_t kMostCrashes = 8;
 
 std::string describeCrash(const Pass& pass, Outline::Index at) {
@@ -183,10 +184,10 @@ class Reader {
 
     showCxxLibrary();
 
-    const StringRef umbrella = umbrellaAmong(request_.accesses.hiddenHeaders);
+    const std::optional<StringRef> umbrella = umbrellaAmong(request_.accesses.hiddenHeaders);
     if (std::exchange(setup.hidesTorch, false)) {
-      if (umbrella.empty()) return restart();
-      if (llvm::Error error = restartWith(request_.preambles.find(umbrella, setup))) return error;
+      if (!umbrella) return restart();
+      if (llvm::Error error = restartWith(request_.preambles.find(*umbrella, setup))) return error;
     } else if (!preamble_) {
       return llvm::Error::success();
     }
@@ -195,7 +196,7 @@ class Reader {
     const auto isOmitted = [&](StringRef name) { return preamble_->omittedNames.contains(name); };
     if (preamble_ && llvm::none_of(names.keys(), isOmitted)) return llvm::Error::success();
     pass_.reset();
-    return restartWith(request_.preambles.extend(umbrella, setup, names, request_.project));
+    return restartWith(request_.preambles.extend(*umbrella, setup, names, request_.project));
   }
 
   llvm::Error restartWith(const Preamble* preamble) {

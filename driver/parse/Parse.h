@@ -1,5 +1,8 @@
 #pragma once
 
+// Reads one file in as many passes as it needs: again after errors that can be learned from, and
+// again for the branches of `#if` that the first pass skipped.
+
 #include "driver/parse/Gaps.h"
 #include "driver/parse/Preamble.h"
 

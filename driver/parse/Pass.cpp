@@ -24,7 +24,9 @@ namespace {
 
 using llvm::StringRef;
 
+/// Macros can expand without bound, and every token is kept in memory.
 constexpr size_t kMostTokens = 20'000'000;
+/// The parser and the analysis recurse once for each level.
 constexpr unsigned kDeepestNesting = 256;
 
 bool isProjectFile(const clang::SourceManager& sources, clang::FileID file) {
@@ -258,7 +260,7 @@ Outline::Index Pass::lastTokenRead() const {
 
 clang::Preprocessor& Pass::preprocessor() const { return compiler_->getPreprocessor(); }
 
-std::string Pass::externalDefinition(StringRef name) const {
+std::optional<std::string> Pass::externalDefinition(StringRef name) const {
   const clang::SourceManager& sources = compiler_->getSourceManager();
   for (const clang::MacroDirective* directive =
            preprocessor().getLocalMacroDirectiveHistory(preprocessor().getIdentifierInfo(name));
@@ -277,7 +279,7 @@ std::string Pass::externalDefinition(StringRef name) const {
       text += " " + preprocessor().getSpelling(token);
     return text;
   }
-  return "";
+  return std::nullopt;
 }
 
 clang::ASTContext& Pass::context() const { return compiler_->getASTContext(); }

@@ -48,7 +48,7 @@ class Pass {
   clang::Preprocessor& preprocessor() const;
 
   /// How the flags, the compiler or a third-party header define a macro, as in "F(x) x + 1".
-  std::string externalDefinition(llvm::StringRef name) const;
+  std::optional<std::string> externalDefinition(llvm::StringRef name) const;
 
   /// If Clang crashes, gives the last token of `code()` that it read; the pass must then be leaked.
   std::optional<Outline::Index> parse(Repaired repaired);

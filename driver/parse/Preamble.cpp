@@ -59,21 +59,20 @@ std::string keyFor(const Setup& setup, StringRef umbrella) {
   return llvm::toHex(hash.final(), /*LowerCase=*/true);
 }
 
-/// Empty if it cannot be built.
-std::string build(const Setup& setup, StringRef umbrella, NameFilter wanted,
-                  const ProjectIndex& project) {
+std::optional<std::string> build(const Setup& setup, StringRef umbrella, NameFilter wanted,
+                                 const ProjectIndex& project) {
   const std::string text = "#include <" + umbrella.str() + ">\n";
   Accesses accesses;
   auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, project, accesses);
   view->addFile(setup.mainFile, text);
   auto owner = std::make_unique<Pass>(setup, view, Pass::Goal::Preamble);
   Pass& pass = *owner;
-  if (llvm::errorToBool(pass.preprocess(wanted))) return "";
+  if (llvm::errorToBool(pass.preprocess(wanted))) return std::nullopt;
   const std::vector<Head> heads = readHeads(pass.code());
   const std::string names = DeclaredNames(pass.code(), heads).summary();
   if (pass.parse({.tokens = pass.code().tokens()})) {
     llvm::BuryPointer(std::move(owner));
-    return "";
+    return std::nullopt;
   }
 
   const std::string omitted = llvm::join(pass.omittedNames(), " ");
@@ -124,17 +123,17 @@ std::vector<std::pair<std::string, std::string>> Preamble::inputDigests() const 
   return digests;
 }
 
-StringRef umbrellaAmong(const std::set<std::string>& headers) {
+std::optional<StringRef> umbrellaAmong(const std::set<std::string>& headers) {
   for (const StringRef umbrella : kUmbrellas)
     if (headers.contains(umbrella.str())) return umbrella;
-  return "";
+  return std::nullopt;
 }
 
 const Preamble* Preambles::find(StringRef umbrella, const Setup& setup) {
   const std::string key = keyFor(sharedSetup(setup), umbrella);
   if (std::exchange(key_, key) != key) current_.reset();
-  if (!folder_.empty())
-    if (auto stored = llvm::MemoryBuffer::getFile(joinPath(folder_, key), /*IsText=*/false,
+  if (folder_)
+    if (auto stored = llvm::MemoryBuffer::getFile(joinPath(*folder_, key), /*IsText=*/false,
                                                   /*RequiresNullTerminator=*/false))
       current_ = unpack(std::move(*stored));
   if (current_ && !isCurrent(*current_)) current_.reset();
@@ -147,12 +146,12 @@ const Preamble* Preambles::extend(StringRef umbrella, const Setup& setup,
     return name == "operator" || names.contains(name) ||
            (current_ && !current_->omittedNames.contains(name));
   };
-  const std::string bytes = build(sharedSetup(setup), umbrella, wanted, project);
-  current_ = unpack(llvm::MemoryBuffer::getMemBufferCopy(bytes));
+  const std::optional<std::string> bytes = build(sharedSetup(setup), umbrella, wanted, project);
+  current_ = bytes ? unpack(llvm::MemoryBuffer::getMemBufferCopy(*bytes)) : std::nullopt;
   if (!current_) return nullptr;
   // A cache that cannot be written only costs time.
-  if (!folder_.empty() && !llvm::sys::fs::create_directories(folder_))
-    llvm::consumeError(writeAtomically(joinPath(folder_, key_), bytes));
+  if (folder_ && !llvm::sys::fs::create_directories(*folder_))
+    llvm::consumeError(writeAtomically(joinPath(*folder_, *key_), *bytes));
   return &*current_;
 }
 

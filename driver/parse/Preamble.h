@@ -19,14 +19,14 @@ struct Preamble {
   std::vector<std::pair<std::string, std::string>> inputDigests() const;
 };
 
-/// The largest umbrella among these PyTorch headers, or nothing.
-llvm::StringRef umbrellaAmong(const std::set<std::string>& headers);
+/// The largest umbrella among these PyTorch headers.
+std::optional<llvm::StringRef> umbrellaAmong(const std::set<std::string>& headers);
 
 /// Shares preambles between files, processes and runs. A result lasts until the next call.
 class Preambles {
  public:
   /// With no `folder`, they last only as long as this object.
-  explicit Preambles(std::string folder) : folder_(std::move(folder)) {}
+  explicit Preambles(std::optional<std::string> folder) : folder_(std::move(folder)) {}
 
   /// Null if there is none, or its headers have changed.
   const Preamble* find(llvm::StringRef umbrella, const Setup& setup);
@@ -36,8 +36,8 @@ class Preambles {
                          const llvm::StringSet<>& names, const ProjectIndex& project);
 
  private:
-  std::string folder_;
-  std::string key_;
+  std::optional<std::string> folder_;
+  std::optional<std::string> key_;
   std::optional<Preamble> current_;
 };
 

@@ -70,16 +70,16 @@ std::vector<std::string> ProjectIndex::allFiles() const {
   return all;
 }
 
-std::string ProjectIndex::resolve(StringRef spelling, StringRef includer) const {
+std::optional<std::string> ProjectIndex::resolve(StringRef spelling, StringRef includer) const {
   std::string suffix = joinPath("/", spelling.ltrim("./"));
-  std::string best;
+  std::optional<std::string> best;
   std::tuple<unsigned, bool, bool, int> bestRank;
   for (StringRef path : filesNamed(paths::filename(suffix))) {
     StringRef folder = path;
     if (!folder.consume_back(suffix) || path == includer) continue;
     std::tuple rank(sharedSteps(folder, includer), !isVendored(path, includer),
                     isLikelyIncludeDir(folder, includer), -static_cast<int>(folder.count('/')));
-    if (best.empty() || rank > bestRank) std::tie(best, bestRank) = std::tuple(path.str(), rank);
+    if (!best || rank > bestRank) std::tie(best, bestRank) = std::tuple(path.str(), rank);
   }
   return best;
 }

@@ -20,8 +20,8 @@ class ProjectIndex {
 
   std::vector<std::string> allFiles() const;
 
-  /// The file that `#include "spelling"` most likely means in `includer`, or nothing.
-  std::string resolve(llvm::StringRef spelling, llvm::StringRef includer) const;
+  /// The file that `#include "spelling"` most likely means in `includer`.
+  std::optional<std::string> resolve(llvm::StringRef spelling, llvm::StringRef includer) const;
 
   /// Whether `path` is in a copy of another project, and `mainFile` is not in that copy.
   bool isVendored(llvm::StringRef path, llvm::StringRef mainFile) const;

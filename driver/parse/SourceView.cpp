@@ -50,78 +50,77 @@ bool SourceView::isThirdParty(StringRef spelling) {
          isInAny(setup_.installation.includeDirs(setup_.language), spelling);
 }
 
-/// Gives the path of the header's template, which then reads as the header; or nothing.
-std::string SourceView::generate(StringRef spelling) {
+/// Gives the path of the header's template, which then reads as the header.
+std::optional<std::string> SourceView::generate(StringRef spelling) {
   for (const char* suffix : kTemplateSuffixes) {
     const std::string name = spelling.str() + suffix;
     accesses_.searched.insert(llvm::sys::path::filename(name).str());
-    const std::string path = project_.resolve(name, includer_);
-    if (path.empty()) continue;
-    if (inMemory_.contains(path)) return path;
-    const auto text = getBufferForFile(path);
+    std::optional<std::string> path = project_.resolve(name, includer_);
+    if (!path) continue;
+    if (inMemory_.contains(*path)) return path;
+    const auto text = getBufferForFile(*path);
     if (!text) continue;
-    memory_.addFile(path, 0,
+    memory_.addFile(*path, 0,
                     llvm::MemoryBuffer::getMemBufferCopy(headerFromTemplate((*text)->getBuffer())));
-    inMemory_.insert(path);
+    inMemory_.insert(*path);
     sketchedHeaders_.insert(spelling.str());
     return path;
   }
-  return "";
+  return std::nullopt;
 }
 
-std::string SourceView::forwardToProject(StringRef spelling, bool quoted) {
+std::optional<std::string> SourceView::forwardToProject(StringRef spelling, bool quoted) {
   bool fromProject = isInside(includer_, project_.root()) || includer_ == setup_.mainFile;
-  if (!fromProject) return "";
+  if (!fromProject) return std::nullopt;
   const StandIn* standIn = findStandIn(spelling);
   if (isInAny(setup_.flags.includeDirs, spelling) || isInAny(setup_.flags.systemDirs, spelling)) {
     superseded_.insert(standIn);
-    return "";
+    return std::nullopt;
   }
-  if (standIn && standIn->use == StandIn::Use::Always) return "";
+  if (standIn && standIn->use == StandIn::Use::Always) return std::nullopt;
 
   // A bare name that a library has too, such as "error.h", is the project's only if all else fits.
   bool contested = !spelling.contains('/') && isThirdParty(spelling);
-  if ((contested && !quoted) || isPlatformHeader(spelling)) return "";
+  if ((contested && !quoted) || isPlatformHeader(spelling)) return std::nullopt;
   accesses_.searched.insert(llvm::sys::path::filename(spelling).str());
-  std::string path = project_.resolve(spelling, includer_);
-  if (path.empty() && !isThirdParty(spelling)) path = generate(spelling);
-  if (path.empty() ||
-      (contested && !isLikelyIncludeDir(llvm::sys::path::parent_path(path), includer_)))
-    return "";
+  std::optional<std::string> path = project_.resolve(spelling, includer_);
+  if (!path && !isThirdParty(spelling)) path = generate(spelling);
+  if (!path || (contested && !isLikelyIncludeDir(llvm::sys::path::parent_path(*path), includer_)))
+    return std::nullopt;
   superseded_.insert(standIn);
-  return (project_.isVendored(path, setup_.mainFile) ? "#pragma GCC system_header\n" : "") +
-         includeLine(path);
+  return (project_.isVendored(*path, setup_.mainFile) ? "#pragma GCC system_header\n" : "") +
+         includeLine(*path);
 }
 
-std::string SourceView::forwardToStandIn(StringRef spelling, bool preferred) {
+std::optional<std::string> SourceView::forwardToStandIn(StringRef spelling, bool preferred) {
   if (preferred && setup_.hidesCxxLibrary) {
     const bool isInstalled = isInAny(setup_.installation.cxxLibraryDirs(setup_.language), spelling);
-    if (std::optional<std::string> text = standardHeader(spelling, isInstalled)) return *text;
+    if (std::optional<std::string> text = standardHeader(spelling, isInstalled)) return text;
     lacksCxxHeader_ |= isInstalled;
   }
   const StandIn* standIn = findStandIn(spelling);
   if (!standIn || setup_.language == Language::OpenCl ||
       preferred == (standIn->use == StandIn::Use::AsLastResort))
-    return "";
+    return std::nullopt;
   if (standIn->use == StandIn::Use::WithoutTorch &&
       isInAny(setup_.installation.torchDirs, spelling)) {
-    if (!setup_.hidesTorch) return "";
+    if (!setup_.hidesTorch) return std::nullopt;
     accesses_.hiddenHeaders.insert(spelling.str());
     return "\n";
   }
   if (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty())
-    return "";
-  if (standIn->isSketch && superseded_.contains(standIn)) return "";
+    return std::nullopt;
+  if (standIn->isSketch && superseded_.contains(standIn)) return std::nullopt;
   if (standIn->isSketch) sketchedHeaders_.insert(spelling.str());
-  if (standIn->file.empty()) return "\n";
-  std::string text = includeLine(joinPath(folders::kBuiltIn, standIn->file));
+  if (!standIn->file) return "\n";
+  std::string text = includeLine(joinPath(folders::kBuiltIn, *standIn->file));
   if (spelling.consume_front("cuda/std/"))
     text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", spelling).str();
   return text;
 }
 
-/// The text of the virtual file at `path`, or nothing.
-std::string SourceView::forwarder(StringRef path) {
+/// The text of the virtual file at `path`, if there is one.
+std::optional<std::string> SourceView::forwarder(StringRef path) {
   auto within = [&](StringRef folder) {
     return isInside(path, folder) && path.consume_front(folder) && path.consume_front("/");
   };
@@ -130,9 +129,9 @@ std::string SourceView::forwarder(StringRef path) {
   if (within(folders::kPreferred)) return forwardToStandIn(path, true);
   if (within(folders::kFallback)) return forwardToStandIn(path, false);
   // The toolkit's libraries include its runtime from their own folder.
-  const std::string& toolkit = setup_.installation.toolkitInclude;
-  if (!toolkit.empty() && within(toolkit)) return forwardToStandIn(path, true);
-  return "";
+  const std::optional<std::string>& toolkit = setup_.installation.toolkitInclude;
+  if (toolkit && within(*toolkit)) return forwardToStandIn(path, true);
+  return std::nullopt;
 }
 
 llvm::ErrorOr<llvm::vfs::Status> SourceView::status(const llvm::Twine& path) {
@@ -152,10 +151,10 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> SourceView::openFileForRead(
     const llvm::Twine& path) {
   std::string name = path.str();
   if (inMemory_.contains(name)) return memory_.openFileForRead(name);
-  if (const std::string text = forwarder(name); !text.empty()) {
+  if (const std::optional<std::string> text = forwarder(name)) {
     // Stored by content, since the name may step out of its folder with `..`.
-    std::string stored = joinPath(folders::kVirtual, std::to_string(llvm::hash_value(text)));
-    memory_.addFile(stored, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
+    std::string stored = joinPath(folders::kVirtual, std::to_string(llvm::hash_value(*text)));
+    memory_.addFile(stored, 0, llvm::MemoryBuffer::getMemBufferCopy(*text));
     return llvm::vfs::File::getWithPath(memory_.openFileForRead(stored), name);
   }
   // Reading a device or a pipe might never end.

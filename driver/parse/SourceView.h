@@ -67,10 +67,10 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
  private:
   bool isThirdParty(llvm::StringRef spelling);
   bool isInAny(llvm::ArrayRef<std::string> dirs, llvm::StringRef spelling);
-  std::string generate(llvm::StringRef spelling);
-  std::string forwardToProject(llvm::StringRef spelling, bool quoted);
-  std::string forwardToStandIn(llvm::StringRef spelling, bool preferred);
-  std::string forwarder(llvm::StringRef path);
+  std::optional<std::string> generate(llvm::StringRef spelling);
+  std::optional<std::string> forwardToProject(llvm::StringRef spelling, bool quoted);
+  std::optional<std::string> forwardToStandIn(llvm::StringRef spelling, bool preferred);
+  std::optional<std::string> forwarder(llvm::StringRef path);
 
   Setup setup_;
   const ProjectIndex& project_;

@@ -25,7 +25,8 @@ constexpr Family kFamilies[] = {
     {"hip/*", {"hip_runtime.h", Always}},
     {"cooperative_groups*", {"cooperative_groups.h", Always}},
     {"nlohmann/json.hpp nlohmann/json_fwd.hpp", {"json.h", Always}},
-    {"mma.h cuda_pipeline* cuda_awbarrier* curand_kernel.h nvtx3/* nvToolsExt*", {"", Always}},
+    {"mma.h cuda_pipeline* cuda_awbarrier* curand_kernel.h nvtx3/* nvToolsExt*",
+     {std::nullopt, Always}},
     {"cub/* hipcub/*", {"cub.h", UnlessCopied}},
     {"thrust/*", {"thrust.h", UnlessCopied}},
     {"cuda/std/mdspan cuda/mdspan", {"mdspan.h", UnlessCopied}},
@@ -33,7 +34,7 @@ constexpr Family kFamilies[] = {
     {"sycl/* CL/sycl* sycl.hpp", {"sycl.h", Always}},
     {"Kokkos_Core.hpp Kokkos_Core_fwd.hpp Kokkos_Macros.hpp Kokkos_View.hpp", {"kokkos.h", Always}},
     {"Kokkos_*", {"kokkos.h", AsLastResort, true}},
-    {"metal_* simd/simd.h", {"", AsLastResort}},
+    {"metal_* simd/simd.h", {std::nullopt, AsLastResort}},
     {"CL/cl.h CL/opencl.h OpenCL/cl.h OpenCL/opencl.h", {"opencl.h", AsLastResort}},
     {"cupy/*", {"cupy.h", AsLastResort}},
     {"ATen/xpu/* c10/xpu/*", {"torch_xpu.h", WithoutTorch, true}},
@@ -42,7 +43,7 @@ constexpr Family kFamilies[] = {
     {"rmm/*", {"rmm.h", AsLastResort, true}},
     {"ck/* ck_tile/*", {"composable_kernel.h", AsLastResort, true}},
     {"cuda.h cudaTypedefs.h cuda_profiler_api.h math_constants.h library_types.h omp.h",
-     {"", AsLastResort}},
+     {std::nullopt, AsLastResort}},
     {"assert.h math.h stdio.h stdlib.h string.h", {"c_library.h", AsLastResort}},
 };
 

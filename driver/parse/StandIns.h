@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "checks/model/EmbeddedFile.h"
@@ -17,7 +18,8 @@ struct StandIn {
     WithoutTorch,  ///< Only where PyTorch is not installed.
     AsLastResort,  ///< Only where the real one is absent.
   };
-  llvm::StringRef file;  ///< Empty if the header declares nothing that bears on sizes.
+  /// None if the header declares nothing that bears on sizes.
+  std::optional<llvm::StringRef> file;
   Use use = Use::Always;
   bool isSketch = false;  ///< The real header would tell more, and counts as missing.
 };

@@ -45,8 +45,8 @@ void decodeAnswers(llvm::StringRef bytes, const Tasks& tasks) {
 
 Analyses::Analyses(const ProjectOptions& options, ConfigurationOf configurationOf)
     : options_(options), configurationOf_(configurationOf) {
-  if (options.cacheFolder.empty()) return;
-  if (auto error = Cache::open(options.cacheFolder).moveInto(cache_))
+  if (!options.cacheFolder) return;
+  if (auto error = Cache::open(*options.cacheFolder).moveInto(cache_))
     warnAboutCache(std::move(error));
 }
 
@@ -54,7 +54,8 @@ void Analyses::warnAboutCache(llvm::Error error) {
   const std::string problem = llvm::toString(std::move(error));
   if (std::exchange(hasWarned_, true)) return;
   llvm::WithColor::warning(llvm::errs(), "widthlint")
-      << printable("cannot write to the cache in " + options_.cacheFolder + ": " + problem) << '\n';
+      << printable("cannot write to the cache in " + *options_.cacheFolder + ": " + problem)
+      << '\n';
 }
 
 void Analyses::shrinkCache() const {
@@ -72,9 +73,9 @@ llvm::Expected<FileAnalyzer&> Analyses::analyzerFor(const SourceFile& source,
   std::unique_ptr<FileAnalyzer>& analyzer = analyzers_[{parse.root, parse.flags}];
   if (analyzer) return *analyzer;
   llvm::append_range(parse.flags, options_.compilerFlags);
-  if (!options_.buildFolder.empty())
-    parse.buildDir = withRealFolder(absolutePath(options_.buildFolder, options_.root));
-  if (cache_) parse.cacheDir = cache_->folder();
+  if (options_.buildFolder)
+    parse.buildFolder = withRealFolder(absolutePath(*options_.buildFolder, options_.root));
+  if (cache_) parse.preambleFolder = cache_->preambleFolder();
   if (auto error = FileAnalyzer::create(parse).moveInto(analyzer)) return error;
   return *analyzer;
 }
@@ -97,14 +98,14 @@ llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool 
     auto analyzer = analyzerFor(source, *configuration);
     if (!analyzer) return analyzer.takeError();
     pending.unit.analyzer = &*analyzer;
-    if (!options_.buildFolder.empty() || !configuration->includeFolders.empty())
+    if (options_.buildFolder || !configuration->includeFolders.empty())
       untrusted_.merge(untrustedAmong(analyzer->flagsFor(source.path), source.projectTop));
   }
   if (const auto part = options_.parts.find(source.path);
       part != options_.parts.end() && !isContext)
     pending.unit.part = part->second;
   if (cache_)
-    pending.key = cache_->keyFor(
+    pending.cacheKey = cache_->keyFor(
         source.path, digestOf({source.projectTop, configuration->path, configuration->text,
                                isContext ? "context" : pending.unit.part.describe(),
                                options_.keepsEntriesWhole ? "whole" : "",
@@ -113,11 +114,11 @@ llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool 
   return pending;
 }
 
-void Analyses::store(const std::string& key, const Dependencies& dependencies,
+void Analyses::store(const std::optional<std::string>& key, const Dependencies& dependencies,
                      Cache::Fingerprint fingerprint, const std::string& result,
-                     llvm::StringRef top) {
-  if (!cache_) return;
-  if (auto error = cache_->store(key, dependencies, fingerprint, result, top))
+                     std::optional<llvm::StringRef> projectTop) {
+  if (!key) return;
+  if (auto error = cache_->store(*key, dependencies, fingerprint, result, projectTop))
     warnAboutCache(std::move(error));
 }
 
@@ -126,7 +127,7 @@ std::string Analyses::analyzeAndStore(const Pending& pending) {
   const auto fingerprint = std::bind_front(&WorkUnit::fingerprint, &pending.unit);
   if (const std::optional<Cache::Hit>& hit = pending.moved)
     if (std::optional<std::string> bytes = moveResult(pending.unit.path, hit->result, hit->moved)) {
-      store(pending.key, hit->dependencies, fingerprint, *bytes, pending.top);
+      store(pending.cacheKey, hit->dependencies, fingerprint, *bytes, pending.projectTop);
       return std::move(*bytes);
     }
   Dependencies dependencies;
@@ -135,7 +136,7 @@ std::string Analyses::analyzeAndStore(const Pending& pending) {
       result.report.files.front().status() == Coverage::Failed || result.fragment.hasFailed;
   std::string bytes = encodeResult(std::move(result));
   // A failure may be the machine's, so it is tried again next time.
-  if (!hasFailed) store(pending.key, dependencies, fingerprint, bytes, pending.top);
+  if (!hasFailed) store(pending.cacheKey, dependencies, fingerprint, bytes, pending.projectTop);
   return bytes;
 }
 
@@ -144,16 +145,17 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
   std::vector<std::pair<std::string, std::string>> hits;  // Paths, and their cached results.
   for (const SourceFile* source : sources) {
     if (find(source->path, areContext)) continue;
-    if (!source->problem.empty()) {
+    if (source->problem) {
       FileResult& result = results_[roleOf(source->path, areContext)];
-      result = failedResult(source->path, source->problem);
+      result = failedResult(source->path, *source->problem);
       if (source->isOutside) result.report.files.front().gaps.front().kind = GapKind::Unsupported;
       continue;
     }
     llvm::Expected<Pending> next = plan(*source, areContext);
     if (!next) return next.takeError();
     const auto fingerprint = std::bind_front(&WorkUnit::fingerprint, &next->unit);
-    std::optional<Cache::Hit> hit = cache_ ? cache_->find(next->key, fingerprint) : std::nullopt;
+    std::optional<Cache::Hit> hit =
+        next->cacheKey ? cache_->find(*next->cacheKey, fingerprint) : std::nullopt;
     if (hit && hit->moved.empty()) {
       hits.emplace_back(source->path, std::move(hit->result));
     } else {
@@ -185,14 +187,14 @@ std::vector<llvm::Expected<std::string>> Analyses::compute(
     size_t count, llvm::function_ref<Job(size_t)> describe,
     llvm::function_ref<std::string(size_t)> work) {
   std::vector<llvm::Expected<std::string>> results;
-  std::vector<std::pair<size_t, std::string>> open;
+  std::vector<std::pair<size_t, std::optional<std::string>>> open;
   for (size_t index = 0; index < count; ++index) {
-    std::string key;
+    std::optional<std::string> key;
     if (cache_) {
       const Job job = describe(index);
       key = cache_->keyFor(job.path, job.digest);
     }
-    std::optional<Cache::Hit> hit = cache_ ? cache_->find(key, noFingerprint) : std::nullopt;
+    std::optional<Cache::Hit> hit = key ? cache_->find(*key, noFingerprint) : std::nullopt;
     if (!hit) open.emplace_back(index, std::move(key));
     llvm::cantFail(results.emplace_back(hit ? std::move(hit->result) : "").takeError());
   }
@@ -200,7 +202,7 @@ std::vector<llvm::Expected<std::string>> Analyses::compute(
       open.size(), limitsOf(options_),
       [&](size_t task) {
         std::string result = work(open[task].first);
-        store(open[task].second, {}, noFingerprint, result);
+        store(open[task].second, {}, noFingerprint, result, /*projectTop=*/std::nullopt);
         return result;
       },
       [&](size_t task, llvm::Expected<std::string> result) {

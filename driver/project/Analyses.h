@@ -43,8 +43,8 @@ class Analyses {
  private:
   struct Pending {
     WorkUnit unit;
-    std::string top;  ///< Of its project.
-    std::string key;
+    std::string projectTop;
+    std::optional<std::string> cacheKey;
     std::optional<Cache::Hit> moved;  ///< Its result before an edit to comments.
   };
 
@@ -58,8 +58,9 @@ class Analyses {
   llvm::Expected<FileAnalyzer&> analyzerFor(const SourceFile& source,
                                             const Configuration& configuration);
   std::string analyzeAndStore(const Pending& pending);
-  void store(const std::string& key, const Dependencies& dependencies,
-             Cache::Fingerprint fingerprint, const std::string& result, llvm::StringRef top = {});
+  void store(const std::optional<std::string>& key, const Dependencies& dependencies,
+             Cache::Fingerprint fingerprint, const std::string& result,
+             std::optional<llvm::StringRef> projectTop);
   void warnAboutCache(llvm::Error error);
 
   const ProjectOptions& options_;

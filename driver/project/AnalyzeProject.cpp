@@ -186,14 +186,15 @@ class Run {
       finding.unit = relativePath(finding.unit, options_.root);
       part.findings.push_back(std::move(finding));
     }
-    std::map<std::string, std::string> shownPaths;  // Empty for an excluded file.
+    std::map<std::string, std::optional<std::string>> shownPaths;  // None for an excluded file.
     for (const auto& [absolute, safety] : std::exchange(part.accessPlaces, {})) {
       const auto [shown, isNew] = shownPaths.try_emplace(absolute.file);
       if (isNew && !own->isExcluded(absolute.file))
         shown->second = relativePath(absolute.file, options_.root);
+      if (!shown->second) continue;
       Site site = absolute;
-      site.file = shown->second;
-      if (!site.file.empty()) addAccess(part.accessPlaces, site, safety);
+      site.file = *shown->second;
+      addAccess(part.accessPlaces, site, safety);
     }
     makeRelative(part.files.front(), options_.root);
     for (auto& [unit, boundaries] : std::exchange(part.boundaries, {})) {

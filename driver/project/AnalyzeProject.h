@@ -16,11 +16,11 @@ namespace widthlint {
 struct ProjectOptions {
   std::string root;                ///< Absolute. Other paths here, and the report's, start from it.
   std::vector<std::string> paths;  ///< Files and folders; none means `root`.
-  std::string buildFolder;         ///< Holds a compile database; may be empty.
+  std::optional<std::string> buildFolder;  ///< Holds a compile database.
   std::vector<std::string> compilerFlags;
   std::vector<std::string> trusted;  ///< Folders outside the checkout that sources may come from.
-  std::string configuration;         ///< Replaces the search for .widthlint.yaml; may be empty.
-  std::optional<Level> level;        ///< Overrides the configuration's.
+  std::optional<std::string> configuration;  ///< Replaces the search for .widthlint.yaml.
+  std::optional<Level> level;                ///< Overrides the configuration's.
   /// If set, may erase from the absolute paths that were found, before they are sharded.
   std::function<void(std::vector<std::string>& files)> select;
   std::map<std::string, FilePart> parts;  ///< Of these files, by absolute path, no more is judged.
@@ -35,7 +35,7 @@ struct ProjectOptions {
   bool skipsLink = false;
   bool keepsEntriesWhole = false;  ///< See `Settings`.
 
-  std::string cacheFolder;  ///< Empty for no cache.
+  std::optional<std::string> cacheFolder;
   uint64_t cacheBytes = uint64_t{1} << 30;
   unsigned jobs = 1;
   unsigned secondsPerFile = 120;

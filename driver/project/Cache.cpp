@@ -63,13 +63,21 @@ std::vector<std::string> linesOf(llvm::StringRef list) {
 
 Cache::Cache(std::string folder) : folder_(std::move(folder)), program_(programIdentity()) {}
 
-std::string defaultCacheFolder() {
+std::optional<std::string> defaultCacheFolder() {
   llvm::SmallString<256> folder(llvm::sys::Process::GetEnv("WIDTHLINT_CACHE_DIR").value_or(""));
   if (folder.empty()) {
-    if (!llvm::sys::path::cache_directory(folder)) return "";
+    if (!llvm::sys::path::cache_directory(folder)) return std::nullopt;
     llvm::sys::path::append(folder, "widthlint");
   }
-  return llvm::sys::fs::make_absolute(folder) ? "" : std::string(folder);
+  if (fs::make_absolute(folder)) return std::nullopt;
+  return std::string(folder);
+}
+
+std::optional<std::string> defaultPreambleFolder() {
+  const std::optional<std::string> folder = defaultCacheFolder();
+  if (!folder) return std::nullopt;
+  const std::optional<Cache> cache = llvm::expectedToOptional(Cache::open(*folder));
+  return cache ? std::optional(cache->preambleFolder()) : std::nullopt;
 }
 
 llvm::Expected<Cache> Cache::open(const std::string& folder) {
@@ -182,7 +190,8 @@ llvm::Error Cache::storeCodeLines(llvm::StringRef path) {
 }
 
 llvm::Error Cache::store(const std::string& key, const Dependencies& dependencies,
-                         Fingerprint fingerprint, llvm::StringRef result, llvm::StringRef top) {
+                         Fingerprint fingerprint, llvm::StringRef result,
+                         std::optional<llvm::StringRef> projectTop) {
   std::vector<std::string> all = dependencies.read;
   llvm::append_range(all, dependencies.missed);
   const size_t unhashed = all.size();
@@ -200,7 +209,7 @@ llvm::Error Cache::store(const std::string& key, const Dependencies& dependencie
       }))
     return llvm::Error::success();
   for (const std::string& path : dependencies.read)
-    if (isInside(path, top))
+    if (projectTop && isInside(path, *projectTop))
       if (llvm::Error error = storeCodeLines(path)) return error;
   return storeChecked(
       leastRecentlyUsed(key), key,

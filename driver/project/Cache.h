@@ -1,5 +1,7 @@
 #pragma once
 
+// Keeps results between runs, so that a run after an edit analyzes only the files that it affects.
+
 #include <chrono>
 
 #include "driver/parse/FileAnalyzer.h"
@@ -9,8 +11,11 @@
 
 namespace widthlint {
 
-/// $WIDTHLINT_CACHE_DIR, or a folder in the user's cache; absolute, or empty if there is neither.
-std::string defaultCacheFolder();
+/// $WIDTHLINT_CACHE_DIR, or a folder in the user's cache; absolute.
+std::optional<std::string> defaultCacheFolder();
+
+/// The `ParseOptions::preambleFolder` of the default cache, if that can be opened.
+std::optional<std::string> defaultPreambleFolder();
 
 /// Results by content. An entry counts only while every file that it depends on has the same code,
 /// or is still missing. Entries are checksummed and renamed into place, so damage, an interrupted
@@ -24,6 +29,7 @@ class Cache {
 
   /// Others may keep files under this folder. They count towards the size, and may be deleted.
   const std::string& folder() const { return folder_; }
+  std::string preambleFolder() const { return folder_ + "/preambles"; }
 
   /// `context` holds whatever selects a result besides the source file's name and code.
   std::string keyFor(const std::string& source, llvm::StringRef context);
@@ -37,9 +43,10 @@ class Cache {
     Dependencies dependencies;  ///< Given only then.
   };
   std::optional<Hit> find(const std::string& key, Fingerprint fingerprint);
-  /// Edits to comments will be followed in the files under `top`.
+  /// Edits to comments will be followed in the files under `projectTop`.
   llvm::Error store(const std::string& key, const Dependencies& dependencies,
-                    Fingerprint fingerprint, llvm::StringRef result, llvm::StringRef top);
+                    Fingerprint fingerprint, llvm::StringRef result,
+                    std::optional<llvm::StringRef> projectTop);
 
   /// Deletes the least recently used files until the rest fit.
   void shrinkTo(uint64_t bytes) const;

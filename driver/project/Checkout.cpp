@@ -20,18 +20,23 @@ void addRules(const std::string& path, IgnoreRules& rules) {
 
 bool isCheckout(const std::string& folder) { return llvm::sys::fs::exists(folder + "/.git"); }
 
-const std::string& Checkouts::topOf(const std::string& folder) {
+const std::optional<std::string>& Checkouts::topOf(const std::string& folder) {
   if (const auto known = tops_.find(folder); known != tops_.end()) return known->second;
-  if (folder.empty() || isCheckout(folder)) return tops_[folder] = folder;
-  const std::string& top = topOf(llvm::sys::path::parent_path(folder).str());
-  return tops_[folder] =
-             top.empty() || (isIgnoredBelow(top, folder, true) && !isTracked(top, folder)) ? ""
-                                                                                           : top;
+  if (isCheckout(folder)) return tops_[folder] = folder;
+  if (!llvm::sys::path::has_parent_path(folder)) return tops_[folder] = std::nullopt;
+  const std::optional<std::string>& top = topOf(llvm::sys::path::parent_path(folder).str());
+  const bool isLeftOut = top && isIgnoredBelow(*top, folder, true) && !isTracked(*top, folder);
+  return tops_[folder] = isLeftOut ? std::nullopt : top;
+}
+
+bool Checkouts::tracks(const std::string& folder, llvm::StringRef path) {
+  const std::optional<std::string>& top = topOf(folder);
+  return top && isTracked(*top, path);
 }
 
 bool Checkouts::isIgnored(const std::string& path, bool isFolder, const std::string& fallbackTop) {
-  const std::string& top = topOf(llvm::sys::path::parent_path(path).str());
-  return isIgnoredBelow(top.empty() ? fallbackTop : top, path, isFolder);
+  const std::optional<std::string>& top = topOf(llvm::sys::path::parent_path(path).str());
+  return isIgnoredBelow(top ? *top : fallbackTop, path, isFolder);
 }
 
 bool Checkouts::isIgnoredBelow(const std::string& top, llvm::StringRef path, bool isFolder) {

@@ -11,8 +11,8 @@ class Configurations {
  public:
   llvm::Error open(const ProjectOptions& options) {
     shapes_ = options.shapes;
-    if (options.configuration.empty()) return llvm::Error::success();
-    return readConfiguration(withRealFolder(absolutePath(options.configuration, options.root)))
+    if (!options.configuration) return llvm::Error::success();
+    return readConfiguration(withRealFolder(absolutePath(*options.configuration, options.root)))
         .moveInto(given_);
   }
 

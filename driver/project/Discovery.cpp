@@ -7,7 +7,6 @@
 #include "checks/config/TextFile.h"
 #include "checks/config/UnsavedFiles.h"
 #include "checks/engine/AnalyzeTriton.h"
-#include "driver/git/Tracked.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Checkout.h"
 #include "driver/project/Trust.h"
@@ -67,8 +66,10 @@ class Walker {
         isCFamilyFile(path) || isPythonFile(path) || !llvm::sys::path::has_extension(path);
     if (!sourceFileSystem()->exists(path))
       add(path, "no such file or folder");
+    else if (!isSource)
+      add(path, "not a CUDA, HIP, OpenCL, Metal, C, C++ or Python file name");
     else
-      add(path, isSource ? "" : "not a CUDA, HIP, OpenCL, Metal, C, C++ or Python file name");
+      add(path);
   }
 
   llvm::Expected<std::vector<SourceFile>> finish() {
@@ -83,10 +84,10 @@ class Walker {
   }
 
  private:
-  void add(const std::string& path, const std::string& problem) {
-    std::string top = checkouts_.topOf(parent_path(path).str());
-    if (top.empty()) top = isInside(path, root_) ? root_ : start_;
-    found_.try_emplace(path, SourceFile{path, std::move(top), problem});
+  void add(const std::string& path, std::optional<std::string> problem = std::nullopt) {
+    std::string top =
+        checkouts_.topOf(parent_path(path).str()).value_or(isInside(path, root_) ? root_ : start_);
+    found_.try_emplace(path, SourceFile{path, std::move(top), std::move(problem)});
   }
 
   void addOutside(const std::string& path) {
@@ -105,7 +106,7 @@ class Walker {
       if (!isFolder && !isCFamilyFile(path) && !isPythonFile(path)) continue;
       const bool isHidden = isIgnored || llvm::sys::path::filename(path).starts_with(".") ||
                             checkouts_.isIgnored(path, isFolder, start_);
-      if (isHidden && !isTracked(checkouts_.topOf(folder), path)) continue;
+      if (isHidden && !checkouts_.tracks(folder, path)) continue;
       if (!isFolder)
         take(path, entry->type() == fs::file_type::symlink_file);
       else if (shouldEnter(path))
@@ -115,18 +116,18 @@ class Walker {
   }
 
   bool shouldEnter(const std::string& folder) {
-    const bool isSubmodule =
-        isCheckout(folder) && !checkouts_.topOf(parent_path(folder).str()).empty();
+    const bool isSubmodule = isCheckout(folder) && checkouts_.topOf(parent_path(folder).str());
     const bool isMade = fs::exists(folder + "/pyvenv.cfg") || fs::exists(folder + "/conda-meta") ||
                         llvm::sys::path::filename(folder) == "CMakeFiles";
-    return !isSubmodule && (!isMade || isTracked(checkouts_.topOf(folder), folder));
+    return !isSubmodule && (!isMade || checkouts_.tracks(folder, folder));
   }
 
   void take(const std::string& path, bool isLink) {
     if (isLink && !isTrusted(path) && !awaitsItsTarget(path)) return addOutside(path);
-    if (!isSourceFile(path) || !(takesAllPython_ || mayHoldKernels(path))) return;
+    if (!isSourceFile(path) || isProbeCopy(path) || !(takesAllPython_ || mayHoldKernels(path)))
+      return;
     if (isLink) links_.insert(path);
-    add(path, "");
+    add(path);
   }
 
   const std::string& root_;
@@ -155,6 +156,21 @@ llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
 
 bool isPythonFile(llvm::StringRef path) { return path.ends_with(".py"); }
 
+// The name comes first, so that no other file is opened. The texts are those of driver/probe.
+bool isProbeCopy(const std::string& path) {
+  llvm::StringRef name = llvm::sys::path::filename(path);
+  const bool isTest = name.consume_front("test_");
+  unsigned finding = 0;
+  if (!name.consume_back(".cu") || name.consumeInteger(10, finding)) return false;
+  if (!isTest && name != "-original" && name != "-repaired") return false;
+  const auto text = llvm::expectedToOptional(readFile(path, kMostSourceMebibytes));
+  if (!text) return false;
+  const llvm::StringRef code = *text;
+  return isTest
+             ? code.contains("// A regression test for ") && code.contains("-DWIDTHLINT_REPAIRED")
+             : code.contains("widthlint_pack");
+}
+
 bool isTestOrExample(llvm::StringRef relativePath) {
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(relativePath, words, "/_-.");
@@ -168,6 +184,7 @@ bool isInTestOrExampleFolder(llvm::StringRef relativePath) {
 llvm::Expected<std::string> readSource(const std::string& path) {
   auto bytes = readFile(path, kMostSourceMebibytes);
   if (!bytes) return bytes;
+  // A wrong encoding shows at once. In UTF-16, nearly every second byte of source code is a NUL.
   const llvm::StringRef start = llvm::StringRef(*bytes).take_front(4096);
   const auto refuse = [](llvm::StringRef encoding) {
     return llvm::createStringError("encoded as " + encoding + "; save it as UTF-8");

@@ -1,5 +1,8 @@
 #pragma once
 
+// Turns the paths of a run into the files to analyze. A checkout also holds build products,
+// environments and the probe's output, whose findings would not be the project's.
+
 #include "checks/config/Configuration.h"
 
 namespace widthlint {
@@ -7,8 +10,8 @@ namespace widthlint {
 /// A file to analyze. Its paths are absolute.
 struct SourceFile {
   std::string path;
-  std::string projectTop;  ///< Under which its headers are looked for.
-  std::string problem;     ///< Why it cannot be analyzed, if that is already known.
+  std::string projectTop;              ///< Under which its headers are looked for.
+  std::optional<std::string> problem;  ///< Why it cannot be analyzed, if that is already known.
   bool isOutside = false;  ///< The problem is that it may not be read, which is no failure.
 };
 
@@ -23,6 +26,9 @@ llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
                                                         bool takesAllPython = false);
 
 bool isPythonFile(llvm::StringRef path);
+
+/// Whether the probe wrote this copy of a faulty kernel, into a bundle or as a standalone test.
+bool isProbeCopy(const std::string& path);
 
 /// Whether any word of the path says so, as in `gemm_test.cu`.
 bool isTestOrExample(llvm::StringRef relativePath);

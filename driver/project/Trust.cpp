@@ -3,7 +3,6 @@
 #include "checks/config/Configuration.h"
 #include "checks/config/Confinement.h"
 #include "checks/config/UnsavedFiles.h"
-#include "driver/git/Tracked.h"
 #include "driver/project/Checkout.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/Path.h"
@@ -13,15 +12,15 @@ namespace {
 
 using llvm::sys::path::parent_path;
 
-/// The top of the checkout that tracks the first such link on the way. Empty if there is none.
-std::string checkoutOfTrackedLink(const std::string& path) {
+/// The top of the checkout that tracks the first link on the way along the path.
+std::optional<std::string> checkoutOfTrackedLink(const std::string& path) {
   Checkouts checkouts;
-  std::string top;
+  std::optional<std::string> top;
   for (llvm::StringRef rest = path; rest.size() > 1; rest = parent_path(rest)) {
     const std::string step = withRealFolder(rest.str());
     if (!llvm::sys::fs::is_symlink_file(step)) continue;
-    const std::string& own = checkouts.topOf(parent_path(step).str());
-    if (isTracked(own, step)) top = own;
+    const std::string folder = parent_path(step).str();
+    if (checkouts.tracks(folder, step)) top = checkouts.topOf(folder);
   }
   return top;
 }
@@ -37,20 +36,20 @@ std::vector<std::string> placesIn(const Flags& flags) {
 
 /// Without git, the project is the working directory if that holds the path, and else its folder.
 std::string trustProjectOf(const std::string& path, const std::string& root) {
-  std::string top = checkoutOfTrackedLink(path);
-  if (top.empty()) {
+  std::optional<std::string> top = checkoutOfTrackedLink(path);
+  if (!top) {
     const std::string folder = realPath(isSourceFolder(path) ? path : parent_path(path).str());
     top = Checkouts().topOf(folder);
-    if (top.empty()) top = isInside(folder, root) ? root : folder;
+    if (!top) top = isInside(folder, root) ? root : folder;
     if (!isSourceFolder(path)) trustInstalled(path);
   }
-  trustCheckout(top);
-  return top;
+  trustCheckout(*top);
+  return *top;
 }
 
 }  // namespace
 
-bool passesTrackedLink(const std::string& path) { return !checkoutOfTrackedLink(path).empty(); }
+bool passesTrackedLink(const std::string& path) { return checkoutOfTrackedLink(path).has_value(); }
 
 void trustNamed(const std::string& path) {
   if (!passesTrackedLink(path)) trustInstalled(path);
@@ -79,10 +78,10 @@ void confineTo(const ProjectOptions& options) {
 
   for (const std::string& place : placesIn(flags)) trustNamed(place);
   for (const std::string& folder : options.trusted) trustNamed(full(folder));
-  if (!options.configuration.empty()) trustNamed(full(options.configuration));
-  if (!options.buildFolder.empty()) {
-    trustNamed(full(options.buildFolder));
-    trustNamed(full(options.buildFolder) + "/compile_commands.json");
+  if (options.configuration) trustNamed(full(*options.configuration));
+  if (options.buildFolder) {
+    trustNamed(full(*options.buildFolder));
+    trustNamed(full(*options.buildFolder) + "/compile_commands.json");
   }
 }
 

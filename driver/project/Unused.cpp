@@ -108,6 +108,7 @@ void UnusedCode::setFindingsAside() {
     for (const auto& [part, fragment] : files) addSuspects(*part, fragment->functions, suspects);
     if (suspects.empty()) continue;
     for (const std::string& path : ProjectIndex(top).allFiles()) {
+      if (isProbeCopy(path)) continue;
       if (!mayHoldUses(path) || isInTestOrExampleFolder(relativePath(path, top))) continue;
       const MentionIndex text = indexOf(path);
       for (Suspect& suspect : suspects)

@@ -13,6 +13,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// How long a worker may be past its limits before that is seen.
 constexpr int kPollMilliseconds = 50;
 /// The time limit counts processor time, so that no result depends on the machine's load. A task
 /// that only waits is stopped after this many times as long on the clock.

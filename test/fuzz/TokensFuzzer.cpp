@@ -82,8 +82,9 @@ void pruneAndRepair(Compiler& compiler) {
 }
 
 void planPasses(const std::string& text, const clang::LangOptions& language) {
-  const auto definitionOf = [](llvm::StringRef name) -> std::string {
-    return name == "__CUDA_ARCH__" ? "__CUDA_ARCH__ 900" : "";
+  const auto definitionOf = [](llvm::StringRef name) -> std::optional<std::string> {
+    if (name != "__CUDA_ARCH__") return std::nullopt;
+    return "__CUDA_ARCH__ 900";
   };
   const Inclusion skipsAll{.text = text, .skipped = {{0, UINT_MAX}}};
   const Inclusion skipsNone{.text = text};

@@ -132,7 +132,7 @@ llvm::Expected<std::string> Impact::settingsOf(Side side, const std::optional<st
   auto configuration = sides_[side].configurations(path);
   if (!configuration) return configuration.takeError();
   std::string settings =
-      meaningOf(*configuration) + source->second.problem +
+      meaningOf(*configuration) + source->second.problem.value_or("") +
       (isTestOrExample(relativePath(path, top_)) ? "test" : "") +
       (llvm::is_contained(llvm::split(relativePath(path, top_), '/'), "include") ? "public" : "");
   if (isPythonFile(path)) return settings;

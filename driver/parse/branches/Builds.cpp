@@ -12,8 +12,10 @@ namespace {
 using llvm::StringRef;
 using Kind = Directive::Kind;
 
+/// Trials grow exponentially with the macros that decide a branch. One that is left is a gap.
 constexpr size_t kMostTrialsPerBranch = 4'000;
 constexpr size_t kMostTrialsPerFile = 30'000;
+/// The plan compares the solutions of all branches with each other, and needs only some choice.
 constexpr size_t kMostSolutions = 24;
 constexpr int64_t kPastEveryVersion = 1'000'000'000;
 constexpr StringRef kArchitecture = "__CUDA_ARCH__";
@@ -74,12 +76,26 @@ Builds::Builds(const Directives& directives, const Environment& environment,
 
 Builds::Causes Builds::causesOf(std::vector<int> branches, const Environment* environment) {
   Causes causes;
-  const auto read = [&](Lexemes code) {
+  Names expanded;  // To `defined`, a macro's body does not matter.
+  const auto read = [&](Lexemes code, llvm::ArrayRef<StringRef> parameters = {}) {
     causes.onlyCompare &= llvm::none_of(code, computes);
-    for (const Lexeme& lexeme : code)
-      if (lexeme.is(tok::identifier) && lexeme.text != "defined") causes.names.insert(lexeme.text);
+    for (const auto [at, lexeme] : llvm::enumerate(code)) {
+      if (!lexeme.is(tok::identifier) || lexeme.text == "defined" ||
+          llvm::is_contained(parameters, lexeme.text))
+        continue;
+      causes.names.insert(lexeme.text);
+      if (!isOperandOfDefined(code, at)) expanded.insert(lexeme.text);
+    }
   };
-  for (size_t followed = 0; !branches.empty() || followed < causes.names.size();) {
+  const auto readBodies = [&](StringRef spelling) {
+    const Name& name = names_[spelling];
+    if (name.external) read(name.external->body, name.external->parameters);
+    for (const Directive* definition : name.definitions)
+      read(definition->macro.body, definition->macro.parameters);
+  };
+  size_t bodiesRead = 0;
+  for (size_t followed = 0;
+       !branches.empty() || bodiesRead < expanded.size() || followed < causes.names.size();) {
     if (!branches.empty()) {
       const int id = branches.back();
       branches.pop_back();
@@ -89,25 +105,27 @@ Builds::Causes Builds::causesOf(std::vector<int> branches, const Environment* en
       branches.insert(branches.end(), {branch.parent, branch.previous});
       continue;
     }
+    // A body is read once its name has been followed, which finds an external definition.
+    if (followed == causes.names.size()) {
+      readBodies(expanded[bodiesRead++]);
+      continue;
+    }
     const StringRef next = causes.names[followed++];
     if (environment) readExternal(next, *environment);
     const Name& name = names_[next];
     causes.onlyCompare &= !name.isCalled;
-    if (name.external) read(name.external->body);
-    for (const Directive* definition : name.definitions) {
-      read(definition->macro.body);
-      branches.push_back(definition->branch);
-    }
+    for (const Directive* definition : name.definitions) branches.push_back(definition->branch);
   }
   return causes;
 }
 
 void Builds::readExternal(StringRef name, const Environment& environment) {
-  const std::string& text = externalTexts_.emplace_back(environment.definitionOf(name));
+  std::optional<std::string> definition = environment.definitionOf(name);
+  if (!definition) return;
+  const std::string& text = externalTexts_.emplace_back(std::move(*definition));
   const std::vector<Lexeme> lexemes = splitIntoLexemes(text, environment.language);
-  if (!lexemes.empty())
-    names_[name].external =
-        &externals_.emplace_back(readMacro(lexemes.front(), Lexemes(lexemes).drop_front()));
+  names_[name].external =
+      &externals_.emplace_back(readMacro(lexemes.front(), Lexemes(lexemes).drop_front()));
 }
 
 /// Notes how the condition uses each macro, and what it may compare it with.

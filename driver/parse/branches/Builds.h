@@ -13,8 +13,8 @@ namespace widthlint {
 
 /// What the flags, the compiler and third-party headers say of macros.
 struct Environment {
-  /// The text of a `#define` after that word. Empty if they do not define the name.
-  llvm::function_ref<std::string(llvm::StringRef name)> definitionOf;
+  /// The text of a `#define` after that word. Nothing if they do not define the name.
+  llvm::function_ref<std::optional<std::string>(llvm::StringRef name)> definitionOf;
   std::set<std::string, std::less<>> decided;  ///< Named by `-D` or `-U`.
   const clang::LangOptions& language;
 };

@@ -128,11 +128,9 @@ class UnitPreparer {
     if (!configuration) return configuration.takeError();
     ParseOptions parse{.root = sources.front().projectTop, .flags = configuration->compilerFlags()};
     llvm::append_range(parse.flags, options_.compilerFlags);
-    if (options_.buildFolder) parse.buildDir = absolutePath(*options_.buildFolder, root_);
+    if (options_.buildFolder) parse.buildFolder = absolutePath(*options_.buildFolder, root_);
     // The cache holds the preambles that `check` made.
-    if (const std::string folder = defaultCacheFolder(); !folder.empty())
-      if (const std::optional<Cache> cache = llvm::expectedToOptional(Cache::open(folder)))
-        parse.cacheDir = cache->folder();
+    parse.preambleFolder = defaultPreambleFolder();
     auto analyzer = FileAnalyzer::create(parse);
     if (!analyzer) return analyzer.takeError();
     return (*analyzer)->inspect(
