@@ -189,7 +189,7 @@ Repair Patch::finish() && {
   if (fix_.unsafeBecause)
     fix_.sharedNames.clear();
   else
- fix_.unsafeBecause = std::move(sharedBecause_);
+    fix_.unsafeBecause = std::move(sharedBecause_);
   return {std::move(fix_)};
 }
 
