@@ -83,9 +83,14 @@ std::vector<Gap> FragmentBuilder::gapsOf(const Program& program) const {
           const Value& value = program[id];
           if (!value.isUnread) return;
           const OriginId origin = value.origin == kNoOrigin ? sink.origin : value.origin;
-          addGap(GapKind::Unresolved, origin,
-                 quote(value.name.empty() ? origins_.describe(origin).text : value.name) +
-                     " reaches index arithmetic, and its definition or type was not found");
+          const std::string what =
+              quote(value.name.empty() ? origins_.describe(origin).text : value.name) +
+              " reaches index arithmetic, and ";
+          if (isCutOffCall_(origin))
+            addGap(GapKind::Budget, origin,
+                   what + "was not followed: it is recursive, or past the budget");
+          else
+            addGap(GapKind::Unresolved, origin, what + "its definition or type was not found");
         });
   }
   return gaps;

@@ -15,23 +15,26 @@ struct UnitAnalysis {
   Fragment fragment;
 };
 
-/// What a front end supplies so that guards and fixes can be written in its language.
-struct RepairHooks {
+/// What a front end supplies so that guards, fixes and gaps can be written for its language.
+struct FrontEndHooks {
   Checkpoints checkpoints;
   /// Sees each program with its faults, once it is decided.
   std::function<void(const Program&, std::span<Candidate>)> observe;
+  /// Whether an unread value is the result of a visible function, which a budget kept out.
+  std::function<bool(OriginId)> isCutOffCall = [](OriginId) { return false; };
 };
 
 class FragmentBuilder {
  public:
   FragmentBuilder(const Settings& settings, const OriginTable& origins, Effort& effort,
-                  RepairHooks hooks)
+                  FrontEndHooks hooks)
       : isContext_(settings.isContext),
         keepsEntriesWhole_(settings.keepsEntriesWhole),
         origins_(origins),
         effort_(effort),
         checker_(settings, effort, std::move(hooks.checkpoints)),
         observe_(std::move(hooks.observe)),
+        isCutOffCall_(std::move(hooks.isCutOffCall)),
         siblings_(origins) {
     unit_.fragment.largestBuffer = settings.largestBuffer;
   }
@@ -55,7 +58,8 @@ class FragmentBuilder {
   const OriginTable& origins_;
   Effort& effort_;
   Checker checker_;
-  decltype(RepairHooks::observe) observe_;
+  decltype(FrontEndHooks::observe) observe_;
+  decltype(FrontEndHooks::isCutOffCall) isCutOffCall_;
   AsymmetricPaths siblings_;
   UnitAnalysis unit_;
 };

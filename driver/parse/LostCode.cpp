@@ -38,6 +38,12 @@ class PlaceCollector : public DynamicRecursiveASTVisitor {
     return add({expression->getBeginLoc(), expression->getExprLoc(), expression->getEndLoc()});
   }
 
+  bool VisitOffsetOfExpr(OffsetOfExpr* offset) override {
+    for (unsigned index = 0; index < offset->getNumComponents(); ++index)
+      add({offset->getComponent(index).getEndLoc()});
+    return true;
+  }
+
   llvm::DenseSet<SourceLocation> places;
 
  private:

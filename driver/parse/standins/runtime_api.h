@@ -14,6 +14,11 @@
     api##ErrorMemoryAllocation,                                                                   \
     api##ErrorInvalidConfiguration = 9                                                            \
   } api##Error_t;                                                                                 \
+  typedef enum api##StreamCaptureStatus {                                                         \
+    api##StreamCaptureStatusNone,                                                                 \
+    api##StreamCaptureStatusActive,                                                               \
+    api##StreamCaptureStatusInvalidated                                                           \
+  } api##StreamCaptureStatus;                                                                     \
   typedef enum api##MemcpyKind {                                                                  \
     api##MemcpyHostToHost,                                                                        \
     api##MemcpyHostToDevice,                                                                      \
