@@ -168,7 +168,7 @@ Repair Patch::finish() && {
     order.insert(
         {{!wrap.span.inMacroBody, wrap.span.end - wrap.span.begin, std::get<int>(key)}, wrap});
   for (const auto& [rank, wrap] : order) apply(wrap);
-  if (isRefused()) return {.whyNot = std::move(*refusal_)};
+  if (isRefused()) return {.whyNot = std::move(refusal_)};
 
   for (auto& [text, changes] : changes_) {
     const bool namesType = llvm::any_of(changes, [](const auto& change) {

@@ -90,7 +90,7 @@ void MovedCode::add(const std::string& path, CodeLines before, CodeLines now) {
   std::string real = path;
   realPaths_.resolve(real);
   names_.insert(llvm::sys::path::filename(path).str());
-  files_.try_emplace(real, std::move(before), std::move(now));
+  files_[real] = {std::move(before), std::move(now)};
 }
 
 const MovedCode::File* MovedCode::find(std::string path) {
