@@ -64,7 +64,7 @@ void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings)
 void addFindings(UnitReport& report, Outcome outcome, const Settings& settings) {
   for (Gap& gap : outcome.gaps) report.file.addGap(std::move(gap));
   std::ranges::for_each(report.findings, grade);
-  std::vector<Finding> graded = gradeFaults(std::move(outcome.faults));
+  std::vector<Finding> graded = gradeFaults(std::move(outcome.faults), unpackChain);
   report.findings.insert(report.findings.begin(), std::make_move_iterator(graded.begin()),
                          std::make_move_iterator(graded.end()));
   std::erase_if(report.findings, [&](const Finding& finding) {

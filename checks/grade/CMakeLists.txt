@@ -1,1 +1,1 @@
-widthlint_library(grade widthlint-link widthlint-rules)
+widthlint_library(grade widthlint-rules)

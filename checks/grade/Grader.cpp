@@ -2,7 +2,6 @@
 
 #include "checks/grade/Levels.h"
 #include "checks/grade/RootCauses.h"
-#include "checks/link/Fragment.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -59,13 +58,14 @@ std::vector<std::vector<size_t>> groupFaults(std::vector<Candidate> candidates) 
   return groupByRootCause(candidates);
 }
 
-std::vector<Finding> gradeFaults(std::vector<Candidate> candidates) {
+std::vector<Finding> gradeFaults(std::vector<Candidate> candidates,
+                                 llvm::function_ref<void(Candidate&)> unpack) {
   gradeEach(candidates);
   std::vector<Finding> findings;
   for (const std::vector<size_t>& group : groupByRootCause(candidates)) {
     Candidate& leader = candidates[group.front()];
     for (const size_t member : llvm::drop_begin(group)) absorb(leader, candidates[member]);
-    unpackChain(leader);
+    unpack(leader);
     Finding& finding = findings.emplace_back(std::move(leader.finding));
     leader.finding.site = finding.site;
     finding.fingerprint = fingerprintOf(finding);
