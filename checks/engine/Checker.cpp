@@ -5,6 +5,7 @@
 #include "checks/engine/ClearCases.h"
 #include "checks/explain/GuardHints.h"
 #include "checks/explain/Positions.h"
+#include "checks/grade/Levels.h"
 #include "checks/model/Traversal.h"
 #include "checks/rules/Questions.h"
 #include "checks/sizes/Doubts.h"
@@ -34,7 +35,7 @@ size_t mostWorkAfter(size_t workInFile) {
 }
 
 auto rankOf(const Candidate& fault) {
-  const bool isOrdinary = fault.finding.reasons.front().is(ReasonKind::OrdinarySizes);
+  const bool isOrdinary = hasReason(fault.finding, ReasonKind::OrdinarySizes);
   return std::tuple(isOrdinary && !fault.isDoubted, fault.finding.witness.has_value(), isOrdinary,
                     fault.evidence);
 }

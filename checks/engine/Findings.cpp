@@ -43,17 +43,14 @@ void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings)
   if (tasks.empty()) return;
   onDeepStack([&] {
     Effort effort;
-    // Only the tasks of one file come together, and those of one function share their answers.
-    std::map<Site, std::pair<Settings, std::optional<Checker>>> checkers;
+    Settings bounds = withBuiltInBounds(settings);
+    bounds.largestBuffer = tasks.front()->home->largestBuffer;
+    // The tasks of one function share their answers.
+    std::map<Site, Checker> checkers;
     for (Project::Task* task : tasks) {
-      auto& [bounds, checker] = checkers[task->origin];
-      if (!checker) {
-        bounds = withBuiltInBounds(settings);
-        bounds.largestBuffer = task->home->largestBuffer;
-        checker.emplace(bounds, effort);
-      }
+      Checker& checker = checkers.try_emplace(task->origin, bounds, effort).first->second;
       Body body = decodeBody(task->body);
-      task->outcome = checker->check(body.program, body);
+      task->outcome = checker.check(body.program, body);
       std::ranges::for_each(task->outcome->faults, packChain);
       if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
         task->rest = encode(*rest);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "checks/grade/Grader.h"
+#include "checks/grade/Levels.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint {
@@ -23,7 +24,7 @@ std::set<std::string> sizesOf(const Candidate& fault) {
 bool isIndexOf(const Candidate& access, const Candidate& allocation) {
   if (allocation.chain.kind != SinkKind::Allocation || access.chain.kind != SinkKind::Access ||
       access.finding.entry != allocation.finding.entry || access.chain.steps.empty() ||
-      !access.finding.reasons.front().is(ReasonKind::OrdinarySizes))
+      !hasReason(access.finding, ReasonKind::OrdinarySizes))
     return false;
   const std::set<std::string> sizes = sizesOf(allocation);
   return llvm::any_of(sizesOf(access),

@@ -248,8 +248,9 @@ class Linker {
     const std::set<std::string>& unsure = unsure_[context.origin];
     for (Candidate& fault : context.outcome->faults) {
       // A caller in whose context the search fails has ruled nothing out.
-      const bool stands = kind == Kind::Entry || (isUnseen && function.isKernel) ||
-                          unsure.contains(fault.subjectSite.value_or(keyOf(fault.finding.site)));
+      const bool stands =
+          kind == Kind::Entry || (isUnseen && function.isKernel) ||
+          unsure.contains(fault.subjectSite ? *fault.subjectSite : keyOf(fault.finding.site));
       if (!stands && kind == Kind::Covered && !isUnseen) continue;
       if (!stands) {
         fault.finding.reasons.push_back(

@@ -1,6 +1,7 @@
 #include "driver/parse/Installation.h"
 
 #include "checks/config/Confinement.h"
+#include "checks/config/Folder.h"
 #include "checks/config/UnsavedFiles.h"
 #include "driver/parse/Compiler.h"
 #include "driver/parse/PathNames.h"
@@ -35,12 +36,7 @@ std::optional<std::string> prefixOf(StringRef program, bool followLinks) {
 
 /// The entries of `folder` named like a Python 3 version, newest name first.
 Folders pythonFolders(StringRef folder) {
-  Folders found;
-  std::error_code error;
-  for (llvm::sys::fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error))
-    if (llvm::sys::path::filename(entry->path()).starts_with("python3"))
-      found.push_back(entry->path());
+  Folders found = entriesOf(folder.str(), "python3");
   std::ranges::sort(found, [](StringRef a, StringRef b) { return a.compare_numeric(b) > 0; });
   return found;
 }

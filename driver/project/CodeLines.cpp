@@ -145,9 +145,9 @@ void MovedCode::move(Edit& edit) {
   if (first < before.size()) edit.offset += now[first].offset - before[first].offset;
 }
 
-void MovedCode::move(std::string& text) { movePlaces(text, ""); }
+void MovedCode::move(std::string& text) { movePlaces(text, std::nullopt); }
 
-void MovedCode::movePlaces(std::string& text, StringRef home) {
+void MovedCode::movePlaces(std::string& text, std::optional<StringRef> home) {
   for (size_t at = 1; at < text.size(); ++at) {
     if (!llvm::isDigit(text[at]) || (text[at - 1] != ':' && text[at - 1] != ' ')) continue;
     StringRef head = StringRef(text).take_front(at);
@@ -161,9 +161,10 @@ void MovedCode::movePlaces(std::string& text, StringRef home) {
     if (!head.consume_back(":") ||
         llvm::none_of(names_, [&](const std::string& name) { return head.ends_with(name); }))
       continue;
-    const std::optional<StringRef> path = pathEnding(head);
-    hasFailed_ |= !path && (home.empty() || !head.ends_with(llvm::sys::path::filename(home)));
-    if (const File* file = find(path.value_or(home).str())) {
+    std::optional<StringRef> path = pathEnding(head);
+    if (!path && home && head.ends_with(llvm::sys::path::filename(*home))) path = home;
+    hasFailed_ |= !path;
+    if (const File* file = path ? find(path->str()) : nullptr) {
       moveLine(*file, line);
       text.replace(at, digits.size(), std::to_string(line));
     }

@@ -56,7 +56,7 @@ class MovedCode : public Relocation {
   const File* find(std::string path);
   void moveLine(const File& file, unsigned& line);
   /// A name without a folder can only be followed if it is that of `home`.
-  void movePlaces(std::string& text, llvm::StringRef home);
+  void movePlaces(std::string& text, std::optional<llvm::StringRef> home);
 
   std::map<std::string, File> files_;  ///< By their real paths.
   std::set<std::string> names_;
