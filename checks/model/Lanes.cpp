@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "checks/model/Substitution.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
@@ -43,14 +44,13 @@ class OtherLane {
 
  private:
   void repeat(ValueId id) {
-    Value twin = builder_[id];
-    bool differs = twin.op == Op::Input && differs_(id);
-    if (differs) twin.name += " of the source lane";
-    for (ValueId& operand : std::span(twin.operands).first(operandCount(twin.op))) {
-      differs |= twins_.contains(operand);
-      operand = twins_.lookup_or(operand, operand);
+    ValueId twin =
+        withOperands(builder_, id, [&](ValueId used) { return twins_.lookup_or(used, used); });
+    if (builder_[id].op == Op::Input && differs_(id)) {
+      twin = builder_.add(builder_[id]);
+      builder_.edit(twin).name += " of the source lane";
     }
-    if (differs) twins_[id] = builder_.add(std::move(twin));
+    if (twin != id) twins_[id] = twin;
   }
 
   Builder& builder_;

@@ -3,6 +3,7 @@
 // is marked, and an access that has one lane on two axes gets a lane for each.
 
 #include "checks/frontend/triton/Interpreter.h"
+#include "checks/model/Substitution.h"
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -147,10 +148,7 @@ ValueId Interpreter::withOwnLanes(ValueId value, const AxisMap& map) {
     return false;
   };
   Traversal(builder_.program().values).visit(value, enter, [&](ValueId id) {
-    Value twin = builder_[id];
-    for (ValueId& operand : std::span(twin.operands).first(operandCount(twin.op)))
-      operand = resultOf(operand);
-    ValueId result = twin.operands == builder_[id].operands ? id : builder_.add(std::move(twin));
+    ValueId result = withOperands(builder_, id, resultOf);
     if (map[0] != 0 && kernel_.laneCounts.contains(id)) result = laneOnAxis(id, map[0]);
     kernel_.separated[{id, map}] = result;
   });
