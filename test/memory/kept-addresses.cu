@@ -68,3 +68,53 @@ void kept_on_another_path(float* x, bool watches) {
   poll();
   safe<<<rows, 1>>>(x);
 }
+
+// A copy shares what is known of the size only until the next call.
+KERNEL(late_test) { x[int(blockIdx.x) * 4096] = 0; }  // finds: narrow-offset low "'poll' changes 'rows'"
+void copy_is_tested_later(float* x) {
+  int rows;
+  watch(&rows);
+  const int copy = rows;
+  poll();
+  if (copy <= 100) late_test<<<rows, 1>>>(x);
+}
+
+KERNEL(stale) { x[int(blockIdx.x) * 4096] = 0; }  // finds: narrow-offset low "'poll' changes 'rows'"
+void copy_is_launched(float* x) {
+  int rows;
+  watch(&rows);
+  const int copy = rows;
+  poll();
+  if (rows <= 100) stale<<<copy, 1>>>(x);
+}
+
+KERNEL(by_value) { x[int(blockIdx.x) * 4096] = 0; }  // finds: narrow-offset low "changes 'shape.rows'"
+static bool fits(Shape shape) { return shape.rows <= 100; }
+void whole_object_is_copied(float* x, Shape& shape) {
+  watch(shape);
+  if (!fits(shape)) return;
+  poll();
+  by_value<<<shape.rows, 1>>>(x);
+}
+
+extern Shape current;
+KERNEL(global) { x[int(blockIdx.x) * 4096] = 0; }  // finds: narrow-offset low "'poll' changes 'current.rows'"
+void global_is_copied(float* x) {
+  const Shape copy = current;
+  poll();
+  if (copy.rows <= 100) global<<<current.rows, 1>>>(x);
+}
+
+void copied_after_the_last_call(float* x) {
+  Shape shape;
+  watch(shape);
+  poll();
+  if (fits(shape)) safe<<<shape.rows, 1>>>(x);
+}
+void only_the_copy_is_used(float* x) {
+  Shape shape;
+  watch(shape);
+  const Shape copy = shape;
+  poll();
+  if (copy.rows <= 100) safe<<<copy.rows, 1>>>(x);
+}

@@ -102,6 +102,7 @@ struct Cell {
   bool isShared = false;  ///< Code that is not visible may read it.
   bool isConstant = false;
   bool isWritten = false;
+  bool isCopied = false;       ///< An object whose unread parts a copy may read in its place.
   bool isSmall = false;        ///< An array too small for any offset to wrap.
   bool isPerBlock = false;     ///< Every thread of a block writes the same storage.
   bool isEstimate = false;     ///< A floating-point variable that has held an estimate.

@@ -158,7 +158,6 @@ void Memory::copyInitialValue(Cell* to, Cell* from) {
   if (!isPlain || to->initial == from->initial || to->initial->content == Content::Unset ||
       from->initial->content == Content::Unset || builder_.program().isUnder(to->setUnder, here)) {
     to->initial = from->initial;
-
     return;
   }
   builder_.setGuard(to->setUnder);
@@ -177,6 +176,7 @@ void Memory::copyObject(Cell* to, Cell* from) {
   if (!to->choices.empty()) return forEachChoice(to, [&](Cell* each) { copyObject(each, from); });
   if (!from->choices.empty()) return forEachChoice(from, [&](Cell* each) { copyObject(to, each); });
   if (isPartOf(to, from) && !to->type.is(Kind::Array)) return overwrite(to);
+  noteChange(to);
   const bool isAliased = mayHaveAliases(from);
   if (isAliased)
     for (const Alias& alias : aliasesOf(from)) mirrorWrittenParts(from, alias.cell);
@@ -184,6 +184,7 @@ void Memory::copyObject(Cell* to, Cell* from) {
   bool isExact = true;
   if (from->type.is(Kind::Array) && to->type.is(Kind::Array)) isExact = copyElements(to, from);
   copyInitialValue(to, from);
+  from->isCopied = true;
   if (!isExact) forget(to);
   to->pack = from->pack;
   for (Callable callable : std::vector(from->callables)) {
@@ -202,6 +203,7 @@ void Memory::overwrite(Cell* cell, InputKind kind) { forgetParts(cell, kind, /*a
 void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
   if (!cell->choices.empty())
     return forEachChoice(cell, [&](Cell* each) { forgetParts(each, kind, alsoRead); });
+  noteChange(cell);
   const InitialValue& initial = *cell->initial;
   if (cell->type.is(Kind::Array) && !alsoRead && !isResource(kind) && !isKnown(cell) &&
       llvm::none_of(cell->elements, isKnown))
@@ -209,6 +211,7 @@ void Memory::forgetParts(Cell* cell, InputKind kind, bool alsoRead) {
   const bool wasFree = initial.content == Content::Given && initial.kind == InputKind::Parameter;
   if (kind == InputKind::Unknown && (!isScalar(cell) || wasFree)) kind = InputKind::Parameter;
   if (cell->key == kLengthField) kind = InputKind::Dimension;
+  if (cell->type.is(Kind::Pointer)) noteDeparture(*cell);
   const bool wasUnset =
       initial.content == Content::Unset && !cell->isWritten && !cell->isAtVariableIndex;
   if (isScalar(cell) || alsoRead || initial.content != Content::Given ||

@@ -7,6 +7,7 @@
 #include "checks/frontend/clang/Memory.h"
 #include "checks/frontend/clang/Replica.h"
 #include "checks/model/Traversal.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
 
@@ -58,6 +59,18 @@ bool isLargerThan(const Program& program, ValueId root, size_t most) {
 ValueId endedLoop(const Store& store, const std::vector<ValueId>& open) {
   const auto first = std::ranges::mismatch(store.loops, open).in1;
   return first == store.loops.end() ? kNoValue : *first;
+}
+
+/// The value of an index whose loop has turned out to leave it alone.
+std::optional<Int> settledIndex(const Program& program, ValueId index) {
+  const Value& value = program[program.sourceOf(index)];
+  if (value.op == Op::Constant) return value.low;
+  // `p[2]` adds a constant to the pointer's offset.
+  const std::optional<Int> step =
+      value.op == Op::Add ? program.constantOf(program.sourceOf(value.operands[1])) : std::nullopt;
+  const std::optional<Int> start =
+      step ? program.constantOf(program.sourceOf(value.operands[0])) : std::nullopt;
+  return start ? std::optional(*start + *step) : std::nullopt;
 }
 
 }  // namespace
@@ -151,7 +164,14 @@ ValueId Memory::indicesMatch(const Alias& alias) {
   return match;
 }
 
+void Memory::noteChange(const Cell* cell) {
+  for (; cell; cell = cell->parent())
+    if (cell->type.is(Kind::Array)) unsettled_.insert(cell->initial);
+}
+
 void Memory::noteStore(Cell* cell, ValueId value) {
+  // Outside loops, a later read finds the store among its aliases.
+  if (variables_.loopDepth() > 0) noteChange(cell);
   for (Cell* whole = cell; whole; whole = whole->parent()) {
     whole->holdsStores = true;
     whole->holdsVariableStores |= cell->isAtVariableIndex;
@@ -194,7 +214,47 @@ void Memory::reopenReads(Cell* cell, ValueId value) {
   });
 }
 
+void Memory::unite(const InitialValue& later, const InitialValue& first) {
+  if (&later == &first) return;
+  const auto isInput = [&](ValueId id) { return id != kNoValue && builder_[id].op == Op::Input; };
+  if (isInput(later.number) && isInput(first.number) &&
+      builder_.typeOf(later.number) == builder_.typeOf(first.number))
+    builder_.define(later.number, first.number);
+  for (const auto& [key, part] : later.parts)
+    if (const auto same = first.parts.find(key); same != first.parts.end())
+      unite(*part, *same->second);
+  const auto isUntouched = [&](const Cell* array) {
+    return array && !array->holdsStores && !unsettled_.contains(array->initial);
+  };
+  if (isUntouched(later.pointee) && isUntouched(first.pointee))
+    unite(*later.pointee->initial, *first.pointee->initial);
+}
+
+/// While a loop is read, the offset of a pointer is a placeholder, so `p->rows` is a new input. If
+/// the loop has left pointer and object alone, that is the `p->rows` which was tested before it.
+void Memory::uniteElements(const InitialValue& array) {
+  std::map<ValueId, const InitialValue*> byIndex;
+  for (const auto& [key, element] : array.parts)
+    if (ValueId index = 0; key.starts_with('#') && llvm::to_integer(key.substr(1), index))
+      byIndex[index] = element;
+  std::map<Int, std::vector<const InitialValue*>> earlier;
+  for (const auto [index, element] : byIndex) {
+    const std::optional<Int> position = settledIndex(builder_.program(), index);
+    if (!position) continue;
+    if (const auto fixed = array.parts.find(toString(*position)); fixed != array.parts.end())
+      unite(*element, *fixed->second);
+    // The loops around this one are among the latest.
+    for (const InitialValue* other :
+         llvm::ArrayRef(earlier[*position]).take_back(kMostReadElements))
+      unite(*element, *other);
+    earlier[*position].push_back(element);
+  }
+}
+
 void Memory::finish() {
+  for (const InitialValue& array : initialValues_)
+    if (array.content == Content::Given && array.parts.size() > 1 && !unsettled_.contains(&array))
+      uniteElements(array);
   for (const auto& [root, reads] : openReads_) {
     for (const OpenRead& read : reads) {
       Value& value = builder_.edit(read.value);

@@ -173,14 +173,11 @@ SymbolicValue Lowering::evaluateFormula(const Formula& formula, const Call* call
         return unknown(type, call ? call->expression : nullptr, InputKind::Parameter);
       };
       const auto access = [&](SymbolicValue base, SymbolicValue index) {
-        const size_t before = builder_.program().sinks.size();
-        const SymbolicValue row = subscript(base, index, origin);
+        if (!call || !call->object) return subscript(base, index, origin);
         // A row is another view, and the offset counts the elements that the view's type names.
-        if (call && call->object)
-          for (Sink& sink : llvm::drop_begin(builder_.edit().sinks, before))
-            sink.elementSize =
-                static_cast<unsigned>(types_.argumentOf(call->object->type, 0).bytes);
-        return row;
+        const SourceType unit = types_.argumentOf(call->object->type, 0);
+        return SymbolicValue::place(elementAt(
+            advance(base, memory_.integerOf(index), /*backwards=*/false, origin, &unit), origin));
       };
       const BuiltIns builtIns{builder_, memory_, tensors_, objectAt, fresh, access, origin};
       if (const std::optional<SymbolicValue> value = builtIns.call(formula.name, operands))

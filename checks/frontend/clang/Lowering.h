@@ -180,7 +180,9 @@ class Lowering {
   SymbolicValue evaluateShiftRight(const clang::Expr* left, const clang::Expr* right,
                                    const clang::Expr* whole);
   void addAddressSink(ValueId address, OriginId origin);
-  SymbolicValue advance(SymbolicValue pointer, ValueId amount, bool backwards, OriginId origin);
+  /// `unit` is what `amount` counts, if not the pointer's own elements.
+  SymbolicValue advance(SymbolicValue pointer, ValueId amount, bool backwards, OriginId origin,
+                        const SourceType* unit = nullptr);
   void noteDirection(const clang::Expr* element, Direction direction);
   Cell* dereference(SymbolicValue pointer, OriginId origin);
   SymbolicValue subscript(SymbolicValue base, SymbolicValue index, OriginId origin);
@@ -273,8 +275,8 @@ class Lowering {
   /// the result that it may give in its place.
   std::optional<SymbolicValue> otherResult(const Call& call, const clang::FunctionDecl* callee,
                                            Cell* earlier);
-  /// A callee out of sight may change the globals that were tested, though only read here.
-  void doubtTestedGlobals(llvm::StringRef callee);
+  /// A callee out of sight may change the globals that were only read here.
+  void doubtGlobals(llvm::StringRef callee);
   /// Code out of sight may keep the address of `cell`. A library keeps it only in an `owner`.
   void noteKeptAddress(Cell* cell, const std::string& keeper, const Cell* owner = nullptr);
   void noteKeptArguments(const Call& call, const clang::FunctionDecl* callee, bool isLibrary);
@@ -282,8 +284,10 @@ class Lowering {
   void doubtKeptAddresses(const Call& call, bool isLibrary);
   /// Applies these doubts ahead of a loop, for the calls in it.
   void anticipateCalls(const clang::Stmt* loop);
-  /// Whether any path so far has tested `value`.
-  bool wasTested(ValueId value);
+  /// Adds the integers in `cell` that the code has read, written or copied.
+  void addIntegersIn(Cell* cell, bool isCopied, std::vector<Cell*>& integers);
+  /// Whether any path so far has tested `value`, or computed or copied something from it.
+  bool wasUsed(ValueId value);
   /// Makes the integer in `cell` unknown if `happens`.
   void doubt(Cell* cell, ValueId happens);
   /// Notes that another parameter may lead to the same object as this one.
@@ -480,8 +484,9 @@ class Lowering {
   std::vector<Aliasable> aliasables_;
   llvm::MapVector<Cell*, KeptAddress> keptAddresses_;
   llvm::DenseSet<ValueId> doubted_;  ///< What `doubt` has left in its cells.
-  Traversal tested_{builder_.program().values};
+  llvm::BitVector used_;             ///< The operands and conditions that `wasUsed` has seen.
   GuardId testedUpTo_ = kAlways;
+  ValueId usedUpTo_ = 0;
   std::vector<Closure> closures_;
   llvm::DenseMap<const Cell*, ComputedItems> computedItems_;
   llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;

@@ -84,11 +84,12 @@ class Memory {
     const Cell* cell = nullptr;
     ValueId loop = kNoValue;
   };
-  /// A read in a loop, of a pointer from before the loop that leads to followed variables.
+  /// A read in a loop, of a pointer from before the loop that leads to known integers.
   struct PointerRead {
     const Cell* cell = nullptr;
     ValueId loop = kNoValue;
-    std::vector<Choice> targets;
+    std::vector<const Cell*> targets;
+    std::vector<const Cell*> integers;  ///< Those in the targets that had been written.
   };
   struct Candidate {
     ValueId condition = kNoValue;
@@ -119,6 +120,8 @@ class Memory {
   /// Records a gap if the next iteration reads the pointer, and that read did not allow for
   /// `target`.
   void checkRedirection(const Cell* pointer, const Cell* target, OriginId origin);
+  /// The pointer is about to be set anew, so its offset in a loop no longer names one element.
+  void noteDeparture(const Cell& pointer);
   /// Visits each choice on the path where it is the one.
   void forEachChoice(const Cell* cell, llvm::function_ref<void(Cell*)> visit);
 
@@ -133,6 +136,10 @@ class Memory {
   ValueId readThroughAliases(Cell* cell);
   Candidate candidateFrom(const Alias& alias, const Store& store, const Cell& reader);
   ValueId anyEntry(const Cell& cell);
+  /// For a cell that is about to change.
+  void noteChange(const Cell* cell);
+  void uniteElements(const InitialValue& array);
+  void unite(const InitialValue& later, const InitialValue& first);
 
   // Copies.cpp
   void copyObject(Cell* to, Cell* from);
@@ -158,6 +165,8 @@ class Memory {
   /// By the outermost cell that they are part of.
   llvm::DenseMap<const Cell*, std::vector<OpenRead>> openReads_;
   std::vector<PointerRead> pointerReads_;
+  /// The initial values of the arrays whose elements may differ between two reads at one position.
+  llvm::DenseSet<const InitialValue*> unsettled_;
   /// By the store's time and the indices read, so that two reads of one element agree.
   std::map<std::vector<ValueId>, Candidate> candidates_;
   /// The inputs that stand for a store's condition or value, by its time and the cell read.

@@ -251,17 +251,17 @@ SymbolicValue Lowering::combineRatios(BinaryOperatorKind kind, SymbolicValue lef
 }
 
 SymbolicValue Lowering::advance(SymbolicValue pointer, ValueId amount, bool backwards,
-                                OriginId origin) {
+                                OriginId origin, const SourceType* unit) {
   const Cell* array = pointer.cell;
   if (!array->isSmall)
-    builder_.addSink({.kind = SinkKind::Access,
-                      .value = amount,
-                      .origin = origin,
-                      .elementSize = static_cast<unsigned>(array->type.element->bytes),
-                      .target = pointer.holder && !pointer.holder->name.empty()
-                                    ? pointer.holder->name
-                                    : array->name,
-                      .context = pointer.value});
+    builder_.addSink(
+        {.kind = SinkKind::Access,
+         .value = amount,
+         .origin = origin,
+         .elementSize = static_cast<unsigned>((unit ? unit : array->type.element)->bytes),
+         .target =
+             pointer.holder && !pointer.holder->name.empty() ? pointer.holder->name : array->name,
+         .context = pointer.value});
   pointer.value =
       builder_.constantOf(pointer.value) == 0 && !backwards
           ? builder_.convert(amount, kInt64)

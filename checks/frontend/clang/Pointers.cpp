@@ -32,6 +32,26 @@ bool holdsInteger(const Cell* cell) {
          llvm::any_of(llvm::make_second_range(cell->fields), holdsInteger);
 }
 
+/// One variable whose address was taken. An object from `new` has no name.
+bool isNamedVariable(const Cell* array) {
+  return array->isSmall && !array->name.empty() && array->elements.size() == 1 &&
+         holdsInteger(array->elements.front());
+}
+
+void addWrittenIntegers(const Cell* cell, std::vector<const Cell*>& integers) {
+  if (cell->isAtVariableIndex || !cell->holdsStores) return;
+  if (cell->type.is(Kind::Integer) && cell->variable) integers.push_back(cell);
+  for (const Cell* part : llvm::make_second_range(cell->fields))
+    if (part->whole == cell) addWrittenIntegers(part, integers);
+  for (const Cell* part : cell->elements) addWrittenIntegers(part, integers);
+}
+
+/// The arrays that `array` stands for.
+void addArrays(const Cell* array, llvm::SmallVectorImpl<const Cell*>& arrays) {
+  if (array->choices.empty()) arrays.push_back(array);
+  for (const Choice& choice : array->choices) addArrays(choice.cell, arrays);
+}
+
 /// `std::array` and its kin wrap one array.
 const clang::FieldDecl* onlyFieldOf(const clang::CXXRecordDecl* record) {
   if (!record || !record->hasDefinition() || !llvm::hasSingleElement(record->fields()))
@@ -144,15 +164,18 @@ Cell* Memory::pointeeOf(InitialValue& initial, const Cell& pointer) {
 }
 
 void Memory::noteReadInLoop(const Cell* pointer, const std::vector<Choice>& targets) {
-  // Lowering::anticipatePointers() allows for the changes of a plain variable.
-  if (!pointer->parent()) return;
-  // Only variables count. Objects from `new`, which have no name, are mostly handles.
-  const auto isFollowed = [](const Choice& target) {
-    const Cell* array = target.cell;
-    return array->isSmall && !array->name.empty() && !array->isPerBlock && !array->isConstant &&
-           array->elements.size() == 1 && holdsInteger(array->elements.front());
-  };
-  if (llvm::none_of(targets, isFollowed) || !builder_.reachable()) return;
+  llvm::SmallVector<const Cell*> arrays;
+  for (const Choice& target : targets) addArrays(target.cell, arrays);
+  std::vector<const Cell*> integers;
+  bool hasVariable = false;
+  for (const Cell* array : arrays) {
+    // Lowering::anticipatePointers() has let it lead to an array of which nothing is known.
+    if (!pointer->parent() && !array->isSmall && array->name.empty()) return;
+    if (array->isPerBlock || array->isConstant) continue;
+    hasVariable |= pointer->parent() && isNamedVariable(array);
+    addWrittenIntegers(array, integers);
+  }
+  if ((!hasVariable && integers.empty()) || !builder_.reachable()) return;
   const std::vector<ValueId> open = variables_.openLoops();
   // A store on this path hides what the earlier iterations of its loops have left.
   size_t depth = pointer->loopDepth;
@@ -163,19 +186,39 @@ void Memory::noteReadInLoop(const Cell* pointer, const std::vector<Choice>& targ
                 [&](const PointerRead& read) { return !llvm::is_contained(open, read.loop); });
   if (depth < open.size() &&
       !llvm::is_contained(llvm::map_range(pointerReads_, std::mem_fn(&PointerRead::cell)), pointer))
-    pointerReads_.push_back({pointer, open[depth], targets});
+    pointerReads_.push_back(
+        {pointer, open[depth], {arrays.begin(), arrays.end()}, std::move(integers)});
 }
 
 void Memory::checkRedirection(const Cell* pointer, const Cell* target, OriginId origin) {
   for (const PointerRead& read : pointerReads_) {
     const bool mayBeSame = read.cell == pointer || (pointer->isAtVariableIndex && !pointer->whole &&
                                                     pointer->array == read.cell->array);
-    if (mayBeSame && llvm::is_contained(variables_.openLoops(), read.loop) &&
-        std::ranges::find(read.targets, target, &Choice::cell) == read.targets.end())
+    if (!mayBeSame || !llvm::is_contained(variables_.openLoops(), read.loop)) continue;
+    llvm::SmallVector<const Cell*> arrays;
+    if (target) addArrays(target, arrays);
+    const bool wasForeseen = target && llvm::all_of(arrays, [&](const Cell* array) {
+                               return llvm::is_contained(read.targets, array);
+                             });
+    // A handle's fields are set once, and no loop reads them.
+    const bool reliesOnTarget =
+        (pointer->parent() && llvm::any_of(read.targets, isNamedVariable)) ||
+        llvm::any_of(read.integers,
+                     [&](const Cell* integer) { return variables_.isCarried(*integer->variable); });
+    if (!wasForeseen && reliesOnTarget)
       builder_.addGap(GapKind::Unsupported, origin,
                       "a loop redirects '" + read.cell->name +
                           "', which is followed only in the first iteration");
   }
+}
+
+void Memory::noteDeparture(const Cell& pointer) {
+  if (variables_.loopDepth() <= pointer.loopDepth && !pointer.isAtVariableIndex) return;
+  llvm::SmallVector<const Cell*> arrays;
+  if (pointer.initial->pointee) addArrays(pointer.initial->pointee, arrays);
+  for (const Cell* target : llvm::make_second_range(pointer.targets))
+    if (target) addArrays(target, arrays);
+  for (const Cell* array : arrays) unsettled_.insert(array->initial);
 }
 
 SymbolicValue Memory::loadPointer(Cell* cell) {
@@ -226,6 +269,7 @@ void Memory::storePointer(Cell* cell, SymbolicValue value, OriginId origin) {
                      value.nonNull == kNoValue ? builder_.truth(true) : value.nonNull);
   if (!isNull) {
     value = viewAs(value, *cell->type.element);
+    if (value.holder != cell) noteDeparture(*cell);
     checkRedirection(cell, value.cell, origin);
     // `p += n` leaves it where it was.
     if (value.holder != cell || cell->targets.size() > 1)

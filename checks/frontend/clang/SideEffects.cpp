@@ -38,23 +38,6 @@ unsigned latestStoreIn(const Cell* cell) {
   return latest;
 }
 
-Traversal testedOnPath(const Builder& builder) {
-  const Program& program = builder.program();
-  Traversal tested(program.values);
-  for (GuardId id = builder.guard(); id != kAlways; id = program.guards[id].parent)
-    tested.visit(program.guards[id].condition, [](ValueId) {});
-  return tested;
-}
-
-/// Those that the code has read or written.
-void addIntegersIn(Cell* cell, std::vector<Cell*>& integers) {
-  if (cell->isAtVariableIndex || cell->isConstant) return;
-  if (cell->type.is(Kind::Integer) && cell->variable) integers.push_back(cell);
-  for (Cell* part : llvm::make_second_range(cell->fields))
-    if (part->whole == cell) addIntegersIn(part, integers);
-  for (Cell* part : cell->elements) addIntegersIn(part, integers);
-}
-
 /// A function of the project whose body is not visible, and that the code leads to; or null.
 const FunctionDecl* unseenCalleeIn(const Stmt* statement, const AstOrigins& origins,
                                    llvm::SmallPtrSetImpl<const FunctionDecl*>& seen) {
@@ -88,11 +71,31 @@ std::optional<SymbolicValue> Lowering::otherResult(const Call& call, const Funct
   return unknown(call.result, call.expression, earlier->initial->kind);
 }
 
-bool Lowering::wasTested(ValueId value) {
+void Lowering::addIntegersIn(Cell* cell, bool isCopied, std::vector<Cell*>& integers) {
+  if (cell->isAtVariableIndex || cell->isConstant) return;
+  isCopied |= std::exchange(cell->isCopied, false);
+  const CXXRecordDecl* record = cell->type.record;
+  if (isCopied && record && record->hasDefinition() && isOwnData(cell->type))
+    for (const FieldDecl* field : record->fields())
+      if (field->getIdentifier() && !field->getType().isConstQualified())
+        member(cell, field->getName(), {field, cell->type.bindings});
+  // The copy reads it as if it were a variable of its own.
+  if (isCopied && cell->type.is(Kind::Integer) && !cell->variable)
+    builder_.copy(memory_.integerOf(SymbolicValue::place(cell)), cell->name, cell->origin);
+  if (cell->type.is(Kind::Integer) && cell->variable) integers.push_back(cell);
+  for (Cell* part : llvm::make_second_range(cell->fields))
+    if (part->whole == cell) addIntegersIn(part, isCopied, integers);
+  for (Cell* part : cell->elements) addIntegersIn(part, isCopied, integers);
+}
+
+bool Lowering::wasUsed(ValueId value) {
+  const std::vector<Value>& values = builder_.program().values;
   const std::vector<Guard>& guards = builder_.program().guards;
-  while (testedUpTo_ + 1 < guards.size())
-    tested_.visit(guards[++testedUpTo_].condition, [](ValueId) {});
-  return tested_.saw(value);
+  used_.resize(values.size());
+  while (testedUpTo_ + 1 < guards.size()) used_.set(guards[++testedUpTo_].condition);
+  for (; usedUpTo_ < values.size(); ++usedUpTo_)
+    for (const ValueId operand : operandsOf(values[usedUpTo_])) used_.set(operand);
+  return used_[value];
 }
 
 void Lowering::doubt(Cell* cell, ValueId happens) {
@@ -101,22 +104,19 @@ void Lowering::doubt(Cell* cell, ValueId happens) {
       builder_.input(InputKind::Parameter, cell->name, cell->type.integer, cell->origin));
 }
 
-void Lowering::doubtTestedGlobals(llvm::StringRef callee) {
-  std::vector<Cell*> read;
+void Lowering::doubtGlobals(llvm::StringRef callee) {
+  if (!builder_.reachable()) return;
+  std::vector<Cell*> visible;
   for (const auto& [variable, cell] : globals_)
-    if (cell->variable && !cell->holdsStores && cell->type.is(Kind::Integer) &&
-        cast<VarDecl>(variable)->isExternallyVisible())
-      read.push_back(cell);
-  if (read.empty() || !builder_.reachable()) return;
+    if (!cell->isConstant && cast<VarDecl>(variable)->isExternallyVisible())
+      visible.push_back(cell);
   // The map's order follows addresses, and results must repeat.
-  std::ranges::sort(read, {}, &Cell::birth);
-  // The walk of one path is repeated for each call, so it is the last resort.
-  std::erase_if(read,
-                [&](const Cell* cell) { return !wasTested(variables_.read(*cell->variable)); });
-  if (read.empty()) return;
-  const Traversal tested = testedOnPath(builder_);
-  for (Cell* cell : read)
-    if (tested.saw(variables_.read(*cell->variable)))
+  std::ranges::sort(visible, {}, &Cell::birth);
+  std::vector<Cell*> integers;
+  for (Cell* cell : visible) addIntegersIn(cell, /*isCopied=*/false, integers);
+  // In a loop it is too late; see anticipateCalls().
+  for (Cell* cell : integers)
+    if (cell->loopDepth >= variables_.loopDepth() && wasUsed(variables_.read(*cell->variable)))
       doubt(cell, builder_.exception("'" + callee.str() + "' changes '" + cell->name + "'"));
 }
 
@@ -146,12 +146,12 @@ void Lowering::doubtKeptAddresses(const Call& call, bool isLibrary) {
   for (const auto& [kept, address] : keptAddresses_) {
     if (address.owner ? address.owner != call.object : isLibrary) continue;
     std::vector<Cell*> integers;
-    addIntegersIn(kept, integers);
-    // A new doubt adds nothing to a value that is still unknown.
+    addIntegersIn(kept, /*isCopied=*/false, integers);
+    // A new doubt adds nothing to a value that is unknown, and that nothing is made from.
     std::erase_if(integers, [&](const Cell* cell) {
       if (cell->loopDepth < variables_.loopDepth()) return true;
       const ValueId held = variables_.read(*cell->variable);
-      return (builder_[held].op == Op::Input || doubted_.contains(held)) && !wasTested(held);
+      return (builder_[held].op == Op::Input || doubted_.contains(held)) && !wasUsed(held);
     });
     if (integers.empty()) continue;
     ValueId wasKept = builder_.truth(false);
@@ -170,13 +170,16 @@ void Lowering::doubtKeptAddresses(const Call& call, bool isLibrary) {
 
 /// Inside the loop it is too late: a variable that changes there is unknown without any exception.
 void Lowering::anticipateCalls(const Stmt* loop) {
-  const auto isRead = [](const auto& global) { return global.second->variable.has_value(); };
+  const auto isRead = [](const auto& global) {
+    const Cell* cell = global.second;
+    return !cell->isConstant && (cell->variable || !cell->fields.empty() || cell->isCopied);
+  };
   if (builder_.inKernel() || (keptAddresses_.empty() && llvm::none_of(globals_, isRead))) return;
   llvm::SmallPtrSet<const FunctionDecl*, 16> seen;
   if (const FunctionDecl* callee = unseenCalleeIn(loop, unit_.origins, seen)) {
     const Call call{.name = qualifiedNameOf(callee)};
     doubtKeptAddresses(call, /*isLibrary=*/false);
-    doubtTestedGlobals(call.lastName());
+    doubtGlobals(call.lastName());
   }
 }
 

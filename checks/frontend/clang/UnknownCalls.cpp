@@ -195,7 +195,7 @@ void Lowering::forgetEffects(const Call& call, const FunctionDecl* declaration) 
   // The map's order follows addresses, and results must repeat.
   std::ranges::sort(changed, {}, &Cell::birth);
   for (Cell* cell : changed) memory_.forget(cell);
-  doubtTestedGlobals(call.lastName());
+  doubtGlobals(call.lastName());
 }
 
 SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declaration) {
