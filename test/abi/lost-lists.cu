@@ -1,5 +1,6 @@
 // RUN: exits 0 widthlint check --format json %s | grep -A3 '"kind": "unsupported"' | FileCheck %s --implicit-check-not=reason
-// A launch whose list of arguments cannot be followed is a gap.
+// A launch whose kernel or list of arguments cannot be followed is a gap.
+#include <cuda.h>
 #include <cuda_runtime.h>
 #include <stdint.h>
 
@@ -48,4 +49,40 @@ void redirected_by_a_callee(float* x, int cols, int steps) {
     cudaLaunchKernel((const void*)advanced, dim3(1 << 20), dim3(1), args, 0, 0);
     point_at(args, &cols);
   }
+}
+
+// CHECK: "line": [[@LINE+5]],
+// CHECK-NEXT: "reason": "the kernel of a packed launch could not be followed
+const void* pick();
+void to_an_unknown_kernel(float* out, int count) {
+  void* args[] = {&out, &count};
+  LAUNCH(pick(), args);
+}
+
+// CHECK: "line": [[@LINE+4]],
+// CHECK-NEXT: "reason": "the kernel of
+void to_a_handle(CUfunction kernel, float* out, int count) {
+  void* args[] = {&out, &count};
+  cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, args, nullptr);
+}
+
+// CHECK: "line": [[@LINE+2]],
+// CHECK-NEXT: "reason": "the kernel of
+void for_another_file(const void* kernel, void** args) { LAUNCH(kernel, args); }
+
+void nothing_can_differ(float* out, const float* in, bool inPlace) {
+  void* args[] = {&out, &in};
+  if (inPlace) args[1] = &out;
+  LAUNCH(pick(), args);
+  LAUNCH(pick(), nullptr);
+}
+
+struct Params {
+  float* out;
+  int count;
+};
+__global__ void takes_params(Params params) {}
+void both_sides_share_a_struct(Params params) {
+  void* args[] = {&params};
+  LAUNCH(pick(), args);
 }

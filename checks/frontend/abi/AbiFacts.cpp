@@ -3,6 +3,7 @@
 #include "checks/frontend/abi/PointerFlow.h"
 #include "checks/frontend/abi/TypeLayout.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -22,10 +23,19 @@ struct LaunchFunction {
 };
 
 constexpr LaunchFunction kLaunchFunctions[] = {
-    {"cudaLaunchKernel", 0, 3},           {"cudaLaunchCooperativeKernel", 0, 3},
-    {"cudaLaunchKernelExC", 1, 2},        {"hipLaunchKernel", 0, 3},
-    {"hipLaunchCooperativeKernel", 0, 3}, {"hipLaunchKernelExC", 1, 2},
+    {"cudaLaunchKernel", 0, 3},
+    {"cudaLaunchCooperativeKernel", 0, 3},
+    {"cudaLaunchKernelExC", 1, 2},
+    {"hipLaunchKernel", 0, 3},
+    {"hipLaunchCooperativeKernel", 0, 3},
+    {"hipLaunchKernelExC", 1, 2},
     {"hipExtLaunchKernel", 0, 3},
+    // These take a handle, which hides the kernel's parameters.
+    {"cuLaunchKernel", 0, 9},
+    {"cuLaunchCooperativeKernel", 0, 9},
+    {"cuLaunchKernelEx", 1, 2},
+    {"hipModuleLaunchKernel", 0, 9},
+    {"hipModuleLaunchCooperativeKernel", 0, 9},
 };
 
 /// A kernel or a list of arguments, and what makes it the one.
@@ -40,6 +50,9 @@ struct Route {
   std::optional<unsigned> listParameter;
   std::vector<Option> kernels;
   std::vector<Option> lists;
+  bool hasUnknownKernel = false;  ///< Besides those in `kernels`.
+  bool hasNoList = false;         ///< It is null.
+  Site site;                      ///< Of the latest call on the way to the launch.
 };
 
 /// Also where errors or templates have left the call unresolved.
@@ -50,15 +63,55 @@ std::optional<std::string> calleeName(const clang::CallExpr& call) {
   return callee ? std::optional(callee->getNameAsString()) : std::nullopt;
 }
 
-/// Those of `kLaunchFunctions`, and their kin that take a handle of a kernel.
+/// Those of `kLaunchFunctions`, and their kin.
 bool isRuntimeLaunch(llvm::StringRef name) {
   return (name.starts_with("cu") || name.starts_with("hip")) && name.contains("Launch");
+}
+
+/// Not `isInlined`: the command's parser marks every definition so.
+bool isInline(const FunctionDecl& function) {
+  return function.isInlineSpecified() || function.isConstexpr() ||
+         (function.hasBody() && function.getLexicalDeclContext()->isRecord());
+}
+
+bool isNull(const Expr* pointer) {
+  return llvm::isa<clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr, clang::IntegerLiteral>(
+      pointer->IgnoreParenCasts());
 }
 
 const Expr* operandOfAddress(const Expr* expression) {
   const auto* address = dyn_cast<clang::UnaryOperator>(expression);
   return address && address->getOpcode() == clang::UO_AddrOf ? address->getSubExpr()->IgnoreParens()
                                                              : nullptr;
+}
+
+/// Whether a kernel that is not known could read a slot with other widths. A pointer has only one,
+/// and a struct that one of the file's `kernels` takes is the type of both sides.
+bool mayDiffer(const Layout& slot, const std::vector<Signature>& kernels) {
+  if (llvm::all_of(slot.leaves, [](const Leaf& leaf) { return leaf.kind == LeafKind::Pointer; }))
+    return false;
+  const auto isSameStruct = [&](const Layout& parameter) {
+    return std::ranges::equal(slot.leaves, parameter.leaves, {}, &Leaf::site, &Leaf::site) &&
+           slot.size == parameter.size;
+  };
+  return slot.leaves.size() == 1 || llvm::none_of(kernels, [&](const Signature& kernel) {
+           return llvm::any_of(kernel.slots, isSameStruct);
+         });
+}
+
+/// A slot that differs between paths is known only in the list of its path.
+bool mayDiffer(const std::vector<Option>& lists, const std::vector<Signature>& kernels) {
+  if (lists.empty()) return true;
+  for (size_t position = 0; position < lists.front().signature.slots.size(); ++position) {
+    bool isKnown = false;
+    for (const Option& list : lists) {
+      const Layout& slot = list.signature.slots[position];
+      isKnown |= !slot.unknownBecause;
+      if (mayDiffer(slot, kernels)) return true;
+    }
+    if (!isKnown) return true;
+  }
+  return false;
 }
 
 class FactFinder {
@@ -73,6 +126,12 @@ class FactFinder {
       addIfLinked(*functions_[index]);
       walk(*functions_[index]);
     }
+    // Another file gives such a helper its kernel or its list.
+    for (const FunctionDecl* function : functions_)
+      if (function->isExternallyVisible() && !isInline(*function) && !function->isTemplated() &&
+          !function->isTemplateInstantiation() && !calledHelpers_.contains(function))
+        for (const Route& route : routes_.lookup(function)) noteUnknownSides(route);
+    addGapsOfUnknownKernels();
     return std::move(facts_);
   }
 
@@ -148,6 +207,7 @@ class FactFinder {
     const FunctionDecl* helper = callee ? callee->getDefinition() : nullptr;
     if (!functions_.contains(helper) || llvm::isa<clang::CXXOperatorCallExpr>(call)) return;
     walk(*helper);
+    calledHelpers_.insert(helper);
     for (Route& route : routes_.lookup(helper)) follow(std::move(route), *call, function, flow);
   }
 
@@ -174,13 +234,20 @@ class FactFinder {
       return argument;
     };
     if (const Expr* kernel = takeArgument(route.kernelParameter)) {
-      for (const PointerFlow::Source& source : flow.sourcesOf(kernel))
+      route.hasUnknownKernel = false;
+      for (const PointerFlow::Source& source : flow.sourcesOf(kernel)) {
         if (std::optional<Signature> signature = kernelSignature(source.expression))
           route.kernels.push_back({std::move(*signature), source});
+        else
+          route.hasUnknownKernel |= !isNull(source.expression);
+      }
       if (!route.kernels.empty()) route.kernelParameter.reset();
     }
-    if (const Expr* list = takeArgument(route.listParameter))
+    if (const Expr* list = takeArgument(route.listParameter)) {
       route.lists = listsOf(list, function, flow);
+      route.hasNoList = isNull(list);
+    }
+    route.site = layouts_.siteOf(call.getSourceRange());
     if (route.kernelParameter || route.listParameter) {
       // Each level of helpers can multiply the launches, and a dispatcher's are much alike.
       constexpr size_t kMostRoutes = 256;
@@ -188,7 +255,7 @@ class FactFinder {
       return;
     }
     // What a template packs is compared in its instantiations.
-    if (route.lists.empty() && !function.isTemplated()) addGap(route.kernels, call);
+    if (!function.isTemplated()) noteUnknownSides(route);
     for (const Option& kernel : route.kernels)
       for (const Option& list : route.lists)
         if (!list.source.excludes(kernel.source))
@@ -196,14 +263,28 @@ class FactFinder {
               {list.signature, kernel.signature, meet(list.source, kernel.source)});
   }
 
-  void addGap(const std::vector<Option>& kernels, const clang::CallExpr& call) {
-    const auto kernel =
-        llvm::find_if(kernels, [](const Option& each) { return !each.signature.slots.empty(); });
-    if (kernel == kernels.end()) return;
-    const Site site = layouts_.siteOf(call.getSourceRange());
-    facts_.gaps.push_back({GapKind::Unsupported, site.file, site.line,
-                           "the argument list of '" + kernel->signature.name +
-                               "' could not be followed, so its types were not compared"});
+  void addGap(const Route& route, const std::string& what) {
+    facts_.gaps.push_back({GapKind::Unsupported, route.site.file, route.site.line,
+                           what + " could not be followed, so its types were not compared"});
+  }
+
+  void noteUnknownSides(const Route& route) {
+    const auto kernel = llvm::find_if(
+        route.kernels, [](const Option& each) { return !each.signature.slots.empty(); });
+    if (route.lists.empty() && kernel != route.kernels.end())
+      addGap(route, "the argument list of '" + kernel->signature.name + "'");
+    else if (route.hasUnknownKernel && !route.hasNoList)
+      toUnknownKernels_.push_back(route);
+  }
+
+  void addGapsOfUnknownKernels() {
+    if (toUnknownKernels_.empty()) return;
+    std::vector<Signature> kernels;
+    for (const FunctionDecl* function : functions_)
+      if (function->hasAttr<clang::CUDAGlobalAttr>() && !function->isInvalidDecl())
+        kernels.push_back(signatureOf(*function));
+    for (const Route& route : toUnknownKernels_)
+      if (mayDiffer(route.lists, kernels)) addGap(route, "the kernel of a packed launch");
   }
 
   /// Whether some run takes both, if their outcomes do not contradict each other.
@@ -295,11 +376,8 @@ class FactFinder {
   }
 
   void addIfLinked(const FunctionDecl& function) {
-    // Not `isInlined`: the command's parser marks every definition so.
-    const bool isInline = function.isInlineSpecified() || function.isConstexpr() ||
-                          (function.hasBody() && function.getLexicalDeclContext()->isRecord());
-    if (function.isInvalidDecl() || function.isTemplated() || isInline || function.isMain() ||
-        function.isTemplateInstantiation() || !function.hasPrototype() ||
+    if (function.isInvalidDecl() || function.isTemplated() || isInline(function) ||
+        function.isMain() || function.isTemplateInstantiation() || !function.hasPrototype() ||
         !function.isExternallyVisible())
       return;
     // One name stands for many functions here, and OpenCL's programs are not linked together.
@@ -328,7 +406,9 @@ class FactFinder {
   llvm::DenseSet<std::pair<const clang::CallExpr*, unsigned>> calls_;
   llvm::DenseSet<const clang::ParmVarDecl*> unchanged_;
   llvm::DenseSet<const FunctionDecl*> walked_;
+  llvm::DenseSet<const FunctionDecl*> calledHelpers_;
   llvm::DenseMap<const FunctionDecl*, std::vector<Route>> routes_;
+  std::vector<Route> toUnknownKernels_;
   AbiFacts facts_;
 };
 

@@ -22,7 +22,7 @@ struct PackedLaunch {
 
 struct AbiFacts {
   std::vector<PackedLaunch> launches;  ///< Those whose kernel and `void *args[]` are both in sight.
-  std::vector<Gap> gaps;  ///< For those whose kernel is in sight, and whose list was not followed.
+  std::vector<Gap> gaps;               ///< For those whose kernel or list was not followed.
   Boundaries boundaries;
 };
 
