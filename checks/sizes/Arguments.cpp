@@ -1,7 +1,6 @@
 #include "checks/sizes/Arguments.h"
 
 #include "checks/analysis/Interval.h"
-
 #include "checks/sizes/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,12 +26,37 @@ std::optional<Int> valueIn(const BreakingCall& call, ValueId size) {
   return std::nullopt;
 }
 
+/// Whether the call names another tensor with several axes, which may be shared with this one.
+bool hasSibling(const Structure& structure, const BreakingCall& call, ValueId axis) {
+  const Program& program = structure.program();
+  return llvm::any_of(llvm::make_first_range(call.sizes), [&](ValueId size) {
+    return program[size].axis.tensor != program[axis].axis.tensor &&
+           llvm::count_if(structure.tensorOf(size), [&](ValueId member) {
+             return program[member].axis.measure == Measure::Size;
+           }) > 1;
+  });
+}
+
+/// An axis that the fault does not depend on, and that nothing ties to the grown tensor. Any number
+/// there would be made up, and might contradict the rest of the call.
+bool isLeftOpen(const Structure& structure, const BreakingCall& call, ValueId axis) {
+  const Program& program = structure.program();
+  if (call.grows == kNoValue || program[axis].op != Op::Input || call.sizes.contains(axis) ||
+      valueIn(call, axis) == call.firstFailing)
+    return false;
+  if (program[axis].axis.position != 0 && !hasSibling(structure, call, axis)) return false;
+  return llvm::none_of(structure.tensorOf(call.grows), [&](ValueId other) {
+    return program[other].axis.position == program[axis].axis.position &&
+           valueIn(call, other) == valueIn(call, axis);
+  });
+}
+
 /// Nothing unless the code reads two or more axes in a row from the outermost, or from the
 /// innermost. Axes that it never tells apart count as one.
 std::optional<Argument> shapeOf(const Structure& structure, const BreakingCall& call,
                                 ValueId size) {
   const Program& program = structure.program();
-  std::map<int, std::optional<Int>> axes;
+  std::map<int, std::optional<std::string>> axes;
   std::string_view owner;
   for (const ValueId member : structure.tensorOf(size)) {
     const Value& value = program[member];
@@ -43,14 +67,15 @@ std::optional<Argument> shapeOf(const Structure& structure, const BreakingCall& 
                           member != call.grows &&
                           (extent == 1 || (axis.position == 1 && !call.sizes.contains(member)));
     if (isAbsent && axis.position == Axis::kAnywhere) continue;
-    if (!extent || axis.position == Axis::kAnywhere ||
-        !axes.emplace(axis.position, isAbsent ? std::nullopt : extent).second)
+    if (!extent || axis.position == Axis::kAnywhere) return std::nullopt;
+    const std::string text = isLeftOpen(structure, call, member) ? "*" : toString(*extent);
+    if (!axes.emplace(axis.position, isAbsent ? std::nullopt : std::optional(text)).second)
       return std::nullopt;
     if (!isPlainName(owner)) owner = ownerOf(value.name);
   }
   std::vector<std::string> numbers;
-  for (const std::optional<Int>& extent : llvm::make_second_range(axes))
-    if (extent) numbers.push_back(toString(*extent));
+  for (const std::optional<std::string>& extent : llvm::make_second_range(axes))
+    if (extent) numbers.push_back(*extent);
   if (numbers.size() < 2 || !isPlainName(owner)) return std::nullopt;
   const int first = axes.begin()->first;
   const int last = axes.rbegin()->first;

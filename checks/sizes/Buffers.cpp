@@ -3,6 +3,7 @@
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace widthlint {
@@ -156,22 +157,28 @@ void Buffers::classifyAxes(const Address& address) {
   inner_.insert_range(inner);
 }
 
-/// The axis of a tensor that the addend moves along, or none.
-ValueId Buffers::axisOf(const Addend& addend) const {
-  const Value& product = program_[addend.value];
-  if (product.op != Op::Mul || addend.times != kNoValue) return kNoValue;
-  ValueId stride =
-      program_.skipConversions(product.operands[product.operands[0] == addend.position ? 1 : 0]);
+/// The axis of a tensor that has this stride. With `out = given or torch.empty(...)` there are two.
+void Buffers::addAxesOf(ValueId stride, llvm::SmallVectorImpl<ValueId>& axes) const {
+  stride = program_.skipConversions(stride);
+  const Value& value = program_[stride];
+  if (value.op == Op::Select) {
+    llvm::SmallVector<ValueId> both;
+    for (const ValueId arm : operandsOf(value).subspan(1))
+      if (program_[program_.skipConversions(arm)].op != Op::Select) addAxesOf(arm, both);
+    // Two axes of one tensor are those of a layout switch, and only one of them is walked.
+    if (both.size() == 2 && program_[both[0]].axis.tensor != program_[both[1]].axis.tensor)
+      axes.append(both);
+    return;
+  }
   // A gap names its axis, and a dense stride is the product of the sizes from the next axis on.
-  if (const Value& value = program_[stride]; value.op == Op::Add || value.op == Op::Mul)
+  if (value.op == Op::Add || value.op == Op::Mul)
     stride = program_.skipConversions(value.operands[value.op == Op::Add ? 1 : 0]);
   const Axis own = program_[stride].axis;
   for (const ValueId member : structure_.tensorOf(stride))
     if (const Axis axis = program_[member].axis;
         isExtent(axis.measure) && own.measure != Measure::Count &&
         axis.depth() == own.depth() - (isStride(own.measure) ? 0 : 1))
-      return member;
-  return kNoValue;
+      return axes.push_back(member);
 }
 
 ValueId Buffers::axisInside(ValueId axis) const {
@@ -187,11 +194,15 @@ void Buffers::tieAxes() {
   for (const Address& address : addresses_) {
     ValueId deepest = kNoValue;
     for (const Addend& addend : address.addends) {
-      const ValueId axis = axisOf(addend);
-      if (axis == kNoValue) continue;
-      byPosition[program_.skipConversions(addend.position)].insert(axis);
-      if (deepest == kNoValue || program_[axis].axis.depth() > program_[deepest].axis.depth())
-        deepest = axis;
+      const Value& product = program_[addend.value];
+      if (product.op != Op::Mul || addend.times != kNoValue) continue;
+      llvm::SmallVector<ValueId> axes;
+      addAxesOf(product.operands[product.operands[0] == addend.position ? 1 : 0], axes);
+      for (const ValueId axis : axes) {
+        byPosition[program_.skipConversions(addend.position)].insert(axis);
+        if (deepest == kNoValue || program_[axis].axis.depth() > program_[deepest].axis.depth())
+          deepest = axis;
+      }
     }
     // What no stride scales walks the next axis.
     if (const ValueId inner = deepest == kNoValue ? kNoValue : axisInside(deepest);
@@ -202,7 +213,9 @@ void Buffers::tieAxes() {
   for (auto& [position, axes] : byPosition) {
     const auto addEnd = [&](ValueId size) {
       size = program_.skipConversions(size);
-      if (program_[size].axis.measure == Measure::Size) axes.insert(size);
+      if (program_[size].axis.measure != Measure::Size) return;
+      axes.insert(size);
+      ended_[size].insert(position);
     };
     if (program_[position].op == Op::Rem) addEnd(program_[position].operands[1]);
     for (const Bound& bound : structure_.boundsOf(position)) addEnd(bound.size);
@@ -231,8 +244,13 @@ llvm::ArrayRef<ValueId> Buffers::twinsOf(ValueId axis) const {
 }
 
 bool Buffers::goTogether(ValueId axis, ValueId twin) const {
-  return program_[axis].axis.position == program_[twin].axis.position &&
-         positions_.at(axis) == positions_.at(twin);
+  const auto ends = [&](ValueId end, ValueId other) {
+    return endsWalk(end) && !endsWalk(other) &&
+           llvm::set_is_subset(positions_.at(other), ended_.at(end));
+  };
+  return ends(axis, twin) || ends(twin, axis) ||
+         (program_[axis].axis.position == program_[twin].axis.position &&
+          positions_.at(axis) == positions_.at(twin));
 }
 
 llvm::ArrayRef<unsigned> Buffers::scaledBy(ValueId input) const {

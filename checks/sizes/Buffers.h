@@ -41,9 +41,12 @@ class Buffers {
   /// The axes of other tensors that one position walks with this one, or that bound it. With
   /// `a + h * a.stride(2)` and `h < k.size(2)`, the two tensors have as many heads.
   llvm::ArrayRef<ValueId> twinsOf(ValueId axis) const;
-  /// Whether two twins have the same place, and neither is walked alone. Else they may differ: the
-  /// rows of a new `[a.size(0), b.size(1)]` have the same stride as those of `b`.
+  /// Whether two twins have the same place and neither is walked alone, or one ends every walk
+  /// along the other. Else they may differ: the rows of a new `[a.size(0), b.size(1)]` have the
+  /// same stride as those of `b`.
   bool goTogether(ValueId axis, ValueId twin) const;
+  /// Whether some position stays below this axis.
+  bool endsWalk(ValueId axis) const { return ended_.contains(axis); }
 
   /// The inputs that decide how far `root` goes: its own, and those of its positions' bounds.
   std::vector<ValueId> inputsBehind(ValueId root) const;
@@ -51,7 +54,7 @@ class Buffers {
  private:
   void addAddends(ValueId id, ValueId times, std::vector<Addend>& addends, int depth) const;
   void findScale(ValueId factor, Addend& addend) const;
-  ValueId axisOf(const Addend& addend) const;
+  void addAxesOf(ValueId stride, llvm::SmallVectorImpl<ValueId>& axes) const;
   ValueId axisInside(ValueId axis) const;
   void tieAxes();
   void classifyAxes(const Address& address);
@@ -66,6 +69,7 @@ class Buffers {
   llvm::DenseSet<ValueId> spanningGrid_;
   llvm::DenseMap<ValueId, llvm::SmallVector<ValueId>> twins_;
   llvm::DenseMap<ValueId, llvm::SmallDenseSet<ValueId, 4>> positions_;  ///< That walk each axis.
+  llvm::DenseMap<ValueId, llvm::SmallDenseSet<ValueId, 4>> ended_;      ///< Those that it bounds.
 };
 
 }  // namespace widthlint

@@ -82,13 +82,18 @@ void Growth::collectSizes() {
         if (addend.times != kNoValue) behind.insert_range(buffers.inputsBehind(addend.times));
       }
   }
+  // A guard may move the axis that another one follows.
+  for (size_t next = 0, count = behind.size(); next < count; ++next)
+    behind.insert(roles_.leadingTwinOf(behind[next]));
   for (const ValueId id : behind) {
     const Role& role = roles_[id];
     if (!role.is(Kind::Free))
       (role.is(Kind::Stride) || role.is(Kind::Grid) ? derived_ : sizes_).push_back(id);
   }
   // Of two sizes that must be equal, the one with a stated range gives the value.
-  std::ranges::sort(sizes_, {}, [&](ValueId id) { return std::pair(!roles_[id].meaning, id); });
+  std::ranges::sort(sizes_, {}, [&](ValueId id) {
+    return std::tuple(!roles_[id].meaning, roles_.leadingTwinOf(id) != id, id);
+  });
   for (const Term& term : problem_.terms())
     if (term.op == Op::Input && !behind.contains(term.input) && !roles_[term.input].is(Kind::Free))
       others_.push_back(term.input);

@@ -49,7 +49,9 @@ ValueId Roles::leadingTwinOf(ValueId input) const {
     return program_[id].op == Op::Input && program_[id].axis.measure == Measure::Size;
   };
   // A name says more of a size than its place does.
-  const auto rankOf = [&](ValueId id) { return std::pair(!(*this)[id].meaning, id); };
+  const auto rankOf = [&](ValueId id) {
+    return std::tuple(!(*this)[id].meaning, !buffers_.endsWalk(id), id);
+  };
   ValueId leader = input;
   for (const ValueId twin : buffers_.twinsOf(input))
     if (isFreeAxis(input) && isFreeAxis(twin) && buffers_.goTogether(input, twin) &&
