@@ -1,5 +1,6 @@
 #include "driver/probe/Emit.h"
 
+#include "driver/probe/Marks.h"
 #include "driver/probe/Tasks.h"
 #include "driver/probe/Verdicts.h"
 #include "driver/probe/chain/ChainSource.h"
@@ -101,27 +102,29 @@ std::optional<std::string> kernelTest(const Subject& subject, const json::Object
                                    .value_or(
                                        "#error \"No repair was known. Repair the kernel above, and "
                                        "build without this flag.\"\n");
-  return formatv("#ifndef WIDTHLINT_REPAIRED\n{0}#else\n{1}#endif\n\n{2}\n{3}", *original, repaired,
-                 runtimeFile("Regression.cuh"), runtimeFile("KernelTest.cuh"));
+  return formatv("#ifndef {4}\n{0}#else\n{1}#endif\n\n{2}\n{3}", *original, repaired,
+                 runtimeFile("Regression.cuh"), runtimeFile("KernelTest.cuh"), kRepairedMacro);
 }
 
 std::string heading(const Finding& finding, const std::string& name, bool isReal) {
   return formatv(
-      "// A regression test for {0}:{1} [{2}]\n// {3}\n// It runs {4}, in little memory.\n//\n"
+      "{7}{0}:{1} [{2}]\n// {3}\n// It runs {4}, in little memory.\n//\n"
       "//   nvcc {5}{6} && ./a.out                       # fails: the bug\n"
-      "//   nvcc {5}{6} -DWIDTHLINT_REPAIRED && ./a.out  # passes: the repair\n//\n"
+      "//   nvcc {5}{6} -D{8} && ./a.out  # passes: the repair\n//\n"
       "// Exit status: 0 passed, 1 failed, 2 could not run, 77 no GPU.\n\n",
       commentSafe(finding.site.file), finding.site.line, commentSafe(finding.check),
       commentSafe(finding.message),
       isReal ? "a copy of the real kernel at the breaking shape"
              : "the finding's index arithmetic at the breaking input",
-      isReal ? "-std=c++20 --expt-relaxed-constexpr -arch=native " : "", name);
+      isReal ? "-std=c++20 --expt-relaxed-constexpr -arch=native " : "", name, kTestHeading,
+      kRepairedMacro);
 }
 
 std::string fileNameFor(const Finding& finding, size_t position) {
   std::string stem = llvm::sys::path::stem(finding.site.file).str();
   std::ranges::replace_if(stem, std::not_fn(llvm::isAlnum), '_');
-  return formatv("test_{0}_{1}_{2}.cu", position + 1, stem, finding.site.line);
+  return formatv("{0}{1}_{2}_{3}{4}", kTestPrefix, position + 1, stem, finding.site.line,
+                 kCopyExtension);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "checks/config/UnsavedFiles.h"
 #include "checks/engine/AnalyzeTriton.h"
 #include "driver/parse/Language.h"
+#include "driver/probe/Marks.h"
 #include "driver/project/Checkout.h"
 #include "driver/project/Trust.h"
 #include "driver/report/Paths.h"
@@ -156,19 +157,20 @@ llvm::Expected<std::vector<SourceFile>> discoverSources(const std::string& root,
 
 bool isPythonFile(llvm::StringRef path) { return path.ends_with(".py"); }
 
-// The name comes first, so that no other file is opened. The texts are those of driver/probe.
+// The name comes first, so that no other file is opened.
 bool isProbeCopy(const std::string& path) {
+  using namespace probing;
   llvm::StringRef name = llvm::sys::path::filename(path);
-  const bool isTest = name.consume_front("test_");
+  const bool isTest = name.consume_front(kTestPrefix);
   unsigned finding = 0;
-  if (!name.consume_back(".cu") || name.consumeInteger(10, finding)) return false;
-  if (!isTest && name != "-original" && name != "-repaired") return false;
+  if (!name.consume_back(kCopyExtension) || name.consumeInteger(10, finding)) return false;
+  const bool isSide = name.consume_front("-") && (name == kOriginalSide || name == kRepairedSide);
+  if (!isTest && !isSide) return false;
   const auto text = llvm::expectedToOptional(readFile(path, kMostSourceMebibytes));
   if (!text) return false;
   const llvm::StringRef code = *text;
-  return isTest
-             ? code.contains("// A regression test for ") && code.contains("-DWIDTHLINT_REPAIRED")
-             : code.contains("widthlint_pack");
+  return isTest ? code.contains(kTestHeading) && code.contains(kRepairedMacro)
+                : code.contains(kPackKernel);
 }
 
 bool isTestOrExample(llvm::StringRef relativePath) {

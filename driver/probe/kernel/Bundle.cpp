@@ -1,5 +1,6 @@
 #include "driver/probe/kernel/Bundle.h"
 
+#include "driver/probe/Marks.h"
 #include "driver/probe/runtime/KernelSetup.h"
 #include "driver/report/Json.h"
 #include "driver/report/JsonText.h"
@@ -22,11 +23,11 @@ struct Side {
   llvm::StringLiteral name;
   KernelSource KernelPlan::* source;
 };
-constexpr Side kSides[] = {{"original", &KernelPlan::original},
-                           {"repaired", &KernelPlan::repaired}};
+constexpr Side kSides[] = {{kOriginalSide, &KernelPlan::original},
+                           {kRepairedSide, &KernelPlan::repaired}};
 
 std::string fileNameOf(size_t finding, const Side& side) {
-  return llvm::formatv("{0}-{1}.cu", finding + 1, side.name);
+  return llvm::formatv("{0}-{1}{2}", finding + 1, side.name, kCopyExtension);
 }
 
 llvm::Expected<std::string> readFile(const std::string& path) {

@@ -1,5 +1,6 @@
 #include "driver/probe/kernel/LoadedKernel.h"
 
+#include "driver/probe/Marks.h"
 namespace widthlint::probing {
 namespace {
 
@@ -23,7 +24,7 @@ GpuLaunch LoadedKernel::arm(const Staging& staging, double seconds) {
   memory_.initialize(gpu_.function(module_, "widthlint_seed"), seed_);
 
   uint64_t packed = memory_.packedArguments();
-  gpu_.run({.function = gpu_.function(module_, "widthlint_pack"),
+  gpu_.run({.function = gpu_.function(module_, kPackKernel.str()),
             .block = {kPackThreads, 1, 1},
             .arguments = {&packed}});
   gpu_.read(packed, std::as_writable_bytes(std::span(arguments_.get(), 1)));

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "driver/probe/Marks.h"
 #include "driver/probe/kernel/Pruning.h"
 #include "driver/probe/runtime/KernelSetup.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -86,9 +87,9 @@ std::string packerSource(const Code& code, const Instance& instance, const std::
       writer.write(parameter->getType().getNonReferenceType(), parameter->getNameAsString(),
                    formatv("arguments.get<{0}>()", index));
   return formatv(
-      "\nextern \"C\" __global__ void widthlint_pack(widthlint::PackedArguments* packed) {{\n"
+      "\nextern \"C\" __global__ void {2}(widthlint::PackedArguments* packed) {{\n"
       "  using widthlint::set;\n  widthlint::Packer<decltype({0})> arguments(packed);{1}\n}\n",
-      kernel, writer.text);
+      kernel, writer.text, kPackKernel);
 }
 
 }  // namespace widthlint::probing
