@@ -16,7 +16,8 @@ std::vector<std::string> Configuration::compilerFlags() const {
 }
 
 bool Configuration::isExcluded(llvm::StringRef file) const {
-  const llvm::StringRef folder = llvm::sys::path::parent_path(path).rtrim('/');
+  if (!path) return false;
+  const llvm::StringRef folder = llvm::sys::path::parent_path(*path).rtrim('/');
   return file.consume_front(folder) && file.consume_front("/") && excludes.ignoresFile(file);
 }
 
@@ -40,7 +41,7 @@ llvm::Expected<const Configuration&> ConfigurationFinder::forFolder(llvm::String
   if (sourceFileSystem()->exists(path)) {
     auto read = readConfiguration(path);
     if (!read) return read.takeError();
-    return *(byFolder_[folder.str()] = &(byPath_[read->path] = *read));
+    return *(byFolder_[folder.str()] = &(byPath_[path.str().str()] = *read));
   }
   llvm::sys::path::replace_extension(path, "yml");
   if (sourceFileSystem()->exists(path))

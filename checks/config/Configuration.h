@@ -17,8 +17,8 @@ inline constexpr llvm::StringLiteral kConfigurationName = ".widthlint.yaml";
 
 /// One .widthlint.yaml, or the defaults.
 struct Configuration {
-  std::string path;  ///< Absolute; empty for the defaults.
-  std::string text;  ///< As read, for cache keys.
+  std::optional<std::string> path;  ///< Absolute; none for the defaults.
+  std::string text;                 ///< As read, for cache keys.
   Settings settings;
   IgnoreRules excludes;
   std::vector<std::string> includeFolders;  ///< Absolute.

@@ -143,7 +143,7 @@ Error readExcludes(const YamlNode& list, Configuration& configuration) {
 Error readIncludeFolders(const YamlNode& list, Configuration& configuration) {
   return forEachText(list, [&](const YamlNode& item) {
     llvm::SmallString<256> folder(item.text);
-    llvm::sys::path::make_absolute(llvm::sys::path::parent_path(configuration.path), folder);
+    llvm::sys::path::make_absolute(llvm::sys::path::parent_path(*configuration.path), folder);
     llvm::sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
     configuration.includeFolders.emplace_back(folder);
     return Error::success();

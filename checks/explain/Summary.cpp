@@ -94,7 +94,7 @@ std::string summaryOf(const Fault& fault, const Consequence& consequence,
                       const std::vector<std::string>& arguments, const BreakingSize& size) {
   llvm::ArrayRef<std::string> rest = llvm::ArrayRef(arguments).take_front(kMostArguments);
   std::string text = callOf(fault, arguments) + " " + consequence.action;
-  if (size.grows.empty()) {
+  if (!size.grows) {
     text += " at any size";
   } else {
     text += " from " + rest.front();

@@ -69,7 +69,8 @@ std::vector<Finding> gradeFaults(std::vector<Candidate> candidates,
     Finding& finding = findings.emplace_back(std::move(leader.finding));
     leader.finding.site = finding.site;
     finding.fingerprint = fingerprintOf(finding);
-    if (leader.conditions.size() <= kMostConditions) finding.guardHint = guardHintOf(leader);
+    if (!leader.conditions.empty() && leader.conditions.size() <= kMostConditions)
+      finding.guardHint = guardHintOf(leader);
     if (leader.sibling) addSibling(finding, *leader.sibling);
   }
   std::ranges::sort(findings, {}, [](const Finding& finding) {

@@ -28,7 +28,7 @@ class Describer {
     n_ = row.first ? row.first->size : calls_.domain().low;
     for (const Shape::Group* group : calls_.grown())
       for (const ValueId size : group->sizes) {
-        if (limit.grows.empty()) limit.grows = nameOf(size);
+        if (!limit.grows) limit.grows = nameOf(size);
         if (const std::string name = names_.nameOf(size);
             entry_.isOfParameter(size) && size != grownSize() && name != limit.grows &&
             !llvm::is_contained(limit.growsWith, name))
@@ -50,7 +50,7 @@ class Describer {
         limit.sizes.try_emplace(name, value);
       }
     }
-    limit.sizes.erase(limit.grows);
+    if (limit.grows) limit.sizes.erase(*limit.grows);
     if (row.first) limit.failure = describe(*row.first->question, limit.grows);
     restateAsCount(limit);
     return limit;
@@ -68,7 +68,7 @@ class Describer {
     if (size == kNoValue || spellings_.contains(size)) return;
     const std::optional<std::string> count = countNamedFor(program_[size]);
     if (!count) return;
-    limit.grows = *count;
+    limit.grows = count;
     if (limit.failure) limit.failure->size = countAt(size, n_);
     if (limit.largestAccepted) limit.largestAccepted = countAt(size, *limit.largestAccepted);
   }
@@ -154,7 +154,7 @@ class Describer {
     return describeSwitches(program_, needed);
   }
 
-  EntryLimit::Failure describe(const OpenQuestion& open, const std::string& grows) {
+  EntryLimit::Failure describe(const OpenQuestion& open, const std::optional<std::string>& grows) {
     const Sink& sink = *open.sink;
     FirstFailure bounds(calls_, entry_.names(), Interval::point(n_),
                         FirstFailure::Unknowns::Ordinary);
@@ -169,7 +169,9 @@ class Describer {
     const Ruling ruling = rulingOn(fault, open.question).value_or(Ruling());
     const LaunchId launch =
         sink.kind == SinkKind::Launch ? entry_.structure().launchOf(sink) : sink.launch;
-    const std::string kernel = launch == kOnHost ? "" : program_.launches[launch].kernel;
+    std::optional<std::string> kernel;
+    if (launch != kOnHost && !program_.launches[launch].kernel.empty())
+      kernel = llvm::StringRef(program_.launches[launch].kernel).split('<').first.str();
 
     const Consequence consequence = consequenceOf(fault);
     const BreakingCall call = callOf(sink);
@@ -182,8 +184,8 @@ class Describer {
             .call = llvm::join(arguments, ", "),
             .summary = summaryOf(fault, consequence, arguments, {.grows = grows, .bytes = bytes}),
             .when = switchesBefore(sink, answer),
-            .cause = {std::string(ruling.check), culprit.site, culprit.function,
-                      kernel.substr(0, kernel.find('<')), ruling.diagnosis.message}};
+            .cause = {std::string(ruling.check), culprit.site, culprit.function, std::move(kernel),
+                      ruling.diagnosis.message}};
   }
 
   Entry& entry_;

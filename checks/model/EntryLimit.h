@@ -11,14 +11,14 @@ struct LimitCause {
   std::string check;
   Site site;
   std::string function;
-  std::string kernel;  ///< That it runs in or launches; empty for other host code.
+  std::optional<std::string> kernel;  ///< That it runs in or launches; none for other host code.
   std::string message;
 };
 
 struct EntryLimit {
   std::string entry;
   Site site;
-  std::string grows;                   ///< Empty if the entry has no size that grows.
+  std::optional<std::string> grows;    ///< None if the entry has no size that grows.
   std::vector<std::string> growsWith;  ///< Other sizes that have the same value.
   std::map<std::string, Int> sizes;    ///< The others.
   std::vector<std::string> layout;     ///< The conditions that say which axis is which.

@@ -58,7 +58,7 @@ struct Repair {
 
 /// The cheapest ordinary call that was found to fail, in the entry point's names.
 struct BreakingSize {
-  std::string grows;  ///< Empty if the call fails at any size.
+  std::optional<std::string> grows;  ///< None if the call fails at any size.
   Int firstFailing = 0;
   std::map<std::string, Int> sizes;  ///< The others that matter.
   Int bytes = 0;                     ///< Of all its buffers, as far as the code shows them.
@@ -72,8 +72,8 @@ struct Finding {
   Site site;
   std::string function;
   std::string message;  ///< The cause: what wraps, and before what.
-  /// Which call goes wrong, how, and from what size. Empty if no ordinary call was found.
-  std::string summary;
+  /// Which call goes wrong, how, and from what size. None if no ordinary call was found.
+  std::optional<std::string> summary;
   /// Hashes the narrow steps' tokens and the function's name, so it survives moved lines and
   /// renamed files. Two copies of one bug in one function may share it.
   std::string fingerprint;
@@ -83,7 +83,7 @@ struct Finding {
   std::optional<BreakingSize> breaksAt;
   /// Sentences for people: the breaking size, where the wrap lands, why the level is low.
   std::vector<std::string> notes;
-  std::string guardHint;    ///< A host condition under which the narrow code is right, or empty.
+  std::optional<std::string> guardHint;  ///< A host condition under which the narrow code is right.
   std::vector<Edit> guard;  ///< The insertions that make the host check it, wherever it must.
   std::optional<Fix> fix;
   std::optional<std::string> noFixBecause;

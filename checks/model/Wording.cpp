@@ -63,9 +63,8 @@ std::string roughBytes(Int bytes) {
 }
 
 std::string describeBreakingSize(const BreakingSize& size) {
-  std::string text = size.grows.empty()
-                         ? "at any size"
-                         : "from " + size.grows + " = " + toString(size.firstFailing);
+  std::string text =
+      size.grows ? "from " + *size.grows + " = " + toString(size.firstFailing) : "at any size";
   const char* separator = ", with ";
   for (const auto& [name, value] : size.sizes)
     text += std::exchange(separator, ", ") + name + " = " + toString(value);
@@ -73,7 +72,7 @@ std::string describeBreakingSize(const BreakingSize& size) {
 }
 
 const std::string& firstSentenceOf(const Finding& finding) {
-  return finding.summary.empty() ? finding.message : finding.summary;
+  return finding.summary ? *finding.summary : finding.message;
 }
 
 std::string describeHeadline(const Finding& finding) {
@@ -89,9 +88,9 @@ std::string describeStep(const TraceStep& step) {
 
 std::vector<std::string> describeDetails(const Finding& finding) {
   std::vector<std::string> details = finding.notes;
-  if (!finding.summary.empty()) details.insert(details.begin(), finding.message);
-  if (!finding.guardHint.empty())
-    details.push_back("the narrow code is right if the host checks " + finding.guardHint);
+  if (finding.summary) details.insert(details.begin(), finding.message);
+  if (finding.guardHint)
+    details.push_back("the narrow code is right if the host checks " + *finding.guardHint);
   if (!finding.fix && finding.noFixBecause)
     details.push_back("there is no fix, since " + *finding.noFixBecause);
   return details;

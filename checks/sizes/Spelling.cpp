@@ -37,7 +37,7 @@ BreakingSize SizeModel::describe(const BreakingCall& call, const OriginTable& or
   for (const auto [id, value] : call.sizes)
     if (id != call.grows && isWorthNaming(program_[id], value))
       size.sizes.try_emplace(spell(id, origins), value);
-  size.sizes.erase(size.grows);
+  if (size.grows) size.sizes.erase(*size.grows);
   if (call.grows == kNoValue || program_[call.grows].axis.measure != Measure::Sizes) return size;
   // The axes that the code does not name are only known as a part of the count.
   const llvm::ArrayRef<ValueId> tensor = structure_->tensorOf(call.grows);

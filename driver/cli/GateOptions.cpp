@@ -32,11 +32,11 @@ void hide(const Recognition& recognition, const std::string& source, std::vector
     if (recognition.isKnown[index]) isOld[index] = true;
   for (const auto& [index, size] : recognition.fallenFrom)
     report.findings[index].addGateNote("its limit has fallen, from " +
-                                       report.findings[index].breaksAt->grows + " = " +
+                                       *report.findings[index].breaksAt->grows + " = " +
                                        toString(size));
   if (const auto count = std::ranges::count(recognition.isKnown, true))
     report.remarks.push_back("not shown: " + counted(count, "finding") + " already " + source);
-  report.adoptCommand.clear();
+  report.adoptCommand.reset();
 }
 
 }  // namespace

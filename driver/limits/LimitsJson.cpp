@@ -61,7 +61,7 @@ class Writer {
       text("check", cause.check);
       place(cause.site.file, cause.site.line);
       text("function", cause.function);
-      if (!cause.kernel.empty()) text("kernel", cause.kernel);
+      if (cause.kernel) text("kernel", *cause.kernel);
       text("message", cause.message);
     });
   }
@@ -69,7 +69,7 @@ class Writer {
   void fields(const EntryLimit& row) {
     text("entry", row.entry);
     place(row.site.file, row.site.line);
-    out_.attribute("grows", row.grows.empty() ? llvm::json::Value(nullptr) : toJsonText(row.grows));
+    out_.attribute("grows", row.grows ? toJsonText(*row.grows) : llvm::json::Value(nullptr));
     texts("grows_with", row.growsWith);
     texts("layout", row.layout);
     out_.attributeObject("sizes", [&] {

@@ -33,12 +33,10 @@ std::string describeConditions(const EntryLimit& row) {
   return conditions.empty() ? "" : "if " + llvm::join(conditions, " and ");
 }
 
-std::string describeGrowingSize(const EntryLimit& row) {
-  return row.grows.empty() ? "any size" : row.grows;
-}
+std::string describeGrowingSize(const EntryLimit& row) { return row.grows.value_or("any size"); }
 
 const std::string& ownerOf(const LimitCause& cause) {
-  return cause.kernel.empty() ? cause.function : cause.kernel;
+  return cause.kernel ? *cause.kernel : cause.function;
 }
 
 std::string describeGrowth(const EntryLimit& row) {

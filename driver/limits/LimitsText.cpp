@@ -57,8 +57,8 @@ void writeFailure(llvm::ArrayRef<const EntryLimit*> rows, const EntryLimit::Fail
   out << Styled{printable(placeOf(row.site) + ": " + failure.summary)} << '\n';
   const std::string growth = describeGrowth(row);
   std::string limit = "none of its calls is right";
-  if (!row.grows.empty() && failure.size > 1)
-    limit = row.grows + " <= " + toString(failure.size - 1) + growth.substr(row.grows.size());
+  if (row.grows && failure.size > 1)
+    limit = *row.grows + " <= " + toString(failure.size - 1) + growth.substr(row.grows->size());
   out << "  " << Styled{"limit:  "} << printable(limit) << "; then "
       << Styled{describeEffect(failure.effect),
                 failure.effect == Effect::SilentCorruption ? Colors::RED : Colors::YELLOW}

@@ -9,6 +9,7 @@ namespace widthlint {
 namespace {
 
 constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGILL, SIGTRAP};
+/// The handler only jumps, but the kernel first saves every vector register there.
 constexpr size_t kHandlerStackBytes = 65536;
 
 thread_local sigjmp_buf* escape = nullptr;

@@ -137,16 +137,16 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
                               variant, result.unit);
                     });
   result.unit.report.file.path = result.unit.fragment.path = path;
-  if (gaps && !part.isWhole()) keepGapsOf(part, path, *gaps);
-  if (gaps)
+  if (gaps) {
+    if (!part.isWhole()) keepGapsOf(part, path, *gaps);
     accountFor(*gaps, result.unit.report.file);
-  else
+    addEmbeddedKernels(strings::findEmbeddedInC(path, *text),
+                       {std::move(setup), *text, /*mayGuessFlags=*/true, state_->project,
+                        state_->preambles, accesses},
+                       settings, result.unit);
+  } else {
     result.unit.report.file = failedFile(path, llvm::toString(gaps.takeError()));
-  if (gaps)
-    addEmbeddedKernels(
-        strings::findEmbeddedInC(path, *text),
-        {std::move(setup), *text, true, state_->project, state_->preambles, accesses}, settings,
-        result.unit);
+  }
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
                          {accesses.searched.begin(), accesses.searched.end()},

@@ -16,7 +16,7 @@ namespace {
 
 using llvm::StringRef;
 
-/// Response files may name each other.
+/// Response files may name each other in a cycle. No build has this many.
 constexpr unsigned kMostResponseFiles = 64;
 
 /// Splits one of nvcc's lists at the commas that are not escaped, quoted or in brackets.

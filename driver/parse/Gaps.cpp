@@ -37,7 +37,7 @@ std::string adviceFor(const Gap& gap, const std::vector<std::string>& missingHea
 
 }  // namespace
 
-void accountFor(const Gaps& gaps, FileStatus& file) {
+void accountFor(const Gaps& gaps, FileStatus& file, bool takesFlags) {
   file.compilerErrors = gaps.compilerErrors;
   std::vector<Gap> all = std::exchange(file.gaps, {});
   llvm::append_range(all, gaps.found);
@@ -55,8 +55,8 @@ void accountFor(const Gaps& gaps, FileStatus& file) {
   file.kernelsAnalyzed += gaps.kernels.inOthers;
   const bool lostAll = file.functionsSeen > 0 && file.functionsAnalyzed == 0;
   for (Gap& gap : all) {
-    const auto missing = headersMissingAt(gap, gaps, file.path);
-    gap.reason += adviceFor(gap, missing);
+    const std::vector<std::string>& missing = headersMissingAt(gap, gaps, file.path);
+    if (takesFlags) gap.reason += adviceFor(gap, missing);
     // Host code for a library that is not installed is no reason to fail a bare checkout.
     const bool isExcused = file.kernelsSeen == 0 && !missing.empty();
     if (lostAll && isLoss(gap) && !isExcused) gap.kind = GapKind::Failed;

@@ -23,7 +23,8 @@ struct Gaps {
 };
 
 /// Adds the parser's gaps and the functions of further variants to a status that only knew the
-/// first AST, and says which headers would close its gaps.
-void accountFor(const Gaps& gaps, FileStatus& file);
+/// first AST. If the code `takesFlags`, as one in a string does not, it also says which headers
+/// would close its gaps.
+void accountFor(const Gaps& gaps, FileStatus& file, bool takesFlags = true);
 
 }  // namespace widthlint

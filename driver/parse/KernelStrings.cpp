@@ -57,10 +57,8 @@ void merge(UnitAnalysis part, UnitAnalysis& unit) {
         &FileStatus::kernelsAnalyzed, &FileStatus::compilerErrors})
     file.*count += added.*count;
   for (Gap gap : added.gaps) {
-    // The rest of the file stands, and no flag reaches a string.
+    // The rest of the file stands.
     if (gap.kind == GapKind::Failed) gap.kind = GapKind::Syntax;
-    gap.reason =
-        StringRef(gap.reason).split("; add the missing").first.split("; supply ").first.str();
     file.addGap(std::move(gap));
   }
   std::ranges::move(part.fragment.functions, std::back_inserter(unit.fragment.functions));
@@ -80,7 +78,8 @@ UnitAnalysis analyze(const KernelString& kernel, const ParseRequest& host,
   UnitAnalysis unit;
   Effort effort;
   llvm::Expected<Gaps> gaps =
-      parse({std::move(setup), mirror.text, true, host.project, host.preambles, host.accesses},
+      parse({std::move(setup), mirror.text, /*mayGuessFlags=*/true, host.project, host.preambles,
+             host.accesses},
             [&](clang::ASTContext& context, const Variant& variant) {
               if (variant.isFirst && variant.mayHaveOthers) effort.repeats.emplace();
               addPass(analyzeAst(context, settings, effort, variant.lines), variant, unit);
@@ -88,7 +87,7 @@ UnitAnalysis analyze(const KernelString& kernel, const ParseRequest& host,
   FileStatus& file = unit.report.file;
   file.path = host.setup.mainFile;
   if (gaps)
-    accountFor(*gaps, file);
+    accountFor(*gaps, file, /*takesFlags=*/false);
   else
     file.addGap({GapKind::Syntax, file.path, kernel.line,
                  "a kernel in a string was not read: " + llvm::toString(gaps.takeError())});
@@ -117,9 +116,10 @@ AnalyzedFile analyzePython(const std::string& path, const Settings& settings) {
     setup.installation = Installation::ofCompiler();
     setup.installation.trust();
   }
-  addEmbeddedKernels(result.embedded,
-                     {std::move(setup), result.source, true, project, preambles, accesses},
-                     settings, result.unit);
+  addEmbeddedKernels(
+      result.embedded,
+      {std::move(setup), result.source, /*mayGuessFlags=*/true, project, preambles, accesses},
+      settings, result.unit);
   return {std::move(result.unit),
           {{accesses.read.begin(), accesses.read.end()},
            {accesses.missed.begin(), accesses.missed.end()}}};

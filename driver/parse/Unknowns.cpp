@@ -1,5 +1,6 @@
 #include "driver/parse/Unknowns.h"
 
+#include "checks/frontend/clang/Marks.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/Attr.h"
@@ -81,7 +82,7 @@ class Keeper : public ASTConsumer, ASTMutationListener {
 
 NamedDecl* markInvented(NamedDecl* declaration) {
   declaration->addAttr(
-      AnnotateAttr::CreateImplicit(declaration->getASTContext(), "widthlint.invented", nullptr, 0));
+      AnnotateAttr::CreateImplicit(declaration->getASTContext(), kInventedMark, nullptr, 0));
   return declaration;
 }
 

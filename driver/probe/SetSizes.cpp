@@ -79,8 +79,8 @@ bool areOneFinding(const Finding& a, const Finding& b) {
 Sizes wholeCall(const Finding& finding, Sizes sizes) {
   if (!finding.breaksAt) return sizes;
   sizes.insert(finding.breaksAt->sizes.begin(), finding.breaksAt->sizes.end());
-  if (!finding.breaksAt->grows.empty())
-    sizes.emplace(finding.breaksAt->grows, finding.breaksAt->firstFailing);
+  if (finding.breaksAt->grows)
+    sizes.emplace(*finding.breaksAt->grows, finding.breaksAt->firstFailing);
   return sizes;
 }
 
@@ -92,8 +92,8 @@ std::optional<Change> adoptFailingStep(Finding& finding, std::vector<ReportedFin
     const std::optional<Change> change =
         llvm::expectedToOptional(setInputs(*other.chain, *other.witness, call));
     // It may fail only by a size that the call leaves open, which the user did not ask about.
-    const bool isOpen = !other.breaksAt ||
-                        (!other.breaksAt->grows.empty() && !call.contains(other.breaksAt->grows));
+    const bool isOpen =
+        !other.breaksAt || (other.breaksAt->grows && !call.contains(*other.breaksAt->grows));
     if (!change || !change->fails || isOpen) continue;
     finding.message = std::move(other.message);
     finding.trace = std::move(other.trace);

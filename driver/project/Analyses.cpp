@@ -106,11 +106,12 @@ llvm::Expected<Analyses::Pending> Analyses::plan(const SourceFile& source, bool 
     pending.unit.part = part->second;
   if (cache_)
     pending.cacheKey = cache_->keyFor(
-        source.path, digestOf({source.projectTop, configuration->path, configuration->text,
-                               isContext ? "context" : pending.unit.part.describe(),
-                               options_.keepsEntriesWhole ? "whole" : "",
-                               // A part is given by its lines, so those must not move.
-                               pending.unit.part.isWhole() ? "" : cache_->stateOf(source.path)}));
+        source.path,
+        digestOf({source.projectTop, configuration->path.value_or(""), configuration->text,
+                  isContext ? "context" : pending.unit.part.describe(),
+                  options_.keepsEntriesWhole ? "whole" : "",
+                  // A part is given by its lines, so those must not move.
+                  pending.unit.part.isWhole() ? "" : cache_->stateOf(source.path)}));
   return pending;
 }
 

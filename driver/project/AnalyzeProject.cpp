@@ -73,7 +73,7 @@ class Run {
 
  private:
   void remarkOnBounds(Report& report) {
-    std::map<std::string, std::vector<const SourceFile*>> byConfiguration;
+    std::map<std::optional<std::string>, std::vector<const SourceFile*>> byConfiguration;
     for (const SourceFile& source : named_)
       byConfiguration[llvm::cantFail(configurationOf(source.path)).path].push_back(&source);
     for (const auto& [path, sources] : byConfiguration) {
@@ -81,7 +81,8 @@ class Run {
       const auto paths = llvm::map_to_vector(sources, [](const auto* each) { return each->path; });
       for (const std::string& remark :
            unmatchedBounds(llvm::cantFail(configurationOf(first.path)), paths, first.projectTop))
-        report.remarks.push_back(relativePath(path, options_.root) + ": " + remark);
+        report.remarks.push_back(path ? relativePath(*path, options_.root) + ": " + remark
+                                      : remark);
     }
   }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// A run on whole folders has reasons of its own to make a finding low. A gate must still see such a
-// finding, so the report also keeps it as it was: a baseline made from the report then equals one
-// made by a gate.
+// Some reasons to make a finding low need a view of the whole project, as unused code does. A
+// survey, which is a run on whole folders, has that view and *sets such findings aside*. A gate
+// must still see them, so the report also keeps each as it was: a baseline made from the report
+// then equals one made by a gate.
 
 #include "driver/report/Report.h"
 

@@ -83,7 +83,8 @@ void addSuspects(Report& part, const std::vector<Function>& entries,
                  std::vector<Suspect>& suspects) {
   std::optional<MentionIndex> text;
   for (const Function& entry : entries) {
-    if (!entry.isCalledByName || entry.exposure > Exposure::Private) continue;
+    const bool isOffered = entry.exposure == Exposure::Linked || entry.exposure == Exposure::Public;
+    if (!entry.isCalledByName || isOffered) continue;
     Suspect suspect(part, entry, entries);
     if (!suspect.isOpen()) continue;
     if (!text) text = indexOf(suspect.file());

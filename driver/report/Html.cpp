@@ -108,7 +108,7 @@ Object findingView(const ReportedFinding& finding, SourceCache& sources, bool op
       {"place", validUtf8(placeOf(finding.site))},
       {"function", optionalText(finding.function)},
       {"message", validUtf8(firstSentenceOf(finding))},
-      {"cause", optionalText(finding.summary.empty() ? "" : finding.message)},
+      {"cause", finding.summary ? json::Value(validUtf8(finding.message)) : false},
       {"repair", optionalText(describeRepair(finding, sources))},
       {"hasSteps", !steps.empty()},
       {"open", open},
@@ -116,7 +116,7 @@ Object findingView(const ReportedFinding& finding, SourceCache& sources, bool op
       {"steps", std::move(steps)},
       {"layout", finding.layouts ? json::Value(validUtf8(byteMap(*finding.layouts))) : false},
       {"witness", witnessOf(finding, wrapping)},
-      {"details", textList(llvm::drop_begin(details, finding.summary.empty() ? 0 : 1))}};
+      {"details", textList(llvm::drop_begin(details, finding.summary ? 1 : 0))}};
 }
 
 Object pageView(const Report& report) {

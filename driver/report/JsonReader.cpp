@@ -238,14 +238,14 @@ class Members {
   }
 
   static bool read(const json::Value& value, BreakingSize& size, json::Path path) {
-    std::string effect;
+    std::optional<std::string> effect;
     const bool isRead = bool(Members(value, path)
                                  .take("grows", size.grows)
                                  .take("first_failing", size.firstFailing)
                                  .need("sizes", size.sizes)
                                  .need("bytes", size.bytes)
                                  .take("effect", effect));
-    size.effect = effectNamed(effect);
+    if (effect) size.effect = effectNamed(*effect);
     return isRead;
   }
 

@@ -48,10 +48,6 @@ class Writer {
  private:
   void text(llvm::StringRef key, std::string_view value) { out_.attribute(key, toJsonText(value)); }
 
-  void textUnlessEmpty(llvm::StringRef key, std::string_view value) {
-    if (!value.empty()) text(key, value);
-  }
-
   template <typename Item>
   void list(llvm::StringRef key, const std::vector<Item>& items) {
     out_.attributeArray(key, [&] {
@@ -106,7 +102,7 @@ class Writer {
   void fields(const FileStatus& file) {
     text("path", file.path);
     text("status", toString(file.status()));
-    textUnlessEmpty("reason", file.reason());
+    if (file.status() != Coverage::Complete) text("reason", file.reason());
     out_.attribute("functions_seen", file.functionsSeen);
     out_.attribute("functions_analyzed", file.functionsAnalyzed);
     out_.attribute("kernels_seen", file.kernelsSeen);
@@ -138,8 +134,8 @@ class Writer {
   }
 
   void fields(const BreakingSize& size) {
-    if (!size.grows.empty()) {
-      text("grows", size.grows);
+    if (size.grows) {
+      text("grows", *size.grows);
       text("first_failing", toString(size.firstFailing));
     }
     out_.attributeObject("sizes", [&] {
@@ -156,14 +152,14 @@ class Writer {
     fields(finding.site);
     text("function", finding.function);
     text("message", finding.message);
-    textUnlessEmpty("summary", finding.summary);
+    if (finding.summary) text("summary", *finding.summary);
     text("fingerprint", finding.fingerprint);
     text("unit", finding.unit);
     out_.attributeObject("entry", [&] { fields(finding.entry); });
     if (finding.changedAt) out_.attributeObject("changed_at", [&] { fields(*finding.changedAt); });
     list("trace", finding.trace);
     listUnlessEmpty("notes", finding.notes);
-    textUnlessEmpty("guard_hint", finding.guardHint);
+    if (finding.guardHint) text("guard_hint", *finding.guardHint);
     listUnlessEmpty("guard_edits", finding.guard);
     if (finding.noFixBecause) text("no_fix_because", *finding.noFixBecause);
     if (finding.fix) {

@@ -81,7 +81,7 @@ void forEachSite(Boundaries& boundaries, llvm::function_ref<void(Site& site)> vi
 void makeRelative(Finding& finding, std::string_view root) {
   forEachPath(finding, [root](std::string& path) { path = relativePath(path, root); });
   dropRoot(finding.message, root);
-  dropRoot(finding.summary, root);
+  if (finding.summary) dropRoot(*finding.summary, root);
   for (std::string& note : finding.notes) dropRoot(note, root);
   for (Reason& reason : finding.reasons) dropRoot(reason.text, root);
 }

@@ -77,10 +77,10 @@ struct Report {
   std::map<std::string, std::string> sources;
   /// Closing sentences for people, such as how many findings a baseline hid.
   std::vector<std::string> remarks;
-  /// The command that would accept these findings as a baseline; empty if one is in use.
-  std::string adoptCommand;
-  /// The one that gives the limits of the same files. Empty in a gate.
-  std::string limitsCommand;
+  /// The command that would accept these findings as a baseline; none if one is in use.
+  std::optional<std::string> adoptCommand;
+  /// The one that gives the limits of the same files. None in a gate.
+  std::optional<std::string> limitsCommand;
   bool showsTraces = false;  ///< In the text format.
 
   std::optional<Shard> shard;

@@ -78,7 +78,7 @@ class Printer {
                  Styled{std::string(toString(finding.level)) + ": ", colorOf(finding.level)},
                  firstSentenceOf(finding) + " [" + finding.check + "]");
     printSource(finding.site);
-    const bool hasSummary = !finding.summary.empty();
+    const bool hasSummary = finding.summary.has_value();
     if (hasSummary) printItem("cause", describeCause(finding));
     if (showsTraces_ && !finding.trace.empty())
       printItem("chain", (finding.function.empty() ? "" : "in " + finding.function + "; ") +
@@ -96,8 +96,8 @@ class Printer {
       for (const std::string& note : llvm::ArrayRef(finding.notes).take_back(finding.gateNotes))
         printItem("note", note);
     }
-    if (!finding.guardHint.empty() && (showsTraces_ || !finding.fix))
-      printItem("guard", "safe as it is if " + finding.guardHint);
+    if (finding.guardHint && (showsTraces_ || !finding.fix))
+      printItem("guard", "safe as it is if " + *finding.guardHint);
     printItem("fix", describeRepair(finding, sources_));
     if (finding.probe) printItem("probe", finding.probe->verdict + ": " + finding.probe->summary);
     out_ << '\n';

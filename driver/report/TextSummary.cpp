@@ -56,28 +56,27 @@ void writeFirstFailures(const Report& report, llvm::raw_ostream& out) {
   std::vector<const Finding*> first;
   bool hasLaunch = false;
   for (const Finding& finding : report.findings) {
-    if (finding.summary.empty() || !finding.breaksAt || first.size() == kMostFirstFailures)
-      continue;
+    if (!finding.summary || !finding.breaksAt || first.size() == kMostFirstFailures) continue;
     if (finding.breaksAt->effect != Effect::RejectedLaunch || !std::exchange(hasLaunch, true))
       first.push_back(&finding);
   }
   if (first.empty() || report.findings.size() <= kMostFirstFailures) return;
   out << Styled{"What breaks first:"} << '\n';
   for (const Finding* finding : first)
-    out << "  " << printable(placeOf(finding->site) + ": " + finding->summary) << '\n';
+    out << "  " << printable(placeOf(finding->site) + ": " + firstSentenceOf(*finding)) << '\n';
   out << '\n';
 }
 
 void writeNextCommands(const Report& report, llvm::raw_ostream& out) {
   if (report.findings.size() < kFindingsWorthABaseline) return;
-  if (!report.limitsCommand.empty())
+  if (report.limitsCommand)
     out << "\nTo see how large each entry point's sizes may get:\n  "
-        << printable(report.limitsCommand);
-  if (!report.adoptCommand.empty())
+        << printable(*report.limitsCommand);
+  if (report.adoptCommand)
     out << "\nTo see only new findings, record these, and pass the file to --baseline from then "
            "on:\n  "
-        << printable(report.adoptCommand);
-  if (!report.limitsCommand.empty() || !report.adoptCommand.empty()) out << '\n';
+        << printable(*report.adoptCommand);
+  if (report.limitsCommand || report.adoptCommand) out << '\n';
 }
 
 /// Files with one cause share a line, and the causes that cost the most kernels come first.

@@ -32,7 +32,7 @@ bool keepsNames(const KnownFinding& now, const KnownFinding& old) {
 }
 
 std::optional<KnownLimit> limitOf(const Finding& finding, FunctionSpans& spans) {
-  if (!finding.breaksAt || finding.breaksAt->grows.empty()) return std::nullopt;
+  if (!finding.breaksAt || !finding.breaksAt->grows) return std::nullopt;
   const Site& entry = finding.entry;
   std::vector<std::string_view> names;
   for (unsigned line = entry.line; names.empty() && line <= std::max(entry.line, entry.endLine);
@@ -40,8 +40,8 @@ std::optional<KnownLimit> limitOf(const Finding& finding, FunctionSpans& spans) 
     names = spans.namesAround(entry.file, line);
   std::erase_if(names,
                 [](std::string_view name) { return name == "template" || name.starts_with("__"); });
-  return KnownLimit{llvm::join(names, " "), finding.breaksAt->grows, finding.breaksAt->firstFailing,
-                    finding.breaksAt->sizes};
+  return KnownLimit{llvm::join(names, " "), *finding.breaksAt->grows,
+                    finding.breaksAt->firstFailing, finding.breaksAt->sizes};
 }
 
 class Matcher {

@@ -19,7 +19,7 @@ std::string meaningOf(const Configuration& configuration) {
   for (const StringRef line : splitLines(configuration.text))
     if (!line.trim().empty() && !line.ltrim().starts_with('#') && !line.starts_with("version:"))
       text += line.rtrim().str() + "\n";
-  return text.empty() ? text : configuration.path + "\n" + text;
+  return configuration.path && !text.empty() ? *configuration.path + "\n" + text : text;
 }
 
 std::string describe(const Impact::Parts& parts) {
