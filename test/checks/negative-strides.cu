@@ -44,3 +44,8 @@ void one_is_checked(float* x, int incx, int pitch) {
 void a_size_is_never_negative(float* x, int cols) {
   if (cols <= 4096) checked<<<100, 1>>>(x, cols);
 }
+
+KERNEL(bounded) { x[blockIdx.x * stride] = 0; }  // finds: narrow-offset low "'delta' is negative"
+void by_its_lower_bound(float* x, int delta) {
+  if (delta >= -64 && delta <= 64) bounded<<<100, 1>>>(x, delta);
+}

@@ -8,16 +8,35 @@
 namespace widthlint {
 namespace {
 
+bool isSignedParameter(const Value& value) {
+  return value.op == Op::Input && value.kind == InputKind::Parameter && value.type.isSigned;
+}
+
 /// An item of a field such as `strides[]`, or a parameter with such a name. What a library's
 /// accessor gives has a kind of its own, and is never negative.
 bool isSignedStride(const Value& value) {
-  if (value.op != Op::Input || value.kind != InputKind::Parameter || !value.type.isSigned)
-    return false;
+  if (!isSignedParameter(value)) return false;
   if (value.axis.measure != Measure::None) return value.axis.measure == Measure::Stride;
   const llvm::StringRef name = llvm::StringRef(value.name).substr(value.name.rfind('.') + 1);
   return !name.contains('(') &&
          (name.contains_insensitive("stride") || name.contains_insensitive("pitch") ||
           name.equals_insensitive("incx") || name.equals_insensitive("incy"));
+}
+
+/// Those, and whatever their names, the parameters that the code tests against a negative bound.
+llvm::DenseSet<ValueId> signedStridesOf(const Program& program) {
+  llvm::DenseSet<ValueId> strides;
+  for (const auto [id, value] : llvm::enumerate(program.values)) {
+    if (isSignedStride(value)) strides.insert(id);
+    for (unsigned side = 0; side < 2 && isOrdering(value.op); ++side) {
+      // -1 often stands for "none", and a type's own limit says nothing of its values.
+      const Int bound = program.constantOf(program.sourceOf(value.operands[side])).value_or(0);
+      const ValueId tested = program.sourceOf(value.operands[1 - side]);
+      if (bound < -1 && bound > INT16_MIN && isSignedParameter(program[tested]))
+        strides.insert(tested);
+    }
+  }
+  return strides;
 }
 
 /// A product of unsigned values, or their sum, has no sign left to extend.
@@ -28,13 +47,14 @@ bool isUnsignedOffset(const Program& program, ValueId id) {
 }
 
 /// The strides that reach `offset` through an unsigned 32-bit value.
-llvm::SmallVector<ValueId> stridesWithoutSign(const Program& program, ValueId offset) {
+llvm::SmallVector<ValueId> stridesWithoutSign(const Program& program, ValueId offset,
+                                              const llvm::DenseSet<ValueId>& signedStrides) {
   llvm::SmallVector<ValueId> strides;
   const auto isNumber = [&](ValueId id) { return !program[id].type.isBool(); };
   Traversal inside(program.values);
   const auto collect = [&](ValueId root) {
     inside.visit(root, isNumber, [&](ValueId id) {
-      if (isSignedStride(program[id])) strides.push_back(id);
+      if (signedStrides.contains(id)) strides.push_back(id);
     });
   };
   if (program[offset].type == kUInt32) collect(offset);
@@ -98,7 +118,8 @@ class Reversal {
 }  // namespace
 
 Program withNegativeStrides(Program program) {
-  if (llvm::none_of(program.values, isSignedStride)) return program;
+  const llvm::DenseSet<ValueId> strides = signedStridesOf(program);
+  if (strides.empty()) return program;
   Builder builder(std::move(program));
   std::map<ValueId, Reversal> reversals;
   // A dispatch repeats a launch, and one finding for each of its accesses is enough.
@@ -107,7 +128,7 @@ Program withNegativeStrides(Program program) {
     const OriginId launch =
         sink.launch == kOnHost ? sink.origin : builder.program().launches[sink.launch].origin;
     if (sink.kind != SinkKind::Access || !done.insert({sink.origin, launch}).second) continue;
-    for (const ValueId stride : stridesWithoutSign(builder.program(), sink.value))
+    for (const ValueId stride : stridesWithoutSign(builder.program(), sink.value, strides))
       reversals.try_emplace(stride, builder, stride, sink.origin).first->second.repeat(sink);
   }
   return std::move(builder).release();
