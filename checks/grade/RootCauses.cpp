@@ -91,6 +91,7 @@ void absorb(Candidate& leader, const Candidate& member) {
   absorbSteps(leader.finding, member.finding);
   absorbRepairs(leader.finding, member.finding);
   absorbConditions(leader, member);
+  leader.finding.isNearCompute |= member.finding.isNearCompute;
 }
 
 std::string fingerprintOf(const Finding& finding) {

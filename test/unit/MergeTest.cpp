@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "checks/grade/RootCauses.h"
 #include "driver/report/Json.h"
 #include "driver/report/Merge.h"
 
@@ -80,6 +81,15 @@ TEST(Merge, ShardsGiveTheUnsplitReport) {
           llvm::cantFail(readJson(toCompactJson(mergeReports(split[i], Shard{i + 1, 3})))));
     ASSERT_EQ(toCompactJson(mergeReports(shards)), toCompactJson(mergeReports(units))) << seed;
   }
+}
+
+TEST(RootCauses, AGroupIsNearComputeIfAnyOfItsFaultsIs) {
+  Candidate leader;
+  Candidate allocation;
+  allocation.finding.isNearCompute = true;
+  leader.finding.isNearCompute = false;
+  absorb(leader, allocation);
+  EXPECT_TRUE(leader.finding.isNearCompute);
 }
 
 }  // namespace
