@@ -12,9 +12,6 @@ namespace {
 
 /// Each expanded call deepens the lowering's own stack. Deeper calls are cut off.
 constexpr unsigned kMostDepth = 200;
-/// Past this many expressions in one program, only functions that are new to the file are
-/// expanded. The others are cut off.
-
 constexpr unsigned kMostAccessorStatements = 4;
 constexpr unsigned kLeastStatementsOfTable = 16;
 constexpr unsigned kMostThirdPartyDepth = 3;
@@ -53,8 +50,13 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
     return unit_.budget.accountOf(patternOf(function), widthSignature(function)).expansions >=
            Budget::kLeastExpansions;
   };
-  const bool isFull = values > 4 * mostValues ||
-                      ((steps_ > unit_.budget.mostSteps() || values > mostValues) && isRepeat());
+  const auto* body = dyn_cast<CompoundStmt>(function->getBody());
+  const bool isShort = body && body->size() <= kMostAccessorStatements;
+  // An accessor adds hardly more than its unknown result would, and that result would be a gap.
+  const size_t room = isShort && call.result.is(Kind::Integer) ? 8 : 1;
+  const bool isFull =
+      values > std::max<size_t>(room, 4) * mostValues ||
+      ((steps_ > room * unit_.budget.mostSteps() || values > room * mostValues) && isRepeat());
   bool isCutOff = frame_->depth >= kMostDepth || (isFull && !isLambda(function));
   unsigned thirdPartyDepth = 0;
   for (const Frame* active = frame_; active; active = active->caller) {
@@ -70,13 +72,12 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
       }))
     return false;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.
-  const auto* body = dyn_cast<CompoundStmt>(function->getBody());
   const bool handlesIntegers = call.result.is(Kind::Integer) || call.result.isRecord("dim3") ||
                                llvm::any_of(call.arguments, [&](const Argument& argument) {
                                  return memory_.typeOf(argument.symbolic).is(Kind::Integer);
                                });
-  return body && body->size() <= kMostAccessorStatements && handlesIntegers &&
-         thirdPartyDepth < kMostThirdPartyDepth && !isInStandardLibrary(function);
+  return isShort && handlesIntegers && thirdPartyDepth < kMostThirdPartyDepth &&
+         !isInStandardLibrary(function);
 }
 
 /// A long `constexpr` function of compile-time constants is a table of tile sizes. Following its
