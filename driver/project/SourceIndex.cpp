@@ -53,23 +53,46 @@ bool mayEndInType(Tokens before) {
   return llvm::is_contained({"*", "&", "&&", ">", ">>"}, last) && !lineHas("=");
 }
 
+/// Drops the `a::b::` before a name.
+Tokens withoutScopes(Tokens before) {
+  while (before.size() > 1 && before.back().text == "::" && before.drop_back().back().isName &&
+         before.drop_back().back().text != "return")
+    before = before.drop_back(2);
+  return before;
+}
+
+/// Whether the name of a function that is being defined may come next.
+bool mayStartHead(Tokens before) {
+  before = withoutScopes(before);
+  return before.empty() || endsInType(before) ||
+         llvm::is_contained({";", "{", "}", "::"}, before.back().text);
+}
+
+/// Drops what follows a function's name up to its body. False if there are no parentheses.
+bool skipParameters(Tokens& tokens) {
+  skipBrackets(tokens, '<', '>');
+  if (!skipBrackets(tokens, '(', ')')) return false;
+  for (const StringRef qualifier : {"const", "noexcept", "override"})
+    if (startsWith(tokens, qualifier)) tokens = tokens.drop_front();
+  return true;
+}
+
 /// Of the name at `at`. The end of the tokens counts as a semicolon.
 void classify(Tokens tokens, size_t at, SourceIndex::Mention& mention) {
   const Tokens before = tokens.take_front(at);
   Tokens after = tokens.drop_front(at + 1);
-  skipBrackets(after, '<', '>');
-  if (!skipBrackets(after, '(', ')')) {
+  if (!skipParameters(after)) {
     mention.isUse = true;
     return;
   }
-  for (const StringRef qualifier : {"const", "noexcept", "override"})
-    if (startsWith(after, qualifier)) after = after.drop_front();
   if (startsWith(after, "{")) {
     mention.isDefinition = true;
     return;
   }
   const bool ends = after.empty() || startsWith(after, ";");
-  mention.isDefinition |= startsWith(after, ":") || startsWith(after, "->");
+  // Not so in `c ? f(x) : y` and in `f(x)->y`.
+  mention.isDefinition |=
+      (startsWith(after, ":") || startsWith(after, "->")) && mayStartHead(before);
   mention.isPrototype |= ends && mayEndInType(before);
   mention.isUse |= !ends || !endsInType(before);
 }
@@ -91,10 +114,14 @@ void SourceIndex::addMacro(Tokens definition) {
   for (const auto [at, token] : llvm::enumerate(body)) {
     Mention mention;
     if (token.isName) classify(body, at, mention);
+    Tokens after = body.drop_front(at + 1);
     // Logging and checking macros only call the names that they hold.
-    const bool mayDeclare = token.isName && (mention.isDefinition || mention.isPrototype ||
-                                             !startsWith(body.drop_front(at + 1), "("));
-    forEachWord(token.text, [&](StringRef word) { macrosWith_[word][macro.str()] |= mayDeclare; });
+    Role role = Role::Uses;
+    if (token.isName && (mention.isDefinition || mention.isPrototype || !startsWith(after, "(")))
+      role = Role::MayDeclare;
+    else if (token.isName && (!skipParameters(after) || after.empty() || after.front().isName))
+      role = Role::EndsWith;
+    forEachWord(token.text, [&](StringRef word) { macrosWith_[word].emplace(macro.str(), role); });
   }
 }
 
@@ -132,20 +159,23 @@ void SourceIndex::add(StringRef path, const std::string& text) {
 
 std::vector<SourceIndex::Mention> SourceIndex::mentionsOf(StringRef name) const {
   std::map<unsigned, Mention> byFile;
-  // The name and the macros that lead to it, with whether each may expand to a declaration of it.
-  std::vector<std::pair<std::string, bool>> words{{name.str(), false}};
+  // The name and the macros that lead to it, with what each does with the name.
+  std::vector<std::pair<std::string, Role>> words{{name.str(), Role::EndsWith}};
   for (size_t next = 0; next < words.size(); ++next) {
-    const auto [word, declares] = words[next];
+    const auto [word, role] = words[next];
+    const auto declares = [&](bool looksSo) {
+      return role == Role::MayDeclare || (role == Role::EndsWith && looksSo);
+    };
     if (const auto found = mentions_.find(word); found != mentions_.end())
       for (const Mention& each : found->second) {
-        Mention& sum = byFile.try_emplace(each.file, each).first->second;
-        sum.isUse |= next > 0;
-        sum.isPrototype |= declares || each.isPrototype;
-        sum.isDefinition |= declares || each.isDefinition;
+        Mention& sum = byFile.try_emplace(each.file, Mention{each.file}).first->second;
+        sum.isUse |= next > 0 || each.isUse;
+        sum.isPrototype |= declares(each.isPrototype);
+        sum.isDefinition |= declares(each.isDefinition);
       }
     if (const auto macros = macrosWith_.find(word); macros != macrosWith_.end())
-      for (const auto& [macro, declaresWord] : macros->second)
-        if (const std::pair outer(macro, declares || declaresWord);
+      for (const auto& [macro, ofWord] : macros->second)
+        if (const std::pair outer(macro, role == Role::EndsWith ? ofWord : role);
             !llvm::is_contained(words, outer))
           words.push_back(outer);
   }

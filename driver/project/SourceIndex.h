@@ -32,14 +32,21 @@ class SourceIndex {
   std::set<unsigned> includersOf(llvm::StringRef path) const;
 
  private:
+  /// What a macro's body does with a word.
+  enum class Role {
+    Uses,      ///< `if (!x) fail(x);`
+    EndsWith,  ///< `f(int n)`: the code around the macro's use decides.
+    MayDeclare,
+  };
+
   void addC(const std::string& text);
   void addMacro(llvm::ArrayRef<SourceToken> definition);
   Mention& mention(llvm::StringRef word);
 
   std::vector<std::string> fileNames_;
   llvm::StringMap<std::vector<Mention>> mentions_;
-  /// By a word of their bodies, with whether the body may declare or define that word.
-  llvm::StringMap<std::map<std::string, bool>> macrosWith_;
+  llvm::StringMap<std::set<std::pair<std::string, Role>>>
+      macrosWith_;                                    ///< By a word of their bodies.
   llvm::StringMap<std::vector<unsigned>> includers_;  ///< By the included file's name.
 };
 
