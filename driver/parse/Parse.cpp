@@ -187,16 +187,25 @@ class Reader {
     const std::optional<StringRef> umbrella = umbrellaAmong(request_.accesses.hiddenHeaders);
     if (std::exchange(setup.hidesTorch, false)) {
       if (!umbrella) return restart();
-      if (llvm::Error error = restartWith(request_.preambles.find(*umbrella, setup))) return error;
+      const Preamble* stored = request_.preambles.find(*umbrella, setup);
+      if (llvm::Error error = stored ? restartWith(stored) : extendPreamble(*umbrella))
+        return error;
+      if (!preamble_) return llvm::Error::success();
     } else if (!preamble_) {
       return llvm::Error::success();
     }
 
-    const llvm::StringSet<> names = namesIn(pass_->code());
     const auto isOmitted = [&](StringRef name) { return preamble_->omittedNames.contains(name); };
-    if (preamble_ && llvm::none_of(names.keys(), isOmitted)) return llvm::Error::success();
+    return llvm::any_of(namesIn(pass_->code()).keys(), isOmitted) ? extendPreamble(*umbrella)
+                                                                  : llvm::Error::success();
+  }
+
+  /// Restarts with one that serves the names of this pass.
+  llvm::Error extendPreamble(StringRef umbrella) {
+    const llvm::StringSet<> names = namesIn(pass_->code());
     pass_.reset();
-    return restartWith(request_.preambles.extend(*umbrella, setup, names, request_.project));
+    return restartWith(
+        request_.preambles.extend(umbrella, request_.setup, names, request_.project));
   }
 
   llvm::Error restartWith(const Preamble* preamble) {

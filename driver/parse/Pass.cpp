@@ -17,6 +17,7 @@
 #include "driver/parse/tokens/MetalSyntax.h"
 #include "driver/parse/tokens/SpacedLaunches.h"
 #include "driver/parse/tokens/WindowsLong.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Process.h"
 
 namespace widthlint {
@@ -26,6 +27,8 @@ using llvm::StringRef;
 
 /// Macros can expand without bound, and every token is kept in memory.
 constexpr size_t kMostTokens = 20'000'000;
+/// Pages that stay untouched cost nothing, and copying the tokens to grow costs a fifth of lexing.
+constexpr size_t kUsualTokens = 1 << 20;
 /// The parser and the analysis recurse once for each level.
 constexpr unsigned kDeepestNesting = 256;
 
@@ -91,6 +94,22 @@ class Watcher : public clang::PPCallbacks {
   bool inMainFile_ = true;
   int missingFromMainFile_ = 0;
 };
+
+/// What the `wanted` macros may expand to, short of pasting tokens.
+llvm::StringSet<> namesInMacros(const clang::Preprocessor& preprocessor, NameFilter wanted) {
+  std::vector<const clang::IdentifierInfo*> open;
+  for (const auto& macro : preprocessor.macros())
+    if (wanted(macro.first->getName())) open.push_back(macro.first);
+  llvm::StringSet<> names;
+  while (!open.empty()) {
+    const clang::MacroInfo* macro = preprocessor.getMacroInfo(open.back());
+    open.pop_back();
+    for (const clang::Token& token : macro ? macro->tokens() : llvm::ArrayRef<clang::Token>())
+      if (const clang::IdentifierInfo* name = token.getIdentifierInfo())
+        if (names.insert(name->getName()).second) open.push_back(name);
+  }
+  return names;
+}
 
 Owner ownerOf(const clang::SourceManager& sources, clang::SourceLocation place) {
   if (sources.getFileID(place) == sources.getMainFileID()) return Owner::MainFile;
@@ -166,11 +185,15 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
                                    llvm::Twine(kDeepestNesting));
   // OpenCL's built-in functions look up types that no code names, and C is quick anyway.
   const bool keepsAll = !compiler_->getLangOpts().CPlusPlus;
+  const llvm::StringSet<> inMacros =
+      wanted ? namesInMacros(preprocessor(), wanted) : llvm::StringSet<>();
   // A switch for the tests that pruning changes no finding.
   if (llvm::sys::Process::GetEnv("WIDTHLINT_NO_PRUNING"))
     pruned_ = {*all};
   else
-    pruned_ = prune(outline, [&](StringRef name) { return keepsAll || (wanted && wanted(name)); });
+    pruned_ = prune(outline, [&](StringRef name) {
+      return keepsAll || (wanted && wanted(name)) || inMacros.contains(name);
+    });
   code_.emplace(pruned_.tokens);
   return llvm::Error::success();
 }
@@ -202,6 +225,7 @@ llvm::Expected<Tokens> Pass::lex() {
     preamble->StartTranslationUnit(&compiler_->getASTConsumer());
 
   Tokens tokens;
+  tokens.all.reserve(kUsualTokens);
   clang::FileID file;
   Owner owner = Owner::StandIn;
   clang::Token token;

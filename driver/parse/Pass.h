@@ -38,7 +38,8 @@ class Pass {
   Pass(const Setup& setup, llvm::IntrusiveRefCntPtr<SourceView> view, Goal goal = Goal::Ast);
   ~Pass();
 
-  /// Fails past the limits on size and nesting. Pruning spares the names that are `wanted`.
+  /// Fails past the limits on size and nesting. Pruning spares the names that are `wanted`, and
+  /// those in wanted macros.
   llvm::Error preprocess(NameFilter wanted = nullptr, const Switches& switches = {});
   const Survey& survey() const { return survey_; }
 

@@ -131,28 +131,32 @@ std::optional<StringRef> umbrellaAmong(const std::set<std::string>& headers) {
 
 const Preamble* Preambles::find(StringRef umbrella, const Setup& setup) {
   const std::string key = keyFor(sharedSetup(setup), umbrella);
-  if (std::exchange(key_, key) != key) current_.reset();
+  // What is on disk is quick to load again.
+  if (folder_) std::erase_if(byKey_, [&](const auto& other) { return other.first != key; });
+  std::optional<Preamble>& known = byKey_[key];
   if (folder_)
     if (auto stored = llvm::MemoryBuffer::getFile(joinPath(*folder_, key), /*IsText=*/false,
                                                   /*RequiresNullTerminator=*/false))
-      current_ = unpack(std::move(*stored));
-  if (current_ && !isCurrent(*current_)) current_.reset();
-  return current_ ? &*current_ : nullptr;
+      known = unpack(std::move(*stored));
+  if (known && !isCurrent(*known)) known.reset();
+  return known ? &*known : nullptr;
 }
 
 const Preamble* Preambles::extend(StringRef umbrella, const Setup& setup,
                                   const llvm::StringSet<>& names, const ProjectIndex& project) {
+  const std::string key = keyFor(sharedSetup(setup), umbrella);
+  std::optional<Preamble>& known = byKey_[key];
+  // One file needs a fraction of it. But nearly every further file would ask for another name.
   const auto wanted = [&](StringRef name) {
-    return name == "operator" || names.contains(name) ||
-           (current_ && !current_->omittedNames.contains(name));
+    return known || name == "operator" || names.contains(name);
   };
   const std::optional<std::string> bytes = build(sharedSetup(setup), umbrella, wanted, project);
-  current_ = bytes ? unpack(llvm::MemoryBuffer::getMemBufferCopy(*bytes)) : std::nullopt;
-  if (!current_) return nullptr;
+  known = bytes ? unpack(llvm::MemoryBuffer::getMemBufferCopy(*bytes)) : std::nullopt;
+  if (!known) return nullptr;
   // A cache that cannot be written only costs time.
   if (folder_ && !llvm::sys::fs::create_directories(*folder_))
-    llvm::consumeError(writeAtomically(joinPath(*folder_, *key_), *bytes));
-  return &*current_;
+    llvm::consumeError(writeAtomically(joinPath(*folder_, key), *bytes));
+  return &*known;
 }
 
 }  // namespace widthlint

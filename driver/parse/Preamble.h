@@ -6,7 +6,7 @@
 
 namespace widthlint {
 
-/// One of PyTorch's umbrella headers, pruned to what files have asked for so far, and precompiled.
+/// One of PyTorch's umbrella headers, precompiled. At first it is pruned to one file's names.
 /// Other headers are quicker to prune than to load.
 struct Preamble {
   std::unique_ptr<llvm::MemoryBuffer> storage;
@@ -31,14 +31,13 @@ class Preambles {
   /// Null if there is none, or its headers have changed.
   const Preamble* find(llvm::StringRef umbrella, const Setup& setup);
 
-  /// Makes one that serves `names` as well as all that the last one found did. Null on failure.
+  /// Makes one that serves `names`, or every name if one was found before. Null on failure.
   const Preamble* extend(llvm::StringRef umbrella, const Setup& setup,
                          const llvm::StringSet<>& names, const ProjectIndex& project);
 
  private:
   std::optional<std::string> folder_;
-  std::optional<std::string> key_;
-  std::optional<Preamble> current_;
+  std::map<std::string, std::optional<Preamble>> byKey_;
 };
 
 }  // namespace widthlint
