@@ -18,7 +18,7 @@ struct Memo {
   struct Search {
     std::optional<std::vector<Int>> inputs;  ///< In the order of the terms. None if undecided.
     bool isSafeWithinBounds = false;
-    std::optional<Attempt> wentBeyond;  ///< How hard a witness past the bounds was looked for.
+    bool wentBeyond = false;  ///< A witness past the bounds was looked for.
   };
 
   std::map<Key, std::vector<Interval>> unproved;  ///< The faulty values that no proof excludes.
