@@ -46,8 +46,13 @@ auto rankOf(const Candidate& fault) {
 class ProgramCheck {
  public:
   ProgramCheck(Checker& checker, Program& program, const OriginTable& origins,
-               const std::optional<Reason>& doubt, SourceSteps& steps)
-      : checker_(checker), program_(program), origins_(origins), doubt_(doubt), steps_(steps) {}
+               const std::optional<Reason>& doubt, SourceSteps& steps, CheckGoal goal)
+      : checker_(checker),
+        program_(program),
+        origins_(origins),
+        doubt_(doubt),
+        steps_(steps),
+        goal_(goal) {}
 
   Outcome run() && {
     const std::vector<Sink> updates = unsolvedUpdates(program_);
@@ -60,7 +65,7 @@ class ProgramCheck {
     for (Sink& sink : llvm::make_pointee_range(ordered)) {
       Safety safety = Safety::Safe;
       if (sink.isOpen && work_ > 3 * mostWork_ && examiner_.mayGoWrong(sink.value))
-        safety = giveUp({});
+        safety = skipSink();
       else if (sink.isOpen)
         forEachQuestion(program_, examiner_, sink, work_,
                         [&](Question question, const Obligation& subject) {
@@ -72,7 +77,7 @@ class ProgramCheck {
     }
     for (const Sink& update : updates) {
       if (work_ > 3 * mostWork_) {
-        giveUp({});
+        skipSink();
         break;
       }
       Safety safety = Safety::Safe;
@@ -89,6 +94,7 @@ class ProgramCheck {
     }
     checker_.effort_.work += work_;
     hints_.finish(program_, outcome_.faults);
+    settleProved();
     for (const auto& [origin, safety] : byOrigin)
       if (const Origin access = origins_.describe(origin); !access.thirdParty)
         addAccess(outcome_.accesses, access.site, safety);
@@ -125,8 +131,28 @@ class ProgramCheck {
     return doubts;
   }
 
+  /// A sink stays open for one of its values, and no caller need ask about the others again.
+  void settleProved() {
+    for (const auto [id, isProved] : proved_)
+      program_.values[id].isSettled = isProved && !hasSkippedSink_;
+  }
+
   Safety examine(Question question, const Sink& sink, const Obligation& subject,
                  const std::optional<Reason>& doubt) {
+    const Safety safety = decide(question, sink, subject, doubt);
+    proved_.try_emplace(subject.value, true).first->second &= safety == Safety::Safe;
+    return safety;
+  }
+
+  bool prove(Question question, const Sink& sink, const Obligation& subject, Attempt last) {
+    const Answer proof =
+        examiner_.prove(question, sink, subject, sizes_, checker_.effort_.memo, last);
+    work_ += proof.work;
+    return proof.verdict == Verdict::Safe;
+  }
+
+  Safety decide(Question question, const Sink& sink, const Obligation& subject,
+                const std::optional<Reason>& doubt) {
     const bool wraps = question == Question::Wraps;
     const auto covers = [&](GuardId outer) { return program_.isUnder(sink.guard, outer); };
     if (wraps && std::ranges::any_of(safeUnder_[subject.value], covers)) return Safety::Safe;
@@ -140,12 +166,17 @@ class ProgramCheck {
     if (const auto known = asked_.find(key); isPlain && known != asked_.end()) return known->second;
     unsigned& failedAttempts = checker_.effort_.failedAttempts[step.site];
     const Attempt last = failedAttempts < kMostFailedAttempts ? Attempt::Thorough : Attempt::Quick;
-    if (step.lastProgram != number_ && (step.lastProgram != 0 || step.bestFault)) {
+    if (goal_ == CheckGoal::Proofs) {
+      if (!outcome_.unsure.contains(step.site) && work_ <= mostWork_ &&
+          prove(question, sink, subject, last))
+        return noteSafe(sink, subject, isPlain);
+      outcome_.unsure.insert(step.site);
+      return Safety::Unknown;
+    }
+    if (goal_ == CheckGoal::Faults && step.lastProgram != number_ &&
+        (step.lastProgram != 0 || step.bestFault)) {
       if (work_ > 3 * mostWork_) return giveUp(step);
-      const Answer proof =
-          examiner_.prove(question, sink, subject, sizes_, checker_.effort_.memo, last);
-      work_ += proof.work;
-      if (proof.verdict == Verdict::Safe) return noteSafe(sink, subject, isPlain);
+      if (prove(question, sink, subject, last)) return noteSafe(sink, subject, isPlain);
       repeatResults(step);
     }
     if (step.hasFullFault) return Safety::Unsafe;
@@ -224,6 +255,11 @@ class ProgramCheck {
     if (step.bestFault) outcome_.faults.push_back(*step.bestFault);
   }
 
+  Safety skipSink() {
+    hasSkippedSink_ = true;
+    return giveUp({});
+  }
+
   Safety giveUp(const Step& step) {
     outcome_.unsure.insert(step.site);
     const Origin entry = origins_.describe(program_.entry);
@@ -244,12 +280,16 @@ class ProgramCheck {
   SizeModel sizes_{program_, checker_.names_, checker_.settings_.largestBuffer};
 
   SourceSteps& steps_;
+  CheckGoal goal_;
   unsigned number_ = ++checker_.programs_;
 
   /// The steps by origin, type and kind of sink, which is quicker.
   llvm::DenseMap<std::tuple<OriginId, unsigned, unsigned>, Step*> wrappingSteps_;
   llvm::DenseMap<ValueId, llvm::SmallVector<GuardId>> safeUnder_;
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
+  /// For each value that was asked about, whether it is safe at all its sinks.
+  llvm::DenseMap<ValueId, bool> proved_;
+  bool hasSkippedSink_ = false;
   size_t work_ = 0;
   /// Python has no instantiations, which ask the same again, so more work there decides more code.
   size_t mostWork_ = mostWorkAfter(checker_.effort_.work) * (program_.hasInferredWidths ? 2 : 1);
@@ -257,7 +297,7 @@ class ProgramCheck {
 };
 
 Outcome Checker::check(Program& program, const OriginTable& origins,
-                       const std::optional<Reason>& doubt) {
+                       const std::optional<Reason>& doubt, CheckGoal goal) {
   markHashes(program);
   // A fix to Python is planned from the program of its fault, so no other program may repeat it.
   SourceSteps own;
@@ -267,7 +307,7 @@ Outcome Checker::check(Program& program, const OriginTable& origins,
       : doubt && doubt->is(ReasonKind::CutOff)
           ? stepsOfCutOffs_
           : stepsByFunction_[keyOf(entry.site) + entry.function + (doubt ? doubt->id : "")];
-  return ProgramCheck(*this, program, origins, doubt, steps).run();
+  return ProgramCheck(*this, program, origins, doubt, steps, goal).run();
 }
 
 void closePlainSinks(Program& program) {

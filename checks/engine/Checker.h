@@ -39,7 +39,8 @@ class Checker {
 
   /// Closes the sinks that it proves safe. `doubt` holds for whatever is found in this program.
   Outcome check(Program& program, const OriginTable& origins,
-                const std::optional<Reason>& doubt = std::nullopt);
+                const std::optional<Reason>& doubt = std::nullopt,
+                CheckGoal goal = CheckGoal::Faults);
 
  private:
   friend class ProgramCheck;

@@ -50,8 +50,9 @@ void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings)
     for (Project::Task* task : tasks) {
       Checker& checker = checkers.try_emplace(task->origin, bounds, effort).first->second;
       Body body = decodeBody(task->body);
-      task->outcome = checker.check(body.program, body);
+      task->outcome = checker.check(body.program, body, std::nullopt, task->goal);
       std::ranges::for_each(task->outcome->faults, packChain);
+      if (task->goal == CheckGoal::FinalFaults) continue;
       if (const std::optional<Body> rest = slice(body.program, body, {.openSinks = true}))
         task->rest = encode(*rest);
     }

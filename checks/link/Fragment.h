@@ -23,6 +23,14 @@ struct Outcome {
   std::set<std::string> unsure;
 };
 
+/// What is wanted of a program's questions.
+enum class CheckGoal {
+  Faults,  ///< All that it has, since its callers may rule out those of another program.
+  Proofs,  ///< No faults: the `unsure` steps go on to its callers.
+  /// No caller is left, so a step that an earlier such program reported is done with.
+  FinalFaults,
+};
+
 /// A program that carries its own origins.
 struct Body : OriginTable {
   Program program;

@@ -30,8 +30,15 @@ struct Context {
   const Function* origin = nullptr;
   Definition owner;
   std::vector<const Function*> path;  ///< From `origin` to `owner`.
-  std::optional<Outcome> outcome;
-  std::optional<std::string> body;  ///< None if the questions cannot be carried.
+  std::optional<std::string> body;    ///< None if the questions cannot be carried.
+  std::optional<Outcome> decided;
+  bool hasFailed = false;
+
+  /// Null if there is none yet. A function's own is not copied, since most of it is never reported.
+  const Outcome* outcome() const {
+    if (decided) return &*decided;
+    return path.size() == 1 && origin->outcome ? &*origin->outcome : nullptr;
+  }
 };
 
 /// A context whose callers are being decided.
@@ -83,19 +90,25 @@ class Linker {
     return entry->second;
   }
 
-  /// Decides the bodies of `contexts`. Those that fail keep the outcome that they have.
-  void decide(std::span<Context* const> contexts) {
+  /// Decides the bodies of `contexts`. Those that fail keep the outcome that they have. Of proofs
+  /// alone, a context gets an outcome only if all is safe.
+  void decide(std::span<Context* const> contexts,
+              llvm::function_ref<CheckGoal(const Context&)> goalOf) {
     std::vector<Project::Task> tasks;
     for (Context* context : contexts)
       tasks.push_back({results_[context->file].fragment, context->origin->site,
-                       std::move(context->body).value_or("")});
+                       std::move(context->body).value_or(""), goalOf(*context)});
     project_.decide(tasks);
     for (const auto [context, task] : llvm::zip(contexts, tasks)) {
-      context->body = std::move(task.rest);
-      if (!task.outcome) continue;
+      context->hasFailed = !task.outcome;
+      const bool isOpen =
+          task.outcome && task.goal == CheckGoal::Proofs && !task.outcome->unsure.empty();
+      // An open context may still end here, and must then be decided.
+      context->body = isOpen && !task.rest ? std::move(task.body) : std::move(task.rest);
+      if (!task.outcome || isOpen) continue;
       const OwnFaults& own = ownFaults_.try_emplace(task.home, *task.home).first->second;
       for (Candidate& fault : task.outcome->faults) own.complete(fault);
-      context->outcome = std::move(task.outcome);
+      context->decided = std::move(task.outcome);
     }
   }
 
@@ -112,9 +125,11 @@ class Linker {
         if (!function.hasOpenSinks && !function.needsCallees) continue;
         if (!fragment->isNamed && !expandsNamedCode(function)) continue;
         const Definition definition{fragment, &function};
-        Context context{
-            file,        &function,        definition,
-            {&function}, function.outcome, function.carriesSinks ? function.body : std::nullopt};
+        Context context{file,
+                        &function,
+                        definition,
+                        {&function},
+                        function.carriesSinks ? function.body : std::nullopt};
         const bool mayChange = function.needsCallees && function.carriesSinks &&
                                (!function.isInline || coverage(definition).kind != Kind::Covered);
         if (const auto body = mayChange ? callees_.withRelevantCallees(definition) : std::nullopt) {
@@ -124,23 +139,27 @@ class Linker {
         contexts.push_back(std::move(context));
       }
     }
-    decide(llvm::map_to_vector(changed, [&](size_t index) { return &contexts[index]; }));
+    decide(llvm::map_to_vector(changed, [&](size_t index) { return &contexts[index]; }),
+           [](const Context&) { return CheckGoal::Faults; });
     return contexts;
+  }
+
+  /// What of a caller leads up to its calls of one callee.
+  const std::string& bodyOf(const CallerCoverage::Caller& caller) {
+    const auto [part, isNew] = callerParts_.try_emplace({caller.function, caller.callee});
+    if (!isNew) return part->second;
+    if (project_.readsOnDemand())
+      return part->second =
+                 encode(sliceCalls(callees_.withEffects(caller, caller.callee), caller.callee));
+    const auto [whole, isFirst] = callerBodies_.try_emplace(caller.function);
+    if (isFirst) whole->second = encode(callees_.withEffects(caller, std::nullopt));
+    return part->second = encode(sliceCalls(decodeBody(whole->second), caller.callee));
   }
 
   /// The question in the context of one caller. Nothing if that is too large.
   std::optional<Context> inContext(const Context& context, const Body& callee,
                                    const CallerCoverage::Caller& caller) {
-    const auto goal = project_.readsOnDemand() ? std::optional(caller.callee) : std::nullopt;
-    auto [cached, isNew] = callerBodies_.try_emplace({caller.function, goal});
-    if (isNew) {
-      Body body = callees_.withEffects(caller, goal);
-      std::erase_if(body.program.sinks,
-                    [](const Sink& sink) { return sink.kind != SinkKind::Access; });
-      for (Sink& sink : body.program.sinks) sink.isOpen = sink.isUse = false;
-      cached->second = encode(body);
-    }
-    Splicer splicer(decodeBody(cached->second));
+    Splicer splicer(decodeBody(bodyOf(caller)));
     for (size_t index = 0; index < splicer.program().calls.size(); ++index) {
       const Symbol& called = splicer.program().calls[index].callee;
       if (called.name != caller.callee || !mayReach(called, context.owner)) continue;
@@ -165,18 +184,24 @@ class Linker {
         [&](Definition other) { return other.function->symbol == called; });
   }
 
-  /// Nothing if the callers cannot answer for the question.
-  std::optional<std::vector<Context>> callersOf(const Context& context) {
-    const CallerCoverage& owner = coverage(context.owner);
+  /// Whether no caller can answer for the questions, whatever they are.
+  bool isLast(const Context& context) {
     const Function& function = *context.owner.function;
     // Who expands an inline caller does not name the callee, and so was not looked for.
-    if (owner.kind == Kind::Entry || (function.isInline && &function != context.origin))
-      return std::nullopt;
+    return (function.isInline && &function != context.origin) ||
+           coverage(context.owner).kind == Kind::Entry;
+  }
+
+  /// Nothing if the callers cannot answer for the question.
+  std::optional<std::vector<Context>> callersOf(const Context& context) {
+    if (isLast(context)) return std::nullopt;
+    const CallerCoverage& owner = coverage(context.owner);
+    const Function& function = *context.owner.function;
     std::vector<Context> callers;
     if (owner.callers.empty()) return callers;
     callerCounts_[context.origin] += owner.callers.size();
     if (!context.body || callerCounts_[context.origin] > kMostContexts) return std::nullopt;
-    const Body callee = decodeBody(*context.body);
+    const Body callee = sliceQuestions(decodeBody(*context.body));
     bool isReached = function.isFollowedHere;
     for (const CallerCoverage::Caller& caller : owner.callers) {
       // A recursion may come back with other sizes.
@@ -198,9 +223,10 @@ class Linker {
     std::vector<Context*> undecided;
     std::deque<std::pair<Context, Kind>> ended;
     for (Context& context : contexts) {
-      if (context.outcome && isAllSafe(*context.outcome)) continue;
-      for (const Fragment* follower : coverage(context.owner).followers)
-        if (!follower->isNamed && context.path.size() == 1) add(follower);
+      if (context.outcome() && isAllSafe(*context.outcome())) continue;
+      if (context.path.size() == 1)
+        for (const Fragment* follower : coverage(context.owner).followers)
+          if (!follower->isNamed) add(follower);
       std::optional<std::vector<Context>> callers = callersOf(context);
       if (!callers) {
         ended.emplace_back(std::move(context), Kind::Entry);
@@ -209,12 +235,15 @@ class Linker {
       Step& step = steps.emplace_back(std::move(context), std::move(*callers));
       for (Context& caller : step.callers) undecided.push_back(&caller);
     }
-    decide(undecided);
+    // The search for faults costs most, and only the last caller's are reported.
+    decide(undecided, [&](const Context& caller) {
+      return isLast(caller) ? CheckGoal::FinalFaults : CheckGoal::Proofs;
+    });
 
     std::vector<Context> next;
     for (Step& step : steps) {
       const bool hasFailed =
-          llvm::any_of(step.callers, [](const Context& caller) { return !caller.outcome; });
+          llvm::any_of(step.callers, [](const Context& caller) { return caller.hasFailed; });
       if (!hasFailed) std::ranges::move(step.callers, std::back_inserter(next));
       const Kind kind = hasFailed ? Kind::Entry : coverage(step.context.owner).kind;
       if (hasFailed || step.context.path.size() == 1)
@@ -222,12 +251,14 @@ class Linker {
     }
     undecided.clear();
     for (auto& [context, kind] : ended)
-      if (!context.outcome && kind != Kind::Covered) undecided.push_back(&context);
-    decide(undecided);
+      if (!context.outcome() && kind != Kind::Covered) undecided.push_back(&context);
+    decide(undecided, [](const Context& context) {
+      return context.path.size() > 1 ? CheckGoal::FinalFaults : CheckGoal::Faults;
+    });
     for (auto& [context, kind] : ended) {
-      if (context.path.size() > 1 && context.outcome)
-        unsure_[context.origin].insert(context.outcome->unsure.begin(),
-                                       context.outcome->unsure.end());
+      if (context.path.size() > 1 && context.outcome())
+        unsure_[context.origin].insert(context.outcome()->unsure.begin(),
+                                       context.outcome()->unsure.end());
       context.body.reset();
       ended_.emplace_back(std::move(context), kind);
     }
@@ -239,29 +270,31 @@ class Linker {
     const Function& function = *context.owner.function;
     // Its callers were read with the branches that their own flags select.
     const bool isUnseen = function.isInline && function.isInOtherBranch;
-    if (!context.outcome) {
+    if (!context.outcome()) {
       if (kind != Kind::Covered)
         result.gaps.push_back({GapKind::Budget, function.site.file, function.site.line,
                                "the analysis of '" + function.name + "' did not finish"});
       return;
     }
     const std::set<std::string>& unsure = unsure_[context.origin];
-    for (Candidate& fault : context.outcome->faults) {
+    for (const auto [index, fault] : llvm::enumerate(context.outcome()->faults)) {
       // A caller in whose context the search fails has ruled nothing out.
       const bool stands =
           kind == Kind::Entry || (isUnseen && function.isKernel) ||
           unsure.contains(fault.subjectSite ? *fault.subjectSite : keyOf(fault.finding.site));
       if (!stands && kind == Kind::Covered && !isUnseen) continue;
-      if (!stands) {
-        fault.finding.reasons.push_back(
-            because(isUnseen ? ReasonKind::OtherBranch : ReasonKind::GuardedByCallers));
-        fault.evidence.isReachable = false;
-      }
-      result.faults.push_back(std::move(fault));
+      if (context.decided)
+        result.faults.push_back(std::move(context.decided->faults[index]));
+      else
+        result.faults.push_back(fault);
+      if (stands) continue;
+      result.faults.back().finding.reasons.push_back(
+          because(isUnseen ? ReasonKind::OtherBranch : ReasonKind::GuardedByCallers));
+      result.faults.back().evidence.isReachable = false;
     }
     if (kind == Kind::Covered && !isUnseen) return;
-    addAccesses(result.accesses, context.outcome->accesses);
-    llvm::append_range(result.gaps, context.outcome->gaps);
+    addAccesses(result.accesses, context.outcome()->accesses);
+    llvm::append_range(result.gaps, context.outcome()->gaps);
   }
 
   Project& project_;
@@ -273,7 +306,8 @@ class Linker {
   std::set<const Fragment*> added_;
   llvm::StringSet<> namedFiles_;
   std::map<const Function*, CallerCoverage> coverages_;
-  std::map<std::pair<const Function*, std::optional<std::string>>, std::string> callerBodies_;
+  std::map<const Function*, std::string> callerBodies_;  ///< With their callees' effects.
+  std::map<std::pair<const Function*, std::string>, std::string> callerParts_;  ///< By the callee.
   std::map<const Function*, size_t> callerCounts_;
   std::map<const Function*, size_t> contextBytes_;
 };

@@ -21,8 +21,10 @@ class Project {
     const Fragment* home = nullptr;
     Site origin;  ///< Of the function of `home` whose questions it holds.
     std::string body;
-    std::optional<Outcome> outcome;   ///< None if the work failed.
-    std::optional<std::string> rest;  ///< The body with only its open sinks, unless too large.
+    CheckGoal goal = CheckGoal::Faults;
+    std::optional<Outcome> outcome;  ///< None if the work failed.
+    /// The body with only its open sinks, unless those are final or it is too large.
+    std::optional<std::string> rest;
   };
 
   virtual ~Project() = default;

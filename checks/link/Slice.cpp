@@ -6,8 +6,6 @@
 namespace widthlint {
 namespace {
 
-/// They are carried only as evidence for the roles of sizes, so a sample will do.
-constexpr size_t kMostOtherAccesses = 200;
 /// Both arms of a selection are followed, so each level doubles the cost.
 constexpr int kMostSelections = 4;
 /// A dispatch passes one size to one parameter on each of its paths.
@@ -22,6 +20,19 @@ bool holdsSize(const Program& program, ValueId id, int selections) {
            holdsSize(program, value.operands[2], selections - 1);
   return value.op == Op::Input && isFromCaller(value.kind) && !value.type.isBool();
 }
+
+/// Safe accesses are carried only as evidence for the roles of sizes, so a sample will do.
+class OtherAccesses {
+ public:
+  bool admit(const Sink& sink) {
+    constexpr size_t kMost = 200;
+    return sink.kind == SinkKind::Access && admitted_.size() < kMost &&
+           admitted_.emplace(sink.launch, sink.origin).second;
+  }
+
+ private:
+  std::set<std::pair<LaunchId, OriginId>> admitted_;
+};
 
 class Slicer {
  public:
@@ -90,13 +101,11 @@ class Slicer {
     for (const auto [index, each] : llvm::enumerate(program_.launches))
       if (llvm::any_of(each.grid, [&](ValueId size) { return openSizes.contains(size); }))
         openLaunches.insert(index);
-    std::set<std::pair<LaunchId, OriginId>> others;
+    OtherAccesses others;
     for (const Sink& original : program_.sinks) {
-      const bool isWanted =
-          (options_.openSinks && original.isOpen) || (options_.uses && original.isUse) ||
-          (original.kind == SinkKind::Access && openLaunches.contains(original.launch) &&
-           others.size() < kMostOtherAccesses &&
-           others.emplace(original.launch, original.origin).second);
+      const bool isWanted = (options_.openSinks && original.isOpen) ||
+                            (options_.uses && original.isUse) ||
+                            (openLaunches.contains(original.launch) && others.admit(original));
       if (!isWanted || isTooLarge()) continue;
       Sink sink = original;
       sink.isOpen &= options_.openSinks;
@@ -202,15 +211,43 @@ class Slicer {
   Traversal traversal_{program_.values};
   std::vector<OriginId> usedOrigins_;
   llvm::DenseSet<ValueId> copiedLoops_;
-  llvm::DenseMap<uint32_t, uint32_t> originIds_, valueIds_, launchIds_, snapshotIds_, tensorIds_;
+  std::vector<ValueId> valueIds_ = std::vector<ValueId>(program_.values.size());
+  llvm::DenseMap<uint32_t, uint32_t> originIds_, launchIds_, snapshotIds_, tensorIds_;
   llvm::DenseMap<GuardId, GuardId> guardIds_{{kAlways, kAlways}};
 };
+
+Body sliceWithoutOutputs(Body body, SliceOptions options) {
+  body.program.interface = {{.before = std::move(body.program.interface.before)}};
+  options.mostValues = SIZE_MAX;
+  return Slicer(body.program, body, options).run().value_or(Body());
+}
 
 }  // namespace
 
 std::optional<Body> slice(const Program& program, const OriginTable& origins,
                           const SliceOptions& options) {
   return Slicer(program, origins, options).run();
+}
+
+Body sliceQuestions(Body callee) {
+  return sliceWithoutOutputs(std::move(callee), {.openSinks = true});
+}
+
+Body sliceCalls(Body caller, std::string_view callee) {
+  Program& program = caller.program;
+  std::erase_if(program.calls, [&](const CallSite& call) { return call.callee.name != callee; });
+  std::set<LaunchId> launches;
+  for (CallSite& call : program.calls) {
+    launches.insert(call.launch);
+    call.after.clear();
+    call.result = kNoSnapshot;
+  }
+  OtherAccesses others;
+  for (Sink& sink : program.sinks)
+    sink.isUse = launches.contains(sink.launch) && others.admit(sink);
+  Body part = sliceWithoutOutputs(std::move(caller), {.uses = true, .calls = true});
+  for (Sink& sink : part.program.sinks) sink.isUse = false;
+  return part;
 }
 
 std::vector<ValueId> numbersIn(const Program& program, std::span<const SnapshotId> roots) {

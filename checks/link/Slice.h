@@ -20,6 +20,12 @@ struct SliceOptions {
 std::optional<Body> slice(const Program& program, const OriginTable& origins,
                           const SliceOptions& options);
 
+/// A callee's open sinks and its parameters. What it returns or writes cannot reach those sinks.
+Body sliceQuestions(Body callee);
+
+/// A caller's parameters and its calls of `callee`, with the accesses that show their roles.
+Body sliceCalls(Body caller, std::string_view callee);
+
 /// Marks one sink for each parameter, and for each output of a call, that reaches any.
 void markUses(Program& program);
 

@@ -48,7 +48,10 @@ bool isPickedAtRunTime(const std::string& key) { return key.find('#') != std::st
 Splicer::Splicer(Body caller)
     : builder_(std::move(caller.program)),
       origins_(std::move(caller.origins)),
-      ownSinks_(program().sinks.size()) {}
+      ownSinks_(program().sinks.size()) {
+  // They were proved safe at its own sinks, and it is about to get others.
+  for (Value& value : builder_.edit().values) value.isSettled = false;
+}
 
 /// Python's bindings raise an error for an integer that does not fit: such a call `isChecked`.
 void Splicer::bindNumber(ValueId input, ValueId value, OriginId origin, bool isChecked) {

@@ -225,7 +225,8 @@ void Analyses::decide(std::span<Project::Task> tasks) {
       [&](size_t index) {
         Job job{homes[index].first->path, configurationAt(index).text};
         for (const Project::Task* task : homes[index].second)
-          job.digest = digestOf({job.digest, keyOf(task->origin), task->body});
+          job.digest = digestOf({job.digest, keyOf(task->origin), task->body,
+                                 std::to_string(llvm::to_underlying(task->goal))});
         return job;
       },
       [&](size_t index) {

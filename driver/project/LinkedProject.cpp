@@ -235,6 +235,7 @@ Project::Files LinkedProject::includersOf(const std::string& name, const Fragmen
   std::vector<const File*> others;
   llvm::copy_if(likely, std::back_inserter(others),
                 [](const File* file) { return !file->isNamed; });
+  if (isEnough(home)) return load(std::move(others));
   // A function is also reached through traits and macros, by files that never name it.
   for (const unsigned file : includers) likely.push_back(&files_[file]);
   std::erase_if(likely, [](const File* file) { return !file->isNamed; });
