@@ -52,16 +52,14 @@ Interval wrappedRange(Interval a, IntType type) {
 
 }  // namespace
 
-Interval operator*(Interval a, Interval b) {
-  if (a.low >= 0 && b.low >= 0)
-    return {saturatingProduct(a.low, b.low), saturatingProduct(a.high, b.high)};
+Interval productOfAnySigns(const Interval& a, const Interval& b) {
   const auto [low, high] =
       std::minmax({saturatingProduct(a.low, b.low), saturatingProduct(a.low, b.high),
                    saturatingProduct(a.high, b.low), saturatingProduct(a.high, b.high)});
   return {low, high};
 }
 
-Interval resultRange(Op op, IntType type, Interval a, Interval b, Interval c) {
+Interval resultRange(Op op, IntType type, const Interval& a, const Interval& b, const Interval& c) {
   const bool isDivisionOrBitwise = op == Op::Div || op == Op::Rem || op == Op::Shl ||
                                    op == Op::Shr || op == Op::And || op == Op::Or || op == Op::Xor;
   if (isDivisionOrBitwise && a.isPoint() && b.isPoint())

@@ -36,7 +36,10 @@ inline Int saturate(Int value) { return std::clamp(value, -kInfinity, kInfinity)
 
 inline Int saturatingProduct(Int a, Int b) {
   const auto isSmall = [](Int x) { return x == static_cast<int64_t>(x); };
-  if (isSmall(a) && isSmall(b)) return saturate(a * b);
+  if (isSmall(a) && isSmall(b))
+    return saturate(Int{static_cast<int64_t>(a)} * static_cast<int64_t>(b));
+  if (a >= kInfinity && b > 0) return kInfinity;
+  if (b >= kInfinity && a > 0) return kInfinity;
   Int product = 0;
   if (__builtin_mul_overflow(a, b, &product)) return (a < 0) == (b < 0) ? kInfinity : -kInfinity;
   return saturate(product);
@@ -51,10 +54,15 @@ inline Interval operator+(Interval a, Interval b) {
 
 inline Interval operator-(Interval a, Interval b) { return a + -b; }
 
-Interval operator*(Interval a, Interval b);
+Interval productOfAnySigns(const Interval& a, const Interval& b);
+
+[[gnu::always_inline]] inline Interval operator*(const Interval& a, const Interval& b) {
+  if (a.low < 0 || b.low < 0) return productOfAnySigns(a, b);
+  return {saturatingProduct(a.low, b.low), saturatingProduct(a.high, b.high)};
+}
 
 /// What `op` can give in ideal arithmetic. Convert wraps into `type`. A divisor of 0 counts as 1:
 /// such a result is never used.
-Interval resultRange(Op op, IntType type, Interval a, Interval b, Interval c);
+Interval resultRange(Op op, IntType type, const Interval& a, const Interval& b, const Interval& c);
 
 }  // namespace widthlint

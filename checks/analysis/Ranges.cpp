@@ -13,10 +13,7 @@ Int roundUpQuotient(Int a, Int b) { return (a + b - 1) / b; }
 
 }  // namespace
 
-Ranges::Ranges(const Problem& problem)
-    : problem_(problem),
-
-      states_(problem.terms().size()) {
+Ranges::Ranges(const Problem& problem) : problem_(problem), states_(problem.terms().size()) {
   ranges_.reserve(states_.size());
   for (TermId id = 0; id < states_.size(); ++id) {
     const Term& term = problem[id];
@@ -34,6 +31,7 @@ Ranges::Ranges(const Problem& problem)
     states_[id].isQueued = term.arity() == 0;
   }
   listUsers();
+  queue_.resize(mostSteps() + states_.size() + 1);
   for (auto id = static_cast<TermId>(states_.size()); id-- > 0;) enqueue(id);
   propagate();
 }
@@ -95,22 +93,25 @@ void Ranges::change(TermId id, const Interval& range) {
 }
 
 bool Ranges::propagate() {
-  // Stopping early only loses precision.
-  const size_t mostSteps = 200 + 8 * ranges_.size();
+  const size_t most = mostSteps();
   size_t head = 0;
-  for (; head < queue_.size() && head < mostSteps && feasible_; ++head) {
+  for (; head < queued_ && head < most && feasible_; ++head) {
     const TermId id = queue_[head];
     const Term& term = problem_[id];
     const auto [a, b, c] = term.operands;
-    const Interval forward = resultRange(term.op, term.type, ranges_[a], ranges_[b], ranges_[c]);
+    // Most terms are sums and products, and this loop is a fifth of a run.
+    const Interval forward =
+        term.op == Op::Add   ? ranges_[a] + ranges_[b]
+        : term.op == Op::Mul ? ranges_[a] * ranges_[b]
+                             : resultRange(term.op, term.type, ranges_[a], ranges_[b], ranges_[c]);
     narrow(id, forward);
     states_[id].isQueued = false;
-    if (feasible_ && ranges_[id] != forward) narrowOperands(term, ranges_[id]);
+    if (feasible_ && !forward.within(ranges_[id])) narrowOperands(term, ranges_[id]);
   }
   work_ += head + 1;
   ++round_;
-  for (; head < queue_.size(); ++head) states_[queue_[head]].isQueued = false;
-  queue_.clear();
+  for (; head < queued_; ++head) states_[queue_[head]].isQueued = false;
+  queued_ = 0;
   return feasible_;
 }
 

@@ -43,8 +43,12 @@ class Ranges {
   }
   void change(TermId id, const Interval& range);
   void enqueue(TermId id) {
-    if (!std::exchange(states_[id].isQueued, true)) queue_.push_back(id);
+    // No branch, since it could not be predicted.
+    queue_[queued_] = id;
+    queued_ += !std::exchange(states_[id].isQueued, true);
   }
+  /// Stopping early only loses precision.
+  size_t mostSteps() const { return 200 + 8 * states_.size(); }
   bool propagate();
   void narrowOperands(const Term& term, Interval result);
   void narrowFactor(TermId factor, Interval other, Interval product);
@@ -57,7 +61,8 @@ class Ranges {
   std::vector<State> states_;
   std::vector<TermId> users_;
   std::vector<std::pair<TermId, Interval>> trail_;
-  std::vector<TermId> queue_;
+  std::vector<TermId> queue_;  ///< With room for all that one call of `propagate` can add.
+  size_t queued_ = 0;
 
   unsigned round_ = 0;
   size_t work_ = 0;
