@@ -91,7 +91,11 @@ void absorb(Candidate& leader, const Candidate& member) {
   absorbSteps(leader.finding, member.finding);
   absorbRepairs(leader.finding, member.finding);
   absorbConditions(leader, member);
-  leader.finding.isNearCompute |= member.finding.isNearCompute;
+  // A value that sizes a buffer does so even if another of its uses fails more cheaply.
+  const Finding& other = member.finding;
+  if (other.check == "width-alloc-size" && other.site == leader.finding.site &&
+      other.level != Level::Low)
+    leader.finding.isNearCompute |= other.isNearCompute;
 }
 
 std::string fingerprintOf(const Finding& finding) {

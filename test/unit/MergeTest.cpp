@@ -83,13 +83,17 @@ TEST(Merge, ShardsGiveTheUnsplitReport) {
   }
 }
 
-TEST(RootCauses, AGroupIsNearComputeIfAnyOfItsFaultsIs) {
-  Candidate leader;
-  Candidate allocation;
-  allocation.finding.isNearCompute = true;
-  leader.finding.isNearCompute = false;
-  absorb(leader, allocation);
-  EXPECT_TRUE(leader.finding.isNearCompute);
+TEST(RootCauses, OnlyAnAllocationOfTheSameValueMakesAGroupNearCompute) {
+  const auto isNearAfter = [](const char* check, unsigned line) {
+    Candidate leader{{.site = lineOf(1), .isNearCompute = false}};
+    Candidate member{{.check = check, .site = lineOf(line), .isNearCompute = true}};
+    member.finding.level = Level::Medium;
+    absorb(leader, member);
+    return leader.finding.isNearCompute;
+  };
+  EXPECT_TRUE(isNearAfter("width-alloc-size", 1));
+  EXPECT_FALSE(isNearAfter("width-alloc-size", 2));
+  EXPECT_FALSE(isNearAfter("width-narrow-offset", 1));
 }
 
 }  // namespace
