@@ -53,9 +53,10 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   const auto* body = dyn_cast<CompoundStmt>(function->getBody());
   const bool isShort = body && body->size() <= kMostAccessorStatements;
   // An accessor adds hardly more than its unknown result would, and that result would be a gap.
-  const size_t room = isShort && call.result.is(Kind::Integer) ? 8 : 1;
+  // Its repeats still end early enough to leave room for functions that are new.
+  const size_t room = isShort && call.result.is(Kind::Integer) ? 2 : 1;
   const bool isFull =
-      values > std::max<size_t>(room, 4) * mostValues ||
+      values > 4 * mostValues ||
       ((steps_ > room * unit_.budget.mostSteps() || values > room * mostValues) && isRepeat());
   bool isCutOff = frame_->depth >= kMostDepth || (isFull && !isLambda(function));
   unsigned thirdPartyDepth = 0;
