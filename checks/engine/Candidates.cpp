@@ -81,7 +81,8 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
                                   .witness = answer.witness,
                                   .notes = notesOn(fault),
                                   .entry = fault.origins.describe(program.entry).site,
-                                  .isNearCompute = sizes.computes(fault.sink, fault.subject)},
+                                  .isNearCompute = sizes.computes(fault.sink, fault.subject),
+                                  .sizesBuffer = fault.sink.kind == SinkKind::Allocation},
                       .evidence = evidenceOf(fault, diagnosis, sizes),
                       .isDoubted = !doubts.empty()};
   // All the steps of a function that a macro defines stand at the macro's use.

@@ -93,8 +93,7 @@ void absorb(Candidate& leader, const Candidate& member) {
   absorbConditions(leader, member);
   // A value that sizes a buffer does so even if another of its uses fails more cheaply.
   const Finding& other = member.finding;
-  if (other.check == "width-alloc-size" && other.site == leader.finding.site &&
-      other.level != Level::Low)
+  if (other.sizesBuffer && other.site == leader.finding.site && other.level != Level::Low)
     leader.finding.isNearCompute |= other.isNearCompute;
 }
 

@@ -80,7 +80,7 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Finding>) {
     io(item.check, item.reasons, item.site, item.function, item.message, item.summary, item.trace,
        item.chain, item.witness, item.breaksAt, item.notes, item.guard, item.fix, item.noFixBecause,
-       item.entry, item.isNearCompute);
+       item.entry, item.isNearCompute, item.sizesBuffer);
   } else if constexpr (is_same_v<Item, Evidence>) {
     io(item.isReachable, item.wraps, item.hasWeakGuard, item.hasUsualSizes, item.cheapness,
        item.truncatesASize, item.directness);

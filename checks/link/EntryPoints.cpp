@@ -31,9 +31,8 @@ class CallerSearch {
       return mayVouch(file) && file.followed.contains(startOf(function_.site));
     };
     const bool isPython = home_.path.ends_with(".py");
-    const auto isEnough = [&](const Fragment& file) {
-      return &file == &home_ ? function_.isFollowedHere : follows(file);
-    };
+    using Test = llvm::function_ref<bool(const Fragment&)>;
+    const Test isEnough = function_.isFollowedHere ? Test() : Test(follows);
     const Project::Files users = function_.exposure == Exposure::File ? Project::Files{}
                                  : isPython ? project_.pythonUsersOf(function_.name, home_)
                                             : project_.includersOf(function_.name, home_, isEnough);

@@ -33,6 +33,7 @@ struct Context {
   std::optional<std::string> body;    ///< None if the questions cannot be carried.
   std::optional<Outcome> decided;
   bool hasFailed = false;
+  bool hasEnded = false;  ///< It goes up to no caller.
 
   /// Null if there is none yet. A function's own is not copied, since most of it is never reported.
   const Outcome* outcome() const {
@@ -66,6 +67,12 @@ class Linker {
       std::vector<Context> contexts = start(std::exchange(next, results_.size()));
       while (!contexts.empty()) contexts = goUp(std::move(contexts));
     }
+    // Faults are large, so growing their lists step by step would cost more than filling them.
+    std::vector<size_t> faults(results_.size());
+    for (const auto& [context, kind] : ended_)
+      if (context.outcome()) faults[context.file] += context.outcome()->faults.size();
+    for (const auto [result, count] : llvm::zip(results_, faults))
+      result.outcome.faults.reserve(count);
     for (auto& [context, kind] : ended_) report(std::move(context), kind);
     return std::move(results_);
   }
@@ -90,10 +97,15 @@ class Linker {
     return entry->second;
   }
 
+  /// The search for faults costs most, and only the last caller's are reported.
+  CheckGoal goalOf(const Context& context) {
+    if (context.path.size() == 1) return CheckGoal::Faults;
+    return context.hasEnded || isLast(context) ? CheckGoal::FinalFaults : CheckGoal::Proofs;
+  }
+
   /// Decides the bodies of `contexts`. Those that fail keep the outcome that they have. Of proofs
   /// alone, a context gets an outcome only if all is safe.
-  void decide(std::span<Context* const> contexts,
-              llvm::function_ref<CheckGoal(const Context&)> goalOf) {
+  void decide(std::span<Context* const> contexts) {
     std::vector<Project::Task> tasks;
     for (Context* context : contexts)
       tasks.push_back({results_[context->file].fragment, context->origin->site,
@@ -139,8 +151,7 @@ class Linker {
         contexts.push_back(std::move(context));
       }
     }
-    decide(llvm::map_to_vector(changed, [&](size_t index) { return &contexts[index]; }),
-           [](const Context&) { return CheckGoal::Faults; });
+    decide(llvm::map_to_vector(changed, [&](size_t index) { return &contexts[index]; }));
     return contexts;
   }
 
@@ -235,10 +246,7 @@ class Linker {
       Step& step = steps.emplace_back(std::move(context), std::move(*callers));
       for (Context& caller : step.callers) undecided.push_back(&caller);
     }
-    // The search for faults costs most, and only the last caller's are reported.
-    decide(undecided, [&](const Context& caller) {
-      return isLast(caller) ? CheckGoal::FinalFaults : CheckGoal::Proofs;
-    });
+    decide(undecided);
 
     std::vector<Context> next;
     for (Step& step : steps) {
@@ -250,11 +258,11 @@ class Linker {
         ended.emplace_back(std::move(step.context), kind);
     }
     undecided.clear();
-    for (auto& [context, kind] : ended)
+    for (auto& [context, kind] : ended) {
+      context.hasEnded = true;
       if (!context.outcome() && kind != Kind::Covered) undecided.push_back(&context);
-    decide(undecided, [](const Context& context) {
-      return context.path.size() > 1 ? CheckGoal::FinalFaults : CheckGoal::Faults;
-    });
+    }
+    decide(undecided);
     for (auto& [context, kind] : ended) {
       if (context.path.size() > 1 && context.outcome())
         unsure_[context.origin].insert(context.outcome()->unsure.begin(),

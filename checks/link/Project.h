@@ -37,7 +37,7 @@ class Project {
   /// The Python files that may use the name.
   virtual Files pythonUsersOf(const std::string& name, const Fragment& home) = 0;
   /// The files that may expand a function of the header `home`. Once one of the run's own files
-  /// `isEnough`, all others may be left out.
+  /// `isEnough`, all others may be left out. With no such test, only those outside the run count.
   virtual Files includersOf(const std::string& name, const Fragment& home,
                             llvm::function_ref<bool(const Fragment&)> isEnough) = 0;
 

@@ -97,6 +97,8 @@ class Builder {
   /// Unless it is a launch, the call runs in the current one.
   void addCall(CallSite call);
   void setInterface(Interface interface) { program_.interface = std::move(interface); }
+  /// For what a launch ensures of its sizes and indices.
+  void assumeOrder(Op op, ValueId a, ValueId b);
   /// For code on the current path that could hide a fault, and is not followed.
   void addGap(GapKind kind, OriginId origin, std::string reason);
 
@@ -113,7 +115,6 @@ class Builder {
   GuardId ancestorAt(GuardId id, unsigned depth);
   GuardId commonAncestor(GuardId a, GuardId b);
   ValueId conditionBetween(GuardId ancestor, GuardId descendant);
-  void assumeOrder(Op op, ValueId a, ValueId b);
   ValueId launchSize(ValueId given, InputKind kind, unsigned axis, OriginId origin);
 
   Program program_;

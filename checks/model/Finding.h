@@ -88,8 +88,9 @@ struct Finding {
   std::optional<Fix> fix;
   std::optional<std::string> noFixBecause;
   Site entry;  ///< The function from which the analysis started.
-  bool isNearCompute =
-      true;  ///< The entry launches, uses tensors or loops over a buffer with axes.
+  /// The entry launches, uses tensors or loops over a buffer with axes.
+  bool isNearCompute = true;
+  bool sizesBuffer = false;  ///< The value goes to an allocation or a copy.
   /// Takes the place of `chain` in an ABI mismatch. The witness then fills the producer's leaves.
   std::optional<LayoutPair> layouts;
 };

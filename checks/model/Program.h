@@ -130,7 +130,7 @@ struct Value {
   /// An input that stands for code which could not be read. It is a gap if it reaches a sink.
   bool isUnread = false;
   bool isRelatedSize = false;  ///< A tensor's count or last offset, defined by its axes.
-  bool isSettled = false;      ///< It is proved not to wrap, or asked in another function.
+  bool isSettled = false;      ///< The sinks that its program has now need not ask about it.
   /// Triton passes an integer in 32 bits only if it fits: this is that test, or that conversion.
   bool isFit = false;
   Mixing mixing = Mixing::None;

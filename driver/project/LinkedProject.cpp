@@ -81,6 +81,8 @@ void LinkedProject::buildIndex() {
   std::set<std::string> tops;
   for (const SourceFile& source : sources_.named) tops.insert(source.projectTop);
   std::erase_if(tops, [](const std::string& top) { return !isCheckout(top); });
+  if (options_.paths.empty()) tops.erase(options_.root);
+  for (const std::string& path : options_.paths) tops.erase(absolutePath(path, options_.root));
   if (!tops.empty()) add({tops.begin(), tops.end()}, false);
 
   index_.emplace();
@@ -235,7 +237,7 @@ Project::Files LinkedProject::includersOf(const std::string& name, const Fragmen
   std::vector<const File*> others;
   llvm::copy_if(likely, std::back_inserter(others),
                 [](const File* file) { return !file->isNamed; });
-  if (isEnough(home)) return load(std::move(others));
+  if (!isEnough) return load(std::move(others));
   // A function is also reached through traits and macros, by files that never name it.
   for (const unsigned file : includers) likely.push_back(&files_[file]);
   std::erase_if(likely, [](const File* file) { return !file->isNamed; });

@@ -45,8 +45,8 @@ class SourceIndex {
 
   std::vector<std::string> fileNames_;
   llvm::StringMap<std::vector<Mention>> mentions_;
-  llvm::StringMap<std::set<std::pair<std::string, Role>>>
-      macrosWith_;                                    ///< By a word of their bodies.
+  /// By a word of their bodies.
+  llvm::StringMap<std::set<std::pair<std::string, Role>>> macrosWith_;
   llvm::StringMap<std::vector<unsigned>> includers_;  ///< By the included file's name.
 };
 

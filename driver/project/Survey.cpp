@@ -39,8 +39,9 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
         isInTestOrExampleFolder(path))
       setAside(finding, because(ReasonKind::ExampleCode));
     // A library may run the kernels, on a buffer or for a count that is shown to grow.
-    const bool sizesBuffer = finding.chain && finding.chain->sink.kind == SinkKind::Allocation;
-    const bool mayFeedLibrary = isForDevice && (finding.level == Level::High || sizesBuffer);
+
+    const bool mayFeedLibrary =
+        isForDevice && (finding.level == Level::High || finding.sizesBuffer);
     if (!finding.isNearCompute && file.kernelsSeen == 0 && !mayFeedLibrary)
       setAside(finding, because(ReasonKind::NoCompute));
   }

@@ -84,16 +84,16 @@ TEST(Merge, ShardsGiveTheUnsplitReport) {
 }
 
 TEST(RootCauses, OnlyAnAllocationOfTheSameValueMakesAGroupNearCompute) {
-  const auto isNearAfter = [](const char* check, unsigned line) {
+  const auto isNearAfter = [](bool sizesBuffer, unsigned line) {
     Candidate leader{{.site = lineOf(1), .isNearCompute = false}};
-    Candidate member{{.check = check, .site = lineOf(line), .isNearCompute = true}};
+    Candidate member{{.site = lineOf(line), .isNearCompute = true, .sizesBuffer = sizesBuffer}};
     member.finding.level = Level::Medium;
     absorb(leader, member);
     return leader.finding.isNearCompute;
   };
-  EXPECT_TRUE(isNearAfter("width-alloc-size", 1));
-  EXPECT_FALSE(isNearAfter("width-alloc-size", 2));
-  EXPECT_FALSE(isNearAfter("width-narrow-offset", 1));
+  EXPECT_TRUE(isNearAfter(true, 1));
+  EXPECT_FALSE(isNearAfter(true, 2));
+  EXPECT_FALSE(isNearAfter(false, 1));
 }
 
 }  // namespace

@@ -403,7 +403,6 @@ class Lowering {
   /// Says whether the function's parameters show that it runs on a grid, which it then enters.
   bool enterWithoutLaunch(Frame& frame);
   void bindBuiltIns(Frame& frame);
-  void assumeOrder(Op op, ValueId a, ValueId b);
   ValueId positionBelow(ValueId size, InputKind kind, std::string name, Int limit);
   /// `value * factor + addend` in 64 bits, without the steps that change nothing.
   ValueId scaled(ValueId value, ValueId factor, ValueId addend = kNoValue);

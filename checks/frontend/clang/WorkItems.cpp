@@ -170,18 +170,12 @@ std::vector<const FunctionDecl*> lambdasIn(const FunctionDecl* function) {
   return lambdas;
 }
 
-void Lowering::assumeOrder(Op op, ValueId a, ValueId b) {
-  const ValueId holds = builder_.binary(op, a, b);
-  if (builder_[holds].op == op) builder_.edit(holds).isBoundsTest = true;
-  builder_.assume(holds, kNoOrigin);
-}
-
 ValueId Lowering::positionBelow(ValueId size, InputKind kind, std::string name, Int limit) {
   if (builder_.constantOf(size) == 1) return builder_.constant(0, kUInt32);
   const IntType type = builder_.typeOf(size);
   const ValueId index =
       builder_.input(kind, std::move(name), type, kNoOrigin, 0, std::min(limit, type.max()) - 1);
-  assumeOrder(Op::Less, index, size);
+  builder_.assumeOrder(Op::Less, index, size);
   return index;
 }
 
@@ -204,7 +198,7 @@ void Lowering::enterGrid(Launch launch, WorkGrid grid) {
       size = builder_.input(InputKind::BlockSize, nameOf(1), kUInt32, kNoOrigin, 1, kMostPerGroup);
     grid.group[axis] = positionBelow(groups, InputKind::BlockIndex, nameOf(2), kMostWorkItems);
     grid.local[axis] = positionBelow(size, InputKind::ThreadIndex, nameOf(3), kMostPerGroup);
-    assumeOrder(Op::LessEqual, size, mostPerGroup);
+    builder_.assumeOrder(Op::LessEqual, size, mostPerGroup);
     // As a product of the group's size, it would make every proof about it non-linear.
     if (grid.total[axis] != kNoValue && !builder_.constantOf(size))
       grid.global[axis] =
@@ -212,7 +206,7 @@ void Lowering::enterGrid(Launch launch, WorkGrid grid) {
                         "get_global_id(" + std::to_string(axis) + ")", kMostWorkItems);
     perGroup = scaled(perGroup, size);
   }
-  if (grid.rank > 1) assumeOrder(Op::LessEqual, perGroup, mostPerGroup);
+  if (grid.rank > 1) builder_.assumeOrder(Op::LessEqual, perGroup, mostPerGroup);
 
   // The builder holds sizes to CUDA's limits, so it sees the real ones only afterwards.
   launch.grid = launch.block = {one, one, one};
@@ -333,7 +327,7 @@ void Lowering::bindBuiltIns(Frame& frame) {
     for (unsigned axis = 0; axis < countOf(parameter); ++axis) {
       const ValueId value = query ? askGrid(*query, axis) : rowInGroup(builtIn, builder_);
       if (builder_.typeOf(value).isWide())
-        assumeOrder(Op::LessEqual, value, builder_.constant(kUInt32.max(), kUInt64));
+        builder_.assumeOrder(Op::LessEqual, value, builder_.constant(kUInt32.max(), kUInt64));
       Cell* part =
           cell->type.record ? member(cell, llvm::StringRef("xyz").substr(axis, 1)).cell : cell;
       memory_.store(part, SymbolicValue::integer(builder_.convert(value, kUInt32)), cell->origin);
