@@ -29,6 +29,7 @@ using llvm::StringRef;
 constexpr size_t kMostTokens = 20'000'000;
 /// Pages that stay untouched cost nothing, and copying the tokens to grow costs a fifth of lexing.
 constexpr size_t kUsualTokens = 1 << 20;
+constexpr size_t kUsualTokensInPreamble = 1 << 23;
 /// The parser and the analysis recurse once for each level.
 constexpr unsigned kDeepestNesting = 256;
 
@@ -225,7 +226,7 @@ llvm::Expected<Tokens> Pass::lex() {
     preamble->StartTranslationUnit(&compiler_->getASTConsumer());
 
   Tokens tokens;
-  tokens.all.reserve(kUsualTokens);
+  tokens.all.reserve(goal_ == Goal::Preamble ? kUsualTokensInPreamble : kUsualTokens);
   clang::FileID file;
   Owner owner = Owner::StandIn;
   clang::Token token;
@@ -308,8 +309,6 @@ std::optional<std::string> Pass::externalDefinition(StringRef name) const {
 
 clang::ASTContext& Pass::context() const { return compiler_->getASTContext(); }
 
-StringRef Pass::precompiled() const {
-  return {action_->output->Data.data(), action_->output->Data.size()};
-}
+llvm::SmallVector<char, 0> Pass::takePrecompiled() { return std::move(action_->output->Data); }
 
 }  // namespace widthlint

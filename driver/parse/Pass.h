@@ -57,7 +57,7 @@ class Pass {
   const ErrorLog& errors() const { return *errors_; }
 
   /// The precompiled form of what was parsed, if that was the goal.
-  llvm::StringRef precompiled() const;
+  llvm::SmallVector<char, 0> takePrecompiled();
 
  private:
   class Action;

@@ -2,7 +2,9 @@
 
 #include "checks/config/TextFile.h"
 #include "clang/Basic/Version.h"
+#include "clang/Lex/Preprocessor.h"
 #include "driver/parse/Compiler.h"
+#include "driver/parse/Digest.h"
 #include "driver/parse/Pass.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/StandIns.h"
@@ -10,10 +12,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
-
-#include "clang/Lex/Preprocessor.h"
-#include "driver/parse/Digest.h"
 #include "llvm/Support/SHA256.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
 namespace widthlint {
@@ -59,33 +59,38 @@ std::string keyFor(const Setup& setup, StringRef umbrella) {
   return llvm::toHex(hash.final(), /*LowerCase=*/true);
 }
 
-std::optional<std::string> build(const Setup& setup, StringRef umbrella, NameFilter wanted,
-                                 const ProjectIndex& project) {
+/// Null on failure.
+std::unique_ptr<llvm::MemoryBuffer> build(const Setup& setup, StringRef umbrella, NameFilter wanted,
+                                          const ProjectIndex& project) {
   const std::string text = "#include <" + umbrella.str() + ">\n";
   Accesses accesses;
   auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, project, accesses);
   view->addFile(setup.mainFile, text);
   auto owner = std::make_unique<Pass>(setup, view, Pass::Goal::Preamble);
   Pass& pass = *owner;
-  if (llvm::errorToBool(pass.preprocess(wanted))) return std::nullopt;
+  if (llvm::errorToBool(pass.preprocess(wanted))) return nullptr;
   const std::vector<Head> heads = readHeads(pass.code());
   const std::string names = DeclaredNames(pass.code(), heads).summary();
   if (pass.parse({.tokens = pass.code().tokens()})) {
     llvm::BuryPointer(std::move(owner));
-    return std::nullopt;
+    return nullptr;
   }
 
   const std::string omitted = llvm::join(pass.omittedNames(), " ");
-  std::string bytes = (pass.precompiled() + names + omitted).str();
+  llvm::SmallVector<char, 0> bytes = pass.takePrecompiled();
+  Trailer trailer{bytes.size(), names.size(), omitted.size()};
+  llvm::raw_svector_ostream out(bytes);
+  out << names << omitted;
   const clang::SourceManager& sources = pass.preprocessor().getSourceManager();
   for (const auto& [file, content] :
        llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
     if (const std::string path = joinPath("/", file.getName()); accesses.read.contains(path))
       if (const std::optional<StringRef> read = content->getBufferDataIfLoaded())
-        bytes += llvm::join_items(' ', stamp(path), digestOf(*read), path) + "\n";
-  const Trailer trailer{pass.precompiled().size(), names.size(), omitted.size(),
-                        llvm::xxh3_64bits(bytes)};
-  return bytes.append(reinterpret_cast<const char*>(&trailer), sizeof trailer);
+        out << stamp(path) << ' ' << digestOf(*read) << ' ' << path << '\n';
+  trailer.checksum = llvm::xxh3_64bits(out.str());
+  out.write(reinterpret_cast<const char*>(&trailer), sizeof trailer);
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes),
+                                                         /*RequiresNullTerminator=*/false);
 }
 
 /// Nothing if it is damaged.
@@ -150,12 +155,12 @@ const Preamble* Preambles::extend(StringRef umbrella, const Setup& setup,
   const auto wanted = [&](StringRef name) {
     return known || name == "operator" || names.contains(name);
   };
-  const std::optional<std::string> bytes = build(sharedSetup(setup), umbrella, wanted, project);
-  known = bytes ? unpack(llvm::MemoryBuffer::getMemBufferCopy(*bytes)) : std::nullopt;
+  auto bytes = build(sharedSetup(setup), umbrella, wanted, project);
+  known = bytes ? unpack(std::move(bytes)) : std::nullopt;
   if (!known) return nullptr;
   // A cache that cannot be written only costs time.
   if (folder_ && !llvm::sys::fs::create_directories(*folder_))
-    llvm::consumeError(writeAtomically(joinPath(*folder_, key), *bytes));
+    llvm::consumeError(writeAtomically(joinPath(*folder_, key), known->storage->getBuffer()));
   return &*known;
 }
 

@@ -1,11 +1,13 @@
 #include "driver/project/Unused.h"
 
+#include "checks/config/Words.h"
 #include "driver/parse/Language.h"
 #include "driver/parse/ProjectIndex.h"
 #include "driver/project/Discovery.h"
 #include "driver/project/Mentions.h"
 #include "driver/project/Survey.h"
 #include "driver/report/Paths.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
@@ -37,6 +39,13 @@ class Suspect {
 
   bool isOpen() const { return !findings_.empty() && !isUsed_; }
   const std::string& file() const { return file_; }
+
+  void addNamesTo(llvm::StringSet<>& names) const {
+    for (const std::string& callee : llvm::make_first_range(callees_))
+      names.insert(unqualified(callee));
+    for (const Function& function : *neighbours_)
+      if (function.isCalledByName) names.insert(unqualified(function.name));
+  }
 
   void read(const std::string& path, const MentionIndex& text) {
     const Site skipped = path == file_ ? entry_->site : Site{};
@@ -74,8 +83,13 @@ class Suspect {
   bool hasSource_ = false;
 };
 
-MentionIndex indexOf(const std::string& path) {
-  return {llvm::expectedToOptional(readSource(path)).value_or(""), isPythonFile(path)};
+/// Most files have none of the `names`, which shows without lexing them.
+MentionIndex indexOf(const std::string& path, const llvm::StringSet<>& names) {
+  std::string text = llvm::expectedToOptional(readSource(path)).value_or("");
+  bool hasAny = false;
+  forEachWord(text, [&](StringRef word) { hasAny = hasAny || names.contains(word); });
+  if (!hasAny) text.clear();
+  return {text, isPythonFile(path)};
 }
 
 /// Those of a file's entries that the file itself does not use.
@@ -87,7 +101,9 @@ void addSuspects(Report& part, const std::vector<Function>& entries,
     if (!entry.isCalledByName || isOffered) continue;
     Suspect suspect(part, entry, entries);
     if (!suspect.isOpen()) continue;
-    if (!text) text = indexOf(suspect.file());
+    if (!text)
+      text.emplace(llvm::expectedToOptional(readSource(suspect.file())).value_or(""),
+                   isPythonFile(suspect.file()));
     suspect.read(suspect.file(), *text);
     if (suspect.isOpen()) suspects.push_back(std::move(suspect));
   }
@@ -108,10 +124,12 @@ void UnusedCode::setFindingsAside() {
     std::vector<Suspect> suspects;
     for (const auto& [part, fragment] : files) addSuspects(*part, fragment->functions, suspects);
     if (suspects.empty()) continue;
+    llvm::StringSet<> names;
+    for (const Suspect& suspect : suspects) suspect.addNamesTo(names);
     for (const std::string& path : ProjectIndex(top).allFiles()) {
       if (isProbeCopy(path)) continue;
       if (!mayHoldUses(path) || isInTestOrExampleFolder(relativePath(path, top))) continue;
-      const MentionIndex text = indexOf(path);
+      const MentionIndex text = indexOf(path, names);
       for (Suspect& suspect : suspects)
         if (path != suspect.file()) suspect.read(path, text);
     }
