@@ -11,7 +11,7 @@ function(widthlint_fuzzer name)
   target_link_libraries(fuzz-${name} PRIVATE ${ARGN} LLVM)
 endfunction()
 
-widthlint_fuzzer(Baseline widthlint-baseline)
+widthlint_fuzzer(Baseline widthlint-baseline clang-cpp)
 widthlint_fuzzer(Configuration widthlint-config)
 widthlint_fuzzer(Report widthlint-report)
 widthlint_fuzzer(Mlir widthlint-abi-ir widthlint-rules widthlint-report)
