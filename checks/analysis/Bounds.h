@@ -57,6 +57,8 @@ class Bounds {
     /// The intended value of the sink at a witness. `Settle` may fix further inputs once the fault
     /// is assumed, and `ValueOf` gives those that the question does not use.
     llvm::function_ref<std::optional<Int>(Settle, ValueOf)> findWitness;
+    /// What an input is in the last witness, if the question uses it.
+    ValueOf inWitness;
     /// Whether symbolic bounds rule every fault out.
     llvm::function_ref<bool()> proves;
   };

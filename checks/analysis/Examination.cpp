@@ -197,12 +197,17 @@ Bounds::Result Examination::askBounds(const std::vector<Interval>& windows) {
                          findWitness(windows, kMostWorkInOneCall, [&] { settle(false); });
     return isFound && witness_ ? std::optional(witness_->intended) : std::nullopt;
   };
+  const auto inWitness = [&](ValueId input) {
+    const auto node = excerpt_.nodeOf.find(input);
+    const bool isUsed = node != excerpt_.nodeOf.end() && problem_.find(input);
+    return isUsed ? replayed_[node->second].ideal : std::nullopt;
+  };
   const auto proves = [&] {
     std::vector<Interval> open = windows;
     if (!problem_.isHuge()) eraseProved(open);
     return open.empty();
   };
-  return bounds_.findFailure(*ranges_, {inEachWindow, find, proves});
+  return bounds_.findFailure(*ranges_, {inEachWindow, find, inWitness, proves});
 }
 
 /// A witness that passes the assertions comes first.

@@ -48,6 +48,20 @@ Answer Examiner::findCall(Question question, const Sink& sink, const Obligation&
   return answer;
 }
 
+bool Examiner::failsHugeBound(const Sink& sink, const Answer& answer) {
+  const std::vector<ValueId> bounds = guards_.hugeBoundsOf(sink);
+  if (!answer.witness || bounds.empty()) return false;
+  const Excerpt whole = excerptOf(program_, sink, bounds);
+  std::vector<Evaluation> values(whole.chain.nodes.size());
+  for (const auto [input, node] : answer.excerpt.inputs)
+    if (const auto same = whole.nodeOf.find(input); same != whole.nodeOf.end()) {
+      const Int value = answer.witness->inputs.at(answer.excerpt.chain.nodes[node].name);
+      values[same->second] = {value, value};
+    }
+  update(whole.chain, values);
+  return llvm::any_of(whole.chain.guards, [&](ValueId test) { return values[test].machine == 0; });
+}
+
 const Examiner::Path& Examiner::pathOf(const Sink& sink) {
   if (path_.value == sink.value && path_.last == sink.guard) return path_;
   path_ = {sink.value, sink.guard, guards_.guardsOf(sink)};

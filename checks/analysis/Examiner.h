@@ -71,6 +71,9 @@ class Examiner {
   Answer findCall(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
                   bool describes);
 
+  /// Whether the answer's witness fails a bounds test that was too large for its search.
+  bool failsHugeBound(const Sink& sink, const Answer& answer);
+
  private:
   /// A sink's questions come one after another, and share this.
   struct Path {

@@ -8,7 +8,7 @@
 namespace widthlint {
 namespace {
 
-/// A larger condition would swell every question under it. Leaving it out can only cost a proof.
+/// A larger condition would swell every question under it. Leaving it out makes no wrong proof.
 constexpr uint16_t kMostTestsInAJoin = 24;
 constexpr size_t kMostValuesInAGuard = 1000;
 
@@ -21,6 +21,7 @@ const GuardPicker::Summary& GuardPicker::summaryOf(ValueId root) {
     if (value.op == Op::Input) {
       summary.inputs.set(inputCount_++ % summary.inputs.size());
       summary.usesUnknown = value.kind == InputKind::Unknown;
+      summary.usesCoordinate = isCoordinate(value.kind);
       summary.shape = llvm::hash_combine(value.name, value.kind);
     }
     summary.shape =
@@ -30,6 +31,7 @@ const GuardPicker::Summary& GuardPicker::summaryOf(ValueId root) {
     for (const ValueId operand : operandsOf(value)) {
       summary.inputs |= summaries_[operand].inputs;
       summary.usesUnknown |= summaries_[operand].usesUnknown;
+      summary.usesCoordinate |= summaries_[operand].usesCoordinate;
       tests += summaries_[operand].tests;
       summary.shape = llvm::hash_combine(summary.shape, summaries_[operand].shape);
     }
@@ -67,6 +69,15 @@ std::vector<ValueId> GuardPicker::relatedTo(ValueId root, std::vector<ValueId> g
       }
   std::erase_if(guards, [&](ValueId guard) { return !kept.contains(guard); });
   return guards;
+}
+
+std::vector<ValueId> GuardPicker::hugeBoundsOf(const Sink& sink) {
+  std::vector<ValueId> bounds;
+  for (GuardId id = sink.guard; id != kAlways; id = program_.guards[id].parent)
+    if (const ValueId test = program_.guards[id].condition;
+        summaryOf(test).usesCoordinate && coneOf(test).size > kMostValuesInAGuard)
+      bounds.push_back(test);
+  return bounds;
 }
 
 std::vector<ValueId> GuardPicker::guardsOf(const Sink& sink) {

@@ -16,6 +16,8 @@ class GuardPicker {
   /// Outermost first. Two kinds are left out, which can cost a proof but never makes one: tests of
   /// unknown values that have nothing to do with the sink, and huge conditions.
   std::vector<ValueId> guardsOf(const Sink& sink);
+  /// The tests of a thread or an iteration that `guardsOf` leaves out for their size.
+  std::vector<ValueId> hugeBoundsOf(const Sink& sink);
   /// Those of `guards` that share an input with `root`, or with another of them that does.
   std::vector<ValueId> relatedTo(ValueId root, std::vector<ValueId> guards);
   /// A hash of the expression. Inputs count by name, so it is the same in each expansion of a call.
@@ -29,6 +31,7 @@ class GuardPicker {
     size_t shape = 0;
     uint16_t tests = 0;  ///< How many comparisons it combines.
     bool usesUnknown = false;
+    bool usesCoordinate = false;
   };
 
   /// What a value is computed from, as far as a guard may reach.

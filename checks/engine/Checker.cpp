@@ -214,6 +214,9 @@ class ProgramCheck {
     std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt);
     if (const std::optional<std::string> exception = exceptionIn(program_, answer))
       doubts.push_back(because(ReasonKind::UnusualUse, "it fails if " + *exception));
+    if (examiner_.failsHugeBound(sink, answer))
+      doubts.push_back(because(ReasonKind::UnfollowedGuard,
+                               "a bound that is too complex to follow rejects this input"));
     step.hasRareFault |= answer.verdict == Verdict::BeyondBounds;
     step.hasDoubtedFault |= !doubts.empty() && answer.witness;
     // Another variant of a dispatch may fail at more usual sizes.

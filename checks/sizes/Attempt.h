@@ -46,6 +46,18 @@ class Growth::Attempt {
     return values;
   }
 
+  /// Whether the sizes leave the subject far from failing, so that only a guess could make it fail.
+  bool needsGuess() {
+    const Bounds::Query& query = growth_.query_;
+    const ValueId subject = growth_.problem_.subjectValue();
+    const Int limit =
+        query.question == Question::Wraps ? growth_.program_[subject].type.max() : query.sink.limit;
+    const bool needsLargeValue =
+        query.question == Question::Wraps ||
+        (query.question == Question::PassesLimit && query.sink.kind == SinkKind::Launch);
+    return needsLargeValue && growth_.hasGuesses_ && call_[subject] <= limit / 2;
+  }
+
   Outcome estimate(Int value) {
     const llvm::scope_exit restore([&, before = ranges_.mark()] { ranges_.undo(before); });
     Call call = call_;
@@ -81,6 +93,9 @@ class Growth::Attempt {
           return isKnown ? std::optional(call[input]) : std::nullopt;
         });
     if (!intended) return std::nullopt;
+    // A size that `fix` left open is whatever the search made of it.
+    for (const ValueId size : growth_.sizes_)
+      if (const std::optional<Int> found = growth_.trial_->inWitness(size)) call.set(size, *found);
     Failure failure = failureOf(call, atFault, value, *intended);
     failure.isConfirmed = true;
     return failure;

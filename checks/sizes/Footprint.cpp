@@ -78,6 +78,8 @@ Int footprintOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> gro
   bytes = std::max(bytes, saturatingProduct(tasksAround(call, step), kLeastRowBytes));
   for (const ValueId size : grown) {
     const Value& input = roles.structure().program()[size];
+    // Whatever it counts takes a byte, even where no access shows that.
+    bytes = std::max(bytes, call[size]);
     if (input.kind == InputKind::Table)
       bytes = std::max(bytes, bytesOfRaggedTensor(call, sink.value, size));
     for (const ValueId twin : roles.buffers().twinsOf(size))

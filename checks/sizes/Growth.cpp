@@ -109,7 +109,7 @@ void Growth::collectSizes() {
 
 std::optional<Growth::Failure> Growth::grow(const Plan& plan, bool isExact) {
   Attempt attempt(*this, plan);
-  if (plan.grown.empty()) return attempt.confirm(0);
+  if (plan.grown.empty()) return attempt.needsGuess() ? std::nullopt : attempt.confirm(0);
   Interval valid = attempt.valid();
   const std::optional<Interval> possible = attempt.possible();
   if (!possible || possible->low > valid.high) return std::nullopt;
@@ -171,6 +171,9 @@ bool Growth::isValid(const Failure& failure) const {
   return llvm::none_of(failure.sizes, [&](const auto& entry) {
     const auto [size, value] = entry;
     const bool isGrown = llvm::is_contained(failure.plan.grown, size);
+    if (roles_[size].meaning == Meaning::Worker &&
+        value > roles_[size].magnitudes.at(failure.plan.profile.scale))
+      return true;
     // With an empty mask, the guards push another size as far as the wrap that gets through it.
     const bool isPushed = value > roles_[size].magnitudes.at(Scale::Large);
     return ((isGrown || isPushed) && passesEndOfAxis(roles_, failure.sizes, size)) ||
@@ -200,6 +203,8 @@ std::optional<Growth::Failure> Growth::cheapestIn(Profile profile) {
     if (program_[id].kind == InputKind::Table && query_.sink.kind == SinkKind::BoundsTest &&
         roles_.structure().isTested(id))
       return false;
+
+    if (roles_[id].meaning == Meaning::Worker) return false;
     // A grid follows a size past its limit only if that size grows.
     return roles_[id].is(Kind::Grows) ||
            (query_.question == Question::Wraps && (!profile.hasFewRows || roles_[id].mayBeLength) &&

@@ -20,7 +20,7 @@ struct Magnitudes {
 };
 
 /// See words.txt.
-enum class Meaning { Stride, Count, Batch, Length, Grows, Heads, Ordinary };
+enum class Meaning { Stride, Count, Batch, Length, Grows, Heads, Worker, Ordinary };
 
 constexpr bool isLimitedOnlyByMemory(Meaning meaning) {
   return meaning == Meaning::Stride || meaning == Meaning::Count;
@@ -30,7 +30,9 @@ struct WordFacts {
   Meaning meaning = Meaning::Ordinary;
   Magnitudes magnitudes;
 
-  bool grows() const { return meaning != Meaning::Heads && meaning != Meaning::Ordinary; }
+  bool grows() const {
+    return meaning != Meaning::Heads && meaning != Meaning::Worker && meaning != Meaning::Ordinary;
+  }
 };
 
 struct NameFacts {

@@ -44,6 +44,7 @@ Meaning meaningNamed(llvm::StringRef name) {
       .Case("length", Meaning::Length)
       .Case("grows", Meaning::Grows)
       .Case("heads", Meaning::Heads)
+      .Case("worker", Meaning::Worker)
       .Case("ordinary", Meaning::Ordinary);
 }
 

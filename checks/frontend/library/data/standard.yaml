@@ -61,3 +61,8 @@ functions:
   - {name: omp_get_thread_num, ensures: $result < 2^16}
   - {name: omp_get_num_threads, ensures: $result >= 1 && $result <= 2^16}
   - {name: omp_get_max_threads, ensures: $result >= 1 && $result <= 2^16}
+  # The lanes of Arm's scalable vectors, which have 128 to 2048 bits.
+  - {name: svcntb, ensures: $result >= 16 && $result <= 256}
+  - {name: svcnth, ensures: $result >= 8 && $result <= 128}
+  - {name: svcntw, ensures: $result >= 4 && $result <= 64}
+  - {name: svcntd, ensures: $result >= 2 && $result <= 32}
