@@ -72,7 +72,7 @@ void addFindings(UnitReport& report, Outcome outcome, const Settings& settings) 
 
 UnitReport linkAlone(UnitAnalysis unit, const Settings& settings) {
   Alone project(settings);
-  const std::array<const Fragment*, 1> files{&unit.fragment};
+  const std::array<Fragment*, 1> files{&unit.fragment};
   addFindings(unit.report, std::move(link(files, project).front().outcome), settings);
   std::erase_if(unit.report.findings,
                 [&](const Finding& finding) { return finding.level < settings.level; });

@@ -58,8 +58,10 @@ class Linker {
  public:
   explicit Linker(Project& project) : project_(project) {}
 
-  std::vector<LinkedFile> run(std::span<const Fragment* const> files) && {
-    for (const Fragment* file : files) {
+  std::vector<LinkedFile> run(std::span<Fragment* const> files) && {
+    for (Fragment* file : files) {
+      for (Function& function : file->functions)
+        if (function.outcome) spareOutcomes_[&function] = &*function.outcome;
       add(file);
       namedFiles_.insert(llvm::sys::path::filename(file->path));
     }
@@ -285,14 +287,15 @@ class Linker {
       return;
     }
     const std::set<std::string>& unsure = unsure_[context.origin];
+    Outcome* spare = context.decided ? &*context.decided : spareOutcomes_.lookup(context.origin);
     for (const auto [index, fault] : llvm::enumerate(context.outcome()->faults)) {
       // A caller in whose context the search fails has ruled nothing out.
       const bool stands =
           kind == Kind::Entry || (isUnseen && function.isKernel) ||
           unsure.contains(fault.subjectSite ? *fault.subjectSite : keyOf(fault.finding.site));
       if (!stands && kind == Kind::Covered && !isUnseen) continue;
-      if (context.decided)
-        result.faults.push_back(std::move(context.decided->faults[index]));
+      if (spare)
+        result.faults.push_back(std::move(spare->faults[index]));
       else
         result.faults.push_back(fault);
       if (stands) continue;
@@ -312,6 +315,8 @@ class Linker {
   std::map<const Function*, std::set<std::string>> unsure_;  ///< By the origin.
   std::map<const Fragment*, OwnFaults> ownFaults_;
   std::set<const Fragment*> added_;
+  /// Those of the files to link, which need no copy. Another batch may ask a context's file again.
+  llvm::DenseMap<const Function*, Outcome*> spareOutcomes_;
   llvm::StringSet<> namedFiles_;
   std::map<const Function*, CallerCoverage> coverages_;
   std::map<const Function*, std::string> callerBodies_;  ///< With their callees' effects.
@@ -322,7 +327,7 @@ class Linker {
 
 }  // namespace
 
-std::vector<LinkedFile> link(std::span<const Fragment* const> files, Project& project) {
+std::vector<LinkedFile> link(std::span<Fragment* const> files, Project& project) {
   return Linker(project).run(files);
 }
 

@@ -18,7 +18,7 @@ struct LinkedFile {
 };
 
 /// One result for each of `files`, in their order, and then for each file outside the run's paths
-/// that stands in for one of their functions by expanding it.
-std::vector<LinkedFile> link(std::span<const Fragment* const> files, Project& project);
+/// that stands in for one of their functions by expanding it. It moves the faults out of `files`.
+std::vector<LinkedFile> link(std::span<Fragment* const> files, Project& project);
 
 }  // namespace widthlint

@@ -88,7 +88,8 @@ constexpr ReasonInfo kReasons[] = {
      "The name of the file says that it is a test."},
     {ExampleCode, "example-code", "it is host code of a test or an example",
      "Tests, examples and benchmarks pick their own sizes. Their kernels keep their level, since "
-     "people copy them. Only a run on whole folders gives this reason."},
+     "people copy them. Any other program gets this reason if nothing can overflow from its "
+     "'main'. Only a run on whole folders gives it."},
     {NoCompute, "no-compute", "it is host code that no kernel or compute loop depends on",
      "Its function launches nothing, uses no tensor and walks no buffer with several axes, and its "
      "file has no kernel. Only a run on whole folders gives this reason."},

@@ -76,7 +76,10 @@ std::string inWords(std::string_view identifier) {
   for (size_t at = 0; at < identifier.size(); ++at) {
     const char letter = identifier[at];
     const char before = at > 0 ? identifier[at - 1] : '_';
-    const bool goesOnLower = at + 1 < identifier.size() && llvm::isLower(identifier[at + 1]);
+    const llvm::StringRef lower =
+        llvm::StringRef(identifier).substr(at + 1).take_while(llvm::isLower);
+    // `SMs` is the plural of one word.
+    const bool goesOnLower = !lower.empty() && lower != "s";
     const bool startsWord = !llvm::isAlnum(letter) ||
                             llvm::isDigit(letter) != llvm::isDigit(before) ||
                             (llvm::isUpper(letter) && (llvm::isLower(before) || goesOnLower));

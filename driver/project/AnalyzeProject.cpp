@@ -115,13 +115,17 @@ class Run {
   llvm::Error linkBatch(llvm::ArrayRef<const Fragment*> batch, LinkedProject& project,
                         Analyses& analyses) {
     std::vector<LinkedFile> files;
+    std::vector<Fragment*> unpacked;
     for (const Fragment* fragment : batch) {
-      if (options_.skipsLink)
+      if (options_.skipsLink) {
         files.push_back({fragment});
-      else
-        analyses.find(fragment->path)->unpackFaults();
+        continue;
+      }
+      FileResult& result = *analyses.find(fragment->path);
+      result.unpackFaults();
+      unpacked.push_back(&result.fragment);
     }
-    if (!options_.skipsLink) files = link(batch, project);
+    if (!options_.skipsLink) files = link(unpacked, project);
     for (LinkedFile& file : files)
       if (auto error = addPart(*analyses.find(file.fragment->path, !file.fragment->isNamed),
                                std::move(file.outcome), project))
@@ -159,6 +163,7 @@ class Run {
       if (finding.fix) project.resolveSharedNames(*finding.fix);
       if (!isLeftOut(finding.site.file)) part.findings.push_back({std::move(finding), path});
     }
+    if (options_.isSurvey && !isContext) setSafeProgramAside(part, result.fragment);
     return llvm::Error::success();
   }
 

@@ -47,4 +47,26 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
   }
 }
 
+void setSafeProgramAside(Report& part, const Fragment& fragment) {
+  if (fragment.isTest) return;
+  bool hasMain = false;
+  std::set<Site> inner;
+  for (const Function& function : fragment.functions) {
+    const bool isOffered = function.escapes || function.isDeclaredInHeader ||
+                           function.exposure == Exposure::Public || !function.boundAs.empty();
+    if (function.name != "main") {
+      if (!isOffered && function.isFollowedHere) inner.insert(startOf(function.site));
+      continue;
+    }
+    const std::optional<Outcome>& outcome = function.outcome;
+    if (!outcome || !outcome->faults.empty() || !outcome->gaps.empty() || !outcome->unsure.empty())
+      return;
+    hasMain |= !function.isInOtherBranch;
+  }
+  if (!hasMain) return;
+  for (ReportedFinding& finding : part.findings)
+    if (inner.contains(startOf(finding.entry)))
+      setAside(finding, because(ReasonKind::ExampleCode, "its program's 'main' has safe sizes"));
+}
+
 }  // namespace widthlint

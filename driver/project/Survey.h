@@ -5,6 +5,7 @@
 // must still see them, so the report also keeps each as it was: a baseline made from the report
 // then equals one made by a gate.
 
+#include "checks/link/Fragment.h"
 #include "driver/report/Report.h"
 
 namespace widthlint {
@@ -17,5 +18,9 @@ void recordSetAside(Report& report, Level least);
 /// The host code of a project's tests, examples and benchmarks picks its own sizes. Their kernels
 /// keep their level, since people copy them. Paths are absolute.
 void setHostCodeAside(Report& part, const std::string& projectTop);
+
+/// A file with `main` is a program. If nothing can overflow from there, its functions only ever get
+/// safe sizes. Examples are left to the rule above. Call it before the file's faults are dropped.
+void setSafeProgramAside(Report& part, const Fragment& fragment);
 
 }  // namespace widthlint
