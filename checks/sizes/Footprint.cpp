@@ -78,8 +78,6 @@ Int footprintOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> gro
   bytes = std::max(bytes, saturatingProduct(tasksAround(call, step), kLeastRowBytes));
   for (const ValueId size : grown) {
     const Value& input = roles.structure().program()[size];
-    // Whatever it counts takes a byte, even where no access shows that.
-    bytes = std::max(bytes, call[size]);
     if (input.kind == InputKind::Table)
       bytes = std::max(bytes, bytesOfRaggedTensor(call, sink.value, size));
     for (const ValueId twin : roles.buffers().twinsOf(size))
@@ -90,6 +88,8 @@ Int footprintOf(Call& call, const FailingStep& step, llvm::ArrayRef<ValueId> gro
     if (bytes < tensor / 2) bytes = saturatingProduct(tensor, 2);
     bytes = std::max(bytes, tensor);
   }
+  // Whatever a size counts takes a byte, even where no access shows that.
+  for (const ValueId size : grown) bytes = std::max(bytes, call[size]);
   return bytes;
 }
 

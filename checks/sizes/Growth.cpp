@@ -203,7 +203,6 @@ std::optional<Growth::Failure> Growth::cheapestIn(Profile profile) {
     if (program_[id].kind == InputKind::Table && query_.sink.kind == SinkKind::BoundsTest &&
         roles_.structure().isTested(id))
       return false;
-
     if (roles_[id].meaning == Meaning::Worker) return false;
     // A grid follows a size past its limit only if that size grows.
     return roles_[id].is(Kind::Grows) ||

@@ -16,11 +16,15 @@ void clear_planes(float* x, int batch, int height, int width) {
 // Heads and the sides of a volume stay below the limit of grid.y; a batch does not.
 static __global__ void per_head(float*) {}
 static __global__ void per_slice(float*) {}
+static __global__ void per_token(float*) {}
 static __global__ void per_sample(float*) {}
 void by_heads(float* x, int num_heads) { per_head<<<dim3(1, num_heads), 32>>>(x); }
 void by_processors(float* x, int num_SMs) { per_head<<<dim3(1, num_SMs), 32>>>(x); }
 void by_layers(float* x, int _n_layer) { per_head<<<dim3(1, _n_layer), 32>>>(x); }
 void by_slices(float* x, int size[3]) { per_slice<<<dim3(1, size[1], size[2]), 32>>>(x); }
+void by_tokens(float* x, int expert_num_tokens) {
+  per_token<<<dim3(1, expert_num_tokens), 32>>>(x);  // finds: launch-size high
+}
 void by_batch(float* x, int batch) {
   per_sample<<<dim3(1, batch), 32>>>(x);  // finds: launch-size high
 }
