@@ -44,7 +44,7 @@ Folders pythonFolders(StringRef folder) {
 std::string findResourceDir() {
   static int anchor = 0;
   std::string program = llvm::sys::fs::getMainExecutable("widthlint", &anchor);
-  std::string bundled = joinPath(program, "../../lib/widthlint/clang");
+  std::string bundled = joinPath(program, "../../share/widthlint/clang");
   return holds(bundled, "include") ? bundled : WIDTHLINT_RESOURCE_DIR;
 }
 

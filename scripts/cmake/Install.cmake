@@ -1,19 +1,21 @@
-# A relocatable tree: the programs find lib/ from their own place. The component "command" is what
-# the wheel holds; "editor" adds what works together with an installed LLVM.
+# A relocatable tree: the programs find lib/ and share/ from their own place. The component
+# "command" is what the wheel holds; "editor" adds what works together with an installed LLVM.
 if(SKBUILD)
   # pip puts these beside each other in the environment, so no Python starts before the program.
   set(bin "${SKBUILD_SCRIPTS_DIR}")
   set(lib "${SKBUILD_DATA_DIR}/lib")
-  set(doc "${SKBUILD_DATA_DIR}/share/doc/widthlint")
+  set(share "${SKBUILD_DATA_DIR}/share")
 else()
   set(bin bin)
   set(lib lib)
-  set(doc share/doc/widthlint)
+  set(share share)
 endif()
+set(doc "${share}/doc/widthlint")
 
 install(TARGETS widthlint widthlint-probe DESTINATION "${bin}" COMPONENT command)
 file(REAL_PATH "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" clang_headers)
-install(DIRECTORY "${clang_headers}/" DESTINATION "${lib}/widthlint/clang/include" COMPONENT command)
+# Not under lib/, which `pip install --target` drops.
+install(DIRECTORY "${clang_headers}/" DESTINATION "${share}/widthlint/clang/include" COMPONENT command)
 install(FILES LICENSE NOTICE DESTINATION "${doc}" COMPONENT command)
 install(DIRECTORY docs DESTINATION "${doc}" COMPONENT manual)
 if(SKBUILD)
