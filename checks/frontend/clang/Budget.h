@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace clang {
@@ -17,6 +18,8 @@ class Budget {
  public:
   /// Even the largest function is seen in this many calls before any is cut off.
   static constexpr unsigned kLeastExpansions = 3;
+  /// At this many times `mostValues()`, calls are cut off even if they are no repeats.
+  static constexpr size_t kFactorForNewCalls = 4;
   struct Account {
     unsigned expansions = 0;
     size_t steps = 0;  ///< Expressions of the function's own body.
@@ -41,11 +44,10 @@ class Budget {
            account.steps <= (account.contexts.contains(context) ? kMostStepsInRepeats : kMostSteps);
   }
 
-  /// The values that a program may have before its repeated calls are cut off; at four times as
-  /// many, all are. A file whose programs have had many gets less.
+  /// The values that a program may have before its repeated calls are cut off. A file whose
+  /// programs have had many gets less.
   size_t mostValues() const {
     constexpr size_t kMostValuesInFile = 1'000'000;
-    constexpr size_t kMostValues = 60'000;
     constexpr size_t kMostValuesInFullFile = 3000;
     return scale() *
            (valuesInFile < scale() * kMostValuesInFile ? kMostValues : kMostValuesInFullFile);
@@ -53,14 +55,26 @@ class Budget {
   /// The same for the expressions that one program evaluates, which cost time even if they fold.
   size_t mostSteps() const { return scale() * 250'000; }
 
+  /// A body runs to its end once it is entered, so one that overfills a program by itself has to be
+  /// known before the next call. `values` leaves out its callees, but not its lambdas.
+  void noteExpansion(const clang::FunctionDecl* pattern, size_t values) {
+    if (values > kFactorForNewCalls * kMostValues) ++overruns_[pattern];
+  }
+  bool keepsOverrunning(const clang::FunctionDecl* pattern) const {
+    return overruns_.lookup(pattern) >= kLeastExpansions;
+  }
+
   size_t valuesInFile = 0;
   bool keepsEntriesWhole = false;
 
  private:
+  static constexpr size_t kMostValues = 60'000;
+
   /// With nothing to decide, there is time for the 32 variants of an attention kernel.
   size_t scale() const { return keepsEntriesWhole ? 5 : 1; }
 
   std::map<std::pair<const clang::FunctionDecl*, std::string>, Account> accounts_;
+  llvm::DenseMap<const clang::FunctionDecl*, unsigned> overruns_;
 };
 
 }  // namespace widthlint

@@ -56,7 +56,8 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   // Its repeats still end early enough to leave room for functions that are new.
   const size_t room = isShort && call.result.is(Kind::Integer) ? 2 : 1;
   const bool isFull =
-      values > 4 * mostValues ||
+      values > Budget::kFactorForNewCalls * mostValues ||
+      unit_.budget.keepsOverrunning(patternOf(function)) ||
       ((steps_ > room * unit_.budget.mostSteps() || values > room * mostValues) && isRepeat());
   bool isCutOff = frame_->depth >= kMostDepth || (isFull && !isLambda(function));
   unsigned thirdPartyDepth = 0;
@@ -228,6 +229,8 @@ SymbolicValue Lowering::executeFrame(Frame& frame) {
   const size_t oldestBefore = memory_.exchangeOldestWritten(SIZE_MAX);
   const size_t stopsBefore = stops_;
   const size_t launchesBefore = launches_;
+  const auto uncharged = [&] { return builder_.program().values.size() - chargedValues_; };
+  const size_t unchargedBefore = uncharged();
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function)) {
     for (const CXXCtorInitializer* initializer : constructor->inits()) {
       const FieldDecl* field = initializer->getAnyMember();
@@ -247,6 +250,11 @@ SymbolicValue Lowering::executeFrame(Frame& frame) {
   execute(function->getBody());
   checkJumps();
   arrive(std::move(frame.returns));
+  if (!isLambda(function)) {
+    const size_t ownValues = uncharged() - unchargedBefore;
+    chargedValues_ += ownValues;
+    unit_.budget.noteExpansion(patternOf(function), ownValues);
+  }
   frame.account->launches |= launches_ != launchesBefore;
   const size_t oldest = memory_.exchangeOldestWritten(oldestBefore);
   if (isKernel(function)) {

@@ -493,6 +493,7 @@ class Lowering {
   const Contract* contract_ = nullptr;  ///< The one being read.
   bool isUnrolling_ = false;
   size_t steps_ = 0;
+  size_t chargedValues_ = 0;  ///< Made by the functions that have returned.
   size_t launches_ = 0;
   size_t stops_ = 0;  ///< How many paths have ended in a throw, a failed check or an exit.
 };
