@@ -115,29 +115,6 @@ class DemandWalk {
 
 }  // namespace
 
-bool canWrap(const Program& program, ValueId id) {
-  const Value& value = program[id];
-  if (!value.type.isNarrow()) return false;
-  if (value.op == Op::Convert) return !value.type.holds(program[value.operands[0]].type);
-  return value.op != Op::Copy && passesLowBits(program, id, 0);
-}
-
-bool passesLowBits(const Program& program, ValueId id, unsigned index) {
-  const Value& value = program[id];
-  switch (value.op) {
-    case Op::Copy:
-    case Op::Negate:
-    case Op::Add:
-    case Op::Sub:
-    case Op::Mul: return true;
-    case Op::Shl: return index == 0;
-    case Op::Counter:
-      return index == 0 || (index == 1 && program[value.operands[1]].type.bits == value.type.bits);
-    case Op::Convert: return program[value.operands[0]].type.bits == value.type.bits;
-    default: return false;
-  }
-}
-
 std::optional<unsigned> maskedOperand(const Program& program, ValueId id) {
   const Value& value = program[id];
   if (value.type.isBool() || (value.op != Op::And && value.op != Op::Rem)) return std::nullopt;

@@ -8,6 +8,8 @@ namespace widthlint {
 struct Condition {
   ValueId value = kNoValue;
   bool holds = true;
+
+  friend bool operator==(Condition, Condition) = default;
 };
 
 /// A narrow result that must fit its type for a sink to be right. Sums and products only need
@@ -18,11 +20,30 @@ struct Obligation {
   std::vector<Condition> conditions;  ///< The selections that route it to the sink.
 };
 
-/// Whether the machine result can differ from the ideal one while all the operands are right.
-bool canWrap(const Program& program, ValueId id);
-
 /// Whether only the low bits of operand `index` reach the low bits of the result.
-bool passesLowBits(const Program& program, ValueId id, unsigned index);
+inline bool passesLowBits(const Program& program, ValueId id, unsigned index) {
+  const Value& value = program[id];
+  switch (value.op) {
+    case Op::Copy:
+    case Op::Negate:
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul: return true;
+    case Op::Shl: return index == 0;
+    case Op::Counter:
+      return index == 0 || (index == 1 && program[value.operands[1]].type.bits == value.type.bits);
+    case Op::Convert: return program[value.operands[0]].type.bits == value.type.bits;
+    default: return false;
+  }
+}
+
+/// Whether the machine result can differ from the ideal one while all the operands are right.
+inline bool canWrap(const Program& program, ValueId id) {
+  const Value& value = program[id];
+  if (!value.type.isNarrow()) return false;
+  if (value.op == Op::Convert) return !value.type.holds(program[value.operands[0]].type);
+  return value.op != Op::Copy && passesLowBits(program, id, 0);
+}
 
 /// The operand of `id` that a non-negative mask or a power-of-two modulus reduces to its low bits.
 std::optional<unsigned> maskedOperand(const Program& program, ValueId id);

@@ -98,6 +98,29 @@ Answer Examiner::prove(Question question, const Sink& sink, const Obligation& su
   return {.verdict = isSafe ? Verdict::Safe : Verdict::NotAsked, .work = work};
 }
 
+bool Examiner::needsLowerEnd(const Sink& sink, ValueId subject) const {
+  const Int least = program_[subject].type.min();
+  return unguarded_[subject].low < least &&
+         llvm::is_contained(
+             faultyValues(Question::Wraps, program_, sink, subject, unguarded_[subject]),
+             Interval::atMost(least - 1));
+}
+
+Answer Examiner::proveUnder(GuardId guard, const Obligation& subject, bool hasLowerEnd,
+                            Bounds& bounds, Memo& memo) {
+  const IntType type = program_[subject.value].type;
+  std::vector<Interval> windows{Interval::atLeast(type.max() + 1)};
+  if (hasLowerEnd) windows.push_back(Interval::atMost(type.min() - 1));
+  const Sink sink{.kind = SinkKind::Size, .value = subject.value, .guard = guard};
+  // No loop's exit counts, since some of the sinks may lie inside that loop.
+  Examination examination(program_, Question::Wraps, sink, subject,
+                          guards_.relatedTo(sink.value, guards_.guardsOf(sink.value, guard)),
+                          bounds);
+  Answer answer = examination.decide(windows, memo, Goal::Proof, true, Attempt::Quick);
+  answer.work = examination.work();
+  return answer;
+}
+
 Answer Examiner::ask(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
                      Memo& memo, Request request) {
   const std::vector<Interval> windows =

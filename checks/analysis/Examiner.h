@@ -66,6 +66,11 @@ class Examiner {
   /// Tries the proofs of `ask`, and no search.
   Answer prove(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,
                Memo& memo, Attempt last);
+  /// Whether the sink is also wrong if the subject is below its type, and not only above.
+  bool needsLowerEnd(const Sink& sink, ValueId subject) const;
+  /// A quick proof that the subject does not wrap under `guard`, whichever sink it serves.
+  Answer proveUnder(GuardId guard, const Obligation& subject, bool hasLowerEnd, Bounds& bounds,
+                    Memo& memo);
   /// Looks only among the calls that `bounds` propose: `Safe` says that none of those fails. Unless
   /// it `describes`, the answer has no excerpt and no narrow steps.
   Answer findCall(Question question, const Sink& sink, const Obligation& subject, Bounds& bounds,

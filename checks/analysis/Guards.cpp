@@ -80,15 +80,15 @@ std::vector<ValueId> GuardPicker::hugeBoundsOf(const Sink& sink) {
   return bounds;
 }
 
-std::vector<ValueId> GuardPicker::guardsOf(const Sink& sink) {
+std::vector<ValueId> GuardPicker::guardsOf(ValueId root, GuardId last) {
   std::vector<ValueId> guards;
-  for (GuardId id = sink.guard; id != kAlways; id = program_.guards[id].parent) {
+  for (GuardId id = last; id != kAlways; id = program_.guards[id].parent) {
     const Guard& guard = program_.guards[id];
     if ((summaryOf(guard.condition).tests <= kMostTestsInAJoin || guard.origin != kNoOrigin) &&
         coneOf(guard.condition).size <= kMostValuesInAGuard)
       guards.push_back(guard.condition);
   }
-  Inputs related = summaryOf(sink.value).inputs;
+  Inputs related = summaryOf(root).inputs;
   for (Inputs before; before != related;) {
     before = related;
     for (const ValueId guard : guards)
@@ -99,6 +99,11 @@ std::vector<ValueId> GuardPicker::guardsOf(const Sink& sink) {
            (summaries_[guard].inputs & related).none();
   });
   std::ranges::reverse(guards);
+  return guards;
+}
+
+std::vector<ValueId> GuardPicker::guardsOf(const Sink& sink) {
+  std::vector<ValueId> guards = guardsOf(sink.value, sink.guard);
   std::ranges::copy(loopExitsFor(program_, sink, guards), std::back_inserter(guards));
   return guards;
 }

@@ -14,7 +14,9 @@ class GuardPicker {
       : program_(program), traversal_(program.values), summaries_(program.values.size()) {}
 
   /// Outermost first. Two kinds are left out, which can cost a proof but never makes one: tests of
-  /// unknown values that have nothing to do with the sink, and huge conditions.
+  /// unknown values that have nothing to do with `root`, and huge conditions.
+  std::vector<ValueId> guardsOf(ValueId root, GuardId last);
+  /// Also the exits of the loops that the sink comes after.
   std::vector<ValueId> guardsOf(const Sink& sink);
   /// The tests of a thread or an iteration that `guardsOf` leaves out for their size.
   std::vector<ValueId> hugeBoundsOf(const Sink& sink);

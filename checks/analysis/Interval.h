@@ -61,8 +61,49 @@ Interval productOfAnySigns(const Interval& a, const Interval& b);
   return {saturatingProduct(a.low, b.low), saturatingProduct(a.high, b.high)};
 }
 
+Interval divisionOrBitwiseRange(Op op, IntType type, const Interval& a, const Interval& b);
+
+inline Interval truthRange(bool always, bool never) { return {always ? 1 : 0, never ? 0 : 1}; }
+
+inline Interval wrappedRange(const Interval& a, IntType type) {
+  const Interval all = Interval::of(type);
+  if (a.within(all)) return a;
+  if (a.low == -kInfinity || a.high == kInfinity) return all;
+  const Interval wrapped{type.wrap(a.low), type.wrap(a.high)};
+  return wrapped.high - wrapped.low == a.high - a.low ? wrapped : all;
+}
+
 /// What `op` can give in ideal arithmetic. Convert wraps into `type`. A divisor of 0 counts as 1:
-/// such a result is never used.
-Interval resultRange(Op op, IntType type, const Interval& a, const Interval& b, const Interval& c);
+/// such a result is never used. It is inline since propagating ranges is a sixth of a run.
+[[gnu::always_inline]] inline Interval resultRange(Op op, IntType type, const Interval& a,
+                                                   const Interval& b, const Interval& c) {
+  switch (op) {
+    case Op::Constant:
+    case Op::Input:
+    case Op::Copy: return a;
+    case Op::Convert: return wrappedRange(a, type);
+    case Op::Negate: return -a;
+    case Op::Not: return truthRange(a.high == 0, a.low == 1);
+    case Op::Add: return a + b;
+    case Op::Sub: return a - b;
+    case Op::Mul: return a * b;
+    case Op::Counter: return a + b * c;
+    case Op::And:
+      if (!type.isBool()) break;
+      return truthRange(a.low == 1 && b.low == 1, a.high == 0 || b.high == 0);
+    case Op::Or:
+      if (!type.isBool()) break;
+      return truthRange(a.low == 1 || b.low == 1, a.high == 0 && b.high == 0);
+    case Op::Min: return {std::min(a.low, b.low), std::min(a.high, b.high)};
+    case Op::Max: return {std::max(a.low, b.low), std::max(a.high, b.high)};
+    case Op::Less: return truthRange(a.high < b.low, a.low >= b.high && b.high < kInfinity);
+    case Op::LessEqual: return truthRange(a.high <= b.low && a.high != kInfinity, b.high < a.low);
+    case Op::Equal: return truthRange(a.isPoint() && a == b, a.meet(b).empty());
+    case Op::NotEqual: return truthRange(a.meet(b).empty(), a.isPoint() && a == b);
+    case Op::Select: return a.isPoint() ? (a.low != 0 ? b : c) : b.hull(c);
+    default: break;
+  }
+  return divisionOrBitwiseRange(op, type, a, b);
+}
 
 }  // namespace widthlint

@@ -34,10 +34,9 @@ std::vector<bool> Problem::coneOf(TermId root) const {
 TermId Problem::termFor(ValueId id, Context context) {
   const Value& value = program_[id];
   if (value.op == Op::Constant) return constant(value.low);
-  if (value.op == Op::Input) context = {Reading::Ideal, false};
+  if (value.op == Op::Input) context = kOfInputs;
   if (value.isBoundsTest) context.reading = Reading::Ideal;
-  const uint64_t key =
-      uint64_t{id} << 3 | static_cast<unsigned>(context.reading) << 1 | unsigned{context.certain};
+  const uint32_t key = keyOf(id, context);
   if (const auto found = built_.find(key); found != built_.end()) return found->second;
 
   TermId term = build(id, context);
@@ -52,12 +51,15 @@ TermId Problem::termFor(ValueId id, Context context) {
 }
 
 std::optional<TermId> Problem::find(ValueId id) const {
-  // An input is built in one context only.
-  const bool isInput = id < program_.values.size() && program_[id].op == Op::Input;
-  const uint64_t ofInputs = static_cast<unsigned>(Reading::Ideal) << 1;
-  for (uint64_t context = isInput ? ofInputs : 0; context <= (isInput ? ofInputs : 7); ++context)
-    if (const auto found = built_.find(uint64_t{id} << 3 | context); found != built_.end())
-      return found->second;
+  if (id >= program_.values.size()) return std::nullopt;
+  const auto in = [&](Context context) -> std::optional<TermId> {
+    const auto found = built_.find(keyOf(id, context));
+    return found == built_.end() ? std::nullopt : std::optional(found->second);
+  };
+  if (program_[id].op == Op::Input) return in(kOfInputs);
+  for (const Reading reading : {Reading::Subject, Reading::Ideal, Reading::Machine})
+    for (const bool certain : {false, true})
+      if (const std::optional<TermId> term = in({reading, certain})) return term;
   return std::nullopt;
 }
 
@@ -96,7 +98,9 @@ TermId Problem::operandTerm(ValueId id, unsigned index, Context context) {
   const ValueId operand = value.operands[index];
   const bool isLogic = value.type.isBool() && (value.op == Op::And || value.op == Op::Or);
   if (isLogic || (value.op == Op::Select && index > 0)) context.certain = false;
-  if (index == maskedOperand(program_, id) || reducesHash(program_, id, index))
+  const bool mayMask = !isLogic && (value.op == Op::And || value.op == Op::Rem);
+  if ((mayMask && index == maskedOperand(program_, id)) ||
+      (program_[operand].mixing != Mixing::None && reducesHash(program_, id, index)))
     context = {Reading::Machine, false};
   const TermId term = termFor(operand, context);
   // In `size + (-pad)`, the huge number that the negation converts to stands for itself.

@@ -57,13 +57,14 @@ class Problem {
  private:
   static constexpr size_t kMostTerms = 2500;
   /// The tables start with room for this many, so that most never grow.
-  static constexpr unsigned kUsualTerms = 90;
+  static constexpr unsigned kUsualTerms = 190;
 
   enum class Reading { Subject, Ideal, Machine };
   struct Context {
     Reading reading;
     bool certain;  ///< It is computed whatever the inputs, so assumptions about it hold.
   };
+  static constexpr Context kOfInputs{Reading::Ideal, false};
   /// The operation with its type and operands, or a constant's two halves.
   using Key = std::tuple<uint16_t, uint64_t, uint64_t>;
   /// The general hash of a tuple costs more than all the rest of making a term.
@@ -75,6 +76,9 @@ class Problem {
     }
   };
 
+  static uint32_t keyOf(ValueId id, Context context) {
+    return id << 3 | static_cast<unsigned>(context.reading) << 1 | unsigned{context.certain};
+  }
   TermId termFor(ValueId id, Context context);
   TermId build(ValueId id, Context context);
   TermId operandTerm(ValueId id, unsigned index, Context context);
@@ -89,7 +93,7 @@ class Problem {
   TermId subject_ = 0;
   std::vector<Term> terms_;
   llvm::DenseMap<Key, TermId, KeyInfo> interned_{kUsualTerms};
-  llvm::DenseMap<uint64_t, TermId> built_{kUsualTerms};
+  llvm::DenseMap<uint32_t, TermId> built_{4 * kUsualTerms};  ///< By `keyOf`.
   llvm::DenseSet<ValueId> trusted_;
   std::vector<std::pair<ValueId, TermId>> named_;
 };

@@ -9,7 +9,7 @@ constexpr Interval kOne = Interval::point(1);
 /// A cycle such as `a < b`, `b < a` narrows by one in each round, and would take billions.
 constexpr unsigned kMostSmallChanges = 3;
 
-Int roundUpQuotient(Int a, Int b) { return (a + b - 1) / b; }
+Int roundUpQuotient(Int a, Int b) { return quotient(a + b - 1, b); }
 
 }  // namespace
 
@@ -99,11 +99,7 @@ bool Ranges::propagate() {
     const TermId id = queue_[head];
     const Term& term = problem_[id];
     const auto [a, b, c] = term.operands;
-    // Most terms are sums and products, and this loop is a fifth of a run.
-    const Interval forward =
-        term.op == Op::Add   ? ranges_[a] + ranges_[b]
-        : term.op == Op::Mul ? ranges_[a] * ranges_[b]
-                             : resultRange(term.op, term.type, ranges_[a], ranges_[b], ranges_[c]);
+    const Interval forward = resultRange(term.op, term.type, ranges_[a], ranges_[b], ranges_[c]);
     narrow(id, forward);
     states_[id].isQueued = false;
     if (feasible_ && !forward.within(ranges_[id])) narrowOperands(term, ranges_[id]);
@@ -186,7 +182,8 @@ void Ranges::narrowFactor(TermId factor, Interval other, Interval product) {
   if (other.low < 0 || other.high == 0) return;
   const auto highest = [&](Interval result) {
     if (result.high < 0) return -roundUpQuotient(-result.high, other.high);
-    return other.low == 0 || result.high == kInfinity ? kInfinity : result.high / other.low;
+    return other.low == 0 || result.high == kInfinity ? kInfinity
+                                                      : quotient(result.high, other.low);
   };
   narrow(factor, {-highest(-product), highest(product)});
 }
@@ -200,9 +197,9 @@ void Ranges::narrowDivision(TermId dividend, std::optional<TermId> divisor, Inte
   const Interval known = ranges_[dividend];
   if (!divisor || known.low < 0) return;
   if (result.low > 0 && known.high < kInfinity)
-    narrow(*divisor, Interval::atMost(known.high / result.low));
+    narrow(*divisor, Interval::atMost(quotient(known.high, result.low)));
   if (result.high >= 0 && known.low > result.high)
-    narrow(*divisor, Interval::atLeast(known.low / (result.high + 1) + 1));
+    narrow(*divisor, Interval::atLeast(quotient(known.low, result.high + 1) + 1));
 }
 
 void Ranges::narrowRemainder(TermId dividend, TermId divisor, Interval result) {

@@ -3,6 +3,7 @@
 #include "checks/analysis/Hashes.h"
 #include "checks/engine/Candidates.h"
 #include "checks/engine/ClearCases.h"
+#include "checks/engine/ProvedPaths.h"
 #include "checks/explain/GuardHints.h"
 #include "checks/explain/Positions.h"
 #include "checks/grade/Levels.h"
@@ -154,8 +155,7 @@ class ProgramCheck {
   Safety decide(Question question, const Sink& sink, const Obligation& subject,
                 const std::optional<Reason>& doubt) {
     const bool wraps = question == Question::Wraps;
-    const auto covers = [&](GuardId outer) { return program_.isUnder(sink.guard, outer); };
-    if (wraps && std::ranges::any_of(safeUnder_[subject.value], covers)) return Safety::Safe;
+    if (wraps && followsFromProofs(claimOf(sink, subject))) return Safety::Safe;
     if (sink.kind == SinkKind::Size && sink.limit == 0 &&
         !leavesAsSize(program_, sink, subject.value, checker_.names_))
       return Safety::Safe;
@@ -169,14 +169,14 @@ class ProgramCheck {
     if (goal_ == CheckGoal::Proofs) {
       if (!outcome_.unsure.contains(step.site) && work_ <= mostWork_ &&
           prove(question, sink, subject, last))
-        return noteSafe(sink, subject, isPlain);
+        return noteSafe(question, sink, subject);
       outcome_.unsure.insert(step.site);
       return Safety::Unknown;
     }
     if (goal_ == CheckGoal::Faults && step.lastProgram != number_ &&
         (step.lastProgram != 0 || step.bestFault)) {
       if (work_ > 3 * mostWork_) return giveUp(step);
-      if (prove(question, sink, subject, last)) return noteSafe(sink, subject, isPlain);
+      if (prove(question, sink, subject, last)) return noteSafe(question, sink, subject);
       repeatResults(step);
     }
     if (step.hasFullFault) return Safety::Unsafe;
@@ -197,7 +197,7 @@ class ProgramCheck {
     ++step.answers;
     // Picking the guards and loops of a question costs more in a larger program.
     work_ += answer.work + program_.values.size() / 16;
-    if (answer.verdict == Verdict::Safe) return noteSafe(sink, subject, isPlain);
+    if (answer.verdict == Verdict::Safe) return noteSafe(question, sink, subject);
     step.lastProgram = number_;
     const Safety safety = answer.witness || hasWitness ? Safety::Unsafe : Safety::Unknown;
     if (isPlain) asked_[key] = safety;
@@ -234,8 +234,23 @@ class ProgramCheck {
     return safety;
   }
 
-  Safety noteSafe(const Sink& sink, const Obligation& subject, bool isPlain) {
-    if (isPlain) safeUnder_[subject.value].push_back(sink.guard);
+  ProvedPaths::Claim claimOf(const Sink& sink, const Obligation& subject) const {
+    return {subject, sink.guard, examiner_.needsLowerEnd(sink, subject.value)};
+  }
+
+  bool followsFromProofs(const ProvedPaths::Claim& claim) {
+    if (provedPaths_.implies(claim)) return true;
+    return work_ <= mostWork_ &&
+           provedPaths_.generalize(claim, [&](const ProvedPaths::Claim& both) {
+             const Answer proof = examiner_.proveUnder(both.guard, both.subject, both.hasLowerEnd,
+                                                       sizes_, checker_.effort_.memo);
+             work_ += proof.work;
+             return proof.verdict == Verdict::Safe;
+           });
+  }
+
+  Safety noteSafe(Question question, const Sink& sink, const Obligation& subject) {
+    if (question == Question::Wraps) provedPaths_.add(claimOf(sink, subject));
     return Safety::Safe;
   }
 
@@ -288,7 +303,7 @@ class ProgramCheck {
 
   /// The steps by origin, type and kind of sink, which is quicker.
   llvm::DenseMap<std::tuple<OriginId, unsigned, unsigned>, Step*> wrappingSteps_;
-  llvm::DenseMap<ValueId, llvm::SmallVector<GuardId>> safeUnder_;
+  ProvedPaths provedPaths_{program_};
   std::map<std::tuple<ValueId, SinkKind, unsigned, GuardId>, Safety> asked_;
   /// For each value that was asked about, whether it is safe at all its sinks.
   llvm::DenseMap<ValueId, bool> proved_;

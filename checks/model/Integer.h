@@ -15,6 +15,12 @@ using Int = __int128;
 
 constexpr Int powerOfTwo(unsigned exponent) { return Int{1} << exponent; }
 
+/// `a / b`. Nearly all operands fit 64 bits, where it is one instruction and no library call.
+constexpr Int quotient(Int a, Int b) {
+  if ((a | b) >> 64 != 0) return a / b;
+  return static_cast<uint64_t>(a) / static_cast<uint64_t>(b);
+}
+
 struct IntType {
   uint8_t bits = 32;
   bool isSigned = true;

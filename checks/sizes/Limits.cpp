@@ -119,8 +119,9 @@ void addLimitsOfNames(const Bounds::Query& query, const Problem& problem, const 
 std::vector<Limit> assumedLimits(const Bounds::Query& query, Problem& problem, NameTable& names) {
   const Program& program = problem.program();
   const auto boundOf = [&](const Value& value) { return names[value.name].assumed; };
-  auto assumed = problem.named();
-  std::erase_if(assumed, [&](const auto& named) { return !boundOf(program[named.first]); });
+  std::vector<std::pair<ValueId, TermId>> assumed;
+  llvm::copy_if(problem.named(), std::back_inserter(assumed),
+                [&](const auto& named) { return boundOf(program[named.first]).has_value(); });
   std::vector<Limit> limits;
   if (assumed.empty()) return limits;
   const llvm::DenseSet<ValueId> certain = unconditionalValues(program, query.roots);

@@ -2,9 +2,9 @@
 
 // What the name of a size says of it: by the user's patterns, and else by its words.
 
-#include <unordered_map>
-
 #include "checks/model/Settings.h"
+
+#include "llvm/ADT/StringMap.h"
 
 namespace widthlint {
 
@@ -62,7 +62,7 @@ class NameTable {
   std::vector<NamedBound> assumed_;
   std::vector<FixedSize> shapes_;
   std::vector<std::string> outerAxes_;
-  std::unordered_map<std::string, NameFacts> known_;
+  llvm::StringMap<NameFacts> known_;
 };
 
 /// Whether `pattern`, as under `shapes`, names the size. It may leave out the start of a path and
