@@ -104,7 +104,7 @@ std::optional<Candidate> candidateOf(const Fault& fault, Question question,
   }
   if (const OriginId origin = program[fault.subject].origin; question == Question::Wraps)
     candidate.subjectSite =
-        keyOf(fault.origins.describe(origin != kNoOrigin ? origin : fault.sink.origin).site);
+        keyOf(fault.origins.describe(origin != kNoOrigin ? origin : fault.sink.origin));
   if (!answer.narrow.empty()) candidate.chain = narrowChainOf(fault);
   if (fault.sink.launch != kOnHost) candidate.kernel = program.launches[fault.sink.launch].kernel;
   candidate.causes = causesOf(fault, question, candidate.finding);

@@ -110,7 +110,8 @@ class ProgramCheck {
     const Value& value = program_[subject.value];
     const OriginId origin = wraps && value.origin != kNoOrigin ? value.origin : sink.origin;
     const auto find = [&] {
-      const std::string site = keyOf(origins_.describe(origin).site);
+      const std::string site =
+          wraps ? keyOf(origins_.describe(origin)) : keyOf(origins_.describe(origin).site);
       const StepKey key{site + (wraps ? toString(value.type) : sink.target), sink.kind, question};
       return &steps_.try_emplace(key, key, site).first->second;
     };
@@ -214,6 +215,8 @@ class ProgramCheck {
     std::vector<Reason> doubts = doubtsAbout(question, sink, subject.value, doubt);
     if (const std::optional<std::string> exception = exceptionIn(program_, answer))
       doubts.push_back(because(ReasonKind::UnusualUse, "it fails if " + *exception));
+    if (answer.call && growsPastGuessedWidth(program_, *answer.call) && doubts.empty())
+      doubts.push_back(because(ReasonKind::GuessedWidth));
     if (examiner_.failsHugeBound(sink, answer))
       doubts.push_back(because(ReasonKind::UnfollowedGuard,
                                "a bound that is too complex to follow rejects this input"));

@@ -45,7 +45,7 @@ void absorbSteps(Finding& into, const Finding& other) {
     const auto same = std::ranges::find(into.trace.begin(), last, step.site, &TraceStep::site);
     if (same == last)
       into.trace.insert(last, step);
-    else
+    else if (!same->narrow || same->text == step.text)
       *same = step;
   }
 }

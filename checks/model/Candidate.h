@@ -60,4 +60,9 @@ inline std::string keyOf(const Site& site) {
          std::to_string(site.endColumn);
 }
 
+/// Tells steps of the source apart. All those in a macro's body have the site of the macro's use.
+inline std::string keyOf(const Origin& origin) {
+  return keyOf(origin.site) + (origin.definition.line == 0 ? "" : " " + keyOf(origin.definition));
+}
+
 }  // namespace widthlint

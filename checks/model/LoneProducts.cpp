@@ -21,7 +21,7 @@ ValueId productIn(const Program& program, ValueId id, int steps) {
   if (value.op == Op::Mul && value.type.isNarrow() &&
       (isWidened || (!program.constantOf(a) && !program.constantOf(b))))
     return id;
-  if (steps == 0 || (value.op != Op::Add && value.op != Op::Mul && value.op != Op::Div))
+  if (steps == 0 || !llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Div}, value.op))
     return kNoValue;
   const ValueId product = productIn(program, a, steps - 1);
   if (product == kNoValue) return productIn(program, b, steps - 1);

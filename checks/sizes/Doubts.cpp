@@ -88,6 +88,11 @@ std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, Va
   return doubts;
 }
 
+bool growsPastGuessedWidth(const Program& program, const BreakingCall& call) {
+  return call.grows != kNoValue && program[call.grows].isWidthGuessed &&
+         call.firstFailing > kInt32.max();
+}
+
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names) {
   if (names[sink.target].mayBeLarge() || roundsUp(program, sink, subject)) return true;
   if (program.isTruncation(subject))

@@ -3,6 +3,7 @@
 // Some arithmetic can wrap but rarely does, such as a plain sum of sizes. This tells such forms
 // apart, as reasons for the grader.
 
+#include "checks/analysis/Bounds.h"
 #include "checks/model/Program.h"
 #include "checks/sizes/Names.h"
 
@@ -20,5 +21,9 @@ std::vector<Reason> doubtsAboutForm(const Program& program, const Sink& sink, Va
 
 /// Whether a value that leaves the visible code is a size, as far as names and sources tell.
 bool leavesAsSize(const Program& program, const Sink& sink, ValueId subject, NameTable& names);
+
+/// Whether the call needs a size that only a 64-bit type holds, and that size's type is not
+/// visible.
+bool growsPastGuessedWidth(const Program& program, const BreakingCall& call);
 
 }  // namespace widthlint

@@ -22,3 +22,9 @@ __global__ void also_an_offset(float* x, int rows, int cols) {
   const int plane = rows * cols;  // finds: late-widening low
   if (plane > 4) x[size_t(blockIdx.x) * plane] = 1.f / plane;
 }
+
+void compared_difference(float* x, int rows, int cols, long count) {
+  const long spare = rows * cols - count;  // finds: late-widening medium
+  if (spare > 16) throw std::invalid_argument("shape");
+  scale<<<1, 32>>>(x, 2);
+}
