@@ -37,7 +37,7 @@ class AstAnalysis {
                   [this](const Program& program, std::span<Candidate> /*faults*/) {
                     source_.observe(program);
                   },
-                  [this](OriginId origin) { return callsCutOff(origin); }}),
+                  [this](OriginId origin) { return unit_.cutOffCalls.contains(origin); }}),
         effort_(effort) {}
 
   UnitAnalysis run(const Focus& focus) && {
@@ -69,13 +69,6 @@ class AstAnalysis {
   }
 
  private:
-  bool callsCutOff(OriginId origin) const {
-    const auto* call =
-        llvm::dyn_cast_or_null<clang::CallExpr>(unit_.origins.node(origin).statement);
-    const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
-    return callee && unit_.cutOff.contains(callee->getDefinition());
-  }
-
   Site siteOf(const FunctionDecl* function) {
     function = patternOf(function);
     function->hasBody(function);

@@ -26,7 +26,9 @@ struct InitialValue {
   ValueId number = kNoValue;
   ValueId isSet = kNoValue;  ///< Whether a pointer or an optional holds something.
   Cell* pointee = nullptr;
+  /// The fields by their names, and the elements at constant indices by their numbers.
   std::map<std::string, InitialValue*, std::less<>> parts;
+  std::map<ValueId, InitialValue*> atVariableIndices;
   /// For `t.sizes()` or `t.strides()`: the tensor; see `kind`.
   InitialValue* listedTensor = nullptr;
   ValueId total = kNoValue;  ///< For a tensor of running totals, and its parts: the last.

@@ -7,7 +7,6 @@
 #include "checks/frontend/clang/Memory.h"
 #include "checks/frontend/clang/Replica.h"
 #include "checks/model/Traversal.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace widthlint {
 
@@ -220,9 +219,13 @@ void Memory::unite(const InitialValue& later, const InitialValue& first) {
   if (isInput(later.number) && isInput(first.number) &&
       builder_.typeOf(later.number) == builder_.typeOf(first.number))
     builder_.define(later.number, first.number);
-  for (const auto& [key, part] : later.parts)
-    if (const auto same = first.parts.find(key); same != first.parts.end())
-      unite(*part, *same->second);
+  const auto uniteEach = [&](const auto& laterParts, const auto& firstParts) {
+    for (const auto& [key, part] : laterParts)
+      if (const auto same = firstParts.find(key); same != firstParts.end())
+        unite(*part, *same->second);
+  };
+  uniteEach(later.parts, first.parts);
+  uniteEach(later.atVariableIndices, first.atVariableIndices);
   const auto isUntouched = [&](const Cell* array) {
     return array && !array->holdsStores && !unsettled_.contains(array->initial);
   };
@@ -233,12 +236,8 @@ void Memory::unite(const InitialValue& later, const InitialValue& first) {
 /// While a loop is read, the offset of a pointer is a placeholder, so `p->rows` is a new input. If
 /// the loop has left pointer and object alone, that is the `p->rows` which was tested before it.
 void Memory::uniteElements(const InitialValue& array) {
-  std::map<ValueId, const InitialValue*> byIndex;
-  for (const auto& [key, element] : array.parts)
-    if (ValueId index = 0; key.starts_with('#') && llvm::to_integer(key.substr(1), index))
-      byIndex[index] = element;
   std::map<Int, std::vector<const InitialValue*>> earlier;
-  for (const auto [index, element] : byIndex) {
+  for (const auto [index, element] : array.atVariableIndices) {
     const std::optional<Int> position = settledIndex(builder_.program(), index);
     if (!position) continue;
     if (const auto fixed = array.parts.find(toString(*position)); fixed != array.parts.end())
@@ -253,8 +252,7 @@ void Memory::uniteElements(const InitialValue& array) {
 
 void Memory::finish() {
   for (const InitialValue& array : initialValues_)
-    if (array.content == Content::Given && array.parts.size() > 1 && !unsettled_.contains(&array))
-      uniteElements(array);
+    if (array.content == Content::Given && !unsettled_.contains(&array)) uniteElements(array);
   for (const auto& [root, reads] : openReads_) {
     for (const OpenRead& read : reads) {
       Value& value = builder_.edit(read.value);

@@ -222,8 +222,7 @@ void Lowering::executeKernel(Frame& frame) {
       [&](const std::string& name, const InitialValue& initial) {
         if (initial.number != kNoValue) addArgument(name, initial.number);
         for (const auto& [key, part] : initial.parts)
-          if (!key.starts_with('#'))
-            addInputs(llvm::isDigit(key[0]) ? name + "[" + key + "]" : name + "." + key, *part);
+          addInputs(llvm::isDigit(key[0]) ? name + "[" + key + "]" : name + "." + key, *part);
       };
   for (const ParmVarDecl* parameter : frame.function->parameters())
     addInputs(parameter->getNameAsString(), *frame.variables[parameter]->initial);

@@ -53,8 +53,10 @@ Cell* Memory::given(const SourceType& type, std::string name, OriginId origin, I
   return cell;
 }
 
-InitialValue* Memory::initialValueOf(InitialValue* whole, llvm::StringRef key, std::string name) {
-  InitialValue*& part = whole->parts[key.str()];
+InitialValue* Memory::initialValueOf(InitialValue* whole, const PartKey& key, std::string name) {
+  const ValueId* index = std::get_if<ValueId>(&key);
+  InitialValue*& part =
+      index ? whole->atVariableIndices[*index] : whole->parts[std::get<std::string>(key)];
   if (part) return part;
   part = &initialValues_.emplace_back(
       InitialValue{std::move(name), whole->content, whole->kind, whole->least, whole->isUnread});
@@ -99,7 +101,7 @@ Cell* Memory::field(Cell* object, llvm::StringRef name, const SourceType& type, 
   };
   const SourceType* declared = object->type.item(name);
   Cell* part = partOf(object, declared ? *declared : type, path(object->name), origin,
-                      initialValueOf(object->initial, name, path(object->initial->name)));
+                      initialValueOf(object->initial, name.str(), path(object->initial->name)));
   part->whole = object;
   part->key = entry->first;
   if (type.is(Kind::Array) && opensBuffer(*object, type)) part->isSmall = false;
@@ -119,7 +121,7 @@ Cell* Memory::newElement(Cell* array, ValueId index) {
                                                   : builder_[index].name;
   subscript = isPointee ? "" : "[" + subscript + "]";
   InitialValue* initial =
-      initialValueOf(array->initial, position ? toString(*position) : "#" + std::to_string(index),
+      initialValueOf(array->initial, position ? PartKey(toString(*position)) : index,
                      array->initial->name + subscript);
   if (!position && initial->kind == InputKind::Parameter) initial->kind = InputKind::Table;
   Cell* cell = partOf(array, type, array->name + subscript, array->origin, initial);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "checks/frontend/clang/Cell.h"
 
 namespace widthlint {
@@ -99,7 +101,9 @@ class Memory {
   // Memory.cpp
   Cell* partOf(Cell* whole, const SourceType& type, std::string name, OriginId origin,
                InitialValue* initial);
-  InitialValue* initialValueOf(InitialValue* whole, llvm::StringRef key, std::string name);
+  /// A key of `InitialValue::parts`, or a variable index.
+  using PartKey = std::variant<std::string, ValueId>;
+  InitialValue* initialValueOf(InitialValue* whole, const PartKey& key, std::string name);
   ValueId numberOf(InitialValue& initial, const Cell& cell);
   ValueId initialNumber(Cell* cell);
   ValueId readOwn(Cell* cell);

@@ -58,7 +58,7 @@ void Snapshots::addPointees(const InitialValue* initial, Snapshot& snapshot, uns
   if (initial->pointee)
     snapshot.parts.try_emplace(kPointeePart, ofCell(initial->pointee, depth + 1));
   for (const auto& [key, part] : initial->parts) {
-    if (snapshot.parts.contains(key) || key.starts_with('#')) continue;
+    if (snapshot.parts.contains(key)) continue;
     Snapshot inner{.name = part->name};
     addPointees(part, inner, depth + 1);
     if (inner.parts.empty()) continue;
@@ -75,7 +75,7 @@ void Snapshots::finish(const Tensors& tensors) {
     Snapshot snapshot{.name = initial->name, .number = initial->number};
     if (initial->pointee) snapshot.parts[kPointeePart] = of(initial->pointee->initial);
     for (const auto& [key, part] : initial->parts)
-      if (!key.starts_with('#') && !key.starts_with('-')) snapshot.parts[key] = of(part);
+      if (!key.starts_with('-')) snapshot.parts[key] = of(part);
     builder_.replaceSnapshot(ids_[initial], std::move(snapshot));
   }
   for (const Tensors::Shape& shape : tensors.shapes()) {

@@ -34,6 +34,8 @@ struct Unit {
   Functions escaped;
   /// Those with a call that was not expanded, for lack of budget or because it is recursive.
   Functions cutOff;
+  /// The calls whose results are unknown for that reason.
+  llvm::DenseSet<OriginId> cutOffCalls;
   /// Those that a launch runs, although nothing marks them as kernels.
   Functions launched;
   /// The kernels that the file asks a runtime for, and whether it was seen to launch each.

@@ -212,6 +212,7 @@ SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declar
                                         : !call.object && call.expression;
   const bool isCutOff = declaration && !isLibrary && declaration->hasBody() && !call.isAccountedFor;
   if (result.cell && (isUndeclared || isCutOff)) result.cell->initial->isUnread = true;
+  if (result.cell && isCutOff) unit_.cutOffCalls.insert(result.cell->origin);
 
   // The device's instructions, such as atomics and shuffles, take data.
   const bool isInstruction =
