@@ -39,12 +39,16 @@ bool Estimates::mayReach(GuardId guard) {
 }
 
 bool Estimates::mayChange(ValueId whole, ValueId part) {
-  llvm::DenseSet<ValueId> seen;
-  for (std::vector<ValueId> open{whole}; !open.empty();) {
-    const ValueId id = open.back();
-    open.pop_back();
-    if (id == part) return true;
-    if (!seen.insert(id).second) continue;
+  if (std::exchange(lastWhole_, whole) != whole) lastParts_ = partsOf(whole);
+  return lastParts_[part];
+}
+
+llvm::BitVector Estimates::partsOf(ValueId whole) {
+  llvm::BitVector parts(entry_.program().values.size());
+  for (llvm::SmallVector<ValueId> open{whole}; !open.empty();) {
+    const ValueId id = open.pop_back_val();
+    if (parts[id]) continue;
+    parts.set(id);
     const Value& value = entry_.program()[id];
     const auto [a, b, c] = value.operands;
     if (value.op == Op::Mul && (isZero(a) || isZero(b)))
@@ -54,7 +58,7 @@ bool Estimates::mayChange(ValueId whole, ValueId part) {
     else
       llvm::append_range(open, operandsOf(value));
   }
-  return false;
+  return parts;
 }
 
 std::set<OriginId> Estimates::reachedPlaces() {

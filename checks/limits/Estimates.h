@@ -25,11 +25,15 @@ class Estimates {
 
  private:
   Interval compute(ValueId id);
+  llvm::BitVector partsOf(ValueId whole);
 
   const Entry& entry_;
   OfInput ofInput_;
   llvm::DenseMap<ValueId, Interval> known_;
   llvm::DenseMap<GuardId, bool> reached_;
+  /// A sink's questions come one after another, and a large one has thousands.
+  ValueId lastWhole_ = kNoValue;
+  llvm::BitVector lastParts_;
 };
 
 /// Gives the inputs in `values` their value, and leaves the others free.
