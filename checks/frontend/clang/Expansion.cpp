@@ -69,8 +69,7 @@ bool Lowering::canExpand(const FunctionDecl* function, const Call& call) {
   if (isOwn && isCutOff) unit_.cutOff.insert(function);
   if (isOwn || isCutOff || isModel(function)) return !isCutOff;
   if (llvm::any_of(call.arguments, [&](const Argument& argument) {
-        return !computedItems_.empty() && memory_.typeOf(argument.symbolic).is(Kind::Pointer) &&
-               computedItems_.contains(memory_.load(argument.symbolic).cell);
+        return iterators_.isComputing(argument.symbolic);
       }))
     return false;
   // Of third-party code, only accessors matter: short functions of an integer, or that give one.

@@ -142,6 +142,14 @@ SymbolicValue Lowering::nameInFormula(const std::string& name, const Call* call,
 
 /// Names are the arguments of `call`, or without one the variables in scope. If `wide`, arithmetic
 /// has 64 bits; otherwise the operands' own types.
+std::optional<SymbolicValue> Lowering::callModel(llvm::StringRef name, Arguments operands,
+                                                 const Call& call) {
+  if (auto value = iterators_.callIterating(name, operands, call)) return value;
+  if (auto value = sums_.callSum(name, operands, call)) return value;
+  if (auto value = stridedTensors_.callLayoutMaker(name, call)) return value;
+  return mdspan_.callView(name, call);
+}
+
 SymbolicValue Lowering::evaluateFormula(const Formula& formula, const Call* call,
                                         SymbolicValue result, bool wide) {
   std::vector<Argument> operands;
@@ -176,7 +184,7 @@ SymbolicValue Lowering::evaluateFormula(const Formula& formula, const Call* call
         if (!call || !call->object) return subscript(base, index, origin);
         // A row is another view, and the offset counts the elements that the view's type names.
         const SourceType unit = types_.argumentOf(call->object->type, 0);
-        return SymbolicValue::place(elementAt(
+        return SymbolicValue::place(iterators_.elementAt(
             advance(base, memory_.integerOf(index), /*backwards=*/false, origin, &unit), origin));
       };
       const BuiltIns builtIns{builder_, memory_, tensors_, objectAt, fresh, access, origin};
@@ -187,11 +195,8 @@ SymbolicValue Lowering::evaluateFormula(const Formula& formula, const Call* call
         return unknown(call->result, call->expression);
       }
       if (call)
-        for (const auto library : {&Lowering::callIterating, &Lowering::callSum,
-                                   &Lowering::callLayoutMaker, &Lowering::callView})
-          if (const std::optional<SymbolicValue> value =
-                  (this->*library)(formula.name, operands, *call))
-            return *value;
+        if (const std::optional<SymbolicValue> value = callModel(formula.name, operands, *call))
+          return *value;
       [[fallthrough]];
     }
     case Kind::Method: {

@@ -95,12 +95,13 @@ std::optional<SymbolicValue> Lowering::callThroughLibrary(const Call& call) {
   if (call.lastName() == "apply") {
     const auto [tuple, origin] = call.arguments.back();
     const size_t count = tuple.cell && !tuple.cell->type.isRecord("array")
-                             ? argumentTypesOf(tuple.cell->type).size()
+                             ? containers_.argumentTypesOf(tuple.cell->type).size()
                              : 0;
     if (count == 0) return std::nullopt;
     inner.arguments.clear();
     for (size_t position = 0; position < count; ++position)
-      inner.arguments.push_back({SymbolicValue::place(tupleItem(tuple.cell, position)), origin});
+      inner.arguments.push_back(
+          {SymbolicValue::place(containers_.tupleItem(tuple.cell, position)), origin});
   }
   return callEach(inner, functions);
 }
@@ -185,12 +186,12 @@ std::optional<SymbolicValue> Lowering::callIntrinsic(Call& call, const Callable&
   if (call.object && call.expression &&
       (call.name == call.object->name || call.lastName() == "operator()"))
     if (const std::optional<SymbolicValue> element =
-            indexStrided(call.object, call.arguments, originOf(call.expression)))
+            stridedTensors_.indexStrided(call.object, call.arguments, originOf(call.expression)))
       return element;
-  if (call.object) return callContainerMethod(call);
+  if (call.object) return containers_.callContainerMethod(call);
   if (const std::optional<SymbolicValue> result = callCheckedArithmetic(call, callable))
     return result;
-  if (const std::optional<SymbolicValue> result = callContainerFunction(call, callable))
+  if (const std::optional<SymbolicValue> result = containers_.callContainerFunction(call, callable))
     return result;
   if (const std::optional<SymbolicValue> result = callAlgorithm(call)) return result;
   const llvm::StringRef name = call.lastName();

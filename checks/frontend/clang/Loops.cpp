@@ -123,7 +123,7 @@ void Lowering::executeRangeFor(const CXXForRangeStmt* loop) {
   const SymbolicValue container = evaluate(loop->getRangeInit());
   const SymbolicValue items = memory_.pointerOf(container);
   const ValueId length =
-      container.is(SymbolicValue::Kind::Place) ? lengthOf(container.cell) : kNoValue;
+      container.is(SymbolicValue::Kind::Place) ? containers_.lengthOf(container.cell) : kNoValue;
   const VarDecl* variable = loop->getLoopVariable();
   const auto bindAt = [&](ValueId position) {
     bindLoopVariable(variable, memory_.element(items.cell, position));

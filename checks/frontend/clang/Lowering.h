@@ -7,93 +7,44 @@
 // An expression evaluates to a `SymbolicValue`, and storage is a tree of `Cell`s (Cell.h,
 // Memory.h). What the visible code reads and never wrote is an input of the program.
 
-#include "checks/config/Words.h"
+#include "checks/frontend/clang/Call.h"
+#include "checks/frontend/clang/Frame.h"
 #include "checks/frontend/clang/Memory.h"
 #include "checks/frontend/clang/Snapshots.h"
 #include "checks/frontend/clang/Tensors.h"
 #include "checks/frontend/clang/Unit.h"
 #include "checks/frontend/clang/WorkItems.h"
+#include "checks/frontend/clang/models/Containers.h"
+#include "checks/frontend/clang/models/Iterators.h"
+#include "checks/frontend/clang/models/Mdspan.h"
+#include "checks/frontend/clang/models/StridedTensors.h"
+#include "checks/frontend/clang/models/Sums.h"
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace widthlint {
-
-/// One expansion of a function's body.
-struct Frame {
-  /// Where `break` and `continue` lead.
-  struct Exits {
-    bool isLoop = false;
-    std::vector<GuardId> breaks;
-    std::vector<GuardId> continues;
-    llvm::DenseMap<const clang::SwitchCase*, GuardId> cases{0};  ///< Those not yet met.
-  };
-
-  const clang::FunctionDecl* function = nullptr;
-  Frame* caller = nullptr;
-  Frame* closure = nullptr;
-  const Bindings* bindings = nullptr;
-  Cell* self = nullptr;
-  OriginId call = kNoOrigin;
-  const clang::Expr* callExpression = nullptr;
-  /// In third-party code, the project's call that led here. Findings point there.
-  OriginId standsAt = kNoOrigin;
-  unsigned depth = 0;
-  size_t context = 0;  ///< See Budget.
-  Budget::Account* account = nullptr;
-  llvm::DenseMap<const clang::ValueDecl*, Cell*> variables{0};
-  Cell* result = nullptr;
-  std::vector<GuardId> returns;
-  std::vector<Exits> exits;
-  llvm::DenseMap<const clang::LabelDecl*, std::vector<GuardId>> gotos{0};
-  llvm::ArrayRef<Contract> pendingContracts;
-  size_t birth = 0;  ///< Memory::now() when it was opened.
-  GuardId start = kAlways;
-  /// The integer arguments; none for one that stands for those of all deeper recursive calls.
-  std::vector<ValueId> arguments;
-  bool standsForRecursion = false;
-};
-
-struct ViewType;
-
-struct Argument {
-  SymbolicValue symbolic;
-  OriginId origin = kNoOrigin;
-};
-
-struct Call {
-  const clang::Expr* expression = nullptr;  ///< None for a call in a formula.
-  std::string name;                         ///< Qualified, as far as that is known.
-  Cell* object = nullptr;
-  std::vector<Argument> arguments;
-  SourceType result;
-  bool isAccountedFor =
-      false;  ///< The body is visible, and another expansion stands for this call.
-
-  llvm::StringRef lastName() const { return unqualified(name); }
-};
 
 inline bool isMutableReference(const clang::ValueDecl* declaration) {
   const clang::QualType type = declaration->getType();
   return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified();
 }
 
-/// The target of a sink for a position that a library uses out of sight. The word marks it as one
-/// that may be large; see checks/sizes/words.txt.
-inline constexpr const char* kOffsets = "offsets";
-
-/// As written in the call, or as deduced.
-std::optional<clang::TemplateArgument> firstTemplateArgument(const Callable& callable);
-
 /// Runs one entry function symbolically, with its calls and launches expanded in place. It types
 /// integer expressions itself, so templates as written and code with errors take the same path as
-/// the rest. Each group of methods has its own file.
+/// the rest. Each group of methods has its own file, and the libraries that are known by their
+/// meaning are in models/.
 class Lowering {
  public:
   Lowering(Unit& unit, const clang::FunctionDecl* entry);
   Program run() &&;
 
  private:
-  using Arguments = llvm::ArrayRef<Argument>;
+  friend class LibraryModel;
+  friend class Containers;
+  friend class Iterators;
+  friend class Mdspan;
+  friend class StridedTensors;
+  friend class Sums;
 
   // Lowering.cpp
   OriginId originOf(const clang::Stmt* statement);
@@ -311,6 +262,8 @@ class Lowering {
   // Formulas.cpp
   SymbolicValue evaluateFormula(const Formula& formula, const Call* call, SymbolicValue result,
                                 bool wide);
+  std::optional<SymbolicValue> callModel(llvm::StringRef name, Arguments operands,
+                                         const Call& call);
   SymbolicValue nameInFormula(const std::string& name, const Call* call, SymbolicValue result);
   void applyContractsBefore(clang::SourceLocation location);
 
@@ -322,64 +275,6 @@ class Lowering {
   std::optional<SymbolicValue> callRounding(const Call& call);
   bool copyElements(SymbolicValue to, SymbolicValue from, std::optional<Int> count,
                     OriginId origin);
-
-  // Iterators.cpp
-  /// The functions of the formula language that make and walk iterators.
-  std::optional<SymbolicValue> callIterating(llvm::StringRef name, Arguments operands,
-                                             const Call& call);
-  Cell* elementAt(SymbolicValue pointer, OriginId origin);
-  /// Takes the items of the computed ranges that an unknown function is given, as it would. Gives
-  /// the argument that they were handed to, if any.
-  const Argument* walkRange(const Call& call, bool handsPositions = false);
-  ValueId lengthOfRange(const Call& call, size_t first, size_t& last);
-  void forEachPosition(ValueId length, const Call& call,
-                       llvm::function_ref<void(SymbolicValue)> visit);
-  /// Null unless the value is a function of one parameter.
-  const clang::FunctionDecl* unaryFunctionIn(SymbolicValue symbolic);
-
-  // Totals.cpp
-  /// The functions of the formula language that sum. Nothing for another name.
-  std::optional<SymbolicValue> callSum(llvm::StringRef name, Arguments operands, const Call& call);
-  SymbolicValue totalIn(IntType type, OriginId origin, const Call& call);
-  SymbolicValue sumRange(const Call& call, bool writesTotals);
-  void addTotalsSink(IntType accumulator, llvm::ArrayRef<SourceType> items, OriginId origin,
-                     const Call& call);
-  /// For `starts[i + 1] = starts[i] + length`, with `written` as the left side if there is one.
-  void noteRunningTotal(const Cell& container, const Cell* written, SymbolicValue value);
-
-  // Mdspan.cpp
-  /// The function of the formula language that stands for the members of `mdspan` and its parts.
-  std::optional<SymbolicValue> callView(llvm::StringRef name, Arguments operands, const Call& call);
-  void fillView(Cell* view, const ViewType& type, Arguments arguments);
-  SymbolicValue extentOf(Cell* view, const ViewType& type, size_t axis);
-  SymbolicValue strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin);
-  SymbolicValue dataOf(Cell* view);
-
-  // StridedTensors.cpp
-  /// The functions of the formula language that make CuTe's tuples and tensors.
-  std::optional<SymbolicValue> callLayoutMaker(llvm::StringRef name, Arguments operands,
-                                               const Call& call);
-  /// Nothing unless `tensor` is such a tensor. An axis that has no integer among the `coordinates`
-  /// is reached to its end.
-  std::optional<SymbolicValue> indexStrided(Cell* tensor, Arguments coordinates, OriginId origin);
-
-  // Containers.cpp
-  /// The types of a library class's type arguments; none for a class of the project.
-  std::vector<SourceType> argumentTypesOf(const SourceType& type);
-  /// Says whether the cell is a container that these arguments fill in a known way.
-  bool fillContainer(Cell* cell, Arguments arguments, const clang::Expr* source);
-  bool fillVector(Cell* cell, const SourceType& item, Arguments arguments,
-                  const clang::Expr* source);
-  bool fillVariant(Cell* cell, Arguments arguments);
-  Cell* itemsOf(Cell* container, const SourceType& item, InitialValue::Content content);
-  void setLength(Cell* container, ValueId length);
-  /// None if it is not known.
-  ValueId lengthOf(Cell* container);
-  Cell* tupleItem(Cell* tuple, size_t position);
-  std::optional<SymbolicValue> callContainerMethod(const Call& call);
-  std::optional<SymbolicValue> callSequenceMethod(const Call& call, ValueId length);
-  std::optional<SymbolicValue> callContainerFunction(const Call& call, const Callable& callable);
-  std::optional<SymbolicValue> visitVariant(const Call& call);
 
   // Launches.cpp
   /// Never empty.
@@ -442,14 +337,6 @@ class Lowering {
     GuardId guard;
   };
 
-  /// The items of an array that exists only as an iterator: `first` plus the position, or else
-  /// `function` of the item that far from `first`.
-  struct ComputedItems {
-    Argument first;
-    Cell* function = nullptr;
-    const clang::Expr* source = nullptr;
-  };
-
   /// A parameter of the entry that is a pointer or a reference.
   struct Aliasable {
     const clang::Type* pointee;
@@ -471,6 +358,11 @@ class Lowering {
   Memory memory_{builder_, variables_, types_};
   Tensors tensors_{builder_};
   Snapshots snapshots_{builder_, memory_};
+  Containers containers_{*this};
+  Iterators iterators_{*this};
+  Sums sums_{*this};
+  Mdspan mdspan_{*this};
+  StridedTensors stridedTensors_{*this};
   std::deque<Frame> frames_;
   Frame* frame_ = nullptr;
   std::optional<Builder::Coordinates> coordinates_;
@@ -487,7 +379,6 @@ class Lowering {
   GuardId testedUpTo_ = kAlways;
   ValueId usedUpTo_ = 0;
   std::vector<Closure> closures_;
-  llvm::DenseMap<const Cell*, ComputedItems> computedItems_;
   llvm::DenseSet<const clang::CXXRecordDecl*> calledLambdas_;
   llvm::DenseMap<const clang::OpaqueValueExpr*, SymbolicValue> opaqueValues_;
   const Contract* contract_ = nullptr;  ///< The one being read.

@@ -98,7 +98,7 @@ void Lowering::bindParts(const VarDecl* variable, Cell* cell) {
     const VarDecl* holder = binding->getHoldingVar();
     if (holder && isOwnClass) declare(holder);
     if (binding->getBinding() && (!holder || isOwnClass)) continue;
-    Cell* named = tupleItem(cell, index);
+    Cell* named = containers_.tupleItem(cell, index);
     if (named->type.isOpen() && !binding->getType().isNull())
       named->type = typeOf(binding->getType());
     if (named->origin == kNoOrigin) named->origin = originOf(binding);
@@ -160,7 +160,8 @@ void Lowering::constructWith(Cell* cell, const CXXConstructExpr* construction) {
   if (constructor->isTrivial() || cell->type.is(Kind::Array)) return;
   const size_t written = llvm::count_if(
       construction->arguments(), [](const Expr* each) { return !each->isDefaultArgument(); });
-  if (fillContainer(cell, Arguments(call.arguments).take_front(written), construction)) return;
+  if (containers_.fillContainer(cell, Arguments(call.arguments).take_front(written), construction))
+    return;
   if (type.isRecord("pair") || type.isRecord("tuple")) return fillAggregate(cell, call.arguments);
   dispatch(call, {.overloads = {{constructor}}});
 }
@@ -241,7 +242,7 @@ void Lowering::fillAggregate(Cell* cell, Arguments arguments, const RecordDecl* 
   cell->isWritten = true;
   if (type.is(Kind::Array) || !record || type.isRecord("tuple")) {
     for (const auto [index, argument] : llvm::enumerate(arguments)) {
-      Cell* part = tupleItem(cell, index);
+      Cell* part = containers_.tupleItem(cell, index);
       if (part->type.isOpen() && !type.is(Kind::Array)) part->type = {Kind::Deduced};
       initializePart(part, argument);
     }

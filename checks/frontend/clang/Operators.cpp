@@ -142,18 +142,18 @@ void Lowering::assign(SymbolicValue target, SymbolicValue value, OriginId valueO
   Cell* cell = target.cell;
   // std::tie(a, b) = pair
   for (size_t index = 0; index < cell->pack.size(); ++index)
-    assign(
-        cell->pack[index],
-        value.is(Is::Place) ? SymbolicValue::place(tupleItem(value.cell, index)) : SymbolicValue{},
-        valueOrigin, origin);
+    assign(cell->pack[index],
+           value.is(Is::Place) ? SymbolicValue::place(containers_.tupleItem(value.cell, index))
+                               : SymbolicValue{},
+           valueOrigin, origin);
   if (!cell->pack.empty()) return;
   if (cell->isShared) noteEscape(value);
   if (cell->isShared && cell->type.is(SourceType::Kind::Pointer) && !builder_.inKernel())
     if (Cell* array = memory_.load(value).cell; array && array->isSmall)
       noteKeptAddress(array, cell->name);
-  if (cell->array) noteRunningTotal(*cell->array, cell, value);
+  if (cell->array) sums_.noteRunningTotal(*cell->array, cell, value);
   const bool isCopy = value.is(Is::Place) && value.cell->type.record == cell->type.record;
-  if (!isCopy && fillContainer(cell, Argument{value, valueOrigin}, nullptr)) return;
+  if (!isCopy && containers_.fillContainer(cell, Argument{value, valueOrigin}, nullptr)) return;
   memory_.store(cell, value, valueOrigin);
   if (cell->isShared) writeThroughAliases(cell);
   if (!cell->isShared || !cell->type.is(SourceType::Kind::Integer) || !builder_.reachable()) return;
@@ -286,7 +286,7 @@ Cell* Lowering::dereference(SymbolicValue pointer, OriginId origin) {
   // What was taken for an integer of unresolved type was a pointer, and the sum an address.
   if (pointer.is(Is::Integer))
     pointer = advance(memory_.pointerOf({}), pointer.value, false, origin);
-  return elementAt(memory_.pointerOf(pointer), origin);
+  return iterators_.elementAt(memory_.pointerOf(pointer), origin);
 }
 
 SymbolicValue Lowering::subscript(SymbolicValue base, SymbolicValue index, OriginId origin) {
@@ -311,7 +311,7 @@ SymbolicValue Lowering::subscript(SymbolicValue base, SymbolicValue index, Origi
     dereference(base, origin);
   const SymbolicValue pointer =
       advance(memory_.pointerOf(base), memory_.integerOf(index), false, origin);
-  return SymbolicValue::place(elementAt(pointer, origin));
+  return SymbolicValue::place(iterators_.elementAt(pointer, origin));
 }
 
 }  // namespace widthlint

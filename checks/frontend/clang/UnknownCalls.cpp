@@ -231,10 +231,10 @@ SymbolicValue Lowering::callUnknown(const Call& call, const FunctionDecl* declar
   // Text without a format or a space may as well be the name of a kernel.
   const bool mayBePassedOn = isMessage && !takesData && !isUndeclared &&
                              !declaration->hasAttr<FormatAttr>() && !hasFormat(call.expression);
-  const Argument* consumer = walkRange(call);
+  const Argument* consumer = iterators_.walkRange(call);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     if (argument.symbolic.is(SymbolicValue::Kind::Place))
-      indexStrided(argument.symbolic.cell, {}, argument.origin);
+      stridedTensors_.indexStrided(argument.symbolic.cell, {}, argument.origin);
     if (index < sizes)
       offerAsSize(argument,
                   declaration && index < declaration->getNumParams()

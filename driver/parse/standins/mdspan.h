@@ -1,4 +1,4 @@
-// libcu++'s mdspan. checks/frontend/clang/Mdspan.cpp says what its members mean.
+// libcu++'s mdspan. checks/frontend/clang/models/Mdspan.h says what its members mean.
 #pragma once
 #include "libcudacxx.h"
 

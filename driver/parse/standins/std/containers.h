@@ -1,4 +1,4 @@
-// Strings and containers. checks/frontend/clang/Containers.cpp says what their methods mean.
+// Strings and containers. frontend/clang/models/Containers.h says what their methods mean.
 #pragma once
 #include "iterators.h"
 

@@ -1,6 +1,4 @@
-// The standard containers, by what they mean and not by their code. A vector or an optional that
-// visible code fills has its items and their number as fields, so that copies are independent. A
-// tuple has a field for each position, and so has a variant, beside the one that says which is set.
+#include "checks/frontend/clang/models/Containers.h"
 
 #include "checks/frontend/clang/Lowering.h"
 
@@ -25,10 +23,10 @@ bool isSameType(const SourceType& a, const SourceType& b) {
 
 }  // namespace
 
-std::vector<SourceType> Lowering::argumentTypesOf(const SourceType& type) {
+std::vector<SourceType> Containers::argumentTypesOf(const SourceType& type) {
   const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type.record);
   std::vector<SourceType> sourceTypes;
-  if (!instance || isOwnData(type)) return sourceTypes;
+  if (!instance || lowering_.isOwnData(type)) return sourceTypes;
   for (const TemplateArgument& argument : instance->getTemplateArgs().asArray())
     for (const TemplateArgument& each : argument.getKind() == TemplateArgument::Pack
                                             ? argument.getPackAsArray()
@@ -38,7 +36,7 @@ std::vector<SourceType> Lowering::argumentTypesOf(const SourceType& type) {
   return sourceTypes;
 }
 
-Cell* Lowering::itemsOf(Cell* container, const SourceType& item, Content content) {
+Cell* Containers::itemsOf(Cell* container, const SourceType& item, Content content) {
   SourceType type = types_.pointerTo(item);
   type.kind = Kind::Array;
   type.bytes = 0;
@@ -53,14 +51,14 @@ Cell* Lowering::itemsOf(Cell* container, const SourceType& item, Content content
   return items;
 }
 
-void Lowering::setLength(Cell* container, ValueId length) {
+void Containers::setLength(Cell* container, ValueId length) {
   const IntType type = container->type.isRecord("optional") ? kBool : kUInt64;
   memory_.store(memory_.field(container, kLengthField, SourceType::of(type), kNoOrigin),
                 SymbolicValue::integer(length), kNoOrigin);
   container->isWritten = true;
 }
 
-ValueId Lowering::lengthOf(Cell* container) {
+ValueId Containers::lengthOf(Cell* container) {
   if (const auto length = container->fields.find(kLengthField); length != container->fields.end())
     return memory_.integerOf(SymbolicValue::place(length->second));
   if (!container->type.is(Kind::Array) && !container->type.isRecord("array")) return kNoValue;
@@ -70,7 +68,7 @@ ValueId Lowering::lengthOf(Cell* container) {
   return isSized ? builder_.constant(type.bytes / type.element->bytes, kUInt64) : kNoValue;
 }
 
-Cell* Lowering::tupleItem(Cell* tuple, size_t position) {
+Cell* Containers::tupleItem(Cell* tuple, size_t position) {
   if (tuple->type.isRecord("array") || tuple->type.is(Kind::Array))
     return memory_.element(memory_.pointerOf(SymbolicValue::place(tuple)).cell,
                            builder_.constant(position, kInt64));
@@ -81,7 +79,7 @@ Cell* Lowering::tupleItem(Cell* tuple, size_t position) {
     const FieldDecl* field =
         *std::next(tuple->type.record->field_begin(), static_cast<ptrdiff_t>(position));
     if (field->getIdentifier())
-      return member(tuple, field->getName(), {field, tuple->type.bindings}).cell;
+      return lowering_.member(tuple, field->getName(), {field, tuple->type.bindings}).cell;
   }
   const std::vector<SourceType> sourceTypes =
       isTupleLike(tuple->type) || tuple->type.isRecord("variant") ? argumentTypesOf(tuple->type)
@@ -91,8 +89,8 @@ Cell* Lowering::tupleItem(Cell* tuple, size_t position) {
                        kNoOrigin);
 }
 
-bool Lowering::fillVector(Cell* cell, const SourceType& item, Arguments arguments,
-                          const Expr* source) {
+bool Containers::fillVector(Cell* cell, const SourceType& item, Arguments arguments,
+                            const Expr* source) {
   const SymbolicValue first =
       arguments.empty() ? SymbolicValue{} : memory_.load(arguments[0].symbolic);
   const SymbolicValue second =
@@ -104,7 +102,7 @@ bool Lowering::fillVector(Cell* cell, const SourceType& item, Arguments argument
     itemsOf(cell, item, Content::Unset);
     length = builder_.constant(0, kUInt64);
   } else if (first.is(SymbolicValue::Kind::Integer) && source && arguments.size() <= 2) {
-    builder_.addSink({SinkKind::Allocation, first.value, originOf(source), 0, "vector"});
+    builder_.addSink({SinkKind::Allocation, first.value, lowering_.originOf(source), 0, "vector"});
     const bool isFilled = second.is(SymbolicValue::Kind::Integer) && item.is(Kind::Integer);
     Cell* items = itemsOf(cell, item, Content::Zero);
     if (isFilled && items->initial->content == Content::Zero)
@@ -117,9 +115,9 @@ bool Lowering::fillVector(Cell* cell, const SourceType& item, Arguments argument
                     : builder_.binaryIn(kInt64, Op::Sub, second.value, first.value);
     if (length == kNoValue) return false;
     Cell* items = itemsOf(cell, item, Content::Unset);
-    if (!copyElements(memory_.load(SymbolicValue::place(items)), first, builder_.constantOf(length),
-                      arguments[0].origin)) {
-      offerAsSize(arguments[0], nullptr, {});
+    if (!lowering_.copyElements(memory_.load(SymbolicValue::place(items)), first,
+                                builder_.constantOf(length), arguments[0].origin)) {
+      lowering_.offerAsSize(arguments[0], nullptr, {});
       memory_.overwrite(items);
     }
   } else {
@@ -129,7 +127,7 @@ bool Lowering::fillVector(Cell* cell, const SourceType& item, Arguments argument
   return true;
 }
 
-bool Lowering::fillVariant(Cell* cell, Arguments arguments) {
+bool Containers::fillVariant(Cell* cell, Arguments arguments) {
   const std::vector<SourceType> sourceTypes = argumentTypesOf(cell->type);
   const auto matches = [&](const SourceType& each) {
     return isSameType(each, memory_.typeOf(arguments[0].symbolic));
@@ -141,14 +139,14 @@ bool Lowering::fillVariant(Cell* cell, Arguments arguments) {
   memory_.store(memory_.field(cell, kAlternativeField, SourceType::of(kUInt32), kNoOrigin),
                 SymbolicValue::integer(builder_.constant(position, kUInt32)), kNoOrigin);
   if (arguments.empty())
-    construct(tupleItem(cell, 0), {}, nullptr);
+    lowering_.construct(tupleItem(cell, 0), {}, nullptr);
   else
     memory_.store(tupleItem(cell, position), arguments[0].symbolic, arguments[0].origin);
   return cell->isWritten = true;
 }
 
 /// Without a `source`, it is an assignment.
-bool Lowering::fillContainer(Cell* cell, Arguments arguments, const Expr* source) {
+bool Containers::fillContainer(Cell* cell, Arguments arguments, const Expr* source) {
   if (!cell->type.record || !cell->choices.empty()) return false;
   const std::vector<SourceType> sourceTypes = argumentTypesOf(cell->type);
   if (sourceTypes.empty()) return false;
@@ -168,7 +166,7 @@ bool Lowering::fillContainer(Cell* cell, Arguments arguments, const Expr* source
   }
   if (cell->type.isRecord("function") || cell->type.isRecord("function_ref") ||
       cell->type.isRecord("move_only_function")) {
-    const std::vector<Callable> held = functionsIn(only);
+    const std::vector<Callable> held = lowering_.functionsIn(only);
     if (held.front().overloads.empty()) return false;
     Cell* function = memory_.given({Kind::Object}, "", kNoOrigin, InputKind::Unknown);
     function->callables = held;
@@ -196,7 +194,7 @@ bool Lowering::fillContainer(Cell* cell, Arguments arguments, const Expr* source
 }
 
 /// The methods of a container whose length is known.
-std::optional<SymbolicValue> Lowering::callSequenceMethod(const Call& call, ValueId length) {
+std::optional<SymbolicValue> Containers::callSequenceMethod(const Call& call, ValueId length) {
   const llvm::StringRef name = call.lastName();
   const auto plus = [&](Int step) {
     return builder_.binaryIn(kInt64, step < 0 ? Op::Sub : Op::Add, length,
@@ -220,7 +218,8 @@ std::optional<SymbolicValue> Lowering::callSequenceMethod(const Call& call, Valu
   const Argument& argument = call.arguments[0];
   if (name == "reserve" || name == "resize") {
     const ValueId count = memory_.integerOf(argument.symbolic);
-    builder_.addSink({SinkKind::Allocation, count, originOf(call.expression), 0, name.str()});
+    builder_.addSink(
+        {SinkKind::Allocation, count, lowering_.originOf(call.expression), 0, name.str()});
     if (name == "reserve") return SymbolicValue{};
     memory_.overwrite(items.cell);
     setLength(call.object, count);
@@ -230,35 +229,35 @@ std::optional<SymbolicValue> Lowering::callSequenceMethod(const Call& call, Valu
   if (name == "value_or" && item.is(Kind::Integer)) {
     const ValueId held =
         memory_.integerOf(SymbolicValue::place(memory_.element(items.cell, items.value)));
-    return SymbolicValue::integer(
-        builder_.select(length, held, convert(argument.symbolic, item, argument.origin).value));
+    return SymbolicValue::integer(builder_.select(
+        length, held, lowering_.convert(argument.symbolic, item, argument.origin).value));
   }
   if (name != "push_back" &&
       (name != "emplace_back" || memory_.typeOf(argument.symbolic).kind != item.kind))
     return std::nullopt;
-  offerAsSize(argument, nullptr, call);
-  runCallbacks(argument.symbolic, call);
+  lowering_.offerAsSize(argument, nullptr, call);
+  lowering_.runCallbacks(argument.symbolic, call);
   Cell* last = memory_.element(items.cell, builder_.convert(length, kInt64));
   memory_.store(last, argument.symbolic, argument.origin);
   setLength(call.object, plus(1));
   return SymbolicValue::place(last);
 }
 
-std::optional<SymbolicValue> Lowering::callContainerMethod(const Call& call) {
+std::optional<SymbolicValue> Containers::callContainerMethod(const Call& call) {
   const llvm::StringRef name = call.lastName();
   const SymbolicValue object = SymbolicValue::place(call.object);
-  const OriginId origin = call.expression ? originOf(call.expression) : kNoOrigin;
+  const OriginId origin = call.expression ? lowering_.originOf(call.expression) : kNoOrigin;
   if ((name == "push_back" || name == "emplace_back") && call.arguments.size() == 1)
-    noteRunningTotal(*call.object, nullptr, call.arguments[0].symbolic);
+    lowering_.sums_.noteRunningTotal(*call.object, nullptr, call.arguments[0].symbolic);
   if (name == "at" && call.arguments.size() == 1)
-    return subscript(object, call.arguments[0].symbolic, origin);
+    return lowering_.subscript(object, call.arguments[0].symbolic, origin);
   if (const ValueId length = lengthOf(call.object); length != kNoValue && call.expression)
     if (const std::optional<SymbolicValue> result = callSequenceMethod(call, length)) return result;
   if (!call.arguments.empty()) return std::nullopt;
   if (name == "has_value" || name == "operator bool")
     return SymbolicValue::integer(memory_.truthOf(object));
   if (name == "value" && call.object->type.isRecord("optional"))
-    return SymbolicValue::place(dereference(object, origin));
+    return SymbolicValue::place(lowering_.dereference(object, origin));
   if (name == "index" && call.object->type.isRecord("variant"))
     return SymbolicValue::place(
         memory_.field(call.object, kAlternativeField, SourceType::of(kUInt32), kNoOrigin));
@@ -273,7 +272,7 @@ std::optional<SymbolicValue> Lowering::callContainerMethod(const Call& call) {
 }
 
 /// Calls the lambda's instantiation for each alternative, on the path where the variant holds it.
-std::optional<SymbolicValue> Lowering::visitVariant(const Call& call) {
+std::optional<SymbolicValue> Containers::visitVariant(const Call& call) {
   const Cell* visitor = call.arguments[0].symbolic.cell;
   Cell* variant = call.arguments[1].symbolic.cell;
   if (!visitor || visitor->callables.size() != 1 || !visitor->callables[0].closure)
@@ -294,14 +293,14 @@ std::optional<SymbolicValue> Lowering::visitVariant(const Call& call) {
     if (generic)
       for (const FunctionDecl* each : generic->specializations())
         if (each->hasBody() && each->getNumParams() == 1 &&
-            isSameType(typeOf(each->getParamDecl(0)->getType()), type))
+            isSameType(lowering_.typeOf(each->getParamDecl(0)->getType()), type))
           instance.overloads[0].declaration = each;
     Call inner{call.expression,
                "",
                nullptr,
                {{SymbolicValue::place(tupleItem(variant, position)), call.arguments[1].origin}},
                call.result};
-    memory_.store(merged, dispatch(inner, instance), kNoOrigin);
+    memory_.store(merged, lowering_.dispatch(inner, instance), kNoOrigin);
     ends.push_back(builder_.guard());
   }
   builder_.setGuard(builder_.join(ends));
@@ -309,8 +308,8 @@ std::optional<SymbolicValue> Lowering::visitVariant(const Call& call) {
 }
 
 /// `std::get`, `std::visit`, `std::begin` and their kin.
-std::optional<SymbolicValue> Lowering::callContainerFunction(const Call& call,
-                                                             const Callable& callable) {
+std::optional<SymbolicValue> Containers::callContainerFunction(const Call& call,
+                                                               const Callable& callable) {
   const llvm::StringRef name = call.lastName();
   if (call.arguments.empty() || !call.arguments.back().symbolic.is(SymbolicValue::Kind::Place))
     return std::nullopt;
@@ -332,10 +331,10 @@ std::optional<SymbolicValue> Lowering::callContainerFunction(const Call& call,
   if (which && which->getKind() == TemplateArgument::Integral) {
     position = which->getAsIntegral().getExtValue();
   } else if (which && which->getKind() == TemplateArgument::Expression) {
-    position = builder_.constantOf(memory_.integerOf(evaluate(which->getAsExpr())));
+    position = builder_.constantOf(memory_.integerOf(lowering_.evaluate(which->getAsExpr())));
   } else if (which && which->getKind() == TemplateArgument::Type) {
     for (const auto [index, type] : llvm::enumerate(argumentTypesOf(container->type)))
-      if (isSameType(type, typeOf(which->getAsType()))) position = index;
+      if (isSameType(type, lowering_.typeOf(which->getAsType()))) position = index;
   }
   if (!position) return std::nullopt;
   if (name == "get")

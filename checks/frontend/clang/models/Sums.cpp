@@ -1,9 +1,7 @@
-// Sums and scans, by the type of their accumulator: those of Thrust, CUB, PyTorch and the standard
-// library, and a running total in a container. A library's body is never followed, so it reads the
-// same with and without its headers.
+#include "checks/frontend/clang/models/Sums.h"
 
-#include "checks/model/Totals.h"
 #include "checks/frontend/clang/Lowering.h"
+#include "checks/model/Totals.h"
 #include "checks/model/Traversal.h"
 
 namespace widthlint {
@@ -45,46 +43,46 @@ std::optional<IntType> narrowScalarType(const Builder& builder, ValueId id) {
 }  // namespace
 
 /// A sum or a product of any size, as an accumulator of that type keeps it.
-SymbolicValue Lowering::totalIn(IntType type, OriginId origin, const Call& call) {
+SymbolicValue Sums::totalIn(IntType type, OriginId origin, const Call& call) {
   const ValueId total =
-      builder_.input(InputKind::Count, kTotalName, kInt64, originOf(call.expression));
+      builder_.input(InputKind::Count, kTotalName, kInt64, lowering_.originOf(call.expression));
   return SymbolicValue::integer(builder_.convert(total, type, origin));
 }
 
 /// A 64-bit input or output shows that the totals are meant to pass a narrower accumulator.
-void Lowering::addTotalsSink(IntType accumulator, llvm::ArrayRef<SourceType> items, OriginId origin,
-                             const Call& call) {
+void Sums::addTotalsSink(IntType accumulator, llvm::ArrayRef<SourceType> items, OriginId origin,
+                         const Call& call) {
   if (accumulator.isNarrow() && llvm::any_of(items, [](const SourceType& item) {
         return item.is(Kind::Integer) && item.integer.isWide() && !item.isGuessed;
       }))
-    escape(totalIn(accumulator, origin, call).value, kOffsets, origin);
+    lowering_.escape(totalIn(accumulator, origin, call).value, kOffsets, origin);
 }
 
 /// The accumulator has the type of the initial value, and without one that of the input's items.
-SymbolicValue Lowering::sumRange(const Call& call, bool writesTotals) {
+SymbolicValue Sums::sumRange(const Call& call, bool writesTotals) {
   std::vector<SourceType> items;
   const Argument* initial = nullptr;
   for (const Argument& argument : call.arguments) {
     const SourceType type = memory_.typeOf(argument.symbolic);
-    if (const FunctionDecl* transform = unaryFunctionIn(argument.symbolic))
-      items.assign(1, typeOf(transform->getReturnType()));
+    if (const FunctionDecl* transform = lowering_.iterators_.unaryFunctionIn(argument.symbolic))
+      items.assign(1, lowering_.typeOf(transform->getReturnType()));
     else if (type.is(Kind::Integer) && !items.empty())
       initial = &argument;
     else if (const SourceType item = types_.itemType(type); !item.isOpen())
       items.push_back(item);
   }
-  const SymbolicValue result = callUnknown(call, calleeOf(call));
+  const SymbolicValue result = lowering_.callUnknown(call, calleeOf(call));
   if (items.empty()) return result;
   const SourceType accumulator = initial ? memory_.typeOf(initial->symbolic) : items.front();
   if (!accumulator.is(Kind::Integer)) return result;
-  const OriginId origin = initial ? initial->origin : originOf(call.expression);
+  const OriginId origin = initial ? initial->origin : lowering_.originOf(call.expression);
   if (writesTotals) addTotalsSink(accumulator.integer, items, origin, call);
   const bool truncatesItems = items.front().is(Kind::Integer) && items.front().integer.isWide();
   return !writesTotals && truncatesItems ? totalIn(accumulator.integer, origin, call) : result;
 }
 
-std::optional<SymbolicValue> Lowering::callSum(llvm::StringRef name, Arguments operands,
-                                               const Call& call) {
+std::optional<SymbolicValue> Sums::callSum(llvm::StringRef name, Arguments operands,
+                                           const Call& call) {
   if (name == "reduces_range" || name == "scans_range")
     return sumRange(call, name == "scans_range");
   if (name == "total_in_type_of" && operands.size() == 1) {
@@ -96,30 +94,32 @@ std::optional<SymbolicValue> Lowering::callSum(llvm::StringRef name, Arguments o
     const SourceType item = types_.itemType(memory_.typeOf(operands[0].symbolic));
     if (item.is(Kind::Integer))
       addTotalsSink(item.integer, types_.itemType(memory_.typeOf(operands[1].symbolic)),
-                    originOf(call.expression), call);
-    return callUnknown(call, calleeOf(call));
+                    lowering_.originOf(call.expression), call);
+    return lowering_.callUnknown(call, calleeOf(call));
   }
   if (name == "tensor_of_totals") {
-    const SymbolicValue tensor = unknown(call.result, call.expression, InputKind::Parameter);
+    const SymbolicValue tensor =
+        lowering_.unknown(call.result, call.expression, InputKind::Parameter);
     for (const Argument& argument : call.arguments) {
       const SymbolicValue given =
           memory_.typeOf(argument.symbolic).isRecord("optional")
-              ? SymbolicValue::place(dereference(argument.symbolic, kNoOrigin))
+              ? SymbolicValue::place(lowering_.dereference(argument.symbolic, kNoOrigin))
               : argument.symbolic;
       if (!tensor.cell || !memory_.typeOf(given).is(Kind::Integer)) continue;
       if (const std::optional<IntType> type = narrowScalarType(builder_, memory_.integerOf(given)))
-        tensor.cell->initial->total = totalIn(*type, originOf(call.expression), call).value;
+        tensor.cell->initial->total =
+            totalIn(*type, lowering_.originOf(call.expression), call).value;
     }
     return tensor;
   }
   if (name != "last_total" || !call.object) return std::nullopt;
   const ValueId total = call.object->initial->total;
-  return total == kNoValue || call.result.is(Kind::Real) ? rememberedResult(call)
+  return total == kNoValue || call.result.is(Kind::Real) ? lowering_.rememberedResult(call)
                                                          : SymbolicValue::integer(total);
 }
 
 /// The container hides that the sum is carried from one iteration to the next, as a counter is.
-void Lowering::noteRunningTotal(const Cell& container, const Cell* written, SymbolicValue value) {
+void Sums::noteRunningTotal(const Cell& container, const Cell* written, SymbolicValue value) {
   constexpr int kMostSelections = 3;
   value = memory_.load(value);
   if (variables_.loopDepth() == 0 || container.isSmall || container.name.empty() ||
@@ -134,12 +134,12 @@ void Lowering::noteRunningTotal(const Cell& container, const Cell* written, Symb
   auto [earlier, step, unused] = sum.operands;
   if (isEarlierTotal(step)) std::swap(earlier, step);
   if (!isEarlierTotal(earlier) || isEarlierTotal(step) || builder_.constantOf(step)) return;
-  escape(builder_.add({.op = Op::Counter,
-                       .type = sum.type,
-                       .operands = {step, step, variables_.openLoops().back()},
-                       .origin = sum.origin,
-                       .name = container.name + "[]"}),
-         kOffsets, sum.origin);
+  lowering_.escape(builder_.add({.op = Op::Counter,
+                                 .type = sum.type,
+                                 .operands = {step, step, variables_.openLoops().back()},
+                                 .origin = sum.origin,
+                                 .name = container.name + "[]"}),
+                   kOffsets, sum.origin);
 }
 
 }  // namespace widthlint

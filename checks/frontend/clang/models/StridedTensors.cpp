@@ -1,6 +1,4 @@
-// CuTe's tensors. An offset is the inner product of the coordinates and the strides, each in its
-// own type, so `int` strides wrap in the library although each fits. Shapes and strides are tuples,
-// and only their run-time integers count: a static one is the size of a tile.
+#include "checks/frontend/clang/models/StridedTensors.h"
 
 #include "checks/frontend/clang/Lowering.h"
 
@@ -16,17 +14,17 @@ constexpr const char* kStrideField = "stride()";
 
 }  // namespace
 
-std::optional<SymbolicValue> Lowering::callLayoutMaker(llvm::StringRef name, Arguments /*operands*/,
-                                                       const Call& call) {
+std::optional<SymbolicValue> StridedTensors::callLayoutMaker(llvm::StringRef name,
+                                                             const Call& call) {
   const Arguments arguments = call.arguments;
   if (name == "tuple_of_arguments") {
     Cell* tuple =
         memory_.local(isTupleLike(call.result) ? call.result : SourceType{}, "", kNoOrigin);
-    for (const Argument& argument : arguments) offerAsSize(argument, nullptr, call);
-    fillAggregate(tuple, arguments);
+    for (const Argument& argument : arguments) lowering_.offerAsSize(argument, nullptr, call);
+    lowering_.fillAggregate(tuple, arguments);
     for (const auto [position, argument] : llvm::enumerate(arguments))
       if (argument.symbolic.is(SymbolicValue::Kind::Place) && rankOf(*argument.symbolic.cell) > 0)
-        tupleItem(tuple, position)->origin = argument.symbolic.cell->origin;
+        lowering_.containers_.tupleItem(tuple, position)->origin = argument.symbolic.cell->origin;
     return SymbolicValue::place(tuple);
   }
   if (name != "strided_tensor") return std::nullopt;
@@ -37,15 +35,15 @@ std::optional<SymbolicValue> Lowering::callLayoutMaker(llvm::StringRef name, Arg
         return each.symbolic.is(SymbolicValue::Kind::Place);
       });
   if (!data.is(SymbolicValue::Kind::Pointer) || !data.cell || data.cell->isSmall || !hasLayout)
-    return callUnknown(call, nullptr);
+    return lowering_.callUnknown(call, nullptr);
   Cell* shape = arguments[1].symbolic.cell;
   Cell* stride = arguments.size() > 2 ? arguments[2].symbolic.cell : nullptr;
   // A layout is the pair of its shape and its strides.
-  if (!stride && rankOf(*shape) > 0 && rankOf(*tupleItem(shape, 0)) > 0) {
-    if (rankOf(*shape) > 1) stride = tupleItem(shape, 1);
-    shape = tupleItem(shape, 0);
+  if (!stride && rankOf(*shape) > 0 && rankOf(*lowering_.containers_.tupleItem(shape, 0)) > 0) {
+    if (rankOf(*shape) > 1) stride = lowering_.containers_.tupleItem(shape, 1);
+    shape = lowering_.containers_.tupleItem(shape, 0);
   }
-  Cell* tensor = unknown(call.result, call.expression).cell;
+  Cell* tensor = lowering_.unknown(call.result, call.expression).cell;
   memory_.store(memory_.field(tensor, kDataField, memory_.typeOf(data), kNoOrigin), data,
                 kNoOrigin);
   memory_.bindReference(tensor, kShapeField, shape);
@@ -53,8 +51,8 @@ std::optional<SymbolicValue> Lowering::callLayoutMaker(llvm::StringRef name, Arg
   return SymbolicValue::place(tensor);
 }
 
-std::optional<SymbolicValue> Lowering::indexStrided(Cell* tensor, Arguments coordinates,
-                                                    OriginId origin) {
+std::optional<SymbolicValue> StridedTensors::indexStrided(Cell* tensor, Arguments coordinates,
+                                                          OriginId origin) {
   if (!tensor->fields.contains(kShapeField)) return std::nullopt;
   Cell* shape = tensor->fields.at(kShapeField);
   const auto strides = tensor->fields.find(kStrideField);
@@ -71,10 +69,12 @@ std::optional<SymbolicValue> Lowering::indexStrided(Cell* tensor, Arguments coor
   bool hasProduct = false;
   bool isElement = coordinates.size() == rank;
   for (size_t axis = 0; axis < rank; ++axis) {
-    const ValueId size = numberIn(SymbolicValue::place(tupleItem(shape, axis)));
+    const ValueId size =
+        numberIn(SymbolicValue::place(lowering_.containers_.tupleItem(shape, axis)));
     ValueId stride = packed;
     if (strides != tensor->fields.end()) {
-      stride = numberIn(SymbolicValue::place(tupleItem(strides->second, axis)));
+      stride =
+          numberIn(SymbolicValue::place(lowering_.containers_.tupleItem(strides->second, axis)));
     } else if (size != kNoValue && axis + 1 < rank) {
       packed = builder_.binary(Op::Mul, packed, size, origin);
     }
@@ -93,7 +93,7 @@ std::optional<SymbolicValue> Lowering::indexStrided(Cell* tensor, Arguments coor
     offset = builder_.copy(offset, "the offset", strides->second->origin);
   SymbolicValue data = memory_.load(SymbolicValue::place(tensor->fields.at(kDataField)));
   data.holder = nullptr;  // The access is named after the buffer, and not after this field.
-  const SymbolicValue element = subscript(data, SymbolicValue::integer(offset), origin);
+  const SymbolicValue element = lowering_.subscript(data, SymbolicValue::integer(offset), origin);
   return isElement ? std::optional(element) : std::nullopt;
 }
 

@@ -1,6 +1,4 @@
-// `mdspan`, of libcu++, the standard library or a project's own copy. It works out an offset in the
-// index type of its extents ([mdspan.layout]). The real code is too indirect to follow, so a view,
-// its mapping and its extents are each an object that holds one field for each size and stride.
+#include "checks/frontend/clang/models/Mdspan.h"
 
 #include "checks/frontend/clang/Lowering.h"
 #include "clang/AST/DeclTemplate.h"
@@ -51,14 +49,14 @@ std::string fieldName(const char* measure, size_t axis) {
 
 }  // namespace
 
-SymbolicValue Lowering::extentOf(Cell* view, const ViewType& type, size_t axis) {
+SymbolicValue Mdspan::extentOf(Cell* view, const ViewType& type, size_t axis) {
   if (const std::optional<Int> size = type.staticSizes[axis])
     return SymbolicValue::integer(builder_.constant(*size, type.index.integer));
   return SymbolicValue::place(
       memory_.field(view, fieldName("extent", axis), type.index, view->origin));
 }
 
-SymbolicValue Lowering::strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin) {
+SymbolicValue Mdspan::strideOf(Cell* view, const ViewType& type, size_t axis, OriginId origin) {
   if (type.layout == ViewType::Layout::Strided)
     return SymbolicValue::place(
         memory_.field(view, fieldName("stride", axis), type.index, view->origin));
@@ -70,7 +68,7 @@ SymbolicValue Lowering::strideOf(Cell* view, const ViewType& type, size_t axis, 
   return SymbolicValue::integer(stride);
 }
 
-void Lowering::fillView(Cell* view, const ViewType& type, Arguments arguments) {
+void Mdspan::fillView(Cell* view, const ViewType& type, Arguments arguments) {
   const size_t rank = type.staticSizes.size();
   const auto set = [&](const char* measure, size_t axis, const Argument& value) {
     memory_.store(memory_.field(view, fieldName(measure, axis), type.index, view->origin),
@@ -99,8 +97,8 @@ void Lowering::fillView(Cell* view, const ViewType& type, Arguments arguments) {
     } else if (sourceType.isRecord("array") || sourceType.isRecord("span")) {
       for (size_t axis = 0; axis < rank; ++axis)
         set(hasExtents ? "stride" : "extent", axis,
-            {subscript(symbolic, SymbolicValue::integer(builder_.constant(axis, kInt32)),
-                       kNoOrigin),
+            {lowering_.subscript(symbolic, SymbolicValue::integer(builder_.constant(axis, kInt32)),
+                                 kNoOrigin),
              origin});
     }
   }
@@ -109,7 +107,7 @@ void Lowering::fillView(Cell* view, const ViewType& type, Arguments arguments) {
     if (sizes.size() == rank || !type.staticSizes[axis]) set("extent", axis, sizes[next++]);
 }
 
-SymbolicValue Lowering::dataOf(Cell* view) {
+SymbolicValue Mdspan::dataOf(Cell* view) {
   const SourceType pointer = types_.pointerTo(types_.argumentOf(view->type, 0));
   SymbolicValue data =
       memory_.load(SymbolicValue::place(memory_.field(view, kDataField, pointer, kNoOrigin)));
@@ -117,22 +115,22 @@ SymbolicValue Lowering::dataOf(Cell* view) {
   return data;
 }
 
-std::optional<SymbolicValue> Lowering::callView(llvm::StringRef name, Arguments /*operands*/,
-                                                const Call& call) {
+std::optional<SymbolicValue> Mdspan::callView(llvm::StringRef name, const Call& call) {
   if (name != "member_of_mdspan") return std::nullopt;
   Cell* view = call.object;
   const std::optional<ViewType> type = view ? viewTypeOf(types_, view->type) : std::nullopt;
-  if (!type) return callUnknown(call, nullptr);
+  if (!type) return lowering_.callUnknown(call, nullptr);
   const llvm::StringRef member = call.lastName();
   const size_t rank = type->staticSizes.size();
-  const OriginId origin = call.expression ? originOf(call.expression) : call.arguments[0].origin;
+  const OriginId origin =
+      call.expression ? lowering_.originOf(call.expression) : call.arguments[0].origin;
   if (view->type.isRecord(member)) {
     fillView(view, *type, call.arguments);
     return SymbolicValue{};
   }
   if (member == "data_handle") return dataOf(view);
   if (member == "extents" || member == "mapping") {
-    const SymbolicValue part = unknown(call.result, call.expression);
+    const SymbolicValue part = lowering_.unknown(call.result, call.expression);
     if (const std::optional<ViewType> its = viewTypeOf(types_, call.result))
       fillView(part.cell, *its, Argument{SymbolicValue::place(view), origin});
     return part;
@@ -140,21 +138,21 @@ std::optional<SymbolicValue> Lowering::callView(llvm::StringRef name, Arguments 
   if (member == "extent" || member == "stride") {
     const Int axis =
         builder_.constantOf(memory_.integerOf(call.arguments[0].symbolic)).value_or(rank);
-    if (axis < 0 || axis >= Int(rank)) return rememberedResult(call);
+    if (axis < 0 || axis >= Int(rank)) return lowering_.rememberedResult(call);
     return memory_.load(member == "extent" ? extentOf(view, *type, axis)
                                            : strideOf(view, *type, axis, origin));
   }
-  if (call.arguments.size() != rank) return callUnknown(call, nullptr);
+  if (call.arguments.size() != rank) return lowering_.callUnknown(call, nullptr);
   ValueId offset = builder_.constant(0, type->index.integer);
   for (const auto [axis, index] : llvm::enumerate(call.arguments)) {
     const ValueId stride = memory_.integerOf(strideOf(view, *type, axis, origin));
-    const ValueId at = convert(index.symbolic, type->index, index.origin).value;
+    const ValueId at = lowering_.convert(index.symbolic, type->index, index.origin).value;
     offset = builder_.binary(Op::Add, offset, builder_.binary(Op::Mul, at, stride, origin), origin);
   }
   // The view's declaration picks the type, so the trace leads there.
   if (view->origin != kNoOrigin) offset = builder_.copy(offset, "the offset", view->origin);
   if (view->type.isRecord("mapping")) return SymbolicValue::integer(offset);
-  return subscript(dataOf(view), SymbolicValue::integer(offset), origin);
+  return lowering_.subscript(dataOf(view), SymbolicValue::integer(offset), origin);
 }
 
 }  // namespace widthlint

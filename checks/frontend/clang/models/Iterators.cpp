@@ -1,7 +1,4 @@
-// The iterators of Thrust, CUB and libcu++ that compute their items. Each is a pointer into an
-// array of its own, so it moves and compares as any iterator does, with or without the library's
-// headers. An algorithm's body is out of sight, but it is known to take each item of the range it
-// is given.
+#include "checks/frontend/clang/models/Iterators.h"
 
 #include "checks/frontend/clang/Lowering.h"
 #include "checks/model/Traversal.h"
@@ -11,8 +8,8 @@ namespace widthlint {
 using namespace clang;
 using Kind = SourceType::Kind;
 
-const FunctionDecl* Lowering::unaryFunctionIn(SymbolicValue symbolic) {
-  for (const std::vector<Callable> held = functionsIn(symbolic);
+const FunctionDecl* Iterators::unaryFunctionIn(SymbolicValue symbolic) {
+  for (const std::vector<Callable> held = lowering_.functionsIn(symbolic);
        const Member& overload : held.front().overloads)
     if (const FunctionDecl* function = overload.declaration->getAsFunction();
         function && function->getNumParams() == 1)
@@ -20,19 +17,20 @@ const FunctionDecl* Lowering::unaryFunctionIn(SymbolicValue symbolic) {
   return nullptr;
 }
 
-std::optional<SymbolicValue> Lowering::callIterating(llvm::StringRef name, Arguments operands,
-                                                     const Call& call) {
+std::optional<SymbolicValue> Iterators::callIterating(llvm::StringRef name, Arguments operands,
+                                                      const Call& call) {
   if (name == "hands_out_positions")
-    return walkRange(call, true) ? SymbolicValue{} : callUnknown(call, nullptr);
-  if (name == "walks_range") return callUnknown(call, nullptr);
+    return walkRange(call, true) ? SymbolicValue{} : lowering_.callUnknown(call, nullptr);
+  if (name == "walks_range") return lowering_.callUnknown(call, nullptr);
   if (name == "walks_segments" && operands.size() == 4) {
-    const OriginId origin = originOf(call.expression);
+    const OriginId origin = lowering_.originOf(call.expression);
     forEachPosition(memory_.integerOf(operands[1].symbolic), call, [&](SymbolicValue segment) {
       for (const Argument& offsets : operands.drop_front(2))
-        advance(memory_.pointerOf(operands[0].symbolic),
-                memory_.integerOf(subscript(offsets.symbolic, segment, origin)), false, origin);
+        lowering_.advance(memory_.pointerOf(operands[0].symbolic),
+                          memory_.integerOf(lowering_.subscript(offsets.symbolic, segment, origin)),
+                          false, origin);
     });
-    return rememberedResult(call);
+    return lowering_.rememberedResult(call);
   }
   ComputedItems items{.source = call.expression};
   SourceType item;
@@ -41,15 +39,16 @@ std::optional<SymbolicValue> Lowering::callIterating(llvm::StringRef name, Argum
                                     ? SymbolicValue::integer(builder_.constant(0, kInt32))
                                     : operands[0].symbolic;
     item = call.object ? types_.argumentOf(call.object->type, 0) : memory_.typeOf(first);
-    if (!item.is(Kind::Integer)) return callUnknown(call, nullptr);
-    items.first = {convert(first, item, operands[0].origin), originOf(call.expression)};
+    if (!item.is(Kind::Integer)) return lowering_.callUnknown(call, nullptr);
+    items.first = {lowering_.convert(first, item, operands[0].origin),
+                   lowering_.originOf(call.expression)};
   } else if (name == "mapped_by" && operands.size() == 2) {
     const FunctionDecl* function = unaryFunctionIn(operands[1].symbolic);
     items.first = {memory_.load(operands[0].symbolic), operands[0].origin};
     if (!function || !items.first.symbolic.is(SymbolicValue::Kind::Pointer) ||
         !items.first.symbolic.cell)
-      return callUnknown(call, nullptr);
-    item = typeOf(function->getReturnType());
+      return lowering_.callUnknown(call, nullptr);
+    item = lowering_.typeOf(function->getReturnType());
     items.function = operands[1].symbolic.cell;
   } else {
     return std::nullopt;
@@ -61,7 +60,12 @@ std::optional<SymbolicValue> Lowering::callIterating(llvm::StringRef name, Argum
   return memory_.load(SymbolicValue::place(array));
 }
 
-Cell* Lowering::elementAt(SymbolicValue pointer, OriginId origin) {
+bool Iterators::isComputing(SymbolicValue iterator) {
+  return !computedItems_.empty() && memory_.typeOf(iterator).is(Kind::Pointer) &&
+         computedItems_.contains(memory_.load(iterator).cell);
+}
+
+Cell* Iterators::elementAt(SymbolicValue pointer, OriginId origin) {
   const auto found = computedItems_.find(pointer.cell);
   if (found == computedItems_.end()) return memory_.element(pointer.cell, pointer.value);
   const ComputedItems items = found->second;
@@ -70,10 +74,13 @@ Cell* Lowering::elementAt(SymbolicValue pointer, OriginId origin) {
         items.source,
         "",
         nullptr,
-        {{subscript(items.first.symbolic, SymbolicValue::integer(pointer.value), origin), origin}}};
+        {{lowering_.subscript(items.first.symbolic, SymbolicValue::integer(pointer.value), origin),
+          origin}}};
     Cell* result = memory_.local({Kind::Deduced}, "", kNoOrigin);
-    memory_.store(result, callEach(call, functionsIn(SymbolicValue::place(items.function))),
-                  kNoOrigin);
+    memory_.store(
+        result,
+        lowering_.callEach(call, lowering_.functionsIn(SymbolicValue::place(items.function))),
+        kNoOrigin);
     return result;
   }
   // The iterator's type is picked where it is made, so that is the step to change.
@@ -87,7 +94,7 @@ Cell* Lowering::elementAt(SymbolicValue pointer, OriginId origin) {
 
 /// A range is a pair of iterators, or one with a count further on. `last` gets the place of its
 /// end.
-ValueId Lowering::lengthOfRange(const Call& call, size_t first, size_t& last) {
+ValueId Iterators::lengthOfRange(const Call& call, size_t first, size_t& last) {
   const SymbolicValue start = memory_.load(call.arguments[first].symbolic);
   const auto countAt = [&](SymbolicValue iterator) {
     const auto items = computedItems_.find(iterator.cell);
@@ -111,9 +118,9 @@ ValueId Lowering::lengthOfRange(const Call& call, size_t first, size_t& last) {
   return kNoValue;
 }
 
-void Lowering::forEachPosition(ValueId length, const Call& call,
-                               llvm::function_ref<void(SymbolicValue)> visit) {
-  const OriginId origin = originOf(call.expression);
+void Iterators::forEachPosition(ValueId length, const Call& call,
+                                llvm::function_ref<void(SymbolicValue)> visit) {
+  const OriginId origin = lowering_.originOf(call.expression);
   const GuardId before = builder_.guard();
   // In a file for a GPU, the algorithm is a launch whose shape is the library's business.
   const bool launches = unit_.context.getLangOpts().CUDA && !builder_.inKernel();
@@ -133,7 +140,7 @@ void Lowering::forEachPosition(ValueId length, const Call& call,
   builder_.setGuard(before);
 }
 
-const Argument* Lowering::walkRange(const Call& call, bool handsPositions) {
+const Argument* Iterators::walkRange(const Call& call, bool handsPositions) {
   if ((computedItems_.empty() && !handsPositions) || !call.expression) return nullptr;
   const Arguments arguments = call.arguments;
   const auto isWalked = [&](const Argument& each) {
@@ -154,17 +161,17 @@ const Argument* Lowering::walkRange(const Call& call, bool handsPositions) {
   const Argument* consumer =
       llvm::find_if(next, [&](const Argument& each) { return unaryFunctionIn(each.symbolic); });
   if (consumer == next.end()) consumer = nullptr;
-  const OriginId origin = originOf(call.expression);
+  const OriginId origin = lowering_.originOf(call.expression);
   forEachPosition(length, call, [&](SymbolicValue position) {
     for (const Argument& iterator : llvm::make_filter_range(arguments, isWalked)) {
       if (&iterator == &arguments[last]) continue;
       const SymbolicValue item =
-          handsPositions ? position : subscript(iterator.symbolic, position, origin);
+          handsPositions ? position : lowering_.subscript(iterator.symbolic, position, origin);
       Call inner{call.expression, "", nullptr, {{item, origin}}};
       if (consumer && &iterator == first)
-        callEach(inner, functionsIn(consumer->symbolic));
+        lowering_.callEach(inner, lowering_.functionsIn(consumer->symbolic));
       else if (!handsPositions && !computedItems_.at(memory_.load(iterator.symbolic).cell).function)
-        escape(memory_.integerOf(item), kOffsets, origin);
+        lowering_.escape(memory_.integerOf(item), kOffsets, origin);
     }
   });
   return consumer;
