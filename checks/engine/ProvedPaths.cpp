@@ -26,12 +26,7 @@ bool ProvedPaths::implies(const Claim& claim) const {
 }
 
 ProvedPaths::Claim ProvedPaths::covering(const Claim& a, const Claim& b) const {
-  Claim both{a.subject, a.guard, a.hasLowerEnd || b.hasLowerEnd};
-  for (GuardId other = b.guard; both.guard != other;) {
-    const bool isDeeper = program_.guards[both.guard].depth > program_.guards[other].depth;
-    GuardId& deeper = isDeeper ? both.guard : other;
-    deeper = program_.guards[deeper].parent;
-  }
+  Claim both{a.subject, program_.commonAncestor(a.guard, b.guard), a.hasLowerEnd || b.hasLowerEnd};
   std::erase_if(both.subject.conditions, [&](Condition condition) {
     return !llvm::is_contained(b.subject.conditions, condition);
   });

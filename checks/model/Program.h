@@ -342,6 +342,15 @@ struct Program {
     return inner == outer;
   }
 
+  /// The innermost guard that both are under. Builder has a quicker way, for its many questions.
+  GuardId commonAncestor(GuardId a, GuardId b) const {
+    while (a != b) {
+      GuardId& deeper = guards[a].depth > guards[b].depth ? a : b;
+      deeper = guards[deeper].parent;
+    }
+    return a;
+  }
+
   /// A conversion to fewer bits.
   bool isTruncation(ValueId id) const {
     const Value& value = values[id];
