@@ -90,6 +90,9 @@ constexpr ReasonInfo kReasons[] = {
      "Tests, examples and benchmarks pick their own sizes. Their kernels keep their level, since "
      "people copy them. Any other program gets this reason if nothing can overflow from its "
      "'main'. Only a run on whole folders gives it."},
+    {ThirdPartyCode, "third-party-code", "it is host code in a copy of another project",
+     "A folder such as third_party holds whole libraries, of which a project uses a part. Their "
+     "kernels and launchers keep their level. Only a run on whole folders gives this reason."},
     {NoCompute, "no-compute", "it is host code that no kernel or compute loop depends on",
      "Its function launches nothing, uses no tensor and walks no buffer with several axes, and its "
      "file has no kernel. Only a run on whole folders gives this reason."},

@@ -41,6 +41,7 @@ enum class ReasonKind {
 
   TestCode,
   ExampleCode,
+  ThirdPartyCode,
   NoCompute,
   UnusedCode,
   GuessedElementType,

@@ -28,9 +28,10 @@ bool holdsNoHeaders(StringRef folder, const std::string& root) {
 
 bool isVendorFolder(StringRef name) {
   std::string lower = name.lower();
-  return llvm::is_contained({"third_party", "third-party", "thirdparty", "3rdparty", "3rd_party",
-                             "external", "extern", "_deps", "vendor", "cutlass", "libtorch"},
-                            lower);
+  return llvm::is_contained(
+      {"third_party", "third-party", "thirdparty", "3rdparty", "3rd_party", "external", "externals",
+       "extern", "dependencies", "deps", "_deps", "vendor", "vendored", "cutlass", "libtorch"},
+      lower);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "driver/project/Survey.h"
 
 #include "checks/grade/Levels.h"
+#include "driver/parse/ProjectIndex.h"
 #include "driver/project/Discovery.h"
 #include "driver/report/Paths.h"
 #include "llvm/Support/Path.h"
@@ -33,13 +34,16 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
   const FileStatus& file = part.files.front();
   const bool isForDevice =
       llvm::is_contained({".cu", ".cuh", ".hip"}, llvm::sys::path::extension(file.path));
+  const bool isCopiedLibrary = !isForDevice && file.kernelsSeen == 0 &&
+                               ProjectIndex(projectTop).isVendored(file.path, projectTop);
   for (ReportedFinding& finding : part.findings) {
+    if (isCopiedLibrary && finding.chain && isOnHost(*finding.chain))
+      setAside(finding, because(ReasonKind::ThirdPartyCode));
     const std::string path = relativePath(finding.site.file, projectTop);
     if (finding.chain && isOnHost(*finding.chain) && isInside(finding.site.file, projectTop) &&
         isInTestOrExampleFolder(path))
       setAside(finding, because(ReasonKind::ExampleCode));
     // A library may run the kernels, on a buffer or for a count that is shown to grow.
-
     const bool mayFeedLibrary =
         isForDevice && (finding.level == Level::High || finding.sizesBuffer);
     if (!finding.isNearCompute && file.kernelsSeen == 0 && !mayFeedLibrary)

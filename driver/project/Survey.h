@@ -15,8 +15,8 @@ void setAside(ReportedFinding& finding, Reason reason);
 /// Fills `report.setAside` with the findings that had at least the level `least` before.
 void recordSetAside(Report& report, Level least);
 
-/// The host code of a project's tests, examples and benchmarks picks its own sizes. Their kernels
-/// keep their level, since people copy them. Paths are absolute.
+/// The host code of a project's tests, examples and benchmarks picks its own sizes, and that of
+/// a copied library is mostly unused. Their kernels keep their level. Paths are absolute.
 void setHostCodeAside(Report& part, const std::string& projectTop);
 
 /// A file with `main` is a program. If nothing can overflow from there, its functions only ever get
