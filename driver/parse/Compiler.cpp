@@ -6,6 +6,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "driver/parse/PathNames.h"
 #include "driver/parse/SourceView.h"
+#include "driver/parse/StandIns.h"
 #include "llvm/TargetParser/Host.h"
 
 namespace widthlint {
@@ -60,9 +61,9 @@ void addDialect(Arguments& arguments, const Setup& setup) {
          "-D__CUDACC_DEVICE_ATOMIC_BUILTINS__",
          "-D__CUDA_ARCH__=" + std::to_string(architecture ? architecture : kDefaultArchitecture)});
   }
-  const StringRef prelude = setup.language == Language::Metal ? "metal.h" : "cuda_runtime.h";
-  if (setup.language != Language::Cxx)
-    add(arguments, {"-include", joinPath(folders::kBuiltIn, prelude)});
+  const StringRef prelude = setup.language == Language::Metal ? "metal.h" : kRuntimeStandIn;
+  const StringRef folder = setup.hidesStandIns ? folders::kPreferred : folders::kBuiltIn;
+  if (setup.language != Language::Cxx) add(arguments, {"-include", joinPath(folder, prelude)});
 }
 
 std::vector<const char*> pointers(const Arguments& arguments) {

@@ -150,7 +150,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
   result.dependencies = {{accesses.read.begin(), accesses.read.end()},
                          {accesses.missed.begin(), accesses.missed.end()},
                          {accesses.searched.begin(), accesses.searched.end()},
-                         std::move(accesses.precompiled)};
+                         {accesses.precompiled.begin(), accesses.precompiled.end()}};
   return result;
 }
 

@@ -6,13 +6,10 @@
 #include "clang/Lex/Preprocessor.h"
 #include "driver/parse/ErrorLog.h"
 #include "driver/parse/GapFinder.h"
-#include "driver/parse/Pass.h"
+#include "driver/parse/PassSequence.h"
 #include "driver/parse/StandIns.h"
 #include "driver/parse/branches/Plan.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 namespace widthlint {
 namespace {
@@ -31,13 +28,6 @@ std::string describeCrash(const Pass& pass, Outline::Index at) {
          std::to_string(place.getLine());
 }
 
-llvm::StringSet<> namesIn(const Outline& code) {
-  llvm::StringSet<> names;
-  for (Outline::Index at = 0; at < code.size(); ++at)
-    if (code.is(at, tok::identifier)) names.insert(code.name(at));
-  return names;
-}
-
 std::vector<clang::Token> projectTokensOf(const Outline& code) {
   std::vector<clang::Token> tokens;
   for (Outline::Index at = 0; at + 1 < code.size(); ++at)
@@ -50,12 +40,7 @@ class Reader {
   explicit Reader(ParseRequest request) : request_(std::move(request)) {}
 
   llvm::Expected<Gaps> read(UseAst use) {
-    request_.setup.hidesTorch = true;
-    // A switch for the tests that the shortcuts change no finding.
-    request_.setup.hidesCxxLibrary =
-        isCxxDialect(request_.setup.language) &&
-        !(hasCxxLibrary() && llvm::sys::Process::GetEnv("WIDTHLINT_NO_PRUNING"));
-    if (llvm::Error error = preprocess()) return error;
+    if (llvm::Error error = restart()) return error;
     makePlan();
     if (llvm::Error error = chooseFirstBuild()) return error;
     const bool readsOthers = plan_ && request_.readsAllBranches;
@@ -65,20 +50,11 @@ class Reader {
   }
 
  private:
-  bool hasCxxLibrary() const {
-    return !request_.setup.installation.cxxLibraryDirs(request_.setup.language).empty();
-  }
-
-  /// Takes the installed C++ library from now on. False if there is nothing to change to.
-  bool showCxxLibrary() {
-    return hasCxxLibrary() && std::exchange(request_.setup.hidesCxxLibrary, false);
-  }
-
   void makePlan() {
-    const std::vector<Inclusion>& inclusions = pass_->survey().inclusions;
-    if (!Plan::isNeeded(inclusions, pass_->preprocessor().getLangOpts())) return;
-    const auto definitionOf = [&](StringRef name) { return pass_->externalDefinition(name); };
-    Environment environment{definitionOf, {}, pass_->preprocessor().getLangOpts()};
+    const std::vector<Inclusion>& inclusions = pass().survey().inclusions;
+    if (!Plan::isNeeded(inclusions, pass().preprocessor().getLangOpts())) return;
+    const auto definitionOf = [&](StringRef name) { return pass().externalDefinition(name); };
+    Environment environment{definitionOf, {}, pass().preprocessor().getLangOpts()};
     for (const StringRef flag : request_.setup.flags.macros)
       environment.decided.insert(flag.drop_front(2).take_while(isWordLetter).str());
     plan_.emplace(inclusions, environment, request_.wantedLines);
@@ -90,18 +66,18 @@ class Reader {
     if (switches_.empty() && request_.mayGuessFlags && plan_->lacksFirstCode())
       switches_ = plan_->next();
     if (switches_.empty()) return llvm::Error::success();
-    if (llvm::Error error = preprocess()) return error;
-    plan_->record(switches_, &pass_->survey().inclusions.front());
+    if (llvm::Error error = restart()) return error;
+    plan_->record(switches_, &pass().survey().inclusions.front());
     return llvm::Error::success();
   }
 
   void readOtherBuilds(UseAst use) {
     while (request_.hasBudget() && !(switches_ = plan_->next()).empty()) {
-      if (llvm::errorToBool(preprocess())) {
+      if (llvm::errorToBool(restart())) {
         plan_->record(switches_, nullptr);
         continue;
       }
-      const Plan::News news = plan_->record(switches_, &pass_->survey().inclusions.front());
+      const Plan::News news = plan_->record(switches_, &pass().survey().inclusions.front());
       if (news.lines.empty()) continue;
       const Variant variant{false, news.reachesEverywhere ? Focus() : news.lines};
       if (llvm::Error error = parse(use, variant, news.lines))
@@ -118,34 +94,34 @@ class Reader {
       return error ? std::move(error) : parse(use, variant, newLines);
     };
     // With no header missing, a name that seems undeclared is more likely misjudged.
-    bool trustsGuesses = !pass_->survey().missingHeaders.empty();
+    bool trustsGuesses = !pass().survey().missingHeaders.empty();
     Corrections corrections;
     std::vector<std::string> crashes;
     for (int passes = 1;;) {
       const Setup& setup = request_.setup;
       const auto trusts = [&](StringRef name) { return trustsGuesses || belongsToStandIn(name); };
-      Repaired repaired = repair(
-          pass_->code(), pass_->preprocessor(),
-          {isCxxDialect(setup.language), preamble_ ? preamble_->names : "", corrections, trusts});
-      if (repaired.lacksStandardName && showCxxLibrary()) return parseWithCxxLibrary();
+      Repaired repaired =
+          repair(pass().code(), pass().preprocessor(),
+                 {isCxxDialect(setup.language), passes_.precompiledNames(), corrections, trusts});
+      if (repaired.lacksStandardName && passes_.showCxxLibrary()) return parseWithCxxLibrary();
       const bool wasRepaired = repaired.hasUnknownNames || !crashes.empty();
       const bool doubted = repaired.doubted;
-      const std::optional<Outline::Index> crash = pass_->parse(std::move(repaired));
-      if (crash) crashes.push_back(describeCrash(*pass_, *crash));
+      const std::optional<Outline::Index> crash = pass().parse(std::move(repaired));
+      if (crash) crashes.push_back(describeCrash(pass(), *crash));
       // At the end of the file only instantiations are left, and their templates can serve.
-      if (crash && *crash + 2 < pass_->code().size()) {
-        llvm::BuryPointer(std::move(pass_));
+      if (crash && *crash + 2 < pass().code().size()) {
+        passes_.leakCurrent();
         corrections.fatal.insert(*crash);
         if (crashes.size() > kMostCrashes) return llvm::createStringError(crashes.back());
       } else if (crash || passes++ == kMostPasses || !learn(corrections, doubted)) {
-        if (!crash && pass_->errors().mayBlameStandIn() && showCxxLibrary())
+        if (!crash && pass().errors().mayBlameStandIn() && passes_.showCxxLibrary())
           return parseWithCxxLibrary();
-        if (request_.projectTokens) *request_.projectTokens = projectTokensOf(pass_->code());
-        use(pass_->context(), variant);
-        gaps_.read(*pass_, {wasRepaired, corrections.fatal, newLines});
-        if (crash) llvm::BuryPointer(std::move(pass_));
+        if (request_.projectTokens) *request_.projectTokens = projectTokensOf(pass().code());
+        use(pass().context(), variant);
+        gaps_.read(pass(), {wasRepaired, corrections.fatal, newLines});
+        if (crash) passes_.leakCurrent();
         return llvm::Error::success();
-      } else if (pass_->errors().lacksStandardName() && showCxxLibrary()) {
+      } else if (pass().errors().lacksStandardName() && passes_.showCxxLibrary()) {
         return parseWithCxxLibrary();
       } else {
         trustsGuesses = true;
@@ -157,67 +133,18 @@ class Reader {
   /// Whether another pass would do better.
   bool learn(Corrections& corrections, bool doubted) const {
     Corrections learned = corrections;
-    const bool isNew = pass_->errors().correct(pass_->code(), learned);
+    const bool isNew = pass().errors().correct(pass().code(), learned);
     // The errors of code that was not repaired are mostly echoes of each other.
-    if (doubted) return isNew || pass_->errors().hasAnyInMainFile();
+    if (doubted) return isNew || pass().errors().hasAnyInMainFile();
     corrections = std::move(learned);
     return isNew;
   }
 
-  llvm::Error restart() {
-    const Setup& setup = request_.setup;
-    pass_.reset();
-    auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, request_.project, request_.accesses);
-    view->addFile(setup.mainFile, request_.text);
-    if (preamble_) view->addFile(folders::kPreamble, preamble_->precompiled);
-    pass_ = std::make_unique<Pass>(setup, view);
-    return pass_->preprocess(nullptr, switches_);
-  }
-
-  /// Starts a pass under `switches_`, with a preamble that serves it if it includes PyTorch.
-  llvm::Error preprocess() {
-    Setup& setup = request_.setup;
-    if (llvm::Error error = restart()) return error;
-    if (request_.accesses.hiddenHeaders.empty())
-      return pass_->survey().lacksCxxHeader && showCxxLibrary() ? restart()
-                                                                : llvm::Error::success();
-
-    showCxxLibrary();
-
-    const std::optional<StringRef> umbrella = umbrellaAmong(request_.accesses.hiddenHeaders);
-    if (std::exchange(setup.hidesTorch, false)) {
-      if (!umbrella) return restart();
-      const Preamble* stored = request_.preambles.find(*umbrella, setup);
-      if (llvm::Error error = stored ? restartWith(stored) : extendPreamble(*umbrella))
-        return error;
-      if (!preamble_) return llvm::Error::success();
-    } else if (!preamble_) {
-      return llvm::Error::success();
-    }
-
-    const auto isOmitted = [&](StringRef name) { return preamble_->omittedNames.contains(name); };
-    return llvm::any_of(namesIn(pass_->code()).keys(), isOmitted) ? extendPreamble(*umbrella)
-                                                                  : llvm::Error::success();
-  }
-
-  /// Restarts with one that serves the names of this pass.
-  llvm::Error extendPreamble(StringRef umbrella) {
-    const llvm::StringSet<> names = namesIn(pass_->code());
-    pass_.reset();
-    return restartWith(
-        request_.preambles.extend(umbrella, request_.setup, names, request_.project));
-  }
-
-  llvm::Error restartWith(const Preamble* preamble) {
-    preamble_ = preamble;
-    request_.setup.hasPreamble = preamble != nullptr;
-    if (preamble) request_.accesses.precompiled = preamble->inputDigests();
-    return restart();
-  }
+  llvm::Error restart() { return passes_.restart(switches_); }
+  Pass& pass() const { return passes_.current(); }
 
   ParseRequest request_;
-  const Preamble* preamble_ = nullptr;
-  std::unique_ptr<Pass> pass_;
+  PassSequence passes_{request_};
   std::optional<Plan> plan_;
   Switches switches_;
   GapFinder gaps_;

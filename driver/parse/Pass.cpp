@@ -12,7 +12,6 @@
 #include "driver/parse/ErrorLog.h"
 #include "driver/parse/Overrides.h"
 #include "driver/parse/PathNames.h"
-#include "driver/parse/SourceView.h"
 #include "driver/parse/Unknowns.h"
 #include "driver/parse/tokens/MetalSyntax.h"
 #include "driver/parse/tokens/SpacedLaunches.h"
@@ -158,7 +157,7 @@ Pass::~Pass() {
   if (!action_->getCurrentInput().isEmpty()) action_->EndSourceFile();
 }
 
-llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
+llvm::Error Pass::preprocess(const Switches& switches) {
   if (!compiler_->createTarget() ||
       !action_->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs.front()))
     return llvm::createStringError("the compiler could not start: " + errors_->lastUnplaced());
@@ -171,16 +170,22 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
   compiler_->getSema().CurContext = context().getTranslationUnitDecl();
   clang::noteBottomOfStack();
   overrides_ = std::make_unique<Overrides>(preprocessor(), switches);
-  auto all = lex();
-  if (!all) return all.takeError();
-  if (compiler_->getLangOpts().CUDA) joinSpacedLaunches(*all);
-  // OpenCL and Metal fix the width of `long` themselves.
-  if (targetsWindows_ && language_ != Language::OpenCl && language_ != Language::Metal)
-    narrowLong(*all, preprocessor());
-  if (language_ == Language::Metal || !insertions_.empty()) translate(*all);
+  if (llvm::Error error = lex().moveInto(lexed_)) return error;
   llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
   survey_.lacksCxxHeader = view_->lacksCxxHeader();
-  const Outline outline(*all);
+  survey_.hiddenHeaders = view_->hiddenHeaders();
+  return llvm::Error::success();
+}
+
+llvm::Error Pass::prune(NameFilter wanted) {
+  if (code_) return llvm::Error::success();
+  Tokens all = std::move(lexed_);
+  if (compiler_->getLangOpts().CUDA) joinSpacedLaunches(all);
+  // OpenCL and Metal fix the width of `long` themselves.
+  if (targetsWindows_ && language_ != Language::OpenCl && language_ != Language::Metal)
+    narrowLong(all, preprocessor());
+  if (language_ == Language::Metal || !insertions_.empty()) translate(all);
+  const Outline outline(all);
   if (outline.deepestNesting() > kDeepestNesting)
     return llvm::createStringError("brackets nest deeper than the limit of " +
                                    llvm::Twine(kDeepestNesting));
@@ -190,9 +195,9 @@ llvm::Error Pass::preprocess(NameFilter wanted, const Switches& switches) {
       wanted ? namesInMacros(preprocessor(), wanted) : llvm::StringSet<>();
   // A switch for the tests that pruning changes no finding.
   if (llvm::sys::Process::GetEnv("WIDTHLINT_NO_PRUNING"))
-    pruned_ = {*all};
+    pruned_ = {all};
   else
-    pruned_ = prune(outline, [&](StringRef name) {
+    pruned_ = widthlint::prune(outline, [&](StringRef name) {
       return keepsAll || (wanted && wanted(name)) || inMacros.contains(name);
     });
   code_.emplace(pruned_.tokens);

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "driver/parse/Language.h"
+#include "driver/parse/SourceView.h"
 #include "driver/parse/branches/Directives.h"
 #include "driver/parse/branches/Switches.h"
 #include "driver/parse/tokens/Prune.h"
@@ -20,17 +20,16 @@ namespace widthlint {
 
 class ErrorLog;
 class Overrides;
-class SourceView;
-struct Setup;
 
 /// What the preprocessor met.
 struct Survey {
   std::vector<std::string> missingHeaders;  ///< As spelled; those of the main file come first.
   bool lacksCxxHeader = false;              ///< One of them is in the hidden C++ library.
-  std::vector<Inclusion> inclusions;        ///< Of the project's files; the main file comes first.
+  HiddenHeaders hiddenHeaders;
+  std::vector<Inclusion> inclusions;  ///< Of the project's files; the main file comes first.
 };
 
-/// One run of Clang's front end, in two steps, so that the tokens can be changed between them.
+/// One run of Clang's front end, in steps, so that the tokens can be changed between them.
 class Pass {
  public:
   enum class Goal { Ast, Preamble };
@@ -38,11 +37,13 @@ class Pass {
   Pass(const Setup& setup, llvm::IntrusiveRefCntPtr<SourceView> view, Goal goal = Goal::Ast);
   ~Pass();
 
-  /// Fails past the limits on size and nesting. Pruning spares the names that are `wanted`, and
-  /// those in wanted macros.
-  llvm::Error preprocess(NameFilter wanted = nullptr, const Switches& switches = {});
+  /// Fails past the limit on size.
+  llvm::Error preprocess(const Switches& switches = {});
   const Survey& survey() const { return survey_; }
 
+  /// Spares the names that are `wanted`, and those in wanted macros. Fails past the limit on
+  /// nesting. Only the first call counts.
+  llvm::Error prune(NameFilter wanted = nullptr);
   /// What is left after pruning.
   const Outline& code() const { return *code_; }
   const std::vector<llvm::StringRef>& omittedNames() const { return pruned_.omittedNames; }
@@ -71,6 +72,7 @@ class Pass {
   bool targetsWindows_;
   std::vector<std::pair<size_t, std::string>> insertions_;
   Survey survey_;
+  Tokens lexed_;
   Pruned pruned_;
   std::optional<Outline> code_;
   std::vector<clang::Token> parsed_;

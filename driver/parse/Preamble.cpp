@@ -12,7 +12,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/SHA256.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
@@ -21,7 +20,7 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr StringRef kFormat = "widthlint preamble 2";
+constexpr StringRef kFormat = "widthlint preamble 3";
 
 /// Each includes those after it.
 constexpr StringRef kUmbrellas[] = {"torch/extension.h", "torch/torch.h", "torch/all.h",
@@ -44,31 +43,46 @@ std::string stamp(StringRef path) {
 
 /// Files that differ only in their own folders and forced includes share a preamble.
 Setup sharedSetup(Setup setup) {
-  setup.mainFile = joinPath(folders::kBuiltIn, "preamble.h");
+  setup.mainFile = joinPath(folders::kVirtual, "preamble/main.h");
   setup.flags.includeDirs.clear();
   setup.flags.forcedIncludes.clear();
   setup.hasPreamble = false;
   return setup;
 }
 
-std::string keyFor(const Setup& setup, StringRef umbrella) {
-  llvm::SHA256 hash;
-  hash.update(llvm::join_items('\n', kFormat, clang::getClangFullVersion(), umbrella,
-                               llvm::join(compilerArguments(setup), "\n")));
-  for (const EmbeddedFile& file : standInFiles()) hash.update(StringRef(file.content));
-  return llvm::toHex(hash.final(), /*LowerCase=*/true);
+std::string keyFor(const Setup& setup, StringRef source) {
+  static const std::string kStandIns = [] {
+    std::string digest;
+    for (const EmbeddedFile& file : standInFiles()) digest = digestOf({digest, file.content});
+    return digest;
+  }();
+  return digestOf({kFormat, clang::getClangFullVersion(), kStandIns, source,
+                   setup.flags.targetsWindows ? "windows" : "",
+                   llvm::join(compilerArguments(setup), "\n")});
+}
+
+/// A later pass cannot find these files, so the preamble must hold their text.
+void embedVirtualFiles(clang::SourceManager& sources) {
+  for (const auto& [file, content] :
+       llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+    if (const std::string path = joinPath("/", file.getName());
+        isInside(path, folders::kVirtual) && !isInside(path, folders::kBuiltIn))
+      sources.setFileIsTransient(file);
 }
 
 /// Null on failure.
-std::unique_ptr<llvm::MemoryBuffer> build(const Setup& setup, StringRef umbrella, NameFilter wanted,
-                                          const ProjectIndex& project) {
-  const std::string text = "#include <" + umbrella.str() + ">\n";
+std::unique_ptr<llvm::MemoryBuffer> build(const Setup& setup, const std::string& source,
+                                          NameFilter wanted, const ProjectIndex& project) {
   Accesses accesses;
   auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup, project, accesses);
-  view->addFile(setup.mainFile, text);
+  // Only what a system header includes counts as a library's code.
+  view->addFile(joinPath(folders::kPreferred, "widthlint/preamble.h"), source);
+  view->addFile(setup.mainFile, "#include <widthlint/preamble.h>\n");
   auto owner = std::make_unique<Pass>(setup, view, Pass::Goal::Preamble);
   Pass& pass = *owner;
-  if (llvm::errorToBool(pass.preprocess(wanted))) return nullptr;
+  if (llvm::errorToBool(pass.preprocess()) || llvm::errorToBool(pass.prune(wanted))) return nullptr;
+  clang::SourceManager& sources = pass.preprocessor().getSourceManager();
+  embedVirtualFiles(sources);
   const std::vector<Head> heads = readHeads(pass.code());
   const std::string names = DeclaredNames(pass.code(), heads).summary();
   if (pass.parse({.tokens = pass.code().tokens()})) {
@@ -81,7 +95,6 @@ std::unique_ptr<llvm::MemoryBuffer> build(const Setup& setup, StringRef umbrella
   Trailer trailer{bytes.size(), names.size(), omitted.size()};
   llvm::raw_svector_ostream out(bytes);
   out << names << omitted;
-  const clang::SourceManager& sources = pass.preprocessor().getSourceManager();
   for (const auto& [file, content] :
        llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
     if (const std::string path = joinPath("/", file.getName()); accesses.read.contains(path))
@@ -93,21 +106,21 @@ std::unique_ptr<llvm::MemoryBuffer> build(const Setup& setup, StringRef umbrella
                                                          /*RequiresNullTerminator=*/false);
 }
 
-/// Nothing if it is damaged.
-std::optional<Preamble> unpack(std::unique_ptr<llvm::MemoryBuffer> storage) {
+/// Null if it is damaged.
+std::shared_ptr<const Preamble> unpack(std::unique_ptr<llvm::MemoryBuffer> storage) {
   Trailer trailer;
-  if (storage->getBufferSize() < sizeof trailer) return std::nullopt;
+  if (storage->getBufferSize() < sizeof trailer) return nullptr;
   const StringRef bytes = storage->getBuffer().drop_back(sizeof trailer);
   std::memcpy(&trailer, bytes.end(), sizeof trailer);
-  if (trailer.checksum != llvm::xxh3_64bits(bytes) || trailer.precompiledSize == 0)
-    return std::nullopt;
+  if (trailer.checksum != llvm::xxh3_64bits(bytes) || trailer.precompiledSize == 0) return nullptr;
   const StringRef rest = bytes.substr(trailer.precompiledSize);
   Preamble preamble{std::move(storage), bytes.take_front(trailer.precompiledSize),
                     rest.take_front(trailer.namesSize),
                     rest.substr(trailer.namesSize + trailer.omittedSize)};
-  preamble.omittedNames.insert_range(
-      llvm::split(rest.substr(trailer.namesSize, trailer.omittedSize), ' '));
-  return preamble;
+  if (trailer.omittedSize > 0)
+    preamble.omittedNames.insert_range(
+        llvm::split(rest.substr(trailer.namesSize, trailer.omittedSize), ' '));
+  return std::make_shared<Preamble>(std::move(preamble));
 }
 
 bool isCurrent(const Preamble& preamble) {
@@ -128,40 +141,48 @@ std::vector<std::pair<std::string, std::string>> Preamble::inputDigests() const 
   return digests;
 }
 
-std::optional<StringRef> umbrellaAmong(const std::set<std::string>& headers) {
+std::optional<std::string> torchPreambleFor(const std::set<std::string>& headers) {
   for (const StringRef umbrella : kUmbrellas)
-    if (headers.contains(umbrella.str())) return umbrella;
+    if (headers.contains(umbrella.str())) return ("#include <" + umbrella + ">\n").str();
   return std::nullopt;
 }
 
-const Preamble* Preambles::find(StringRef umbrella, const Setup& setup) {
-  const std::string key = keyFor(sharedSetup(setup), umbrella);
-  // What is on disk is quick to load again.
-  if (folder_) std::erase_if(byKey_, [&](const auto& other) { return other.first != key; });
-  std::optional<Preamble>& known = byKey_[key];
-  if (folder_)
+std::optional<std::string> standInPreambleFor(const std::set<std::string>& standIns) {
+  if (standIns.empty()) return std::nullopt;
+  std::string source;
+  for (const StringRef file : kLargeStandIns)
+    if (standIns.contains(file.str())) source += includeLine(joinPath(folders::kBuiltIn, file));
+  return source;
+}
+
+std::shared_ptr<const Preamble> Preambles::find(const std::string& source,
+                                                const Setup& setup) const {
+  const std::string key = keyFor(sharedSetup(setup), source);
+  std::shared_ptr<const Preamble> known;
+  if (const auto kept = byKey_.find(key); kept != byKey_.end())
+    known = kept->second;
+  else if (folder_)
     if (auto stored = llvm::MemoryBuffer::getFile(joinPath(*folder_, key), /*IsText=*/false,
                                                   /*RequiresNullTerminator=*/false))
       known = unpack(std::move(*stored));
-  if (known && !isCurrent(*known)) known.reset();
-  return known ? &*known : nullptr;
+  return known && isCurrent(*known) ? known : nullptr;
 }
 
-const Preamble* Preambles::extend(StringRef umbrella, const Setup& setup,
-                                  const llvm::StringSet<>& names, const ProjectIndex& project) {
-  const std::string key = keyFor(sharedSetup(setup), umbrella);
-  std::optional<Preamble>& known = byKey_[key];
-  // One file needs a fraction of it. But nearly every further file would ask for another name.
-  const auto wanted = [&](StringRef name) {
-    return known || name == "operator" || names.contains(name);
-  };
-  auto bytes = build(sharedSetup(setup), umbrella, wanted, project);
-  known = bytes ? unpack(std::move(bytes)) : std::nullopt;
-  if (!known) return nullptr;
-  // A cache that cannot be written only costs time.
-  if (folder_ && !llvm::sys::fs::create_directories(*folder_))
-    llvm::consumeError(writeAtomically(joinPath(*folder_, key), known->storage->getBuffer()));
-  return &*known;
+std::shared_ptr<const Preamble> Preambles::make(const std::string& source, const Setup& setup,
+                                                NameFilter wanted, const ProjectIndex& project) {
+  const Setup shared = sharedSetup(setup);
+  std::unique_ptr<llvm::MemoryBuffer> bytes = build(shared, source, wanted, project);
+  std::shared_ptr<const Preamble> made = bytes ? unpack(std::move(bytes)) : nullptr;
+  if (!made) return nullptr;
+  const std::string key = keyFor(shared, source);
+  const bool isStored =
+      folder_ && !llvm::sys::fs::create_directories(*folder_) &&
+      !llvm::errorToBool(writeAtomically(joinPath(*folder_, key), made->storage->getBuffer()));
+  if (isStored)
+    byKey_.erase(key);
+  else
+    byKey_[key] = made;
+  return made;
 }
 
 }  // namespace widthlint

@@ -13,14 +13,14 @@ namespace {
 
 using llvm::StringRef;
 
-std::string includeLine(StringRef path) { return ("#include \"" + path + "\"\n").str(); }
-
 /// Headers of the C library and the kernel, which some projects imitate for other platforms.
 bool isPlatformHeader(StringRef spelling) {
   return llvm::is_contained({"sys", "bits", "linux", "asm", "gnu"}, spelling.split('/').first);
 }
 
 }  // namespace
+
+std::string includeLine(StringRef path) { return ("#include \"" + path + "\"\n").str(); }
 
 SourceView::SourceView(Setup setup, const ProjectIndex& project, Accesses& accesses)
     : ProxyFileSystem(sourceFileSystem()),
@@ -45,8 +45,8 @@ bool SourceView::isInAny(llvm::ArrayRef<std::string> dirs, StringRef spelling) {
 }
 
 bool SourceView::isThirdParty(StringRef spelling) {
-  return findStandIn(spelling) || standardHeader(spelling, false) ||
-         isInAny(setup_.flags.systemDirs, spelling) ||
+  return findStandIn(spelling) || smallStandardHeader(spelling) ||
+         needsWholeCxxStandIn(spelling, false) || isInAny(setup_.flags.systemDirs, spelling) ||
          isInAny(setup_.installation.includeDirs(setup_.language), spelling);
 }
 
@@ -92,10 +92,18 @@ std::optional<std::string> SourceView::forwardToProject(StringRef spelling, bool
          includeLine(*path);
 }
 
+std::string SourceView::includeStandIn(StringRef file) {
+  if (!setup_.hidesStandIns || !llvm::is_contained(kLargeStandIns, file))
+    return includeLine(joinPath(folders::kBuiltIn, file));
+  hidden_.standIns.insert(file.str());
+  return "\n";
+}
+
 std::optional<std::string> SourceView::forwardToStandIn(StringRef spelling, bool preferred) {
   if (preferred && setup_.hidesCxxLibrary) {
     const bool isInstalled = isInAny(setup_.installation.cxxLibraryDirs(setup_.language), spelling);
-    if (std::optional<std::string> text = standardHeader(spelling, isInstalled)) return text;
+    if (needsWholeCxxStandIn(spelling, isInstalled)) return includeStandIn(kCxxStandIn);
+    if (std::optional<std::string> text = smallStandardHeader(spelling)) return text;
     lacksCxxHeader_ |= isInstalled;
   }
   const StandIn* standIn = findStandIn(spelling);
@@ -105,7 +113,7 @@ std::optional<std::string> SourceView::forwardToStandIn(StringRef spelling, bool
   if (standIn->use == StandIn::Use::WithoutTorch &&
       isInAny(setup_.installation.torchDirs, spelling)) {
     if (!setup_.hidesTorch) return std::nullopt;
-    accesses_.hiddenHeaders.insert(spelling.str());
+    hidden_.ofTorch.insert(spelling.str());
     return "\n";
   }
   if (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty())
@@ -113,7 +121,7 @@ std::optional<std::string> SourceView::forwardToStandIn(StringRef spelling, bool
   if (standIn->isSketch && superseded_.contains(standIn)) return std::nullopt;
   if (standIn->isSketch) sketchedHeaders_.insert(spelling.str());
   if (!standIn->file) return "\n";
-  std::string text = includeLine(joinPath(folders::kBuiltIn, *standIn->file));
+  std::string text = includeStandIn(*standIn->file);
   if (spelling.consume_front("cuda/std/"))
     text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", spelling).str();
   return text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "driver/parse/Installation.h"
@@ -21,13 +22,16 @@ constexpr llvm::StringLiteral kFallback = "/<widthlint>/fallback";    ///< After
 constexpr llvm::StringLiteral kPreamble = "/<widthlint>/built-in/preamble.pch";
 }  // namespace folders
 
+std::string includeLine(llvm::StringRef path);
+
 /// How one file is to be read.
 struct Setup {
   std::string mainFile;
   Language language = Language::Cxx;
   Flags flags;
   Installation installation;
-  bool hidesTorch = false;  ///< The installed PyTorch's headers read as empty.
+  bool hidesTorch = false;     ///< The installed PyTorch's headers read as empty.
+  bool hidesStandIns = false;  ///< So do the large stand-ins. Both are for choosing a preamble.
   bool hasPreamble = false;
   bool hidesCxxLibrary = false;  ///< Its stand-in serves; see StandardLibrary.h.
   bool isInString = false;       ///< The text is a mirror; see checks/frontend/strings/Literals.h.
@@ -39,8 +43,15 @@ struct Accesses {
   std::set<std::string> read;
   std::set<std::string> missed;
   std::set<std::string> searched;
-  std::vector<std::pair<std::string, std::string>> precompiled;  ///< With their digests.
-  std::set<std::string> hiddenHeaders;                           ///< As spelled.
+  std::map<std::string, std::string> precompiled;  ///< With their digests.
+};
+
+/// The headers that were asked for and read as empty, since a preamble is to hold them.
+struct HiddenHeaders {
+  std::set<std::string> ofTorch;  ///< As spelled.
+  std::set<std::string> standIns;
+
+  bool empty() const { return ofTorch.empty() && standIns.empty(); }
 };
 
 /// The files as Clang sees them: the disk, and virtual include folders whose one-line files
@@ -54,6 +65,8 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
 
   /// Headers, as spelled, for which only a sketch was at hand.
   const std::set<std::string>& sketchedHeaders() const { return sketchedHeaders_; }
+
+  const HiddenHeaders& hiddenHeaders() const { return hidden_; }
 
   /// Whether a header was asked for that only the hidden C++ library has.
   bool lacksCxxHeader() const { return lacksCxxHeader_; }
@@ -70,6 +83,7 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
   std::optional<std::string> generate(llvm::StringRef spelling);
   std::optional<std::string> forwardToProject(llvm::StringRef spelling, bool quoted);
   std::optional<std::string> forwardToStandIn(llvm::StringRef spelling, bool preferred);
+  std::string includeStandIn(llvm::StringRef file);
   std::optional<std::string> forwarder(llvm::StringRef path);
 
   Setup setup_;
@@ -79,6 +93,7 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
   llvm::vfs::InMemoryFileSystem memory_;
   std::set<std::string> inMemory_;
   std::set<std::string> sketchedHeaders_;
+  HiddenHeaders hidden_;
   bool lacksCxxHeader_ = false;
   std::set<const StandIn*> superseded_;  ///< Some of their real headers were read.
 };

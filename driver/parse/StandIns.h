@@ -11,6 +11,11 @@ namespace widthlint {
 /// The headers in standins/.
 std::span<const EmbeddedFile> standInFiles();
 
+constexpr llvm::StringLiteral kRuntimeStandIn = "cuda_runtime.h";
+constexpr llvm::StringLiteral kCxxStandIn = "std/library.h";
+/// These are most of an ordinary file's tokens, and are precompiled in this order (Preamble.h).
+constexpr llvm::StringLiteral kLargeStandIns[] = {kRuntimeStandIn, kCxxStandIn, "torch.h"};
+
 struct StandIn {
   enum class Use {
     Always,        ///< The real header needs its own compiler, or is huge and holds no sizes.

@@ -19,8 +19,8 @@ constexpr StringRef kWrappersOfC =
     "cstdio cstdlib cstring ctime cwchar cwctype";
 constexpr StringRef kCovered =
     "algorithm array atomic chrono complex condition_variable deque fstream functional future "
-    "iomanip ios "
-    "iosfwd iostream istream iterator list map memory mutex numeric optional ostream queue random "
+    "iomanip ios iosfwd iostream istream iterator list map memory mutex numeric optional ostream "
+    "queue random "
     "set shared_mutex sstream stack stdexcept string string_view thread tuple typeinfo "
     "unordered_map unordered_set variant vector";
 
@@ -30,7 +30,7 @@ bool isAmong(StringRef word, StringRef words) {
 
 std::string folder() { return joinPath(folders::kBuiltIn, "std"); }
 
-std::string include(StringRef part) { return "#include \"" + joinPath(folder(), part) + "\"\n"; }
+std::string include(StringRef part) { return includeLine(joinPath(folder(), part)); }
 
 bool isInStandIn(clang::SourceLocation place, const clang::SourceManager& sources) {
   return place.isValid() && isInside(sources.getFilename(sources.getExpansionLoc(place)), folder());
@@ -58,7 +58,7 @@ const clang::Decl* declarationIn(const clang::Diagnostic& diagnostic, unsigned a
 
 }  // namespace
 
-std::optional<std::string> standardHeader(StringRef spelling, bool isInstalled) {
+std::optional<std::string> smallStandardHeader(StringRef spelling) {
   if (spelling == "cmath" || spelling == "math.h") return include("cmath.h");
   if (spelling == "bit") return include("bit.h");
   if (spelling == "fenv.h") return "#include_next <fenv.h>\n";
@@ -67,10 +67,13 @@ std::optional<std::string> standardHeader(StringRef spelling, bool isInstalled) 
   if (isAmong(spelling, kTraits)) return include("traits.h");
   if (isAmong(spelling, kWrappersOfC))
     return llvm::formatv("#include <{0}.h>\n", spelling.drop_front()).str() + include("libc.h");
-  if (isAmong(spelling, kCovered) ||
-      (isInstalled && spelling.find_first_of("./") == StringRef::npos))
-    return include("library.h");
   return std::nullopt;
+}
+
+bool needsWholeCxxStandIn(StringRef spelling, bool isInstalled) {
+  return isAmong(spelling, kCovered) ||
+         (isInstalled && spelling.find_first_of("./") == StringRef::npos &&
+          !smallStandardHeader(spelling));
 }
 
 bool mayBlameStandIn(const clang::Diagnostic& diagnostic) {

@@ -15,9 +15,12 @@ class Diagnostic;
 
 namespace widthlint {
 
-/// The text that stands in for `#include <spelling>`, if that is a header of the C++ library.
-/// One that `isInstalled` is covered even if its names are not, since few of its includers use any.
-std::optional<std::string> standardHeader(llvm::StringRef spelling, bool isInstalled);
+/// The text that stands in for `#include <spelling>`, if a small part of the stand-in serves.
+std::optional<std::string> smallStandardHeader(llvm::StringRef spelling);
+
+/// Whether it is any other header of the C++ library. One that `isInstalled` is covered even if its
+/// names are not, since few of its includers use any.
+bool needsWholeCxxStandIn(llvm::StringRef spelling, bool isInstalled);
 
 /// Whether the installed library might not have given this error, or the error of this note.
 bool mayBlameStandIn(const clang::Diagnostic& diagnostic);
