@@ -47,6 +47,12 @@ Setup sharedSetup(Setup setup) {
   setup.flags.includeDirs.clear();
   setup.flags.forcedIncludes.clear();
   setup.hasPreamble = false;
+  // A build may give each file its own macros. The stand-ins and the C library test only these.
+  if (setup.hidesCxxLibrary)
+    std::erase_if(setup.flags.macros, [](StringRef flag) {
+      const StringRef name = flag.drop_front(2).split('=').first;
+      return !name.starts_with('_') && name != "NDEBUG";
+    });
   return setup;
 }
 
