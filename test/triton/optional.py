@@ -72,3 +72,16 @@ def one_of_four(g, h, A: tl.constexpr, B: tl.constexpr, C: tl.constexpr):
 
 def pointers_that_may_be_none(g, h, c):
     one_of_four[(1,)](g, h, g is not None, h is not None, c)
+
+
+@triton.jit
+def clear_few(x):
+    tl.store(x + tl.arange(0, 16), 0)
+
+
+def a_number_that_proves_to_be_a_tensor(x, steps):
+    if steps < 0:
+        return
+    count = steps.numel()
+    if steps:
+        clear_few[(count,)](x)

@@ -73,7 +73,8 @@ Integer Arithmetic::truth(const Object& object, OriginId origin) {
   if (const auto* value = object.as<Integer>())
     return {builder_.convert(value->id, kBool, origin), value->isPython};
   if (Unknown* unknown = object.unknown()) {
-    if (unknown->integer != kNoValue) return truth(*integer(object), origin);
+    // What was first used as a number may since have proved to be a tensor.
+    if (unknown->integer != kNoValue && !unknown->isTensor) return truth(*integer(object), origin);
     return {test(*unknown, ""), !onDevice_ || unknown->kind != InputKind::Unknown};
   }
   if (const auto* choice = object.as<Choice>())
