@@ -38,10 +38,13 @@ Offer offerOf(Header header) {
 FileID fileSpelled(StringRef spelling, const Source& source) {
   FileID found;
   const std::string tail = "/" + spelling.substr(spelling.rfind("./") + 1).ltrim('/').str();
+  // Translating a file may load others from a preamble, and so move this table.
+  llvm::SmallVector<FileEntryRef> named;
   for (const auto& entry :
-       llvm::make_range(source.sources.fileinfo_begin(), source.sources.fileinfo_end())) {
-    if (!entry.first.getName().ends_with(tail)) continue;
-    const FileID file = source.sources.translateFile(entry.first);
+       llvm::make_range(source.sources.fileinfo_begin(), source.sources.fileinfo_end()))
+    if (entry.first.getName().ends_with(tail)) named.push_back(entry.first);
+  for (const FileEntryRef entry : named) {
+    const FileID file = source.sources.translateFile(entry);
     if (file.isValid() && !source.origins.isThirdParty(source.sources.getLocForStartOfFile(file)))
       found = std::max(found, file);
   }
