@@ -1,6 +1,6 @@
 #pragma once
 
-// How many of a front end's findings were real, in a random sample from real projects. Those of a
+// How many of a front end's findings were real, in random samples from real projects. Those of a
 // front end that falls short stay low. docs/languages.md has the method.
 
 #include <optional>
@@ -26,10 +26,10 @@ struct Sample {
 /// Nothing for source whose findings are graded by their sizes alone.
 constexpr std::optional<Sample> sampleOf(SourceKind source) {
   switch (source) {
-    case SourceKind::Sycl: return Sample{"SYCL", 19, 40, false};
-    case SourceKind::Metal: return Sample{"Metal", 15, 20};
-    case SourceKind::String: return Sample{"strings", 14, 20};
-    case SourceKind::Cute: return Sample{"the CuTe DSL", 5, 20};
+    case SourceKind::Sycl: return Sample{"SYCL", 48, 80, false};
+    case SourceKind::Metal: return Sample{"Metal", 30, 40};
+    case SourceKind::String: return Sample{"strings", 31, 40};
+    case SourceKind::Cute: return Sample{"the CuTe DSL", 6, 40};
     default: return std::nullopt;
   }
 }
