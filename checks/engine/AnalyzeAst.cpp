@@ -96,6 +96,7 @@ class AstAnalysis {
             .symbol = isLinkedByName(form) && !doubt ? symbolOf(form) : std::nullopt,
             .exposure = isLoadedByName ? Exposure::Linked : exposureOf(form, unit_),
             .isKernel = isKernel(form),
+            .isDeviceHelper = !isKernel(form) && runsOnDevice(form) && form->getIdentifier(),
             .isInline = isInOwnHeader(form),
             .isSample = picksSamples(form),
             .isCalledByName = isCalledByName(form),

@@ -94,10 +94,11 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Outcome>) {
     io(item.faults, item.accesses, item.gaps, item.unsure);
   } else if constexpr (is_same_v<Item, Function>) {
-    io(item.name, item.site, item.symbol, item.exposure, item.isKernel, item.isInline,
-       item.isSample, item.isCalledByName, item.isDeclaredInHeader, item.isFollowedHere,
-       item.escapes, item.isInOtherBranch, item.boundAs, item.callees, item.outcome, item.body,
-       item.hasOpenSinks, item.carriesSinks, item.needsCallees, item.computes);
+    io(item.name, item.site, item.symbol, item.exposure, item.isKernel, item.isDeviceHelper,
+       item.isInline, item.isSample, item.isCalledByName, item.isDeclaredInHeader,
+       item.isFollowedHere, item.escapes, item.isInOtherBranch, item.boundAs, item.callees,
+       item.outcome, item.body, item.hasOpenSinks, item.carriesSinks, item.needsCallees,
+       item.computes);
   } else if constexpr (is_same_v<Item, Binding>) {
     io(item.symbol, item.name);
   } else if constexpr (is_same_v<Item, PythonSignature::Parameter>) {

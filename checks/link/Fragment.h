@@ -46,10 +46,10 @@ struct Function {
   std::optional<Symbol> symbol;  ///< None unless other files call it without seeing its body.
   Exposure exposure = Exposure::Public;
   bool isKernel = false;
-  bool isInline = false;  ///< Other files expand it: it is in a header, or in Python.
+  bool isDeviceHelper = false;  ///< Kernels call it by its name, as no library does an operator.
+  bool isInline = false;        ///< Other files expand it: it is in a header, or in Python.
   bool isSample = false;  ///< A test or a `main`, whose sizes vouch for no other file's function.
-  bool isCalledByName =
-      false;  ///< Whoever uses it writes `name`: no method, and not made by a macro.
+  bool isCalledByName = false;  ///< Its users write `name`: no method, and not made by a macro.
   bool isDeclaredInHeader = false;
   bool isFollowedHere = false;       ///< Another function of its file expands it.
   bool escapes = false;              ///< Code out of sight may call it.

@@ -99,6 +99,9 @@ constexpr ReasonInfo kReasons[] = {
     {UnusedCode, "unused-code", "nothing in the project uses it",
      "No source of the checkout names the kernel or the private function. Only a run on whole "
      "folders gives this reason."},
+    {NoKernel, "no-kernel", "no kernel was seen to call this device function",
+     "It is in a header, and takes its positions as arguments, so only a caller can say how large "
+     "they are. Only a run on whole folders with CUDA or HIP sources gives this reason."},
     {GuessedElementType, "guessed-element-type", "the type of a loaded element is not visible",
      "The element is taken to be int32. An assertion on the tensor's dtype settles it."},
     {InferredRole, "inferred-role", "that its size grows this far is only inferred",

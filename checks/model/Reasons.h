@@ -44,6 +44,7 @@ enum class ReasonKind {
   ThirdPartyCode,
   NoCompute,
   UnusedCode,
+  NoKernel,
   GuessedElementType,
   InferredRole,
   InferredLaunch,

@@ -178,6 +178,13 @@ class Run {
     }
     unused.setFindingsAside();
     bindings.setFindingsAside();
+    // The users of a library of headers are in other projects.
+    const bool hasKernels = llvm::any_of(named_, [](const SourceFile& source) {
+      return source.path.ends_with(".cu") || source.path.ends_with(".hip");
+    });
+    for (const auto [part, source, fragment] : llvm::zip(parts_, sources, fragments))
+      if (hasKernels && !isOfferedToOthers(part, source->projectTop))
+        setUncalledHelpersAside(part, *fragment);
   }
 
   /// Leaves what the user wants to see of one file's report, with paths relative to the root.

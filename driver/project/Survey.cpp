@@ -7,11 +7,25 @@
 #include "llvm/Support/Path.h"
 
 namespace widthlint {
+namespace {
+
+bool readsPosition(const Chain& chain) {
+  return std::ranges::any_of(chain.nodes, [](const Value& node) {
+    return node.op == Op::Input && isGridIndex(node.kind);
+  });
+}
+
+}  // namespace
 
 void setAside(ReportedFinding& finding, Reason reason) {
   if (finding.level == Level::Low) return;
   regrade(finding, std::move(reason));
   finding.isSetAside = true;
+}
+
+bool isOfferedToOthers(const Report& part, const std::string& projectTop) {
+  const std::string path = relativePath(part.files.front().path, projectTop);
+  return llvm::is_contained(llvm::split(path, '/'), "include");
 }
 
 void recordSetAside(Report& report, Level least) {
@@ -26,10 +40,7 @@ void recordSetAside(Report& report, Level least) {
 
 void setHostCodeAside(Report& part, const std::string& projectTop) {
   const auto isOnHost = [](const Chain& chain) {
-    return !chain.launch && chain.sink.kind != SinkKind::Launch &&
-           std::ranges::none_of(chain.nodes, [](const Value& node) {
-             return node.op == Op::Input && isGridIndex(node.kind);
-           });
+    return !chain.launch && chain.sink.kind != SinkKind::Launch && !readsPosition(chain);
   };
   const FileStatus& file = part.files.front();
   const bool isForDevice =
@@ -49,6 +60,19 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
     if (!finding.isNearCompute && file.kernelsSeen == 0 && !mayFeedLibrary)
       setAside(finding, because(ReasonKind::NoCompute));
   }
+}
+
+void setUncalledHelpersAside(Report& part, const Fragment& fragment) {
+  std::set<Site> helpers;
+  for (const Function& function : fragment.functions)
+    if (function.isDeviceHelper && function.isInline && !function.escapes) {
+      Site site = startOf(function.site);
+      site.file = part.files.front().path;
+      helpers.insert(std::move(site));
+    }
+  for (ReportedFinding& finding : part.findings)
+    if (helpers.contains(startOf(finding.entry)) && finding.chain && !readsPosition(*finding.chain))
+      setAside(finding, because(ReasonKind::NoKernel));
 }
 
 void setSafeProgramAside(Report& part, const Fragment& fragment) {

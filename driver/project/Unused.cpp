@@ -112,10 +112,7 @@ void addSuspects(Report& part, const std::vector<Function>& entries,
 }  // namespace
 
 void UnusedCode::add(Report& part, const Fragment& fragment, const std::string& projectTop) {
-  if (part.findings.empty()) return;
-  // What is under `include` is offered to other projects.
-  const std::string path = relativePath(part.files.front().path, projectTop);
-  if (!llvm::is_contained(llvm::split(path, '/'), "include"))
+  if (!part.findings.empty() && !isOfferedToOthers(part, projectTop))
     byProject_[projectTop].push_back({&part, &fragment});
 }
 
