@@ -72,8 +72,7 @@ llvm::Error PassSequence::choosePreamble() {
   std::shared_ptr<const Preamble> stored =
       source ? request_.preambles.find(*source, setup_) : nullptr;
   if (stored || !source) {
-    pass_.reset();
-    preamble_ = std::move(stored);
+    use(std::move(stored));
   } else if (hidden_.ofTorch.empty()) {
     makePreamble(anyName);
   } else {
@@ -88,19 +87,23 @@ llvm::Error PassSequence::choosePreamble() {
 void PassSequence::makePreamble(NameFilter wanted) {
   pass_.reset();
   const std::optional<std::string> source = preambleSource();
-  preamble_ = source ? request_.preambles.make(*source, setup_, wanted, request_.project) : nullptr;
+  use(source ? request_.preambles.make(*source, setup_, wanted, request_.project) : nullptr);
+}
+
+void PassSequence::use(std::shared_ptr<const Preamble> preamble) {
+  pass_.reset();
+  preamble_ = std::move(preamble);
+  setup_.hasPreamble = preamble_ != nullptr;
+  if (preamble_)
+    for (auto& input : preamble_->inputDigests())
+      request_.accesses.precompiled.insert(std::move(input));
 }
 
 llvm::Error PassSequence::preprocess(const Switches& switches) {
   pass_.reset();
-  setup_.hasPreamble = preamble_ != nullptr;
   auto view = llvm::makeIntrusiveRefCnt<SourceView>(setup_, request_.project, request_.accesses);
   view->addFile(setup_.mainFile, request_.text);
-  if (preamble_) {
-    view->addFile(folders::kPreamble, preamble_->precompiled);
-    for (auto& input : preamble_->inputDigests())
-      request_.accesses.precompiled.insert(std::move(input));
-  }
+  if (preamble_) view->addFile(folders::kPreamble, preamble_->precompiled);
   pass_ = std::make_unique<Pass>(setup_, view);
   return pass_->preprocess(switches);
 }

@@ -31,6 +31,7 @@ class PassSequence {
   std::optional<std::string> preambleSource() const;
   llvm::Error choosePreamble();
   void makePreamble(NameFilter wanted);
+  void use(std::shared_ptr<const Preamble> preamble);
   llvm::Error preprocess(const Switches& switches);
   void adaptTo(const Survey& survey);
 
