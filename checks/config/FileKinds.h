@@ -21,6 +21,9 @@ inline bool isUnitFile(llvm::StringRef path) {
   return hasExtension(path, {".cu", ".hip", ".cl", ".metal", ".c", ".cc", ".cpp", ".cxx"});
 }
 
+/// Whether the extension is CUDA's or HIP's own.
+inline bool isCudaFile(llvm::StringRef path) { return hasExtension(path, {".cu", ".cuh", ".hip"}); }
+
 /// No front end reads these. They are counted, so that a report does not pass them over.
 inline bool isShaderFile(llvm::StringRef path) {
   return hasExtension(path, {".comp", ".glsl", ".hlsl", ".compute", ".slang", ".wgsl"});

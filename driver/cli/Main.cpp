@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "checks/config/Suggestion.h"
 #include "driver/cli/Commands.h"
 #include "llvm/Support/Format.h"
@@ -53,6 +55,14 @@ int dispatch(Arguments arguments) {
   return fail(llvm::createStringError(describeUnknown("command", name, names)));
 }
 
+/// Each function's program is built and freed in turn. Giving its memory back to the system each
+/// time would cost a tenth of the run in page faults.
+void keepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // The most that glibc allows.
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_TOP_PAD, 8 << 20);
+}
+
 /// A report that was cut short, as on a full disk, must not pass for a whole one.
 int flushOutput(int status) {
   llvm::outs().flush();
@@ -66,5 +76,6 @@ int flushOutput(int status) {
 }  // namespace widthlint
 
 int main(int argc, const char** argv) {
+  widthlint::keepFreedMemory();
   return widthlint::flushOutput(widthlint::dispatch({argv, argv + argc}));
 }

@@ -1,6 +1,7 @@
 #include "driver/parse/FileAnalyzer.h"
 
 #include "checks/config/TextFile.h"
+#include "checks/frontend/library/Library.h"
 #include "clang/Lex/Token.h"
 #include "driver/parse/CompileDatabase.h"
 #include "driver/parse/KernelStrings.h"
@@ -39,6 +40,7 @@ struct FileAnalyzer::State {
   Installation installation;
   Preambles preambles;
   std::optional<CompileDatabase> database;
+  std::optional<std::string> lastSetup;  ///< As the last fingerprint describes it.
 
   Setup setupFor(const std::string& path) const {
     Setup setup{.mainFile = path, .installation = installation};
@@ -75,10 +77,14 @@ llvm::Expected<std::unique_ptr<FileAnalyzer>> FileAnalyzer::create(const ParseOp
 
 std::string FileAnalyzer::fingerprint(const std::string& path,
                                       const std::vector<std::string>& searched) const {
-  const Setup setup = state_->setupFor(path);
-  std::string text =
-      setup.flags.describe() + llvm::join(setup.installation.includeDirs(Language::Cxx), "\n");
-  text += std::to_string(setup.installation.toolkitVersion().value_or(0));
+  // Only a compile database sets files apart.
+  if (state_->database || !state_->lastSetup) {
+    const Setup setup = state_->setupFor(path);
+    state_->lastSetup = setup.flags.describe() +
+                        llvm::join(setup.installation.includeDirs(Language::Cxx), "\n") +
+                        std::to_string(setup.installation.toolkitVersion().value_or(0));
+  }
+  std::string text = *state_->lastSetup;
   for (const std::string& name : searched)
     text += "\n" + llvm::join(state_->project.filesNamed(name), "\n");
   return text;
@@ -119,6 +125,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     return result;
   }
   Setup setup = state_->setupFor(path, *text);
+  setup.describedMethods = methodsInDescriptions(settings);
   // A first look must be quick, so it makes do with the stand-in for the C++ library.
   if (!focus.empty() && setup.installation.torchDirs.empty())
     for (const std::string& folder : setup.installation.cxxLibraryDirs(Language::Cxx))

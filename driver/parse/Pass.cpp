@@ -1,5 +1,6 @@
 #include "driver/parse/Pass.h"
 
+#include "checks/frontend/clang/Contracts.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -29,6 +30,7 @@ constexpr size_t kMostTokens = 20'000'000;
 /// Pages that stay untouched cost nothing, and copying the tokens to grow costs a fifth of lexing.
 constexpr size_t kUsualTokens = 1 << 20;
 constexpr size_t kUsualTokensInPreamble = 1 << 23;
+constexpr size_t kUsualBytesOfPreamble = 32 << 20;
 /// The parser and the analysis recurse once for each level.
 constexpr unsigned kDeepestNesting = 256;
 
@@ -130,6 +132,7 @@ class Pass::Action : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         StringRef) override {
     if (goal_ == Goal::Ast) return makeUnknownsKeeper();
+    output->Data.reserve(kUsualBytesOfPreamble);
     return std::make_unique<clang::PCHGenerator>(
         compiler.getPreprocessor(), compiler.getModuleCache(), "preamble", "", output,
         compiler.getCodeGenOpts(), llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>(),
@@ -150,7 +153,9 @@ Pass::Pass(const Setup& setup, llvm::IntrusiveRefCntPtr<SourceView> view, Goal g
       view_(std::move(view)),
       errors_(std::make_unique<ErrorLog>()),
       compiler_(makeCompiler(setup, *view_, *errors_)),
-      action_(std::make_unique<Action>(goal)) {}
+      action_(std::make_unique<Action>(goal)) {
+  impliedNames_.insert_range(setup.describedMethods);
+}
 
 Pass::~Pass() {
   parser_.reset();
@@ -174,6 +179,8 @@ llvm::Error Pass::preprocess(const Switches& switches) {
   llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
   survey_.lacksCxxHeader = view_->lacksCxxHeader();
   survey_.hiddenHeaders = view_->hiddenHeaders();
+  for (const Inclusion& file : survey_.inclusions)
+    forEachWordOfContracts(file.text, [&](StringRef word) { impliedNames_.insert(word); });
   return llvm::Error::success();
 }
 
@@ -198,10 +205,17 @@ llvm::Error Pass::prune(NameFilter wanted) {
     pruned_ = {all};
   else
     pruned_ = widthlint::prune(outline, [&](StringRef name) {
-      return keepsAll || (wanted && wanted(name)) || inMacros.contains(name);
+      return keepsAll || (wanted && wanted(name)) || inMacros.contains(name) ||
+             impliedNames_.contains(name);
     });
   code_.emplace(pruned_.tokens);
   return llvm::Error::success();
+}
+
+llvm::StringSet<> Pass::usedNames() const {
+  llvm::StringSet<> names = namesIn(code());
+  names.insert_range(impliedNames_.keys());
+  return names;
 }
 
 /// Makes a translation unit that Clang can parse.

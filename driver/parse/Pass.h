@@ -46,6 +46,8 @@ class Pass {
   llvm::Error prune(NameFilter wanted = nullptr);
   /// What is left after pruning.
   const Outline& code() const { return *code_; }
+  /// The names that this code and its analysis need from a preamble.
+  llvm::StringSet<> usedNames() const;
   const std::vector<llvm::StringRef>& omittedNames() const { return pruned_.omittedNames; }
   clang::Preprocessor& preprocessor() const;
 
@@ -72,6 +74,7 @@ class Pass {
   bool targetsWindows_;
   std::vector<std::pair<size_t, std::string>> insertions_;
   Survey survey_;
+  llvm::StringSet<> impliedNames_;  ///< Contracts and descriptions of functions use these.
   Tokens lexed_;
   Pruned pruned_;
   std::optional<Outline> code_;

@@ -10,16 +10,9 @@ using llvm::StringRef;
 
 bool anyName(StringRef /*name*/) { return true; }
 
-llvm::StringSet<> namesIn(const Outline& code) {
-  llvm::StringSet<> names;
-  for (Outline::Index at = 0; at < code.size(); ++at)
-    if (code.is(at, tok::identifier)) names.insert(code.name(at));
-  return names;
-}
-
-bool serves(const Preamble& preamble, const Outline& code) {
+bool serves(const Preamble& preamble, const Pass& pass) {
   const auto isOmitted = [&](StringRef name) { return preamble.omittedNames.contains(name); };
-  return preamble.omittedNames.empty() || llvm::none_of(namesIn(code).keys(), isOmitted);
+  return preamble.omittedNames.empty() || llvm::none_of(pass.usedNames().keys(), isOmitted);
 }
 
 }  // namespace
@@ -43,7 +36,7 @@ llvm::Error PassSequence::restart(const Switches& switches) {
     adaptTo(pass_->survey());
   } while (hasChanged_);
   if (llvm::Error error = pass_->prune()) return error;
-  if (!preamble_ || serves(*preamble_, pass_->code())) return llvm::Error::success();
+  if (!preamble_ || serves(*preamble_, *pass_)) return llvm::Error::success();
   // Nearly every further file would ask for another name.
   makePreamble(anyName);
   return restart(switches);
@@ -78,8 +71,8 @@ llvm::Error PassSequence::choosePreamble() {
   } else {
     // One file needs a fraction of PyTorch.
     if (llvm::Error error = pass_->prune()) return error;
-    const llvm::StringSet<> names = namesIn(pass_->code());
-    makePreamble([&](StringRef name) { return name == "operator" || names.contains(name); });
+    const llvm::StringSet<> names = pass_->usedNames();
+    makePreamble([&](StringRef name) { return names.contains(name); });
   }
   return llvm::Error::success();
 }

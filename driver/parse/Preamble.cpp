@@ -9,6 +9,7 @@
 #include "driver/parse/PathNames.h"
 #include "driver/parse/StandIns.h"
 #include "driver/parse/tokens/DeclaredNames.h"
+#include "driver/parse/tokens/HiddenState.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
@@ -20,7 +21,7 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr StringRef kFormat = "widthlint preamble 3";
+constexpr StringRef kFormat = "widthlint preamble 4";
 
 /// Each includes those after it.
 constexpr StringRef kUmbrellas[] = {"torch/extension.h", "torch/torch.h", "torch/all.h",
@@ -149,7 +150,8 @@ std::vector<std::pair<std::string, std::string>> Preamble::inputDigests() const 
 
 std::optional<std::string> torchPreambleFor(const std::set<std::string>& headers) {
   for (const StringRef umbrella : kUmbrellas)
-    if (headers.contains(umbrella.str())) return ("#include <" + umbrella + ">\n").str();
+    if (headers.contains(umbrella.str()))
+      return ("struct " + kOmittedType + " {};\n#include <" + umbrella + ">\n").str();
   return std::nullopt;
 }
 

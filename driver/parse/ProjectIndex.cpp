@@ -78,17 +78,16 @@ std::optional<std::string> ProjectIndex::resolve(StringRef spelling, StringRef i
   for (StringRef path : filesNamed(paths::filename(suffix))) {
     StringRef folder = path;
     if (!folder.consume_back(suffix) || path == includer) continue;
-    std::tuple rank(sharedSteps(folder, includer), !isVendored(path, includer),
+    std::tuple rank(sharedSteps(folder, includer), !isVendored(path, root_, includer),
                     isLikelyIncludeDir(folder, includer), -static_cast<int>(folder.count('/')));
     if (!best || rank > bestRank) std::tie(best, bestRank) = std::tuple(path.str(), rank);
   }
   return best;
 }
 
-bool ProjectIndex::isVendored(StringRef path, StringRef mainFile) const {
+bool isVendored(StringRef path, StringRef root, StringRef user) {
   for (StringRef folder = paths::parent_path(path);
-       folder.size() > root_.size() && !isInside(mainFile, folder);
-       folder = paths::parent_path(folder))
+       folder.size() > root.size() && !isInside(user, folder); folder = paths::parent_path(folder))
     if (isVendorFolder(paths::filename(folder))) return true;
   return false;
 }

@@ -23,15 +23,15 @@ class ProjectIndex {
   /// The file that `#include "spelling"` most likely means in `includer`.
   std::optional<std::string> resolve(llvm::StringRef spelling, llvm::StringRef includer) const;
 
-  /// Whether `path` is in a copy of another project, and `mainFile` is not in that copy.
-  bool isVendored(llvm::StringRef path, llvm::StringRef mainFile) const;
-
  private:
   void list() const;
 
   std::string root_;
   mutable std::optional<llvm::StringMap<std::vector<std::string>>> files_;
 };
+
+/// Whether `path` is in a copy of another project below `root`, and `user` is not in that copy.
+bool isVendored(llvm::StringRef path, llvm::StringRef root, llvm::StringRef user);
 
 /// Whether a build would plausibly put `folder` on the include path of `includer`.
 bool isLikelyIncludeDir(llvm::StringRef folder, llvm::StringRef includer);

@@ -71,6 +71,9 @@ std::optional<std::string> SourceView::generate(StringRef spelling) {
 
 std::optional<std::string> SourceView::forwardToProject(StringRef spelling, bool quoted) {
   bool fromProject = isInside(includer_, project_.root()) || includer_ == setup_.mainFile;
+  // LibTorch is often unpacked inside the checkout.
+  fromProject &= llvm::none_of(setup_.installation.torchDirs,
+                               [&](StringRef folder) { return isInside(includer_, folder); });
   if (!fromProject) return std::nullopt;
   const StandIn* standIn = findStandIn(spelling);
   if (isInAny(setup_.flags.includeDirs, spelling) || isInAny(setup_.flags.systemDirs, spelling)) {
@@ -88,7 +91,8 @@ std::optional<std::string> SourceView::forwardToProject(StringRef spelling, bool
   if (!path || (contested && !isLikelyIncludeDir(llvm::sys::path::parent_path(*path), includer_)))
     return std::nullopt;
   superseded_.insert(standIn);
-  return (project_.isVendored(*path, setup_.mainFile) ? "#pragma GCC system_header\n" : "") +
+  return (isVendored(*path, project_.root(), setup_.mainFile) ? "#pragma GCC system_header\n"
+                                                              : "") +
          includeLine(*path);
 }
 
@@ -110,14 +114,12 @@ std::optional<std::string> SourceView::forwardToStandIn(StringRef spelling, bool
   if (!standIn || setup_.language == Language::OpenCl ||
       preferred == (standIn->use == StandIn::Use::AsLastResort))
     return std::nullopt;
-  if (standIn->use == StandIn::Use::WithoutTorch &&
-      isInAny(setup_.installation.torchDirs, spelling)) {
-    if (!setup_.hidesTorch) return std::nullopt;
+  if (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty()) {
+    if (!setup_.hidesTorch || !isInAny(setup_.installation.torchDirs, spelling))
+      return std::nullopt;
     hidden_.ofTorch.insert(spelling.str());
     return "\n";
   }
-  if (standIn->use == StandIn::Use::WithoutTorch && !setup_.installation.torchDirs.empty())
-    return std::nullopt;
   if (standIn->isSketch && superseded_.contains(standIn)) return std::nullopt;
   if (standIn->isSketch) sketchedHeaders_.insert(spelling.str());
   if (!standIn->file) return "\n";

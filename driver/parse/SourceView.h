@@ -36,6 +36,7 @@ struct Setup {
   bool hidesCxxLibrary = false;  ///< Its stand-in serves; see StandardLibrary.h.
   bool isInString = false;       ///< The text is a mirror; see checks/frontend/strings/Literals.h.
   std::vector<std::pair<size_t, std::string>> insertions;  ///< Tokens, by their offset in it.
+  std::set<std::string> describedMethods;  ///< Pruning must keep these for the analysis.
 };
 
 /// What was asked of the disk.

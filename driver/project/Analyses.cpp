@@ -3,11 +3,11 @@
 #include "checks/engine/Findings.h"
 #include "driver/parse/Digest.h"
 #include "driver/project/Progress.h"
+#include "driver/project/Threads.h"
 #include "driver/project/Trust.h"
 #include "driver/project/Workers.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
 namespace widthlint {
@@ -18,6 +18,13 @@ WorkerLimits limitsOf(const ProjectOptions& options) {
 }
 
 std::string noFingerprint(const std::vector<std::string>& /*searched*/) { return ""; }
+
+/// A result from the cache, and where it is to be decoded to.
+struct Stored {
+  std::string path;
+  std::string bytes;
+  FileResult* result;
+};
 
 using Tasks = std::vector<Project::Task*>;
 
@@ -141,9 +148,10 @@ std::string Analyses::analyzeAndStore(const Pending& pending) {
   return bytes;
 }
 
-llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool areContext) {
+llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool areContext,
+                              llvm::function_ref<void()> meanwhile) {
   std::vector<Pending> pending;
-  std::vector<std::pair<std::string, std::string>> hits;  // Paths, and their cached results.
+  std::vector<Stored> hits;
   for (const SourceFile* source : sources) {
     if (find(source->path, areContext)) continue;
     if (source->problem) {
@@ -158,19 +166,12 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
     std::optional<Cache::Hit> hit =
         next->cacheKey ? cache_->find(*next->cacheKey, fingerprint) : std::nullopt;
     if (hit && hit->moved.empty()) {
-      hits.emplace_back(source->path, std::move(hit->result));
+      hits.push_back(
+          {source->path, std::move(hit->result), &results_[roleOf(source->path, areContext)]});
     } else {
       next->moved = std::move(hit);
       pending.push_back(std::move(*next));
     }
-  }
-  // Decoding is most of the work when nothing has changed. The threads end before any fork.
-  if (!hits.empty()) {
-    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options_.jobs));
-    for (auto& hit : hits)
-      pool.async([this, &hit, &result = results_[roleOf(hit.first, areContext)]] {
-        result = decoder_.decode(hit.first, std::move(hit.second));
-      });
   }
   Progress progress(options_.showProgress, pending.size());
   runInWorkers(
@@ -180,6 +181,13 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
         const std::string& path = pending[task].unit.path;
         results_[roleOf(path, areContext)] = decoder_.decode(path, std::move(result));
         progress.advance(relativePath(path, options_.root));
+      },
+      [&] {
+        // Decoding is most of the work when nothing has changed.
+        forEachInThreads(options_.jobs, hits, [&](Stored& hit) {
+          *hit.result = decoder_.decode(hit.path, std::move(hit.bytes));
+        });
+        if (meanwhile && !pending.empty()) meanwhile();
       });
   return llvm::Error::success();
 }
@@ -233,9 +241,12 @@ void Analyses::decide(std::span<Project::Task> tasks) {
         decideTasks(homes[index].second, configurationAt(index).settings);
         return encodeAnswers(homes[index].second);
       });
+  std::vector<std::pair<std::string, Tasks>> answered;
   for (const auto [home, answer] : llvm::zip(homes, answers))
-    if (const auto bytes = llvm::expectedToOptional(std::move(answer)))
-      decodeAnswers(*bytes, home.second);
+    if (auto bytes = llvm::expectedToOptional(std::move(answer)))
+      answered.emplace_back(std::move(*bytes), home.second);
+  forEachInThreads(options_.jobs, answered,
+                   [](const auto& answer) { decodeAnswers(answer.first, answer.second); });
 }
 
 }  // namespace widthlint

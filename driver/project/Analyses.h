@@ -16,7 +16,9 @@ class Analyses {
   Analyses(const ProjectOptions& options, ConfigurationOf configurationOf);
 
   /// Makes sure that each file has a result. An error means that the request itself is wrong.
-  llvm::Error analyze(std::span<const SourceFile* const> sources, bool areContext = false);
+  /// `meanwhile` is work for the time that would be spent waiting for workers, if there is any.
+  llvm::Error analyze(std::span<const SourceFile* const> sources, bool areContext = false,
+                      llvm::function_ref<void()> meanwhile = nullptr);
   /// Null if the file was not analyzed. It stays where it is.
   FileResult* find(const std::string& path, bool asContext = false);
 

@@ -1,5 +1,6 @@
 #include "driver/project/AnalyzeProject.h"
 
+#include "checks/config/FileKinds.h"
 #include "checks/config/UnsavedFiles.h"
 #include "checks/engine/Findings.h"
 #include "driver/project/Configurations.h"
@@ -8,6 +9,7 @@
 #include "driver/project/PrivateBindings.h"
 #include "driver/project/Suppressor.h"
 #include "driver/project/Survey.h"
+#include "driver/project/Threads.h"
 #include "driver/project/UnmatchedBounds.h"
 #include "driver/project/Unused.h"
 #include "driver/report/Merge.h"
@@ -23,6 +25,30 @@ constexpr size_t kFilesPerLink = 64;
 /// Faults take several hundred times their packed size.
 constexpr size_t kMostPackedBytesPerLink = 512 << 10;
 
+/// The step from a linked file's faults to its findings. It touches nothing of another file.
+struct Grading {
+  Grading(const FileResult& result, const Settings& settings, Outcome outcome)
+      : fragment(result.fragment),
+        settings(settings),
+        outcome(std::move(outcome)),
+        part(fragment.isNamed ? result.report : Report{.files = {{fragment.path}}}) {}
+
+  void grade() {
+    UnitReport unit{std::move(part.files.front()), {part.findings.begin(), part.findings.end()}};
+    addFindings(unit, {.faults = std::move(outcome.faults), .gaps = std::move(outcome.gaps)},
+                settings);
+    part.files.front() = std::move(unit.file);
+    part.findings.clear();
+    findings = std::move(unit.findings);
+  }
+
+  const Fragment& fragment;
+  const Settings& settings;
+  Outcome outcome;
+  Report part;  ///< Without the findings.
+  std::vector<Finding> findings;
+};
+
 class Run {
  public:
   explicit Run(const ProjectOptions& options) : options_(options) {}
@@ -36,8 +62,9 @@ class Run {
     const std::vector<const SourceFile*> own = shareOf(named_);
 
     Analyses analyses(options_, configurations);
-    if (auto error = analyses.analyze(own)) return error;
     LinkedProject project(options_, {*all, named_}, configurations, analyses);
+    if (auto error = analyses.analyze(own, /*areContext=*/false, [&] { project.prepare(); }))
+      return error;
     std::vector<const Fragment*> fragments;
     fragments.reserve(own.size());
     for (const SourceFile* source : own) fragments.push_back(project.fragmentOf(*source));
@@ -114,57 +141,53 @@ class Run {
 
   llvm::Error linkBatch(llvm::ArrayRef<const Fragment*> batch, LinkedProject& project,
                         Analyses& analyses) {
+    auto results =
+        llvm::map_to_vector(batch, [&](const Fragment* file) { return analyses.find(file->path); });
     std::vector<LinkedFile> files;
-    std::vector<Fragment*> unpacked;
-    for (const Fragment* fragment : batch) {
-      if (options_.skipsLink) {
-        files.push_back({fragment});
-        continue;
-      }
-      FileResult& result = *analyses.find(fragment->path);
-      result.unpackFaults();
-      unpacked.push_back(&result.fragment);
+    if (options_.skipsLink) {
+      for (const Fragment* fragment : batch) files.push_back({fragment});
+    } else {
+      forEachInThreads(options_.jobs, results, std::mem_fn(&FileResult::unpackFaults));
+      files = link(llvm::map_to_vector(results, [](FileResult* each) { return &each->fragment; }),
+                   project);
     }
-    if (!options_.skipsLink) files = link(unpacked, project);
-    for (LinkedFile& file : files)
-      if (auto error = addPart(*analyses.find(file.fragment->path, !file.fragment->isNamed),
-                               std::move(file.outcome), project))
-        return error;
-    for (const Fragment* fragment : batch) analyses.find(fragment->path)->dropFaults();
+    std::vector<Grading> gradings;
+    gradings.reserve(files.size());
+    for (LinkedFile& file : files) {
+      const FileResult& result = *analyses.find(file.fragment->path, !file.fragment->isNamed);
+      auto configuration = configurationOf(result.fragment.path);
+      if (!configuration) return configuration.takeError();
+      for (Gap& gap : file.outcome.gaps) realPaths_.resolve(gap.file);
+      gradings.emplace_back(result, configuration->settings, std::move(file.outcome));
+    }
+    forEachInThreads(options_.jobs, gradings, std::mem_fn(&Grading::grade));
+    for (Grading& grading : gradings) addPart(grading, project);
+    forEachInThreads(options_.jobs, results, std::mem_fn(&FileResult::dropFaults));
     return llvm::Error::success();
   }
 
-  /// Grades a linked file. Of one that is only context, just what lies in the run's files counts.
-  llvm::Error addPart(FileResult& result, Outcome outcome, LinkedProject& project) {
-    const std::string& path = result.fragment.path;
-    auto configuration = configurationOf(path);
-    if (!configuration) return configuration.takeError();
-    const bool isContext = !result.fragment.isNamed;
+  /// Of a file that is only context, just what lies in the run's files counts.
+  void addPart(Grading& grading, LinkedProject& project) {
+    const Fragment& fragment = grading.fragment;
     const auto isLeftOut = [&](const std::string& file) {
-      return isContext && !std::ranges::binary_search(named_, file, {}, &SourceFile::path);
+      return !fragment.isNamed && !std::ranges::binary_search(named_, file, {}, &SourceFile::path);
     };
-    Report& part = isContext ? contextParts_.emplace_back(Report{.files = {{path}}})
-                             : parts_.emplace_back(result.report);
-    for (const auto& [written, safety] : outcome.accesses) {
+    Report& part =
+        (fragment.isNamed ? parts_ : contextParts_).emplace_back(std::move(grading.part));
+    for (const auto& [written, safety] : grading.outcome.accesses) {
       Site site = written;
       realPaths_.resolve(site.file);
       if (!isLeftOut(site.file)) addAccess(part.accessPlaces, site, safety);
     }
-    for (Gap& gap : outcome.gaps) realPaths_.resolve(gap.file);
-    UnitReport unit{std::move(part.files.front()), {part.findings.begin(), part.findings.end()}};
-    addFindings(unit, std::move(outcome), configuration->settings);
-    part.files.front() = std::move(unit.file);
-    part.findings.clear();
-    for (Finding& finding : unit.findings) {
+    for (Finding& finding : grading.findings) {
       forEachPath(finding, [&](std::string& file) { realPaths_.resolve(file); });
       // It only has to be known to the suppressions.
-      if (!isShown(finding, options_.level.value_or(configuration->settings.level)))
-        finding.chain.reset();
+      if (!isShown(finding, options_.level.value_or(grading.settings.level))) finding.chain.reset();
       if (finding.fix) project.resolveSharedNames(*finding.fix);
-      if (!isLeftOut(finding.site.file)) part.findings.push_back({std::move(finding), path});
+      if (!isLeftOut(finding.site.file))
+        part.findings.push_back({std::move(finding), fragment.path});
     }
-    if (options_.isSurvey && !isContext) setSafeProgramAside(part, result.fragment);
-    return llvm::Error::success();
+    if (options_.isSurvey && fragment.isNamed) setSafeProgramAside(part, fragment);
   }
 
   void survey(std::span<const SourceFile* const> sources,
@@ -180,7 +203,7 @@ class Run {
     bindings.setFindingsAside();
     // The users of a library of headers are in other projects.
     const bool hasKernels = llvm::any_of(named_, [](const SourceFile& source) {
-      return source.path.ends_with(".cu") || source.path.ends_with(".hip");
+      return isCudaFile(source.path) && isUnitFile(source.path);
     });
     for (const auto [part, source, fragment] : llvm::zip(parts_, sources, fragments))
       if (hasKernels && !isOfferedToOthers(part, source->projectTop))

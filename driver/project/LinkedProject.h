@@ -24,6 +24,11 @@ class LinkedProject : public Project {
         configurationOf_(configurationOf),
         analyses_(analyses) {}
 
+  /// Indexes the checkout ahead of the first question, if the run is all but sure to ask one.
+  void prepare() {
+    if (!index_ && !namesFiles_ && !options_.skipsLink && !readsOnDemand()) buildIndex();
+  }
+
   /// The fragment of an analyzed file, with what the project knows of it filled in.
   const Fragment* fragmentOf(const SourceFile& source);
 

@@ -1,10 +1,10 @@
 #include "driver/project/Survey.h"
 
+#include "checks/config/FileKinds.h"
 #include "checks/grade/Levels.h"
 #include "driver/parse/ProjectIndex.h"
 #include "driver/project/Discovery.h"
 #include "driver/report/Paths.h"
-#include "llvm/Support/Path.h"
 
 namespace widthlint {
 namespace {
@@ -28,6 +28,12 @@ bool isOfferedToOthers(const Report& part, const std::string& projectTop) {
   return llvm::is_contained(llvm::split(path, '/'), "include");
 }
 
+Site startIn(const Report& part, const Function& function) {
+  Site site = startOf(function.site);
+  site.file = part.files.front().path;
+  return site;
+}
+
 void recordSetAside(Report& report, Level least) {
   for (const ReportedFinding& finding : report.findings) {
     if (!finding.isSetAside) continue;
@@ -43,10 +49,9 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
     return !chain.launch && chain.sink.kind != SinkKind::Launch && !readsPosition(chain);
   };
   const FileStatus& file = part.files.front();
-  const bool isForDevice =
-      llvm::is_contained({".cu", ".cuh", ".hip"}, llvm::sys::path::extension(file.path));
-  const bool isCopiedLibrary = !isForDevice && file.kernelsSeen == 0 &&
-                               ProjectIndex(projectTop).isVendored(file.path, projectTop);
+  const bool isForDevice = isCudaFile(file.path);
+  const bool isCopiedLibrary =
+      !isForDevice && file.kernelsSeen == 0 && isVendored(file.path, projectTop, projectTop);
   for (ReportedFinding& finding : part.findings) {
     if (isCopiedLibrary && finding.chain && isOnHost(*finding.chain))
       setAside(finding, because(ReasonKind::ThirdPartyCode));
@@ -65,11 +70,8 @@ void setHostCodeAside(Report& part, const std::string& projectTop) {
 void setUncalledHelpersAside(Report& part, const Fragment& fragment) {
   std::set<Site> helpers;
   for (const Function& function : fragment.functions)
-    if (function.isDeviceHelper && function.isInline && !function.escapes) {
-      Site site = startOf(function.site);
-      site.file = part.files.front().path;
-      helpers.insert(std::move(site));
-    }
+    if (function.isDeviceHelper && function.isInline && !function.escapes)
+      helpers.insert(startIn(part, function));
   for (ReportedFinding& finding : part.findings)
     if (helpers.contains(startOf(finding.entry)) && finding.chain && !readsPosition(*finding.chain))
       setAside(finding, because(ReasonKind::NoKernel));

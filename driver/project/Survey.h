@@ -15,6 +15,9 @@ void setAside(ReportedFinding& finding, Reason reason);
 /// Whether the file lies under `include`, and so may have its users in other projects.
 bool isOfferedToOthers(const Report& part, const std::string& projectTop);
 
+/// Where one of the file's functions starts, as the entry of a finding spells it.
+Site startIn(const Report& part, const Function& function);
+
 /// Fills `report.setAside` with the findings that had at least the level `least` before.
 void recordSetAside(Report& report, Level least);
 

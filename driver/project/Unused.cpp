@@ -27,10 +27,9 @@ class Suspect {
  public:
   Suspect(Report& part, const Function& entry, const std::vector<Function>& neighbours)
       : file_(part.files.front().path), entry_(&entry), neighbours_(&neighbours) {
-    Site site = entry.site;
-    site.file = file_;
+    const Site start = startIn(part, entry);
     for (ReportedFinding& finding : part.findings)
-      if (finding.level != Level::Low && startOf(finding.entry) == startOf(site))
+      if (finding.level != Level::Low && startOf(finding.entry) == start)
         findings_.push_back(&finding);
     for (const Finding* finding : findings_)
       if (finding->function != entry.name && !finding->function.empty())

@@ -1,6 +1,5 @@
 #include "driver/project/WorkerProcess.h"
 
-#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -31,14 +30,6 @@ void sendAll(int socket, const void* data, size_t size) {
   }
 }
 
-/// Each function's program is built and freed in turn. Giving its memory back to the system each
-/// time would cost a tenth of the run in page faults.
-void keepFreedMemory() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // The most that glibc allows.
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  mallopt(M_TOP_PAD, 8 << 20);
-}
-
 void prepareChild(pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
@@ -49,7 +40,6 @@ void prepareChild(pid_t parent) {
   getrlimit(RLIMIT_STACK, &stack);
   stack.rlim_cur = std::min(kStackBytes, stack.rlim_max);
   setrlimit(RLIMIT_STACK, &stack);
-  keepFreedMemory();
 }
 
 [[noreturn]] void serve(int socket, llvm::function_ref<std::string(size_t)> work) {

@@ -46,9 +46,10 @@ class Pool {
     }
   }
 
-  void run() {
+  void run(llvm::function_ref<void()> meanwhile) {
     while (true) {
       for (Slot& slot : slots_) feed(slot);
+      if (meanwhile) std::exchange(meanwhile, nullptr)();
       if (std::ranges::none_of(slots_, &Slot::busy)) return;
       wait();
     }
@@ -147,8 +148,9 @@ class Pool {
 
 void runInWorkers(size_t tasks, const WorkerLimits& limits,
                   llvm::function_ref<std::string(size_t)> work,
-                  llvm::function_ref<void(size_t, llvm::Expected<std::string>)> done) {
-  Pool(tasks, limits, work, done).run();
+                  llvm::function_ref<void(size_t, llvm::Expected<std::string>)> done,
+                  llvm::function_ref<void()> meanwhile) {
+  Pool(tasks, limits, work, done).run(meanwhile);
 }
 
 }  // namespace widthlint

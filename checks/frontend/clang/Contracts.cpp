@@ -1,5 +1,6 @@
 #include "checks/frontend/clang/Contracts.h"
 
+#include "checks/config/Words.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -31,6 +32,13 @@ size_t startOfLeadingComments(llvm::StringRef source, size_t offset) {
 }
 
 }  // namespace
+
+void forEachWordOfContracts(llvm::StringRef source,
+                            llvm::function_ref<void(llvm::StringRef)> visit) {
+  for (size_t at = source.find(kMarker); at != llvm::StringRef::npos;
+       at = source.find(kMarker, at + 1))
+    forEachWord(source.slice(at + kMarker.size(), source.find_first_of(kLineEnds, at)), visit);
+}
 
 void Contracts::reject(SourceLocation location, const std::string& why) {
   llvm::SmallString<256> path = sources_.getFilename(location);

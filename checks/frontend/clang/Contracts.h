@@ -15,6 +15,10 @@ struct Contract {
   Formula condition;
 };
 
+/// Visits every name that a contract in `source` may use.
+void forEachWordOfContracts(llvm::StringRef source,
+                            llvm::function_ref<void(llvm::StringRef)> visit);
+
 class Contracts {
  public:
   explicit Contracts(const clang::ASTContext& context) : sources_(context.getSourceManager()) {}

@@ -51,6 +51,22 @@ LibraryFunction entryFor(const KnownFunction& known, bool isBuiltIn) {
   return entry;
 }
 
+void addMethods(const Formula& formula, std::set<std::string>& names) {
+  if (formula.kind == Formula::Kind::Method) names.insert(formula.name);
+  for (const Formula& operand : formula.operands) addMethods(operand, names);
+}
+
+std::set<std::string> methodsIn(const Settings& settings) {
+  std::set<std::string> names;
+  for (const KnownFunction& known : settings.functions) {
+    const LibraryFunction entry = entryFor(known, /*isBuiltIn=*/false);
+    for (const std::optional<Formula>* formula : {&entry.ensures, &entry.asserts, &entry.returns})
+      if (*formula) addMethods(**formula, names);
+    for (const Formula& value : llvm::make_second_range(entry.assigns)) addMethods(value, names);
+  }
+  return names;
+}
+
 bool suits(const LibraryFunction& entry, Usage usage) {
   const std::vector<unsigned>& counts = entry.known.arguments;
   return (usage.isMethod ? entry.matchesMethods : entry.matchesFunctions) &&
@@ -68,6 +84,13 @@ std::string withAnyConversion(llvm::StringRef name) {
 Settings withBuiltInBounds(Settings settings) {
   append(settings.assumedBounds, builtIn().assumedBounds);
   return settings;
+}
+
+std::set<std::string> methodsInDescriptions(const Settings& settings) {
+  static const std::set<std::string> kBuiltIn = methodsIn(builtIn());
+  std::set<std::string> names = methodsIn(settings);
+  names.insert(kBuiltIn.begin(), kBuiltIn.end());
+  return names;
 }
 
 Library::Library(const Settings& settings) {

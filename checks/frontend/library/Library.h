@@ -14,6 +14,9 @@ namespace widthlint {
 /// The user's settings, followed by the bounds that the files in data/ give.
 Settings withBuiltInBounds(Settings settings);
 
+/// The methods that the user's and the built-in descriptions call, although no code may name them.
+std::set<std::string> methodsInDescriptions(const Settings& settings);
+
 struct LibraryFunction {
   KnownFunction known;
   std::optional<Formula> ensures;

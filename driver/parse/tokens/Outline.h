@@ -26,6 +26,10 @@ struct Tokens {
     all.push_back(token);
     owners.push_back(owner);
   }
+  void dropBack(size_t count) {
+    all.resize(all.size() - count);
+    owners.resize(all.size());
+  }
 };
 
 /// The nesting of a token stream, as far as it shows without knowing what any name means.

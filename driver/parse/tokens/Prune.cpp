@@ -1,15 +1,21 @@
 #include "driver/parse/tokens/Prune.h"
 
-#include "driver/parse/tokens/Head.h"
+#include "driver/parse/tokens/EmptyNamespaces.h"
+#include "driver/parse/tokens/HiddenState.h"
+#include "driver/parse/tokens/Lookup.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace widthlint {
 namespace {
 
 using Index = Outline::Index;
 using Declaration = Outline::Declaration;
+
+/// Stands for the operators of all literals' suffixes, among names that are wanted or omitted.
+constexpr llvm::StringLiteral kSuffixes = "operator\"\"";
 
 /// The compiler or the analysis looks these up although no code names them.
 bool isNamedImplicitly(llvm::StringRef name) {
@@ -34,7 +40,7 @@ bool isNamedImplicitly(llvm::StringRef name) {
                                                    "unordered",
                                                    "cudaConfigureCall",
                                                    "hipConfigureCall"};
-  return llvm::is_contained(kNames, name);
+  return llvm::is_contained(kNames, name) || name == kOmittedType;
 }
 
 /// Whether a literal may have a suffix that a library defines, as `10ms` and `"a"sv` have.
@@ -44,6 +50,11 @@ bool hasOwnSuffix(const clang::Token& token) {
          llvm::StringRef::npos;
 }
 
+bool usesOwnSuffix(const Outline& code) {
+  return llvm::any_of(llvm::seq(code.size()),
+                      [&](Index at) { return code.isProjectCode(at) && hasOwnSuffix(code[at]); });
+}
+
 class Pruner {
  public:
   explicit Pruner(const Outline& code)
@@ -51,38 +62,45 @@ class Pruner {
         declarations_(code.declarations()),
         heads_(readHeads(code)),
         kept_(declarations_.size()),
+        isHidden_(declarations_.size()),
         awaited_(declarations_.size()) {}
 
   void keepReachable(NameFilter wanted) {
-    usesSuffixes_ = wanted("operator");
-    for (Index at = 0; at < code_.size() && !usesSuffixes_; ++at)
-      usesSuffixes_ = code_.isProjectCode(at) && hasOwnSuffix(code_[at]);
-    for (const Head& head : heads_)
-      if (head.kind == Head::Kind::Class) classes_.insert(code_[head.name].getIdentifierInfo());
+    usesSuffixes_ = wanted(kSuffixes) || usesOwnSuffix(code_);
+    findOmittedType();
     for (int id = 0; id < std::ssize(declarations_); ++id) waitForNames(id, wanted);
     for (int id = 0; id < std::ssize(declarations_); ++id) consider(id);
     while (!pending_.empty()) read(pending_.pop_back_val());
   }
 
   std::vector<llvm::StringRef> omittedNames() const {
-    std::vector<llvm::StringRef> names;
-    for (const auto& entry : waiting_) names.push_back(entry.first->getName());
-    return names;
+    llvm::SetVector<llvm::StringRef, std::vector<llvm::StringRef>> names;
+    for (const Wait& wait : waits_)
+      if (!wait.isOver) names.insert(code_.name(wait.name));
+    for (int id = 0; id < std::ssize(declarations_); ++id)
+      if (isHidden_[id] && !kept_[id] && kept_[declarations_[id].parent])
+        names.insert(classNameOf(id));
+    if (!usesSuffixes_) names.insert(kSuffixes);
+    return names.takeVector();
   }
 
   Tokens write() const {
     Tokens tokens;
+    EmptyNamespaces emptyNamespaces(code_);
     for (Index at = 0; at < code_.size(); ++at) {
       const int id = code_.declarationAt(at);
       if (id >= 0 && at == declarations_[id].first &&
           (!kept_[id] || (heads_[id].isQualified && skipsBody(id)))) {
         at = declarations_[id].last;
+        if (isHidden_[id])
+          for (const Index word : {omittedType_, heads_[id].name, at})
+            tokens.add(code_[word], code_.owner(at));
       } else if (id >= 0 && at == startOfBody(id) && skipsBody(id)) {
         clang::Token semicolon = code_[at];
         semicolon.setKind(tok::semi);
         tokens.add(semicolon, code_.owner(at));
         at = declarations_[id].last;
-      } else {
+      } else if (!emptyNamespaces.drop(at, tokens)) {
         tokens.add(code_[at], code_.owner(at));
       }
     }
@@ -90,6 +108,32 @@ class Pruner {
   }
 
  private:
+  using ScopedName = std::tuple<const clang::IdentifierInfo*, Scope::Kind, int>;
+
+  /// A declaration is of no use until kept code has this name.
+  struct Wait {
+    int declaration = 0;
+    Index name = 0;
+    bool isOver = false;
+  };
+
+  ScopedName nameIn(Scope scope, Index name) const {
+    return {code_[name].getIdentifierInfo(), scope.kind, scope.ofClass};
+  }
+
+  void findOmittedType() {
+    const auto omitted = llvm::find_if(heads_, [&](const Head& head) {
+      return head.kind == Head::Kind::Class && code_.name(head.name) == kOmittedType;
+    });
+    if (omitted == heads_.end()) return;
+    omittedType_ = omitted->name;
+    isHidden_ = findHiddenState(code_, heads_);
+  }
+
+  llvm::StringRef classNameOf(int member) const {
+    return code_.name(heads_[declarations_[member].parent].name);
+  }
+
   bool isLiteralOperator(int id) const {
     return heads_[id].kind == Head::Kind::Operator &&
            code_.is(heads_[id].name + 1, tok::string_literal);
@@ -97,13 +141,6 @@ class Pruner {
 
   Index startOfBody(int id) const {
     return heads_[id].colon ? heads_[id].colon : declarations_[id].body;
-  }
-
-  bool isStandardLibrary(Index at) const {
-    unsigned space = code_.namespaceAt(at);
-    while (code_.namespaces()[space].parent != 0) space = code_.namespaces()[space].parent;
-    const llvm::StringRef name = code_.namespaces()[space].name;
-    return name == "std" || name.starts_with("__");
   }
 
   bool skipsBody(int id) const {
@@ -127,7 +164,7 @@ class Pruner {
                        (code_.is(at, tok::kw_decltype) && code_.is(at + 2, tok::kw_auto));
     }
     if (deducesResult) return false;
-    if (isStandardLibrary(first)) return !isConstant || last - body > kLongestConstant;
+    if (lookup_.isInStandardLibrary(first)) return !isConstant || last - body > kLongestConstant;
     if (isConstant || hasAttribute(code_, first, head.parameters, "device")) return false;
     return last - body > kLongestIndexing || !computes(body, last);
   }
@@ -143,12 +180,22 @@ class Pruner {
     return false;
   }
 
+  /// Or a destructor, or a `using Base::Base`. All are used without their names.
+  bool isConstructor(int member) const {
+    const Head& head = heads_[member];
+    if (head.kind == Head::Kind::Function) return code_.name(head.name) == classNameOf(member);
+    const Index base = head.name - 2;
+    return head.kind == Head::Kind::Alias && head.name == declarations_[member].last - 1 &&
+           code_.name(head.name) ==
+               code_.name(code_.closesAngles(base) ? code_.before(base) : base);
+  }
+
   /// The name without which nothing can use the declaration, or 0.
   Index keyOf(int id) const {
     const Head& head = heads_[id];
     const bool isMember = declarations_[id].parent >= 0;
     if (head.kind == Head::Kind::Operator) return head.isQualified ? scopeOf(head) : 0;
-    if (head.kind == Head::Kind::Variable && isMember) return 0;
+    if (isMember && (head.kind == Head::Kind::Variable || isConstructor(id))) return 0;
     if (!head.isQualified || head.kind == Head::Kind::Class) return head.name;
     // Of `Class::member`, the class is the rarer name.
     return scopeOf(head) ? scopeOf(head) : head.name;
@@ -167,7 +214,7 @@ class Pruner {
     const Declaration& declaration = declarations_[id];
     llvm::SmallVector<Index> found;
     if (declaration.parent >= 0 || head.isQualified || !head.name ||
-        !isStandardLibrary(head.name) || code_.owner(head.name) != Owner::ThirdParty)
+        !lookup_.isInStandardLibrary(head.name) || code_.owner(head.name) != Owner::ThirdParty)
       return found;
     const bool isDeduced = head.isFunction() && code_.is(declaration.first, tok::kw_template);
     const Index open = isDeduced ? head.parameters : head.name + 1;
@@ -175,7 +222,7 @@ class Pruner {
     for (Index at = open; at < code_.after(open); ++at)
       if (code_.opensAngles(at + 1) && code_.is(at, tok::identifier) &&
           code_.inAngles(at) != isDeduced && !code_.is(code_.after(at + 1), tok::coloncolon) &&
-          classes_.contains(code_[at].getIdentifierInfo()))
+          lookup_.isClass(at))
         found.push_back(at);
     return found;
   }
@@ -189,10 +236,12 @@ class Pruner {
     if (heads_[id].kind == Head::Kind::Assertion || (isLiteralOperator(id) && !usesSuffixes_))
       ++awaited_[id];
     llvm::SmallVector<Index> keys = operandClasses(id);
-    keys.push_back(keyOf(id));
+    keys.push_back(isHidden_[id] && !wanted(classNameOf(id)) ? heads_[id].name : keyOf(id));
     for (const Index key : keys) {
       if (!key || isNamedImplicitly(code_.name(key)) || wanted(code_.name(key))) continue;
-      waiting_[code_[key].getIdentifierInfo()].push_back(id);
+      for (const Scope scope : key == heads_[id].name ? lookup_.scopesOf(id) : Scopes(1))
+        waiting_[nameIn(scope, key)].push_back(waits_.size());
+      waits_.push_back({id, key});
       ++awaited_[id];
     }
   }
@@ -212,17 +261,19 @@ class Pruner {
         consider(member);
         at = declarations_[member].last;
       } else if (code_.is(at, tok::identifier)) {
-        mention(code_[at].getIdentifierInfo());
+        for (const Scope scope : lookup_.searchedFor(at, id)) mention(nameIn(scope, at));
       }
     }
   }
 
-  void mention(const clang::IdentifierInfo* name) {
+  void mention(const ScopedName& name) {
     const auto found = waiting_.find(name);
     if (found == waiting_.end()) return;
-    for (const int id : found->second) {
-      --awaited_[id];
-      consider(id);
+    for (const size_t index : found->second) {
+      Wait& wait = waits_[index];
+      if (std::exchange(wait.isOver, true)) continue;
+      --awaited_[wait.declaration];
+      consider(wait.declaration);
     }
     waiting_.erase(found);
   }
@@ -230,15 +281,26 @@ class Pruner {
   const Outline& code_;
   const std::vector<Declaration>& declarations_;
   const std::vector<Head> heads_;
+  Lookup lookup_{code_, heads_};
   std::vector<bool> kept_;
-  std::vector<int> awaited_;  ///< How many of the names that each needs are not yet in use.
-  llvm::DenseSet<const clang::IdentifierInfo*> classes_;
-  llvm::DenseMap<const clang::IdentifierInfo*, llvm::SmallVector<int, 2>> waiting_;
+  std::vector<bool> isHidden_;  ///< Which are hidden state.
+  Index omittedType_ = 0;       ///< A token that names `kOmittedType`.
+  std::vector<int> awaited_;    ///< How many of the names that each needs are not yet in use.
+  std::vector<Wait> waits_;
+  llvm::DenseMap<ScopedName, llvm::SmallVector<unsigned, 2>> waiting_;  ///< Among `waits_`.
   llvm::SmallVector<int> pending_;
   bool usesSuffixes_ = false;
 };
 
 }  // namespace
+
+llvm::StringSet<> namesIn(const Outline& code) {
+  llvm::StringSet<> names;
+  for (Index at = 0; at < code.size(); ++at)
+    if (code.is(at, tok::identifier)) names.insert(code.name(at));
+  if (usesOwnSuffix(code)) names.insert(kSuffixes);
+  return names;
+}
 
 Pruned prune(const Outline& code, NameFilter wanted) {
   Pruner pruner(code);
