@@ -1,8 +1,8 @@
 #pragma once
 
 // Library headers are the same for every file, and are most of its tokens. So they are read once,
-// into a precompiled preamble: the large stand-ins, or the installed PyTorch. A
-// first pass, in which they read as empty, shows which of them a file includes.
+// into a precompiled preamble: the large stand-ins, or the installed PyTorch. A first pass, in
+// which they read as empty, shows which of them a file includes.
 //
 // A project's own headers are read with each file. They often use undeclared names, and what those
 // are taken for depends on the file (tokens/Repair.h).
@@ -19,8 +19,7 @@ struct Preamble {
   llvm::StringRef precompiled;
   llvm::StringRef names;   ///< A summary of DeclaredNames.
   llvm::StringRef inputs;  ///< A line for each file that it was made from: stamp, digest, path.
-  /// PyTorch is at first pruned to one file's names. Code with one of these needs
-  /// more.
+  /// PyTorch is at first pruned to one file's names. Code with one of these needs more.
   llvm::StringSet<> omittedNames;
 
   /// By path.

@@ -12,6 +12,18 @@ __global__ void wide_strides(float* x, int rows, int cols) {
   auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), layout);
   tensor(blockIdx.x, 0) = 0;
 }
+__global__ void nested(float* x, int heads, int rows, int cols, int head_stride) {
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), cute::make_shape(cute::make_shape(heads, rows), cols), cute::make_stride(cute::make_stride(head_stride, cols), 1));
+  tensor(cute::make_coord(0, int(blockIdx.x)), 0) = 0;  // finds: narrow-offset medium
+}
+__global__ void nested_wide(float* x, int heads, int rows, int cols, int64_t head_stride) {
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), cute::make_shape(cute::make_shape(heads, rows), cols), cute::make_stride(cute::make_stride(head_stride, int64_t(cols)), 1));
+  tensor(cute::make_coord(0, int(blockIdx.x)), 0) = 0;
+}
+__global__ void nested_and_packed(float* x, int heads, int rows, int cols) {
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), cute::make_shape(cute::make_shape(cols, 2), rows));
+  tensor(cute::make_coord(0, 0), int(blockIdx.x)) = 0;  // finds: narrow-offset medium
+}
 __global__ void unpacked(float* x, cute::Shape<int, int> problem) {
   auto [rows, cols] = problem;
   if (blockIdx.x < rows) x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium

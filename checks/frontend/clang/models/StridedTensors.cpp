@@ -1,6 +1,7 @@
 #include "checks/frontend/clang/models/StridedTensors.h"
 
 #include "checks/frontend/clang/Lowering.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace widthlint {
 
@@ -39,9 +40,11 @@ std::optional<SymbolicValue> StridedTensors::callLayoutMaker(llvm::StringRef nam
   Cell* shape = arguments[1].symbolic.cell;
   Cell* stride = arguments.size() > 2 ? arguments[2].symbolic.cell : nullptr;
   // A layout is the pair of its shape and its strides.
-  if (!stride && rankOf(*shape) > 0 && rankOf(*lowering_.containers_.tupleItem(shape, 0)) > 0) {
-    if (rankOf(*shape) > 1) stride = lowering_.containers_.tupleItem(shape, 1);
-    shape = lowering_.containers_.tupleItem(shape, 0);
+  const llvm::SmallVector<SymbolicValue> items = itemsOf(arguments[1].symbolic);
+  if (!stride && !items.empty() && rankOf(*items.front().cell) > 0 &&
+      (items.size() == 1 || (items.size() == 2 && numberIn(items[1]) == kNoValue))) {
+    shape = items.front().cell;
+    if (items.size() > 1) stride = items[1].cell;
   }
   Cell* tensor = lowering_.unknown(call.result, call.expression).cell;
   memory_.store(memory_.field(tensor, kDataField, memory_.typeOf(data), kNoOrigin), data,
@@ -51,34 +54,60 @@ std::optional<SymbolicValue> StridedTensors::callLayoutMaker(llvm::StringRef nam
   return SymbolicValue::place(tensor);
 }
 
+ValueId StridedTensors::numberIn(SymbolicValue symbolic) {
+  const SourceType type = memory_.typeOf(symbolic);
+  if (!type.is(Kind::Integer) || type.isGuessed) return kNoValue;
+  const ValueId number = memory_.integerOf(symbolic);
+  return builder_[builder_.program().sourceOf(number)].isUnread ? kNoValue : number;
+}
+
+llvm::SmallVector<SymbolicValue> StridedTensors::itemsOf(SymbolicValue tuple) {
+  llvm::SmallVector<SymbolicValue> items;
+  const size_t rank = tuple.is(SymbolicValue::Kind::Place) ? rankOf(*tuple.cell) : 0;
+  for (size_t position = 0; position < rank; ++position)
+    items.push_back(SymbolicValue::place(lowering_.containers_.tupleItem(tuple.cell, position)));
+  return items;
+}
+
+void StridedTensors::addAxes(Cell* shape, Cell* strides, llvm::ArrayRef<SymbolicValue> coordinates,
+                             std::vector<Axis>& axes) {
+  const llvm::SmallVector<SymbolicValue> sizes = itemsOf(SymbolicValue::place(shape));
+  for (const auto [position, size] : llvm::enumerate(sizes)) {
+    Cell* stride = strides ? lowering_.containers_.tupleItem(strides, position) : nullptr;
+    const bool isGiven = coordinates.size() == sizes.size();
+    if (rankOf(*size.cell) > 0)
+      addAxes(size.cell, stride, itemsOf(isGiven ? coordinates[position] : SymbolicValue{}), axes);
+    else
+      axes.push_back({numberIn(size), stride ? numberIn(SymbolicValue::place(stride)) : kNoValue,
+                      isGiven ? numberIn(coordinates[position]) : kNoValue});
+  }
+}
+
 std::optional<SymbolicValue> StridedTensors::indexStrided(Cell* tensor, Arguments coordinates,
                                                           OriginId origin) {
   if (!tensor->fields.contains(kShapeField)) return std::nullopt;
   Cell* shape = tensor->fields.at(kShapeField);
   const auto strides = tensor->fields.find(kStrideField);
-  const size_t rank = rankOf(*shape);
-  const auto numberIn = [&](SymbolicValue symbolic) {
-    const SourceType type = memory_.typeOf(symbolic);
-    if (!type.is(Kind::Integer) || type.isGuessed) return kNoValue;
-    const ValueId number = memory_.integerOf(symbolic);
-    return builder_[builder_.program().sourceOf(number)].isUnread ? kNoValue : number;
-  };
+  std::vector<Axis> axes;
+  // A lone argument may be the tuple of all coordinates.
+  addAxes(
+      shape, strides == tensor->fields.end() ? nullptr : strides->second,
+      coordinates.size() == 1 && rankOf(*shape) > 1
+          ? itemsOf(coordinates.front().symbolic)
+          : llvm::map_to_vector(coordinates, [](const Argument& each) { return each.symbolic; }),
+      axes);
   const ValueId one = builder_.constant(1, kInt32);
   ValueId offset = kNoValue;
   ValueId packed = one;  // Without strides, the first axis is the innermost.
   bool hasProduct = false;
-  bool isElement = coordinates.size() == rank;
-  for (size_t axis = 0; axis < rank; ++axis) {
-    const ValueId size =
-        numberIn(SymbolicValue::place(lowering_.containers_.tupleItem(shape, axis)));
-    ValueId stride = packed;
-    if (strides != tensor->fields.end()) {
-      stride =
-          numberIn(SymbolicValue::place(lowering_.containers_.tupleItem(strides->second, axis)));
-    } else if (size != kNoValue && axis + 1 < rank) {
-      packed = builder_.binary(Op::Mul, packed, size, origin);
+  bool isElement = !axes.empty();
+  for (const Axis& axis : axes) {
+    auto [size, stride, at] = axis;
+    if (strides == tensor->fields.end()) {
+      stride = packed;
+      if (size != kNoValue && &axis != &axes.back())
+        packed = builder_.binary(Op::Mul, packed, size, origin);
     }
-    ValueId at = coordinates.size() == rank ? numberIn(coordinates[axis].symbolic) : kNoValue;
     isElement &= at != kNoValue;
     if (at == kNoValue && size != kNoValue) at = builder_.binary(Op::Sub, size, one);
     if (at == kNoValue) continue;

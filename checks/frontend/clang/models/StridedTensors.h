@@ -17,6 +17,20 @@ class StridedTensors : LibraryModel {
   /// Nothing unless `tensor` is such a tensor. An axis that has no integer among the `coordinates`
   /// is reached to its end.
   std::optional<SymbolicValue> indexStrided(Cell* tensor, Arguments coordinates, OriginId origin);
+
+ private:
+  /// Each is `kNoValue` unless it is a run-time integer.
+  struct Axis {
+    ValueId size;
+    ValueId stride;
+    ValueId coordinate;
+  };
+
+  ValueId numberIn(SymbolicValue symbolic);
+  llvm::SmallVector<SymbolicValue> itemsOf(SymbolicValue tuple);
+  /// Flattens a shape, whose items may be shapes too.
+  void addAxes(Cell* shape, Cell* strides, llvm::ArrayRef<SymbolicValue> coordinates,
+               std::vector<Axis>& axes);
 };
 
 }  // namespace widthlint
