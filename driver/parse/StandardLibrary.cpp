@@ -20,9 +20,8 @@ constexpr StringRef kWrappersOfC =
 constexpr StringRef kCovered =
     "algorithm array atomic chrono complex condition_variable deque fstream functional future "
     "iomanip ios iosfwd iostream istream iterator list map memory mutex numeric optional ostream "
-    "queue random "
-    "set shared_mutex sstream stack stdexcept string string_view thread tuple typeinfo "
-    "unordered_map unordered_set variant vector";
+    "queue random set shared_mutex sstream stack stdexcept string string_view thread tuple "
+    "typeinfo unordered_map unordered_set variant vector";
 
 bool isAmong(StringRef word, StringRef words) {
   return llvm::is_contained(llvm::split(words, ' '), word);

@@ -108,6 +108,12 @@ std::vector<Head> readHeads(const Outline& code) {
   return heads;
 }
 
+bool overrides(const Outline& code, const Declaration& function) {
+  for (Index at = function.first; at <= function.last; at = code.after(at))
+    if (code.name(at) == "override" || code.name(at) == "final") return true;
+  return false;
+}
+
 bool hasAttribute(const Outline& code, Index first, Index end, llvm::StringRef name) {
   for (Index at = first; at < end; ++at)
     if (code.is(at, tok::kw___attribute) && code.name(at + 3) == name) return true;

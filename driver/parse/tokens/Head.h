@@ -21,6 +21,9 @@ struct Head {
 /// One for each of `code.declarations()`.
 std::vector<Head> readHeads(const Outline& code);
 
+/// Whether a member function is marked `override` or `final`.
+bool overrides(const Outline& code, const Outline::Declaration& function);
+
 /// Whether `__attribute__((name))` is among the tokens from `first` up to `end`.
 bool hasAttribute(const Outline& code, Outline::Index first, Outline::Index end,
                   llvm::StringRef name);

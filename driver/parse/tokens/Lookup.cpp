@@ -41,16 +41,19 @@ Lookup::Lookup(const Outline& code, llvm::ArrayRef<Head> heads) : code_(code), h
   }
   for (const auto [id, head] : llvm::enumerate(heads)) {
     if (head.kind == Head::Kind::Class) classes_.insert(code.name(head.name));
+    if (head.kind == Head::Kind::Alias ||
+        (head.name && isDeclared(tok::kw_typedef, static_cast<int>(id))))
+      aliases_.insert(code.name(head.name));
     const int parent = code.declarations()[id].parent;
-    if (parent >= 0 && head.name && !isFriend(static_cast<int>(id)))
+    if (parent >= 0 && head.name && !isDeclared(tok::kw_friend, static_cast<int>(id)))
       members_.insert({parent, code[head.name].getIdentifierInfo()});
   }
 }
 
-bool Lookup::isFriend(int declaration) const {
+bool Lookup::isDeclared(tok::TokenKind specifier, int declaration) const {
   for (Index at = code_.declarations()[declaration].first; at < heads_[declaration].name;
        at = code_.after(at))
-    if (code_.is(at, tok::kw_friend)) return true;
+    if (code_.is(at, specifier)) return true;
   return false;
 }
 
@@ -58,7 +61,8 @@ Scopes Lookup::scopesOf(int declaration) const {
   const auto [first, last, parent, body] = code_.declarations()[declaration];
   if (heads_[declaration].isQualified) return {{Any}};
   if (parent >= 0)
-    return isFriend(declaration) ? Scopes{{Any}} : Scopes{{Classes}, {OneClass, parent}};
+    return isDeclared(tok::kw_friend, declaration) ? Scopes{{Any}}
+                                                   : Scopes{{Classes}, {OneClass, parent}};
   return {{code_.namespaceAt(first) == 0 || isInStandardLibrary(first) ? Standard : Libraries}};
 }
 
@@ -81,6 +85,7 @@ Scopes Lookup::searchedAfterQualifier(Index qualifier) const {
   const bool isNamespace = isLibraryNamespace_.contains(code_.name(qualifier));
   if (isNamespace == isClass(qualifier)) return everywhere();
   if (!isNamespace) return {{Any}, {Classes}};
+  if (aliases_.contains(code_.name(qualifier))) return everywhere();
   if (!isLibraryNamespace_.lookup(code_.name(qualifier))) return {{Any}, {Standard}};
   return {{Any}, {Standard}, {Libraries}};
 }
@@ -89,12 +94,9 @@ Scopes Lookup::searchedUnqualified(Index at, int declaration) const {
   const Head& head = heads_[declaration];
   const Outline::Declaration& own = code_.declarations()[declaration];
   // A virtual function needs those that it overrides, and those that override it.
-  if (at == head.name && own.parent >= 0 && head.isFunction() && !isFriend(declaration)) {
-    for (Index word = own.first; word <= own.last; word = code_.after(word))
-      if (code_.is(word, tok::kw_virtual) || code_.name(word) == "override" ||
-          code_.name(word) == "final")
-        return {{Any}, {Classes}};
-  }
+  if (at == head.name && own.parent >= 0 && head.isFunction() &&
+      (isDeclared(tok::kw_virtual, declaration) || overrides(code_, own)))
+    return {{Any}, {Classes}};
   if (at != head.name && isClassKey(code_, at - 1)) return everywhere();
   bool mayBeInherited = head.isQualified;
   for (int around = own.parent; around >= 0; around = code_.declarations()[around].parent) {

@@ -43,13 +43,14 @@ class Lookup {
   Scopes searchedAfterQualifier(Outline::Index qualifier) const;
   Scopes searchedUnqualified(Outline::Index at, int declaration) const;
   bool isParameter(Outline::Index at, int declaration);
-  bool isFriend(int declaration) const;
+  bool isDeclared(tok::TokenKind specifier, int declaration) const;
 
   const Outline& code_;
   llvm::ArrayRef<Head> heads_;
   std::vector<bool> isStandard_;              ///< By the namespace.
   llvm::StringMap<bool> isLibraryNamespace_;  ///< By name: whether one is not a standard one.
   llvm::StringSet<> classes_;
+  llvm::StringSet<> aliases_;
   llvm::DenseSet<std::pair<int, const clang::IdentifierInfo*>> members_;  ///< With their class.
   int current_ = -1;
   llvm::SmallVector<Outline::Index>
