@@ -196,8 +196,10 @@ class Pruner {
     const bool isMember = declarations_[id].parent >= 0;
     if (head.kind == Head::Kind::Operator) return head.isQualified ? scopeOf(head) : 0;
     if (isMember && (head.kind == Head::Kind::Variable || isConstructor(id))) return 0;
-    // Its class would be abstract without it, if a preamble holds the base.
-    if (isMember && head.isFunction() && overrides(code_, declarations_[id])) return 0;
+    // A library's class would be abstract without it, if a preamble holds the base.
+    if (isMember && head.isFunction() && code_.owner(head.name) == Owner::ThirdParty &&
+        overrides(code_, declarations_[id]))
+      return 0;
     if (!head.isQualified || head.kind == Head::Kind::Class) return head.name;
     // Of `Class::member`, the class is the rarer name.
     return scopeOf(head) ? scopeOf(head) : head.name;
