@@ -255,8 +255,11 @@ std::optional<Growth::Failure> Growth::growTogether(Profile profile) {
 std::optional<Growth::Failure> Growth::growSquare() {
   if (sizes_.size() != 2 || query_.question != Question::Wraps) return std::nullopt;
   const auto grows = [&](ValueId id) { return roles_[id].is(Kind::Grows); };
-  if (llvm::count_if(sizes_, grows) != 1 ||
-      llvm::any_of(sizes_, [&](ValueId id) { return isSetting(id); }))
+  // Nobody has a `hidden_size` of 65536.
+  const auto isKnownToBeSmall = [&](ValueId id) {
+    return !grows(id) && (roles_[id].meaning || isSetting(id));
+  };
+  if (llvm::count_if(sizes_, grows) != 1 || llvm::any_of(sizes_, isKnownToBeSmall))
     return std::nullopt;
   failedPlans_ = 0;
   std::optional<Failure> failure = grow({{Scale::Usual}, sizes_}, false);
