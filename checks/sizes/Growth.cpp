@@ -250,23 +250,6 @@ std::optional<Growth::Failure> Growth::growTogether(Profile profile) {
   return failure;
 }
 
-/// Code that derives its launch from the ratio of two sizes may work only for a squarer shape than
-/// an ordinary inner size gives.
-std::optional<Growth::Failure> Growth::growSquare() {
-  if (sizes_.size() != 2 || query_.question != Question::Wraps) return std::nullopt;
-  const auto grows = [&](ValueId id) { return roles_[id].is(Kind::Grows); };
-  // Nobody has a `hidden_size` of 65536.
-  const auto isKnownToBeSmall = [&](ValueId id) {
-    return !grows(id) && (roles_[id].meaning || isSetting(id));
-  };
-  if (llvm::count_if(sizes_, grows) != 1 || llvm::any_of(sizes_, isKnownToBeSmall))
-    return std::nullopt;
-  failedPlans_ = 0;
-  std::optional<Failure> failure = grow({{Scale::Usual}, sizes_}, false);
-  // One that does not fit would name a size far past the first that fails.
-  return failure && failure->bytes <= budget_ ? failure : std::nullopt;
-}
-
 Bounds::Result Growth::run(Ranges& ranges, const Bounds::Trial& trial) {
   ranges_ = &ranges;
   trial_ = &trial;
@@ -289,7 +272,6 @@ Bounds::Result Growth::run(Ranges& ranges, const Bounds::Trial& trial) {
   if (!best) consider(growTogether({Scale::Usual}));
   if (!best) consider(growTogether({Scale::Large}));
   if (best && best->plan.grown.size() > 1 && needsMore()) consider(growTogether({Scale::Small}));
-  if (!best && isUnsure_) consider(growSquare());
   if (!best) return {.isRuledOut = !isUnsure_};
   if (!query_.wantsCheapest || (needsMore() && !query_.wantsAny)) return {describe(*best)};
 

@@ -50,7 +50,6 @@ class Growth {
   }
   std::optional<Failure> cheapestIn(Profile profile);
   std::optional<Failure> growTogether(Profile profile);
-  std::optional<Failure> growSquare();
   std::optional<Failure> grow(const Plan& plan, bool isExact);
   bool isValid(const Failure& failure) const;
   bool isBetter(const Failure& a, const std::optional<Failure>& b) const;
