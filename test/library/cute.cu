@@ -24,6 +24,26 @@ __global__ void nested_and_packed(float* x, int heads, int rows, int cols) {
   auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), cute::make_shape(cute::make_shape(cols, 2), rows));
   tensor(cute::make_coord(0, 0), int(blockIdx.x)) = 0;  // finds: narrow-offset medium
 }
+__global__ void two_nested_modes(float* x, int heads, int rows, int cols) {
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), cute::make_shape(cute::make_shape(cols, 2), cute::make_shape(heads, rows)));
+  tensor(cute::make_coord(0, 0), cute::make_coord(0, int(blockIdx.x))) = 0;  // finds: narrow-offset medium
+}
+__global__ void one_mode(float* x, int rows, int row_stride) {
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), cute::make_layout(rows, row_stride));
+  tensor(int(blockIdx.x)) = 0;  // finds: narrow-offset medium
+}
+__global__ void one_wide_mode(float* x, int rows, int64_t row_stride) {
+  auto tensor = cute::make_tensor(cute::make_gmem_ptr(x), cute::make_layout(rows, row_stride));
+  tensor(int(blockIdx.x)) = 0;
+}
+__global__ void joined(float* x, int rows, int cols) {
+  auto layout = cute::make_layout(cute::make_layout(rows, cols), cute::make_layout(cols, 1));
+  cute::make_tensor(cute::make_gmem_ptr(x), layout)(int(blockIdx.x), 0) = 0;  // finds: narrow-offset medium
+}
+__global__ void joined_wide(float* x, int rows, int cols) {
+  auto layout = cute::make_layout(cute::make_layout(rows, int64_t(cols)), cute::make_layout(cols, 1));
+  cute::make_tensor(cute::make_gmem_ptr(x), layout)(int(blockIdx.x), 0) = 0;
+}
 __global__ void unpacked(float* x, cute::Shape<int, int> problem) {
   auto [rows, cols] = problem;
   if (blockIdx.x < rows) x[blockIdx.x * cols] = 0;  // finds: narrow-offset medium

@@ -13,21 +13,43 @@ constexpr const char* kDataField = "data()";
 constexpr const char* kShapeField = "shape()";
 constexpr const char* kStrideField = "stride()";
 
+/// Or a tensor. Anything else in its place is a shape.
+bool isLayout(SymbolicValue symbolic) {
+  return symbolic.is(SymbolicValue::Kind::Place) && symbolic.cell->fields.contains(kShapeField);
+}
+
+Cell* stridesOf(const Cell& layout) {
+  const auto found = layout.fields.find(kStrideField);
+  return found == layout.fields.end() ? nullptr : found->second;
+}
+
 }  // namespace
+
+Cell* StridedTensors::tupleOfArguments(const Call& call) {
+  Cell* tuple = memory_.local(isTupleLike(call.result) ? call.result : SourceType{}, "", kNoOrigin);
+  for (const Argument& argument : call.arguments) lowering_.offerAsSize(argument, nullptr, call);
+  lowering_.fillAggregate(tuple, call.arguments);
+  for (const auto [position, argument] : llvm::enumerate(call.arguments))
+    if (argument.symbolic.is(SymbolicValue::Kind::Place) && rankOf(*argument.symbolic.cell) > 0)
+      lowering_.containers_.tupleItem(tuple, position)->origin = argument.symbolic.cell->origin;
+  return tuple;
+}
+
+Cell* StridedTensors::layoutOfArguments(const Call& call) {
+  Cell* layout = tupleOfArguments(call);
+  // Layouts that are joined become the modes of a shape.
+  if (call.arguments.empty() || isLayout(call.arguments.front().symbolic)) return layout;
+  memory_.bindReference(layout, kShapeField, lowering_.containers_.tupleItem(layout, 0));
+  if (call.arguments.size() > 1)
+    memory_.bindReference(layout, kStrideField, lowering_.containers_.tupleItem(layout, 1));
+  return layout;
+}
 
 std::optional<SymbolicValue> StridedTensors::callLayoutMaker(llvm::StringRef name,
                                                              const Call& call) {
   const Arguments arguments = call.arguments;
-  if (name == "tuple_of_arguments") {
-    Cell* tuple =
-        memory_.local(isTupleLike(call.result) ? call.result : SourceType{}, "", kNoOrigin);
-    for (const Argument& argument : arguments) lowering_.offerAsSize(argument, nullptr, call);
-    lowering_.fillAggregate(tuple, arguments);
-    for (const auto [position, argument] : llvm::enumerate(arguments))
-      if (argument.symbolic.is(SymbolicValue::Kind::Place) && rankOf(*argument.symbolic.cell) > 0)
-        lowering_.containers_.tupleItem(tuple, position)->origin = argument.symbolic.cell->origin;
-    return SymbolicValue::place(tuple);
-  }
+  if (name == "tuple_of_arguments") return SymbolicValue::place(tupleOfArguments(call));
+  if (name == "layout_of_arguments") return SymbolicValue::place(layoutOfArguments(call));
   if (name != "strided_tensor") return std::nullopt;
   const SymbolicValue data =
       arguments.empty() ? SymbolicValue{} : memory_.load(arguments[0].symbolic);
@@ -39,12 +61,9 @@ std::optional<SymbolicValue> StridedTensors::callLayoutMaker(llvm::StringRef nam
     return lowering_.callUnknown(call, nullptr);
   Cell* shape = arguments[1].symbolic.cell;
   Cell* stride = arguments.size() > 2 ? arguments[2].symbolic.cell : nullptr;
-  // A layout is the pair of its shape and its strides.
-  const llvm::SmallVector<SymbolicValue> items = itemsOf(arguments[1].symbolic);
-  if (!stride && !items.empty() && rankOf(*items.front().cell) > 0 &&
-      (items.size() == 1 || (items.size() == 2 && numberIn(items[1]) == kNoValue))) {
-    shape = items.front().cell;
-    if (items.size() > 1) stride = items[1].cell;
+  if (!stride && isLayout(arguments[1].symbolic)) {
+    stride = stridesOf(*shape);
+    shape = shape->fields.at(kShapeField);
   }
   Cell* tensor = lowering_.unknown(call.result, call.expression).cell;
   memory_.store(memory_.field(tensor, kDataField, memory_.typeOf(data), kNoOrigin), data,
@@ -71,39 +90,40 @@ llvm::SmallVector<SymbolicValue> StridedTensors::itemsOf(SymbolicValue tuple) {
 
 void StridedTensors::addAxes(Cell* shape, Cell* strides, llvm::ArrayRef<SymbolicValue> coordinates,
                              std::vector<Axis>& axes) {
-  const llvm::SmallVector<SymbolicValue> sizes = itemsOf(SymbolicValue::place(shape));
-  for (const auto [position, size] : llvm::enumerate(sizes)) {
-    Cell* stride = strides ? lowering_.containers_.tupleItem(strides, position) : nullptr;
-    const bool isGiven = coordinates.size() == sizes.size();
-    if (rankOf(*size.cell) > 0)
-      addAxes(size.cell, stride, itemsOf(isGiven ? coordinates[position] : SymbolicValue{}), axes);
-    else
-      axes.push_back({numberIn(size), stride ? numberIn(SymbolicValue::place(stride)) : kNoValue,
-                      isGiven ? numberIn(coordinates[position]) : kNoValue});
-  }
+  if (isLayout(SymbolicValue::place(shape)))
+    return addAxes(shape->fields.at(kShapeField), stridesOf(*shape), coordinates, axes);
+  const llvm::SmallVector<SymbolicValue> modes = itemsOf(SymbolicValue::place(shape));
+  if (modes.empty())
+    return axes.push_back({numberIn(SymbolicValue::place(shape)),
+                           strides ? numberIn(SymbolicValue::place(strides)) : kNoValue,
+                           coordinates.size() == 1 ? numberIn(coordinates.front()) : kNoValue,
+                           /*isPacked=*/!strides});
+  // A lone argument may be the tuple of all coordinates.
+  const llvm::SmallVector<SymbolicValue> items =
+      coordinates.size() == 1 ? itemsOf(coordinates.front()) : llvm::SmallVector<SymbolicValue>();
+  if (items.size() == modes.size()) coordinates = items;
+  for (const auto [position, mode] : llvm::enumerate(modes))
+    addAxes(mode.cell, strides ? lowering_.containers_.tupleItem(strides, position) : nullptr,
+            coordinates.size() == modes.size() ? coordinates.slice(position, 1)
+                                               : llvm::ArrayRef<SymbolicValue>(),
+            axes);
 }
 
 std::optional<SymbolicValue> StridedTensors::indexStrided(Cell* tensor, Arguments coordinates,
                                                           OriginId origin) {
-  if (!tensor->fields.contains(kShapeField)) return std::nullopt;
-  Cell* shape = tensor->fields.at(kShapeField);
-  const auto strides = tensor->fields.find(kStrideField);
+  if (!tensor->fields.contains(kDataField) || !isLayout(SymbolicValue::place(tensor)))
+    return std::nullopt;
   std::vector<Axis> axes;
-  // A lone argument may be the tuple of all coordinates.
-  addAxes(
-      shape, strides == tensor->fields.end() ? nullptr : strides->second,
-      coordinates.size() == 1 && rankOf(*shape) > 1
-          ? itemsOf(coordinates.front().symbolic)
-          : llvm::map_to_vector(coordinates, [](const Argument& each) { return each.symbolic; }),
-      axes);
+  addAxes(tensor, nullptr, llvm::map_to_vector(coordinates, std::mem_fn(&Argument::symbolic)),
+          axes);
   const ValueId one = builder_.constant(1, kInt32);
   ValueId offset = kNoValue;
   ValueId packed = one;  // Without strides, the first axis is the innermost.
   bool hasProduct = false;
   bool isElement = !axes.empty();
   for (const Axis& axis : axes) {
-    auto [size, stride, at] = axis;
-    if (strides == tensor->fields.end()) {
+    auto [size, stride, at, isPacked] = axis;
+    if (isPacked) {
       stride = packed;
       if (size != kNoValue && &axis != &axes.back())
         packed = builder_.binary(Op::Mul, packed, size, origin);
@@ -118,8 +138,8 @@ std::optional<SymbolicValue> StridedTensors::indexStrided(Cell* tensor, Argument
   // With no integer for a stride it is a tile, as a rule in registers.
   if (!hasProduct) return std::nullopt;
   // The declaration of the strides picks the type, so the trace leads there.
-  if (strides != tensor->fields.end() && strides->second->origin != kNoOrigin)
-    offset = builder_.copy(offset, "the offset", strides->second->origin);
+  if (const Cell* strides = stridesOf(*tensor); strides && strides->origin != kNoOrigin)
+    offset = builder_.copy(offset, "the offset", strides->origin);
   SymbolicValue data = memory_.load(SymbolicValue::place(tensor->fields.at(kDataField)));
   data.holder = nullptr;  // The access is named after the buffer, and not after this field.
   const SymbolicValue element = lowering_.subscript(data, SymbolicValue::integer(offset), origin);

@@ -19,16 +19,19 @@ class StridedTensors : LibraryModel {
   std::optional<SymbolicValue> indexStrided(Cell* tensor, Arguments coordinates, OriginId origin);
 
  private:
-  /// Each is `kNoValue` unless it is a run-time integer.
+  /// A value is `kNoValue` unless it is a run-time integer.
   struct Axis {
     ValueId size;
     ValueId stride;
     ValueId coordinate;
+    bool isPacked;  ///< It was given no stride.
   };
 
+  Cell* tupleOfArguments(const Call& call);
+  Cell* layoutOfArguments(const Call& call);
   ValueId numberIn(SymbolicValue symbolic);
   llvm::SmallVector<SymbolicValue> itemsOf(SymbolicValue tuple);
-  /// Flattens a shape, whose items may be shapes too.
+  /// Flattens a shape, whose modes may be shapes or layouts.
   void addAxes(Cell* shape, Cell* strides, llvm::ArrayRef<SymbolicValue> coordinates,
                std::vector<Axis>& axes);
 };

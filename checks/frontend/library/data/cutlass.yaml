@@ -19,6 +19,6 @@ functions:
   - {name: make_shape, returns: tuple_of_arguments()}
   - {name: make_stride, returns: tuple_of_arguments()}
   - {name: make_coord, returns: tuple_of_arguments()}
-  - {name: make_layout, arguments: [1, 2], returns: tuple_of_arguments()}
+  - {name: make_layout, arguments: [1, 2], returns: layout_of_arguments()}
   - {name: make_gmem_ptr, arguments: 1, returns: $0}
   - {name: make_tensor, arguments: [2, 3], returns: strided_tensor()}
