@@ -76,7 +76,8 @@ std::optional<Edit> missingInclude(Header header, FileID file, const Source& sou
   code.consume_front("\xEF\xBB\xBF");
   const std::string path = source.pathOf(file);
   const bool mayBeC = !language.CPlusPlus || path.ends_with(".h");
-  tooling::IncludeStyle style;
+  tooling::IncludeStyle style{};
+  style.IncludeIsMainSourceRegex = R"(\.(cu|hip)$)";
   style.IncludeCategories = {{"^<[a-z_]+>", 2, 0, false}, {"^<", 1, 0, false}, {".*", 3, 0, false}};
   const std::optional<tooling::Replacement> insertion =
       tooling::HeaderIncludes(path, code, style)
