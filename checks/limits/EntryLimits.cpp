@@ -71,7 +71,8 @@ class LimitFinder {
     };
     for (const std::string& pattern : grow_) {
       std::vector<ValueId> inputs = find(pattern);
-      if (inputs.empty()) inputs = inputsShownAs(pattern);
+      if (inputs.empty()) inputs = names.inputsCountedBy(pattern);
+      if (!inputs.empty()) result_.matched.insert(pattern);
       for (const ValueId input : inputs)
         if (!entry_.program()[input].type.isBool() && !llvm::is_contained(request.grown, input))
           request.grown.push_back(input);
@@ -79,17 +80,6 @@ class LimitFinder {
     for (const FixedSize& size : set_)
       for (const ValueId input : find(size.name)) request.set.try_emplace(input, size.value);
     return request;
-  }
-
-  /// A row states the axes that the code never names by their tensor's count, as `x.numel()`.
-  std::vector<ValueId> inputsShownAs(const std::string& pattern) {
-    std::vector<ValueId> inputs;
-    llvm::copy_if(entry_.inputs(), std::back_inserter(inputs), [&](ValueId input) {
-      const std::optional<std::string> count = countNamedFor(entry_.program()[input]);
-      return count && namesSize(pattern, *count);
-    });
-    if (!inputs.empty()) result_.matched.insert(pattern);
-    return inputs;
   }
 
   /// Whether the size is the caller's. The result of code that was not followed counts only if its

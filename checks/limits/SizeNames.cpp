@@ -1,6 +1,7 @@
 #include "checks/limits/SizeNames.h"
 
 #include "checks/limits/Estimates.h"
+#include "checks/sizes/Arguments.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace widthlint::limits {
@@ -70,6 +71,15 @@ std::vector<ValueId> SizeNames::inputsNamed(const std::string& pattern) const {
   }
   const std::set<ValueId>& found = own.empty() ? inCallees : own;
   return {found.begin(), found.end()};
+}
+
+std::vector<ValueId> SizeNames::inputsCountedBy(const std::string& pattern) const {
+  std::vector<ValueId> inputs;
+  llvm::copy_if(entry_.inputs(), std::back_inserter(inputs), [&](ValueId input) {
+    const std::optional<std::string> count = countNamedFor(entry_.program()[input]);
+    return count && namesSize(pattern, *count);
+  });
+  return inputs;
 }
 
 std::string SizeNames::nameOf(ValueId input) const {

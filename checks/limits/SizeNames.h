@@ -13,6 +13,8 @@ class SizeNames {
 
   /// The entry's own names come first. Those in its callees count only if it has no such name.
   std::vector<ValueId> inputsNamed(const std::string& pattern) const;
+  /// A row states the axes that the code never names by their tensor's count, as `x.numel()`.
+  std::vector<ValueId> inputsCountedBy(const std::string& pattern) const;
   /// A variable of the entry that holds the input, or else the input's name.
   std::string nameOf(ValueId input) const;
   /// The entry's own names.
