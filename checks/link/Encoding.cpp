@@ -107,8 +107,8 @@ void layout(auto& io, Item& item) {
     io(item.name, item.parameters);
   } else if constexpr (is_same_v<Item, Fragment>) {
     io(item.path, item.functions, item.followed, item.escaped, item.escapedSymbols,
-       item.undeclaredNames, item.indifferentCalls, item.bindings, item.pythonSignatures,
-       item.hasFailed, item.largestBuffer);
+       item.undeclaredNames, item.indifferentCalls, item.kernelMacros, item.bindings,
+       item.pythonSignatures, item.hasFailed, item.largestBuffer);
   } else {
     std::apply(io, item);
   }

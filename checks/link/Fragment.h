@@ -87,6 +87,8 @@ struct Fragment {
   std::set<std::string> undeclaredNames;  ///< It may call these, but no declaration was found.
   /// The functions that it would call as before if their `int` parameters became `int64_t`.
   std::set<std::string> indifferentCalls;
+  /// The macros that define a kernel, and that its own code does not name.
+  std::map<std::string, Site> kernelMacros;
   std::set<Binding> bindings;
   std::set<PythonSignature> pythonSignatures;
   bool hasFailed = false;  ///< Nothing is known of its calls.

@@ -174,6 +174,11 @@ class Run {
     };
     Report& part =
         (fragment.isNamed ? parts_ : contextParts_).emplace_back(std::move(grading.part));
+    if (fragment.isNamed)
+      for (Gap& gap : project.unexpandedKernelsOf(fragment)) {
+        part.files.front().addGap(std::move(gap));
+        ++part.files.front().kernelsSeen;
+      }
     for (const auto& [written, safety] : grading.outcome.accesses) {
       Site site = written;
       realPaths_.resolve(site.file);

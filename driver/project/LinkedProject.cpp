@@ -154,6 +154,23 @@ void LinkedProject::resolveSharedNames(Fix& fix) {
   if (others.empty()) fix.unsafeBecause.reset();
 }
 
+std::vector<Gap> LinkedProject::unexpandedKernelsOf(const Fragment& home) {
+  std::vector<Gap> gaps;
+  for (const auto& [name, site] : home.kernelMacros) {
+    // A test's expansion is analyzed like any other.
+    const std::vector<const File*> users =
+        mentioning(name, {.isTest = true}, [](const File&, Mention) { return true; });
+    if (llvm::any_of(users, std::mem_fn(&File::isNamed))) continue;
+    const std::string why = users.empty()
+                                ? "nothing expands it"
+                                : "it is expanded only outside this run, as in " +
+                                      relativePath(users.front()->source.path, options_.root);
+    gaps.push_back({GapKind::Unsupported, home.path, site.line,
+                    "the kernel in the macro '" + name + "' was not read: " + why});
+  }
+  return gaps;
+}
+
 Project::Files LinkedProject::load(std::vector<const File*> files) {
   const auto isOutside = [](const File* file) { return !file->isInPaths; };
   std::set<const File*> read = readOutside_;

@@ -36,6 +36,9 @@ class LinkedProject : public Project {
   /// files.
   void resolveSharedNames(Fix& fix);
 
+  /// A gap for each of the file's `kernelMacros` that no file of the run expands.
+  std::vector<Gap> unexpandedKernelsOf(const Fragment& home);
+
   /// The C and C++ files that may bind a function to this name of Python.
   Files bindersOf(const std::string& name);
 

@@ -136,7 +136,7 @@ void SourceIndex::addC(const std::string& text) {
                                                                               1);
     } else if (startsWith(directive, "define")) {
       addMacro(directive.drop_front());
-    } else {
+    } else if (!llvm::is_contained({"ifdef", "ifndef", "undef"}, directive.front().text)) {
       for (const SourceToken& token : directive.drop_front())
         if (token.isName) mention(token.text).isUse = true;
     }

@@ -3,6 +3,7 @@
 #include "driver/parse/KernelStrings.h"
 #include "driver/parse/Language.h"
 #include "driver/project/Discovery.h"
+#include "driver/project/KernelMacros.h"
 #include "driver/project/Skim.h"
 #include "driver/report/Paths.h"
 
@@ -43,12 +44,12 @@ FileResult toResult(UnitAnalysis analysis, const std::string& path) {
 FileResult WorkUnit::analyze(Dependencies& dependencies) const {
   auto source = readSource(path);
   if (!source) return failedResult(path, llvm::toString(source.takeError()));
-  if (isHeaderFile(path) && definesNoFunction(*source)) {
-    dependencies.read = {path};
-    return {{.files = {{path}}}};
-  }
-  AnalyzedFile result = analyzer ? analyzer->analyze(path, settings, std::nullopt, {}, part)
-                                 : analyzePython(path, settings);
+  AnalyzedFile result{.dependencies = {.read = {path}}};
+  if (!isHeaderFile(path) || !definesNoFunction(*source))
+    result = analyzer ? analyzer->analyze(path, settings, std::nullopt, {}, part)
+                      : analyzePython(path, settings);
+  if (isCFamilyFile(path))
+    result.unit.fragment.kernelMacros = findKernelMacros(path, *source, part);
   dependencies = std::move(result.dependencies);
   return toResult(std::move(result.unit), path);
 }
