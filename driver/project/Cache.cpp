@@ -14,7 +14,7 @@
 #include "llvm/Support/Process.h"
 
 // An entry is fields with a NUL byte between them: the checksum of the rest, and those of `Field`.
-// A file's `CodeLines` are kept beside the entries, under the digest of its bytes.
+// A file's `CodeLines` are kept beside the entries, under a digest of its bytes.
 
 namespace widthlint {
 namespace {
@@ -104,9 +104,19 @@ const std::optional<CodeLines>& Cache::codeOf(llvm::StringRef path) {
   if (!buffer || buffer->getBufferSize() > size_t{kMostSourceMebibytes} << 20) return entry->second;
   // The file may have changed since its state was taken.
   const std::string state = digestOf(buffer->getBuffer());
-  if (states_.try_emplace(path, state).first->second == state)
-    entry->second = CodeLines::of(path, buffer->getBuffer());
+  if (states_.try_emplace(path, state).first->second != state) return entry->second;
+  entry->second = storedCodeOf(path, state);
+  if (!entry->second) entry->second = CodeLines::of(path, buffer->getBuffer());
   return entry->second;
+}
+
+std::string Cache::pathOfCode(llvm::StringRef path, llvm::StringRef state) const {
+  return folder_ + "/lines/" + digestOf({program_, llvm::sys::path::extension(path), state});
+}
+
+std::optional<CodeLines> Cache::storedCodeOf(llvm::StringRef path, llvm::StringRef state) const {
+  const std::optional<std::string> stored = loadChecked(pathOfCode(path, state), state);
+  return stored ? std::optional(CodeLines::decode(*stored)) : std::nullopt;
 }
 
 std::string Cache::keyFor(const std::string& source, llvm::StringRef context) {
@@ -126,12 +136,11 @@ std::optional<Cache::Hit> Cache::match(llvm::ArrayRef<llvm::StringRef> fields) {
     if (path.empty()) continue;
     paths.push_back(path);
     if (stateOf(path) == state) continue;
-    const std::optional<std::string> stored = loadChecked(folder_ + "/lines/" + state.str(), state);
-    if (!stored) return std::nullopt;
-    CodeLines before = CodeLines::decode(*stored);
+    std::optional<CodeLines> before = storedCodeOf(path, state);
+    if (!before) return std::nullopt;
     const std::optional<CodeLines>& now = codeOf(path);
-    if (!now || now->digest != before.digest) return std::nullopt;
-    hit.moved.add(path.str(), std::move(before), *now);
+    if (!now || now->digest != before->digest) return std::nullopt;
+    hit.moved.add(path.str(), std::move(*before), *now);
   }
   hit.result = fields[Result];
   if (!hit.moved.empty())
@@ -183,7 +192,7 @@ bool Cache::changedDuringRun(const std::string& path) const {
 llvm::Error Cache::storeCodeLines(llvm::StringRef path) {
   if (!storedCodes_.insert(path).second) return llvm::Error::success();
   const std::string state = stateOf(path).str();
-  const std::string file = folder_ + "/lines/" + state;
+  const std::string file = pathOfCode(path, state);
   if (fs::exists(file)) return llvm::Error::success();
   const std::optional<CodeLines>& code = codeOf(path);
   return code ? storeChecked(file, state, code->encode()) : llvm::Error::success();

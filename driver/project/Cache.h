@@ -57,6 +57,8 @@ class Cache {
   std::string pathOf(const std::string& key, unsigned variant) const;
   std::string leastRecentlyUsed(const std::string& key) const;
   const std::optional<CodeLines>& codeOf(llvm::StringRef path);
+  std::string pathOfCode(llvm::StringRef path, llvm::StringRef state) const;
+  std::optional<CodeLines> storedCodeOf(llvm::StringRef path, llvm::StringRef state) const;
   std::optional<Hit> match(llvm::ArrayRef<llvm::StringRef> fields);
   llvm::Error storeCodeLines(llvm::StringRef path);
   bool changedDuringRun(const std::string& path) const;
