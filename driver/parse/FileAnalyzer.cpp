@@ -4,6 +4,7 @@
 #include "checks/frontend/library/Library.h"
 #include "clang/Lex/Token.h"
 #include "driver/parse/CompileDatabase.h"
+#include "driver/parse/FileSnapshot.h"
 #include "driver/parse/KernelStrings.h"
 #include "driver/parse/Parse.h"
 #include "driver/parse/PathNames.h"
@@ -41,6 +42,15 @@ struct FileAnalyzer::State {
   Preambles preambles;
   std::optional<CompileDatabase> database;
   std::optional<std::string> lastSetup;  ///< As the last fingerprint describes it.
+  /// By the installed folders, since those decide what may be read.
+  std::map<std::vector<std::string>, llvm::IntrusiveRefCntPtr<FileSnapshot>> snapshots;
+
+  llvm::IntrusiveRefCntPtr<FileSnapshot> snapshotFor(const Setup& setup) {
+    if (!options.keepsSnapshot) snapshots.clear();
+    auto& snapshot = snapshots[setup.installation.includeDirs(Language::Cxx)];
+    if (!snapshot) snapshot = llvm::makeIntrusiveRefCnt<FileSnapshot>();
+    return snapshot;
+  }
 
   Setup setupFor(const std::string& path) const {
     Setup setup{.mainFile = path, .installation = installation};
@@ -125,6 +135,7 @@ AnalyzedFile FileAnalyzer::analyze(const std::string& path, const Settings& sett
     return result;
   }
   Setup setup = state_->setupFor(path, *text);
+  setup.snapshot = state_->snapshotFor(setup);
   setup.describedMethods = methodsInDescriptions(settings);
   // A first look must be quick, so it makes do with the stand-in for the C++ library.
   if (!focus.empty() && setup.installation.torchDirs.empty())

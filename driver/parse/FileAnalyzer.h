@@ -25,6 +25,8 @@ struct ParseOptions {
   /// Keeps precompiled preambles, which are written atomically and may be deleted at any time.
   /// Without it, they last only as long as the FileAnalyzer.
   std::optional<std::string> preambleFolder;
+  /// Each header is then read from disk once, and later edits are not seen.
+  bool keepsSnapshot = false;
 };
 
 /// What a result depends on, besides the settings and FileAnalyzer::fingerprint().

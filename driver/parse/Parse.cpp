@@ -89,7 +89,7 @@ class Reader {
 
   /// Parses what was preprocessed. Code counts as lost only in `newLines`, if there are any.
   llvm::Error parse(UseAst use, const Variant& variant, const Focus& newLines) {
-    const auto parseWithCxxLibrary = [&] {
+    const auto parseAgain = [&] {
       llvm::Error error = restart();
       return error ? std::move(error) : parse(use, variant, newLines);
     };
@@ -103,7 +103,7 @@ class Reader {
       Repaired repaired =
           repair(pass().code(), pass().preprocessor(),
                  {isCxxDialect(setup.language), passes_.precompiledNames(), corrections, trusts});
-      if (repaired.lacksStandardName && passes_.showCxxLibrary()) return parseWithCxxLibrary();
+      if (repaired.lacksStandardName && passes_.showCxxLibrary()) return parseAgain();
       const bool wasRepaired = repaired.hasUnknownNames || !crashes.empty();
       const bool doubted = repaired.doubted;
       const std::optional<Outline::Index> crash = pass().parse(std::move(repaired));
@@ -114,15 +114,16 @@ class Reader {
         corrections.fatal.insert(*crash);
         if (crashes.size() > kMostCrashes) return llvm::createStringError(crashes.back());
       } else if (crash || passes++ == kMostPasses || !learn(corrections, doubted)) {
-        if (!crash && pass().errors().mayBlameStandIn() && passes_.showCxxLibrary())
-          return parseWithCxxLibrary();
+        if (!crash && ((pass().errors().mayBlameStandIn() && passes_.showCxxLibrary()) ||
+                       passes_.restoreMeasuredClasses()))
+          return parseAgain();
         if (request_.projectTokens) *request_.projectTokens = projectTokensOf(pass().code());
         use(pass().context(), variant);
         gaps_.read(pass(), {wasRepaired, corrections.fatal, newLines});
         if (crash) passes_.leakCurrent();
         return llvm::Error::success();
       } else if (pass().errors().lacksStandardName() && passes_.showCxxLibrary()) {
-        return parseWithCxxLibrary();
+        return parseAgain();
       } else {
         trustsGuesses = true;
       }

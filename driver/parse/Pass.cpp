@@ -179,13 +179,13 @@ llvm::Error Pass::preprocess(const Switches& switches) {
   llvm::append_range(survey_.missingHeaders, view_->sketchedHeaders());
   survey_.lacksCxxHeader = view_->lacksCxxHeader();
   survey_.hiddenHeaders = view_->hiddenHeaders();
-  for (const Inclusion& file : survey_.inclusions)
-    forEachWordOfContracts(file.text, [&](StringRef word) { impliedNames_.insert(word); });
   return llvm::Error::success();
 }
 
 llvm::Error Pass::prune(NameFilter wanted) {
   if (code_) return llvm::Error::success();
+  for (const Inclusion& file : survey_.inclusions)
+    forEachWordOfContracts(file.text, [&](StringRef word) { impliedNames_.insert(word); });
   Tokens all = std::move(lexed_);
   if (compiler_->getLangOpts().CUDA) joinSpacedLaunches(all);
   // OpenCL and Metal fix the width of `long` themselves.

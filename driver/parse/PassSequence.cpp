@@ -1,5 +1,6 @@
 #include "driver/parse/PassSequence.h"
 
+#include "driver/parse/ShrunkClasses.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
 
@@ -52,6 +53,13 @@ bool PassSequence::showCxxLibrary() {
   const bool changes = hasCxxLibrary() && std::exchange(setup_.hidesCxxLibrary, false);
   hasChanged_ |= changes;
   return changes;
+}
+
+bool PassSequence::restoreMeasuredClasses() {
+  if (!preamble_ || preamble_->omittedNames.empty() || !measuresShrunkClass(pass_->context()))
+    return false;
+  makePreamble(anyName);
+  return true;
 }
 
 std::optional<std::string> PassSequence::preambleSource() const {

@@ -23,6 +23,10 @@ class PassSequence {
   /// Takes the installed C++ library from now on. False if that changes nothing.
   bool showCxxLibrary();
 
+  /// Takes the whole preamble from now on, if what was parsed measures a class that the pruned one
+  /// has shrunk. The pass must then be restarted.
+  bool restoreMeasuredClasses();
+
   /// Those that the current preamble declares, as a summary of DeclaredNames.
   llvm::StringRef precompiledNames() const { return preamble_ ? preamble_->names : ""; }
 

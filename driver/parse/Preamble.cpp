@@ -48,6 +48,7 @@ Setup sharedSetup(Setup setup) {
   setup.flags.includeDirs.clear();
   setup.flags.forcedIncludes.clear();
   setup.hasPreamble = false;
+  setup.snapshot = nullptr;  // Its inputs are stamped as they are now.
   // A build may give each file its own macros. The stand-ins and the C library test only these.
   if (setup.hidesCxxLibrary)
     std::erase_if(setup.flags.macros, [](StringRef flag) {

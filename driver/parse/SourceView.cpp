@@ -23,7 +23,7 @@ bool isPlatformHeader(StringRef spelling) {
 std::string includeLine(StringRef path) { return ("#include \"" + path + "\"\n").str(); }
 
 SourceView::SourceView(Setup setup, const ProjectIndex& project, Accesses& accesses)
-    : ProxyFileSystem(sourceFileSystem()),
+    : ProxyFileSystem(setup.snapshot ? setup.snapshot : sourceFileSystem()),
       setup_(std::move(setup)),
       project_(project),
       accesses_(accesses),
@@ -47,7 +47,7 @@ bool SourceView::isInAny(llvm::ArrayRef<std::string> dirs, StringRef spelling) {
 bool SourceView::isThirdParty(StringRef spelling) {
   return findStandIn(spelling) || smallStandardHeader(spelling) ||
          needsWholeCxxStandIn(spelling, false) || isInAny(setup_.flags.systemDirs, spelling) ||
-         isInAny(setup_.installation.includeDirs(setup_.language), spelling);
+         isInAny(installedDirs_, spelling);
 }
 
 /// Gives the path of the header's template, which then reads as the header.
@@ -70,11 +70,12 @@ std::optional<std::string> SourceView::generate(StringRef spelling) {
 }
 
 std::optional<std::string> SourceView::forwardToProject(StringRef spelling, bool quoted) {
-  bool fromProject = isInside(includer_, project_.root()) || includer_ == setup_.mainFile;
-  // LibTorch is often unpacked inside the checkout.
-  fromProject &= llvm::none_of(setup_.installation.torchDirs,
-                               [&](StringRef folder) { return isInside(includer_, folder); });
-  if (!fromProject) return std::nullopt;
+  const bool fromProject = isInside(includer_, project_.root()) || includer_ == setup_.mainFile;
+  // LibTorch or a conda environment often lies inside the checkout.
+  const auto holdsIncluder = [&](StringRef folder) {
+    return isInside(includer_, folder) && !isInside(setup_.mainFile, folder);
+  };
+  if (!fromProject || llvm::any_of(installedDirs_, holdsIncluder)) return std::nullopt;
   const StandIn* standIn = findStandIn(spelling);
   if (isInAny(setup_.flags.includeDirs, spelling) || isInAny(setup_.flags.systemDirs, spelling)) {
     superseded_.insert(standIn);

@@ -37,6 +37,8 @@ struct Setup {
   bool isInString = false;       ///< The text is a mirror; see checks/frontend/strings/Literals.h.
   std::vector<std::pair<size_t, std::string>> insertions;  ///< Tokens, by their offset in it.
   std::set<std::string> describedMethods;  ///< Pruning must keep these for the analysis.
+  /// Null to read the files anew.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> snapshot = nullptr;
 };
 
 /// What was asked of the disk.
@@ -88,6 +90,7 @@ class SourceView : public llvm::vfs::ProxyFileSystem {
   std::optional<std::string> forwarder(llvm::StringRef path);
 
   Setup setup_;
+  std::vector<std::string> installedDirs_ = setup_.installation.includeDirs(setup_.language);
   const ProjectIndex& project_;
   Accesses& accesses_;
   std::string includer_;

@@ -76,7 +76,8 @@ FileResult* Analyses::find(const std::string& path, bool asContext) {
 
 llvm::Expected<FileAnalyzer&> Analyses::analyzerFor(const SourceFile& source,
                                                     const Configuration& configuration) {
-  ParseOptions parse{.root = source.projectTop, .flags = configuration.compilerFlags()};
+  ParseOptions parse{
+      .root = source.projectTop, .flags = configuration.compilerFlags(), .keepsSnapshot = true};
   std::unique_ptr<FileAnalyzer>& analyzer = analyzers_[{parse.root, parse.flags}];
   if (analyzer) return *analyzer;
   llvm::append_range(parse.flags, options_.compilerFlags);

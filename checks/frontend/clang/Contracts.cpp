@@ -31,13 +31,25 @@ size_t startOfLeadingComments(llvm::StringRef source, size_t offset) {
   return start;
 }
 
+/// Visits the condition of each contract, with the offset of its marker.
+void forEachContract(llvm::StringRef source,
+                     llvm::function_ref<void(llvm::StringRef, size_t)> visit) {
+  for (size_t at = source.find(kMarker); at != llvm::StringRef::npos;
+       at = source.find(kMarker, at + 1)) {
+    const std::string line = withPlainSpaces(
+        source.slice(source.find_last_of(kLineEnds, at) + 1, source.find_first_of(kLineEnds, at)));
+    auto [before, text] = llvm::StringRef(line).split(kMarker);
+    if (!before.rtrim().ends_with("//") && !before.rtrim().ends_with("/*")) continue;
+    text = text.split("*/").first.split("//").first.trim();
+    if (text.consume_front("assume")) visit(text.ltrim(), at);
+  }
+}
+
 }  // namespace
 
 void forEachWordOfContracts(llvm::StringRef source,
                             llvm::function_ref<void(llvm::StringRef)> visit) {
-  for (size_t at = source.find(kMarker); at != llvm::StringRef::npos;
-       at = source.find(kMarker, at + 1))
-    forEachWord(source.slice(at + kMarker.size(), source.find_first_of(kLineEnds, at)), visit);
+  forEachContract(source, [&](llvm::StringRef text, size_t) { forEachWord(text, visit); });
 }
 
 void Contracts::reject(SourceLocation location, const std::string& why) {
@@ -53,22 +65,13 @@ void Contracts::reject(SourceLocation location, const std::string& why) {
 const std::vector<Contract>& Contracts::inFile(FileID file) {
   const auto [entry, isNew] = byFile_.try_emplace(file);
   if (!isNew) return entry->second;
-  const llvm::StringRef source = sources_.getBufferData(file);
-  for (size_t at = source.find(kMarker); at != llvm::StringRef::npos;
-       at = source.find(kMarker, at + 1)) {
-    const std::string line = withPlainSpaces(
-        source.slice(source.find_last_of(kLineEnds, at) + 1, source.find_first_of(kLineEnds, at)));
-    auto [before, text] = llvm::StringRef(line).split(kMarker);
-    if (!before.rtrim().ends_with("//") && !before.rtrim().ends_with("/*")) continue;
-    text = text.split("*/").first.split("//").first.trim();
-    if (!text.consume_front("assume")) continue;
-    text = text.ltrim();
+  forEachContract(sources_.getBufferData(file), [&](llvm::StringRef text, size_t at) {
     const SourceLocation location = sources_.getComposedLoc(file, at);
     if (llvm::Expected<Formula> condition = parseFormula(text))
       entry->second.push_back({location, text.str(), std::move(*condition)});
     else
       reject(location, llvm::toString(condition.takeError()));
-  }
+  });
   return entry->second;
 }
 
