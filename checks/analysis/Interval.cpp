@@ -42,6 +42,12 @@ Interval maskedRange(Interval a, Interval b) {
   return a.low >= 0 ? Interval{0, a.high} : Interval{-kInfinity, std::max(a.high, b.high)};
 }
 
+Interval unionOfBitsRange(Interval a, Interval b) {
+  const Int most = fillBelowTopBit(std::max({a.high, b.high, Int{0}}));
+  if (a.low < 0 || b.low < 0) return {std::min(a.low, b.low), most};
+  return {std::max(a.low, b.low), std::min(most, (a + b).high)};
+}
+
 }  // namespace
 
 Interval productOfAnySigns(const Interval& a, const Interval& b) {
@@ -62,8 +68,8 @@ Interval divisionOrBitwiseRange(Op op, IntType type, const Interval& a, const In
     case Op::And: return maskedRange(a, b);
     default:
       if (type.isBool()) return kEitherTruth;
-      if (a.low < 0 || b.low < 0) return {};
-      return Interval{0, fillBelowTopBit(std::max(a.high, b.high))}.meet({0, (a + b).high});
+      if (op == Op::Or) return unionOfBitsRange(a, b);
+      return a.low < 0 || b.low < 0 ? Interval{} : Interval{0, unionOfBitsRange(a, b).high};
   }
 }
 

@@ -151,6 +151,7 @@ void Ranges::narrowOperands(const Term& term, Interval result) {
     case Op::Or: {
       if (!term.type.isBool()) {
         if (term.op == Op::And && x.low >= 0) narrow(a, Interval::atLeast(result.low));
+        if (term.op == Op::Or && result.low >= 0) narrowUnionOfBits(a, b, result);
         return;
       }
       const bool decidesBoth = (result.low == 1) == (term.op == Op::And);
@@ -214,6 +215,12 @@ void Ranges::narrowRemainder(TermId dividend, TermId divisor, Interval result) {
   narrow(dividend,
          {result.contains(first) ? x.low : x.low + (result.low - first + by.low) % by.low,
           result.contains(last) ? x.high : x.high - (last - result.high + by.low) % by.low});
+}
+
+void Ranges::narrowUnionOfBits(TermId a, TermId b, Interval result) {
+  for (const TermId side : {a, b}) narrow(side, {0, result.high});
+  narrow(a, Interval::atLeast((result - ranges_[b]).low));
+  narrow(b, Interval::atLeast((result - ranges_[a]).low));
 }
 
 void Ranges::narrowComparison(Op op, TermId a, TermId b, bool holds) {

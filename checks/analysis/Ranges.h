@@ -54,6 +54,8 @@ class Ranges {
   void narrowFactor(TermId factor, Interval other, Interval product);
   void narrowDivision(TermId dividend, std::optional<TermId> divisor, Interval by, Interval result);
   void narrowRemainder(TermId dividend, TermId divisor, Interval result);
+  /// For a `result` that is not negative.
+  void narrowUnionOfBits(TermId a, TermId b, Interval result);
   void narrowComparison(Op op, TermId a, TermId b, bool holds);
 
   const Problem& problem_;
