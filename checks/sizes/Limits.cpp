@@ -17,6 +17,8 @@ constexpr Int kTypicalShift = 16;
 constexpr Int kTypicalIterations = 1024;
 /// Each block works on many elements, so more of them than this would not fit in memory.
 constexpr Int kTypicalBlocks = powerOfTwo(28);
+/// As many items as a block can have threads.
+constexpr Int kLargestTile = 1024;
 /// Below this, a guard states a supported size and not the limit of a type.
 constexpr Int kLeastTypeLimit = powerOfTwo(15) - 1;
 
@@ -92,8 +94,21 @@ bool endsByCount(const Program& program, ValueId iteration) {
          });
 }
 
+/// Whether it divides a size that grows into small parts. Their number then grows too, even under a
+/// name such as `groups`.
+bool countsTiles(const Problem& problem, const Ranges& ranges, const Roles& roles, TermId id) {
+  const Term& quotient = problem[id];
+  if (quotient.op != Op::Div || ranges[quotient.operands[1]].high > kLargestTile) return false;
+  const std::vector<bool> cone = problem.coneOf(quotient.operands[0]);
+  return llvm::any_of(llvm::zip(problem.terms(), cone), [&](const auto& each) {
+    const auto& [term, isUsed] = each;
+    return isUsed && term.op == Op::Input && roles[term.input].is(Role::Kind::Grows) &&
+           roles[term.input].hasEvidence;
+  });
+}
+
 void addLimitsOfNames(const Bounds::Query& query, const Problem& problem, const Ranges& ranges,
-                      const std::vector<bool>& varies, NameTable& names,
+                      const Roles& roles, const std::vector<bool>& varies, NameTable& names,
                       std::vector<Limit>& limits) {
   const Program& program = problem.program();
   const llvm::DenseSet<ValueId> certain = unconditionalValues(program, query.roots);
@@ -106,7 +121,7 @@ void addLimitsOfNames(const Bounds::Query& query, const Problem& problem, const 
     if (facts.typical && (value.op == Op::Input || certain.contains(id)))
       limits.push_back({term, *facts.typical, ByRole, id});
     else if (!facts.typical && facts.words && !facts.words->grows() && isOneSize &&
-             certain.contains(id))
+             certain.contains(id) && !countsTiles(problem, ranges, roles, term))
       limits.push_back({term, facts.words->magnitudes.most, ByRole, id});
     if (value.type.isNarrow() && value.type.max() >= kLeastTypeLimit &&
         ranges[term].high <= value.type.max() && term != problem.subject())
@@ -145,7 +160,7 @@ std::vector<Limit> ordinaryLimits(const Bounds::Query& query, const Problem& pro
   const Program& program = problem.program();
   const std::vector<bool> varies = coordinateDependence(problem);
   std::vector<Limit> limits;
-  addLimitsOfNames(query, problem, ranges, varies, names, limits);
+  addLimitsOfNames(query, problem, ranges, roles, varies, names, limits);
   for (TermId id = 0; id < varies.size(); ++id) {
     const Term& term = problem[id];
     if (term.op == Op::Input && program[term.input].kind == InputKind::Iteration) {
