@@ -4,9 +4,8 @@
 
 #include "driver/parse/LostCode.h"
 
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "driver/parse/ProjectVisitor.h"
 #include "driver/parse/branches/Lexemes.h"
 #include "driver/parse/tokens/Head.h"
 
@@ -17,17 +16,9 @@ using namespace clang;
 using Index = Outline::Index;
 
 /// Collects the places of the tokens that nodes begin with, end with or are named by.
-class PlaceCollector : public DynamicRecursiveASTVisitor {
+class PlaceCollector : public ProjectVisitor {
  public:
-  explicit PlaceCollector(const SourceManager& sources) : sources_(sources) {}
-
-  bool TraverseDecl(Decl* declaration) override {
-    if (!declaration ||
-        (!isa<NamespaceDecl, LinkageSpecDecl>(declaration) &&
-         sources_.isInSystemHeader(sources_.getExpansionLoc(declaration->getLocation()))))
-      return true;
-    return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
-  }
+  using ProjectVisitor::ProjectVisitor;
 
   bool VisitDecl(Decl* declaration) override { return add({declaration->getLocation()}); }
   bool VisitTypeLoc(TypeLoc type) override { return add({type.getBeginLoc(), type.getEndLoc()}); }
@@ -52,8 +43,6 @@ class PlaceCollector : public DynamicRecursiveASTVisitor {
       if (place.isValid()) places.insert(place);
     return true;
   }
-
-  const SourceManager& sources_;
 };
 
 llvm::StringRef literalText(const Token& token) {
@@ -71,10 +60,8 @@ Lexeme lexemeOf(const Token& token) {
 
 class LossFinder {
  public:
-  LossFinder(const Outline& code, ASTContext& context)
-      : code_(code), collector_(context.getSourceManager()) {
-    for (Decl* declaration : context.getTranslationUnitDecl()->noload_decls())
-      collector_.TraverseDecl(declaration);
+  LossFinder(const Outline& code, ASTContext& context) : code_(code), collector_(context) {
+    collector_.traverseProject();
   }
 
   std::vector<LostStatement> find() {

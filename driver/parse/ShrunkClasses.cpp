@@ -1,8 +1,7 @@
 #include "driver/parse/ShrunkClasses.h"
 
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/Expr.h"
+#include "driver/parse/ProjectVisitor.h"
 #include "driver/parse/tokens/HiddenState.h"
 
 namespace widthlint {
@@ -11,17 +10,10 @@ namespace {
 using namespace clang;
 
 /// Stops at the first such expression.
-class Finder : public DynamicRecursiveASTVisitor {
+class Finder : public ProjectVisitor {
  public:
-  explicit Finder(const SourceManager& sources) : sources_(sources) {
+  explicit Finder(ASTContext& context) : ProjectVisitor(context) {
     ShouldVisitTemplateInstantiations = true;
-  }
-
-  bool TraverseDecl(Decl* declaration) override {
-    const bool isOfLibrary =
-        declaration && !isa<NamespaceDecl, LinkageSpecDecl>(declaration) &&
-        sources_.isInSystemHeader(sources_.getExpansionLoc(declaration->getLocation()));
-    return isOfLibrary || DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
 
   bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr* measure) override {
@@ -42,16 +34,11 @@ class Finder : public DynamicRecursiveASTVisitor {
            llvm::any_of(llvm::make_pointee_range(record->fields()), holdsShrunk);
   }
 
-  const SourceManager& sources_;
   llvm::DenseSet<const CXXRecordDecl*> seen_;
 };
 
 }  // namespace
 
-bool measuresShrunkClass(ASTContext& context) {
-  Finder finder(context.getSourceManager());
-  return !llvm::all_of(context.getTranslationUnitDecl()->noload_decls(),
-                       [&](Decl* declaration) { return finder.TraverseDecl(declaration); });
-}
+bool measuresShrunkClass(ASTContext& context) { return !Finder(context).traverseProject(); }
 
 }  // namespace widthlint
