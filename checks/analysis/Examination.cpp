@@ -355,6 +355,7 @@ bool Examination::replay() {
 bool Examination::isFault(const std::vector<Evaluation>& values) const {
   const Sink& sink = excerpt_.chain.sink;
   const Evaluation& result = values[sink.value];
+  if (program_[sink_.value].type == kUInt64 && result.ideal < 0) return false;
   if (question_ == Question::IsZero) return result.machine == 0;
   if (question_ == Question::PassesLimit)
     return result.machine == result.ideal && result.machine > sink.limit;

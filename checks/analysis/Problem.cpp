@@ -1,6 +1,7 @@
 #include "checks/analysis/Problem.h"
 
 #include "checks/analysis/Hashes.h"
+#include "checks/model/Differences.h"
 
 namespace widthlint {
 
@@ -45,7 +46,7 @@ TermId Problem::termFor(ValueId id, Context context) {
   const bool cannotWrap = value.type.isWide() || !passesLowBits(program_, id, 0);
   if (context.certain && cannotWrap && !program_.isTruncation(id) &&
       (context.reading != Reading::Ideal || value.type.isWide()))
-    restrict(term, Interval::of(value.type));
+    restrict(term, {leastIdealOf(value), value.type.max()});
   if (!value.name.empty()) named_.emplace_back(id, term);
   return built_[key] = term;
 }
@@ -99,13 +100,18 @@ TermId Problem::operandTerm(ValueId id, unsigned index, Context context) {
   const bool isLogic = value.type.isBool() && (value.op == Op::And || value.op == Op::Or);
   if (isLogic || (value.op == Op::Select && index > 0)) context.certain = false;
   const bool mayMask = !isLogic && (value.op == Op::And || value.op == Op::Rem);
-  if ((mayMask && index == maskedOperand(program_, id)) ||
-      (program_[operand].mixing != Mixing::None && reducesHash(program_, id, index)))
+  const bool isMasked = mayMask && index == maskedOperand(program_, id);
+  if (isMasked || (program_[operand].mixing != Mixing::None && reducesHash(program_, id, index)))
     context = {Reading::Machine, false};
   const TermId term = termFor(operand, context);
   // In `size + (-pad)`, the huge number that the negation converts to stands for itself.
   if (value.op == Op::Add && terms_[term].op == Op::Convert && terms_[term].type == kUInt64)
     return terms_[term].operands[0];
+  if (program_[operand].type == kUInt64 && !takesNegative(value)) {
+    if (context.certain) restrict(term, Interval::atLeast(0));
+    if (isMasked && program_[program_.skipCopies(operand)].op == Op::Sub)
+      return make(Op::Convert, kUInt64, term);
+  }
   if (passesLowBits(program_, id, index)) return term;
   return whole(program_.skipCopies(operand), term, context);
 }

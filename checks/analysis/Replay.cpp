@@ -1,5 +1,6 @@
 #include "checks/analysis/Replay.h"
 
+#include "checks/model/Differences.h"
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Allocator.h"
@@ -9,8 +10,8 @@ namespace {
 
 using Side = std::optional<Int> Evaluation::*;
 
-std::optional<Int> evaluateSide(const Value& node, const std::vector<Evaluation>& known,
-                                Side side) {
+std::optional<Int> evaluateSide(const Chain& chain, const Value& node,
+                                const std::vector<Evaluation>& known, Side side) {
   std::array<std::optional<Int>, 3> operands{0, 0, 0};
   for (unsigned index = 0; index < operandCount(node.op); ++index)
     operands[index] = known[node.operands[index]].*side;
@@ -20,8 +21,12 @@ std::optional<Int> evaluateSide(const Value& node, const std::vector<Evaluation>
     if (const Int decisive = node.op == Op::Or; a == decisive || b == decisive) return decisive;
   if (!a || !b || !c) return std::nullopt;
   if (side == &Evaluation::machine) return applyMachine(node.op, node.type, *a, *b, *c);
+  if ((*a < 0 || *b < 0) && chain.nodes[node.operands[0]].type == kUInt64 && !takesNegative(node) &&
+      node.op != Op::And && node.op != Op::Rem)
+    return std::nullopt;
   const std::optional<Int> ideal = applyIdeal(node.op, *a, *b, *c);
-  return ideal && node.type.isWide() && !node.type.holds(*ideal) ? std::nullopt : ideal;
+  if (!ideal || !node.type.isWide()) return ideal;
+  return leastIdealOf(node) <= *ideal && *ideal <= node.type.max() ? ideal : std::nullopt;
 }
 
 class ExcerptWriter {
@@ -70,8 +75,8 @@ void update(const Chain& chain, std::vector<Evaluation>& values, ValueId first) 
     if (node.op == Op::Constant)
       values[id] = {node.low, node.low};
     else if (node.op != Op::Input)
-      values[id] = {evaluateSide(node, values, &Evaluation::ideal),
-                    evaluateSide(node, values, &Evaluation::machine)};
+      values[id] = {evaluateSide(chain, node, values, &Evaluation::ideal),
+                    evaluateSide(chain, node, values, &Evaluation::machine)};
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "checks/model/BoundsTests.h"
-#include "checks/model/Clamps.h"
+#include "checks/model/Differences.h"
 #include "checks/model/LoneProducts.h"
 #include "checks/model/SuspectOffsets.h"
 
@@ -145,9 +145,8 @@ ValueId Builder::binaryIn(IntType type, Op op, ValueId a, ValueId b, OriginId or
     const ValueId size = constant(unit, type);
     return binaryIn(type, Op::Mul, binaryIn(type, Op::Div, a, size, origin), size, origin);
   }
-  Value value{.op = op, .type = resultType, .operands = {a, b, kNoValue}, .origin = origin};
-  if (const std::optional<ValueId> clamp = clampOfDifference(*this, value)) return *clamp;
-  const ValueId result = add(std::move(value));
+  const ValueId result = addWithNegativeCase(
+      *this, {.op = op, .type = resultType, .operands = {a, b, kNoValue}, .origin = origin});
   if ((op == Op::Div || op == Op::Rem) && !inKernel() && !constantOf(b))
     addSink({.kind = SinkKind::Divisor, .value = b, .origin = origin, .context = result});
   // `n < 0` looks for the overflow, and a test against the limit is judged as a guard.
@@ -172,9 +171,8 @@ ValueId Builder::select(ValueId condition, ValueId a, ValueId b, OriginId origin
     if (const auto known = constantOf(b))
       return *known != 0 ? either(logicalNot(condition), a) : both(condition, a);
   }
-  Value value{.op = Op::Select, .type = typeOf(a), .operands = {condition, a, b}, .origin = origin};
-  if (const std::optional<ValueId> clamp = clampOfDifference(*this, value)) return *clamp;
-  return add(std::move(value));
+  return add(
+      {.op = Op::Select, .type = typeOf(a), .operands = {condition, a, b}, .origin = origin});
 }
 
 ValueId Builder::logicalNot(ValueId condition) {

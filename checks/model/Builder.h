@@ -88,6 +88,8 @@ class Builder {
   void leaveKernel() { launch_ = kOnHost; }
   LaunchId launch() const { return launch_; }
   bool inKernel() const { return launch_ != kOnHost; }
+  /// Whether a condition that is built now may be what ends a loop.
+  bool mayEndLoop() const { return loopsWithoutTest_ > 0; }
 
   SnapshotId addSnapshot(Snapshot snapshot);
   void replaceSnapshot(SnapshotId id, Snapshot snapshot) {
@@ -120,6 +122,7 @@ class Builder {
   Program program_;
   GuardId guard_ = kAlways;
   LaunchId launch_ = kOnHost;
+  unsigned loopsWithoutTest_ = 0;
   ValueId isRelease_ = kNoValue;
   std::map<std::string, ValueId> exceptions_;
   std::map<std::tuple<Int, uint8_t, bool>, ValueId> constants_;

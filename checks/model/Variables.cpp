@@ -104,12 +104,15 @@ void Variables::shareUpdate(ValueId original, ValueId twin) {
 void Variables::enterLoop(OriginId origin) {
   const ValueId iteration = builder_.input(InputKind::Iteration, "iteration", kInt64, origin);
   loops_.push_back({.outside = builder_.guard(), .iteration = iteration});
+  ++builder_.loopsWithoutTest_;
 }
 
 void Variables::assumeLoopTest(ValueId condition, OriginId origin) {
   Loop& loop = loops_.back();
   loop.test = builder_.convert(condition, kBool);
   loop.testOrigin = origin;
+  if (!builder_.constantOf(loop.test) && !std::exchange(loop.hasTest, true))
+    --builder_.loopsWithoutTest_;
   loop.beforeTest = builder_.guard();
   builder_.assume(loop.test, origin);
   loop.afterTest = builder_.guard();
@@ -118,6 +121,7 @@ void Variables::assumeLoopTest(ValueId condition, OriginId origin) {
 void Variables::leaveLoop() {
   Loop loop = std::move(loops_.back());
   loops_.pop_back();
+  if (!loop.hasTest) --builder_.loopsWithoutTest_;
   const GuardId backEdge = builder_.guard();
   std::vector<Value>& values = builder_.program_.values;
 

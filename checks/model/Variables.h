@@ -58,6 +58,7 @@ class Variables {
     GuardId outside;
     ValueId iteration;
     ValueId test = kNoValue;
+    bool hasTest = false;  ///< One that is no constant.
     OriginId testOrigin = kNoOrigin;
     GuardId beforeTest = kAlways;
     GuardId afterTest = kUnreachable;
