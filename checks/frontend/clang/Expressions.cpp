@@ -158,10 +158,23 @@ SymbolicValue Lowering::evaluateOther(const Expr* expression) {
     return unknown(types_.pointerTo(type), creation);
   }
   if (const std::optional<SymbolicValue> known = constantOf(expression)) return *known;
+  if (const auto* size = dyn_cast<SizeOfPackExpr>(expression)) return evaluatePackSize(size);
   if (const auto* fold = dyn_cast<CXXFoldExpr>(expression);
       fold && isa<DeclRefExpr>(fold->getPattern()))
     return evaluateFold(fold);
   return evaluateUnknownKind(expression);
+}
+
+/// `sizeof...(sizes)` in a template that is read as written.
+SymbolicValue Lowering::evaluatePackSize(const SizeOfPackExpr* size) {
+  if (const auto* parameter = dyn_cast<ParmVarDecl>(size->getPack()))
+    if (const Cell* cell = refer(parameter, size).cell; cell && !cell->pack.empty())
+      return SymbolicValue::integer(builder_.constant(cell->pack.size(), kUInt64));
+  // Portable code has no more template arguments than this ([implimits]).
+  constexpr Int kLongestPack = 1024;
+  const std::string name = unit_.origins.textOf(size->getSourceRange());
+  return SymbolicValue::integer(
+      builder_.input(InputKind::Tunable, name, kUInt64, originOf(size), 0, kLongestPack));
 }
 
 /// `(sizes * ...)` in a template that is read as written.

@@ -105,6 +105,7 @@ class Lowering {
   SymbolicValue evaluateUnknownKind(const clang::Expr* expression);
   SymbolicValue evaluateField(const clang::MemberExpr* access);
   Cell* unionMember(Cell* object, const clang::FieldDecl* field);
+  SymbolicValue evaluatePackSize(const clang::SizeOfPackExpr* size);
   SymbolicValue evaluateFold(const clang::CXXFoldExpr* fold);
   std::optional<SymbolicValue> constantOf(const clang::Expr* expression);
   ValueId truthOf(const clang::Expr* expression) { return memory_.truthOf(evaluate(expression)); }
