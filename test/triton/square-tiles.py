@@ -56,5 +56,29 @@ def moved_by_a_loop(x):
 def permuted(x):
     x += tl.program_id(0)
     i = tl.arange(0, 64)
-    at = tl.permute(i[None, :] * 2**26 + i[:, None], 1, 0)  # finds: narrow-offset low "square tile"
+    at = tl.permute(i[None, :] * 2**26 + i[:, None], 1, 0)  # finds: narrow-offset medium
     tl.store(x + at, 0, mask=i[None, :] < 4)
+
+
+@triton.jit
+def permuted_to_the_masked_axis(x):
+    x += tl.program_id(0)
+    i = tl.arange(0, 64)
+    at = tl.permute(i[:, None, None] * 2**26 + i[None, :, None] + i, (1, 2, 0))
+    tl.store(x + at, 0, mask=i[None, None, :] < 4)
+
+
+@triton.jit
+def permuted_to_another_axis(x):
+    x += tl.program_id(0)
+    i = tl.arange(0, 64)
+    at = i[:, None, None] * 2**26 + i[None, :, None] + i  # finds: narrow-offset medium
+    tl.store(x + at.permute(2, 0, 1), 0, mask=i[None, None, :] < 4)
+
+
+@triton.jit
+def reshaped(x):
+    x += tl.program_id(0)
+    i = tl.arange(0, 64)
+    at = i[:, None] * 2**26 + i[None, :]  # finds: narrow-offset low "square tile"
+    tl.store(x + tl.reshape(at, (64, 64)), 0, mask=i[None, :] < 4)

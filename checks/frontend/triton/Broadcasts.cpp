@@ -28,6 +28,21 @@ AxisMap withAxisAt(AxisMap map, size_t position) {
   return map;
 }
 
+/// For `permute(x, 2, 0, 1)`, whose numbers count from the first axis. Nothing unless all are
+/// known.
+std::optional<AxisMap> permutationOf(llvm::ArrayRef<Object> order, Arithmetic& arithmetic) {
+  if (order.size() == 1 && order[0].as<Tuple>()) order = *order[0].as<Tuple>();
+  if (order.empty() || order.size() > kInPlace.size()) return std::nullopt;
+  AxisMap map = kInPlace;
+  const auto last = static_cast<Int>(order.size() - 1);
+  for (const auto [to, given] : llvm::enumerate(order)) {
+    const Int from = arithmetic.constant(given).value_or(-1);
+    if (from < 0 || from > last) return std::nullopt;
+    map[last - from] = last - to;
+  }
+  return map;
+}
+
 }  // namespace
 
 const LaneAxes& Interpreter::axesOf(ValueId value) {
@@ -103,6 +118,10 @@ Object Interpreter::reshape(std::string_view name, const Call& made) {
   const Object& tensor = *made.arguments.first();
   if (isOneOf(name, {"trans", "T"}) && made.arguments.positional.size() == 1)
     return moveAxes(tensor, swappedWithLast(1));
+  if (isOneOf(name, {"trans", "permute"}) && !made.arguments.positional.empty())
+    if (const std::optional<AxisMap> map =
+            permutationOf(llvm::ArrayRef(made.arguments.positional).drop_front(), arithmetic_))
+      return moveAxes(tensor, *map);
   if (isOneOf(name, {"expand_dims", "unsqueeze"})) {
     const Object* given = made.arguments.find(1, "axis");
     const std::optional<Int> axis = given ? arithmetic_.constant(*given) : std::nullopt;
