@@ -73,8 +73,13 @@ std::string shellWord(llvm::StringRef word) {
 /// depend on the others.
 std::string commandFor(const ProjectOptions& project, const std::string& command,
                        const std::vector<std::string>& options = {}) {
+  // A hook or a glob can name hundreds, which would scroll the findings away.
+  constexpr size_t kMostPaths = 8;
   std::vector<std::string> words{"widthlint", command};
-  llvm::append_range(words, project.paths);
+  if (project.paths.size() > kMostPaths)
+    words.emplace_back("PATH...");
+  else
+    llvm::append_range(words, project.paths);
   if (project.buildFolder) llvm::append_values(words, "-p", *project.buildFolder);
   if (project.configuration) llvm::append_values(words, "--config", *project.configuration);
   for (const std::string& folder : project.trusted) llvm::append_values(words, "--trust", folder);
