@@ -59,12 +59,16 @@ void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings)
   });
 }
 
-void addFindings(UnitReport& report, Outcome outcome, const Settings& settings) {
-  for (Gap& gap : outcome.gaps) report.file.addGap(std::move(gap));
+GradedFile gradeOutcome(Outcome linked) {
+  return {gradeFaults(std::move(linked.faults), unpackChain), std::move(linked.accesses),
+          std::move(linked.gaps)};
+}
+
+void addFindings(UnitReport& report, GradedFile& file, const Settings& settings) {
+  for (Gap& gap : file.gaps) report.file.addGap(std::move(gap));
   std::ranges::for_each(report.findings, grade);
-  std::vector<Finding> graded = gradeFaults(std::move(outcome.faults), unpackChain);
-  report.findings.insert(report.findings.begin(), std::make_move_iterator(graded.begin()),
-                         std::make_move_iterator(graded.end()));
+  report.findings.insert(report.findings.begin(), std::make_move_iterator(file.findings.begin()),
+                         std::make_move_iterator(file.findings.end()));
   std::erase_if(report.findings, [&](const Finding& finding) {
     return settings.disabledChecks.contains(finding.check);
   });
@@ -73,7 +77,8 @@ void addFindings(UnitReport& report, Outcome outcome, const Settings& settings) 
 UnitReport linkAlone(UnitAnalysis unit, const Settings& settings) {
   Alone project(settings);
   const std::array<Fragment*, 1> files{&unit.fragment};
-  addFindings(unit.report, std::move(link(files, project).front().outcome), settings);
+  GradedFile file = gradeOutcome(std::move(link(files, project).front().outcome));
+  addFindings(unit.report, file, settings);
   std::erase_if(unit.report.findings,
                 [&](const Finding& finding) { return finding.level < settings.level; });
   return std::move(unit.report);

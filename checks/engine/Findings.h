@@ -4,6 +4,7 @@
 
 #include "checks/engine/FragmentBuilder.h"
 #include "checks/link/Linker.h"
+#include "checks/model/GradedFile.h"
 
 namespace widthlint {
 
@@ -11,8 +12,11 @@ namespace widthlint {
 /// their answers and their budget.
 void decideTasks(llvm::ArrayRef<Project::Task*> tasks, const Settings& settings);
 
-/// Grades a file's linked faults, and the findings that its report already has. All levels stay.
-void addFindings(UnitReport& report, Outcome outcome, const Settings& settings);
+GradedFile gradeOutcome(Outcome linked);
+
+/// Moves the file's findings and gaps to its report, and grades the findings that were there. All
+/// levels stay.
+void addFindings(UnitReport& report, GradedFile& file, const Settings& settings);
 
 /// Links a file that is all that can be seen, as in an editor, and keeps the findings at the
 /// settings' level or above.

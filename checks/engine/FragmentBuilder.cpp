@@ -162,9 +162,12 @@ Function& FragmentBuilder::add(Function function, Program program,
 
 UnitAnalysis FragmentBuilder::finish(const Repairer& repairer) && {
   std::vector<Candidate*> faults;
-  for (Function& function : fragment().functions)
-    if (function.outcome)
-      for (Candidate& fault : function.outcome->faults) faults.push_back(&fault);
+  for (Function& function : fragment().functions) {
+    if (!function.outcome) continue;
+    Outcome& outcome = *function.outcome;
+    function.isSafe = outcome.faults.empty() && outcome.gaps.empty() && outcome.unsure.empty();
+    for (Candidate& fault : outcome.faults) faults.push_back(&fault);
+  }
   for (Candidate* fault : faults) fault->sibling = siblings_.siblingOf(fault->kernel);
   // The syntax tree is gone by the link step, so edits are made for the findings of the file alone.
   if (repairer) repairFaults(faults, repairer);

@@ -28,7 +28,7 @@ Influence influenceOf(const Reason& reason) {
   static const llvm::StringMap<Influence> kEffects = [] {
     llvm::StringMap<Influence> effects;
     for (const ReasonInfo& info : allReasons()) effects[info.id] = influenceOf(info.kind);
-    const std::string ignored = llvm::sys::Process::GetEnv("WIDTHLINT_IGNORE_REASONS").value_or("");
+    const std::string ignored = ignoredReasons();
     for (const llvm::StringRef id : llvm::split(ignored, ',')) effects.erase(id.trim());
     return effects;
   }();
@@ -38,6 +38,10 @@ Influence influenceOf(const Reason& reason) {
 constexpr std::string_view kLowNote = "low: ";
 
 }  // namespace
+
+std::string ignoredReasons() {
+  return llvm::sys::Process::GetEnv("WIDTHLINT_IGNORE_REASONS").value_or("");
+}
 
 void grade(Finding& finding) {
   const auto firstThat = [&](Influence influence) -> const Reason* {

@@ -9,6 +9,9 @@
 
 namespace widthlint {
 
+/// That variable, which any cache of graded findings must be keyed by.
+std::string ignoredReasons();
+
 /// Sets the level. A low finding gets a note with its first reason for that.
 void grade(Finding& finding);
 

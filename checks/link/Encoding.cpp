@@ -2,6 +2,7 @@
 
 #include "checks/link/Fragment.h"
 #include "checks/model/EntryLimit.h"
+#include "checks/model/GradedFile.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -80,7 +81,10 @@ void layout(auto& io, Item& item) {
   } else if constexpr (is_same_v<Item, Finding>) {
     io(item.check, item.reasons, item.site, item.function, item.message, item.summary, item.trace,
        item.chain, item.witness, item.breaksAt, item.notes, item.guard, item.fix, item.noFixBecause,
-       item.entry, item.isNearCompute, item.sizesBuffer);
+       item.entry, item.isNearCompute, item.sizesBuffer, item.level, item.fingerprint,
+       item.guardHint);
+  } else if constexpr (is_same_v<Item, GradedFile>) {
+    io(item.findings, item.accesses, item.gaps);
   } else if constexpr (is_same_v<Item, Evidence>) {
     io(item.isReachable, item.wraps, item.hasWeakGuard, item.hasUsualSizes, item.cheapness,
        item.truncatesASize, item.directness);
@@ -97,8 +101,8 @@ void layout(auto& io, Item& item) {
     io(item.name, item.site, item.symbol, item.exposure, item.isKernel, item.isDeviceHelper,
        item.isInline, item.isSample, item.isCalledByName, item.isDeclaredInHeader,
        item.isFollowedHere, item.escapes, item.isInOtherBranch, item.boundAs, item.callees,
-       item.outcome, item.body, item.hasOpenSinks, item.carriesSinks, item.needsCallees,
-       item.computes);
+       item.outcome, item.body, item.isSafe, item.hasOpenSinks, item.carriesSinks,
+       item.needsCallees, item.computes);
   } else if constexpr (is_same_v<Item, Binding>) {
     io(item.symbol, item.name);
   } else if constexpr (is_same_v<Item, PythonSignature::Parameter>) {
@@ -305,6 +309,7 @@ std::string encode(const Body& body) { return write(body); }
 std::string encode(const Outcome& outcome) { return write(outcome); }
 std::string encode(const Fragment& fragment) { return write(fragment); }
 std::string encode(const EntryLimits& limits) { return write(limits); }
+std::string encode(const GradedFile& file) { return write(file); }
 
 void packChain(Candidate& fault) {
   if (const std::optional<Chain> chain = std::exchange(fault.finding.chain, {}))
@@ -317,6 +322,7 @@ void unpackChain(Candidate& fault) {
 }
 
 EntryLimits decodeLimits(std::string_view bytes) { return read<EntryLimits>(bytes); }
+GradedFile decodeGradedFile(std::string_view bytes) { return read<GradedFile>(bytes); }
 Body decodeBody(std::string_view bytes) { return read<Body>(bytes); }
 Outcome decodeOutcome(std::string_view bytes) { return read<Outcome>(bytes); }
 Fragment decodeFragment(std::string_view bytes) { return read<Fragment>(bytes); }

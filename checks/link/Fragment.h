@@ -13,6 +13,7 @@
 namespace widthlint {
 
 struct EntryLimits;
+struct GradedFile;
 
 /// The answers to the questions of one program.
 struct Outcome {
@@ -62,6 +63,7 @@ struct Function {
   /// An encoded Body with its open sinks, calls and interface. None if the link step cannot use
   /// it, or it is too large.
   std::optional<std::string> body;
+  bool isSafe = false;  ///< Its outcome has no fault, gap or unsure step.
   bool hasOpenSinks = false;
   bool carriesSinks = false;  ///< The body has them all.
   bool needsCallees = false;  ///< What its callees do may change its outcome.
@@ -120,9 +122,11 @@ std::string encode(const Body& body);
 std::string encode(const Outcome& outcome);
 std::string encode(const Fragment& fragment);
 std::string encode(const EntryLimits& limits);
+std::string encode(const GradedFile& file);
 void packChain(Candidate& fault);
 void unpackChain(Candidate& fault);
 EntryLimits decodeLimits(std::string_view bytes);
+GradedFile decodeGradedFile(std::string_view bytes);
 Body decodeBody(std::string_view bytes);
 Outcome decodeOutcome(std::string_view bytes);
 Fragment decodeFragment(std::string_view bytes);

@@ -2,6 +2,7 @@
 
 #include "checks/engine/Findings.h"
 #include "driver/parse/Digest.h"
+#include "driver/project/Packing.h"
 #include "driver/project/Progress.h"
 #include "driver/project/Threads.h"
 #include "driver/project/Trust.h"
@@ -22,6 +23,7 @@ std::string noFingerprint(const std::vector<std::string>& /*searched*/) { return
 /// A result from the cache, and where it is to be decoded to.
 struct Stored {
   std::string path;
+  std::string key;
   std::string bytes;
   FileResult* result;
 };
@@ -31,20 +33,17 @@ using Tasks = std::vector<Project::Task*>;
 std::string encodeAnswers(const Tasks& tasks) {
   std::string bytes;
   for (const Project::Task* task : tasks)
-    for (const std::string& part : {encode(*task->outcome), task->rest.value_or("")})
-      bytes += std::to_string(part.size()) + " " + part;
+    bytes += pack(encode(*task->outcome)) + pack(task->rest.value_or(""));
   return bytes;
 }
 
 void decodeAnswers(llvm::StringRef bytes, const Tasks& tasks) {
-  const auto next = [&] {
-    size_t size = 0;
-    if (!bytes.consumeInteger(10, size)) bytes.consume_front(" ");
-    return std::exchange(bytes, bytes.substr(size)).take_front(size);
-  };
   for (Project::Task* task : tasks) {
-    task->outcome = decodeOutcome(next());
-    if (const llvm::StringRef rest = next(); !rest.empty()) task->rest = rest.str();
+    const std::optional<std::string> outcome = unpack(takeField(bytes));
+    std::optional<std::string> rest = unpack(takeField(bytes));
+    if (!outcome || !rest) return;
+    task->outcome = decodeOutcome(*outcome);
+    if (!rest->empty()) task->rest = std::move(rest);
   }
 }
 
@@ -149,6 +148,14 @@ std::string Analyses::analyzeAndStore(const Pending& pending) {
   return bytes;
 }
 
+FileResult Analyses::decode(const std::string& path, const std::optional<std::string>& key,
+                            llvm::Expected<std::string> bytes) {
+  std::string digest = key && bytes ? digestOf({*key, *bytes}) : "";
+  FileResult result = decoder_.decode(path, std::move(bytes));
+  result.digest = std::move(digest);
+  return result;
+}
+
 llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool areContext,
                               llvm::function_ref<void()> meanwhile) {
   std::vector<Pending> pending;
@@ -167,8 +174,8 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
     std::optional<Cache::Hit> hit =
         next->cacheKey ? cache_->find(*next->cacheKey, fingerprint) : std::nullopt;
     if (hit && hit->moved.empty()) {
-      hits.push_back(
-          {source->path, std::move(hit->result), &results_[roleOf(source->path, areContext)]});
+      hits.push_back({source->path, *next->cacheKey, std::move(hit->result),
+                      &results_[roleOf(source->path, areContext)]});
     } else {
       next->moved = std::move(hit);
       pending.push_back(std::move(*next));
@@ -180,13 +187,14 @@ llvm::Error Analyses::analyze(std::span<const SourceFile* const> sources, bool a
       [&](size_t task) { return analyzeAndStore(pending[task]); },
       [&](size_t task, llvm::Expected<std::string> result) {
         const std::string& path = pending[task].unit.path;
-        results_[roleOf(path, areContext)] = decoder_.decode(path, std::move(result));
+        results_[roleOf(path, areContext)] =
+            decode(path, pending[task].cacheKey, std::move(result));
         progress.advance(relativePath(path, options_.root));
       },
       [&] {
         // Decoding is most of the work when nothing has changed.
         forEachInThreads(options_.jobs, hits, [&](Stored& hit) {
-          *hit.result = decoder_.decode(hit.path, std::move(hit.bytes));
+          *hit.result = decode(hit.path, hit.key, std::move(hit.bytes));
         });
         if (meanwhile && !pending.empty()) meanwhile();
       });
@@ -219,6 +227,21 @@ std::vector<llvm::Expected<std::string>> Analyses::compute(
         results[open[task].first] = std::move(result);
       });
   return results;
+}
+
+std::optional<std::string> Analyses::recall(
+    const Job& job, llvm::function_ref<bool(const std::vector<std::string>&)> stillHolds) {
+  std::optional<Cache::Hit> hit =
+      cache_->find(cache_->keyFor(job.path, job.digest), [&](const std::vector<std::string>& log) {
+        return stillHolds(log) ? noFingerprint(log) : "outdated";
+      });
+  return hit ? std::optional(std::move(hit->result)) : std::nullopt;
+}
+
+void Analyses::remember(const Job& job, const std::vector<std::string>& log,
+                        const std::string& result) {
+  store(cache_->keyFor(job.path, job.digest), {.searched = log}, noFingerprint, result,
+        /*projectTop=*/std::nullopt);
 }
 
 void Analyses::decide(std::span<Project::Task> tasks) {

@@ -39,6 +39,12 @@ class Analyses {
                                                    llvm::function_ref<Job(size_t)> describe,
                                                    llvm::function_ref<std::string(size_t)> work);
 
+  bool hasCache() const { return cache_.has_value(); }
+  /// For work that also depends on what its `log` lists. Both need a cache.
+  void remember(const Job& job, const std::vector<std::string>& log, const std::string& result);
+  std::optional<std::string> recall(
+      const Job& job, llvm::function_ref<bool(const std::vector<std::string>& log)> stillHolds);
+
   /// Deletes the cache's oldest entries beyond its size.
   void shrinkCache() const;
 
@@ -60,6 +66,8 @@ class Analyses {
   llvm::Expected<FileAnalyzer&> analyzerFor(const SourceFile& source,
                                             const Configuration& configuration);
   std::string analyzeAndStore(const Pending& pending);
+  FileResult decode(const std::string& path, const std::optional<std::string>& key,
+                    llvm::Expected<std::string> bytes);
   void store(const std::optional<std::string>& key, const Dependencies& dependencies,
              Cache::Fingerprint fingerprint, const std::string& result,
              std::optional<llvm::StringRef> projectTop);

@@ -5,11 +5,11 @@
 #include "checks/engine/Findings.h"
 #include "driver/project/Configurations.h"
 #include "driver/project/CrossFile.h"
+#include "driver/project/LinkBatch.h"
 #include "driver/project/LinkedProject.h"
 #include "driver/project/PrivateBindings.h"
 #include "driver/project/Suppressor.h"
 #include "driver/project/Survey.h"
-#include "driver/project/Threads.h"
 #include "driver/project/UnmatchedBounds.h"
 #include "driver/project/Unused.h"
 #include "driver/report/Merge.h"
@@ -24,30 +24,6 @@ namespace {
 constexpr size_t kFilesPerLink = 64;
 /// Faults take several hundred times their packed size.
 constexpr size_t kMostPackedBytesPerLink = 512 << 10;
-
-/// The step from a linked file's faults to its findings. It touches nothing of another file.
-struct Grading {
-  Grading(const FileResult& result, const Settings& settings, Outcome outcome)
-      : fragment(result.fragment),
-        settings(settings),
-        outcome(std::move(outcome)),
-        part(fragment.isNamed ? result.report : Report{.files = {{fragment.path}}}) {}
-
-  void grade() {
-    UnitReport unit{std::move(part.files.front()), {part.findings.begin(), part.findings.end()}};
-    addFindings(unit, {.faults = std::move(outcome.faults), .gaps = std::move(outcome.gaps)},
-                settings);
-    part.files.front() = std::move(unit.file);
-    part.findings.clear();
-    findings = std::move(unit.findings);
-  }
-
-  const Fragment& fragment;
-  const Settings& settings;
-  Outcome outcome;
-  Report part;  ///< Without the findings.
-  std::vector<Finding> findings;
-};
 
 class Run {
  public:
@@ -75,7 +51,7 @@ class Run {
                kMostPackedBytesPerLink;
       });
       rest = rest.drop_front(batch.size());
-      if (auto error = linkBatch(batch, project, analyses)) return error;
+      if (auto error = addParts(batch, project, analyses)) return error;
     }
     std::ranges::move(contextParts_, std::back_inserter(parts_));
     analyses.shrinkCache();
@@ -139,55 +115,51 @@ class Run {
     return share;
   }
 
-  llvm::Error linkBatch(llvm::ArrayRef<const Fragment*> batch, LinkedProject& project,
-                        Analyses& analyses) {
-    auto results =
-        llvm::map_to_vector(batch, [&](const Fragment* file) { return analyses.find(file->path); });
-    std::vector<LinkedFile> files;
-    if (options_.skipsLink) {
-      for (const Fragment* fragment : batch) files.push_back({fragment});
-    } else {
-      forEachInThreads(options_.jobs, results, std::mem_fn(&FileResult::unpackFaults));
-      files = link(llvm::map_to_vector(results, [](FileResult* each) { return &each->fragment; }),
-                   project);
-    }
-    std::vector<Grading> gradings;
-    gradings.reserve(files.size());
-    for (LinkedFile& file : files) {
-      const FileResult& result = *analyses.find(file.fragment->path, !file.fragment->isNamed);
-      auto configuration = configurationOf(result.fragment.path);
+  llvm::Error addParts(llvm::ArrayRef<const Fragment*> batch, LinkedProject& project,
+                       Analyses& analyses) {
+    GradedFiles files;
+    if (options_.skipsLink)
+      for (const Fragment* fragment : batch) files.emplace_back(fragment, GradedFile());
+    else
+      files = linkBatch(batch, project, analyses, options_.jobs);
+    for (auto& [fragment, graded] : files) {
+      auto configuration = configurationOf(fragment->path);
       if (!configuration) return configuration.takeError();
-      for (Gap& gap : file.outcome.gaps) realPaths_.resolve(gap.file);
-      gradings.emplace_back(result, configuration->settings, std::move(file.outcome));
+      addPart(*analyses.find(fragment->path, !fragment->isNamed), std::move(graded),
+              configuration->settings, project);
     }
-    forEachInThreads(options_.jobs, gradings, std::mem_fn(&Grading::grade));
-    for (Grading& grading : gradings) addPart(grading, project);
-    forEachInThreads(options_.jobs, results, std::mem_fn(&FileResult::dropFaults));
     return llvm::Error::success();
   }
 
   /// Of a file that is only context, just what lies in the run's files counts.
-  void addPart(Grading& grading, LinkedProject& project) {
-    const Fragment& fragment = grading.fragment;
+  void addPart(const FileResult& result, GradedFile graded, const Settings& settings,
+               LinkedProject& project) {
+    const Fragment& fragment = result.fragment;
     const auto isLeftOut = [&](const std::string& file) {
       return !fragment.isNamed && !std::ranges::binary_search(named_, file, {}, &SourceFile::path);
     };
-    Report& part =
-        (fragment.isNamed ? parts_ : contextParts_).emplace_back(std::move(grading.part));
+    Report& part = fragment.isNamed
+                       ? parts_.emplace_back(result.report)
+                       : contextParts_.emplace_back(Report{.files = {{fragment.path}}});
+    UnitReport unit{std::move(part.files.front()), {part.findings.begin(), part.findings.end()}};
+    for (Gap& gap : graded.gaps) realPaths_.resolve(gap.file);
+    addFindings(unit, graded, settings);
+    part.files.front() = std::move(unit.file);
+    part.findings.clear();
     if (fragment.isNamed)
       for (Gap& gap : project.unexpandedKernelsOf(fragment)) {
         part.files.front().addGap(std::move(gap));
         ++part.files.front().kernelsSeen;
       }
-    for (const auto& [written, safety] : grading.outcome.accesses) {
+    for (const auto& [written, safety] : graded.accesses) {
       Site site = written;
       realPaths_.resolve(site.file);
       if (!isLeftOut(site.file)) addAccess(part.accessPlaces, site, safety);
     }
-    for (Finding& finding : grading.findings) {
+    for (Finding& finding : unit.findings) {
       forEachPath(finding, [&](std::string& file) { realPaths_.resolve(file); });
       // It only has to be known to the suppressions.
-      if (!isShown(finding, options_.level.value_or(grading.settings.level))) finding.chain.reset();
+      if (!isShown(finding, options_.level.value_or(settings.level))) finding.chain.reset();
       if (finding.fix) project.resolveSharedNames(*finding.fix);
       if (!isLeftOut(finding.site.file))
         part.findings.push_back({std::move(finding), fragment.path});

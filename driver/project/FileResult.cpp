@@ -2,10 +2,10 @@
 
 #include "checks/model/LayoutJson.h"
 #include "driver/project/CodeLines.h"
+#include "driver/project/Packing.h"
 #include "driver/report/Json.h"
 #include "driver/report/Paths.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Compression.h"
 
 // A result is four fields: the report without its records and the records, each ended by a NUL
 // byte, and then the fragment and its faults, each packed.
@@ -13,28 +13,9 @@
 namespace widthlint {
 namespace {
 
-namespace zstd = llvm::compression::zstd;
-
-/// "PACKED_SIZE SIZE BYTES".
-std::string pack(const std::string& bytes) {
-  llvm::SmallVector<uint8_t> packed;
-  zstd::compress(llvm::arrayRefFromStringRef(bytes), packed, zstd::BestSpeedCompression);
-  return std::to_string(packed.size()) + " " + std::to_string(bytes.size()) + " " +
-         llvm::toStringRef(packed).str();
-}
-
-/// Takes one packed field off the front. It comes from this program, or has passed a checksum.
-Fragment unpack(llvm::StringRef& fields) {
-  size_t packedSize = 0;
-  size_t size = 0;
-  for (size_t* number : {&packedSize, &size})
-    if (!fields.consumeInteger(10, *number)) fields.consume_front(" ");
-  const llvm::StringRef packed =
-      std::exchange(fields, fields.substr(packedSize)).take_front(packedSize);
-  llvm::SmallVector<uint8_t> bytes;
-  if (llvm::errorToBool(zstd::decompress(llvm::arrayRefFromStringRef(packed), bytes, size)))
-    return {.hasFailed = true};
-  return decodeFragment(llvm::toStringRef(bytes));
+Fragment takeFragment(llvm::StringRef& fields) {
+  const std::optional<std::string> bytes = unpack(takeField(fields));
+  return bytes ? decodeFragment(*bytes) : Fragment{.hasFailed = true};
 }
 
 }  // namespace
@@ -42,7 +23,7 @@ Fragment unpack(llvm::StringRef& fields) {
 void FileResult::unpackFaults() {
   llvm::StringRef packed = packedFaults;
   if (packed.empty()) return;
-  Fragment faults = unpack(packed);
+  Fragment faults = takeFragment(packed);
   for (const auto [function, holder] : llvm::zip(fragment.functions, faults.functions))
     if (function.outcome) function.outcome->faults = std::move(holder.outcome->faults);
   packedFaults = std::string();
@@ -51,6 +32,7 @@ void FileResult::unpackFaults() {
 void FileResult::dropFaults() {
   for (Function& function : fragment.functions)
     if (function.outcome) function.outcome = Outcome();
+  packedFaults = std::string();
 }
 
 FileResult failedResult(const std::string& path, const std::string& reason) {
@@ -101,7 +83,7 @@ FileResult ResultDecoder::decode(const std::string& path, llvm::Expected<std::st
   auto shared = decodeRecords(records);
   if (!shared) return failed(shared.takeError());
   if (!report->boundaries.empty()) report->boundaries.begin()->second.records = shared->records;
-  Fragment fragment = unpack(packed);
+  Fragment fragment = takeFragment(packed);
   return {std::move(*report), std::move(fragment), packed.str()};
 }
 

@@ -15,6 +15,7 @@ struct FileResult {
   Fragment fragment;  ///< Its outcomes lack their faults, except while they are unpacked.
   /// A large project's faults take gigabytes, and only the link step of their own file reads them.
   std::string packedFaults;
+  std::string digest;  ///< Of all this and the file's configuration. Empty without a cache.
 
   void unpackFaults();
   void dropFaults();

@@ -88,9 +88,7 @@ void setSafeProgramAside(Report& part, const Fragment& fragment) {
       if (!isOffered && function.isFollowedHere) inner.insert(startOf(function.site));
       continue;
     }
-    const std::optional<Outcome>& outcome = function.outcome;
-    if (!outcome || !outcome->faults.empty() || !outcome->gaps.empty() || !outcome->unsure.empty())
-      return;
+    if (!function.isSafe) return;
     hasMain |= !function.isInOtherBranch;
   }
   if (!hasMain) return;
