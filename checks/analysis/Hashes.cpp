@@ -79,6 +79,15 @@ void markHashes(Program& program) {
   for (ValueId id = 0; id < program.values.size(); ++id) traversal.visit(id, mark);
 }
 
+bool isWideHashProduct(std::span<const Value> values, const Value& value) {
+  return value.op == Op::Mul && value.type == kUInt64 &&
+         std::ranges::any_of(operandsOf(value), [&](ValueId id) {
+           while (values[id].op == Op::Copy) id = values[id].operands[0];
+           const Value& factor = values[id];
+           return factor.op == Op::Constant && factor.low > kUInt32.max() && factor.low % 2 != 0;
+         });
+}
+
 bool reducesHash(const Program& program, ValueId id, unsigned index) {
   const Value& value = program[id];
   const Mixing mixing = program[value.operands[index]].mixing;

@@ -41,6 +41,7 @@ TermId Problem::termFor(ValueId id, Context context) {
   if (const auto found = built_.find(key); found != built_.end()) return found->second;
 
   TermId term = build(id, context);
+  if (isWideHashProduct(program_.values, value)) term = make(Op::Convert, kUInt64, term);
   if (program_.isTruncation(id) && (id != subjectValue_ || context.reading != Reading::Subject))
     term = whole(id, term, context);
   const bool cannotWrap = value.type.isWide() || !passesLowBits(program_, id, 0);
@@ -105,7 +106,8 @@ TermId Problem::operandTerm(ValueId id, unsigned index, Context context) {
     context = {Reading::Machine, false};
   const TermId term = termFor(operand, context);
   // In `size + (-pad)`, the huge number that the negation converts to stands for itself.
-  if (value.op == Op::Add && terms_[term].op == Op::Convert && terms_[term].type == kUInt64)
+  if (value.op == Op::Add && terms_[term].op == Op::Convert && terms_[term].type == kUInt64 &&
+      terms_[terms_[term].operands[0]].op == Op::Convert)
     return terms_[term].operands[0];
   if (program_[operand].type == kUInt64 && !takesNegative(value)) {
     if (context.certain) restrict(term, Interval::atLeast(0));

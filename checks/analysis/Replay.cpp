@@ -1,5 +1,6 @@
 #include "checks/analysis/Replay.h"
 
+#include "checks/analysis/Hashes.h"
 #include "checks/model/Differences.h"
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/StringMap.h"
@@ -20,9 +21,13 @@ std::optional<Int> evaluateSide(const Chain& chain, const Value& node,
   if (node.type.isBool() && (node.op == Op::And || node.op == Op::Or))
     if (const Int decisive = node.op == Op::Or; a == decisive || b == decisive) return decisive;
   if (!a || !b || !c) return std::nullopt;
-  if (side == &Evaluation::machine) return applyMachine(node.op, node.type, *a, *b, *c);
-  if ((*a < 0 || *b < 0) && chain.nodes[node.operands[0]].type == kUInt64 && !takesNegative(node) &&
-      node.op != Op::And && node.op != Op::Rem)
+  if (side == &Evaluation::machine || isWideHashProduct(chain.nodes, node))
+    return applyMachine(node.op, node.type, *a, *b, *c);
+  const auto isBelowZero = [&](ValueId id) {
+    return known[id].ideal < 0 && chain.nodes[id].type == kUInt64;
+  };
+  if ((*a < 0 || *b < 0) && !takesNegative(node) && node.op != Op::And && node.op != Op::Rem &&
+      std::ranges::any_of(operandsOf(node), isBelowZero))
     return std::nullopt;
   const std::optional<Int> ideal = applyIdeal(node.op, *a, *b, *c);
   if (!ideal || !node.type.isWide()) return ideal;

@@ -2,6 +2,7 @@
 
 #include "checks/link/PythonArguments.h"
 #include "checks/link/Slice.h"
+#include "checks/model/Sentinels.h"
 #include "checks/model/TensorSizes.h"
 #include "checks/model/Traversal.h"
 #include "llvm/ADT/StringRef.h"
@@ -347,6 +348,7 @@ Body Splicer::finish() && {
   applyExits();
   Body body;
   body.program = std::move(builder_).release();
+  admitSentinels(body.program);
   body.origins = std::move(origins_);
   std::erase_if(body.program.sinks, [](const Sink& sink) { return sink.guard == kUnreachable; });
   return body;

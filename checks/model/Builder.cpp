@@ -5,6 +5,7 @@
 #include "checks/model/BoundsTests.h"
 #include "checks/model/Differences.h"
 #include "checks/model/LoneProducts.h"
+#include "checks/model/Sentinels.h"
 #include "checks/model/SuspectOffsets.h"
 
 namespace widthlint {
@@ -406,6 +407,7 @@ void Builder::addGap(GapKind kind, OriginId origin, std::string reason) {
 }
 
 Program Builder::finish() && {
+  admitSentinels(program_);
   addBoundsTests(program_, launchOfGuard_);
   dropSinksOfUsedProducts(program_);
   addSinksForSuspectOffsets(*this);

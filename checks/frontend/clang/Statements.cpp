@@ -172,7 +172,7 @@ void Lowering::executeSwitch(const SwitchStmt* statement) {
     if (!valued) continue;
     const SymbolicValue value = memory_.load(evaluate(valued->getLHS()));
     conditions[label] = value.is(SymbolicValue::Kind::Integer) && !valued->getRHS()
-                            ? builder_.binary(Op::Equal, selector, value.value)
+                            ? builder_.binary(Op::Equal, selector, value.value, origin)
                             : memory_.truthOf({});
     anyCase = builder_.either(anyCase, conditions[label]);
   }
