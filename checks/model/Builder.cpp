@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::array<Int, 3> kMostBlocks{kInt32.max(), 65535, 65535};
 constexpr std::array<Int, 3> kMostThreads{1024, 1024, 64};
-/// CUDA's limit, on every device.
-constexpr Int kMostThreadsPerBlock = 1024;
 constexpr std::array<const char*, 3> kAxes{".x", ".y", ".z"};
 
 /// Constants that overflow this way are mistakes; others, such as `0u - 1`, are idioms.

@@ -32,8 +32,12 @@ std::optional<NegativeCase> negativeCaseOf(const Program& program, ValueId id, i
   if (depth == 0) return std::nullopt;
   id = program.skipCopies(id);
   const IntType type = program[id].type;
-  if ((type == kUInt32 || type == kUInt64) && subtractsVariable(program, id, depth))
-    return NegativeCase{id, {type.max() / 2 + 1, type.max()}};
+  // As in the range test `unsigned(x - first) < 64`.
+  const bool losesSign = program[id].op == Op::Convert && !program.isTruncation(id) &&
+                         program[program[id].operands[0]].type.isSigned;
+  const ValueId difference = losesSign ? program[id].operands[0] : id;
+  if ((type == kUInt32 || type == kUInt64) && subtractsVariable(program, difference, depth))
+    return NegativeCase{difference, {type.max() / 2 + 1, type.max()}};
   return negativeCaseOf(program, program[id], depth - 1);
 }
 

@@ -53,6 +53,8 @@ enum class InputKind {
   ThreadIndex,
 };
 
+/// CUDA's limit, on every device.
+constexpr Int kMostThreadsPerBlock = 1024;
 /// A block that asks for no more shared memory than this fits every multiprocessor.
 constexpr Int kSharedBytesOfAnyDevice = 48 << 10;
 

@@ -5,8 +5,8 @@
 namespace widthlint {
 namespace {
 
-/// Branches may choose among several inputs before the test. This bounds the walk.
-constexpr int kMostSelections = 3;
+/// Steps between an input and its test. Shared operands make the walk exponential in them.
+constexpr int kMostSteps = 5;
 
 /// The least value that the input can really have. Its range starts there, unless it is assumed.
 Int leastOf(const Value& input) {
@@ -18,16 +18,37 @@ Int leastOf(const Value& input) {
   return isFromOutside && isOpen ? input.type.min() : input.low;
 }
 
-void admit(Program& program, ValueId id, Int sentinel, int selections = kMostSelections) {
-  Value& value = program.values[program.skipConversions(id)];
-  if (value.op == Op::Select && selections > 0)
-    for (const ValueId arm : operandsOf(value).subspan(1))
-      admit(program, arm, sentinel, selections - 1);
-  if (value.op != Op::Input) return;
-  if (sentinel >= leastOf(value)) value.low = std::min(value.low, sentinel);
+void widen(Value& input, Int sentinel) {
+  if (sentinel >= leastOf(input)) input.low = std::min(input.low, sentinel);
   // As for `npos`. The upper half of the type is assumed to be unused, like the negative numbers.
-  if (value.type == kUInt64 && value.kind == InputKind::Parameter && value.high >= kInt64.max())
-    value.high = std::max(value.high, sentinel);
+  if (input.type == kUInt64 && input.high >= kInt64.max())
+    input.high = std::clamp(sentinel, input.high, kUInt64.max());
+}
+
+/// Lets `id` take that value, by the inputs that it passes on.
+void admit(Program& program, ValueId id, Int sentinel, int steps = kMostSteps) {
+  Value& value = program.values[program.skipCopies(id)];
+  if (value.op == Op::Input) return widen(value, sentinel);
+  if (steps-- == 0 || value.type.isBool()) return;
+  const auto [a, b, c] = value.operands;
+  switch (value.op) {
+    case Op::Convert: {
+      const IntType from = program[a].type;
+      return admit(program, a, from.bits == value.type.bits ? from.wrap(sentinel) : sentinel,
+                   steps);
+    }
+    case Op::Add:
+      if (const std::optional<Int> added = program.constantOf(b); added && *added <= INT16_MAX)
+        admit(program, a, sentinel - *added, steps);
+      return;
+    case Op::Select:
+    case Op::Min:
+    case Op::Max:
+    case Op::Or:
+      for (const ValueId side : operandsOf(value).last(2)) admit(program, side, sentinel, steps);
+      return;
+    default: return;
+  }
 }
 
 /// The value nearest to the usual ones for which the test has its other outcome.
@@ -42,8 +63,8 @@ std::optional<Int> sentinelOf(const Value& test, Int constant, bool isConstantOn
 
 void admitSentinels(Program& program) {
   for (const Value& test : program.values) {
-    // One with no origin is widthlint's own, such as a limit of the launch.
-    if (!isComparison(test.op) || test.origin == kNoOrigin) continue;
+    // A bound with no origin is widthlint's own, such as a limit of the launch.
+    if (!isComparison(test.op) || (isOrdering(test.op) && test.origin == kNoOrigin)) continue;
     for (const unsigned side : {0, 1}) {
       const ValueId tested = test.operands[side];
       const std::optional<Int> constant = program.constantOf(test.operands[1 - side]);

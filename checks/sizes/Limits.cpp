@@ -17,8 +17,6 @@ constexpr Int kTypicalShift = 16;
 constexpr Int kTypicalIterations = 1024;
 /// Each block works on many elements, so more of them than this would not fit in memory.
 constexpr Int kTypicalBlocks = powerOfTwo(28);
-/// As many items as a block can have threads.
-constexpr Int kLargestTile = 1024;
 /// Below this, a guard states a supported size and not the limit of a type.
 constexpr Int kLeastTypeLimit = powerOfTwo(15) - 1;
 
@@ -98,7 +96,8 @@ bool endsByCount(const Program& program, ValueId iteration) {
 /// name such as `groups`.
 bool countsTiles(const Problem& problem, const Ranges& ranges, const Roles& roles, TermId id) {
   const Term& quotient = problem[id];
-  if (quotient.op != Op::Div || ranges[quotient.operands[1]].high > kLargestTile) return false;
+  if (quotient.op != Op::Div || ranges[quotient.operands[1]].high > kMostThreadsPerBlock)
+    return false;
   const std::vector<bool> cone = problem.coneOf(quotient.operands[0]);
   return llvm::any_of(llvm::zip(problem.terms(), cone), [&](const auto& each) {
     const auto& [term, isUsed] = each;

@@ -101,6 +101,36 @@ void run_counts_down(float* x, int rows, int cols, size_t passes) {
     counts_down<<<rows, 256>>>(x, cols);
 }
 
+__global__ void smaller(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_smaller(float* x, int rows, int cols, int a, int b) {
+  if (cols > 4096) return;
+  if (min(a, b) >= 0) return;
+  smaller<<<rows, 256>>>(x, cols);
+}
+
+__global__ void plus_one(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_plus_one(float* x, int rows, int cols, int last) {
+  if (cols > 4096) return;
+  if (last + 1) return;
+  plus_one<<<rows, 256>>>(x, cols);
+}
+
+__global__ void all_bits(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_all_bits(float* x, int rows, int cols, int id) {
+  if (cols > 4096) return;
+  if (static_cast<uint32_t>(id) != UINT32_MAX) return;
+  all_bits<<<rows, 256>>>(x, cols);
+}
+
 // Only the tested value is let in, and not every negative one.
 void padded(float* x, int pad) {
   if (pad > 16) return;

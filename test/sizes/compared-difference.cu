@@ -91,10 +91,16 @@ __global__ void shifted(float* x, unsigned cols, unsigned last) {
   x[blockIdx.x * cols + min(last - blockIdx.x, 4u)] = 0;  // finds: narrow-offset high
 }
 
+__global__ void outside_a_range(float* x, int cols, int last) {
+  const int row = blockIdx.x;
+  if (static_cast<unsigned>(last - row) >= 64) x[row * cols] = 0;  // finds: narrow-offset high
+}
+
 void run_in_kernels(float* x, unsigned rows, unsigned cols) {
   if (cols > 4096) return;
   skips_a_band<<<rows, 256>>>(x, cols, 100);
   shifted<<<rows, 256>>>(x, cols, 100);
+  outside_a_range<<<rows, 1>>>(x, cols, 100);
 }
 
 // These loops end before their differences turn negative.
