@@ -7,6 +7,8 @@ namespace {
 
 /// Steps between an input and its test. Shared operands make the walk exponential in them.
 constexpr int kMostSteps = 5;
+/// Code with a larger constant, such as a type's limit, looks for an overflow and not for a sign.
+constexpr IntType kSmallConstants{16, true};
 
 /// The least value that the input can really have. Its range starts there, unless it is assumed.
 Int leastOf(const Value& input) {
@@ -25,6 +27,29 @@ void widen(Value& input, Int sentinel) {
     input.high = std::clamp(sentinel, input.high, kUInt64.max());
 }
 
+/// The greatest `x`, and so the nearest to the usual values, for which `x op constant` is at most
+/// `result`.
+std::optional<Int> leftOperandFor(Op op, Int constant, Int result) {
+  switch (op) {
+    case Op::Add: return result - constant;
+    case Op::Sub: return result + constant;
+    case Op::Shl:
+    case Op::Mul: {
+      const std::optional<Int> factor = applyIdeal(op, 1, constant);
+      if (!factor || *factor <= 0) return std::nullopt;
+      return result / *factor - (result % *factor < 0 ? 1 : 0);
+    }
+    case Op::Div:
+      if (constant <= 0) return std::nullopt;
+      return result < 0 ? result * constant : (result + 1) * constant - 1;
+    case Op::Shr: {
+      const std::optional<Int> next = applyIdeal(Op::Shl, result + 1, constant);
+      return next ? std::optional(*next - 1) : std::nullopt;
+    }
+    default: return std::nullopt;
+  }
+}
+
 /// Lets `id` take that value, by the inputs that it passes on.
 void admit(Program& program, ValueId id, Int sentinel, int steps = kMostSteps) {
   Value& value = program.values[program.skipCopies(id)];
@@ -32,45 +57,64 @@ void admit(Program& program, ValueId id, Int sentinel, int steps = kMostSteps) {
   if (steps-- == 0 || value.type.isBool()) return;
   const auto [a, b, c] = value.operands;
   switch (value.op) {
+    case Op::Constant:
+    case Op::Not:
+    case Op::Counter: return;
     case Op::Convert: {
       const IntType from = program[a].type;
       return admit(program, a, from.bits == value.type.bits ? from.wrap(sentinel) : sentinel,
                    steps);
     }
-    case Op::Add:
-      if (const std::optional<Int> added = program.constantOf(b); added && *added <= INT16_MAX)
-        admit(program, a, sentinel - *added, steps);
-      return;
+    case Op::Negate: return admit(program, a, -sentinel, steps);
     case Op::Select:
     case Op::Min:
     case Op::Max:
     case Op::Or:
       for (const ValueId side : operandsOf(value).last(2)) admit(program, side, sentinel, steps);
       return;
-    default: return;
+    default: break;
   }
+  const std::optional<Int> left = program.constantOf(a);
+  const std::optional<Int> right = program.constantOf(b);
+  const std::optional<Int> constant = right ? right : left;
+  if (!constant || !kSmallConstants.holds(*constant)) return;
+  if (!right && value.op == Op::Sub) return admit(program, b, *left - sentinel, steps);
+  if (!right && value.op != Op::Add && value.op != Op::Mul) return;
+  if (const std::optional<Int> operand = leftOperandFor(value.op, *constant, sentinel))
+    admit(program, right ? a : b, *operand, steps);
 }
 
-/// The value nearest to the usual ones for which the test has its other outcome.
-std::optional<Int> sentinelOf(const Value& test, Int constant, bool isConstantOnRight) {
-  if (!isOrdering(test.op)) return constant;
-  // A test against a type's limit looks for an overflow, and says nothing of the values.
-  if (constant <= INT16_MIN || constant > 1) return std::nullopt;
-  return (test.op == Op::Less) == isConstantOnRight ? constant - 1 : constant;
+/// Admits the values on both sides of the constant that `test` compares its operand `side` with.
+void admitOutcomes(Program& program, const Value& test, unsigned side) {
+  const ValueId tested = test.operands[side];
+  const std::optional<Int> constant = program.constantOf(test.operands[1 - side]);
+  if (!constant) return;
+  if (!isOrdering(test.op)) return admit(program, tested, *constant);
+  // A bound with no origin is widthlint's own, such as a limit of the launch.
+  if (test.origin == kNoOrigin || *constant <= kSmallConstants.min() || *constant > 1) return;
+  const Int below = (test.op == Op::Less) == (side == 0) ? *constant - 1 : *constant;
+  for (const Int value : {below, below + 1})
+    if (program[tested].type.holds(value)) admit(program, tested, value);
+}
+
+/// Whether it keeps only the sign of its operand `side`, as `axis >> 31` does.
+bool takesSign(const Program& program, const Value& value, unsigned side) {
+  const std::optional<Int> constant = program.constantOf(value.operands[1 - side]);
+  const unsigned signBit = value.type.bits - 1;
+  if (value.op == Op::Shr) return side == 0 && constant == signBit;
+  return value.op == Op::And && constant == value.type.wrap(powerOfTwo(signBit));
 }
 
 }  // namespace
 
 void admitSentinels(Program& program) {
-  for (const Value& test : program.values) {
-    // A bound with no origin is widthlint's own, such as a limit of the launch.
-    if (!isComparison(test.op) || (isOrdering(test.op) && test.origin == kNoOrigin)) continue;
+  for (const Value& value : program.values) {
+    if (operandCount(value.op) != 2) continue;
     for (const unsigned side : {0, 1}) {
-      const ValueId tested = test.operands[side];
-      const std::optional<Int> constant = program.constantOf(test.operands[1 - side]);
-      const std::optional<Int> sentinel =
-          constant ? sentinelOf(test, *constant, side == 0) : std::nullopt;
-      if (sentinel && program[tested].type.holds(*sentinel)) admit(program, tested, *sentinel);
+      if (isComparison(value.op))
+        admitOutcomes(program, value, side);
+      else if (takesSign(program, value, side))
+        admit(program, value.operands[side], value.type.wrap(-1));
     }
   }
 }

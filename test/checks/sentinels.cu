@@ -131,6 +131,86 @@ void run_all_bits(float* x, int rows, int cols, int id) {
   all_bits<<<rows, 256>>>(x, cols);
 }
 
+__global__ void shifted_sign(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_shifted_sign(float* x, int rows, int cols, int axis) {
+  if (cols > 4096) return;
+  if (!(axis >> 31)) return;
+  shifted_sign<<<rows, 256>>>(x, cols);
+}
+
+__global__ void masked_sign(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_masked_sign(float* x, int rows, int cols, int axis) {
+  if (cols > 4096) return;
+  if (!(axis & 0x80000000)) return;
+  masked_sign<<<rows, 256>>>(x, cols);
+}
+
+__global__ void wide_sign(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_wide_sign(float* x, int rows, int cols, int64_t axis) {
+  if (cols > 4096) return;
+  if (axis >> 63 == 0) return;
+  wide_sign<<<rows, 256>>>(x, cols);
+}
+
+__global__ void negated(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_negated(float* x, int rows, int cols, int axis) {
+  if (cols > 4096) return;
+  if (-axis <= 0) return;
+  negated<<<rows, 256>>>(x, cols);
+}
+
+__global__ void subtracted(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_subtracted(float* x, int rows, int cols, int pad) {
+  if (cols > 4096) return;
+  if (1 - pad != 3) return;
+  subtracted<<<rows, 256>>>(x, cols);
+}
+
+__global__ void divided(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_divided(float* x, int rows, int cols, int pad) {
+  if (cols > 4096) return;
+  if (pad / 4 >= 0) return;
+  divided<<<rows, 256>>>(x, cols);
+}
+
+__global__ void doubled(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_doubled(float* x, int rows, int cols, int pad) {
+  if (cols > 4096) return;
+  if (2 * pad != -6) return;
+  doubled<<<rows, 256>>>(x, cols);
+}
+
+__global__ void no_last_row(float* x, int cols) {
+  x[int(blockIdx.x) * cols + int(threadIdx.x)] = 0;  // finds: narrow-offset high
+}
+
+void run_no_last_row(float* x, int rows, int cols, at::Tensor bias) {
+  if (cols > 4096) return;
+  if (bias.size(0) - 1 >= 0) return;
+  no_last_row<<<rows, 256>>>(x, cols);
+}
+
 // Only the tested value is let in, and not every negative one.
 void padded(float* x, int pad) {
   if (pad > 16) return;
